@@ -1,0 +1,41 @@
+/* The trace that a command works on, with the window and the ranks that its common options chose. */
+#pragma once
+
+#include "app/cli/arguments.h"
+#include "base/text.h"
+#include "reduce/query/source.h"
+
+/* --from, --to, --ranks and the options of indexing. */
+extern const rs_option rs_study_options[];
+
+typedef enum rs_study_span {
+    RS_STUDY_WHOLE, /* the window defaults to the whole trace */
+    RS_STUDY_WORK,  /* to the time between MPI_Init and MPI_Finalize, where the trace has them, which is then said */
+} rs_study_span;
+
+typedef struct rs_study {
+    const char *path;
+    rs_source *source;
+    rs_window window; /* empty only if the whole trace is one instant */
+    rs_rank_set ranks;
+} rs_study;
+
+/* Says on standard error what the user must know: shared cores, simulated data, repairs. With a null `progress` it
+ * draws its own bar, on a terminal; a window passes one that it draws and cancels itself. */
+bool rs_study_open(rs_study *study, const char *path, const rs_arguments *arguments, rs_study_span span,
+                   rs_progress *progress, rs_error *error);
+void rs_study_release(rs_study *study);
+
+/* Finds mistakes in the common options that show without the trace. rs_study_open does so too. */
+bool rs_study_check(const rs_arguments *arguments, rs_error *error);
+
+/* Reads an option that is a TIME: 1.5s, 20ms, 40%, plain seconds, init or finalize. Leaves *time if it is absent. */
+bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const char *name, rs_time *time,
+                   rs_error *error);
+
+/* The sentence that every summary and picture of this trace must begin with, or an empty one. */
+typedef struct rs_caveat {
+    char text[160];
+} rs_caveat;
+
+rs_caveat rs_study_caveat(const rs_study *study);

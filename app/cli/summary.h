@@ -1,0 +1,7 @@
+/* The summary of a run for people, as `info` and `demo` print it. */
+#pragma once
+
+#include "app/cli/study.h"
+
+bool rs_summary_print(const rs_study *study, rs_error *error);
+bool rs_summary_print_json(const rs_study *study, rs_error *error);

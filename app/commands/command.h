@@ -1,0 +1,34 @@
+/* A subcommand. Each is one constant descriptor in the table of app/main.c, from which help and parsing derive. */
+#pragma once
+
+#include "app/cli/arguments.h"
+
+enum { RS_EXIT_DONE = 0, RS_EXIT_FAILED = 1, RS_EXIT_USAGE = 2 };
+
+enum { RS_COMMAND_OPTION_LISTS = 4, RS_ANY_OPERANDS = 1 << 20 };
+
+typedef struct rs_command {
+    const char *name;
+    const char *operands;    /* for the usage line: "TRACE MODULE" */
+    const char *summary;     /* one line, without a full stop */
+    const char *description; /* for its own help: lines of at most 100 characters */
+    const char *example;     /* the words after "rankscape" */
+    size_t fewest_operands;
+    size_t most_operands;
+    bool launches; /* its operands are another command's line */
+    const rs_option *options[RS_COMMAND_OPTION_LISTS];
+    /* Options that a table elsewhere declares: list `index`, or null after the last. May be null. */
+    const rs_option *(*more_options)(size_t index);
+
+    /* Returns the exit status. If it fills the error instead, that is printed and decides the status. */
+    int (*run)(const rs_arguments *arguments, rs_error *error);
+} rs_command;
+
+extern const rs_command rs_command_demo;
+extern const rs_command rs_command_index;
+extern const rs_command rs_command_info;
+extern const rs_command rs_command_listen;
+extern const rs_command rs_command_record;
+extern const rs_command rs_command_reduce;
+extern const rs_command rs_command_render;
+extern const rs_command rs_command_view;

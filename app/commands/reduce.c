@@ -1,0 +1,3 @@
+#include "app/commands/command.h"
+
+const rs_command rs_command_reduce = {.name = "reduce", .summary = ""};

@@ -1,0 +1,15 @@
+app_needs = [reduce_dep]
+app_args = ['-DRS_VERSION="@0@"'.format(meson.project_version()), '-DRS_HAVE_VIEWER=@0@'.format(viewer.to_int())]
+app_sources = files('cli/arguments.c', 'cli/help.c', 'cli/say.c')
+app_sources += files('commands/demo.c', 'commands/index.c', 'commands/info.c', 'commands/record.c', 'commands/reduce.c')
+subdir('launch')
+if viewer
+  app_sources += files('commands/listen.c', 'commands/render.c', 'commands/view.c')
+  subdir('export')
+  subdir('listening')
+  subdir('panels')
+  subdir('window')
+endif
+
+app_library = static_library('app', app_sources, c_args: strict + app_args, dependencies: app_needs)
+app_dep = declare_dependency(link_with: app_library, compile_args: app_args, dependencies: app_needs)

@@ -1,0 +1,6 @@
+assets = []
+subdir('recordings')
+subdir('shaders')
+
+embed = executable('embed', 'embed.c', c_args: strict, native: true)
+embedded_assets = custom_target('assets', input: assets, output: 'embedded.c', command: [embed, '@OUTPUT@', assets])

@@ -1,0 +1,8 @@
+/* The wall clock, for pacing and measuring. */
+#pragma once
+
+#include "base/units.h"
+
+/* Monotonic, from an arbitrary origin. */
+rs_time rs_clock_now(void);
+void rs_clock_sleep(rs_time duration);

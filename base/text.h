@@ -1,0 +1,44 @@
+/* Text for people: quantities with their units, and names from a trace made safe to show. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/units.h"
+
+/* A short text returned by value, so that `rs_label_time(t).text` can be an argument. */
+typedef struct rs_label {
+    char text[48];
+} rs_label;
+
+/* To four figures in the fitting unit: "1.204 s", "310 µs". */
+rs_label rs_label_time(rs_time time);
+rs_label rs_label_seconds(double seconds);
+
+/* In the unit that fits `scale`, with the decimals that tell times `step` apart: "1.204005 s". For ticks and clocks. */
+rs_label rs_label_instant(rs_time time, rs_time scale, rs_time step);
+
+rs_label rs_label_count(uint64_t count); /* "19,432" */
+rs_label rs_label_bytes(uint64_t bytes); /* "7.97 MiB" */
+
+/* "s" unless the count is one. */
+const char *rs_plural(uint64_t count);
+
+enum { RS_REPLACEMENT_CHARACTER = 0xFFFD };
+
+/* Decodes one character and steps over it. Bytes that are not UTF-8 give the replacement character; the end gives 0. */
+uint32_t rs_text_next(const char **text);
+
+/* Prints with control characters and invalid bytes replaced, so that the text cannot steer a terminal. */
+void rs_text_print(FILE *stream, const char *text);
+
+/* The characters that rs_text_print writes. */
+size_t rs_text_length(const char *text);
+
+/* Finds the known word that a mistyped one is closest to: start with {.typed = word}, and offer each candidate. */
+typedef struct rs_suggestion {
+    const char *typed;
+    const char *best; /* null while nothing is close */
+    size_t distance;
+} rs_suggestion;
+
+void rs_suggestion_offer(rs_suggestion *suggestion, const char *candidate);

@@ -1,0 +1,32 @@
+project('rankscape', 'c', version: '0.1.0', meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'cpp_std=c++17', 'buildtype=debugoptimized', 'warning_level=2'])
+
+cc = meson.get_compiler('c')
+root = include_directories('.')
+viewer = get_option('viewer')
+
+add_project_arguments('-D_GNU_SOURCE', '-Wno-unused-parameter', '-Wno-missing-field-initializers', language: 'c')
+# For the source. Tests keep the default warnings.
+strict = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wvla',
+  '-Wno-format-nonliteral']
+
+subdir('assets')
+subdir('base')
+subdir('trace')
+subdir('capture')
+subdir('examples')
+subdir('reduce')
+if viewer
+  subdir('scenes')
+  subdir('render3d')
+  subdir('audio')
+endif
+subdir('app')
+
+# Here, so that it is build/rankscape.
+rankscape = executable('rankscape', 'app/main.c', c_args: strict, dependencies: app_dep, install: true)
+
+criterion = dependency('criterion', required: get_option('tests'))
+if criterion.found()
+  subdir('tests')
+endif

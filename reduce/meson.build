@@ -1,0 +1,1 @@
+reduce_dep = trace_dep

@@ -1,0 +1,109 @@
+/* The questions that everything above reduce/ asks of a trace, and their answers.
+ *
+ * Both are plain values, so they can cross a pipe. An answer's size is bounded by the query and never by the trace.
+ * Times count from the trace's first event. A window may reach outside the trace, where there is nothing. */
+#pragma once
+
+#include "reduce/ranks.h"
+#include "reduce/table.h"
+
+/* Each kind names the fields that it reads besides `window`, and the part of the answer that it fills. */
+typedef enum rs_query_kind {
+    /* ranks, first, count, rows, columns -> cells. Each rank shows its main thread. Row r holds the positions from
+     * first + r * n on, n being count / rows rounded up; ask with rs_query_rows so that no row is empty. */
+    RS_QUERY_GRID,
+    /* location, rows, columns -> cells. Row 0 is the location as a grid shows it, and row 1 + d its calls at depth d.
+     */
+    RS_QUERY_LANES,
+    /* ranks, first, count, shortest, limit -> spans: what each rank's main thread does, innermost call by innermost
+     * call, a call's waiting being a span of its own. */
+    RS_QUERY_STATES,
+    /* location, rows, shortest, limit -> spans: the location's states, and its whole visits at depths below rows - 1.
+     */
+    RS_QUERY_CALLS,
+    /* ranks, first, count, limit -> messages: those in flight in the window with an end on one of the ranks. If more
+     * than `limit` are, `total` says about how many and none is listed. */
+    RS_QUERY_MESSAGES,
+    /* location -> spans: the visits that hold the instant window.from, outermost first, then the state at it. */
+    RS_QUERY_POINT,
+    /* ranks, module, option, limit -> table: the first rows of the module's table. It reads every event in the
+     * window unless the module needs only totals, as `efficiency` and `ranks` do. */
+    RS_QUERY_MODULE,
+} rs_query_kind;
+
+enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32 };
+
+typedef struct rs_query {
+    rs_query_kind kind;
+    rs_window window;
+    const rs_rank_set *ranks; /* must outlive the query and its answer */
+    uint32_t first;           /* the positions in `ranks` that are asked about */
+    uint32_t count;
+    uint32_t location;
+    uint32_t rows;
+    uint32_t columns; /* equal parts of the window, as rs_window_edge cuts it */
+    uint32_t limit;   /* the most spans, messages or rows wanted */
+    rs_time shortest; /* shorter spans are left out, which makes the cost depend on the window's length in these */
+    char module[RS_QUERY_TEXT_SIZE];
+    char option[RS_QUERY_TEXT_SIZE]; /* "by=rank", or empty */
+} rs_query;
+
+/* The most rows, up to `wanted`, that `count` ranks fill evenly. */
+static inline uint32_t rs_query_rows(uint32_t count, uint32_t wanted)
+{
+    uint32_t ranks_a_row = (count + wanted - 1) / wanted;
+    return (count + ranks_a_row - 1) / ranks_a_row;
+}
+
+/* The exact mix of a row's ranks during a column's time. */
+typedef struct rs_cell {
+    /* Shares of the cell, which sum to 1 less the part in which a rank had not begun or had ended. */
+    float computing;
+    float mpi; /* in MPI and not waiting */
+    float waiting;
+    float unrecorded; /* the tracer's own work, and gaps */
+    float tone;       /* the mean tone of the computing part, from 0 to 1 */
+    /* Waiting caused: the mean number of locations that were waiting for the row's ranks. A wait for a rank that is
+     * itself waiting at that moment is passed along the chain. Over all ranks it equals the waiting suffered. */
+    float caused;
+    float caused_peak; /* the largest part of `caused` that one rank has */
+    uint32_t culprit;  /* that rank, or RS_NONE */
+    float messages;    /* sent by the row's ranks */
+    float collectives; /* collective calls that they completed: one over all ranks counts once a rank */
+} rs_cell;
+
+/* A visit, or a state: a stretch in which one thing happens. Not clipped to the window. */
+typedef struct rs_span {
+    rs_time start;
+    rs_time end;
+    uint32_t location;
+    uint32_t region; /* a state's may be one of the unnamed regions of model.h */
+    uint32_t depth;  /* of a visit, from 0; RS_NONE for a state */
+    /* The waiting that is a state, or the first waiting within an MPI visit. `waiting` is 0 if there is none. */
+    rs_wait_kind wait_kind;
+    uint32_t waited_for; /* a rank, or RS_NONE */
+    rs_time waiting;
+} rs_span;
+
+typedef struct rs_message {
+    rs_time sent;
+    rs_time received;
+    uint32_t sender; /* locations */
+    uint32_t receiver;
+    uint64_t bytes;
+    int32_t tag;
+} rs_message;
+
+typedef struct rs_answer {
+    rs_query query;  /* what it answers */
+    uint64_t serial; /* differs between any two answers of one source, for caches of what is made from them */
+    rs_cell *cells;  /* query.rows rows of query.columns cells */
+    RS_ARRAY(rs_span) spans;
+    RS_ARRAY(rs_message) messages;
+    rs_table table;
+    bool truncated; /* there is more than query.limit */
+    uint64_t total; /* messages in the window */
+} rs_answer;
+
+bool rs_query_equal(const rs_query *one, const rs_query *other);
+void rs_answer_destroy(rs_answer **answer);

@@ -1,0 +1,28 @@
+/* An open trace: the one way to its data for everything above reduce/. All functions may run on several threads. */
+#pragma once
+
+#include "base/progress.h"
+#include "reduce/query/query.h"
+#include "trace/store/options.h"
+#include "trace/summary.h"
+
+typedef struct rs_source rs_source;
+
+/* Opens the trace's index, and builds it first if it is missing, stale or damaged. */
+rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error);
+void rs_source_destroy(rs_source **source);
+
+/* These take constant time, so a frame may call them. */
+const rs_summary *rs_source_summary(const rs_source *source);
+rs_region rs_source_region(const rs_source *source, uint32_t region);
+rs_location rs_source_location(const rs_source *source, uint32_t location);
+rs_rank rs_source_rank(const rs_source *source, uint32_t rank);
+
+/* Blocks until the answer is there, so a frame asks through an rs_asker instead. `progress` may be null. */
+rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error);
+
+/* Takes a module's rows a part at a time. The table is valid during the call, and there is at least one call. */
+typedef bool rs_rows_sink(void *context, const rs_table *rows, rs_error *error);
+
+/* Answers an RS_QUERY_MODULE without a limit, in bounded memory where the module's table grows with the trace. */
+bool rs_source_stream(rs_source *source, const rs_query *query, rs_rows_sink *sink, void *context, rs_error *error);

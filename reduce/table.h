@@ -1,0 +1,46 @@
+/* A table that describes itself: what every module makes, and what text, JSON, CSV and the panels are written from. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/units.h"
+
+typedef enum rs_column_type {
+    RS_COLUMN_TEXT,
+    RS_COLUMN_ID,    /* a rank or a tag, in `integer` */
+    RS_COLUMN_COUNT, /* in `integer` */
+    RS_COLUMN_BYTES, /* in `integer` */
+    RS_COLUMN_TIME,  /* seconds, in `number` */
+    RS_COLUMN_SHARE, /* 0 to 1, in `number` */
+} rs_column_type;
+
+typedef struct rs_column {
+    const char *name;
+    rs_column_type type;
+} rs_column;
+
+/* A number that has no value, such as a ratio of nothing, is NAN. */
+typedef union rs_value {
+    const char *text;
+    int64_t integer;
+    double number;
+} rs_value;
+
+typedef struct rs_table {
+    const char *name;
+    RS_ARRAY(rs_column) columns;
+    RS_ARRAY(rs_value) values; /* row after row */
+    size_t row_count;
+    rs_arena texts;
+} rs_table;
+
+void rs_table_add_columns(rs_table *table, const rs_column *columns, size_t count);
+
+/* Takes a value for each column, and copies the texts. */
+void rs_table_add_row(rs_table *table, const rs_value *values);
+
+/* The value in the column of that name, which must exist. */
+rs_value rs_table_get(const rs_table *table, size_t row, const char *column);
+
+/* Keeps the columns. */
+void rs_table_clear(rs_table *table);
+void rs_table_release(rs_table *table);

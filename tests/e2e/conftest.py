@@ -1,0 +1,68 @@
+"""Fixtures of the end-to-end tests, which run the built program as a user would.
+
+RANKSCAPE_BUILD names the build folder; it is `build` by default.
+"""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("RANKSCAPE_BUILD", ROOT / "build")).resolve()
+
+
+class Program:
+    """Runs `rankscape` with a private cache, no display and no sound card."""
+
+    def __init__(self, cache):
+        self.path = BUILD / "rankscape"
+        self.environment = {**os.environ, "RANKSCAPE_CACHE": str(cache), "ALSOFT_DRIVERS": "none"}
+        for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+            self.environment.pop(name, None)
+
+    def __call__(self, *words, status=0, environment=None, timeout=120, **options):
+        line = ["timeout", "--kill-after=5", str(timeout), str(self.path), *map(str, words)]
+        done = subprocess.run(line, capture_output=True, text=True, env={**self.environment, **(environment or {})},
+                              **options)
+        assert status is None or done.returncode == status, done.stderr
+        return done
+
+    def json(self, *words):
+        return json.loads(self(*words, "--json").stdout)
+
+    def rows(self, trace, module, *words):
+        return self.json("reduce", trace, module, *words)["rows"]
+
+    def fails(self, *words, status=1, **options):
+        """The one line of a failure."""
+        done = self(*words, status=status, **options)
+        assert len(done.stderr.splitlines()) == 1, done.stderr
+        return done.stderr
+
+
+@pytest.fixture(scope="session")
+def rankscape(tmp_path_factory):
+    return Program(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def build():
+    return BUILD
+
+
+@pytest.fixture(scope="session")
+def halo(tmp_path_factory):
+    """halo(RANKS, ITERATIONS, "slow=3:50", ...) gives an OTF2 trace's anchor file and its right answers."""
+    made = {}
+
+    def make(*words):
+        if words not in made:
+            folder = tmp_path_factory.mktemp("halo") / "trace"
+            answers = subprocess.run([BUILD / "tests/halo_otf2", folder, *map(str, words)], check=True,
+                                     capture_output=True).stdout
+            made[words] = folder / "traces.otf2", json.loads(answers)
+        return made[words]
+
+    return make

@@ -1,0 +1,18 @@
+# Each folder adds its suites to `suites`, as name: [sources, dependencies].
+suites = {}
+foreach folder : ['base', 'log', 'capture']
+  subdir(folder)
+endforeach
+if viewer
+  foreach folder : ['scenes', 'render3d', 'audio', 'window']
+    subdir(folder)
+  endforeach
+endif
+
+foreach name, suite : suites
+  program = executable('test-' + name, suite[0], dependencies: [criterion, suite[1]],
+    c_args: '-DRS_TESTS_FOLDER="@0@"'.format(meson.current_source_dir()))
+  test(name, program, timeout: 300)
+endforeach
+
+halo_otf2 = executable('halo_otf2', 'tools/halo_otf2.c', dependencies: dependency('otf2'))

@@ -1,0 +1,135 @@
+#include "trace/definitions.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static const rs_region_definition unnamed_regions[RS_FIRST_NAMED_REGION] = {
+    [RS_REGION_UNNAMED] = {"computation", "user", RS_ACTIVITY_COMPUTING},
+    [RS_REGION_TRACER] = {"tracer", "tracer", RS_ACTIVITY_TRACER},
+    [RS_REGION_GAP] = {"not recorded", "tracer", RS_ACTIVITY_GAP},
+};
+
+static void add_unnamed_regions(rs_definitions *definitions)
+{
+    if (definitions->regions.count > 0)
+        return;
+    definitions->region_by_name = RS_MAP_OF(uint32_t);
+    for (size_t index = 0; index < RS_COUNT(unnamed_regions); index++)
+        RS_ARRAY_PUSH(definitions->regions, unnamed_regions[index]);
+}
+
+static const char *keep(rs_definitions *definitions, const char *text)
+{
+    return text ? rs_arena_text(&definitions->texts, text, strlen(text)) : "";
+}
+
+static char *trimmed(const char *text)
+{
+    while (isspace((unsigned char)*text))
+        text++;
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    return memcpy(RS_NEW(char, length + 1), text, length);
+}
+
+/* The standard reserves the prefix. */
+static bool names_mpi_function(const char *name)
+{
+    return strncmp(name, "MPI_", 4) == 0 && isupper((unsigned char)name[4]);
+}
+
+uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition region)
+{
+    add_unnamed_regions(definitions);
+    char *name = trimmed(region.name);
+    /* Names whose hashes collide take the following keys. */
+    uint64_t key = rs_hash_text(0, name);
+    uint32_t *number = rs_map_insert(&definitions->region_by_name, key);
+    while (*number != 0 && strcmp(definitions->regions.items[*number].name, name) != 0)
+        number = rs_map_insert(&definitions->region_by_name, ++key);
+    if (*number == 0) {
+        if (names_mpi_function(name))
+            region.activity = RS_ACTIVITY_MPI;
+        region.name = keep(definitions, name);
+        region.group = region.activity == RS_ACTIVITY_MPI ? "MPI" : keep(definitions, region.group);
+        *number = (uint32_t)definitions->regions.count;
+        RS_ARRAY_PUSH(definitions->regions, region);
+    }
+    free(name);
+    return *number;
+}
+
+void rs_definitions_location(rs_definitions *definitions, rs_location_definition location)
+{
+    location.name = keep(definitions, location.name);
+    location.node = keep(definitions, location.node);
+    RS_ARRAY_PUSH(definitions->locations, location);
+}
+
+static bool within(const char *path, const char *what, uint64_t count, uint64_t limit, rs_error *error)
+{
+    return count <= limit || rs_fail(error, "%s has %s %s, and Rankscape reads at most %s", path,
+                                     rs_label_count(count).text, what, rs_label_count(limit).text);
+}
+
+static bool check_limits(const rs_definitions *definitions, const char *path, rs_error *error)
+{
+    size_t longest = 0;
+    for (size_t index = 0; index < definitions->regions.count; index++) {
+        size_t length = strlen(definitions->regions.items[index].name);
+        longest = RS_MAX(longest, length);
+    }
+    return within(path, "ranks", definitions->rank_count, RS_RANK_LIMIT, error) &&
+           within(path, "locations", definitions->locations.count, RS_LOCATION_LIMIT, error) &&
+           within(path, "regions", definitions->regions.count, RS_REGION_LIMIT, error) &&
+           within(path, "bytes in a region's name", longest, RS_NAME_LIMIT, error);
+}
+
+static int compare_locations(const void *left, const void *right)
+{
+    const rs_location_definition *one = left;
+    const rs_location_definition *other = right;
+    if (one->rank != other->rank)
+        return one->rank < other->rank ? -1 : 1;
+    if (one->main != other->main)
+        return one->main ? -1 : 1;
+    return (one->handle > other->handle) - (one->handle < other->handle);
+}
+
+bool rs_definitions_finish(rs_definitions *definitions, const char *path, rs_error *error)
+{
+    add_unnamed_regions(definitions);
+    if (!check_limits(definitions, path, error))
+        return false;
+    if (definitions->rank_count == 0 || definitions->locations.count == 0)
+        return rs_fail(error, "%s holds no process. Trace the program again", path);
+
+    bool *present = RS_NEW(bool, definitions->rank_count);
+    for (size_t index = 0; index < definitions->locations.count; index++) {
+        rs_location_definition *location = &definitions->locations.items[index];
+        if (location->rank < definitions->rank_count)
+            present[location->rank] = true;
+        else
+            location->rank = RS_NONE;
+    }
+    for (uint32_t rank = 0; rank < definitions->rank_count; rank++)
+        if (!present[rank])
+            rs_definitions_location(definitions,
+                                    (rs_location_definition){.name = "missing", .rank = rank, .handle = RS_NO_HANDLE});
+    free(present);
+    qsort(definitions->locations.items, definitions->locations.count, sizeof(rs_location_definition),
+          compare_locations);
+    return true;
+}
+
+void rs_definitions_release(rs_definitions *definitions)
+{
+    RS_ARRAY_RELEASE(definitions->regions);
+    RS_ARRAY_RELEASE(definitions->locations);
+    rs_map_release(&definitions->region_by_name);
+    rs_arena_release(&definitions->texts);
+    *definitions = (rs_definitions){0};
+}

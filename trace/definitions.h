@@ -1,0 +1,47 @@
+/* What a reader knows before it reads events: regions, ranks and locations. The zero value is empty. */
+#pragma once
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "trace/model.h"
+#include "trace/problems.h"
+
+typedef struct rs_region_definition {
+    const char *name;
+    const char *group; /* "MPI", "OpenMP", "user", ... */
+    rs_activity activity;
+} rs_region_definition;
+
+/* The handle of a location that stands in for a rank with none. */
+#define RS_NO_HANDLE UINT64_MAX
+
+typedef struct rs_location_definition {
+    const char *name; /* "main thread" */
+    const char *node; /* the machine that it ran on, or null */
+    uint32_t rank;    /* RS_NONE for a stream that is no thread or device: only its times count */
+    bool main;        /* the thread that initialised MPI; without one, the rank's first location stands in */
+    uint64_t handle;  /* the reader's own, handed back when the location is read */
+    uint64_t size;    /* about how much there is to read, in any unit, for progress */
+} rs_location_definition;
+
+typedef struct rs_definitions {
+    uint32_t rank_count; /* a rank without a location gets an empty one */
+    rs_run_facts facts;
+    uint64_t problems[RS_PROBLEM_COUNT];
+    RS_ARRAY(rs_region_definition) regions;
+    RS_ARRAY(rs_location_definition) locations;
+    rs_map region_by_name;
+    rs_arena texts;
+} rs_definitions;
+
+/* The number of the region, which is the same for all that share a name once outer blanks are trimmed. The texts are
+ * copied. A name of an MPI function makes it an MPI region, whatever the reader says. */
+uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition region);
+
+/* The texts are copied. */
+void rs_definitions_location(rs_definitions *definitions, rs_location_definition location);
+
+/* Checks the limits, and orders the locations by rank with the main one first. For the store, once a reader is open. */
+bool rs_definitions_finish(rs_definitions *definitions, const char *path, rs_error *error);
+
+void rs_definitions_release(rs_definitions *definitions);

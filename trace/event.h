@@ -1,0 +1,49 @@
+/* The events of one location, as every reader delivers them: in the order in which they happened.
+ *
+ * Message and collective events stand between the ENTER and the LEAVE of the call that made them. Ranks are those of
+ * MPI_COMM_WORLD. Operations that failed, or whose peer is MPI_PROC_NULL, give no event. */
+#pragma once
+
+#include "trace/model.h"
+#include "trace/problems.h"
+
+/* The request of a blocking operation. Any other value is unique among its location's pending requests. */
+#define RS_BLOCKING UINT64_MAX
+
+/* Each kind names the fields that it sets besides `time`. */
+typedef enum rs_event_kind {
+    RS_EVENT_ENTER,      /* region */
+    RS_EVENT_LEAVE,      /* region; count: the further calls folded into this visit, usually 0 */
+    RS_EVENT_SEND,       /* peer, communicator, tag, bytes, request */
+    RS_EVENT_POST,       /* request: a nonblocking receive is posted */
+    RS_EVENT_RECEIVE,    /* peer, communicator, tag, bytes, request: a receive completed */
+    RS_EVENT_PROBE,      /* peer, communicator, tag: this call found the message that a later receive takes */
+    RS_EVENT_COLLECTIVE, /* collective, communicator, peer (the root, or RS_NONE), position, count (members), request */
+    RS_EVENT_COMPLETE,   /* request: a nonblocking send or collective completed */
+    RS_EVENT_CANCEL,     /* request: it was cancelled, and never happened */
+    RS_EVENT_FLUSH,      /* count: the tracer works for this many nanoseconds */
+    RS_EVENT_OFF,        /* recording stops */
+    RS_EVENT_ON,         /* recording goes on */
+    RS_EVENT_OTHER,      /* anything else: only its time counts */
+    RS_EVENT_PROBLEM,    /* problem, count; no time */
+} rs_event_kind;
+
+typedef struct rs_event {
+    rs_event_kind kind;
+    uint32_t region; /* from rs_definitions_region */
+    rs_time time;    /* on a clock that all locations share, from any origin */
+    uint32_t peer;
+    int32_t tag;
+    uint64_t communicator; /* equal on all its members, and different for every other communicator */
+    uint64_t bytes;
+    uint64_t request;
+    uint64_t count;
+    uint32_t position; /* the caller's rank in the communicator */
+    rs_collective_kind collective;
+    rs_problem problem;
+} rs_event;
+
+typedef struct rs_event_sink {
+    /* False asks the reader to stop, and to return as if the location ended there. */
+    bool (*take)(struct rs_event_sink *sink, const rs_event *event);
+} rs_event_sink;

@@ -1,0 +1,8 @@
+zstd = dependency('libzstd')
+trace_needs = [base_dep, zstd, dependency('otf2'), dependency('libxxhash')]
+trace_sources = files('definitions.c', 'problems.c')
+subdir('log')
+subdir('mpi')
+
+trace_library = static_library('trace', trace_sources, c_args: strict, dependencies: trace_needs)
+trace_dep = declare_dependency(link_with: trace_library, dependencies: trace_needs)

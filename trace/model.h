@@ -1,0 +1,60 @@
+/* The vocabulary of a trace, shared by the readers, the store and everything above them. */
+#pragma once
+
+#include "base/units.h"
+
+/* No rank, location or region. */
+#define RS_NONE UINT32_MAX
+
+/* Input beyond these is refused. */
+enum {
+    RS_RANK_LIMIT = 1 << 22,
+    RS_LOCATION_LIMIT = 1 << 22,
+    RS_REGION_LIMIT = 1 << 21,
+    RS_DEPTH_LIMIT = 1 << 12,
+    RS_NAME_LIMIT = 1 << 16, /* bytes */
+};
+
+/* A reader's times lie within this of zero, 36 years, so that their sums and differences fit. */
+#define RS_TIME_LIMIT (INT64_C(1) << 60)
+
+/* What time in a region is spent on. Waiting is the part of an MPI call that matching explains. */
+typedef enum rs_activity {
+    RS_ACTIVITY_COMPUTING,
+    RS_ACTIVITY_MPI,
+    RS_ACTIVITY_TRACER, /* the tracer's own work */
+    RS_ACTIVITY_GAP,    /* recording was off */
+} rs_activity;
+
+/* Every trace has these regions, for the time that no visit explains. They are never visited. */
+enum { RS_REGION_UNNAMED, RS_REGION_TRACER, RS_REGION_GAP, RS_FIRST_NAMED_REGION };
+
+/* A computing region's tone, from 0 to RS_TONES - 1, follows from its name, and so is the same in every trace. */
+enum { RS_TONES = 8 };
+
+/* Whom the members of a collective need. */
+typedef enum rs_collective_kind {
+    RS_COLLECTIVE_NONE,
+    RS_COLLECTIVE_BARRIER,    /* everyone */
+    RS_COLLECTIVE_ALL_TO_ALL, /* everyone */
+    RS_COLLECTIVE_ONE_TO_ALL, /* the root */
+    RS_COLLECTIVE_ALL_TO_ONE, /* the root needs the others */
+    RS_COLLECTIVE_SCAN,       /* the lower ranks */
+    RS_COLLECTIVE_SETUP,      /* everyone; communicator creation and MPI_Finalize, which are not counted */
+} rs_collective_kind;
+
+/* In order of precedence, where one call waits for several things. */
+typedef enum rs_wait_kind {
+    RS_WAIT_LATE_SENDER,
+    RS_WAIT_LATE_RECEIVER,
+    RS_WAIT_COLLECTIVE,
+    RS_WAIT_KINDS,
+} rs_wait_kind;
+
+/* What is known about a run apart from its events. */
+typedef struct rs_run_facts {
+    /* Where ranks outnumbered the cores that they could run on: the worst such node. Otherwise both are zero. */
+    uint32_t sharing_ranks;
+    uint32_t shared_cores;
+    uint32_t simulated; /* 1 if no program ran */
+} rs_run_facts;

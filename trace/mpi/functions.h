@@ -1,0 +1,19 @@
+/* What each MPI function means. The capture library's wrappers and every reader work from the one table behind this. */
+#pragma once
+
+#include "trace/model.h"
+
+typedef enum rs_mpi_role {
+    RS_MPI_OTHER,
+    RS_MPI_INIT,
+    RS_MPI_FINALIZE,
+} rs_mpi_role;
+
+typedef struct rs_mpi_function {
+    const char *name; /* "MPI_Send" */
+    rs_mpi_role role;
+    rs_collective_kind collective;
+} rs_mpi_function;
+
+/* Null for a name that is not in the table. */
+const rs_mpi_function *rs_mpi_function_find(const char *name);

@@ -1,0 +1,11 @@
+/* How a trace is indexed. The zero value is the default. */
+#pragma once
+
+#include "trace/format.h"
+
+typedef struct rs_store_options {
+    rs_read_options read;
+    const char *index_folder; /* null: $RANKSCAPE_CACHE, else under $XDG_CACHE_HOME */
+    uint64_t memory;          /* bytes that indexing may use */
+    unsigned threads;
+} rs_store_options;

@@ -1,0 +1,53 @@
+/* What an indexed trace is, without its events. */
+#pragma once
+
+#include "trace/model.h"
+#include "trace/problems.h"
+
+typedef struct rs_summary {
+    char format[16];
+    uint32_t rank_count;
+    uint32_t location_count;
+    uint32_t region_count;
+    rs_run_facts facts;
+    rs_time duration;
+    rs_time init;     /* when the last rank left MPI_Init, or -1 */
+    rs_time finalize; /* when the last rank entered MPI_Finalize, or -1 if not all that began did */
+    uint64_t events;
+    uint64_t visits;
+    uint64_t messages;
+    uint64_t message_bytes;
+    uint64_t collectives;
+    uint64_t problems[RS_PROBLEM_COUNT];
+} rs_summary;
+
+/* False if a rank never finished, or its end is lost. */
+static inline bool rs_summary_complete(const rs_summary *summary)
+{
+    const uint64_t *problems = summary->problems;
+    return !problems[RS_PROBLEM_UNFINISHED_RANKS] && !problems[RS_PROBLEM_CUT_STREAMS] &&
+           !problems[RS_PROBLEM_MISSING_STREAMS] && !problems[RS_PROBLEM_LOST_EVENTS];
+}
+
+/* The texts in these come from the trace: any bytes but zero. They last as long as it is open. */
+
+typedef struct rs_region {
+    const char *name;
+    const char *group;
+    rs_activity activity;
+    float tone; /* from 0 to 1 */
+} rs_region;
+
+typedef struct rs_location {
+    const char *name;
+    const char *node; /* empty if unknown */
+    uint32_t rank;
+    uint32_t depths;  /* how deep its calls nest */
+    rs_window extent; /* its first and last event */
+} rs_location;
+
+/* A rank's locations are numbered in a row, and the first is its main thread. */
+typedef struct rs_rank {
+    uint32_t first_location;
+    uint32_t location_count;
+} rs_rank;
