@@ -1,0 +1,39 @@
+/* Plays a trace on the sound card, in step with a playhead that the caller owns.
+ *
+ * The player has its own threads, and between two updates it carries the playhead on by the clock, so a slow frame or
+ * query never breaks the sound. It uses no processor while nothing sounds. One thread uses a player. */
+#pragma once
+
+#include "audio/stage.h"
+#include "reduce/query/source.h"
+
+typedef struct rs_player rs_player;
+
+typedef struct rs_player_parameters {
+    rs_source *source; /* this and `ranks` must outlive the player */
+    const rs_rank_set *ranks;
+} rs_player_parameters;
+
+typedef struct rs_playback {
+    rs_time playhead; /* at `clock` */
+    rs_time clock;    /* on rs_clock_now; 0 for the moment of the update */
+    double speed;     /* seconds of the trace a second, negative for backward. Keep it while paused */
+    bool playing;     /* while it is false, a playhead that moves is being scrubbed, and sounds briefly */
+    bool muted;
+    rs_window window; /* playing ends at its edge, */
+    bool looping;     /* or goes on from the other edge */
+    rs_stage stage;
+} rs_playback;
+
+/* Starts silent. With no sound card it fails with a message of one line, and prints nothing. Standard error is closed
+ * to every thread while the device opens, as sound libraries write to it. */
+rs_player *rs_player_create(const rs_player_parameters *parameters, rs_error *error);
+
+/* Fades out first, which takes a moment. */
+void rs_player_destroy(rs_player **player);
+
+/* Call in every frame. It never waits, and accepts a null player. */
+void rs_player_update(rs_player *player, const rs_playback *playback);
+
+/* Why the sound has ended for good, as when the device went away; otherwise null. Accepts a null player. */
+const rs_error *rs_player_error(rs_player *player);
