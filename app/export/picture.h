@@ -1,0 +1,19 @@
+/* Writes a scene as a picture, with no display. */
+#pragma once
+
+#include "app/cli/study.h"
+#include "scenes/scene.h"
+
+/* The zero value is the default of `render`, but for the scene. */
+typedef struct rs_picture {
+    const rs_scene *scene;
+    uint32_t width; /* 0 for 1600 by 900 */
+    uint32_t height;
+    rs_theme theme;
+    bool has_playhead;
+    rs_time playhead;
+    rs_expansion expanded;
+} rs_picture;
+
+/* The PNG file appears whole or not at all. */
+bool rs_picture_write(const rs_study *study, const rs_picture *picture, const char *path, rs_error *error);

@@ -1,0 +1,23 @@
+/* Draws a graph with OpenGL 3.3 core. Every call needs the context that was current when the renderer was created. */
+#pragma once
+
+#include "scenes/graph.h"
+
+typedef struct rs_renderer rs_renderer;
+
+rs_renderer *rs_renderer_create(rs_error *error);
+void rs_renderer_destroy(rs_renderer **renderer);
+
+/* Measures text as this renderer draws it. Valid as long as it is. */
+rs_ruler rs_renderer_ruler(rs_renderer *renderer);
+
+typedef struct rs_placement {
+    int32_t left; /* the picture's corner in the framebuffer, from its bottom left as in OpenGL */
+    int32_t bottom;
+    bool moving; /* be quick: the world is not anti-aliased */
+} rs_placement;
+
+/* Fills graph->width by graph->height pixels of the bound framebuffer, which needs no depth buffer and must not be
+ * multisampled. Leaves that framebuffer bound, and the scissor and depth tests off. An unchanged world costs one copy.
+ */
+void rs_renderer_draw(rs_renderer *renderer, const rs_graph *graph, rs_placement placement);

@@ -1,0 +1,133 @@
+/* A picture as plain data: what a scene makes, and all that a renderer knows.
+ *
+ * A node is a batch, never one event. The world has y up. The screen counts device pixels from the picture's top left
+ * corner. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/units.h"
+
+/* sRGB, with straight alpha. */
+typedef struct rs_color {
+    uint8_t red;
+    uint8_t green;
+    uint8_t blue;
+    uint8_t alpha;
+} rs_color;
+
+/* On the screen z is 0. */
+typedef struct rs_point {
+    float x;
+    float y;
+    float z;
+} rs_point;
+
+typedef struct rs_box {
+    float left;
+    float top;
+    float right;
+    float bottom;
+} rs_box;
+
+/* Two images with one stamp have the same pixels, so a renderer uploads them once. */
+typedef struct rs_image {
+    uint64_t stamp;
+    uint32_t width;
+    uint32_t height;
+    const rs_color *pixels; /* from the top row down */
+} rs_image;
+
+typedef struct rs_vertex {
+    rs_point at;
+    rs_color color;
+} rs_vertex;
+
+typedef struct rs_line {
+    rs_point from;
+    rs_point to;
+    float width; /* in pixels, in the world too; with equal ends it is a round dot */
+    rs_color color;
+} rs_line;
+
+typedef struct rs_font_style {
+    float size; /* the em, in pixels */
+    bool strong;
+} rs_font_style;
+
+/* One line of text. It always faces the viewer and is never hidden. */
+typedef struct rs_text {
+    const char *text; /* any bytes, read as UTF-8 */
+    rs_point anchor;
+    float shift_x; /* pixels from the anchor */
+    float shift_y;
+    float align; /* which part of the text is there: 0 its left end, 1 its right. Its capitals are centred on it. */
+    rs_font_style style;
+    rs_color color;
+} rs_text;
+
+/* How a scene learns the width of a text in pixels from whoever will draw it. */
+typedef struct rs_ruler {
+    float (*measure)(void *context, const char *text, rs_font_style style);
+    void *context;
+} rs_ruler;
+
+/* A lit surface over a rectangle of the ground: columns run along x and rows along z. Equal stamps, equal shapes. */
+typedef struct rs_height_field {
+    uint64_t stamp;
+    uint32_t columns;
+    uint32_t rows;
+    const float *column_at; /* rising, from 0 to 1 */
+    const float *row_at;
+    const float *heights; /* row after row, from 0 to 1 */
+    rs_point origin;
+    rs_point size;
+    rs_color tints[2]; /* what the surface's own colour gives way to, half way up and at the top */
+} rs_height_field;
+
+typedef enum rs_node_kind {
+    RS_NODE_TRIANGLES, /* vertices, three by three */
+    RS_NODE_LINES,     /* lines */
+    RS_NODE_TEXTS,     /* texts */
+    RS_NODE_IMAGE,     /* image, stretched over box, on the screen */
+    RS_NODE_FIELD,     /* field, coloured by image, in the world */
+} rs_node_kind;
+
+/* Layers are drawn in this order, and a layer's nodes in theirs. */
+typedef enum rs_layer {
+    RS_LAYER_WORLD,  /* solid things, which seldom change: a renderer keeps their picture */
+    RS_LAYER_MARKS,  /* in the world, and faint where it hides them */
+    RS_LAYER_SCREEN, /* flat */
+} rs_layer;
+
+typedef struct rs_node {
+    const char *name; /* a constant that says what it shows: "arrows" */
+    rs_node_kind kind;
+    rs_layer layer;
+    rs_box clip; /* on the screen */
+    RS_ARRAY(rs_vertex) vertices;
+    RS_ARRAY(rs_line) lines;
+    RS_ARRAY(rs_text) texts;
+    rs_image image;
+    rs_box box;
+    rs_height_field field;
+} rs_node;
+
+/* Matrices are in columns, as OpenGL has them. */
+typedef struct rs_eye {
+    float view[16];
+    float projection[16];
+    rs_point position;
+} rs_eye;
+
+typedef struct rs_graph {
+    uint32_t width;
+    uint32_t height;
+    rs_color background;
+    rs_eye eye; /* for the layers in the world */
+    RS_ARRAY(rs_node) nodes;
+} rs_graph;
+
+static inline bool rs_box_holds(rs_box box, float x, float y)
+{
+    return x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+}

@@ -1,0 +1,119 @@
+#include "scenes/palette.h"
+
+#define RGB(hex)                                                     \
+    {                                                                \
+        (hex) >> 16 & 0xff, (hex) >> 8 & 0xff, (hex)&0xff, UINT8_MAX \
+    }
+
+static const rs_palette palettes[] = {
+    [RS_THEME_DARK] =
+        {
+            .background = RGB(0x0d1117),
+            .surface = RGB(0x161c26),
+            .rule = RGB(0x2c3544),
+            .text = RGB(0xe8edf4),
+            .faint_text = RGB(0x93a0b4),
+            .accent = RGB(0x58a6e8),
+            .outline = RGB(0xffffff),
+            .message = RGB(0xf2f6fb),
+            .caution = RGB(0xf0c060),
+            .muted = RGB(0x1d2430),
+            .states = {RGB(0x1f6288), RGB(0xf4c04e), RGB(0xf2543d), RGB(0x737b88)},
+            .tones = {RGB(0x24508f), RGB(0x1a7f88)},
+            .caused = {RGB(0xff7a45), RGB(0xffe9c4)},
+        },
+    [RS_THEME_LIGHT] =
+        {
+            .background = RGB(0xffffff),
+            .surface = RGB(0xf1f4f8),
+            .rule = RGB(0xd0d7e1),
+            .text = RGB(0x17202c),
+            .faint_text = RGB(0x586578),
+            .accent = RGB(0x1f6fc0),
+            .outline = RGB(0x10161f),
+            .message = RGB(0x17202c),
+            .caution = RGB(0x8a5a00),
+            .muted = RGB(0xe9edf2),
+            .states = {RGB(0x86bcdc), RGB(0xf7c64f), RGB(0xe0432e), RGB(0xa5abb5)},
+            .tones = {RGB(0x88aee6), RGB(0x7ccbcb)},
+            .caused = {RGB(0xe0432e), RGB(0x7d1230)},
+        },
+};
+
+const rs_palette *rs_palette_of(rs_theme theme)
+{
+    return &palettes[theme];
+}
+
+const char *rs_state_name(rs_state state)
+{
+    static const char *const names[RS_STATES] = {"Computing", "MPI", "Waiting", "Not recorded"};
+    return names[state];
+}
+
+rs_state rs_state_of(rs_activity activity)
+{
+    if (activity == RS_ACTIVITY_COMPUTING)
+        return RS_STATE_COMPUTING;
+    return activity == RS_ACTIVITY_MPI ? RS_STATE_MPI : RS_STATE_UNRECORDED;
+}
+
+static uint8_t channel(float value)
+{
+    return (uint8_t)(RS_CLAMP(value, 0.0F, (float)UINT8_MAX) + 0.499F);
+}
+
+static uint8_t between(uint8_t one, uint8_t other, float share)
+{
+    return channel((float)one + (float)(other - one) * share);
+}
+
+rs_color rs_color_mix(rs_color one, rs_color other, float share)
+{
+    return (rs_color){between(one.red, other.red, share), between(one.green, other.green, share),
+                      between(one.blue, other.blue, share), between(one.alpha, other.alpha, share)};
+}
+
+rs_color rs_color_faded(rs_color color, float opacity)
+{
+    color.alpha = channel((float)color.alpha * opacity);
+    return color;
+}
+
+rs_color rs_color_ink(rs_color ground)
+{
+    static const rs_color black = RGB(0x10141a);
+    static const rs_color white = RGB(0xffffff);
+    float luma = 0.299F * (float)ground.red + 0.587F * (float)ground.green + 0.114F * (float)ground.blue;
+    return luma > 140 ? black : white;
+}
+
+rs_color rs_palette_state(const rs_palette *palette, unsigned hidden, rs_state state, float tone)
+{
+    if (hidden & 1U << state)
+        return palette->muted;
+    if (state == RS_STATE_COMPUTING)
+        return rs_color_mix(palette->tones[0], palette->tones[1], tone);
+    return palette->states[state];
+}
+
+rs_color rs_palette_cell(const rs_palette *palette, unsigned hidden, const rs_cell *cell)
+{
+    const float shares[RS_STATES] = {cell->computing, cell->mpi, cell->waiting, cell->unrecorded};
+    float red = 0;
+    float green = 0;
+    float blue = 0;
+    float total = 0;
+    for (rs_state state = 0; state < RS_STATES; state++) {
+        if (shares[state] <= 0)
+            continue;
+        rs_color color = rs_palette_state(palette, hidden, state, cell->tone);
+        red += shares[state] * (float)color.red;
+        green += shares[state] * (float)color.green;
+        blue += shares[state] * (float)color.blue;
+        total += shares[state];
+    }
+    if (total <= 0)
+        return rs_color_faded(palette->surface, 0);
+    return (rs_color){channel(red / total), channel(green / total), channel(blue / total), channel(total * UINT8_MAX)};
+}

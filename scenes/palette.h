@@ -1,0 +1,52 @@
+/* The one colour language of scenes and panels: computing is calm, MPI is amber, waiting is the one hot colour. They
+ * differ in lightness as well as in hue, for colour-blind eyes. */
+#pragma once
+
+#include "reduce/query/query.h"
+#include "scenes/graph.h"
+
+typedef enum rs_theme { RS_THEME_DARK, RS_THEME_LIGHT } rs_theme;
+
+/* What a rank is doing, as a legend lists it and a cell shares it out. */
+typedef enum rs_state {
+    RS_STATE_COMPUTING,
+    RS_STATE_MPI,
+    RS_STATE_WAITING,
+    RS_STATE_UNRECORDED,
+    RS_STATES,
+} rs_state;
+
+typedef struct rs_palette {
+    rs_color background; /* of a scene */
+    rs_color surface;    /* of panels, plates and the ground */
+    rs_color rule;       /* grid lines and borders */
+    rs_color text;
+    rs_color faint_text;
+    rs_color accent;  /* of controls */
+    rs_color outline; /* of the selection and the playhead */
+    rs_color message;
+    rs_color caution;
+    rs_color muted; /* a state that the legend has switched off */
+    rs_color states[RS_STATES];
+    rs_color tones[2];  /* computing runs from one to the other */
+    rs_color caused[2]; /* waiting caused: some, and the most */
+} rs_palette;
+
+const rs_palette *rs_palette_of(rs_theme theme);
+
+/* The legend's word for it: "Waiting". */
+const char *rs_state_name(rs_state state);
+rs_state rs_state_of(rs_activity activity);
+
+/* `hidden` has bit 1 << state set for each state that is switched off. A tone matters only to computing. */
+rs_color rs_palette_state(const rs_palette *palette, unsigned hidden, rs_state state, float tone);
+
+/* The colours of a cell's states mixed by their shares. Its alpha is the share in which the ranks were running. */
+rs_color rs_palette_cell(const rs_palette *palette, unsigned hidden, const rs_cell *cell);
+
+/* `share` of the way from one to the other. */
+rs_color rs_color_mix(rs_color one, rs_color other, float share);
+rs_color rs_color_faded(rs_color color, float opacity);
+
+/* Black or white, whichever reads better on `ground`. */
+rs_color rs_color_ink(rs_color ground);

@@ -1,0 +1,126 @@
+/* The scenes, and the stage that shows them: from the viewing state and a trace's answers to a graph, and from the
+ * mouse back to the viewing state. No toolkit and no graphics calls. One thread uses a stage. */
+#pragma once
+
+#include "reduce/query/asker.h"
+#include "scenes/view.h"
+
+typedef struct rs_scene {
+    const char *name;     /* for --scene */
+    const char *title;    /* "Terrain" */
+    const char *question; /* that it answers */
+    bool spatial;         /* seen through the camera */
+    const struct rs_scene_methods *methods;
+} rs_scene;
+
+/* In the order of the keys 1, 2, ...; ends with null. */
+extern const rs_scene *const rs_scenes[];
+extern const rs_scene rs_scene_timeline;
+extern const rs_scene rs_scene_terrain;
+
+/* Fails as wrong usage, naming the scenes that there are. */
+const rs_scene *rs_scene_find(const char *name, rs_error *error);
+
+typedef struct rs_stage rs_stage;
+
+/* All of it must outlive the stage. */
+typedef struct rs_stage_parameters {
+    const rs_source *source;
+    const rs_rank_set *ranks;
+    rs_asker *asker; /* the caller begins its frames */
+    rs_ruler ruler;
+} rs_stage_parameters;
+
+rs_stage *rs_stage_create(const rs_stage_parameters *parameters);
+void rs_stage_destroy(rs_stage **stage);
+
+/* The picture that is wanted. */
+typedef struct rs_frame {
+    uint32_t width; /* device pixels, as are all positions here */
+    uint32_t height;
+    float scale; /* device pixels to a point; 0 means 1 */
+    bool moving; /* the window or the camera is changing, so coarse geometry will do */
+    bool legend;
+    bool playhead;
+    const char *title;  /* the trace's name, for a heading; null leaves the heading out */
+    const char *caveat; /* may be null or empty */
+    rs_pick hover;      /* gets a light mark */
+} rs_frame;
+
+/* Valid until the next build. Costs pixels, not events, and waits only if the asker does. */
+const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_frame *frame);
+
+/* What follows refers to the picture last built, and may be called at any point of the asker's frame. */
+
+typedef enum rs_input_kind { RS_INPUT_WHEEL, RS_INPUT_DRAG, RS_INPUT_CLICK, RS_INPUT_DOUBLE_CLICK } rs_input_kind;
+
+typedef struct rs_input {
+    rs_input_kind kind;
+    float x; /* the pointer, from the picture's top left corner */
+    float y;
+    float notches; /* of the wheel; positive away from the user, which zooms in */
+    float moved_x; /* of a drag, since its last input */
+    float moved_y;
+    float pressed_x; /* where the drag began */
+    float pressed_y;
+    bool alternate; /* Shift or Ctrl is held, or the button is not the first */
+} rs_input;
+
+void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *input);
+rs_pick rs_stage_pick(const rs_stage *stage, float x, float y);
+
+/* What the mouse does there, in one constant line. */
+const char *rs_stage_hint(const rs_stage *stage, float x, float y);
+
+/* Zooms to the selection, if there is one. */
+void rs_stage_frame_selection(rs_stage *stage, rs_view *view);
+
+enum { RS_DESCRIPTION_FACTS = 12, RS_DESCRIPTION_TEXT_SIZE = 128 };
+
+typedef struct rs_fact {
+    const char *name; /* a constant */
+    char value[RS_DESCRIPTION_TEXT_SIZE];
+} rs_fact;
+
+/* For a tooltip or the selection panel. The texts are valid UTF-8 without control characters. */
+typedef struct rs_description {
+    char title[RS_DESCRIPTION_TEXT_SIZE]; /* empty if nothing is picked */
+    rs_color color;
+    size_t fact_count;
+    rs_fact facts[RS_DESCRIPTION_FACTS];
+} rs_description;
+
+typedef enum rs_pick_role { RS_PICK_HOVERED, RS_PICK_SELECTED } rs_pick_role;
+
+/* Exact values. Until the asker has them it tells only the place. Each role keeps one question open. */
+rs_description rs_stage_describe(rs_stage *stage, const rs_view *view, const rs_pick *pick, rs_pick_role role);
+
+typedef struct rs_legend_entry {
+    const char *name;
+    const char *meaning; /* one line */
+    rs_color colors[2];  /* a swatch that runs from one to the other */
+    rs_state state;      /* for rs_view_toggle_state; RS_STATES if the entry is no state */
+    bool hidden;
+} rs_legend_entry;
+
+enum { RS_LEGEND_ENTRIES = 8 };
+
+typedef struct rs_legend {
+    size_t count;
+    rs_legend_entry entries[RS_LEGEND_ENTRIES];
+} rs_legend;
+
+rs_legend rs_scene_legend(const rs_view *view);
+
+/* For sound, in a spatial scene's world. The ranks lie evenly from the first to the last of all chosen ones, at the
+ * playhead. */
+typedef struct rs_soundscape {
+    rs_point listener;
+    rs_point forward;
+    rs_point up;
+    rs_point first_rank;
+    rs_point last_rank;
+} rs_soundscape;
+
+/* False for a flat scene, where the first rank is at the left and the last at the right. */
+bool rs_stage_soundscape(const rs_stage *stage, rs_soundscape *soundscape);

@@ -1,0 +1,255 @@
+#include "scenes/view.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double OVERVIEW_SECONDS = 20;
+static const double EASING_SECONDS = 0.07; /* in which the camera covers 63% of its way */
+static const float CAMERA_AT_REST = 2e-3F;
+static const rs_time SHORTEST_WINDOW = 10;
+static const double READABLE_RANKS = 32;
+
+/* Relative to a first camera that looks down by about half a radian: never underground, never over the top. */
+static const float LOWEST_TILT = -0.42F;
+static const float HIGHEST_TILT = 1.0F;
+static const float LEAST_CLOSENESS = -1;
+static const float MOST_CLOSENESS = 3;
+
+static rs_time length_of(rs_window window)
+{
+    return window.to - window.from;
+}
+
+rs_view rs_view_of(const struct rs_scene *scene, rs_window bounds, uint32_t rank_count)
+{
+    bounds.to = RS_MAX(bounds.to, bounds.from + 1);
+    rs_view view = {.scene = scene, .bounds = bounds, .rank_count = rank_count};
+    view.playback = (rs_playback){.playhead = bounds.from, .speed = rs_seconds(length_of(bounds)) / OVERVIEW_SECONDS};
+    rs_view_reset(&view);
+    return view;
+}
+
+void rs_view_reset(rs_view *view)
+{
+    view->window = view->bounds;
+    view->first_shown = 0;
+    view->count_shown = view->rank_count;
+    view->camera.turn = remainderf(view->camera.turn, 2 * (float)M_PI);
+    view->camera_goal = (rs_camera){0};
+}
+
+void rs_view_show_window(rs_view *view, rs_window window)
+{
+    rs_time length = RS_MIN(RS_MAX(length_of(window), SHORTEST_WINDOW), length_of(view->bounds));
+    rs_time from = RS_CLAMP(window.from, view->bounds.from, view->bounds.to - length);
+    view->window = (rs_window){from, from + length};
+}
+
+void rs_view_zoom_time(rs_view *view, double factor, double pivot)
+{
+    double length = (double)length_of(view->window);
+    double wanted = fmin(fmax(length / factor, (double)SHORTEST_WINDOW), (double)length_of(view->bounds));
+    wanted = factor < 1 ? ceil(wanted) : floor(wanted);
+    rs_time from = view->window.from + llround((length - wanted) * pivot);
+    rs_view_show_window(view, (rs_window){from, from + (rs_time)wanted});
+}
+
+void rs_view_pan_time(rs_view *view, double share)
+{
+    double most = (double)length_of(view->bounds);
+    double wanted = share * (double)length_of(view->window);
+    rs_time shift = llround(RS_CLAMP(wanted, -most, most));
+    rs_view_show_window(view, (rs_window){view->window.from + shift, view->window.to + shift});
+}
+
+static void show_positions(rs_view *view, double first, double count)
+{
+    view->count_shown = count;
+    view->first_shown = RS_CLAMP(first, 0, view->rank_count - count);
+}
+
+void rs_view_zoom_ranks(rs_view *view, double factor, double pivot)
+{
+    double count = fmin(fmax(view->count_shown / factor, 1), view->rank_count);
+    show_positions(view, view->first_shown + (view->count_shown - count) * pivot, count);
+}
+
+void rs_view_pan_ranks(rs_view *view, double share)
+{
+    show_positions(view, view->first_shown + share * view->count_shown, view->count_shown);
+}
+
+rs_positions rs_view_positions(const rs_view *view)
+{
+    uint32_t count = (uint32_t)lround(view->count_shown);
+    uint32_t first = (uint32_t)lround(view->first_shown);
+    return (rs_positions){RS_MIN(first, view->rank_count - count), count};
+}
+
+void rs_view_frame(rs_view *view, rs_window window, uint32_t position)
+{
+    rs_time margin = RS_MAX(length_of(window) / 2, SHORTEST_WINDOW / 2);
+    rs_view_show_window(view, (rs_window){window.from - margin, window.to + margin});
+    rs_positions shown = rs_view_positions(view);
+    if (position >= view->rank_count || (position - shown.first < shown.count && shown.count <= READABLE_RANKS))
+        return;
+    double count = fmin(view->count_shown, READABLE_RANKS);
+    show_positions(view, position + 0.5 - count / 2, count);
+}
+
+void rs_view_seek(rs_view *view, rs_time time)
+{
+    view->playback.playhead = RS_CLAMP(time, view->bounds.from, view->bounds.to);
+}
+
+void rs_view_play(rs_view *view, bool backward)
+{
+    rs_playback *playback = &view->playback;
+    playback->playing = true;
+    playback->backward = backward;
+    if (playback->playhead == (backward ? view->bounds.from : view->bounds.to))
+        playback->playhead = backward ? view->bounds.to : view->bounds.from;
+}
+
+static void loop_playhead(rs_view *view, rs_time step)
+{
+    rs_window window = view->window;
+    rs_time length = length_of(window);
+    rs_time offset = RS_CLAMP(view->playback.playhead, window.from, window.to) - window.from + step;
+    view->playback.playhead = window.from + (offset % length + length) % length;
+}
+
+/* Turns the page when the playhead runs off it, but leaves a window that the user has moved elsewhere. */
+static void follow_playhead(rs_view *view, rs_time step)
+{
+    rs_playback *playback = &view->playback;
+    rs_window window = view->window;
+    bool was_visible = playback->playhead >= window.from && playback->playhead <= window.to;
+    rs_view_seek(view, playback->playhead + step);
+    playback->playing = playback->playhead != (playback->backward ? view->bounds.from : view->bounds.to);
+    if (!was_visible || (playback->playhead >= window.from && playback->playhead <= window.to))
+        return;
+    rs_time from = playback->playhead - (playback->backward ? length_of(window) : 0);
+    rs_view_show_window(view, (rs_window){from, from + length_of(window)});
+}
+
+static void advance_playhead(rs_view *view, rs_time elapsed)
+{
+    rs_time step = (rs_time)fmin(ceil((double)elapsed * view->playback.speed), (double)length_of(view->bounds));
+    if (view->playback.backward)
+        step = -step;
+    if (view->playback.loop)
+        loop_playhead(view, step);
+    else
+        follow_playhead(view, step);
+}
+
+/* one + share * other */
+static rs_camera camera_sum(rs_camera one, rs_camera other, float share)
+{
+    return (rs_camera){
+        .turn = one.turn + share * other.turn,
+        .tilt = one.tilt + share * other.tilt,
+        .closeness = one.closeness + share * other.closeness,
+        .target = {one.target.x + share * other.target.x, one.target.y + share * other.target.y,
+                   one.target.z + share * other.target.z},
+    };
+}
+
+static float camera_gap(rs_camera one, rs_camera other)
+{
+    rs_camera gap = camera_sum(one, other, -1);
+    return fabsf(gap.turn) + fabsf(gap.tilt) + fabsf(gap.closeness) + fabsf(gap.target.x) + fabsf(gap.target.y) +
+           fabsf(gap.target.z);
+}
+
+bool rs_view_camera_moving(const rs_view *view)
+{
+    return camera_gap(view->camera, view->camera_goal) > 0;
+}
+
+static void ease_camera(rs_view *view, rs_time elapsed)
+{
+    float share = (float)-expm1(-rs_seconds(elapsed) / EASING_SECONDS);
+    view->camera = camera_sum(view->camera, camera_sum(view->camera_goal, view->camera, -1), share);
+    if (camera_gap(view->camera, view->camera_goal) < CAMERA_AT_REST)
+        view->camera = view->camera_goal;
+}
+
+bool rs_view_advance(rs_view *view, rs_time elapsed)
+{
+    if (view->playback.playing)
+        advance_playhead(view, elapsed);
+    ease_camera(view, elapsed);
+    return view->playback.playing || rs_view_camera_moving(view);
+}
+
+void rs_view_move_camera(rs_view *view, rs_camera change, bool eased)
+{
+    rs_camera goal = camera_sum(view->camera_goal, change, 1);
+    goal.tilt = RS_CLAMP(goal.tilt, LOWEST_TILT, HIGHEST_TILT);
+    goal.closeness = RS_CLAMP(goal.closeness, LEAST_CLOSENESS, MOST_CLOSENESS);
+    goal.target =
+        (rs_point){RS_CLAMP(goal.target.x, -1, 1), RS_CLAMP(goal.target.y, -1, 1), RS_CLAMP(goal.target.z, -1, 1)};
+    view->camera_goal = goal;
+    if (!eased)
+        view->camera = goal;
+}
+
+static uint32_t expansion_index(const rs_expansion *expanded, uint32_t rank)
+{
+    uint32_t index = 0;
+    while (index < expanded->count && expanded->ranks[index] != rank)
+        index++;
+    return index;
+}
+
+bool rs_view_expanded(const rs_view *view, uint32_t rank)
+{
+    return expansion_index(&view->expanded, rank) < view->expanded.count;
+}
+
+static void collapse(rs_expansion *expanded, uint32_t index)
+{
+    expanded->count--;
+    memmove(&expanded->ranks[index], &expanded->ranks[index + 1], (expanded->count - index) * sizeof(uint32_t));
+}
+
+void rs_view_toggle_expanded(rs_view *view, uint32_t rank)
+{
+    rs_expansion *expanded = &view->expanded;
+    expanded->chosen = true;
+    if (rs_view_expanded(view, rank)) {
+        collapse(expanded, expansion_index(expanded, rank));
+        return;
+    }
+    if (expanded->count == RS_VIEW_EXPANDED_LIMIT)
+        collapse(expanded, 0);
+    expanded->ranks[expanded->count++] = rank;
+}
+
+void rs_view_toggle_state(rs_view *view, rs_state state)
+{
+    view->hidden ^= 1U << state;
+}
+
+static bool same_expansion(const rs_expansion *one, const rs_expansion *other)
+{
+    return one->chosen == other->chosen && one->count == other->count &&
+           memcmp(one->ranks, other->ranks, one->count * sizeof(uint32_t)) == 0;
+}
+
+static bool same_pick(const rs_pick *one, const rs_pick *other)
+{
+    return one->kind == other->kind && one->rank == other->rank && one->location == other->location &&
+           one->depth == other->depth && one->time == other->time;
+}
+
+bool rs_view_differs(const rs_view *one, const rs_view *other)
+{
+    return one->scene != other->scene || one->theme != other->theme || one->hidden != other->hidden ||
+           one->window.from != other->window.from || one->window.to != other->window.to ||
+           one->first_shown != other->first_shown || one->count_shown != other->count_shown ||
+           !same_expansion(&one->expanded, &other->expanded) || !same_pick(&one->selection, &other->selection) ||
+           camera_gap(one->camera_goal, other->camera_goal) > 0;
+}
