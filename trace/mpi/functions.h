@@ -17,3 +17,6 @@ typedef struct rs_mpi_function {
 
 /* Null for a name that is not in the table. */
 const rs_mpi_function *rs_mpi_function_find(const char *name);
+
+/* The function that has this number in recordings. The numbers run from 0 without a gap; after the last comes null. */
+const rs_mpi_function *rs_mpi_function_at(uint32_t number);

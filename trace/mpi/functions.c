@@ -1,0 +1,29 @@
+#include "trace/mpi/functions.h"
+
+#include <string.h>
+
+#include "trace/mpi/table.h"
+
+#define ROLE(number)                                                                           \
+    ((number) == RS_MPI_NUMBER_Init || (number) == RS_MPI_NUMBER_Init_thread ? RS_MPI_INIT     \
+     : (number) == RS_MPI_NUMBER_Finalize                                    ? RS_MPI_FINALIZE \
+                                                                             : RS_MPI_OTHER)
+
+static const rs_mpi_function functions[] = {
+#define X(number, name, shape, collective, ...) [number] = {"MPI_" #name, ROLE(number), RS_COLLECTIVE_##collective},
+    RS_MPI_FUNCTIONS(X)
+#undef X
+};
+
+const rs_mpi_function *rs_mpi_function_at(uint32_t number)
+{
+    return number < RS_COUNT(functions) ? &functions[number] : NULL;
+}
+
+const rs_mpi_function *rs_mpi_function_find(const char *name)
+{
+    for (size_t number = 0; number < RS_COUNT(functions); number++)
+        if (strcmp(functions[number].name, name) == 0)
+            return &functions[number];
+    return NULL;
+}
