@@ -4,7 +4,8 @@
  * query never breaks the sound. It uses no processor while nothing sounds. One thread uses a player. */
 #pragma once
 
-#include "audio/stage.h"
+#include "audio/playback.h"
+#include "audio/sound_map.h"
 #include "reduce/query/source.h"
 
 typedef struct rs_player rs_player;
@@ -12,18 +13,8 @@ typedef struct rs_player rs_player;
 typedef struct rs_player_parameters {
     rs_source *source; /* this and `ranks` must outlive the player */
     const rs_rank_set *ranks;
+    rs_sound_choice choice;
 } rs_player_parameters;
-
-typedef struct rs_playback {
-    rs_time playhead; /* at `clock` */
-    rs_time clock;    /* on rs_clock_now; 0 for the moment of the update */
-    double speed;     /* seconds of the trace a second, negative for backward. Keep it while paused */
-    bool playing;     /* while it is false, a playhead that moves is being scrubbed, and sounds briefly */
-    bool muted;
-    rs_window window; /* playing ends at its edge, */
-    bool looping;     /* or goes on from the other edge */
-    rs_stage stage;
-} rs_playback;
 
 /* Starts silent. With no sound card it fails with a message of one line, and prints nothing. Standard error is closed
  * to every thread while the device opens, as sound libraries write to it. */

@@ -1,0 +1,29 @@
+/* Follows the playhead block by block. The playhead is known only now and then, and the clock of the sound card only
+ * roughly, so the cursor moves evenly and is drawn to them: no moment is played twice or left out. */
+#pragma once
+
+#include "audio/playback.h"
+
+/* The stretch of the trace that one block plays. Its times have fractions, as a block can be less than 1 ns of it. */
+typedef struct rs_passage {
+    double from;
+    double to;    /* less than `from` when going backward */
+    double speed; /* of playing, also while scrubbing: it sets how much of the trace a moment's sound sums up */
+    rs_window window;
+    bool looping;
+    bool sounding;
+} rs_passage;
+
+/* Start with the zero value. */
+typedef struct rs_cursor {
+    double position;
+    bool resting;        /* the last playback was paused, */
+    rs_time rest;        /* with the playhead here */
+    double scrub_left_s; /* how much longer the last move of a paused playhead sounds */
+} rs_cursor;
+
+/* The next block's passage. `heard` is when that block will leave the speakers, on rs_clock_now. */
+rs_passage rs_cursor_advance(rs_cursor *cursor, const rs_playback *playback, rs_time heard);
+
+/* The time within the window that a loop over it makes of `time`. */
+double rs_loop_wrap(rs_window window, double time);

@@ -1,0 +1,109 @@
+#include "audio/feed.h"
+
+#include <math.h>
+
+#include "reduce/query/asker.h"
+
+enum { GRID_ROWS = 16, GRID_COLUMNS = 256, WIDEST_COLUMN_BITS = 52 };
+
+/* A column lasts from half of this to all of it, which bounds how far a cue is from its event. */
+static const double COLUMN_S = 0.01;
+
+/* Seconds of playing from the playhead, the most urgent first. No grid is short enough to fit between two of them. */
+static const double NEEDED_S[] = {0, RS_TREND_REACH_S, -RS_TREND_REACH_S, 3 * RS_TREND_REACH_S};
+
+_Static_assert(RS_COUNT(NEEDED_S) < RS_EXCERPT_GRID_LIMIT, "a slot must be spare");
+
+typedef struct slot {
+    rs_window window;
+    uint64_t last_needed; /* in readings; 0 if never */
+} slot;
+
+struct rs_feed {
+    rs_asker *asker;
+    rs_query query; /* but for the window */
+    uint32_t run_rank_count;
+    slot slots[RS_EXCERPT_GRID_LIMIT];
+    uint64_t readings;
+};
+
+rs_feed *rs_feed_create(rs_source *source, const rs_rank_set *ranks, bool blocking)
+{
+    rs_feed *feed = RS_NEW(rs_feed, 1);
+    feed->asker = rs_asker_create(&(rs_asker_parameters){.source = source, .blocking = blocking});
+    feed->query = (rs_query){
+        .kind = RS_QUERY_GRID,
+        .ranks = ranks,
+        .count = ranks->count,
+        .rows = rs_query_rows(ranks->count, GRID_ROWS),
+        .columns = GRID_COLUMNS,
+    };
+    feed->run_rank_count = rs_source_summary(source)->rank_count;
+    return feed;
+}
+
+void rs_feed_destroy(rs_feed **feed)
+{
+    if (!*feed)
+        return;
+    rs_asker_destroy(&(*feed)->asker);
+    free(*feed);
+    *feed = NULL;
+}
+
+/* Powers of two, so that the same grids serve both directions and nearby speeds. */
+static rs_time grid_length(double speed)
+{
+    int bits = ilogb(fabs(speed) * COLUMN_S * (double)RS_SECOND);
+    return (rs_time)GRID_COLUMNS << RS_CLAMP(bits, 0, WIDEST_COLUMN_BITS);
+}
+
+static void need(rs_feed *feed, double time, rs_time length)
+{
+    rs_time start = (rs_time)floor(time / (double)length) * length;
+    slot *chosen = feed->slots;
+    for (slot *candidate = feed->slots; candidate < feed->slots + RS_COUNT(feed->slots); candidate++) {
+        if (candidate->window.from == start && candidate->window.to == start + length) {
+            chosen = candidate;
+            break;
+        }
+        if (candidate->last_needed < chosen->last_needed)
+            chosen = candidate;
+    }
+    *chosen = (slot){.window = {start, start + length}, .last_needed = feed->readings};
+}
+
+/* A grid of another speed stands in, behind those of the right one. */
+static void insert(rs_excerpt *excerpt, const rs_answer *grid, rs_time length)
+{
+    size_t index = excerpt->count++;
+    if (grid->query.window.to - grid->query.window.from == length)
+        for (; index > 0; index--)
+            excerpt->grids[index] = excerpt->grids[index - 1];
+    excerpt->grids[index] = grid;
+}
+
+bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt, rs_error *error)
+{
+    rs_time length = grid_length(passage->speed);
+    feed->readings++;
+    for (size_t index = 0; index < RS_COUNT(NEEDED_S); index++) {
+        double time = passage->to + NEEDED_S[index] * passage->speed * (double)RS_SECOND;
+        if (passage->looping)
+            time = rs_loop_wrap(passage->window, time);
+        need(feed, RS_CLAMP(time, (double)passage->window.from, (double)passage->window.to), length);
+    }
+
+    *excerpt = (rs_excerpt){.run_rank_count = feed->run_rank_count};
+    rs_asker_begin_frame(feed->asker);
+    for (uint32_t index = 0; index < RS_COUNT(feed->slots) && feed->slots[index].last_needed; index++) {
+        feed->query.window = feed->slots[index].window;
+        const rs_answer *grid = rs_asker_get(feed->asker, "sound", index, &feed->query);
+        if (grid)
+            insert(excerpt, grid, length);
+    }
+    const rs_error *failure = rs_asker_error(feed->asker);
+    if (failure)
+        *error = *failure;
+    return !failure;
+}

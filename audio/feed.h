@@ -1,0 +1,16 @@
+/* Keeps the grids around the playhead at hand, and asks for those ahead of it before they are needed.
+ *
+ * The cost follows the time played and not the trace: about one query of a fixed size for each second or two. */
+#pragma once
+
+#include "audio/metric.h"
+#include "reduce/query/source.h"
+
+typedef struct rs_feed rs_feed;
+
+/* Unless it is blocking, the queries run in the background and an excerpt holds what has arrived. */
+rs_feed *rs_feed_create(rs_source *source, const rs_rank_set *ranks, bool blocking);
+void rs_feed_destroy(rs_feed **feed);
+
+/* The excerpt is valid until the next call. Fails if a query did. */
+bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt, rs_error *error);

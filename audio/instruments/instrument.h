@@ -1,0 +1,37 @@
+/* An instrument turns sound parameters into samples. It knows nothing of traces.
+ *
+ * Parameters may leap from one block to the next, and the instrument glides. Whatever they are, its voices are
+ * band-limited and bounded, so that the mix needs no limiter. */
+#pragma once
+
+#include "audio/block.h"
+#include "audio/metric.h"
+
+/* Each instrument says which of these it follows. */
+typedef enum rs_sound_parameter {
+    RS_SOUND_LEVEL,      /* amplitude, from 0 to 1 */
+    RS_SOUND_PITCH,      /* Hz */
+    RS_SOUND_BEATING,    /* Hz */
+    RS_SOUND_BRIGHTNESS, /* from 0 to 1 */
+    RS_SOUND_TICK,       /* the energy of a stroke in this block, from 0 to 1 */
+    RS_SOUND_BLUR,       /* from 0, for single ticks, to 1, for a texture */
+    RS_SOUND_DROPS,      /* of rain, in this block */
+    RS_SOUND_DROP_LEVEL, /* amplitude, from 0 to 1 */
+    RS_SOUND_PARAMETER_COUNT,
+} rs_sound_parameter;
+
+typedef struct rs_controls {
+    double values[RS_SOUND_PARAMETER_COUNT];
+    rs_zone zones[RS_ZONES]; /* where the sound comes from */
+} rs_controls;
+
+typedef struct rs_instrument {
+    size_t voice_count;
+    size_t state_size; /* the state is zeroed whenever the sound begins */
+    /* The voices arrive zeroed. */
+    void (*play)(void *state, const rs_controls *controls, rs_voice *voices);
+} rs_instrument;
+
+extern const rs_instrument rs_instrument_tone;
+extern const rs_instrument rs_instrument_swell;
+extern const rs_instrument rs_instrument_percussion;

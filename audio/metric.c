@@ -1,0 +1,141 @@
+#include "audio/metric.h"
+
+#include <math.h>
+#include <string.h>
+
+/* What a field of a cell is, which decides how rows add up. */
+typedef enum field_kind {
+    SHARE_OF_ROW,  /* to be a share of the chosen ranks */
+    RANKS_WAITING, /* to be a share of the run's ranks */
+    EVENTS,
+    EVENTS_A_RANK, /* each rank counts the same event */
+} field_kind;
+
+typedef struct definition {
+    size_t field;
+    field_kind kind;
+    bool trend;
+} definition;
+
+static const definition definitions[RS_METRIC_COUNT] = {
+    [RS_METRIC_EFFICIENCY] = {offsetof(rs_cell, computing), SHARE_OF_ROW, true},
+    [RS_METRIC_IMBALANCE] = {offsetof(rs_cell, caused), RANKS_WAITING, true},
+    [RS_METRIC_COLLECTIVE_RATE] = {offsetof(rs_cell, collectives), EVENTS_A_RANK, true},
+    [RS_METRIC_MESSAGE_RATE] = {offsetof(rs_cell, messages), EVENTS, true},
+    [RS_METRIC_COLLECTIVES] = {offsetof(rs_cell, collectives), EVENTS_A_RANK, false},
+    [RS_METRIC_MESSAGES] = {offsetof(rs_cell, messages), EVENTS, false},
+};
+
+typedef struct tally {
+    const definition *metric;
+    const rs_excerpt *excerpt;
+    const rs_passage *passage;
+    double from; /* the times that count */
+    double to;
+    double weight;
+    double amounts[RS_ZONES];
+    double moments[RS_ZONES]; /* amounts times their places */
+} tally;
+
+bool rs_metric_is_trend(rs_metric metric)
+{
+    return definitions[metric].trend;
+}
+
+static double row_factor(const tally *sum, const rs_query *query, uint32_t ranks_in_row)
+{
+    switch (sum->metric->kind) {
+    case SHARE_OF_ROW:
+        return (double)ranks_in_row / query->count;
+    case RANKS_WAITING:
+        return 1.0 / sum->excerpt->run_rank_count;
+    case EVENTS_A_RANK:
+        return 1.0 / query->count;
+    default:
+        return 1;
+    }
+}
+
+static void add_column(tally *sum, const rs_answer *grid, uint32_t column, double weight)
+{
+    const rs_query *query = &grid->query;
+    uint32_t ranks_a_row = (query->count + query->rows - 1) / query->rows;
+    for (uint32_t row = 0; row < query->rows; row++) {
+        const rs_cell *cell = &grid->cells[(size_t)row * query->columns + column];
+        float value;
+        memcpy(&value, (const char *)cell + sum->metric->field, sizeof value);
+        if (value <= 0)
+            continue;
+        uint32_t ranks_in_row = RS_MIN(ranks_a_row, query->count - row * ranks_a_row);
+        double position = row * ranks_a_row + (ranks_in_row - 1) / 2.0;
+        if (sum->metric->kind == RANKS_WAITING && cell->culprit != RS_NONE)
+            position = rs_rank_set_position(query->ranks, cell->culprit);
+        double place = query->count > 1 ? fmin(position / (query->count - 1), 1) : 0.5;
+        size_t zone = RS_MIN((size_t)(place * RS_ZONES), RS_ZONES - 1);
+        double amount = weight * value * row_factor(sum, query, ranks_in_row);
+        sum->amounts[zone] += amount;
+        sum->moments[zone] += amount * place;
+    }
+}
+
+/* A Hann window, under which a rhythm of 2 Hz leaves a ripple of under 3%, and one of 4 Hz under 0.5%. */
+static void add_to_trend(tally *sum, const rs_answer *grid, uint32_t column, double middle, double width)
+{
+    double speed = fabs(sum->passage->speed);
+    double distance = fabs(middle - sum->passage->to) - width / 2;
+    double weight = 1 + cos(M_PI * RS_CLAMP(distance / ((sum->to - sum->from) / 2), 0, 1));
+    weight *= (double)rs_window_overlap(sum->passage->window, llround(middle - width / 2), llround(middle + width / 2));
+    bool counts_events = sum->metric->kind == EVENTS || sum->metric->kind == EVENTS_A_RANK;
+    sum->weight += weight;
+    add_column(sum, grid, column, counts_events ? weight * speed * (double)RS_SECOND / width : weight);
+}
+
+static bool covered_before(const rs_excerpt *excerpt, size_t grid, double time)
+{
+    for (size_t earlier = 0; earlier < grid; earlier++) {
+        rs_window window = excerpt->grids[earlier]->query.window;
+        if (time >= (double)window.from && time < (double)window.to)
+            return true;
+    }
+    return false;
+}
+
+static void add_grid(tally *sum, size_t index)
+{
+    const rs_answer *grid = sum->excerpt->grids[index];
+    double start = (double)grid->query.window.from;
+    double columns = grid->query.columns;
+    double width = ((double)grid->query.window.to - start) / columns;
+    uint32_t first = (uint32_t)RS_CLAMP(floor((sum->from - start) / width), 0, columns);
+    uint32_t end = (uint32_t)RS_CLAMP(ceil((sum->to - start) / width), 0, columns);
+    for (uint32_t column = first; column < end; column++) {
+        double middle = start + (column + 0.5) * width;
+        if (covered_before(sum->excerpt, index, middle))
+            continue;
+        if (sum->metric->trend)
+            add_to_trend(sum, grid, column, middle, width);
+        else if (middle >= sum->from && middle < sum->to)
+            add_column(sum, grid, column, 1);
+    }
+}
+
+bool rs_metric_measure(rs_metric metric, const rs_excerpt *excerpt, const rs_passage *passage, rs_measure *measure)
+{
+    tally sum = {.metric = &definitions[metric], .excerpt = excerpt, .passage = passage};
+    double reach = fabs(passage->speed) * RS_TREND_REACH_S * (double)RS_SECOND;
+    sum.from = sum.metric->trend ? passage->to - reach : fmin(passage->from, passage->to);
+    sum.to = sum.metric->trend ? passage->to + reach : fmax(passage->from, passage->to);
+    for (size_t index = 0; index < excerpt->count; index++)
+        add_grid(&sum, index);
+    if (sum.metric->trend && !(sum.weight > 0))
+        return false;
+
+    double total = 0;
+    for (size_t zone = 0; zone < RS_ZONES; zone++)
+        total += sum.amounts[zone];
+    *measure = (rs_measure){.value = sum.metric->trend ? total / sum.weight : total};
+    for (size_t zone = 0; zone < RS_ZONES; zone++)
+        if (sum.amounts[zone] > 0)
+            measure->zones[zone] = (rs_zone){sum.amounts[zone] / total, sum.moments[zone] / sum.amounts[zone]};
+    return true;
+}

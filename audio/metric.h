@@ -1,0 +1,47 @@
+/* The quantities that can drive a sound, measured from grids of the trace around the playhead. */
+#pragma once
+
+#include "audio/cursor.h"
+#include "reduce/query/query.h"
+
+typedef enum rs_metric {
+    RS_METRIC_NONE,
+    /* Trends: means over the RS_TREND_REACH_S of playing on either side, so they are smooth and yet not late. */
+    RS_METRIC_EFFICIENCY,      /* the share of the chosen ranks that compute */
+    RS_METRIC_IMBALANCE,       /* the share of the run's ranks that wait for a chosen rank, placed at that rank */
+    RS_METRIC_COLLECTIVE_RATE, /* a second of playing */
+    RS_METRIC_MESSAGE_RATE,
+    /* Counts within the passage itself. */
+    RS_METRIC_COLLECTIVES, /* one that only half of the chosen ranks complete is a half */
+    RS_METRIC_MESSAGES,    /* placed at their senders */
+    RS_METRIC_COUNT,
+} rs_metric;
+
+#define RS_TREND_REACH_S 0.6
+
+/* The line of ranks is cut into this many equal zones, which is about as many directions as can be told at once. */
+enum { RS_ZONES = 4 };
+
+typedef struct rs_zone {
+    double share; /* of the measure; the shares sum to 1, or are all 0 */
+    double place; /* the middle of that share, from 0 at the first rank to 1 at the last */
+} rs_zone;
+
+typedef struct rs_measure {
+    double value;
+    rs_zone zones[RS_ZONES];
+} rs_measure;
+
+enum { RS_EXCERPT_GRID_LIMIT = 6 };
+
+/* Answers to RS_QUERY_GRID. Where two cover the same time, the earlier one counts. */
+typedef struct rs_excerpt {
+    const rs_answer *grids[RS_EXCERPT_GRID_LIMIT];
+    size_t count;
+    uint32_t run_rank_count;
+} rs_excerpt;
+
+bool rs_metric_is_trend(rs_metric metric);
+
+/* False, leaving the measure as it is, for a trend of which the excerpt holds nothing. */
+bool rs_metric_measure(rs_metric metric, const rs_excerpt *excerpt, const rs_passage *passage, rs_measure *measure);

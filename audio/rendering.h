@@ -1,0 +1,22 @@
+/* Renders a window of a trace into memory, as fast as it can. It needs no sound card. */
+#pragma once
+
+#include "audio/device.h"
+#include "audio/sound_map.h"
+#include "audio/stage.h"
+#include "reduce/query/source.h"
+
+typedef struct rs_rendering {
+    rs_source *source;
+    const rs_rank_set *ranks;
+    rs_sound_choice choice;
+    rs_window window;
+    double seconds; /* how long the window lasts; the sound fades in and out within it */
+    rs_stage stage;
+    /* Takes the sound a part at a time, at RS_SAMPLE_RATE_HZ, the samples of RS_CHANNELS in turn. */
+    bool (*sink)(void *context, const float *samples, size_t frames, rs_error *error);
+    void *context;
+} rs_rendering;
+
+/* `progress` may be null. */
+bool rs_rendering_run(const rs_rendering *rendering, rs_progress *progress, rs_error *error);
