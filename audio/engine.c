@@ -19,13 +19,13 @@ void rs_engine_release(rs_engine *engine)
     rs_device_destroy(&engine->device);
 }
 
-bool rs_engine_queue(rs_engine *engine, const rs_passage *passage, const rs_stage *stage, rs_error *error)
+bool rs_engine_queue(rs_engine *engine, const rs_passage *passage, const rs_hall *hall, rs_error *error)
 {
     rs_excerpt excerpt;
     if (!rs_feed_read(engine->feed, passage, &excerpt, error))
         return false;
     rs_voice voices[RS_VOICE_LIMIT];
     rs_synthesiser_play(engine->synthesiser, &excerpt, passage, voices);
-    rs_mixer_queue(engine->mixer, voices, stage);
+    rs_mixer_queue(engine->mixer, voices, hall);
     return true;
 }

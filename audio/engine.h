@@ -24,4 +24,4 @@ bool rs_engine_open(rs_engine *engine, const rs_engine_parameters *parameters, r
 void rs_engine_release(rs_engine *engine);
 
 /* Makes the passage's block and queues it. The mixer must have room. */
-bool rs_engine_queue(rs_engine *engine, const rs_passage *passage, const rs_stage *stage, rs_error *error);
+bool rs_engine_queue(rs_engine *engine, const rs_passage *passage, const rs_hall *hall, rs_error *error);

@@ -17,13 +17,13 @@ typedef struct definition {
     bool trend;
 } definition;
 
-static const definition definitions[RS_METRIC_COUNT] = {
-    [RS_METRIC_EFFICIENCY] = {offsetof(rs_cell, computing), SHARE_OF_ROW, true},
-    [RS_METRIC_IMBALANCE] = {offsetof(rs_cell, caused), RANKS_WAITING, true},
-    [RS_METRIC_COLLECTIVE_RATE] = {offsetof(rs_cell, collectives), EVENTS_A_RANK, true},
-    [RS_METRIC_MESSAGE_RATE] = {offsetof(rs_cell, messages), EVENTS, true},
-    [RS_METRIC_COLLECTIVES] = {offsetof(rs_cell, collectives), EVENTS_A_RANK, false},
-    [RS_METRIC_MESSAGES] = {offsetof(rs_cell, messages), EVENTS, false},
+static const definition definitions[RS_HEARD_METRIC_COUNT] = {
+    [RS_HEARD_EFFICIENCY] = {offsetof(rs_cell, computing), SHARE_OF_ROW, true},
+    [RS_HEARD_IMBALANCE] = {offsetof(rs_cell, caused), RANKS_WAITING, true},
+    [RS_HEARD_COLLECTIVE_RATE] = {offsetof(rs_cell, collectives), EVENTS_A_RANK, true},
+    [RS_HEARD_MESSAGE_RATE] = {offsetof(rs_cell, messages), EVENTS, true},
+    [RS_HEARD_COLLECTIVES] = {offsetof(rs_cell, collectives), EVENTS_A_RANK, false},
+    [RS_HEARD_MESSAGES] = {offsetof(rs_cell, messages), EVENTS, false},
 };
 
 typedef struct tally {
@@ -37,7 +37,7 @@ typedef struct tally {
     double moments[RS_ZONES]; /* amounts times their places */
 } tally;
 
-bool rs_metric_is_trend(rs_metric metric)
+bool rs_sound_metric_is_trend(rs_sound_metric metric)
 {
     return definitions[metric].trend;
 }
@@ -119,7 +119,8 @@ static void add_grid(tally *sum, size_t index)
     }
 }
 
-bool rs_metric_measure(rs_metric metric, const rs_excerpt *excerpt, const rs_passage *passage, rs_measure *measure)
+bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, const rs_passage *passage,
+                             rs_measure *measure)
 {
     tally sum = {.metric = &definitions[metric], .excerpt = excerpt, .passage = passage};
     double reach = fabs(passage->speed) * RS_TREND_REACH_S * (double)RS_SECOND;

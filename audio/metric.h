@@ -1,21 +1,21 @@
 /* The quantities that can drive a sound, measured from grids of the trace around the playhead. */
 #pragma once
 
-#include "audio/cursor.h"
+#include "audio/follower.h"
 #include "reduce/query/query.h"
 
-typedef enum rs_metric {
-    RS_METRIC_NONE,
+typedef enum rs_sound_metric {
+    RS_HEARD_NOTHING,
     /* Trends: means over the RS_TREND_REACH_S of playing on either side, so they are smooth and yet not late. */
-    RS_METRIC_EFFICIENCY,      /* the share of the chosen ranks that compute */
-    RS_METRIC_IMBALANCE,       /* the share of the run's ranks that wait for a chosen rank, placed at that rank */
-    RS_METRIC_COLLECTIVE_RATE, /* a second of playing */
-    RS_METRIC_MESSAGE_RATE,
+    RS_HEARD_EFFICIENCY,      /* the share of the chosen ranks that compute */
+    RS_HEARD_IMBALANCE,       /* the share of the run's ranks that wait for a chosen rank, placed at that rank */
+    RS_HEARD_COLLECTIVE_RATE, /* a second of playing */
+    RS_HEARD_MESSAGE_RATE,
     /* Counts within the passage itself. */
-    RS_METRIC_COLLECTIVES, /* one that only half of the chosen ranks complete is a half */
-    RS_METRIC_MESSAGES,    /* placed at their senders */
-    RS_METRIC_COUNT,
-} rs_metric;
+    RS_HEARD_COLLECTIVES, /* one that only half of the chosen ranks complete is a half */
+    RS_HEARD_MESSAGES,    /* placed at their senders */
+    RS_HEARD_METRIC_COUNT,
+} rs_sound_metric;
 
 #define RS_TREND_REACH_S 0.6
 
@@ -41,7 +41,8 @@ typedef struct rs_excerpt {
     uint32_t run_rank_count;
 } rs_excerpt;
 
-bool rs_metric_is_trend(rs_metric metric);
+bool rs_sound_metric_is_trend(rs_sound_metric metric);
 
 /* False, leaving the measure as it is, for a trend of which the excerpt holds nothing. */
-bool rs_metric_measure(rs_metric metric, const rs_excerpt *excerpt, const rs_passage *passage, rs_measure *measure);
+bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, const rs_passage *passage,
+                             rs_measure *measure);

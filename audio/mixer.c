@@ -7,7 +7,7 @@
 #include "base/memory.h"
 
 /* The ends of the line are 45 degrees to either side. */
-static const rs_stage flat_stage = {
+static const rs_hall flat_hall = {
     .forward = {0, 0, -1},
     .up = {0, 1, 0},
     .first_rank = {-1, 0, -1},
@@ -98,10 +98,10 @@ static float distance(const float from[3], const float to[3])
     return hypotf(hypotf(to[0] - from[0], to[1] - from[1]), to[2] - from[2]);
 }
 
-static void place_listener(const rs_stage *stage)
+static void place_listener(const rs_hall *hall)
 {
-    const float *forward = stage->forward;
-    const float *up = stage->up;
+    const float *forward = hall->forward;
+    const float *up = hall->up;
     /* OpenAL wants the two at right angles. */
     float lean = (forward[0] * up[0] + forward[1] * up[1] + forward[2] * up[2]) /
                  (forward[0] * forward[0] + forward[1] * forward[1] + forward[2] * forward[2]);
@@ -110,16 +110,16 @@ static void place_listener(const rs_stage *stage)
         orientation[axis] = forward[axis];
         orientation[3 + axis] = up[axis] - lean * forward[axis];
     }
-    alListenerfv(AL_POSITION, stage->listener);
+    alListenerfv(AL_POSITION, hall->listener);
     alListenerfv(AL_ORIENTATION, orientation);
 }
 
-static void place_source(ALuint source, const rs_voice *voice, const rs_stage *stage)
+static void place_source(ALuint source, const rs_voice *voice, const rs_hall *hall)
 {
     float position[3] = {0, 0, -1};
     for (size_t axis = 0; voice->placed && axis < 3; axis++)
-        position[axis] = stage->first_rank[axis] + (stage->last_rank[axis] - stage->first_rank[axis]) * voice->place;
-    float length = distance(stage->first_rank, stage->last_rank);
+        position[axis] = hall->first_rank[axis] + (hall->last_rank[axis] - hall->first_rank[axis]) * voice->place;
+    float length = distance(hall->first_rank, hall->last_rank);
     alSourcei(source, AL_SOURCE_RELATIVE, !voice->placed);
     alSourcefv(source, AL_POSITION, position);
     alSourcef(source, AL_REFERENCE_DISTANCE, NEAR_LENGTHS * length);
@@ -127,20 +127,20 @@ static void place_source(ALuint source, const rs_voice *voice, const rs_stage *s
     alSourcef(source, AL_ROLLOFF_FACTOR, voice->placed && length > 0 ? ROLLOFF : 0);
 }
 
-void rs_mixer_queue(rs_mixer *mixer, const rs_voice *voices, const rs_stage *stage)
+void rs_mixer_queue(rs_mixer *mixer, const rs_voice *voices, const rs_hall *hall)
 {
     assert(mixer->queued < mixer->depth);
-    if (distance((const float[3]){0}, stage->forward) == 0)
-        stage = &flat_stage;
+    if (distance((const float[3]){0}, hall->forward) == 0)
+        hall = &flat_hall;
     rs_device_use(mixer->device);
     alDeferUpdatesSOFT();
-    place_listener(stage);
+    place_listener(hall);
     for (ALsizei voice = 0; voice < mixer->voice_count; voice++) {
         const ALuint *buffer = &mixer->buffers[voice][mixer->next];
         const rs_voice *played = &voices[voice];
         alBufferData(*buffer, AL_FORMAT_MONO_FLOAT32, played->samples, sizeof played->samples, RS_SAMPLE_RATE_HZ);
         alSourceQueueBuffers(mixer->sources[voice], 1, buffer);
-        place_source(mixer->sources[voice], played, stage);
+        place_source(mixer->sources[voice], played, hall);
     }
     alProcessUpdatesSOFT();
     mixer->next = (mixer->next + 1) % mixer->depth;

@@ -1,9 +1,9 @@
-/* Streams each voice through an OpenAL source of its own, placed on the stage. One thread at a time. */
+/* Streams each voice through an OpenAL source of its own, placed in the hall. One thread at a time. */
 #pragma once
 
 #include "audio/block.h"
 #include "audio/device.h"
-#include "audio/stage.h"
+#include "audio/hall.h"
 
 enum { RS_MIXER_DEPTH_LIMIT = 32 };
 
@@ -16,8 +16,8 @@ void rs_mixer_destroy(rs_mixer **mixer);
 /* Takes back what has been played, and returns how many blocks fit. All of them do if the queue ran dry. */
 size_t rs_mixer_reclaim(rs_mixer *mixer);
 
-/* Playing begins when the queue is full. The stage and the voices' places take effect at once. */
-void rs_mixer_queue(rs_mixer *mixer, const rs_voice *voices, const rs_stage *stage);
+/* Playing begins when the queue is full. The hall and the voices' places take effect at once. */
+void rs_mixer_queue(rs_mixer *mixer, const rs_voice *voices, const rs_hall *hall);
 
 /* Drops what is queued. */
 void rs_mixer_stop(rs_mixer *mixer);

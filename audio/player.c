@@ -19,7 +19,7 @@ struct rs_player {
     pthread_mutex_t lock;
     pthread_cond_t wake;
     /* Under the lock. */
-    rs_playback playback;
+    rs_transport transport;
     bool updated;
     bool closing;
     /* The error is the thread's until it sets `failed`. */
@@ -27,7 +27,7 @@ struct rs_player {
     rs_error error;
     /* The thread's own. */
     rs_engine engine;
-    rs_cursor cursor;
+    rs_follower follower;
     size_t silent_blocks;
     size_t closing_refills; /* a card that takes nothing more must not keep the program from ending */
 };
@@ -38,38 +38,38 @@ static bool resting(const rs_player *player)
 }
 
 /* Waits for news if the player rests. False when it is time to end. */
-static bool take_playback(rs_player *player, rs_playback *playback)
+static bool take_transport(rs_player *player, rs_transport *transport)
 {
     pthread_mutex_lock(&player->lock);
     while (resting(player) && !player->updated && !player->closing)
         pthread_cond_wait(&player->wake, &player->lock);
-    *playback = player->playback;
+    *transport = player->transport;
     player->updated = false;
     bool closing = player->closing;
     pthread_mutex_unlock(&player->lock);
-    playback->muted = playback->muted || closing;
+    transport->muted = transport->muted || closing;
     return !closing || (player->silent_blocks < BLOCKS_TO_DRAIN && player->closing_refills++ < BLOCKS_TO_DRAIN);
 }
 
 /* A playhead outside its window is silent, and may yet run into it before the next update. */
-static bool active(const rs_playback *playback, const rs_passage *passage)
+static bool active(const rs_transport *transport, const rs_passage *passage)
 {
-    return passage->sounding || (playback->playing && !playback->muted);
+    return passage->sounding || (transport->playing && !transport->muted);
 }
 
 /* Asks for the data at a paused playhead, so that playing starts at once. */
-static bool stand_by(rs_player *player, const rs_playback *playback)
+static bool stand_by(rs_player *player, const rs_transport *transport)
 {
-    rs_passage passage = rs_cursor_advance(&player->cursor, playback, rs_clock_now());
-    if (active(playback, &passage)) {
+    rs_passage passage = rs_follower_advance(&player->follower, transport, rs_clock_now());
+    if (active(transport, &passage)) {
         player->silent_blocks = 0;
         rs_device_rest(player->engine.device, false);
     }
     rs_excerpt excerpt;
-    return playback->muted || rs_feed_read(player->engine.feed, &passage, &excerpt, &player->error);
+    return transport->muted || rs_feed_read(player->engine.feed, &passage, &excerpt, &player->error);
 }
 
-static bool refill(rs_player *player, const rs_playback *playback)
+static bool refill(rs_player *player, const rs_transport *transport)
 {
     rs_engine *engine = &player->engine;
     size_t room = rs_mixer_reclaim(engine->mixer);
@@ -77,10 +77,10 @@ static bool refill(rs_player *player, const rs_playback *playback)
         rs_synthesiser_silence(engine->synthesiser);
     for (; room > 0; room--) {
         rs_time heard = rs_mixer_delay(engine->mixer) + rs_clock_now();
-        rs_passage passage = rs_cursor_advance(&player->cursor, playback, heard);
-        if (!rs_engine_queue(engine, &passage, &playback->stage, &player->error))
+        rs_passage passage = rs_follower_advance(&player->follower, transport, heard);
+        if (!rs_engine_queue(engine, &passage, &transport->hall, &player->error))
             return false;
-        player->silent_blocks = active(playback, &passage) ? 0 : player->silent_blocks + 1;
+        player->silent_blocks = active(transport, &passage) ? 0 : player->silent_blocks + 1;
     }
     if (resting(player)) {
         rs_mixer_stop(engine->mixer);
@@ -94,10 +94,10 @@ static bool refill(rs_player *player, const rs_playback *playback)
 static void *perform(void *context)
 {
     rs_player *player = context;
-    rs_playback playback;
+    rs_transport transport;
     bool working = true;
-    while (working && take_playback(player, &playback))
-        working = resting(player) ? stand_by(player, &playback) : refill(player, &playback);
+    while (working && take_transport(player, &transport))
+        working = resting(player) ? stand_by(player, &transport) : refill(player, &transport);
     player->failed = !working;
     return NULL;
 }
@@ -143,14 +143,14 @@ void rs_player_destroy(rs_player **player)
     *player = NULL;
 }
 
-void rs_player_update(rs_player *player, const rs_playback *playback)
+void rs_player_update(rs_player *player, const rs_transport *transport)
 {
     if (!player)
         return;
-    rs_time clock = playback->clock ? playback->clock : rs_clock_now();
+    rs_time clock = transport->clock ? transport->clock : rs_clock_now();
     pthread_mutex_lock(&player->lock);
-    player->playback = *playback;
-    player->playback.clock = clock;
+    player->transport = *transport;
+    player->transport.clock = clock;
     player->updated = true;
     pthread_cond_signal(&player->wake);
     pthread_mutex_unlock(&player->lock);

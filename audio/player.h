@@ -4,8 +4,8 @@
  * query never breaks the sound. It uses no processor while nothing sounds. One thread uses a player. */
 #pragma once
 
-#include "audio/playback.h"
 #include "audio/sound_map.h"
+#include "audio/transport.h"
 #include "reduce/query/source.h"
 
 typedef struct rs_player rs_player;
@@ -24,7 +24,7 @@ rs_player *rs_player_create(const rs_player_parameters *parameters, rs_error *er
 void rs_player_destroy(rs_player **player);
 
 /* Call in every frame. It never waits, and accepts a null player. */
-void rs_player_update(rs_player *player, const rs_playback *playback);
+void rs_player_update(rs_player *player, const rs_transport *transport);
 
 /* Why the sound has ended for good, as when the device went away; otherwise null. Accepts a null player. */
 const rs_error *rs_player_error(rs_player *player);

@@ -31,7 +31,7 @@ static bool render(const rs_rendering *rendering, rs_engine *engine, rs_progress
             return rs_fail_cancelled(error);
         for (size_t room = rs_mixer_reclaim(engine->mixer); room > 0; room--) {
             rs_passage passage = passage_of_block(rendering, next_block++, frames);
-            if (!rs_engine_queue(engine, &passage, &rendering->stage, error))
+            if (!rs_engine_queue(engine, &passage, &rendering->hall, error))
                 return false;
         }
         float samples[RS_BLOCK_FRAMES * RS_CHANNELS];

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "audio/device.h"
+#include "audio/hall.h"
 #include "audio/sound_map.h"
-#include "audio/stage.h"
 #include "reduce/query/source.h"
 
 typedef struct rs_rendering {
@@ -12,7 +12,7 @@ typedef struct rs_rendering {
     rs_sound_choice choice;
     rs_window window;
     double seconds; /* how long the window lasts; the sound fades in and out within it */
-    rs_stage stage;
+    rs_hall hall;
     /* Takes the sound a part at a time, at RS_SAMPLE_RATE_HZ, the samples of RS_CHANNELS in turn. */
     bool (*sink)(void *context, const float *samples, size_t frames, rs_error *error);
     void *context;

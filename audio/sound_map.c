@@ -9,26 +9,26 @@ static const rs_stream balance_streams[] = {
         .caption = "a steady tone, which falls as fewer ranks do useful work",
         .instrument = &rs_instrument_tone,
         .bindings[RS_SOUND_LEVEL] = {.low = 1},
-        .bindings[RS_SOUND_PITCH] = {RS_METRIC_EFFICIENCY, 0, 1, RS_CURVE_EXPONENTIAL, 196, 392},
+        .bindings[RS_SOUND_PITCH] = {RS_HEARD_EFFICIENCY, 0, 1, RS_CURVE_EXPONENTIAL, 196, 392},
     },
     {
         .name = "imbalance",
         .caption = "beating from the side of the ranks that others wait for, louder and rougher as more wait",
         .instrument = &rs_instrument_swell,
-        .bindings[RS_SOUND_LEVEL] = {RS_METRIC_IMBALANCE, 0.04, 1, RS_CURVE_LOGARITHMIC, 0, 1},
-        .bindings[RS_SOUND_BEATING] = {RS_METRIC_IMBALANCE, 0.15, 0.8, RS_CURVE_EXPONENTIAL, 4, 32},
-        .bindings[RS_SOUND_BRIGHTNESS] = {RS_METRIC_IMBALANCE, 0, 0.8, RS_CURVE_LINEAR, 0.3, 1},
-        .placed_by = RS_METRIC_IMBALANCE,
+        .bindings[RS_SOUND_LEVEL] = {RS_HEARD_IMBALANCE, 0.04, 1, RS_CURVE_LOGARITHMIC, 0, 1},
+        .bindings[RS_SOUND_BEATING] = {RS_HEARD_IMBALANCE, 0.15, 0.8, RS_CURVE_EXPONENTIAL, 4, 32},
+        .bindings[RS_SOUND_BRIGHTNESS] = {RS_HEARD_IMBALANCE, 0, 0.8, RS_CURVE_LINEAR, 0.3, 1},
+        .placed_by = RS_HEARD_IMBALANCE,
     },
     {
         .name = "events",
         .caption = "a tick for each collective, and rain for messages",
         .instrument = &rs_instrument_percussion,
-        .bindings[RS_SOUND_TICK] = {RS_METRIC_COLLECTIVES, 0, 1, RS_CURVE_LINEAR, 0, 1},
-        .bindings[RS_SOUND_BLUR] = {RS_METRIC_COLLECTIVE_RATE, 8, 80, RS_CURVE_LOGARITHMIC, 0, 1},
-        .bindings[RS_SOUND_DROPS] = {RS_METRIC_MESSAGES, 0, 3, RS_CURVE_LINEAR, 0, 3},
-        .bindings[RS_SOUND_DROP_LEVEL] = {RS_METRIC_MESSAGE_RATE, 10, 1000, RS_CURVE_LOGARITHMIC, 1, 0.4},
-        .placed_by = RS_METRIC_MESSAGES,
+        .bindings[RS_SOUND_TICK] = {RS_HEARD_COLLECTIVES, 0, 1, RS_CURVE_LINEAR, 0, 1},
+        .bindings[RS_SOUND_BLUR] = {RS_HEARD_COLLECTIVE_RATE, 8, 80, RS_CURVE_LOGARITHMIC, 0, 1},
+        .bindings[RS_SOUND_DROPS] = {RS_HEARD_MESSAGES, 0, 3, RS_CURVE_LINEAR, 0, 3},
+        .bindings[RS_SOUND_DROP_LEVEL] = {RS_HEARD_MESSAGE_RATE, 10, 1000, RS_CURVE_LOGARITHMIC, 1, 0.4},
+        .placed_by = RS_HEARD_MESSAGES,
     },
 };
 
@@ -39,7 +39,7 @@ static const rs_sound_map maps[] = {
 
 double rs_binding_apply(const rs_binding *binding, double value)
 {
-    if (binding->metric == RS_METRIC_NONE)
+    if (binding->metric == RS_HEARD_NOTHING)
         return binding->low;
     value = RS_CLAMP(value, binding->from, binding->to);
     double share = binding->curve == RS_CURVE_LOGARITHMIC

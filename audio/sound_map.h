@@ -14,7 +14,7 @@ typedef enum rs_curve {
 /* The parameter goes from `low` to `high` as the metric goes from `from` to `to`, and stays there beyond. A range
  * that the curve takes ratios of is positive. Without a metric the parameter is `low`. */
 typedef struct rs_binding {
-    rs_metric metric;
+    rs_sound_metric metric;
     double from;
     double to;
     rs_curve curve;
@@ -29,7 +29,7 @@ typedef struct rs_stream {
     const char *caption; /* what it tells, in a line without a full stop */
     const rs_instrument *instrument;
     rs_binding bindings[RS_SOUND_PARAMETER_COUNT];
-    rs_metric placed_by;
+    rs_sound_metric placed_by;
 } rs_stream;
 
 typedef struct rs_sound_map {

@@ -13,8 +13,8 @@ struct rs_synthesiser {
     rs_sound_map map;
     size_t voice_count;
     void *states[RS_VOICE_LIMIT]; /* one for each stream */
-    bool used[RS_METRIC_COUNT];
-    rs_measure measures[RS_METRIC_COUNT];
+    bool used[RS_HEARD_METRIC_COUNT];
+    rs_measure measures[RS_HEARD_METRIC_COUNT];
     int fade; /* from 0, for silence, to RS_FADE_BLOCKS */
     uint64_t blocks;
 };
@@ -60,9 +60,9 @@ static bool measure(rs_synthesiser *synthesiser, const rs_excerpt *excerpt, cons
 {
     bool trends_due = synthesiser->fade == 0 || synthesiser->blocks++ % TREND_BLOCKS == 0;
     bool complete = true;
-    for (rs_metric metric = RS_METRIC_NONE + 1; metric < RS_METRIC_COUNT; metric++)
-        if (synthesiser->used[metric] && (trends_due || !rs_metric_is_trend(metric)))
-            complete &= rs_metric_measure(metric, excerpt, passage, &synthesiser->measures[metric]);
+    for (rs_sound_metric metric = RS_HEARD_NOTHING + 1; metric < RS_HEARD_METRIC_COUNT; metric++)
+        if (synthesiser->used[metric] && (trends_due || !rs_sound_metric_is_trend(metric)))
+            complete &= rs_sound_metric_measure(metric, excerpt, passage, &synthesiser->measures[metric]);
     return complete;
 }
 
@@ -70,15 +70,15 @@ static void play_streams(rs_synthesiser *synthesiser, rs_voice *voices)
 {
     for (size_t index = 0; index < synthesiser->map.stream_count; index++) {
         const rs_stream *stream = &synthesiser->map.streams[index];
-        rs_controls controls;
+        rs_sound_settings settings;
         for (size_t parameter = 0; parameter < RS_SOUND_PARAMETER_COUNT; parameter++) {
             const rs_binding *binding = &stream->bindings[parameter];
-            controls.values[parameter] = rs_binding_apply(binding, synthesiser->measures[binding->metric].value);
+            settings.values[parameter] = rs_binding_apply(binding, synthesiser->measures[binding->metric].value);
         }
-        memcpy(controls.zones, synthesiser->measures[stream->placed_by].zones, sizeof controls.zones);
+        memcpy(settings.zones, synthesiser->measures[stream->placed_by].zones, sizeof settings.zones);
         if (synthesiser->fade == 0)
             memset(synthesiser->states[index], 0, stream->instrument->state_size);
-        stream->instrument->play(synthesiser->states[index], &controls, voices);
+        stream->instrument->play(synthesiser->states[index], &settings, voices);
         voices += stream->instrument->voice_count;
     }
 }

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "app/cli/study.h"
-
-/* The zero value is an overview: the default map, with the study's window lasting 20 s. */
-typedef struct rs_listening {
-    double seconds;
-} rs_listening;
+#include "app/listening/listening.h"
 
 /* The format follows the path's ending: .wav, .flac or .ogg. The file appears whole or not at all. */
 bool rs_sound_file_write(const rs_study *study, const rs_listening *listening, const char *path, rs_error *error);
+
+/* Finds a wrong ending or an unwritable place before a trace is opened, which can take long. It leaves nothing. */
+bool rs_sound_file_check(const char *path, rs_error *error);

@@ -20,16 +20,16 @@ typedef enum rs_sound_parameter {
     RS_SOUND_PARAMETER_COUNT,
 } rs_sound_parameter;
 
-typedef struct rs_controls {
+typedef struct rs_sound_settings {
     double values[RS_SOUND_PARAMETER_COUNT];
     rs_zone zones[RS_ZONES]; /* where the sound comes from */
-} rs_controls;
+} rs_sound_settings;
 
 typedef struct rs_instrument {
     size_t voice_count;
     size_t state_size; /* the state is zeroed whenever the sound begins */
     /* The voices arrive zeroed. */
-    void (*play)(void *state, const rs_controls *controls, rs_voice *voices);
+    void (*play)(void *state, const rs_sound_settings *settings, rs_voice *voices);
 } rs_instrument;
 
 extern const rs_instrument rs_instrument_tone;

@@ -69,12 +69,12 @@ static double draw_place(percussion *self, const rs_zone *zones)
     return 0.5;
 }
 
-static void add_drop(percussion *self, const rs_controls *controls)
+static void add_drop(percussion *self, const rs_sound_settings *settings)
 {
-    double angle = M_PI_2 * draw_place(self, controls->zones);
+    double angle = M_PI_2 * draw_place(self, settings->zones);
     double gains[2] = {cos(angle), sin(angle)};
     double hertz = LOWEST_DROP_HZ * pow(HIGHEST_DROP_HZ / LOWEST_DROP_HZ, rs_random(&self->draws));
-    double amplitude = DROP_AMPLITUDE * controls->values[RS_SOUND_DROP_LEVEL] * exp2(-2 * rs_random(&self->draws));
+    double amplitude = DROP_AMPLITUDE * settings->values[RS_SOUND_DROP_LEVEL] * exp2(-2 * rs_random(&self->draws));
     size_t start = (size_t)(rs_random(&self->draws) * RS_BLOCK_FRAMES);
     double phase = 0;
     for (size_t frame = 0; frame < DROP_FRAMES; frame++) {
@@ -85,11 +85,11 @@ static void add_drop(percussion *self, const rs_controls *controls)
     }
 }
 
-static void rain(percussion *self, const rs_controls *controls, rs_voice voices[2])
+static void rain(percussion *self, const rs_sound_settings *settings, rs_voice voices[2])
 {
-    double drops = fmin(controls->values[RS_SOUND_DROPS], DROPS_A_BLOCK_LIMIT);
+    double drops = fmin(settings->values[RS_SOUND_DROPS], DROPS_A_BLOCK_LIMIT);
     for (int left = (int)(drops + rs_random(&self->draws)); left > 0; left--)
-        add_drop(self, controls);
+        add_drop(self, settings);
     for (size_t end = 0; end < 2; end++) {
         voices[end].placed = true;
         voices[end].place = (float)end;
@@ -101,10 +101,10 @@ static void rain(percussion *self, const rs_controls *controls, rs_voice voices[
     }
 }
 
-static void play(void *state, const rs_controls *controls, rs_voice *voices)
+static void play(void *state, const rs_sound_settings *settings, rs_voice *voices)
 {
-    tick(state, controls->values, &voices[TICK_VOICE]);
-    rain(state, controls, &voices[FIRST_RANK_VOICE]);
+    tick(state, settings->values, &voices[TICK_VOICE]);
+    rain(state, settings, &voices[FIRST_RANK_VOICE]);
 }
 
 const rs_instrument rs_instrument_percussion = {

@@ -29,13 +29,13 @@ typedef struct swell {
 } swell;
 
 /* The zones share one level's power by the squares of their shares, so the worst stands out from the noise. */
-static void share_level(const rs_controls *controls, double levels[RS_ZONES])
+static void share_level(const rs_sound_settings *settings, double levels[RS_ZONES])
 {
     double power = 0;
     for (size_t zone = 0; zone < RS_ZONES; zone++)
-        power += controls->zones[zone].share * controls->zones[zone].share;
+        power += settings->zones[zone].share * settings->zones[zone].share;
     for (size_t zone = 0; zone < RS_ZONES; zone++)
-        levels[zone] = power > 0 ? controls->values[RS_SOUND_LEVEL] * controls->zones[zone].share / sqrt(power) : 0;
+        levels[zone] = power > 0 ? settings->values[RS_SOUND_LEVEL] * settings->zones[zone].share / sqrt(power) : 0;
 }
 
 static double sound_note(note *self, double hertz, double level, double brightness)
@@ -48,21 +48,21 @@ static double sound_note(note *self, double hertz, double level, double brightne
     return self->level * sample;
 }
 
-static void play(void *state, const rs_controls *controls, rs_voice *voices)
+static void play(void *state, const rs_sound_settings *settings, rs_voice *voices)
 {
     swell *self = state;
     double levels[RS_ZONES];
-    share_level(controls, levels);
+    share_level(settings, levels);
     for (size_t zone = 0; zone < RS_ZONES; zone++) {
         /* A note that fades stays where it was. */
-        if (controls->zones[zone].share > 0)
-            self->notes[zone].place = controls->zones[zone].place;
+        if (settings->zones[zone].share > 0)
+            self->notes[zone].place = settings->zones[zone].place;
         voices[zone].placed = true;
         voices[zone].place = (float)self->notes[zone].place;
     }
     for (size_t frame = 0; frame < RS_BLOCK_FRAMES; frame++) {
-        double beat = 1 - BEAT_DEPTH + BEAT_DEPTH * rs_oscillate(&self->beat_phase, controls->values[RS_SOUND_BEATING]);
-        double brightness = rs_glide(&self->brightness, controls->values[RS_SOUND_BRIGHTNESS], GLIDE_S);
+        double beat = 1 - BEAT_DEPTH + BEAT_DEPTH * rs_oscillate(&self->beat_phase, settings->values[RS_SOUND_BEATING]);
+        double brightness = rs_glide(&self->brightness, settings->values[RS_SOUND_BRIGHTNESS], GLIDE_S);
         for (size_t zone = 0; zone < RS_ZONES; zone++) {
             double sample = sound_note(&self->notes[zone], NOTES_HZ[zone], levels[zone], brightness);
             voices[zone].samples[frame] = (float)(AMPLITUDE * beat * sample);

@@ -20,10 +20,10 @@ typedef struct tone {
     double reference_phase;
 } tone;
 
-static void play(void *state, const rs_controls *controls, rs_voice *voices)
+static void play(void *state, const rs_sound_settings *settings, rs_voice *voices)
 {
     tone *self = state;
-    const double *wanted = controls->values;
+    const double *wanted = settings->values;
     if (self->pitch_hz == 0)
         *self = (tone){.level = wanted[RS_SOUND_LEVEL], .pitch_hz = wanted[RS_SOUND_PITCH]};
     for (size_t frame = 0; frame < RS_BLOCK_FRAMES; frame++) {
