@@ -1,0 +1,196 @@
+#include "trace/log/decode.h"
+
+#include "trace/log/fields.h"
+
+typedef enum verdict { DELIVER, SKIP, UNDEFINED } verdict;
+
+static void deliver(rs_log_decoder *decoder, const rs_event *event)
+{
+    decoder->stopped = decoder->stopped || !decoder->events->take(decoder->events, event);
+}
+
+static void deliver_held(rs_log_decoder *decoder)
+{
+    if (decoder->holding)
+        deliver(decoder, &decoder->held);
+    decoder->holding = false;
+}
+
+/* A blocking operation is logged before it is known to succeed, so it waits here for the record that follows it. */
+static void pass_on(rs_log_decoder *decoder, const rs_event *event)
+{
+    deliver_held(decoder);
+    decoder->holding =
+        (event->kind == RS_EVENT_SEND || event->kind == RS_EVENT_COLLECTIVE) && event->request == RS_BLOCKING;
+    if (decoder->holding)
+        decoder->held = *event;
+    else
+        deliver(decoder, event);
+}
+
+static verdict get_visit(const rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+{
+    uint64_t region = rs_log_get_number(fields);
+    if (region >= decoder->catalog->regions.count)
+        return UNDEFINED;
+    event->region = decoder->regions[region];
+    if (event->kind == RS_EVENT_LEAVE)
+        event->count = rs_log_get_number(fields);
+    return DELIVER;
+}
+
+static uint64_t get_request(rs_log_context *context, rs_log_fields *fields)
+{
+    context->request += (uint64_t)rs_log_get_signed(fields);
+    return context->request;
+}
+
+static void get_operation(rs_log_context *context, rs_log_fields *fields, rs_event *event)
+{
+    event->request = rs_log_get_number(fields) & RS_LOG_HAS_REQUEST ? get_request(context, fields) : RS_BLOCKING;
+    context->communicator ^= rs_log_get_number(fields);
+    event->communicator = context->communicator;
+    event->peer = rs_log_get_rank(fields);
+}
+
+static verdict get_transfer(const rs_log_decoder *decoder, rs_log_context *context, rs_log_fields *fields,
+                            rs_event *event)
+{
+    get_operation(context, fields, event);
+    event->tag = (int32_t)rs_log_get_signed(fields);
+    event->bytes = rs_log_get_number(fields);
+    return event->peer < decoder->catalog->rank_count || event->kind == RS_EVENT_POST ? DELIVER : UNDEFINED;
+}
+
+static verdict get_collective(const rs_log_decoder *decoder, rs_log_context *context, rs_log_fields *fields,
+                              rs_event *event)
+{
+    get_operation(context, fields, event);
+    uint64_t kind = rs_log_get_number(fields);
+    event->position = rs_log_get_at_most(fields, UINT32_MAX);
+    event->count = rs_log_get_number(fields);
+    if (kind == RS_COLLECTIVE_NONE || kind > RS_COLLECTIVE_SETUP)
+        return SKIP;
+    event->collective = (rs_collective_kind)kind;
+    uint32_t ranks = decoder->catalog->rank_count;
+    bool defined = event->position < event->count && event->count <= ranks;
+    return defined && (event->peer < ranks || event->peer == RS_NONE) ? DELIVER : UNDEFINED;
+}
+
+static rs_event_kind event_kind(unsigned kind)
+{
+    static const rs_event_kind kinds[] = {
+        [0] = RS_EVENT_OTHER,
+        [RS_LOG_ENTER] = RS_EVENT_ENTER,
+        [RS_LOG_LEAVE] = RS_EVENT_LEAVE,
+        [RS_LOG_SEND] = RS_EVENT_SEND,
+        [RS_LOG_POST] = RS_EVENT_POST,
+        [RS_LOG_RECEIVE] = RS_EVENT_RECEIVE,
+        [RS_LOG_PROBE] = RS_EVENT_PROBE,
+        [RS_LOG_EXPECT] = RS_EVENT_OTHER,
+        [RS_LOG_COLLECTIVE] = RS_EVENT_COLLECTIVE,
+        [RS_LOG_COMPLETE] = RS_EVENT_COMPLETE,
+        [RS_LOG_CANCEL] = RS_EVENT_CANCEL,
+        [RS_LOG_FAILED] = RS_EVENT_OTHER,
+        [RS_LOG_FLUSH] = RS_EVENT_FLUSH,
+        [RS_LOG_OFF] = RS_EVENT_OFF,
+        [RS_LOG_ON] = RS_EVENT_ON,
+    };
+    return kind < RS_COUNT(kinds) ? kinds[kind] : RS_EVENT_OTHER;
+}
+
+static verdict get_event(rs_log_decoder *decoder, rs_log_context *context, unsigned kind, rs_log_fields *fields,
+                         rs_event *event)
+{
+    context->ticks += rs_log_get_number(fields);
+    event->kind = event_kind(kind);
+    event->time = rs_log_clock_time(decoder->clock, context->ticks);
+    switch (kind) {
+    case RS_LOG_ENTER:
+    case RS_LOG_LEAVE:
+        return get_visit(decoder, fields, event);
+    case RS_LOG_SEND:
+    case RS_LOG_POST:
+    case RS_LOG_RECEIVE:
+    case RS_LOG_PROBE:
+        return get_transfer(decoder, context, fields, event);
+    case RS_LOG_EXPECT:
+        get_operation(context, fields, event);
+        return SKIP;
+    case RS_LOG_COLLECTIVE:
+        return get_collective(decoder, context, fields, event);
+    case RS_LOG_COMPLETE:
+    case RS_LOG_CANCEL:
+        event->request = get_request(context, fields);
+        return DELIVER;
+    case RS_LOG_FAILED:
+        decoder->holding = false;
+        return SKIP;
+    case RS_LOG_FLUSH:
+        event->count = (uint64_t)rs_log_clock_span(decoder->clock, (int64_t)(rs_log_get_number(fields) & INT64_MAX));
+        return DELIVER;
+    case RS_LOG_OFF:
+    case RS_LOG_ON:
+    case RS_LOG_MOMENT:
+        return DELIVER;
+    default:
+        return SKIP;
+    }
+}
+
+static verdict get_untimed(unsigned kind, rs_log_fields *fields, rs_event *event)
+{
+    if (kind != RS_LOG_PROBLEM)
+        return SKIP;
+    event->kind = RS_EVENT_PROBLEM;
+    event->problem = rs_log_get_problem(fields);
+    event->count = rs_log_get_number(fields);
+    return event->problem < RS_PROBLEM_COUNT ? DELIVER : SKIP;
+}
+
+static bool take_chunk(rs_log_chunk_sink *sink, const unsigned char *records, size_t size)
+{
+    rs_log_decoder *decoder = (rs_log_decoder *)sink;
+    rs_log_context context = {0};
+    rs_log_fields rest = {.at = records, .end = records + size};
+    rs_log_fields fields;
+    for (unsigned kind; !decoder->stopped && rs_log_get_record(&rest, &kind, &fields);) {
+        rs_event event = {0};
+        verdict outcome = kind < RS_LOG_FIRST_UNTIMED ? get_event(decoder, &context, kind, &fields, &event)
+                                                      : get_untimed(kind, &fields, &event);
+        if (fields.damaged)
+            rest.damaged = true;
+        else if (outcome == DELIVER)
+            pass_on(decoder, &event);
+        else if (outcome == UNDEFINED)
+            decoder->undefined++;
+    }
+    decoder->damaged = rest.damaged;
+    return !decoder->stopped && !decoder->damaged;
+}
+
+rs_log_decoder rs_log_decoder_begin(const rs_log_catalog *catalog, size_t stream, const uint32_t *regions,
+                                    rs_event_sink *events)
+{
+    return (rs_log_decoder){
+        .chunks = {take_chunk},
+        .events = events,
+        .catalog = catalog,
+        .clock = &catalog->clocks.items[catalog->streams.items[stream].clock],
+        .regions = regions,
+    };
+}
+
+static void report(rs_log_decoder *decoder, rs_problem problem, uint64_t count)
+{
+    if (count > 0)
+        deliver(decoder, &(rs_event){.kind = RS_EVENT_PROBLEM, .problem = problem, .count = count});
+}
+
+void rs_log_decoder_end(rs_log_decoder *decoder, rs_log_ending ending)
+{
+    deliver_held(decoder);
+    report(decoder, RS_PROBLEM_UNDEFINED_REFERENCES, decoder->undefined);
+    report(decoder, RS_PROBLEM_CUT_STREAMS, decoder->damaged || ending == RS_LOG_CUT);
+    report(decoder, RS_PROBLEM_MISSING_STREAMS, ending == RS_LOG_MISSING);
+}

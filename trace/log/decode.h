@@ -1,0 +1,25 @@
+/* Turns the chunks of one stream into events. */
+#pragma once
+
+#include "trace/event.h"
+#include "trace/log/catalog.h"
+
+/* Begin it, hand `chunks` to what reads the stream, then end it. */
+typedef struct rs_log_decoder {
+    rs_log_chunk_sink chunks;
+    rs_event_sink *events;
+    const rs_log_catalog *catalog;
+    const rs_log_clock *clock;
+    const uint32_t *regions; /* for each region of the catalog, its number in the definitions */
+    rs_event held;           /* an operation that its call may yet take back */
+    bool holding;
+    bool stopped; /* by the sink of events */
+    bool damaged;
+    uint64_t undefined; /* events that were skipped */
+} rs_log_decoder;
+
+rs_log_decoder rs_log_decoder_begin(const rs_log_catalog *catalog, size_t stream, const uint32_t *regions,
+                                    rs_event_sink *events);
+
+/* Delivers what is held back, and the problems of the stream. */
+void rs_log_decoder_end(rs_log_decoder *decoder, rs_log_ending ending);

@@ -1,0 +1,158 @@
+#include "trace/log/live.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "trace/log/survey.h"
+
+/* A writer that seals a chunk during every one of these tries is ahead of us, and its open chunk is left out. */
+enum { SNAPSHOT_TRIES = 8, NAME_BYTES = 32 };
+
+bool rs_log_live_names_stream(const char *name)
+{
+    const char *dot = strchr(name, '.');
+    const char *dash = strchr(name, '-');
+    if (!dot || !dash)
+        return false;
+    char expected[NAME_BYTES];
+    snprintf(expected, sizeof expected, RS_LOG_STREAM_NAME, (unsigned)strtoul(dash + 1, NULL, 10),
+             (unsigned)strtoul(dot + 1, NULL, 10));
+    return strcmp(name, expected) == 0;
+}
+
+/* Without blocking, in case a pipe has the name. */
+static int open_in(const char *folder, const char *name)
+{
+    char *path = rs_text_new("%s/%s", folder, name);
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    free(path);
+    return descriptor;
+}
+
+/* The signature is written last, so a header that has it is whole. */
+static bool read_header(int descriptor, rs_log_live_header *header)
+{
+    return rs_file_read_at(descriptor, header, sizeof *header, 0) &&
+           memcmp(&header->signature, &RS_LOG_SIGNATURE(RS_LOG_LIVE_STREAM), sizeof header->signature) == 0 &&
+           header->rank < header->rank_count && header->rank_count <= RS_RANK_LIMIT &&
+           header->chunk_capacity <= RS_LOG_SECTION_LIMIT;
+}
+
+static bool survey_folder(const char *folder, rs_log_survey *survey, rs_error *error)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return rs_fail_errno(error, "cannot read %s", folder);
+    bool readable = true;
+    for (const struct dirent *entry; readable && (entry = readdir(listing));) {
+        if (!rs_log_live_names_stream(entry->d_name))
+            continue;
+        int descriptor = open_in(folder, entry->d_name);
+        if (descriptor < 0) {
+            readable = errno == ENOENT || rs_fail_errno(error, "cannot read %s/%s", folder, entry->d_name);
+            continue;
+        }
+        rs_log_live_header header;
+        if (read_header(descriptor, &header))
+            RS_ARRAY_PUSH(survey->headers, header);
+        close(descriptor);
+    }
+    closedir(listing);
+    return readable;
+}
+
+bool rs_log_live_open(const char *folder, rs_log_catalog *catalog, rs_error *error)
+{
+    int marker = open_in(folder, RS_LOG_MARKER_NAME);
+    if (marker < 0)
+        return rs_fail_errno(error, "cannot read %s", folder);
+    rs_log_survey survey = {0};
+    bool opened = rs_log_signature_check(marker, RS_LOG_MARKER, folder, error) && survey_folder(folder, &survey, error);
+    close(marker);
+    if (opened)
+        rs_log_survey_conclude(&survey, catalog);
+    RS_ARRAY_RELEASE(survey.headers);
+    return opened;
+}
+
+uint64_t rs_log_live_stamp(const char *folder)
+{
+    rs_log_survey survey = {0};
+    rs_error ignored;
+    uint64_t stamp = survey_folder(folder, &survey, &ignored);
+    /* A sum, since a folder lists its files in no set order. */
+    for (size_t index = 0; index < survey.headers.count; index++)
+        stamp += rs_hash_mix(0, rs_log_hash(1, &survey.headers.items[index], sizeof(rs_log_live_header)));
+    RS_ARRAY_RELEASE(survey.headers);
+    return rs_file_stamp(stamp, folder);
+}
+
+/* Copies the open chunk. The writer reuses its bytes only after it has counted it as sealed. */
+static bool take_snapshot(int descriptor, rs_log_live_header *header, rs_log_bytes *open_chunk)
+{
+    for (int try = 0; try < SNAPSHOT_TRIES; try++) {
+        if (!read_header(descriptor, header) || (uint32_t)header->committed > header->chunk_capacity)
+            return false;
+        open_chunk->count = (uint32_t)header->committed;
+        RS_ARRAY_RESERVE(*open_chunk, open_chunk->count);
+        uint64_t after;
+        if (!rs_file_read_at(descriptor, open_chunk->items, open_chunk->count, RS_LOG_OPEN_CHUNK_OFFSET) ||
+            !rs_file_read_at(descriptor, &after, sizeof after, offsetof(rs_log_live_header, committed)))
+            return false;
+        if (after >> RS_LOG_SEALED_SHIFT == header->committed >> RS_LOG_SEALED_SHIFT)
+            return true;
+    }
+    open_chunk->count = 0;
+    return true;
+}
+
+static rs_log_ending read_sealed(int descriptor, const rs_log_live_header *header, rs_log_bench *bench,
+                                 rs_log_chunk_sink *sink)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return RS_LOG_CUT;
+    uint64_t offset = RS_LOG_OPEN_CHUNK_OFFSET + header->chunk_capacity;
+    for (uint64_t chunk = 0; chunk < header->committed >> RS_LOG_SEALED_SHIFT; chunk++) {
+        rs_log_section section;
+        if (!rs_log_section_read(bench, descriptor, offset, (uint64_t)status.st_size, &section) ||
+            section.kind != RS_LOG_EVENTS || section.sequence != (uint16_t)chunk)
+            return RS_LOG_CUT;
+        if (!sink->take(sink, bench->plain.items, bench->plain.count))
+            return RS_LOG_STOPPED;
+        offset += rs_log_section_size(&section);
+    }
+    return RS_LOG_WHOLE;
+}
+
+rs_log_ending rs_log_live_read(const char *folder, const rs_log_stream *stream, rs_log_bench *bench,
+                               rs_log_chunk_sink *sink, rs_error *error)
+{
+    char name[NAME_BYTES];
+    snprintf(name, sizeof name, RS_LOG_STREAM_NAME, stream->rank, stream->thread);
+    int descriptor = open_in(folder, name);
+    if (descriptor < 0 && errno == ENOENT)
+        return RS_LOG_MISSING;
+    if (descriptor < 0) {
+        if (errno == ENOTDIR)
+            rs_error_set(error, RS_ERROR_FAILED, "%s was packed just now, as its run ended. Open it again", folder);
+        else
+            rs_error_set_errno(error, "cannot read %s/%s", folder, name);
+        return RS_LOG_UNREADABLE;
+    }
+    rs_log_live_header header;
+    rs_log_bytes open_chunk = {0};
+    rs_log_ending ending = RS_LOG_CUT;
+    if (take_snapshot(descriptor, &header, &open_chunk))
+        ending = read_sealed(descriptor, &header, bench, sink);
+    if (ending == RS_LOG_WHOLE && !sink->take(sink, open_chunk.items, open_chunk.count))
+        ending = RS_LOG_STOPPED;
+    RS_ARRAY_RELEASE(open_chunk);
+    close(descriptor);
+    return ending;
+}

@@ -1,0 +1,151 @@
+#include "trace/log/reader.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "trace/log/decode.h"
+#include "trace/log/live.h"
+#include "trace/log/packed.h"
+
+typedef struct recording {
+    char *path;
+    rs_log_packed *packed; /* null for a live one */
+    rs_log_catalog catalog;
+    uint32_t *regions;
+} recording;
+
+typedef struct cursor {
+    const recording *trace;
+    rs_log_bench bench;
+} cursor;
+
+enum { MAGIC_BYTES = sizeof RS_LOG_MAGIC - 1 };
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool rs_log_is_recording(const char *path)
+{
+    char *file = rs_text_new(is_folder(path) ? "%s/" RS_LOG_MARKER_NAME : "%s", path);
+    int descriptor = open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    free(file);
+    if (descriptor < 0)
+        return false;
+    char magic[MAGIC_BYTES];
+    bool ours = rs_file_read_at(descriptor, magic, MAGIC_BYTES, 0) && memcmp(magic, RS_LOG_MAGIC, MAGIC_BYTES) == 0;
+    close(descriptor);
+    return ours;
+}
+
+static bool recognise(const rs_format_sample *sample)
+{
+    if (sample->folder)
+        return rs_log_is_recording(sample->path);
+    return sample->head_size > 0 && memcmp(sample->head, RS_LOG_MAGIC, RS_MIN(sample->head_size, MAGIC_BYTES)) == 0;
+}
+
+static uint64_t stamp(const char *path)
+{
+    return is_folder(path) ? rs_log_live_stamp(path) : rs_file_stamp(0, path);
+}
+
+static void close_recording(void *opened)
+{
+    recording *trace = opened;
+    rs_log_packed_destroy(&trace->packed);
+    rs_log_catalog_release(&trace->catalog);
+    free(trace->regions);
+    free(trace->path);
+    free(trace);
+}
+
+static void define(recording *trace, rs_definitions *definitions)
+{
+    const rs_log_catalog *catalog = &trace->catalog;
+    definitions->rank_count = catalog->rank_count;
+    definitions->facts = catalog->facts;
+    memcpy(definitions->problems, catalog->problems, sizeof definitions->problems);
+    trace->regions = RS_NEW(uint32_t, catalog->regions.count);
+    for (size_t index = 0; index < catalog->regions.count; index++)
+        trace->regions[index] = rs_definitions_region(definitions, catalog->regions.items[index]);
+    for (size_t index = 0; index < catalog->streams.count; index++) {
+        const rs_log_stream *stream = &catalog->streams.items[index];
+        definitions->problems[RS_PROBLEM_LOST_EVENTS] += (stream->flags & RS_LOG_GAVE_UP) != 0;
+        rs_definitions_location(definitions, (rs_location_definition){.name = stream->name,
+                                                                      .node = stream->node,
+                                                                      .rank = stream->rank,
+                                                                      .main = stream->flags & RS_LOG_MAIN,
+                                                                      .handle = index,
+                                                                      .size = stream->chunks});
+    }
+}
+
+static bool load(recording *trace, rs_error *error)
+{
+    if (!is_folder(trace->path)) {
+        trace->packed = rs_log_packed_open(trace->path, &trace->catalog, error);
+        return trace->packed;
+    }
+    if (!rs_log_live_open(trace->path, &trace->catalog, error))
+        return false;
+    return trace->catalog.streams.count > 0 ||
+           rs_fail(error, "%s holds no event yet: no rank has got through MPI_Init. Try again once one has",
+                   trace->path);
+}
+
+static void *open_recording(const char *path, const rs_read_options *options, rs_definitions *definitions,
+                            rs_error *error)
+{
+    recording *trace = RS_NEW(recording, 1);
+    trace->path = rs_text_new("%s", path);
+    if (!load(trace, error)) {
+        close_recording(trace);
+        return NULL;
+    }
+    define(trace, definitions);
+    return trace;
+}
+
+static void *open_cursor(void *trace)
+{
+    cursor *reading = RS_NEW(cursor, 1);
+    reading->trace = trace;
+    return reading;
+}
+
+static void close_cursor(void *opened)
+{
+    cursor *reading = opened;
+    rs_log_bench_release(&reading->bench);
+    free(reading);
+}
+
+static bool read_location(void *opened, uint64_t handle, rs_event_sink *sink, rs_error *error)
+{
+    cursor *reading = opened;
+    const recording *trace = reading->trace;
+    assert(handle < trace->catalog.streams.count);
+    rs_log_decoder decoder = rs_log_decoder_begin(&trace->catalog, handle, trace->regions, sink);
+    rs_log_ending ending = trace->packed ? rs_log_packed_read(trace->packed, handle, &reading->bench, &decoder.chunks)
+                                         : rs_log_live_read(trace->path, &trace->catalog.streams.items[handle],
+                                                            &reading->bench, &decoder.chunks, error);
+    rs_log_decoder_end(&decoder, ending);
+    return ending != RS_LOG_UNREADABLE;
+}
+
+const rs_format rs_format_recording = {
+    .name = "rks",
+    .title = "Rankscape recording",
+    .recognise = recognise,
+    .stamp = stamp,
+    .open = open_recording,
+    .close = close_recording,
+    .open_cursor = open_cursor,
+    .close_cursor = close_cursor,
+    .read = read_location,
+};

@@ -1,0 +1,149 @@
+#include "trace/log/survey.h"
+
+#include "trace/mpi/functions.h"
+
+/* One running kernel. */
+typedef struct machine {
+    uint32_t ranks;
+    uint32_t core_quota; /* the most generous of its ranks' */
+    uint64_t cores[RS_LOG_CORE_WORDS];
+} machine;
+
+/* The streams whose ticks compare. All must use one line, or messages between them would seem to run backward. */
+typedef struct domain {
+    const rs_log_live_header *longest; /* the stream whose samples lie furthest apart */
+    uint32_t clock;
+} domain;
+
+static int compare_headers(const void *left, const void *right)
+{
+    const rs_log_live_header *one = left;
+    const rs_log_live_header *other = right;
+    if (one->rank != other->rank)
+        return one->rank < other->rank ? -1 : 1;
+    return (one->thread > other->thread) - (one->thread < other->thread);
+}
+
+/* A second job in the same launch finds the names of the first job's streams taken, but may have further ranks. */
+static void keep_first_job(rs_log_survey *survey)
+{
+    rs_log_live_header *headers = survey->headers.items;
+    size_t kept = 0;
+    for (size_t index = 0; index < survey->headers.count; index++)
+        if (headers[index].rank_count == headers[0].rank_count)
+            headers[kept++] = headers[index];
+    survey->headers.count = kept;
+}
+
+static const rs_log_sample *latest_sample(const rs_log_live_header *header)
+{
+    return &header->recent[header->latest & 1];
+}
+
+static uint64_t sampled_ticks(const rs_log_live_header *header)
+{
+    return latest_sample(header)->ticks - header->first.ticks;
+}
+
+/* The rate comes from the monotonic clock, which is never stepped. The time of day gives the nodes a common origin. */
+static rs_log_clock fit_clock(const rs_log_live_header *header, uint64_t origin_realtime_ns)
+{
+    rs_log_clock clock = RS_LOG_NANOSECONDS;
+    rs_time_sum span = latest_sample(header)->monotonic_ns - header->first.monotonic_ns;
+    if (sampled_ticks(header) > 0)
+        clock.rate = (uint64_t)((span << RS_LOG_RATE_SHIFT) / sampled_ticks(header));
+    rs_time origin = (rs_time)(header->first.realtime_ns - origin_realtime_ns);
+    clock.origin = RS_CLAMP(origin, -RS_TIME_LIMIT, RS_TIME_LIMIT);
+    clock.origin_ticks = header->first.ticks;
+    return clock;
+}
+
+static void add_stream(rs_log_catalog *catalog, const rs_log_live_header *header, uint32_t clock)
+{
+    bool main = header->flags & RS_LOG_MAIN;
+    rs_log_stream stream = {
+        .name = main ? "main thread" : rs_arena_format(&catalog->texts, "thread %u", header->thread),
+        .node = rs_arena_text(&catalog->texts, header->node, strnlen(header->node, sizeof header->node)),
+        .rank = header->rank,
+        .thread = header->thread,
+        .clock = clock,
+        .flags = header->flags,
+        .chunks = (header->committed >> RS_LOG_SEALED_SHIFT) + 1,
+    };
+    RS_ARRAY_PUSH(catalog->streams, stream);
+}
+
+static void add_streams_and_clocks(const rs_log_survey *survey, rs_log_catalog *catalog)
+{
+    rs_map domains = RS_MAP_OF(domain);
+    for (size_t index = 0; index < survey->headers.count; index++) {
+        const rs_log_live_header *header = &survey->headers.items[index];
+        domain *found = rs_map_insert(&domains, header->domain);
+        if (!found->longest) {
+            found->clock = (uint32_t)catalog->clocks.count;
+            RS_ARRAY_PUSH(catalog->clocks, RS_LOG_NANOSECONDS);
+        }
+        if (!found->longest || sampled_ticks(header) > sampled_ticks(found->longest)) {
+            found->longest = header;
+            catalog->clocks.items[found->clock] = fit_clock(header, survey->headers.items[0].first.realtime_ns);
+        }
+        add_stream(catalog, header, found->clock);
+    }
+    rs_map_release(&domains);
+}
+
+static uint32_t usable_cores(const machine *host)
+{
+    uint32_t cores = 0;
+    for (size_t word = 0; word < RS_LOG_CORE_WORDS; word++)
+        cores += (uint32_t)__builtin_popcountll(host->cores[word]);
+    return RS_MIN(cores, host->core_quota);
+}
+
+static void find_shared_cores(const rs_log_survey *survey, rs_run_facts *facts)
+{
+    rs_map machines = RS_MAP_OF(machine);
+    for (size_t index = 0; index < survey->headers.count; index++) {
+        const rs_log_live_header *header = &survey->headers.items[index];
+        machine *host = rs_map_insert(&machines, header->machine);
+        uint32_t quota = header->core_quota ? header->core_quota : UINT32_MAX;
+        host->ranks += (header->flags & RS_LOG_MAIN) != 0;
+        host->core_quota = RS_MAX(host->core_quota, quota);
+        for (size_t word = 0; word < RS_LOG_CORE_WORDS; word++)
+            host->cores[word] |= header->cores[word];
+    }
+    size_t cursor = 0;
+    for (const machine *host; (host = rs_map_next(&machines, &cursor, NULL));) {
+        uint32_t cores = usable_cores(host);
+        bool worst = (uint64_t)host->ranks * facts->shared_cores >= (uint64_t)facts->sharing_ranks * cores;
+        if (cores > 0 && host->ranks > cores && worst) {
+            facts->sharing_ranks = host->ranks;
+            facts->shared_cores = cores;
+        }
+    }
+    rs_map_release(&machines);
+}
+
+static uint32_t count_missing_ranks(const rs_log_survey *survey)
+{
+    const rs_log_live_header *headers = survey->headers.items;
+    uint32_t present = 1;
+    for (size_t index = 1; index < survey->headers.count; index++)
+        present += headers[index].rank != headers[index - 1].rank;
+    return headers[0].rank_count - present;
+}
+
+void rs_log_survey_conclude(rs_log_survey *survey, rs_log_catalog *catalog)
+{
+    if (survey->headers.count == 0)
+        return;
+    qsort(survey->headers.items, survey->headers.count, sizeof(rs_log_live_header), compare_headers);
+    keep_first_job(survey);
+    catalog->rank_count = survey->headers.items[0].rank_count;
+    catalog->problems[RS_PROBLEM_MISSING_STREAMS] += count_missing_ranks(survey);
+    for (uint32_t number = 0; rs_mpi_function_at(number); number++)
+        RS_ARRAY_PUSH(catalog->regions,
+                      (rs_region_definition){rs_mpi_function_at(number)->name, "MPI", RS_ACTIVITY_MPI});
+    add_streams_and_clocks(survey, catalog);
+    find_shared_cores(survey, &catalog->facts);
+}
