@@ -30,7 +30,7 @@ static const ALCint memory_attributes[] = {
 struct rs_device {
     ALCdevice *handle;
     ALCcontext *context;
-    bool can_rest;
+    bool has_speakers;
 };
 
 /* Returns the descriptor that restores it, or -1. */
@@ -70,9 +70,8 @@ rs_device *rs_device_open(rs_device_kind kind, rs_error *error)
         rs_device_destroy(&device);
         return NULL;
     }
-    /* OpenAL's file writer overwrites its own header when it resumes. */
     const char *name = alcGetString(device->handle, ALC_ALL_DEVICES_SPECIFIER);
-    device->can_rest = card && name && strcmp(name, "Wave File Writer") != 0;
+    device->has_speakers = card && name && strcmp(name, "Wave File Writer") != 0;
     return device;
 }
 
@@ -82,7 +81,7 @@ void rs_device_destroy(rs_device **device)
     if (!doomed)
         return;
     if (doomed->context) {
-        alcSetThreadContext(NULL);
+        rs_device_use(NULL);
         alcDestroyContext(doomed->context);
     }
     if (doomed->handle)
@@ -93,7 +92,12 @@ void rs_device_destroy(rs_device **device)
 
 void rs_device_use(rs_device *device)
 {
-    alcSetThreadContext(device->context);
+    alcSetThreadContext(device ? device->context : NULL);
+}
+
+bool rs_device_has_speakers(const rs_device *device)
+{
+    return device->has_speakers;
 }
 
 bool rs_device_check(rs_device *device, rs_error *error)
@@ -105,7 +109,8 @@ bool rs_device_check(rs_device *device, rs_error *error)
 
 void rs_device_rest(rs_device *device, bool resting)
 {
-    if (!device->can_rest)
+    /* OpenAL's file writer would overwrite its own header when it resumes. */
+    if (!device->has_speakers)
         return;
     if (resting)
         alcDevicePauseSOFT(device->handle);

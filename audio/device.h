@@ -14,8 +14,11 @@ typedef struct rs_device rs_device;
 rs_device *rs_device_open(rs_device_kind kind, rs_error *error);
 void rs_device_destroy(rs_device **device);
 
-/* Directs the calling thread's OpenAL calls to the device. */
+/* Directs the calling thread's OpenAL calls to the device. A thread that did so passes null before it ends. */
 void rs_device_use(rs_device *device);
+
+/* False for memory and for OpenAL's file writer, whose reported latency is made up. */
+bool rs_device_has_speakers(const rs_device *device);
 
 /* Fails once the device has gone away. */
 bool rs_device_check(rs_device *device, rs_error *error);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+static const double EDGE_MARGIN = 0.75; /* of a trend's reach */
+
 /* What a field of a cell is, which decides how rows add up. */
 typedef enum field_kind {
     SHARE_OF_ROW,  /* to be a share of the chosen ranks */
@@ -82,7 +84,7 @@ static void add_column(tally *sum, const rs_answer *grid, uint32_t column, doubl
 static void add_to_trend(tally *sum, const rs_answer *grid, uint32_t column, double middle, double width)
 {
     double speed = fabs(sum->passage->speed);
-    double distance = fabs(middle - sum->passage->to) - width / 2;
+    double distance = fabs(middle - (sum->from + sum->to) / 2) - width / 2;
     double weight = 1 + cos(M_PI * RS_CLAMP(distance / ((sum->to - sum->from) / 2), 0, 1));
     weight *= (double)rs_window_overlap(sum->passage->window, llround(middle - width / 2), llround(middle + width / 2));
     bool counts_events = sum->metric->kind == EVENTS || sum->metric->kind == EVENTS_A_RANK;
@@ -119,13 +121,22 @@ static void add_grid(tally *sum, size_t index)
     }
 }
 
+/* A mean that the window's edge cuts in half would tell the phase of an iteration, so it keeps some distance. */
+static double trend_middle(const rs_passage *passage, double reach)
+{
+    rs_window window = passage->window;
+    double margin = fmin(EDGE_MARGIN * reach, (double)(window.to - window.from) / 2);
+    return RS_CLAMP(passage->to, (double)window.from + margin, (double)window.to - margin);
+}
+
 bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, const rs_passage *passage,
                              rs_measure *measure)
 {
     tally sum = {.metric = &definitions[metric], .excerpt = excerpt, .passage = passage};
     double reach = fabs(passage->speed) * RS_TREND_REACH_S * (double)RS_SECOND;
-    sum.from = sum.metric->trend ? passage->to - reach : fmin(passage->from, passage->to);
-    sum.to = sum.metric->trend ? passage->to + reach : fmax(passage->from, passage->to);
+    double middle = trend_middle(passage, reach);
+    sum.from = sum.metric->trend ? middle - reach : fmin(passage->from, passage->to);
+    sum.to = sum.metric->trend ? middle + reach : fmax(passage->from, passage->to);
     for (size_t index = 0; index < excerpt->count; index++)
         add_grid(&sum, index);
     if (sum.metric->trend && !(sum.weight > 0))

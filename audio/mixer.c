@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <math.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 
 /* The ends of the line are 45 degrees to either side. */
@@ -20,6 +21,9 @@ static const float NEAR_LENGTHS = 0.75F;
 static const float FAR_LENGTHS = 3.75F;
 static const float ROLLOFF = 0.25F;
 
+/* A card that is slower than the clock is followed with a lag of this many blocks. */
+enum { DRIFT_BLOCKS = 1000 };
+
 struct rs_mixer {
     rs_device *device;
     ALsizei voice_count;
@@ -29,6 +33,7 @@ struct rs_mixer {
     ALsizei next;                                         /* in the rings */
     ALsizei queued;
     bool playing;
+    rs_time next_heard;
 };
 
 rs_mixer *rs_mixer_create(rs_device *device, size_t voice_count, size_t depth)
@@ -143,6 +148,7 @@ void rs_mixer_queue(rs_mixer *mixer, const rs_voice *voices, const rs_hall *hall
         place_source(mixer->sources[voice], played, hall);
     }
     alProcessUpdatesSOFT();
+    mixer->next_heard += llround(RS_BLOCK_SECONDS * (double)RS_SECOND);
     mixer->next = (mixer->next + 1) % mixer->depth;
     if (++mixer->queued == mixer->depth && !mixer->playing) {
         alSourcePlayv(mixer->voice_count, mixer->sources);
@@ -150,12 +156,26 @@ void rs_mixer_queue(rs_mixer *mixer, const rs_voice *voices, const rs_hall *hall
     }
 }
 
-rs_time rs_mixer_delay(rs_mixer *mixer)
+static rs_time reported_delay(rs_mixer *mixer)
 {
     enum { PLAYED_OF_QUEUE, DEVICE_LATENCY };
     ALdouble seconds[2] = {0};
     rs_device_use(mixer->device);
     alGetSourcedvSOFT(mixer->sources[0], AL_SEC_OFFSET_LATENCY_SOFT, seconds);
-    double delay_s = mixer->queued * RS_BLOCK_SECONDS - seconds[PLAYED_OF_QUEUE] + seconds[DEVICE_LATENCY];
+    double delay_s = mixer->queued * RS_BLOCK_SECONDS - seconds[PLAYED_OF_QUEUE];
+    if (rs_device_has_speakers(mixer->device))
+        delay_s += seconds[DEVICE_LATENCY];
     return llround(delay_s * (double)RS_SECOND);
+}
+
+/* OpenAL's report is as old as its last mix, so it errs only to the late side: the earliest report is the best. */
+rs_time rs_mixer_next_heard(rs_mixer *mixer)
+{
+    rs_time reported = reported_delay(mixer);
+    reported += rs_clock_now();
+    if (!mixer->playing || reported < mixer->next_heard)
+        mixer->next_heard = reported;
+    else
+        mixer->next_heard += (reported - mixer->next_heard) / DRIFT_BLOCKS;
+    return mixer->next_heard;
 }

@@ -22,5 +22,5 @@ void rs_mixer_queue(rs_mixer *mixer, const rs_voice *voices, const rs_hall *hall
 /* Drops what is queued. */
 void rs_mixer_stop(rs_mixer *mixer);
 
-/* How long it is until a block queued now is heard. */
-rs_time rs_mixer_delay(rs_mixer *mixer);
+/* When the next block queued will be heard, on rs_clock_now. */
+rs_time rs_mixer_next_heard(rs_mixer *mixer);

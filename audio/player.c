@@ -7,9 +7,10 @@
 #include "base/clock.h"
 
 enum {
-    QUEUE_BLOCKS = 24,       /* 128 ms: how long the thread may go without a core, and how late a pause is heard */
-    BLOCKS_TO_DRAIN = 48,    /* of silence, until the last sound has left the card */
-    BLOCKS_BEFORE_REST = 96, /* of silence: scrubbing comes in fits, and a card is slow to wake */
+    QUEUE_BLOCKS = 24,         /* 128 ms: how long the thread may go without a core, and how late a pause is heard */
+    BLOCKS_TO_DRAIN = 48,      /* of silence, until the last sound has left the card */
+    BLOCKS_BEFORE_REST = 96,   /* of silence: scrubbing comes in fits, and a card is slow to wake */
+    CLOSING_REFILL_LIMIT = 50, /* a card that takes nothing more must not keep the program from ending */
 };
 
 static const rs_time REFILL_INTERVAL = 10 * RS_MILLISECOND;
@@ -29,7 +30,7 @@ struct rs_player {
     rs_engine engine;
     rs_follower follower;
     size_t silent_blocks;
-    size_t closing_refills; /* a card that takes nothing more must not keep the program from ending */
+    size_t closing_refills;
 };
 
 static bool resting(const rs_player *player)
@@ -48,7 +49,7 @@ static bool take_transport(rs_player *player, rs_transport *transport)
     bool closing = player->closing;
     pthread_mutex_unlock(&player->lock);
     transport->muted = transport->muted || closing;
-    return !closing || (player->silent_blocks < BLOCKS_TO_DRAIN && player->closing_refills++ < BLOCKS_TO_DRAIN);
+    return !closing || (player->silent_blocks < BLOCKS_TO_DRAIN && player->closing_refills++ < CLOSING_REFILL_LIMIT);
 }
 
 /* A playhead outside its window is silent, and may yet run into it before the next update. */
@@ -76,8 +77,7 @@ static bool refill(rs_player *player, const rs_transport *transport)
     if (room == QUEUE_BLOCKS)
         rs_synthesiser_silence(engine->synthesiser);
     for (; room > 0; room--) {
-        rs_time heard = rs_mixer_delay(engine->mixer) + rs_clock_now();
-        rs_passage passage = rs_follower_advance(&player->follower, transport, heard);
+        rs_passage passage = rs_follower_advance(&player->follower, transport, rs_mixer_next_heard(engine->mixer));
         if (!rs_engine_queue(engine, &passage, &transport->hall, &player->error))
             return false;
         player->silent_blocks = active(transport, &passage) ? 0 : player->silent_blocks + 1;
@@ -98,6 +98,7 @@ static void *perform(void *context)
     bool working = true;
     while (working && take_transport(player, &transport))
         working = resting(player) ? stand_by(player, &transport) : refill(player, &transport);
+    rs_device_use(NULL);
     player->failed = !working;
     return NULL;
 }

@@ -26,8 +26,8 @@ static const rs_stream balance_streams[] = {
         .instrument = &rs_instrument_percussion,
         .bindings[RS_SOUND_TICK] = {RS_HEARD_COLLECTIVES, 0, 1, RS_CURVE_LINEAR, 0, 1},
         .bindings[RS_SOUND_BLUR] = {RS_HEARD_COLLECTIVE_RATE, 8, 80, RS_CURVE_LOGARITHMIC, 0, 1},
-        .bindings[RS_SOUND_DROPS] = {RS_HEARD_MESSAGES, 0, 3, RS_CURVE_LINEAR, 0, 3},
-        .bindings[RS_SOUND_DROP_LEVEL] = {RS_HEARD_MESSAGE_RATE, 10, 1000, RS_CURVE_LOGARITHMIC, 1, 0.4},
+        .bindings[RS_SOUND_DROPS] = {RS_HEARD_MESSAGES, 0, 5, RS_CURVE_LINEAR, 0, 5},
+        .bindings[RS_SOUND_DROP_LEVEL] = {RS_HEARD_MESSAGE_RATE, 30, 10000, RS_CURVE_LOGARITHMIC, 1, 0.3},
         .placed_by = RS_HEARD_MESSAGES,
     },
 };

@@ -19,8 +19,8 @@ static const double BLUR_GLIDE_S = 0.05;
 /* A drop is a few turns of a sine under a bell curve, above the band in which the ear is most sensitive. */
 static const double LOWEST_DROP_HZ = 4700;
 static const double HIGHEST_DROP_HZ = 7500;
-static const double DROP_AMPLITUDE = 0.03;
-enum { DROP_FRAMES = 192, DROPS_A_BLOCK_LIMIT = 3 };
+static const double DROP_AMPLITUDE = 0.04;
+enum { DROP_FRAMES = 192, DROPS_A_BLOCK_LIMIT = 5 };
 
 _Static_assert((int)DROP_FRAMES <= (int)RS_BLOCK_FRAMES, "a drop ends in the block after its own");
 
