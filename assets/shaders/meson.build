@@ -1,1 +1,1 @@
-assets += files()
+assets += files('field.frag', 'field.vert', 'flat.frag', 'flat.vert')

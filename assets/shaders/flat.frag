@@ -1,0 +1,32 @@
+// Compiled once for each brush, which defines LINE, TEXT, IMAGE or none of them, and perhaps VEILED.
+noperspective in vec4 detail;
+in vec4 color;
+out vec4 pixel;
+
+uniform sampler2D picture;
+uniform sampler2D world_depth;
+uniform ivec2 corner;
+
+const float HIDDEN_OPACITY = 0.18;
+
+void main()
+{
+    pixel = color;
+#if defined(LINE)
+    // detail: pixels along and across the line from its middle, then half its length and half its width.
+    float away = length(vec2(max(abs(detail.x) - detail.z, 0.0), detail.y));
+    pixel.a *= clamp(detail.w + 0.5 - away, 0.0, 1.0);
+#elif defined(TEXT)
+    pixel.a *= texelFetch(picture, ivec2(detail.xy), 0).r;
+#elif defined(IMAGE)
+    // detail: the place in texels, then the pixels to a texel. Blending only over the one pixel that holds a texel's
+    // edge gives each pixel the exact mix of what it covers.
+    vec2 edge = floor(detail.xy + 0.5);
+    vec2 place = edge + clamp((detail.xy - edge) * detail.zw, -0.5, 0.5);
+    pixel = texture(picture, place / vec2(textureSize(picture, 0)));
+#endif
+#if defined(VEILED)
+    if (gl_FragCoord.z > texelFetch(world_depth, ivec2(gl_FragCoord.xy) - corner, 0).r)
+        pixel.a *= HIDDEN_OPACITY;
+#endif
+}

@@ -1,0 +1,149 @@
+#include "render3d/corners.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+static const float NEAREST_DEPTH = 1e-2F;   /* in clip space's w */
+static const float CAPITAL_HEIGHT = 0.727F; /* in ems */
+
+rs_lens rs_lens_of(const rs_graph *graph, rs_layer layer)
+{
+    rs_lens lens = {.width = (float)graph->width, .height = (float)graph->height};
+    if (layer == RS_LAYER_SCREEN) {
+        lens.transform = glms_ortho(0, lens.width, lens.height, 0, -1, 1);
+        return lens;
+    }
+    mat4s view;
+    mat4s projection;
+    memcpy(view.raw, graph->eye.view, sizeof view.raw);
+    memcpy(projection.raw, graph->eye.projection, sizeof projection.raw);
+    lens.transform = glms_mat4_mul(projection, view);
+    return lens;
+}
+
+static vec4s project(const rs_lens *lens, rs_point point)
+{
+    return glms_mat4_mulv(lens->transform, (vec4s){{point.x, point.y, point.z, 1}});
+}
+
+/* Pixels from the top left corner, and the depth. */
+static rs_point on_screen(const rs_lens *lens, vec4s clip)
+{
+    return (rs_point){(1 + clip.x / clip.w) * lens->width / 2, (1 - clip.y / clip.w) * lens->height / 2,
+                      clip.z / clip.w};
+}
+
+static rs_corner corner_at(const rs_lens *lens, rs_point pixel, vec4s detail, rs_color color)
+{
+    return (rs_corner){{2 * pixel.x / lens->width - 1, 1 - 2 * pixel.y / lens->height, pixel.z, 1},
+                       {detail.x, detail.y, detail.z, detail.w},
+                       color};
+}
+
+/* The corners come in reading order. */
+static void add_quad(rs_corners *corners, const rs_corner quad[4])
+{
+    static const int order[] = {0, 1, 2, 2, 1, 3};
+    RS_ARRAY_RESERVE(*corners, corners->count + RS_COUNT(order));
+    for (size_t index = 0; index < RS_COUNT(order); index++)
+        corners->items[corners->count++] = quad[order[index]];
+}
+
+/* Shows the part `source` of a texture in `box`. */
+static void add_textured(rs_corners *corners, const rs_lens *lens, rs_box box, rs_box source, rs_color color)
+{
+    float stretch_x = fmaxf((box.right - box.left) / (source.right - source.left), 1);
+    float stretch_y = fmaxf((box.bottom - box.top) / (source.bottom - source.top), 1);
+    rs_corner quad[4];
+    for (int index = 0; index < 4; index++) {
+        bool right = index & 1;
+        bool low = index & 2;
+        rs_point pixel = {right ? box.right : box.left, low ? box.bottom : box.top, 0};
+        vec4s detail = {{right ? source.right : source.left, low ? source.bottom : source.top, stretch_x, stretch_y}};
+        quad[index] = corner_at(lens, pixel, detail, color);
+    }
+    add_quad(corners, quad);
+}
+
+/* Only the part within the clip, since a stale image can be stretched far beyond what a rasteriser takes. */
+static void add_image(rs_corners *corners, const rs_lens *lens, const rs_node *node)
+{
+    rs_box box = node->box;
+    rs_box shown = {fmaxf(box.left, node->clip.left), fmaxf(box.top, node->clip.top),
+                    fminf(box.right, node->clip.right), fminf(box.bottom, node->clip.bottom)};
+    if (shown.left >= shown.right || shown.top >= shown.bottom)
+        return;
+    float across = (float)node->image.width / (box.right - box.left);
+    float down = (float)node->image.height / (box.bottom - box.top);
+    rs_box source = {(shown.left - box.left) * across, (shown.top - box.top) * down, (shown.right - box.left) * across,
+                     (shown.bottom - box.top) * down};
+    add_textured(corners, lens, shown, source, (rs_color){0});
+}
+
+/* Moves an end that lies behind the eye along the line until it is in front. */
+static vec4s in_front(vec4s end, vec4s other)
+{
+    return end.w >= NEAREST_DEPTH ? end : glms_vec4_lerp(end, other, (NEAREST_DEPTH - end.w) / (other.w - end.w));
+}
+
+static void add_line(rs_corners *corners, const rs_lens *lens, const rs_line *line)
+{
+    vec4s from = project(lens, line->from);
+    vec4s to = project(lens, line->to);
+    if (from.w < NEAREST_DEPTH && to.w < NEAREST_DEPTH)
+        return;
+    const rs_point ends[] = {on_screen(lens, in_front(from, to)), on_screen(lens, in_front(to, from))};
+    vec2s along = {{ends[1].x - ends[0].x, ends[1].y - ends[0].y}};
+    float length = glms_vec2_norm(along);
+    along = length > 0 ? glms_vec2_divs(along, length) : (vec2s){{1, 0}};
+    float reach = line->width / 2 + 0.5F;
+    rs_corner quad[4];
+    for (int index = 0; index < 4; index++) {
+        rs_point pixel = ends[index & 1];
+        float ahead = index & 1 ? reach : -reach;
+        float aside = index & 2 ? reach : -reach;
+        pixel.x += ahead * along.x - aside * along.y;
+        pixel.y += ahead * along.y + aside * along.x;
+        vec4s detail = {{ahead + copysignf(length / 2, ahead), aside, length / 2, line->width / 2}};
+        quad[index] = corner_at(lens, pixel, detail, line->color);
+    }
+    add_quad(corners, quad);
+}
+
+static void add_text(rs_corners *corners, const rs_lens *lens, const rs_text *text, rs_typeface *typeface)
+{
+    vec4s anchor = project(lens, text->anchor);
+    if (anchor.w < NEAREST_DEPTH)
+        return;
+    rs_point pixel = on_screen(lens, anchor);
+    float pen = roundf(pixel.x + text->shift_x - text->align * rs_typeface_measure(typeface, text->text, text->style));
+    float baseline = roundf(pixel.y + text->shift_y + text->style.size * CAPITAL_HEIGHT / 2);
+    const char *rest = text->text;
+    for (uint32_t character = rs_text_next(&rest); character; character = rs_text_next(&rest)) {
+        rs_glyph glyph = rs_typeface_glyph(typeface, character, text->style, pen - floorf(pen));
+        rs_box source = glyph.in_atlas;
+        float left = floorf(pen) + glyph.left;
+        float top = baseline + glyph.top;
+        rs_box box = {left, top, left + source.right - source.left, top + source.bottom - source.top};
+        if (source.right > source.left)
+            add_textured(corners, lens, box, source, text->color);
+        pen += rs_typeface_advance(typeface, character, text->style);
+    }
+}
+
+void rs_corners_make(rs_corners *corners, const rs_node *node, const rs_lens *lens, rs_typeface *typeface)
+{
+    corners->count = 0;
+    for (size_t index = 0; index < node->vertices.count; index++) {
+        rs_vertex vertex = node->vertices.items[index];
+        vec4s clip = project(lens, vertex.at);
+        RS_ARRAY_PUSH(*corners, (rs_corner){.position = {clip.x, clip.y, clip.z, clip.w}, .color = vertex.color});
+    }
+    for (size_t index = 0; index < node->lines.count; index++)
+        add_line(corners, lens, &node->lines.items[index]);
+    for (size_t index = 0; index < node->texts.count; index++)
+        add_text(corners, lens, &node->texts.items[index], typeface);
+    if (node->kind == RS_NODE_IMAGE)
+        add_image(corners, lens, node);
+}

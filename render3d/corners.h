@@ -1,0 +1,26 @@
+/* Turns the unlit kinds of node into projected triangles. No graphics calls. */
+#pragma once
+
+#include <cglm/struct.h>
+
+#include "render3d/typeface.h"
+
+typedef struct rs_corner {
+    float position[4]; /* in clip space */
+    float detail[4];   /* what flat.frag needs for the node's kind */
+    rs_color color;
+} rs_corner;
+
+typedef RS_ARRAY(rs_corner) rs_corners;
+
+/* From a layer's space to a picture of that many pixels. */
+typedef struct rs_lens {
+    mat4s transform;
+    float width;
+    float height;
+} rs_lens;
+
+rs_lens rs_lens_of(const rs_graph *graph, rs_layer layer);
+
+/* Replaces the corners. */
+void rs_corners_make(rs_corners *corners, const rs_node *node, const rs_lens *lens, rs_typeface *typeface);

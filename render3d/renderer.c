@@ -1,0 +1,199 @@
+#include "render3d/renderer.h"
+
+#include <string.h>
+
+#include "base/map.h"
+#include "render3d/relief.h"
+#include "render3d/target.h"
+#include "render3d/textures.h"
+
+enum { WANTED_SAMPLES = 8, LOWEST_VERSION = 33 };
+
+struct rs_renderer {
+    rs_flat flat;
+    rs_relief relief;
+    rs_textures textures;
+    GLsizei samples;
+    rs_target multisampled;
+    rs_target world; /* the picture of the world layer, which is kept */
+    uint64_t world_stamp;
+    bool world_smooth;
+};
+
+rs_renderer *rs_renderer_create(rs_error *error)
+{
+    if (!epoxy_is_desktop_gl() || epoxy_gl_version() < LOWEST_VERSION) {
+        rs_error_set(error, RS_ERROR_FAILED, "the graphics driver lacks OpenGL 3.3. Try LIBGL_ALWAYS_SOFTWARE=1.");
+        return NULL;
+    }
+    rs_renderer *renderer = RS_NEW(rs_renderer, 1);
+    glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &renderer->samples);
+    renderer->samples = RS_MIN(renderer->samples, WANTED_SAMPLES);
+    if (!rs_flat_init(&renderer->flat, error) || !rs_relief_init(&renderer->relief, error))
+        rs_renderer_destroy(&renderer);
+    return renderer;
+}
+
+void rs_renderer_destroy(rs_renderer **address)
+{
+    rs_renderer *renderer = *address;
+    if (!renderer)
+        return;
+    rs_flat_release(&renderer->flat);
+    rs_relief_release(&renderer->relief);
+    rs_textures_release(&renderer->textures);
+    rs_target_release(&renderer->multisampled);
+    rs_target_release(&renderer->world);
+    free(renderer);
+    *address = NULL;
+}
+
+static float measure(void *typeface, const char *text, rs_font_style style)
+{
+    return rs_typeface_measure(typeface, text, style);
+}
+
+rs_ruler rs_renderer_ruler(rs_renderer *renderer)
+{
+    return (rs_ruler){measure, renderer->flat.typeface};
+}
+
+static void switch_to(GLenum feature, bool on)
+{
+    if (on)
+        glEnable(feature);
+    else
+        glDisable(feature);
+}
+
+static void clip_to(const rs_graph *graph, rs_box box, rs_placement placement)
+{
+    GLint left = (GLint)lroundf(RS_CLAMP(box.left, 0, (float)graph->width));
+    GLint right = (GLint)lroundf(RS_CLAMP(box.right, (float)left, (float)graph->width));
+    GLint top = (GLint)lroundf(RS_CLAMP(box.top, 0, (float)graph->height));
+    GLint bottom = (GLint)lroundf(RS_CLAMP(box.bottom, (float)top, (float)graph->height));
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(placement.left + left, placement.bottom + (GLint)graph->height - bottom, right - left, bottom - top);
+}
+
+static void clear(const rs_graph *graph, rs_placement placement, GLbitfield buffers)
+{
+    const float full = UINT8_MAX;
+    rs_color color = graph->background;
+    clip_to(graph, (rs_box){0, 0, (float)graph->width, (float)graph->height}, placement);
+    glDepthMask(GL_TRUE);
+    glClearColor((float)color.red / full, (float)color.green / full, (float)color.blue / full, 1);
+    glClear(buffers);
+}
+
+static void draw_layer(rs_renderer *renderer, const rs_graph *graph, rs_layer layer, rs_placement placement)
+{
+    rs_lens lens = rs_lens_of(graph, layer);
+    glViewport(placement.left, placement.bottom, (GLsizei)graph->width, (GLsizei)graph->height);
+    for (size_t index = 0; index < graph->nodes.count; index++) {
+        const rs_node *node = &graph->nodes.items[index];
+        if (node->layer != layer)
+            continue;
+        clip_to(graph, node->clip, placement);
+        switch_to(GL_BLEND, !node->image.pixels);
+        switch_to(GL_DEPTH_TEST, layer == RS_LAYER_WORLD && node->kind != RS_NODE_TEXTS);
+        glDepthMask(node->kind != RS_NODE_LINES);
+        if (node->image.pixels)
+            rs_textures_bind(&renderer->textures, &node->image);
+        if (node->kind == RS_NODE_FIELD)
+            rs_relief_draw(&renderer->relief, &node->field, graph, &lens);
+        else
+            rs_flat_draw(&renderer->flat, node, &lens, placement.left, placement.bottom);
+    }
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_DEPTH_TEST);
+}
+
+/* For values that are made of 32-bit words and have no padding. */
+static uint64_t hash_words(uint64_t hash, const void *value, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        memcpy(&word, (const char *)value + offset, sizeof word);
+        hash = rs_hash_mix(hash, word);
+    }
+    return hash;
+}
+
+static uint64_t hash_node(uint64_t hash, const rs_node *node)
+{
+    hash = hash_words(hash, &node->clip, sizeof node->clip);
+    hash = hash_words(hash, node->vertices.items, node->vertices.count * sizeof(rs_vertex));
+    hash = hash_words(hash, node->lines.items, node->lines.count * sizeof(rs_line));
+    hash = hash_words(hash, node->field.tints, sizeof node->field.tints);
+    for (size_t index = 0; index < node->texts.count; index++) {
+        const rs_text *text = &node->texts.items[index];
+        hash = hash_words(rs_hash_text(hash, text->text), &text->anchor, sizeof text->anchor);
+    }
+    return rs_hash_mix(rs_hash_mix(hash, node->image.stamp), node->field.stamp);
+}
+
+/* 0 if nothing is in the world. */
+static uint64_t world_stamp(const rs_graph *graph)
+{
+    uint64_t hash = 0;
+    for (size_t index = 0; index < graph->nodes.count; index++)
+        if (graph->nodes.items[index].layer == RS_LAYER_WORLD)
+            hash = hash_node(hash, &graph->nodes.items[index]);
+    if (hash == 0)
+        return 0;
+    hash = hash_words(hash, &graph->eye, sizeof graph->eye);
+    hash = hash_words(hash, &graph->background, sizeof graph->background);
+    return rs_hash_mix(rs_hash_mix(hash, graph->width), graph->height);
+}
+
+static void paint_world(rs_renderer *renderer, const rs_graph *graph, bool smooth)
+{
+    smooth = smooth && rs_target_bind(&renderer->multisampled, graph->width, graph->height, renderer->samples);
+    if (!smooth)
+        rs_target_bind(&renderer->world, graph->width, graph->height, 0);
+    clear(graph, (rs_placement){0}, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    draw_layer(renderer, graph, RS_LAYER_WORLD, (rs_placement){0});
+    if (smooth) {
+        rs_target_bind(&renderer->world, graph->width, graph->height, 0);
+        rs_target_copy(&renderer->multisampled, 0, 0, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    }
+}
+
+static void draw_world(rs_renderer *renderer, const rs_graph *graph, uint64_t stamp, rs_placement placement)
+{
+    GLint framebuffer = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
+    if (stamp != renderer->world_stamp || (!placement.moving && !renderer->world_smooth)) {
+        paint_world(renderer, graph, !placement.moving);
+        renderer->world_stamp = stamp;
+        renderer->world_smooth = !placement.moving;
+    }
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)framebuffer);
+    rs_target_copy(&renderer->world, placement.left, placement.bottom, GL_COLOR_BUFFER_BIT);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)framebuffer);
+
+    glActiveTexture(GL_TEXTURE0 + RS_DEPTH_UNIT);
+    glBindTexture(GL_TEXTURE_2D, renderer->world.depth);
+    glActiveTexture(GL_TEXTURE0);
+    draw_layer(renderer, graph, RS_LAYER_MARKS, placement);
+}
+
+void rs_renderer_draw(rs_renderer *renderer, const rs_graph *graph, rs_placement placement)
+{
+    if (graph->width == 0 || graph->height == 0)
+        return;
+    glActiveTexture(GL_TEXTURE0);
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_CULL_FACE);
+    glDepthFunc(GL_LEQUAL);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    uint64_t stamp = world_stamp(graph);
+    if (stamp)
+        draw_world(renderer, graph, stamp, placement);
+    else
+        clear(graph, placement, GL_COLOR_BUFFER_BIT);
+    draw_layer(renderer, graph, RS_LAYER_SCREEN, placement);
+    rs_textures_end_frame(&renderer->textures);
+}
