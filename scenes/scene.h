@@ -101,6 +101,7 @@ typedef struct rs_legend_entry {
     rs_color colors[2];  /* a swatch that runs from one to the other */
     rs_state state;      /* for rs_view_toggle_state; RS_STATES if the entry is no state */
     bool hidden;
+    bool thin; /* it is drawn as a line */
 } rs_legend_entry;
 
 enum { RS_LEGEND_ENTRIES = 8 };

@@ -26,8 +26,8 @@ typedef struct rs_pick {
 typedef struct rs_camera {
     float turn;      /* radians about the vertical */
     float tilt;      /* radians upward */
-    float closeness; /* each unit halves the distance */
-    rs_point target; /* from the middle of the data, whose edges are at -1 and 1 */
+    float closeness; /* each unit doubles the size of things */
+    rs_point target; /* from the middle of the ground; the data ends at -1 and 1 */
 } rs_camera;
 
 typedef struct rs_playback {

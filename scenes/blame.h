@@ -1,0 +1,29 @@
+/* Which of the visible ranks keep the others waiting in the visible window. Every scene names the same one. */
+#pragma once
+
+#include "reduce/query/asker.h"
+#include "scenes/view.h"
+
+typedef struct rs_blame {
+    const rs_answer *answer; /* a grid of one column; null until there is one, and then the rest is zero */
+    float waiting;           /* the share of the visible ranks' time */
+    float communicating;     /* the share in MPI, with the waiting */
+    uint32_t culprit;        /* the rank that causes the most, if `caused` is above 0 */
+    float caused;            /* by it, as the mean number of ranks waiting */
+    float share;             /* of all that the visible ranks cause */
+    bool stands_out;         /* it causes much, and far more than its part */
+    /* Waiting caused that is worth a full bar or a mountain. No scale is smaller, so a healthy run looks calm. */
+    float serious;
+} rs_blame;
+
+rs_blame rs_blame_ask(rs_asker *asker, const rs_rank_set *ranks, const rs_view *view, uint32_t all_ranks);
+
+/* The query for a grid of the positions, with at most that many rows. */
+rs_query rs_grid_query(const rs_rank_set *ranks, rs_positions positions, rs_window window, uint32_t rows,
+                       uint32_t columns);
+
+/* How many positions each of a grid's rows holds, but perhaps the last. */
+static inline uint32_t rs_grid_ranks_a_row(const rs_query *query)
+{
+    return (query->count + query->rows - 1) / query->rows;
+}

@@ -1,0 +1,131 @@
+#include "scenes/caption.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "scenes/ticks.h"
+
+enum { MARGIN_POINTS = 20, BARE_MARGIN_POINTS = 8, LINE_POINTS = 19, TITLE_POINTS = 27, MOST_LINES = 2 };
+
+/* Breaks between words, and takes the lines off the top of the area. */
+static void write_paragraph(rs_canvas *canvas, rs_box *area, const char *text, rs_color color)
+{
+    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_BODY);
+    float width = area->right - area->left;
+    float height = rs_canvas_pixels(canvas, LINE_POINTS);
+    for (int number = 1; *text && number <= MOST_LINES; number++) {
+        char *line = rs_arena_text(&canvas->texts, text, strlen(text));
+        while (number < MOST_LINES && rs_canvas_measure(canvas, line, style) > width && strchr(line, ' '))
+            *strrchr(line, ' ') = '\0';
+        rs_canvas_write(canvas, rs_canvas_fit(canvas, line, style, width),
+                        (rs_point){area->left, area->top + height / 2}, 0, RS_TYPE_BODY, color);
+        area->top += height;
+        text += strlen(line);
+        text += strspn(text, " ");
+    }
+}
+
+static void write_title(const rs_shot *shot, rs_box *area)
+{
+    rs_canvas *canvas = shot->canvas;
+    const rs_view *view = shot->view;
+    rs_font_style body = rs_canvas_type(canvas, RS_TYPE_BODY);
+    rs_font_style large = rs_canvas_type(canvas, RS_TYPE_TITLE);
+    float y = area->top + large.size / 2;
+    rs_canvas_write(canvas, view->scene->title, (rs_point){area->left, y}, 0, RS_TYPE_TITLE, canvas->palette->text);
+
+    uint32_t count = rs_view_positions(view).count;
+    uint32_t all = rs_source_summary(shot->trace->source)->rank_count;
+    const char *extent = rs_arena_format(
+        &canvas->texts, "%s%s%s rank%s  ·  %s to %s", count < all ? rs_label_count(count).text : "",
+        count < all ? " of " : "", rs_label_count(all).text, rs_plural(all),
+        rs_label_within(view->window.from, view->window).text, rs_label_within(view->window.to, view->window).text);
+    float left = area->left + rs_canvas_measure(canvas, view->scene->title, large) + body.size;
+    float room = area->right - left - rs_canvas_measure(canvas, extent, body) - 2 * body.size;
+    const char *name = rs_canvas_fit(canvas, shot->frame->title, body, room);
+    const char *details = rs_arena_format(&canvas->texts, "%s%s%s", name, *name ? "  ·  " : "", extent);
+    rs_point on_baseline = {left, y + (large.size - body.size) * 0.36F};
+    rs_canvas_write(canvas, rs_canvas_fit(canvas, details, body, area->right - left), on_baseline, 0, RS_TYPE_BODY,
+                    canvas->palette->faint_text);
+    area->top += rs_canvas_pixels(canvas, TITLE_POINTS);
+}
+
+static const char *verdict(const rs_shot *shot)
+{
+    const rs_blame *blame = &shot->blame;
+    rs_arena *texts = &shot->canvas->texts;
+    if (!blame->answer)
+        return "";
+    if (blame->communicating <= 0 && blame->caused <= 0)
+        return "No time is spent in MPI here, so no rank waits for another.";
+    if (blame->waiting <= 0 && blame->caused <= 0)
+        return "No waiting for another rank was found here.";
+    bool all = blame->answer->query.count == rs_source_summary(shot->trace->source)->rank_count;
+    const char *opening = rs_arena_format(texts, "%s wait %s of the time", all ? "The ranks" : "These ranks",
+                                          rs_label_share(blame->waiting).text);
+    if (!blame->stands_out)
+        return rs_arena_format(texts, "%s. No single rank stands out as the cause.", opening);
+    return rs_arena_format(texts,
+                           all ? "%s, and rank %u causes %s of that waiting."
+                               : "%s. Of the waiting that they cause, rank %u causes %s.",
+                           opening, blame->culprit, rs_label_share(blame->share).text);
+}
+
+/* Lays the entries out in lines from `top` down, drawing them if asked to, and returns their height. */
+static float flow_legend(rs_canvas *canvas, const rs_legend *legend, rs_box area, bool draw)
+{
+    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    float line = rs_canvas_pixels(canvas, LINE_POINTS);
+    float swatch = rs_canvas_pixels(canvas, 18);
+    float gap = rs_canvas_pixels(canvas, 6);
+    rs_point at = {area.left, area.top + roundf(line / 2)};
+    for (size_t index = 0; index < legend->count; index++) {
+        const rs_legend_entry *entry = &legend->entries[index];
+        float width = swatch + gap + ceilf(rs_canvas_measure(canvas, entry->name, style));
+        if (index > 0 && at.x + width > area.right)
+            at = (rs_point){area.left, at.y + line};
+        if (draw && !entry->hidden) {
+            float half_height = rs_canvas_pixels(canvas, entry->thin ? 0.5F : 5);
+            rs_canvas_gradient(canvas, (rs_box){at.x, at.y - half_height, at.x + swatch, at.y + half_height},
+                               entry->colors[0], entry->colors[1]);
+            rs_canvas_write(canvas, entry->name, (rs_point){at.x + swatch + gap, at.y}, 0, RS_TYPE_SMALL,
+                            canvas->palette->faint_text);
+        }
+        at.x += entry->hidden ? 0 : width + 3 * gap;
+    }
+    return at.y - roundf(line / 2) + line - area.top;
+}
+
+static void draw_legend(const rs_shot *shot, rs_box *area)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_legend legend = rs_scene_legend(shot->view);
+    rs_box box = *area;
+    box.top = box.bottom - flow_legend(canvas, &legend, box, false);
+    rs_canvas_group(canvas, "legend", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
+    flow_legend(canvas, &legend, box, true);
+    area->bottom = box.top - rs_canvas_pixels(canvas, 2);
+}
+
+rs_box rs_caption_draw(const rs_shot *shot)
+{
+    rs_canvas *canvas = shot->canvas;
+    const rs_frame *frame = shot->frame;
+    rs_box whole = rs_canvas_whole(canvas);
+    float margin = rs_canvas_pixels(canvas, frame->title ? MARGIN_POINTS : BARE_MARGIN_POINTS);
+    rs_box area = {margin, margin, whole.right - margin, whole.bottom - roundf(margin * 0.7F)};
+    rs_canvas_group(canvas, "heading", RS_LAYER_SCREEN, whole);
+    if (frame->title)
+        write_title(shot, &area);
+    if (frame->caveat)
+        write_paragraph(canvas, &area, frame->caveat, canvas->palette->caution);
+    if (frame->title) {
+        write_paragraph(canvas, &area, verdict(shot), canvas->palette->text);
+        area.top += rs_canvas_pixels(canvas, 6);
+    }
+    if (frame->legend)
+        draw_legend(shot, &area);
+    area.right = fmaxf(area.right, area.left + 1);
+    area.bottom = fmaxf(area.bottom, area.top + 1);
+    return area;
+}

@@ -1,0 +1,205 @@
+#include "scenes/describe.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+
+#include "scenes/blame.h"
+#include "scenes/canvas.h"
+#include "scenes/ticks.h"
+
+rs_span_look rs_span_look_of(const rs_source *source, const rs_span *span)
+{
+    rs_region region = rs_source_region(source, span->region);
+    bool waits = span->depth == RS_NONE && span->waiting > 0;
+    return (rs_span_look){
+        .name = span->region == RS_REGION_UNNAMED ? "computing" : region.name,
+        .state = waits ? RS_STATE_WAITING : rs_state_of(region.activity),
+        .tone = region.tone,
+    };
+}
+
+/* Null while the slot still holds the answer to an earlier question. */
+static const rs_answer *exact_answer(const rs_stage_parameters *trace, rs_pick_role role, const rs_query *query)
+{
+    const rs_answer *answer = rs_asker_get(trace->asker, "pick", role, query);
+    return answer && rs_query_equal(&answer->query, query) ? answer : NULL;
+}
+
+static const rs_answer *ask_point(const rs_stage_parameters *trace, const rs_pick *pick, rs_pick_role role)
+{
+    rs_query query = {.kind = RS_QUERY_POINT, .window = {pick->time, pick->time + 1}, .location = pick->location};
+    return exact_answer(trace, role, &query);
+}
+
+static const rs_span *span_at_depth(const rs_answer *answer, uint32_t depth)
+{
+    for (size_t index = 0; answer && index < answer->spans.count; index++)
+        if (answer->spans.items[index].depth == depth)
+            return &answer->spans.items[index];
+    return NULL;
+}
+
+bool rs_pick_extent(const rs_stage_parameters *trace, const rs_pick *pick, rs_pick_role role, rs_window *extent)
+{
+    if (pick->kind == RS_PICK_MESSAGE) {
+        const rs_message *message = &pick->message;
+        *extent = (rs_window){RS_MIN(message->sent, message->received), RS_MAX(message->sent, message->received)};
+        return true;
+    }
+    if (pick->kind != RS_PICK_CALL) {
+        *extent = pick->window;
+        return pick->kind == RS_PICK_RANK;
+    }
+    const rs_span *span = span_at_depth(ask_point(trace, pick, role), pick->depth);
+    if (span)
+        *extent = (rs_window){span->start, span->end};
+    return span != NULL;
+}
+
+RS_PRINTF(3) static void add_fact(rs_description *description, const char *name, const char *format, ...)
+{
+    char value[2 * RS_DESCRIPTION_TEXT_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(value, sizeof value, format, values);
+    va_end(values);
+    rs_fact *fact = &description->facts[description->fact_count++];
+    fact->name = name;
+    rs_name_clean(fact->value, sizeof fact->value, value);
+}
+
+static void add_instant(rs_description *description, const char *name, rs_time time)
+{
+    add_fact(description, name, "%s", rs_label_instant(time, time, 1).text);
+}
+
+static void add_location(rs_description *description, const char *name, const rs_source *source, uint32_t number)
+{
+    rs_location location = rs_source_location(source, number);
+    if (rs_source_rank(source, location.rank).location_count > 1)
+        add_fact(description, name, "%u, %s", location.rank, location.name);
+    else
+        add_fact(description, name, "%u", location.rank);
+}
+
+static void add_node(rs_description *description, const rs_source *source, uint32_t location)
+{
+    const char *node = rs_source_location(source, location).node;
+    if (*node)
+        add_fact(description, "Node", "%s", node);
+}
+
+static void add_waiting(rs_description *description, const rs_span *span)
+{
+    static const char *const reasons[RS_WAIT_KINDS] = {
+        [RS_WAIT_LATE_SENDER] = "sent late",
+        [RS_WAIT_LATE_RECEIVER] = "received late",
+        [RS_WAIT_COLLECTIVE] = "arrived last",
+    };
+    if (span->waiting <= 0)
+        return;
+    if (span->depth != RS_NONE)
+        add_fact(description, "Waiting", "%s", rs_label_time(span->waiting).text);
+    if (span->waited_for != RS_NONE)
+        add_fact(description, "Waits for", "rank %u, which %s", span->waited_for, reasons[span->wait_kind]);
+}
+
+/* For a state the innermost visit, and for a visit the one that it lies in. */
+static const rs_span *enclosing_visit(const rs_answer *answer, const rs_span *span)
+{
+    const rs_span *visit = NULL;
+    for (size_t index = 0; index < answer->spans.count; index++)
+        if (answer->spans.items[index].depth < span->depth)
+            visit = &answer->spans.items[index];
+    return visit;
+}
+
+static void add_context(rs_description *description, const rs_source *source, const rs_answer *answer,
+                        const rs_span *span)
+{
+    const rs_span *visit = enclosing_visit(answer, span);
+    if (visit && span->depth == RS_NONE) {
+        if (visit->start != span->start || visit->end != span->end)
+            add_fact(description, "Whole call", "%s", rs_label_time(visit->end - visit->start).text);
+        visit = enclosing_visit(answer, visit);
+    }
+    if (visit)
+        add_fact(description, "Called from", "%s", rs_source_region(source, visit->region).name);
+}
+
+static void describe_call(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
+                          rs_pick_role role, rs_description *description)
+{
+    const rs_answer *answer = ask_point(trace, pick, role);
+    const rs_span *span = span_at_depth(answer, pick->depth);
+    add_location(description, "Rank", trace->source, pick->location);
+    add_node(description, trace->source, pick->location);
+    if (!span) {
+        rs_name_clean(description->title, sizeof description->title, answer ? "No call here" : "…");
+        add_instant(description, "Time", pick->time);
+        return;
+    }
+    rs_span_look look = rs_span_look_of(trace->source, span);
+    char title[2 * RS_DESCRIPTION_TEXT_SIZE];
+    snprintf(title, sizeof title, "%s%s", look.state == RS_STATE_WAITING ? "Waiting in " : "", look.name);
+    rs_name_clean(description->title, sizeof description->title, title);
+    description->color = rs_palette_state(palette, 0, look.state, look.tone);
+    add_fact(description, "Length", "%s", rs_label_time(span->end - span->start).text);
+    add_instant(description, "Start", span->start);
+    add_instant(description, "End", span->end);
+    add_waiting(description, span);
+    add_context(description, trace->source, answer, span);
+}
+
+static void describe_rank(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
+                          rs_pick_role role, rs_description *description)
+{
+    rs_window window = pick->window;
+    snprintf(description->title, sizeof description->title, "Rank %u", pick->rank);
+    add_node(description, trace->source, rs_source_rank(trace->source, pick->rank).first_location);
+    add_fact(description, "From", "%s", rs_label_within(window.from, window).text);
+    add_fact(description, "To", "%s", rs_label_within(window.to, window).text);
+    rs_positions position = {rs_rank_set_position(trace->ranks, pick->rank), 1};
+    rs_query query = rs_grid_query(trace->ranks, position, window, 1, 1);
+    const rs_answer *answer = exact_answer(trace, role, &query);
+    if (!answer)
+        return;
+
+    const rs_cell *cell = answer->cells;
+    const float shares[RS_STATES] = {cell->computing, cell->mpi, cell->waiting, cell->unrecorded};
+    double seconds = rs_seconds(window.to - window.from);
+    description->color = rs_palette_cell(palette, 0, cell);
+    for (rs_state state = 0; state < RS_STATES; state++)
+        if (shares[state] > 0)
+            add_fact(description, rs_state_name(state), "%s (%s)", rs_label_seconds(shares[state] * seconds).text,
+                     rs_label_share(shares[state]).text);
+    add_fact(description, "Waiting caused", "%s", rs_label_seconds(cell->caused * seconds).text);
+    add_fact(description, "Kept waiting", "%.2f ranks on average", (double)cell->caused);
+    add_fact(description, "Messages sent", "%s", rs_label_count((uint64_t)llroundf(cell->messages)).text);
+}
+
+static void describe_message(const rs_source *source, const rs_message *message, rs_description *description)
+{
+    snprintf(description->title, sizeof description->title, "Message of %s", rs_label_bytes(message->bytes).text);
+    add_location(description, "From rank", source, message->sender);
+    add_location(description, "To rank", source, message->receiver);
+    add_fact(description, "Tag", "%" PRId32, message->tag);
+    add_fact(description, "Bytes", "%s", rs_label_count(message->bytes).text);
+    add_instant(description, "Sent", message->sent);
+    add_instant(description, "Received", message->received);
+    add_fact(description, "In flight", "%s", rs_label_time(message->received - message->sent).text);
+}
+
+rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
+                                rs_pick_role role)
+{
+    rs_description description = {.color = pick->kind == RS_PICK_MESSAGE ? palette->message : palette->muted};
+    if (pick->kind == RS_PICK_CALL)
+        describe_call(trace, palette, pick, role, &description);
+    else if (pick->kind == RS_PICK_RANK)
+        describe_rank(trace, palette, pick, role, &description);
+    else if (pick->kind == RS_PICK_MESSAGE)
+        describe_message(trace->source, &pick->message, &description);
+    return description;
+}

@@ -1,0 +1,19 @@
+/* From a pick to what the trace says of it. */
+#pragma once
+
+#include "scenes/scene.h"
+
+/* The stretch of time that the thing takes up. False until the asker knows, and if nothing is there. */
+bool rs_pick_extent(const rs_stage_parameters *trace, const rs_pick *pick, rs_pick_role role, rs_window *extent);
+
+rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
+                                rs_pick_role role);
+
+/* How a span is shown. Its name may be any bytes. */
+typedef struct rs_span_look {
+    const char *name;
+    rs_state state;
+    float tone;
+} rs_span_look;
+
+rs_span_look rs_span_look_of(const rs_source *source, const rs_span *span);

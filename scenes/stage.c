@@ -1,0 +1,100 @@
+#include "scenes/caption.h"
+#include "scenes/describe.h"
+
+/* Until a picked call's extent is known, framing it shows this share of the window around it. */
+static const rs_time UNKNOWN_EXTENT_PARTS = 16;
+
+struct rs_stage {
+    rs_stage_parameters trace;
+    rs_canvas canvas;
+    RS_ARRAY(void *) states; /* one for each of rs_scenes */
+    const rs_scene *shown;   /* null before the first picture */
+    void *shown_state;
+};
+
+rs_stage *rs_stage_create(const rs_stage_parameters *parameters)
+{
+    rs_stage *stage = RS_NEW(rs_stage, 1);
+    stage->trace = *parameters;
+    stage->canvas.ruler = parameters->ruler;
+    for (const rs_scene *const *scene = rs_scenes; *scene; scene++)
+        RS_ARRAY_PUSH(stage->states, rs_allocate(1, (*scene)->methods->state_size));
+    return stage;
+}
+
+void rs_stage_destroy(rs_stage **address)
+{
+    rs_stage *stage = *address;
+    if (!stage)
+        return;
+    for (size_t index = 0; index < stage->states.count; index++) {
+        rs_scenes[index]->methods->release(stage->states.items[index]);
+        free(stage->states.items[index]);
+    }
+    RS_ARRAY_RELEASE(stage->states);
+    rs_canvas_release(&stage->canvas);
+    free(stage);
+    *address = NULL;
+}
+
+const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_frame *frame)
+{
+    size_t index = 0;
+    while (rs_scenes[index] != view->scene)
+        index++;
+    stage->shown = view->scene;
+    stage->shown_state = stage->states.items[index];
+
+    const rs_stage_parameters *trace = &stage->trace;
+    rs_canvas_begin(&stage->canvas, RS_MAX(frame->width, 1), RS_MAX(frame->height, 1),
+                    frame->scale > 0 ? frame->scale : 1, view->theme);
+    rs_shot shot = {.canvas = &stage->canvas, .trace = trace, .view = view, .frame = frame};
+    shot.blame = rs_blame_ask(trace->asker, trace->ranks, view, rs_source_summary(trace->source)->rank_count);
+    stage->shown->methods->build(stage->shown_state, &shot, rs_caption_draw(&shot));
+    return &stage->canvas.graph;
+}
+
+rs_pick rs_stage_pick(const rs_stage *stage, float x, float y)
+{
+    return stage->shown ? stage->shown->methods->pick(stage->shown_state, x, y) : (rs_pick){0};
+}
+
+const char *rs_stage_hint(const rs_stage *stage, float x, float y)
+{
+    return stage->shown ? stage->shown->methods->hint(stage->shown_state, x, y) : "";
+}
+
+void rs_stage_frame_selection(rs_stage *stage, rs_view *view)
+{
+    const rs_pick *selection = &view->selection;
+    if (!stage->shown || selection->kind == RS_PICK_NOTHING)
+        return;
+    rs_window extent;
+    if (!rs_pick_extent(&stage->trace, selection, RS_PICK_SELECTED, &extent)) {
+        rs_time reach = (view->window.to - view->window.from) / UNKNOWN_EXTENT_PARTS;
+        extent = (rs_window){selection->time - reach, selection->time + reach};
+    }
+    stage->shown->methods->frame(stage->shown_state, view, extent);
+}
+
+void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *input)
+{
+    if (!stage->shown || stage->shown->methods->input(stage->shown_state, view, input))
+        return;
+    view->selection = rs_stage_pick(stage, input->x, input->y);
+    if (input->kind == RS_INPUT_DOUBLE_CLICK)
+        rs_stage_frame_selection(stage, view);
+}
+
+rs_description rs_stage_describe(rs_stage *stage, const rs_view *view, const rs_pick *pick, rs_pick_role role)
+{
+    return rs_pick_describe(&stage->trace, rs_palette_of(view->theme), pick, role);
+}
+
+bool rs_stage_soundscape(const rs_stage *stage, rs_soundscape *soundscape)
+{
+    if (!stage->shown || !stage->shown->spatial)
+        return false;
+    *soundscape = stage->shown->methods->soundscape(stage->shown_state);
+    return true;
+}

@@ -1,0 +1,235 @@
+#include "scenes/terrain/land.h"
+
+#include <math.h>
+
+#include "scenes/ticks.h"
+
+/* Quads. The coarse mesh is what software rendering can move at 30 frames a second. */
+enum { FINE_COLUMNS = 160, FINE_ROWS = 192, COARSE_COLUMNS = 64, COARSE_ROWS = 64 };
+enum { SAMPLES = FINE_COLUMNS + 1, HEIGHT_STEPS = 5 };
+
+/* Shares of the window. Smoothing spans an iteration where it can, or a ridge would be a saw. */
+static const float LEAST_SPREAD = 1.0F / 110;
+static const float MOST_SPREAD = 1.0F / 14;
+static const float SPREAD_A_PERIOD = 0.55F;
+static const double LEAST_CORRELATION = 0.25;
+
+/* Half the width of a ridge's foot: in rows, and at the least as a share of all ranks. */
+static const float RIDGE_ROWS = 0.72F;
+static const float NARROWEST_RIDGE = 0.04F;
+static const float LOW_GROUND = 0.04F;
+
+/* The waiting that all rows cause in each column, less its mean. */
+static double *waiting_swing(const rs_answer *answer)
+{
+    uint32_t columns = answer->query.columns;
+    double *swing = RS_NEW(double, columns);
+    double mean = 0;
+    for (size_t index = 0; index < (size_t)answer->query.rows * columns; index++) {
+        swing[index % columns] += answer->cells[index].caused;
+        mean += answer->cells[index].caused / (double)columns;
+    }
+    for (uint32_t column = 0; column < columns; column++)
+        swing[column] -= mean;
+    return swing;
+}
+
+static double covariance(const double *swing, uint32_t columns, uint32_t lag)
+{
+    double sum = 0;
+    for (uint32_t column = lag; column < columns; column++)
+        sum += swing[column] * swing[column - lag];
+    return sum;
+}
+
+/* The share of the window after which the waiting repeats, from the first peak of its autocorrelation; or 0. */
+static float period_of(const rs_answer *answer)
+{
+    uint32_t columns = answer->query.columns;
+    double *swing = waiting_swing(answer);
+    double best = LEAST_CORRELATION * covariance(swing, columns, 0);
+    uint32_t period = 0;
+    bool has_dipped = false;
+    for (uint32_t lag = 1; (float)lag < (float)columns * MOST_SPREAD / SPREAD_A_PERIOD; lag++) {
+        double value = covariance(swing, columns, lag);
+        if (value < 0 && period)
+            break;
+        has_dipped |= value < 0;
+        if (has_dipped && value > best) {
+            best = value;
+            period = lag;
+        }
+    }
+    free(swing);
+    return (float)period / (float)columns;
+}
+
+static void smooth_sample(rs_land *land, const rs_answer *answer, uint32_t sample, float *weights)
+{
+    uint32_t columns = answer->query.columns;
+    float middle = (float)sample / FINE_COLUMNS * (float)columns;
+    float spread = fmaxf(land->spread * (float)columns, 0.5F);
+    uint32_t first = (uint32_t)fmaxf(middle - 3 * spread, 0);
+    uint32_t end = RS_MIN((uint32_t)(middle + 3 * spread) + 1, columns);
+    float total = 0;
+    for (uint32_t column = first; column < end; column++) {
+        float away = ((float)column + 0.5F - middle) / spread;
+        weights[column] = expf(-away * away / 2);
+        total += weights[column];
+    }
+    for (uint32_t row = 0; row < answer->query.rows; row++) {
+        const rs_cell *cells = &answer->cells[(size_t)row * columns];
+        size_t index = row * SAMPLES + sample;
+        float heaviest = 0;
+        land->culprits[index] = RS_NONE;
+        for (uint32_t column = first; column < end; column++) {
+            float part = weights[column] * cells[column].caused_peak / total;
+            land->caused[index] += part;
+            if (part > heaviest) {
+                heaviest = part;
+                land->culprits[index] = cells[column].culprit;
+            }
+        }
+    }
+}
+
+static void choose_scale(rs_land *land, float serious)
+{
+    float highest = serious;
+    for (size_t index = 0; index < (size_t)land->query.rows * SAMPLES; index++)
+        highest = fmaxf(highest, land->caused[index]);
+    land->step = (float)rs_round_step(highest / HEIGHT_STEPS);
+    land->top = ceilf(highest / land->step) * land->step;
+}
+
+static float row_width(const rs_land *land)
+{
+    return (float)rs_grid_ranks_a_row(&land->query) / (float)land->query.count;
+}
+
+static float ridge_reach(const rs_land *land)
+{
+    return fmaxf(RIDGE_ROWS * row_width(land), NARROWEST_RIDGE);
+}
+
+/* The share of a row's height that its ridge has at `across`. Within `slack` of the crest it has all, so that a mesh
+ * whose rows miss the crest still reaches it. */
+static float ridge_profile(const rs_land *land, uint32_t row, float across, float slack)
+{
+    float crest = fminf(((float)row + 0.5F) * row_width(land), 1);
+    float away = fmaxf(fabsf(across - crest) - slack, 0) / ridge_reach(land);
+    float bell = 1 - away * away;
+    return away < 1 ? bell * bell * bell : 0;
+}
+
+static float *even_places(uint32_t count)
+{
+    float *places = RS_NEW(float, count);
+    for (uint32_t index = 0; index < count; index++)
+        places[index] = (float)index / (float)(count - 1);
+    return places;
+}
+
+static uint32_t sample_at(float along)
+{
+    return (uint32_t)lroundf(RS_CLAMP(along, 0, 1) * FINE_COLUMNS);
+}
+
+static rs_land_mesh make_mesh(const rs_land *land, uint32_t columns, uint32_t rows)
+{
+    rs_land_mesh mesh = {columns + 1, rows + 1, even_places(columns + 1), even_places(rows + 1)};
+    mesh.heights = RS_NEW(float, mesh.columns *mesh.rows);
+    for (uint32_t line = 0; line < mesh.rows; line++) {
+        float *heights = &mesh.heights[line * mesh.columns];
+        for (uint32_t row = 0; row < land->query.rows; row++) {
+            float share = ridge_profile(land, row, mesh.row_at[line], 0.5F / (float)rows) / land->top;
+            for (uint32_t column = 0; share > 0 && column < mesh.columns; column++) {
+                float height = share * land->caused[row * SAMPLES + sample_at(mesh.column_at[column])];
+                heights[column] = RS_MAX(heights[column], height);
+            }
+        }
+    }
+    return mesh;
+}
+
+void rs_land_shape(rs_land *land, const rs_answer *answer, float serious)
+{
+    if (land->caused && land->serial == answer->serial)
+        return;
+    rs_land_release(land);
+    land->serial = answer->serial;
+    land->query = answer->query;
+    land->spread = fmaxf(SPREAD_A_PERIOD * period_of(answer), LEAST_SPREAD);
+    land->caused = RS_NEW(float, land->query.rows *SAMPLES);
+    land->culprits = RS_NEW(uint32_t, land->query.rows * SAMPLES);
+    float *weights = RS_NEW(float, land->query.columns);
+    for (uint32_t sample = 0; sample < SAMPLES; sample++)
+        smooth_sample(land, answer, sample, weights);
+    free(weights);
+    choose_scale(land, serious);
+    land->fine = make_mesh(land, FINE_COLUMNS, FINE_ROWS);
+    land->coarse = make_mesh(land, COARSE_COLUMNS, COARSE_ROWS);
+}
+
+static void release_mesh(rs_land_mesh *mesh)
+{
+    free(mesh->column_at);
+    free(mesh->row_at);
+    free(mesh->heights);
+}
+
+void rs_land_release(rs_land *land)
+{
+    free(land->caused);
+    free(land->culprits);
+    release_mesh(&land->fine);
+    release_mesh(&land->coarse);
+    *land = (rs_land){0};
+}
+
+float rs_land_height(const rs_land *land, float along, float across)
+{
+    float x = RS_CLAMP(along, 0, 1) * FINE_COLUMNS;
+    float z = RS_CLAMP(across, 0, 1) * FINE_ROWS;
+    uint32_t column = RS_MIN((uint32_t)x, FINE_COLUMNS - 1);
+    uint32_t row = RS_MIN((uint32_t)z, FINE_ROWS - 1);
+    const float *back = &land->fine.heights[row * SAMPLES + column];
+    const float *front = back + SAMPLES;
+    float at_back = back[0] + (back[1] - back[0]) * (x - (float)column);
+    float at_front = front[0] + (front[1] - front[0]) * (x - (float)column);
+    return at_back + (at_front - at_back) * (z - (float)row);
+}
+
+uint32_t rs_land_rank(const rs_land *land, float along, float across)
+{
+    const rs_query *query = &land->query;
+    uint32_t offset = (uint32_t)(RS_CLAMP(across, 0, 1) * (double)query->count);
+    uint32_t rank = rs_rank_set_at(query->ranks, query->first + RS_MIN(offset, query->count - 1));
+    float highest = LOW_GROUND * land->top;
+    for (uint32_t row = 0; row < query->rows; row++) {
+        size_t index = row * SAMPLES + sample_at(along);
+        float height = land->caused[index] * ridge_profile(land, row, across, 0.5F / FINE_ROWS);
+        if (height > highest && land->culprits[index] != RS_NONE) {
+            highest = height;
+            rank = land->culprits[index];
+        }
+    }
+    return rank;
+}
+
+float rs_land_across(const rs_land *land, uint32_t position)
+{
+    return (float)(((double)position - land->query.first + 0.5) / land->query.count);
+}
+
+float rs_land_along(const rs_land *land, rs_time time)
+{
+    rs_window window = land->query.window;
+    return (float)((double)(time - window.from) / (double)(window.to - window.from));
+}
+
+rs_time rs_land_time(const rs_land *land, float along)
+{
+    rs_window window = land->query.window;
+    return window.from + (rs_time)(RS_CLAMP(along, 0, 1) * (double)(window.to - window.from));
+}

@@ -1,0 +1,186 @@
+#include "scenes/terrain/terrain.h"
+
+#include <string.h>
+
+#include "base/map.h"
+
+/* Of the grid. It does not depend on the picture's size, so neither does the land's shape. */
+enum { GRID_ROWS = 256, GRID_COLUMNS = 768 };
+
+enum { COVER_ROWS = 512, FEWEST_ROWS_FOR_SEAM = 8 };
+
+/* In points: around the box of the data, for its labels. */
+enum { LEFT_ROOM = 34, RIGHT_ROOM = 30, TOP_ROOM = 8, BOTTOM_ROOM = 26 };
+
+static const float FULL_HEIGHT = 0.50F;
+
+/* Long in a wide picture and deep in a tall one; a few ranks make a narrow strip. */
+static rs_point half_size(rs_box area, uint32_t ranks)
+{
+    float aspect = (area.right - area.left) / (area.bottom - area.top);
+    float depth = fminf(0.22F + 0.13F * log2f((float)ranks), 0.72F);
+    return (rs_point){RS_CLAMP(0.62F * aspect, 0.6F, 1.5F), FULL_HEIGHT / 2, depth};
+}
+
+static void aim(rs_terrain *terrain, const rs_shot *shot)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_box area = terrain->area;
+    rs_box frame = {area.left + LEFT_ROOM * canvas->scale, area.top + TOP_ROOM * canvas->scale,
+                    area.right - RIGHT_ROOM * canvas->scale, area.bottom - BOTTOM_ROOM * canvas->scale};
+    rs_point half = half_size(area, rs_view_positions(shot->view).count);
+    terrain->orbit = rs_orbit_of(&shot->view->camera, half, &canvas->graph, frame);
+    canvas->graph.eye = terrain->orbit.eye;
+}
+
+/* The land's colours. A row of the grid is repeated so that it keeps its edges, with a seam where there is room. */
+static rs_image cover(rs_terrain *terrain, const rs_answer *answer, const rs_shot *shot)
+{
+    rs_image cells = rs_mosaic_image(&terrain->mosaic, answer, shot->view);
+    uint32_t repeats = RS_MAX(COVER_ROWS / cells.height, 1);
+    rs_image image = {rs_hash_mix(cells.stamp, repeats), cells.width, cells.height * repeats};
+    if (!terrain->cover.items || terrain->cover_stamp != image.stamp) {
+        RS_ARRAY_RESERVE(terrain->cover, (size_t)image.width * image.height);
+        for (uint32_t row = 0; row < image.height; row++) {
+            rs_color *pixels = &terrain->cover.items[row * image.width];
+            memcpy(pixels, &cells.pixels[row / repeats * image.width], image.width * sizeof(rs_color));
+            bool seam = repeats >= FEWEST_ROWS_FOR_SEAM && row > 0 && row % repeats == 0;
+            for (uint32_t column = 0; seam && column < image.width; column++)
+                pixels[column] = rs_color_mix(pixels[column], shot->canvas->palette->background, 0.4F);
+        }
+        terrain->cover_stamp = image.stamp;
+    }
+    image.pixels = terrain->cover.items;
+    return image;
+}
+
+static rs_vertex side_vertex(const rs_terrain *terrain, const rs_palette *palette, vec2s place, float height)
+{
+    rs_color slab = rs_color_mix(palette->rule, palette->states[RS_STATE_COMPUTING], 0.25F);
+    rs_color hot = rs_color_mix(palette->caused[0], (rs_color){0, 0, 0, UINT8_MAX}, 0.25F);
+    return (rs_vertex){rs_terrain_point(terrain, place.x, place.y, height),
+                       rs_color_mix(slab, hot, RS_CLAMP(height * 1.5F, 0, 1))};
+}
+
+/* Closes one edge of the mesh, so that the land is a solid. Its `count` vertices lie `stride` apart from `first` on. */
+static void draw_side(const rs_terrain *terrain, rs_canvas *canvas, const rs_land_mesh *mesh, uint32_t first,
+                      uint32_t stride, uint32_t count)
+{
+    rs_vertex quad[4] = {0};
+    for (uint32_t step = 0; step < count; step++) {
+        uint32_t index = first + step * stride;
+        vec2s place = {{mesh->column_at[index % mesh->columns], mesh->row_at[index / mesh->columns]}};
+        quad[0] = quad[3];
+        quad[1] = quad[2];
+        quad[2] = side_vertex(terrain, canvas->palette, place, mesh->heights[index]);
+        quad[3] = side_vertex(terrain, canvas->palette, place, -RS_SLAB_THICKNESS);
+        if (step > 0)
+            rs_canvas_quad(canvas, quad);
+    }
+}
+
+static void draw_land(rs_terrain *terrain, const rs_answer *answer, const rs_shot *shot)
+{
+    rs_canvas *canvas = shot->canvas;
+    const rs_land_mesh *mesh = shot->frame->moving ? &terrain->land.coarse : &terrain->land.fine;
+    rs_point half = terrain->orbit.half;
+    rs_height_field field = {
+        .stamp = rs_hash_mix(rs_hash_mix(answer->serial, mesh->rows), (uint64_t)(1e6F * (half.x + 4 * half.z))),
+        .columns = mesh->columns,
+        .rows = mesh->rows,
+        .column_at = mesh->column_at,
+        .row_at = mesh->row_at,
+        .heights = mesh->heights,
+        .origin = rs_terrain_point(terrain, 0, 0, 0),
+        .size = {2 * half.x, 2 * half.y, 2 * half.z},
+        .tints = {canvas->palette->caused[0], canvas->palette->caused[1]},
+    };
+    rs_canvas_group(canvas, "land", RS_LAYER_WORLD, terrain->area);
+    rs_canvas_field(canvas, field, cover(terrain, answer, shot));
+    rs_point eye = terrain->orbit.eye.position;
+    draw_side(terrain, canvas, mesh, eye.z > 0 ? (mesh->rows - 1) * mesh->columns : 0, 1, mesh->columns);
+    draw_side(terrain, canvas, mesh, eye.x > 0 ? mesh->columns - 1 : 0, mesh->columns, mesh->rows);
+}
+
+static void place_sound(rs_terrain *terrain, const rs_view *view)
+{
+    double length = (double)(view->window.to - view->window.from);
+    float along = (float)RS_CLAMP((double)(view->playback.playhead - view->window.from) / length, 0, 1);
+    float first = (float)((0.5 - view->first_shown) / view->count_shown);
+    float last = (float)((view->rank_count - 0.5 - view->first_shown) / view->count_shown);
+    terrain->first_rank = rs_terrain_point(terrain, along, first, 0);
+    terrain->last_rank = rs_terrain_point(terrain, along, last, 0);
+}
+
+static void build(void *state, const rs_shot *shot, rs_box area)
+{
+    rs_terrain *terrain = state;
+    const rs_view *view = shot->view;
+    terrain->area = area;
+    aim(terrain, shot);
+    place_sound(terrain, view);
+    uint32_t columns = (uint32_t)RS_MIN(GRID_COLUMNS, view->window.to - view->window.from);
+    rs_query query = rs_grid_query(shot->trace->ranks, rs_view_positions(view), view->window, GRID_ROWS, columns);
+    const rs_answer *answer = rs_asker_get(shot->trace->asker, "terrain grid", 0, &query);
+    if (!answer) {
+        rs_land_release(&terrain->land);
+        return;
+    }
+    rs_land_shape(&terrain->land, answer, shot->blame.serious);
+    draw_land(terrain, answer, shot);
+    rs_terrain_draw_axes(terrain, shot);
+    rs_terrain_draw_marks(terrain, shot);
+}
+
+static void release(void *state)
+{
+    rs_terrain *terrain = state;
+    rs_land_release(&terrain->land);
+    rs_mosaic_release(&terrain->mosaic);
+    RS_ARRAY_RELEASE(terrain->cover);
+}
+
+static const char *hint(const void *state, float x, float y)
+{
+    return "Drag: orbit · Shift+drag: slide · Wheel: closer · Shift+wheel: zoom time · Click: select";
+}
+
+static void extend_legend(const rs_palette *palette, rs_legend *legend)
+{
+    legend->entries[legend->count++] = (rs_legend_entry){
+        .name = "Height: waiting caused",
+        .meaning = "How many ranks a rank keeps waiting, on average around that time",
+        .colors = {palette->caused[0], palette->caused[1]},
+        .state = RS_STATES,
+    };
+}
+
+static rs_soundscape soundscape(const void *state)
+{
+    const rs_terrain *terrain = state;
+    return (rs_soundscape){.listener = terrain->orbit.eye.position,
+                           .forward = rs_point_of(terrain->orbit.forward),
+                           .up = rs_point_of(terrain->orbit.up),
+                           .first_rank = terrain->first_rank,
+                           .last_rank = terrain->last_rank};
+}
+
+static const struct rs_scene_methods methods = {
+    .state_size = sizeof(rs_terrain),
+    .build = build,
+    .release = release,
+    .pick = rs_terrain_pick,
+    .hint = hint,
+    .input = rs_terrain_input,
+    .frame = rs_terrain_frame,
+    .legend = extend_legend,
+    .soundscape = soundscape,
+};
+
+const rs_scene rs_scene_terrain = {
+    .name = "terrain",
+    .title = "Terrain",
+    .question = "Where and when is the trouble?",
+    .spatial = true,
+    .methods = &methods,
+};

@@ -1,0 +1,130 @@
+/* The timeline's messages. */
+#include <math.h>
+
+#include "base/text.h"
+#include "scenes/timeline/timeline.h"
+
+/* In points. */
+static const float AREA_AN_ARROW = 2200;
+static const float LOWEST_PITCH = 3;
+static const float HEAD_LENGTH = 6;
+
+static const float HEAD_SPREAD = 0.42F;
+static const size_t FEW_ARROWS = 48; /* more are drawn fainter */
+
+/* The bar on which a location's messages start and end; beyond the plot for a rank that is scrolled out of it. */
+static bool bar_of(const rs_timeline *timeline, uint32_t location, rs_box *bar)
+{
+    const rs_layout *layout = &timeline->layout;
+    uint32_t rank = rs_source_location(timeline->trace.source, location).rank;
+    uint32_t position = rs_rank_set_position(timeline->trace.ranks, rank);
+    if (position == RS_NONE)
+        return false;
+    const rs_lane *lane = rs_layout_lane_of(layout, location, RS_NONE);
+    *bar = lane ? rs_layout_lane(layout, lane) : rs_layout_row(layout, position);
+    return true;
+}
+
+/* Off the middle of the bar, where its name is, toward the other end. */
+static double end_y(rs_box bar, rs_box other)
+{
+    double side = other.top > bar.top ? 1 : -1;
+    return (bar.top + bar.bottom) / 2 + side * (bar.bottom - bar.top) / 4;
+}
+
+/* Narrows the part of a line, from 0 to 1, to where one coordinate lies between two limits. */
+static void cut(double from, double to, double low, double high, double part[2])
+{
+    if (from == to) {
+        part[1] = from < low || from > high ? -1 : part[1];
+        return;
+    }
+    double one = (low - from) / (to - from);
+    double other = (high - from) / (to - from);
+    part[0] = fmax(part[0], fmin(one, other));
+    part[1] = fmin(part[1], fmax(one, other));
+}
+
+bool rs_timeline_arrow(const rs_timeline *timeline, const rs_message *message, rs_arrow *arrow)
+{
+    const rs_layout *layout = &timeline->layout;
+    rs_box sender;
+    rs_box receiver;
+    if (!bar_of(timeline, message->sender, &sender) || !bar_of(timeline, message->receiver, &receiver))
+        return false;
+    const double x[] = {rs_layout_x(layout, message->sent), rs_layout_x(layout, message->received)};
+    const double y[] = {end_y(sender, receiver), end_y(receiver, sender)};
+    double part[] = {0, 1};
+    cut(x[0], x[1], layout->plot.left, layout->plot.right, part);
+    cut(y[0], y[1], layout->plot.top, layout->plot.bottom, part);
+    *arrow = (rs_arrow){
+        .message = *message,
+        .rank = rs_source_location(timeline->trace.source, message->sender).rank,
+        .from = {(float)(x[0] + part[0] * (x[1] - x[0])), (float)(y[0] + part[0] * (y[1] - y[0]))},
+        .to = {(float)(x[0] + part[1] * (x[1] - x[0])), (float)(y[0] + part[1] * (y[1] - y[0]))},
+        .starts = part[0] == 0,
+        .ends = part[1] == 1,
+    };
+    return part[0] <= part[1];
+}
+
+static void draw_arrow(rs_canvas *canvas, const rs_arrow *arrow, float width, rs_color color)
+{
+    rs_canvas_line(canvas, arrow->from, arrow->to, width, color);
+    if (arrow->starts)
+        rs_canvas_line(canvas, arrow->from, arrow->from, 3 * width, color);
+    float length = hypotf(arrow->to.x - arrow->from.x, arrow->to.y - arrow->from.y);
+    if (!arrow->ends || length == 0)
+        return;
+    float head = fminf(HEAD_LENGTH * canvas->scale, length / 2);
+    rs_point back = {(arrow->from.x - arrow->to.x) * head / length, (arrow->from.y - arrow->to.y) * head / length};
+    for (int side = -1; side <= 1; side += 2) {
+        float spread = (float)side * HEAD_SPREAD;
+        rs_point barb = {arrow->to.x + back.x - spread * back.y, arrow->to.y + back.y + spread * back.x};
+        rs_canvas_line(canvas, arrow->to, barb, width, color);
+    }
+}
+
+static void write_count(const rs_layout *layout, rs_canvas *canvas, const rs_answer *answer)
+{
+    bool too_many = answer->messages.count == 0;
+    uint64_t count = too_many ? answer->total : answer->messages.count;
+    if (count == 0)
+        return;
+    const char *text =
+        rs_arena_format(&canvas->texts, too_many ? "About %s message%s: zoom in for arrows" : "%s message%s",
+                        rs_label_count(count).text, rs_plural(count));
+    text = rs_canvas_fit(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL), layout->plot.right - layout->plot.left);
+    rs_canvas_group(canvas, "message count", RS_LAYER_SCREEN, layout->area);
+    rs_canvas_write(canvas, text, (rs_point){layout->plot.right, rs_timeline_header_y(layout)}, 1, RS_TYPE_SMALL,
+                    canvas->palette->faint_text);
+}
+
+void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
+{
+    const rs_layout *layout = &timeline->layout;
+    rs_canvas *canvas = shot->canvas;
+    rs_box plot = layout->plot;
+    float area = (plot.right - plot.left) * (plot.bottom - plot.top) / (layout->scale * layout->scale);
+    rs_query query = {
+        .kind = RS_QUERY_MESSAGES,
+        .window = layout->window,
+        .ranks = shot->trace->ranks,
+        .first = layout->shown.first,
+        .count = layout->shown.count,
+        .limit = 1 + (uint32_t)(area / AREA_AN_ARROW / (layout->pitch < LOWEST_PITCH * layout->scale ? 4 : 1))};
+    const rs_answer *answer = rs_asker_get(shot->trace->asker, "timeline messages", 0, &query);
+    timeline->arrows.count = 0;
+    if (!answer)
+        return;
+    write_count(layout, canvas, answer);
+    rs_color color = rs_color_faded(canvas->palette->message, answer->messages.count > FEW_ARROWS ? 0.6F : 0.9F);
+    rs_canvas_group(canvas, "arrows", RS_LAYER_SCREEN, plot);
+    for (size_t index = 0; index < answer->messages.count; index++) {
+        rs_arrow arrow;
+        if (!rs_timeline_arrow(timeline, &answer->messages.items[index], &arrow))
+            continue;
+        RS_ARRAY_PUSH(timeline->arrows, arrow);
+        draw_arrow(canvas, &arrow, fmaxf(canvas->scale, 1), color);
+    }
+}

@@ -1,0 +1,273 @@
+#include "scenes/timeline/layout.h"
+
+#include <math.h>
+
+/* In points. */
+enum {
+    HEADER_HEIGHT = 22,
+    RULER_HEIGHT = 26,
+    RANK_LABELS_WIDTH = 50,
+    LANE_LABELS_WIDTH = 108,
+    BLAME_WIDTH = 150,
+    TALLEST_ROW = 150,
+    ROOMY_ROW = 14,
+    WIDEST_GAP = 16,
+    LOWEST_LANE = 13,
+    TALLEST_LANE = 24,
+    AUTOMATIC_ROW = 26, /* that ranks keep when they are expanded unasked */
+};
+
+enum { MOST_AUTOMATIC_RANKS = 8, FEWEST_AUTOMATIC_DEPTHS = 3, MOST_THREADS = 256, MOST_DEPTHS = 64 };
+
+static const float MOST_ROOM_FOR_LANES = 0.75F;
+static const float LOWEST_LANE_PIXELS = 2;
+static const float SMALLEST_PITCH_WITH_GAP = 6;
+
+/* The lanes of the open ranks, before they have a height. */
+typedef struct lane_plan {
+    uint32_t depth_limit;
+    bool repeats_states; /* rows are too thin to read, so a rank's own states get a lane too */
+} lane_plan;
+
+static void list_lanes(rs_layout *layout, const rs_source *source, lane_plan plan)
+{
+    layout->lanes.count = 0;
+    for (size_t index = 0; index < layout->openings.count; index++) {
+        const rs_opening *opening = &layout->openings.items[index];
+        rs_rank rank = rs_source_rank(source, opening->rank);
+        for (uint32_t thread = 0; thread < RS_MIN(rank.location_count, MOST_THREADS); thread++) {
+            rs_lane lane = {.position = opening->position, .location = rank.first_location + thread, .depth = RS_NONE};
+            uint32_t depths = rs_source_location(source, lane.location).depths;
+            uint32_t listed = RS_MIN(depths, plan.depth_limit);
+            if (thread > 0 || plan.repeats_states)
+                RS_ARRAY_PUSH(layout->lanes, lane);
+            for (lane.depth = 0; lane.depth < listed; lane.depth++) {
+                lane.deeper = lane.depth + 1 == listed ? depths - listed : 0;
+                RS_ARRAY_PUSH(layout->lanes, lane);
+            }
+        }
+    }
+}
+
+/* Lists as many depths as `room` holds readably, and returns that number. */
+static uint32_t fit_lanes(rs_layout *layout, const rs_source *source, float room)
+{
+    float rest = layout->plot.bottom - layout->plot.top - room;
+    lane_plan plan = {.repeats_states = rest / (float)layout->shown.count < ROOMY_ROW * layout->scale / 2};
+    for (plan.depth_limit = 1; plan.depth_limit <= MOST_DEPTHS; plan.depth_limit++) {
+        size_t before = plan.depth_limit > 1 ? layout->lanes.count : SIZE_MAX;
+        list_lanes(layout, source, plan);
+        if (layout->lanes.count == before)
+            return MOST_DEPTHS;
+        if ((float)layout->lanes.count * LOWEST_LANE * layout->scale > room)
+            break;
+    }
+    plan.depth_limit--;
+    list_lanes(layout, source, plan);
+    return plan.depth_limit;
+}
+
+static int by_position(const void *one, const void *other)
+{
+    return ((const rs_opening *)one)->position < ((const rs_opening *)other)->position ? -1 : 1;
+}
+
+static void open_chosen(rs_layout *layout, const rs_shot *shot)
+{
+    const rs_expansion *expanded = &shot->view->expanded;
+    for (uint32_t index = 0; index < expanded->count; index++) {
+        uint32_t position = rs_rank_set_position(shot->trace->ranks, expanded->ranks[index]);
+        if (rs_layout_shows(layout, position))
+            RS_ARRAY_PUSH(layout->openings, (rs_opening){.position = position, .rank = expanded->ranks[index]});
+    }
+    if (layout->openings.count > 1)
+        qsort(layout->openings.items, layout->openings.count, sizeof(rs_opening), by_position);
+}
+
+/* Opens every rank if there is more to see than its row shows, and room to read it. */
+static float open_automatically(rs_layout *layout, const rs_shot *shot)
+{
+    const rs_source *source = shot->trace->source;
+    bool nested = false;
+    bool threaded = false;
+    for (uint32_t position = layout->shown.first; rs_layout_shows(layout, position); position++) {
+        uint32_t number = rs_rank_set_at(shot->trace->ranks, position);
+        rs_rank rank = rs_source_rank(source, number);
+        nested |= rs_source_location(source, rank.first_location).depths > 1;
+        threaded |= rank.location_count > 1;
+        RS_ARRAY_PUSH(layout->openings, (rs_opening){.position = position, .rank = number});
+    }
+    float room = layout->plot.bottom - layout->plot.top - (float)layout->shown.count * AUTOMATIC_ROW * layout->scale;
+    uint32_t depths = fit_lanes(layout, source, room);
+    bool readable = (float)layout->lanes.count * LOWEST_LANE * layout->scale / 2 <= room;
+    if (!(nested && depths >= FEWEST_AUTOMATIC_DEPTHS) && !(threaded && readable)) {
+        layout->openings.count = 0;
+        layout->lanes.count = 0;
+    }
+    return room;
+}
+
+/* Returns the height of a lane. */
+static float open_ranks(rs_layout *layout, const rs_shot *shot)
+{
+    float room = (layout->plot.bottom - layout->plot.top) * MOST_ROOM_FOR_LANES;
+    layout->openings.count = 0;
+    layout->lanes.count = 0;
+    if (shot->view->expanded.chosen) {
+        open_chosen(layout, shot);
+        fit_lanes(layout, shot->trace->source, room);
+    } else if (layout->shown.count <= MOST_AUTOMATIC_RANKS) {
+        room = open_automatically(layout, shot);
+    }
+    layout->lanes.count = RS_MIN(layout->lanes.count, (size_t)(fmaxf(room, 0) / LOWEST_LANE_PIXELS));
+    return layout->lanes.count ? floorf(fminf(room / (float)layout->lanes.count, TALLEST_LANE * layout->scale)) : 0;
+}
+
+static void place_lanes(rs_layout *layout, float height)
+{
+    size_t next = 0;
+    for (size_t index = 0; index < layout->openings.count; index++) {
+        rs_opening *opening = &layout->openings.items[index];
+        float top = rs_layout_row(layout, opening->position).bottom;
+        for (; next < layout->lanes.count && layout->lanes.items[next].position == opening->position; next++) {
+            rs_lane *lane = &layout->lanes.items[next];
+            lane->top = top + opening->height + 1;
+            opening->height += height;
+            lane->bottom = top + opening->height;
+        }
+    }
+}
+
+static void place_rows(rs_layout *layout, float lane_height)
+{
+    rs_box *plot = &layout->plot;
+    float count = (float)layout->shown.count;
+    float for_rows = plot->bottom - plot->top - lane_height * (float)layout->lanes.count;
+    layout->pitch = fminf(for_rows / count, TALLEST_ROW * layout->scale);
+    layout->gap = layout->pitch < SMALLEST_PITCH_WITH_GAP * layout->scale
+                      ? 0
+                      : roundf(RS_CLAMP(layout->pitch / (layout->lanes.count ? 4 : 9), 1, WIDEST_GAP * layout->scale));
+    float spare = roundf((for_rows - layout->pitch * count) / 2);
+    plot->top += spare;
+    plot->bottom -= spare;
+    place_lanes(layout, lane_height);
+}
+
+static rs_window on_lattice(const rs_view *view, uint32_t columns)
+{
+    rs_time length = view->window.to - view->window.from;
+    if (length < columns)
+        return view->window;
+    rs_time_sum pixels = (rs_time_sum)(view->window.from - view->bounds.from) * columns / length;
+    rs_time from = view->bounds.from + (rs_time)(pixels * length / columns);
+    return (rs_window){from, from + length};
+}
+
+void rs_layout_make(rs_layout *layout, const rs_shot *shot, rs_box area)
+{
+    const rs_canvas *canvas = shot->canvas;
+    rs_box *plot = &layout->plot;
+    layout->area = area;
+    layout->scale = canvas->scale;
+    layout->shown = rs_view_positions(shot->view);
+    plot->top = area.top + rs_canvas_pixels(canvas, HEADER_HEIGHT);
+    plot->bottom = fmaxf(area.bottom - rs_canvas_pixels(canvas, RULER_HEIGHT), plot->top + 1);
+    place_rows(layout, open_ranks(layout, shot));
+
+    float widest_side = roundf((area.right - area.left) / 4);
+    float labels = rs_canvas_pixels(canvas, layout->lanes.count ? LANE_LABELS_WIDTH : RANK_LABELS_WIDTH);
+    bool has_others = rs_source_summary(shot->trace->source)->rank_count > 1;
+    float blame = has_others ? rs_canvas_pixels(canvas, BLAME_WIDTH) : 0;
+    plot->left = area.left + fminf(labels, widest_side);
+    plot->right = fmaxf(area.right - fminf(blame, widest_side), plot->left + 1);
+    layout->window = on_lattice(shot->view, rs_layout_columns(layout));
+}
+
+void rs_layout_release(rs_layout *layout)
+{
+    RS_ARRAY_RELEASE(layout->openings);
+    RS_ARRAY_RELEASE(layout->lanes);
+}
+
+uint32_t rs_layout_columns(const rs_layout *layout)
+{
+    return (uint32_t)(layout->plot.right - layout->plot.left);
+}
+
+double rs_layout_x(const rs_layout *layout, rs_time time)
+{
+    rs_window window = layout->window;
+    return layout->plot.left +
+           (double)(time - window.from) / (double)(window.to - window.from) * rs_layout_columns(layout);
+}
+
+rs_time rs_layout_time(const rs_layout *layout, float x)
+{
+    rs_window window = layout->window;
+    double share = (double)(x - layout->plot.left) / rs_layout_columns(layout);
+    return window.from + (rs_time)(RS_CLAMP(share, 0, 1) * (double)(window.to - window.from));
+}
+
+rs_box rs_layout_row(const rs_layout *layout, uint32_t position)
+{
+    double top = layout->plot.top + ((double)position - layout->shown.first) * layout->pitch;
+    for (size_t index = 0; index < layout->openings.count; index++)
+        if (layout->openings.items[index].position < position)
+            top += layout->openings.items[index].height;
+    return (rs_box){layout->plot.left, (float)round(top) + layout->gap, layout->plot.right,
+                    (float)round(top + layout->pitch)};
+}
+
+rs_box rs_layout_lane(const rs_layout *layout, const rs_lane *lane)
+{
+    return (rs_box){layout->plot.left, lane->top, layout->plot.right, lane->bottom};
+}
+
+uint32_t rs_layout_position(const rs_layout *layout, float y)
+{
+    double down = y - layout->plot.top;
+    for (size_t index = 0; index < layout->openings.count; index++) {
+        const rs_opening *opening = &layout->openings.items[index];
+        double start = (opening->position - layout->shown.first + 1) * (double)layout->pitch;
+        if (down < start)
+            break;
+        if (down < start + opening->height)
+            return opening->position;
+        down -= opening->height;
+    }
+    return layout->shown.first + (uint32_t)RS_CLAMP(down / layout->pitch, 0, layout->shown.count - 1);
+}
+
+const rs_lane *rs_layout_lane_at(const rs_layout *layout, float y)
+{
+    for (size_t index = 0; index < layout->lanes.count; index++)
+        if (y >= layout->lanes.items[index].top - 1 && y < layout->lanes.items[index].bottom)
+            return &layout->lanes.items[index];
+    return NULL;
+}
+
+const rs_lane *rs_layout_lane_of(const rs_layout *layout, uint32_t location, uint32_t depth)
+{
+    for (size_t index = 0; index < layout->lanes.count; index++)
+        if (layout->lanes.items[index].location == location && layout->lanes.items[index].depth == depth)
+            return &layout->lanes.items[index];
+    return NULL;
+}
+
+bool rs_layout_shows(const rs_layout *layout, uint32_t position)
+{
+    return position >= layout->shown.first && position - layout->shown.first < layout->shown.count;
+}
+
+bool rs_layout_opens(const rs_layout *layout, uint32_t position)
+{
+    for (size_t index = 0; index < layout->openings.count; index++)
+        if (layout->openings.items[index].position == position)
+            return true;
+    return false;
+}
+
+bool rs_layout_roomy(const rs_layout *layout)
+{
+    return layout->pitch >= ROOMY_ROW * layout->scale;
+}

@@ -1,0 +1,60 @@
+/* Where the timeline's times, ranks and lanes lie on the screen. */
+#pragma once
+
+#include "scenes/methods.h"
+
+/* A line of an expanded rank: the states of a thread, or its calls at one depth. */
+typedef struct rs_lane {
+    uint32_t position;
+    uint32_t location;
+    uint32_t depth;  /* RS_NONE for the states */
+    uint32_t deeper; /* on a thread's last lane, the depths for which there was no room */
+    float top;
+    float bottom;
+} rs_lane;
+
+/* The room that is made for a rank's lanes, below its row. */
+typedef struct rs_opening {
+    uint32_t position;
+    uint32_t rank;
+    float height;
+} rs_opening;
+
+typedef struct rs_layout {
+    rs_box area;
+    rs_box plot;
+    float scale;
+    /* The view's window, moved by less than a pixel onto a lattice of pixels, so that panning changes no colour. */
+    rs_window window;
+    rs_positions shown;
+    float pitch;                   /* pixels from one rank to the next */
+    float gap;                     /* the part of that which is empty, at its top */
+    RS_ARRAY(rs_opening) openings; /* from the top down */
+    RS_ARRAY(rs_lane) lanes;       /* from the top down */
+} rs_layout;
+
+void rs_layout_make(rs_layout *layout, const rs_shot *shot, rs_box area);
+void rs_layout_release(rs_layout *layout);
+
+uint32_t rs_layout_columns(const rs_layout *layout);
+
+/* May lie far outside the plot. */
+double rs_layout_x(const rs_layout *layout, rs_time time);
+rs_time rs_layout_time(const rs_layout *layout, float x);
+
+/* The whole pixels of a rank's row, without its gap and its lanes. Where ranks outnumber pixels it may be empty. */
+rs_box rs_layout_row(const rs_layout *layout, uint32_t position);
+rs_box rs_layout_lane(const rs_layout *layout, const rs_lane *lane);
+
+/* The shown position that is nearest. */
+uint32_t rs_layout_position(const rs_layout *layout, float y);
+
+/* Null if there is none. */
+const rs_lane *rs_layout_lane_at(const rs_layout *layout, float y);
+const rs_lane *rs_layout_lane_of(const rs_layout *layout, uint32_t location, uint32_t depth);
+
+bool rs_layout_shows(const rs_layout *layout, uint32_t position);
+bool rs_layout_opens(const rs_layout *layout, uint32_t position);
+
+/* Whether rows are high enough for a line of text. */
+bool rs_layout_roomy(const rs_layout *layout);

@@ -1,0 +1,117 @@
+/* The timeline's margin: the waiting that each rank causes, so that a slow rank shows even where it has no pixel. */
+#include <math.h>
+
+#include "base/text.h"
+#include "scenes/timeline/timeline.h"
+
+/* In points. */
+enum { MARGIN_GAP = 12, THINNEST_BAR = 3, THICKEST_BAR = 18, NOTE_HEIGHT = 15, NOTE_GAP = 5 };
+
+enum { MOST_NOTES = 8 };
+
+/* Of the room: the longest bar leaves the rest to its note, and a shorter one than this gets none. */
+static const float LONGEST_BAR = 0.55F;
+static const float SHORTEST_NOTED_BAR = 0.07F;
+
+static int longest_first(const void *one, const void *other)
+{
+    const rs_blame_bar *first = one;
+    const rs_blame_bar *second = other;
+    if (first->caused != second->caused)
+        return first->caused > second->caused ? -1 : 1;
+    return first->rank < second->rank ? -1 : 1;
+}
+
+static void list_bars(rs_timeline *timeline, const rs_shot *shot, rs_box margin)
+{
+    const rs_layout *layout = &timeline->layout;
+    const rs_answer *answer = shot->blame.answer;
+    float pixels_a_rank = (margin.right - margin.left) * LONGEST_BAR / fmaxf(shot->blame.caused, shot->blame.serious);
+    float thickness = roundf(
+        RS_CLAMP((layout->pitch - layout->gap) * 0.7F, THINNEST_BAR * layout->scale, THICKEST_BAR * layout->scale));
+    for (uint32_t row = 0; row < answer->query.rows; row++) {
+        const rs_cell *cell = &answer->cells[row];
+        uint32_t position =
+            cell->culprit == RS_NONE ? RS_NONE : rs_rank_set_position(shot->trace->ranks, cell->culprit);
+        if (!rs_layout_shows(layout, position))
+            continue;
+        rs_box bar = rs_layout_row(layout, position);
+        float top = roundf((bar.top + bar.bottom - thickness) / 2);
+        rs_box box = {margin.left, top, margin.left + roundf(cell->caused_peak * pixels_a_rank), top + thickness};
+        RS_ARRAY_PUSH(timeline->bars, (rs_blame_bar){cell->culprit, cell->caused_peak, box});
+    }
+    if (timeline->bars.count > 1)
+        qsort(timeline->bars.items, timeline->bars.count, sizeof(rs_blame_bar), longest_first);
+}
+
+static float middle(const rs_blame_bar *bar)
+{
+    return (bar->box.top + bar->box.bottom) / 2;
+}
+
+/* A note would run into a longer bar that is near, or into that one's note. */
+static bool has_room(const rs_timeline *timeline, size_t index, float needed)
+{
+    for (size_t longer = 0; longer < index; longer++)
+        if (fabsf(middle(&timeline->bars.items[longer]) - middle(&timeline->bars.items[index])) < needed)
+            return false;
+    return true;
+}
+
+static void write_note(const rs_shot *shot, const rs_blame_bar *bar, rs_box margin, bool culprit)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_window window = shot->blame.answer->query.window;
+    rs_label time = rs_label_seconds(bar->caused * rs_seconds(window.to - window.from));
+    const char *name = rs_arena_format(&canvas->texts, "rank %u", bar->rank);
+    rs_type_role role = culprit ? RS_TYPE_STRONG : RS_TYPE_SMALL;
+    float line = NOTE_HEIGHT * canvas->scale;
+    float y = RS_CLAMP(middle(bar), margin.top + line, margin.bottom - line) - line / 2;
+    rs_point at = {bar->box.right + rs_canvas_pixels(canvas, NOTE_GAP), y};
+    if (rs_canvas_measure(canvas, name, rs_canvas_type(canvas, role)) > margin.right - at.x)
+        name = rs_arena_format(&canvas->texts, "%u", bar->rank);
+    rs_canvas_write(canvas, name, at, 0, role, culprit ? canvas->palette->text : canvas->palette->faint_text);
+    rs_canvas_write(canvas,
+                    rs_canvas_fit(canvas, time.text, rs_canvas_type(canvas, RS_TYPE_SMALL), margin.right - at.x),
+                    (rs_point){at.x, y + line}, 0, RS_TYPE_SMALL, canvas->palette->faint_text);
+}
+
+static void write_notes(const rs_timeline *timeline, const rs_shot *shot, rs_box margin)
+{
+    float line = NOTE_HEIGHT * shot->canvas->scale;
+    for (size_t index = 0; index < RS_MIN(timeline->bars.count, MOST_NOTES); index++) {
+        const rs_blame_bar *bar = &timeline->bars.items[index];
+        bool culprit = shot->blame.stands_out && bar->rank == shot->blame.culprit;
+        bool notable = culprit || bar->box.right - bar->box.left >= (margin.right - margin.left) * SHORTEST_NOTED_BAR;
+        if (notable && has_room(timeline, index, 2.2F * line))
+            write_note(shot, bar, margin, culprit);
+    }
+}
+
+void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot)
+{
+    const rs_layout *layout = &timeline->layout;
+    rs_canvas *canvas = shot->canvas;
+    const rs_palette *palette = canvas->palette;
+    rs_box margin = {layout->plot.right + rs_canvas_pixels(canvas, MARGIN_GAP), layout->plot.top + layout->gap,
+                     layout->area.right, layout->plot.bottom};
+    timeline->bars.count = 0;
+    if (margin.left >= margin.right)
+        return;
+    rs_canvas_group(canvas, "waiting caused", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
+    rs_canvas_box(canvas, (rs_box){margin.left - 1, margin.top, margin.left, margin.bottom}, palette->rule);
+    const char *heading =
+        rs_canvas_fit(canvas, "Waiting caused", rs_canvas_type(canvas, RS_TYPE_SMALL), margin.right - margin.left);
+    rs_canvas_write(canvas, heading, (rs_point){margin.left, rs_timeline_header_y(layout)}, 0, RS_TYPE_SMALL,
+                    palette->text);
+    if (!shot->blame.answer)
+        return;
+    list_bars(timeline, shot, margin);
+    float longest = (margin.right - margin.left) * LONGEST_BAR;
+    for (size_t index = timeline->bars.count; index-- > 0;) {
+        rs_box box = timeline->bars.items[index].box;
+        rs_color tip = rs_color_mix(palette->caused[0], palette->caused[1], (box.right - box.left) / longest);
+        rs_canvas_gradient(canvas, box, palette->caused[0], tip);
+    }
+    write_notes(timeline, shot, margin);
+}

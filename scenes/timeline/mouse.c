@@ -1,0 +1,170 @@
+/* What the mouse does in the timeline. */
+#include <math.h>
+
+#include "scenes/timeline/timeline.h"
+
+/* In points. */
+static const float ARROW_REACH = 3;
+static const float BAR_REACH = 6;
+
+typedef enum zone { ZONE_NONE, ZONE_PLOT, ZONE_LABELS, ZONE_MARGIN, ZONE_RULER } zone;
+
+static zone zone_at(const rs_layout *layout, float x, float y)
+{
+    rs_box plot = layout->plot;
+    if (y < plot.top)
+        return ZONE_NONE;
+    if (y >= plot.bottom)
+        return ZONE_RULER;
+    return x < plot.left ? ZONE_LABELS : x < plot.right ? ZONE_PLOT : ZONE_MARGIN;
+}
+
+static float distance_to(const rs_arrow *arrow, float x, float y)
+{
+    float run = arrow->to.x - arrow->from.x;
+    float rise = arrow->to.y - arrow->from.y;
+    float along = ((x - arrow->from.x) * run + (y - arrow->from.y) * rise) / fmaxf(run * run + rise * rise, 1);
+    along = RS_CLAMP(along, 0, 1);
+    return hypotf(x - arrow->from.x - along * run, y - arrow->from.y - along * rise);
+}
+
+static const rs_arrow *arrow_at(const rs_timeline *timeline, float x, float y)
+{
+    const rs_arrow *nearest = NULL;
+    float least = ARROW_REACH * timeline->layout.scale;
+    for (size_t index = 0; index < timeline->arrows.count; index++) {
+        float distance = distance_to(&timeline->arrows.items[index], x, y);
+        if (distance < least) {
+            least = distance;
+            nearest = &timeline->arrows.items[index];
+        }
+    }
+    return nearest;
+}
+
+static uint32_t rank_at(const rs_timeline *timeline, float y)
+{
+    return rs_rank_set_at(timeline->trace.ranks, rs_layout_position(&timeline->layout, y));
+}
+
+/* Where rows are too thin to point at, the rank near `y` that causes the most waiting. */
+static uint32_t blamed_rank_at(const rs_timeline *timeline, float y)
+{
+    float reach = BAR_REACH * timeline->layout.scale;
+    for (size_t index = 0; timeline->layout.pitch < reach && index < timeline->bars.count; index++) {
+        const rs_blame_bar *bar = &timeline->bars.items[index];
+        if (fabsf(y - (bar->box.top + bar->box.bottom) / 2) <= reach && !rs_layout_lane_at(&timeline->layout, y))
+            return bar->rank;
+    }
+    return rank_at(timeline, y);
+}
+
+static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)
+{
+    const rs_arrow *arrow = arrow_at(timeline, x, y);
+    if (arrow)
+        return (rs_pick){.kind = RS_PICK_MESSAGE,
+                         .rank = arrow->rank,
+                         .location = arrow->message.sender,
+                         .time = arrow->message.sent,
+                         .message = arrow->message};
+    const rs_lane *lane = rs_layout_lane_at(&timeline->layout, y);
+    uint32_t rank = rank_at(timeline, y);
+    return (rs_pick){
+        .kind = RS_PICK_CALL,
+        .rank = rank,
+        .location = lane ? lane->location : rs_source_rank(timeline->trace.source, rank).first_location,
+        .depth = lane ? lane->depth : RS_NONE,
+        .time = rs_layout_time(&timeline->layout, x),
+    };
+}
+
+rs_pick rs_timeline_pick(const void *state, float x, float y)
+{
+    const rs_timeline *timeline = state;
+    zone where = zone_at(&timeline->layout, x, y);
+    if (where == ZONE_PLOT)
+        return pick_in_plot(timeline, x, y);
+    if (where != ZONE_LABELS && where != ZONE_MARGIN)
+        return (rs_pick){0};
+    rs_window window = timeline->layout.window;
+    return (rs_pick){.kind = RS_PICK_RANK,
+                     .rank = blamed_rank_at(timeline, y),
+                     .time = window.from + (window.to - window.from) / 2,
+                     .window = window};
+}
+
+const char *rs_timeline_hint(const void *state, float x, float y)
+{
+    static const char *const hints[] = {
+        [ZONE_NONE] = "Wheel: zoom time",
+        [ZONE_PLOT] = "Wheel: zoom time · Shift+wheel: zoom ranks · Drag: pan · Click: select",
+        [ZONE_LABELS] = "Click: show or hide threads and calls · Wheel: zoom ranks",
+        [ZONE_MARGIN] = "Click: select the rank · Double click: go to it · Wheel: zoom ranks",
+        [ZONE_RULER] = "Click or drag: move the playhead · Wheel: zoom time",
+    };
+    return hints[zone_at(&((const rs_timeline *)state)->layout, x, y)];
+}
+
+static void zoom(const rs_layout *layout, rs_view *view, const rs_input *input)
+{
+    zone where = zone_at(layout, input->x, input->y);
+    double factor = pow(RS_NOTCH_FACTOR, input->notches);
+    if (input->alternate || where == ZONE_LABELS || where == ZONE_MARGIN) {
+        double down = (input->y - layout->plot.top) / (layout->plot.bottom - layout->plot.top);
+        if (layout->lanes.count > 0)
+            down = (rs_layout_position(layout, input->y) - layout->shown.first + 0.5) / layout->shown.count;
+        rs_view_zoom_ranks(view, factor, RS_CLAMP(down, 0, 1));
+    } else {
+        double across = (double)(input->x - layout->plot.left) / rs_layout_columns(layout);
+        rs_view_zoom_time(view, factor, RS_CLAMP(across, 0, 1));
+    }
+}
+
+static void drag(const rs_layout *layout, rs_view *view, const rs_input *input)
+{
+    zone where = zone_at(layout, input->pressed_x, input->pressed_y);
+    if (where == ZONE_RULER) {
+        rs_view_seek(view, rs_layout_time(layout, input->x));
+        return;
+    }
+    if (where != ZONE_LABELS && where != ZONE_MARGIN)
+        rs_view_pan_time(view, -(double)input->moved_x / rs_layout_columns(layout));
+    rs_view_pan_ranks(view, -input->moved_y / (layout->pitch * view->count_shown));
+}
+
+/* The ranks that were open unasked stay so, but for the one that is clicked. */
+static void toggle(const rs_layout *layout, rs_view *view, uint32_t rank)
+{
+    for (size_t index = 0; !view->expanded.chosen && index < layout->openings.count; index++)
+        view->expanded.ranks[view->expanded.count++] = layout->openings.items[index].rank;
+    rs_view_toggle_expanded(view, rank);
+}
+
+bool rs_timeline_input(const void *state, rs_view *view, const rs_input *input)
+{
+    const rs_timeline *timeline = state;
+    const rs_layout *layout = &timeline->layout;
+    zone where = zone_at(layout, input->x, input->y);
+    if (input->kind == RS_INPUT_WHEEL)
+        zoom(layout, view, input);
+    else if (input->kind == RS_INPUT_DRAG)
+        drag(layout, view, input);
+    else if (where == ZONE_RULER)
+        rs_view_seek(view, rs_layout_time(layout, input->x));
+    else if (where == ZONE_LABELS)
+        toggle(layout, view, blamed_rank_at(timeline, input->y));
+    else
+        return false;
+    return true;
+}
+
+void rs_timeline_frame(const void *state, rs_view *view, rs_window window)
+{
+    const rs_timeline *timeline = state;
+    rs_window before = view->window;
+    rs_view_frame(view, window, rs_rank_set_position(timeline->trace.ranks, view->selection.rank));
+    bool whole_row = window.to - window.from == before.to - before.from;
+    if (view->selection.kind == RS_PICK_RANK && whole_row)
+        view->window = before;
+}

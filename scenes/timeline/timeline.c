@@ -1,0 +1,114 @@
+#include "scenes/timeline/timeline.h"
+
+#include <math.h>
+
+#include "scenes/describe.h"
+
+static const float SMALLEST_MARK_POINTS = 5;
+
+/* The bar in which a picked rank or call is shown. */
+static bool bar_of(const rs_timeline *timeline, const rs_pick *pick, rs_box *bar)
+{
+    const rs_layout *layout = &timeline->layout;
+    uint32_t position = rs_rank_set_position(timeline->trace.ranks, pick->rank);
+    if (!rs_layout_shows(layout, position))
+        return false;
+    const rs_lane *lane = pick->kind == RS_PICK_CALL ? rs_layout_lane_of(layout, pick->location, pick->depth) : NULL;
+    *bar = lane ? rs_layout_lane(layout, lane) : rs_layout_row(layout, position);
+    return true;
+}
+
+/* Grows a box that is too small to be seen. */
+static rs_box visible_box(rs_box box, float smallest)
+{
+    float wider = fmaxf(smallest - (box.right - box.left), 0) / 2;
+    float higher = fmaxf(smallest - (box.bottom - box.top), 0) / 2;
+    return (rs_box){floorf(box.left - wider), floorf(box.top - higher), ceilf(box.right + wider),
+                    ceilf(box.bottom + higher)};
+}
+
+static void mark(const rs_timeline *timeline, const rs_shot *shot, const rs_pick *pick, rs_pick_role role)
+{
+    const rs_layout *layout = &timeline->layout;
+    rs_canvas *canvas = shot->canvas;
+    bool selected = role == RS_PICK_SELECTED;
+    float width = rs_canvas_pixels(canvas, selected ? 2 : 1);
+    rs_color color = rs_color_faded(canvas->palette->outline, selected ? 1 : 0.75F);
+    rs_box clip = {layout->plot.left, layout->plot.top - width, layout->plot.right, layout->plot.bottom + width};
+    rs_canvas_group(canvas, selected ? "selection" : "hover", RS_LAYER_SCREEN, clip);
+    rs_arrow arrow;
+    if (pick->kind == RS_PICK_MESSAGE) {
+        if (rs_timeline_arrow(timeline, &pick->message, &arrow))
+            rs_canvas_line(canvas, arrow.from, arrow.to, width + canvas->scale, canvas->palette->outline);
+        return;
+    }
+    rs_window extent;
+    rs_box box;
+    if (!rs_pick_extent(shot->trace, pick, role, &extent) || !bar_of(timeline, pick, &box) ||
+        extent.to < layout->window.from || extent.from > layout->window.to)
+        return;
+    box.left = (float)fmax(rs_layout_x(layout, extent.from), clip.left - width);
+    box.right = (float)fmin(rs_layout_x(layout, extent.to), clip.right + width);
+    rs_canvas_outline(canvas, visible_box(box, SMALLEST_MARK_POINTS * canvas->scale + width), width, color);
+}
+
+static void build(void *state, const rs_shot *shot, rs_box area)
+{
+    rs_timeline *timeline = state;
+    timeline->trace = *shot->trace;
+    rs_layout_make(&timeline->layout, shot, area);
+    rs_timeline_draw_states(timeline, shot);
+    rs_timeline_draw_arrows(timeline, shot);
+    rs_timeline_draw_blame(timeline, shot);
+    mark(timeline, shot, &shot->frame->hover, RS_PICK_HOVERED);
+    mark(timeline, shot, &shot->view->selection, RS_PICK_SELECTED);
+    rs_timeline_draw_axes(&timeline->layout, shot);
+}
+
+static void release(void *state)
+{
+    rs_timeline *timeline = state;
+    rs_layout_release(&timeline->layout);
+    rs_mosaic_release(&timeline->detail);
+    rs_mosaic_release(&timeline->backdrop);
+    for (size_t index = 0; index < timeline->threads.count; index++)
+        rs_mosaic_release(&timeline->threads.items[index]);
+    RS_ARRAY_RELEASE(timeline->threads);
+    RS_ARRAY_RELEASE(timeline->arrows);
+    RS_ARRAY_RELEASE(timeline->bars);
+}
+
+static void extend_legend(const rs_palette *palette, rs_legend *legend)
+{
+    legend->entries[legend->count++] = (rs_legend_entry){
+        .name = "Waiting caused",
+        .meaning = "The bars at the right: how long a rank keeps the others waiting, summed over them",
+        .colors = {palette->caused[0], palette->caused[1]},
+        .state = RS_STATES,
+    };
+    legend->entries[legend->count++] = (rs_legend_entry){
+        .name = "Message",
+        .meaning = "An arrow from the send to the end of its receive",
+        .colors = {palette->message, palette->message},
+        .state = RS_STATES,
+        .thin = true,
+    };
+}
+
+static const struct rs_scene_methods methods = {
+    .state_size = sizeof(rs_timeline),
+    .build = build,
+    .release = release,
+    .pick = rs_timeline_pick,
+    .hint = rs_timeline_hint,
+    .input = rs_timeline_input,
+    .frame = rs_timeline_frame,
+    .legend = extend_legend,
+};
+
+const rs_scene rs_scene_timeline = {
+    .name = "timeline",
+    .title = "Timeline",
+    .question = "What exactly happened here?",
+    .methods = &methods,
+};
