@@ -1,0 +1,2 @@
+app_sources += files('picture.c', 'png_file.c')
+app_needs += [scenes_dep, render3d_dep, dependency('libpng', include_type: 'system')]
