@@ -17,7 +17,9 @@ enum { RS_LOG_VERSION = 1 };
 /* The names in a live recording's folder. */
 #define RS_LOG_MARKER_NAME "recording"
 #define RS_LOG_STREAM_NAME "rank-%u.%u" /* rank and thread */
-#define RS_LOG_NOTE_NAME "note"         /* the first thing that the capture library has to tell the user */
+#define RS_LOG_NOTE_NAME "note"         /* a symbolic link whose text is a message from the capture library */
+
+enum { RS_LOG_NOTE_BYTES = 1000 };
 
 /* How `record` instructs the capture library. */
 #define RS_LOG_FOLDER_VARIABLE "RANKSCAPE_RECORDING"
