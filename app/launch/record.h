@@ -10,6 +10,8 @@ typedef struct rs_record_request {
     const char *clock;   /* "tsc" or "monotonic"; null or "auto" chooses */
     bool force;          /* replace a recording that is at the path */
     bool yield;          /* waiting ranks give up their core */
+    /* Called just before the command runs, once nothing stands in its way. May be null. */
+    void (*starting)(const struct rs_record_request *request);
 } rs_record_request;
 
 typedef struct rs_record_outcome {

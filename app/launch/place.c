@@ -1,0 +1,188 @@
+#include "app/launch/place.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/cli/say.h"
+#include "base/file.h"
+#include "trace/log/live.h"
+#include "trace/log/pack.h"
+#include "trace/log/reader.h"
+
+static char *name_beside(const char *path, const char *purpose)
+{
+    return rs_text_new("%s.%d.%s", path, (int)getpid(), purpose);
+}
+
+/* Deletes a file, or the files of a live recording. A folder that holds anything else stays. */
+static void delete_recording(const char *path)
+{
+    DIR *listing = opendir(path);
+    if (!listing) {
+        unlink(path);
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (rs_log_live_names_stream(entry->d_name))
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    unlinkat(dirfd(listing), RS_LOG_NOTE_NAME, 0);
+    unlinkat(dirfd(listing), RS_LOG_MARKER_NAME, 0);
+    closedir(listing);
+    if (rmdir(path) != 0 && errno == ENOTEMPTY)
+        rs_say("the recording's folder held other files too. They are in %s.", path);
+}
+
+static int open_marker(const char *folder, int flags)
+{
+    char *path = rs_text_new("%s/" RS_LOG_MARKER_NAME, folder);
+    int marker = open(path, flags | O_CLOEXEC, 0666);
+    free(path);
+    return marker;
+}
+
+static bool is_being_recorded(const char *path)
+{
+    int marker = open_marker(path, O_RDONLY);
+    if (marker < 0)
+        return false;
+    bool locked = flock(marker, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(marker);
+    return locked;
+}
+
+static bool cannot_write(const char *path, rs_error *error)
+{
+    return rs_fail(error, "cannot write %s: %s. Name a file in a folder that you can write to, with -o", path,
+                   strerror(errno));
+}
+
+static bool step_aside(rs_place *place, const char *path, bool force, rs_error *error)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return true;
+    bool empty_file = S_ISREG(status.st_mode) && status.st_size == 0;
+    if (!empty_file && !rs_log_is_recording(path))
+        return rs_fail(error, "%s exists and is no recording, so even --force leaves it. Name another file with -o",
+                       path);
+    if (is_being_recorded(path))
+        return rs_fail(error, "%s is being recorded right now. Name another file with -o", path);
+    if (!force)
+        return rs_fail(error, "%s exists. Replace it with --force, or name another file with -o", path);
+    /* Through a link, it is the target that is replaced. */
+    place->folder = realpath(path, NULL);
+    if (!place->folder)
+        return cannot_write(path, error);
+    char *previous = name_beside(place->folder, "previous");
+    if (rename(place->folder, previous) != 0) {
+        free(previous);
+        return cannot_write(path, error);
+    }
+    place->previous = previous;
+    return true;
+}
+
+static void bring_previous_back(const rs_place *place)
+{
+    if (place->previous && rename(place->previous, place->folder) != 0)
+        rs_say("the earlier recording is now %s.", place->previous);
+}
+
+static bool make_folder(rs_place *place, const char *path, rs_error *error)
+{
+    const char *folder = place->folder ? place->folder : path;
+    if (mkdir(folder, 0777) != 0)
+        return cannot_write(path, error);
+    if (!place->folder)
+        place->folder = realpath(path, NULL);
+    if (place->folder)
+        place->marker = open_marker(folder, O_CREAT | O_EXCL | O_WRONLY);
+    if (place->marker < 0 ||
+        !rs_file_write(place->marker, &RS_LOG_SIGNATURE(RS_LOG_MARKER), sizeof(rs_log_signature))) {
+        cannot_write(path, error);
+        delete_recording(folder);
+        return false;
+    }
+    /* Some network file systems have no locks, and then go without this guard. */
+    flock(place->marker, LOCK_EX | LOCK_NB);
+    return true;
+}
+
+bool rs_place_claim(rs_place *place, const char *path, bool force, rs_error *error)
+{
+    *place = (rs_place){.marker = -1};
+    if (step_aside(place, path, force, error) && make_folder(place, path, error))
+        return true;
+    bring_previous_back(place);
+    rs_place_release(place);
+    return false;
+}
+
+char *rs_place_note(const rs_place *place)
+{
+    char *path = rs_text_new("%s/" RS_LOG_NOTE_NAME, place->folder);
+    char note[RS_LOG_NOTE_BYTES];
+    ssize_t length = readlink(path, note, sizeof note);
+    free(path);
+    return length > 0 ? rs_text_new("%.*s", (int)length, note) : NULL;
+}
+
+/* A network file system cannot delete a file that is open, and so not its folder either. */
+static void close_marker(rs_place *place)
+{
+    if (place->marker >= 0)
+        close(place->marker);
+    place->marker = -1;
+}
+
+/* Gives `packed` the folder's name, and the folder the name `packed`. */
+static bool exchange(const char *packed, const char *folder)
+{
+    if (renameat2(AT_FDCWD, packed, AT_FDCWD, folder, RENAME_EXCHANGE) == 0)
+        return true;
+    /* Without that call the name is free for a moment, but both forms stay whole. */
+    char *aside = name_beside(folder, "live");
+    bool moved = rename(folder, aside) == 0;
+    bool exchanged = moved && rename(packed, folder) == 0;
+    int cause = errno;
+    if (moved)
+        rename(aside, exchanged ? packed : folder);
+    free(aside);
+    errno = cause;
+    return exchanged;
+}
+
+bool rs_place_pack(rs_place *place, const rs_log_catalog *catalog, rs_error *error)
+{
+    if (place->previous)
+        delete_recording(place->previous);
+    char *packed = name_beside(place->folder, "packing");
+    bool done = rs_log_pack(place->folder, catalog, packed, error);
+    if (done) {
+        done = exchange(packed, place->folder) || rs_fail_errno(error, "cannot rename %s", packed);
+        close_marker(place);
+        delete_recording(packed);
+    }
+    free(packed);
+    return done;
+}
+
+void rs_place_give_back(rs_place *place)
+{
+    close_marker(place);
+    delete_recording(place->folder);
+    bring_previous_back(place);
+}
+
+void rs_place_release(rs_place *place)
+{
+    close_marker(place);
+    free(place->folder);
+    free(place->previous);
+    *place = (rs_place){.marker = -1};
+}

@@ -1,0 +1,24 @@
+/* The path that a recording goes to, through its life: claimed as a live folder, then packed or given back. */
+#pragma once
+
+#include "trace/log/catalog.h"
+
+typedef struct rs_place {
+    char *folder;   /* absolute, since the ranks may run anywhere */
+    char *previous; /* where the recording to be replaced waits; or null */
+    int marker;     /* locked, to show other processes that the run is live */
+} rs_place;
+
+/* Makes the live folder. With `force`, a recording at the path steps aside, and nothing else ever does. */
+bool rs_place_claim(rs_place *place, const char *path, bool force, rs_error *error);
+
+/* What the capture library had to say, or null. Release it with free(). */
+char *rs_place_note(const rs_place *place);
+
+/* Deletes the previous recording, and turns the folder into one file. After a failure the folder is still there. */
+bool rs_place_pack(rs_place *place, const rs_log_catalog *catalog, rs_error *error);
+
+/* Deletes the folder, and brings the previous recording back. */
+void rs_place_give_back(rs_place *place);
+
+void rs_place_release(rs_place *place);
