@@ -1,1 +1,1 @@
-assets += files()
+assets += files('imbalance.rks')
