@@ -22,13 +22,15 @@ bool rs_relief_init(rs_relief *relief, rs_error *error)
     rs_attribute_set(0, 3, GL_FLOAT, sizeof(vertex), offsetof(vertex, place));
     rs_attribute_set(1, 3, GL_FLOAT, sizeof(vertex), offsetof(vertex, normal));
     rs_attribute_set(2, 1, GL_FLOAT, sizeof(vertex), offsetof(vertex, openness));
-    relief->program = rs_program_build("field", "", error);
-    return relief->program != 0;
+    relief->quick = rs_program_build("field", "", error);
+    relief->fine = relief->quick ? rs_program_build("field", "#define FINE\n", error) : 0;
+    return relief->fine != 0;
 }
 
 void rs_relief_release(rs_relief *relief)
 {
-    glDeleteProgram(relief->program);
+    glDeleteProgram(relief->quick);
+    glDeleteProgram(relief->fine);
     glDeleteVertexArrays(1, &relief->layout);
     glDeleteBuffers(1, &relief->vertices);
     glDeleteBuffers(1, &relief->indices);
@@ -113,7 +115,8 @@ static void set_color(GLuint program, const char *name, rs_color color)
     set_point(program, name, (rs_point){(float)color.red / full, (float)color.green / full, (float)color.blue / full});
 }
 
-void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_graph *graph, const rs_lens *lens)
+void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_graph *graph, const rs_lens *lens,
+                    bool quick)
 {
     glBindVertexArray(relief->layout);
     if (relief->index_count == 0 || relief->stamp != field->stamp) {
@@ -121,7 +124,7 @@ void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_gr
         upload_indices(relief, field);
         relief->stamp = field->stamp;
     }
-    GLuint program = relief->program;
+    GLuint program = quick ? relief->quick : relief->fine;
     glUseProgram(program);
     glUniformMatrix4fv(glGetUniformLocation(program, "transform"), 1, GL_FALSE, lens->transform.raw[0]);
     set_point(program, "origin", field->origin);
@@ -129,6 +132,8 @@ void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_gr
     set_point(program, "eye", graph->eye.position);
     set_color(program, "tints[0]", field->tints[0]);
     set_color(program, "tints[1]", field->tints[1]);
+    set_color(program, "tints[2]", field->tints[2]);
+    glUniform1f(glGetUniformLocation(program, "contour"), field->contour);
     set_color(program, "haze", graph->background);
     glEnable(GL_CULL_FACE);
     glDrawElements(GL_TRIANGLES, relief->index_count, GL_UNSIGNED_INT, NULL);

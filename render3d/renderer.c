@@ -101,7 +101,7 @@ static void draw_layer(rs_renderer *renderer, const rs_graph *graph, rs_layer la
         if (node->image.pixels)
             rs_textures_bind(&renderer->textures, &node->image);
         if (node->kind == RS_NODE_FIELD)
-            rs_relief_draw(&renderer->relief, &node->field, graph, &lens);
+            rs_relief_draw(&renderer->relief, &node->field, graph, &lens, placement.moving);
         else
             rs_flat_draw(&renderer->flat, node, &lens, placement.left, placement.bottom);
     }
@@ -153,7 +153,7 @@ static void paint_world(rs_renderer *renderer, const rs_graph *graph, bool smoot
     if (!smooth)
         rs_target_bind(&renderer->world, graph->width, graph->height, 0);
     clear(graph, (rs_placement){0}, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    draw_layer(renderer, graph, RS_LAYER_WORLD, (rs_placement){0});
+    draw_layer(renderer, graph, RS_LAYER_WORLD, (rs_placement){.moving = !smooth});
     if (smooth) {
         rs_target_bind(&renderer->world, graph->width, graph->height, 0);
         rs_target_copy(&renderer->multisampled, 0, 0, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

@@ -49,6 +49,13 @@ rs_blame rs_blame_ask(rs_asker *asker, const rs_rank_set *ranks, const rs_view *
         }
     }
     blame.share = all_caused > 0 ? fminf(blame.caused / all_caused, 1) : 0;
+    for (uint32_t row = 0; all_caused > 0 && row < query->rows; row++) {
+        float caused = blame.answer->cells[row].caused_peak;
+        if (caused >= blame.caused / 2) {
+            blame.leaders++;
+            blame.leaders_share += caused / all_caused;
+        }
+    }
     blame.stands_out = blame.caused >= NOTABLE_SHARE * others &&
                        blame.share >= fminf(OUTSTANDING_FACTOR / (float)query->count, OUTSTANDING_SHARE);
     return blame;

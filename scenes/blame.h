@@ -12,6 +12,8 @@ typedef struct rs_blame {
     float caused;            /* by it, as the mean number of ranks waiting */
     float share;             /* of all that the visible ranks cause */
     bool stands_out;         /* it causes much, and far more than its part */
+    uint32_t leaders;        /* the ranks that cause at least half as much, with it; at most one for each row */
+    float leaders_share;
     /* Waiting caused that is worth a full bar or a mountain. No scale is smaller, so a healthy run looks calm. */
     float serious;
 } rs_blame;

@@ -65,10 +65,12 @@ static const char *verdict(const rs_shot *shot)
                                           rs_label_share(blame->waiting).text);
     if (!blame->stands_out)
         return rs_arena_format(texts, "%s. No single rank stands out as the cause.", opening);
-    return rs_arena_format(texts,
-                           all ? "%s, and rank %u causes %s of that waiting."
-                               : "%s. Of the waiting that they cause, rank %u causes %s.",
-                           opening, blame->culprit, rs_label_share(blame->share).text);
+    const char *whole = all ? "that waiting" : "the waiting that is due to them";
+    if (blame->leaders > 1)
+        return rs_arena_format(texts, "%s. %u ranks cause %s of %s, and rank %u the most.", opening, blame->leaders,
+                               rs_label_share(blame->leaders_share).text, whole, blame->culprit);
+    return rs_arena_format(texts, "%s. Rank %u causes %s of %s.", opening, blame->culprit,
+                           rs_label_share(blame->share).text, whole);
 }
 
 /* Lays the entries out in lines from `top` down, drawing them if asked to, and returns their height. */

@@ -81,7 +81,8 @@ typedef struct rs_height_field {
     const float *heights; /* row after row, from 0 to 1 */
     rs_point origin;
     rs_point size;
-    rs_color tints[2]; /* what the surface's own colour gives way to, half way up and at the top */
+    rs_color tints[3]; /* what the surface's own colour gives way to, from low on a slope to the top */
+    float contour;     /* the height from one contour line to the next */
 } rs_height_field;
 
 typedef enum rs_node_kind {

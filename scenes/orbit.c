@@ -3,9 +3,9 @@
 #include <string.h>
 
 /* Radians. */
-static const float FIRST_TURN = 0.52F;
-static const float FIRST_TILT = 0.50F;
-static const float FIELD_OF_VIEW = 0.50F; /* over the frame's height */
+static const float FIRST_TURN = 0.50F;
+static const float FIRST_TILT = 0.57F;
+static const float FIELD_OF_VIEW = 0.36F; /* over the frame's height */
 static const float TURN_A_PICTURE = 3.0F; /* of a drag as long as the picture is high */
 
 static const float VISIT_CLOSENESS = 1.2F;

@@ -1,5 +1,7 @@
 #include "scenes/palette.h"
 
+#include <math.h>
+
 #define RGB(hex)                                                     \
     {                                                                \
         (hex) >> 16 & 0xff, (hex) >> 8 & 0xff, (hex)&0xff, UINT8_MAX \
@@ -18,9 +20,9 @@ static const rs_palette palettes[] = {
             .message = RGB(0xf2f6fb),
             .caution = RGB(0xf0c060),
             .muted = RGB(0x1d2430),
-            .states = {RGB(0x1f6288), RGB(0xf4c04e), RGB(0xf2543d), RGB(0x737b88)},
-            .tones = {RGB(0x24508f), RGB(0x1a7f88)},
-            .caused = {RGB(0xff7a45), RGB(0xffe9c4)},
+            .states = {RGB(0x215c9c), RGB(0xf6c453), RGB(0xf5484a), RGB(0x737b88)},
+            .tones = {RGB(0x27479a), RGB(0x17769e)},
+            .caused = {RGB(0xff7440), RGB(0xffe8b0)},
         },
     [RS_THEME_LIGHT] =
         {
@@ -34,9 +36,9 @@ static const rs_palette palettes[] = {
             .message = RGB(0x17202c),
             .caution = RGB(0x8a5a00),
             .muted = RGB(0xe9edf2),
-            .states = {RGB(0x86bcdc), RGB(0xf7c64f), RGB(0xe0432e), RGB(0xa5abb5)},
-            .tones = {RGB(0x88aee6), RGB(0x7ccbcb)},
-            .caused = {RGB(0xe0432e), RGB(0x7d1230)},
+            .states = {RGB(0x8ec0ee), RGB(0xf9cb52), RGB(0xe8383c), RGB(0xa5abb5)},
+            .tones = {RGB(0x9ab4f5), RGB(0x7fcde6)},
+            .caused = {RGB(0xd8283c), RGB(0x73103a)},
         },
 };
 
@@ -97,6 +99,7 @@ rs_color rs_palette_state(const rs_palette *palette, unsigned hidden, rs_state s
     return palette->states[state];
 }
 
+/* Squares are close to amounts of light, so the mix looks as thin stripes of the colours would from afar. */
 rs_color rs_palette_cell(const rs_palette *palette, unsigned hidden, const rs_cell *cell)
 {
     const float shares[RS_STATES] = {cell->computing, cell->mpi, cell->waiting, cell->unrecorded};
@@ -108,12 +111,13 @@ rs_color rs_palette_cell(const rs_palette *palette, unsigned hidden, const rs_ce
         if (shares[state] <= 0)
             continue;
         rs_color color = rs_palette_state(palette, hidden, state, cell->tone);
-        red += shares[state] * (float)color.red;
-        green += shares[state] * (float)color.green;
-        blue += shares[state] * (float)color.blue;
+        red += shares[state] * (float)(color.red * color.red);
+        green += shares[state] * (float)(color.green * color.green);
+        blue += shares[state] * (float)(color.blue * color.blue);
         total += shares[state];
     }
     if (total <= 0)
         return rs_color_faded(palette->surface, 0);
-    return (rs_color){channel(red / total), channel(green / total), channel(blue / total), channel(total * UINT8_MAX)};
+    return (rs_color){channel(sqrtf(red / total)), channel(sqrtf(green / total)), channel(sqrtf(blue / total)),
+                      channel(total * UINT8_MAX)};
 }

@@ -42,6 +42,12 @@ rs_legend rs_scene_legend(const rs_view *view)
             .state = state,
             .hidden = view->hidden & 1U << state,
         };
+    legend.entries[legend.count++] = (rs_legend_entry){
+        .name = "Mixed",
+        .meaning = "A pixel that holds several states mixes their colours by their shares",
+        .colors = {palette->states[RS_STATE_COMPUTING], palette->states[RS_STATE_WAITING]},
+        .state = RS_STATES,
+    };
     view->scene->methods->legend(palette, &legend);
     return legend;
 }

@@ -14,7 +14,7 @@ out vec2 light;   // what multiplies the colour, and the share of haze
 const vec3 SUN = vec3(-0.38, 0.66, 0.65);
 const float AMBIENT = 0.56;
 const float DIRECT = 0.60;
-const float MOST_HAZE = 0.30;
+const float MOST_HAZE = 0.25;
 
 void main()
 {

@@ -46,35 +46,42 @@ static uint32_t first_ranked(const axes *self)
     return (self->terrain->land.query.first + self->rank_step - 1) / self->rank_step * self->rank_step;
 }
 
-static void draw_ground(const axes *self)
+static void draw_ticks(const axes *self)
 {
     rs_canvas *canvas = self->shot->canvas;
     const rs_land *land = &self->terrain->land;
-    const float along[] = {-self->apron_along, 1 + self->apron_along};
-    const float across[] = {-self->apron_across, 1 + self->apron_across};
+    const float along[] = {beyond(self->near_along, self->apron_along), self->near_along};
+    const float across[] = {beyond(self->near_across, self->apron_across), self->near_across};
     rs_color rule = rs_color_mix(canvas->palette->rule, canvas->palette->faint_text, 0.3F);
     float width = canvas->scale;
-    for (int side = 0; side < 2; side++) {
-        rs_canvas_line(canvas, ground(self, along[side], across[0]), ground(self, along[side], across[1]), width,
-                       canvas->palette->rule);
-        rs_canvas_line(canvas, ground(self, along[0], across[side]), ground(self, along[1], across[side]), width,
-                       canvas->palette->rule);
-    }
     for (rs_time time = self->times.first; time <= land->query.window.to; time += self->times.step) {
         float at = rs_land_along(land, time);
-        for (int side = 0; side < 2; side++)
-            rs_canvas_line(canvas, ground(self, at, across[side]), ground(self, at, (float)side), width, rule);
+        rs_canvas_line(canvas, ground(self, at, across[0]), ground(self, at, across[1]), width, rule);
     }
     for (uint32_t position = first_ranked(self); rs_land_across(land, position) < 1; position += self->rank_step) {
         float at = rs_land_across(land, position);
-        for (int side = 0; side < 2; side++)
-            rs_canvas_line(canvas, ground(self, along[side], at), ground(self, (float)side, at), width, rule);
+        rs_canvas_line(canvas, ground(self, along[0], at), ground(self, along[1], at), width, rule);
     }
+}
+
+static void draw_floor(const axes *self)
+{
+    rs_canvas *canvas = self->shot->canvas;
+    const float along[] = {1 - self->near_along, beyond(self->near_along, self->apron_along)};
+    const float across[] = {1 - self->near_across, beyond(self->near_across, self->apron_across)};
+    rs_point corner = ground(self, along[1], across[1]);
+    rs_canvas_line(canvas, ground(self, along[0], across[1]), corner, canvas->scale, canvas->palette->rule);
+    rs_canvas_line(canvas, ground(self, along[1], across[0]), corner, canvas->scale, canvas->palette->rule);
 }
 
 static uint32_t level_count(const rs_land *land)
 {
-    return (uint32_t)lroundf(land->top / land->step);
+    return (uint32_t)(land->top / land->step * 1.001F);
+}
+
+static float level_height(const rs_land *land, uint32_t level)
+{
+    return (float)level * land->step / land->top;
 }
 
 static void draw_walls(const axes *self)
@@ -87,12 +94,13 @@ static void draw_walls(const axes *self)
     const float corners[][2] = {
         {far_along, self->near_across}, {far_along, far_across}, {self->near_along, far_across}};
     rs_color rule = canvas->palette->rule;
+    float highest = level_height(land, level_count(land));
     for (size_t index = 0; index < RS_COUNT(corners); index++) {
         const float *at = corners[index];
-        rs_canvas_line(canvas, rs_terrain_point(terrain, at[0], at[1], 0), rs_terrain_point(terrain, at[0], at[1], 1),
-                       canvas->scale, rule);
+        rs_canvas_line(canvas, rs_terrain_point(terrain, at[0], at[1], 0),
+                       rs_terrain_point(terrain, at[0], at[1], highest), canvas->scale, rule);
         for (uint32_t level = 1; index > 0 && level <= level_count(land); level++) {
-            float height = (float)level / (float)level_count(land);
+            float height = level_height(land, level);
             rs_canvas_line(canvas, rs_terrain_point(terrain, corners[index - 1][0], corners[index - 1][1], height),
                            rs_terrain_point(terrain, at[0], at[1], height), canvas->scale, rule);
         }
@@ -100,7 +108,7 @@ static void draw_walls(const axes *self)
     for (rs_time time = self->times.first; time <= land->query.window.to; time += self->times.step) {
         float at = rs_land_along(land, time);
         rs_canvas_line(canvas, rs_terrain_point(terrain, at, far_across, 0),
-                       rs_terrain_point(terrain, at, far_across, 1), canvas->scale, rs_color_faded(rule, 0.5F));
+                       rs_terrain_point(terrain, at, far_across, highest), canvas->scale, rs_color_faded(rule, 0.5F));
     }
 }
 
@@ -204,21 +212,22 @@ static void label_heights(axes *self)
     const rs_terrain *terrain = self->terrain;
     const rs_land *land = &terrain->land;
     rs_canvas *canvas = self->shot->canvas;
-    rs_point one = rs_terrain_point(terrain, 1 - self->near_along, self->near_across, 1);
-    rs_point other = rs_terrain_point(terrain, self->near_along, 1 - self->near_across, 1);
+    float highest = level_height(land, level_count(land));
+    rs_point one = rs_terrain_point(terrain, 1 - self->near_along, self->near_across, highest);
+    rs_point other = rs_terrain_point(terrain, self->near_along, 1 - self->near_across, highest);
     rs_point top = rs_orbit_project(&terrain->orbit, one).x < rs_orbit_project(&terrain->orbit, other).x ? one : other;
     for (uint32_t level = level_count(land); level > 0; level--) {
         double ranks = (double)((float)level * land->step);
         const char *text = ranks < 1000
                                ? rs_arena_format(&canvas->texts, "%.3g", ranks)
                                : rs_arena_format(&canvas->texts, "%s", rs_label_count((uint64_t)llround(ranks)).text);
-        rs_point anchor = {top.x, top.y * (float)level / (float)level_count(land), top.z};
+        rs_point anchor = {top.x, rs_terrain_point(terrain, 0, 0, level_height(land, level)).y, top.z};
         label(self, tick_text(self, text, anchor), (vec2s){{-1, 0}}, LABEL_GAP);
     }
     rs_text title = title_text(self, "Ranks kept waiting", top);
     float overhang = rs_canvas_measure(canvas, title.text, title.style) / 2 + terrain->area.left -
                      rs_orbit_project(&terrain->orbit, top).x;
-    title.shift_x = RS_CLAMP(overhang, 0, 5 * title.style.size);
+    title.shift_x = RS_CLAMP(overhang, -3 * title.style.size, 5 * title.style.size);
     label(self, title, (vec2s){{0, -1}}, 3 * LABEL_GAP);
 }
 
@@ -239,7 +248,8 @@ void rs_terrain_draw_axes(const rs_terrain *terrain, const rs_shot *shot)
     self.rank_step = rs_rank_step(query->count / fmax(rank_axis / (RANK_SPACING * scale), 2), shot->view->rank_count);
 
     rs_canvas_group(shot->canvas, "ground", RS_LAYER_WORLD, terrain->area);
-    draw_ground(&self);
+    draw_floor(&self);
+    draw_ticks(&self);
     draw_walls(&self);
     rs_canvas_group(shot->canvas, "axes", RS_LAYER_MARKS, rs_canvas_whole(shot->canvas));
     label_heights(&self);

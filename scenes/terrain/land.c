@@ -1,22 +1,23 @@
 #include "scenes/terrain/land.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "scenes/ticks.h"
 
 /* Quads. The coarse mesh is what software rendering can move at 30 frames a second. */
 enum { FINE_COLUMNS = 160, FINE_ROWS = 192, COARSE_COLUMNS = 64, COARSE_ROWS = 64 };
-enum { SAMPLES = FINE_COLUMNS + 1, HEIGHT_STEPS = 5 };
+enum { SAMPLES = FINE_COLUMNS + 1, HEIGHT_STEPS = 7 };
 
 /* Shares of the window. Smoothing spans an iteration where it can, or a ridge would be a saw. */
 static const float LEAST_SPREAD = 1.0F / 110;
-static const float MOST_SPREAD = 1.0F / 14;
-static const float SPREAD_A_PERIOD = 0.55F;
+static const float LONGEST_PERIOD = 1.0F / 5;
+static const float SPREAD_A_PERIOD = 0.3F;
 static const double LEAST_CORRELATION = 0.25;
 
 /* Half the width of a ridge's foot: in rows, and at the least as a share of all ranks. */
 static const float RIDGE_ROWS = 0.72F;
-static const float NARROWEST_RIDGE = 0.04F;
+static const float NARROWEST_RIDGE = 0.06F;
 static const float LOW_GROUND = 0.04F;
 
 /* The waiting that all rows cause in each column, less its mean. */
@@ -42,15 +43,15 @@ static double covariance(const double *swing, uint32_t columns, uint32_t lag)
     return sum;
 }
 
-/* The share of the window after which the waiting repeats, from the first peak of its autocorrelation; or 0. */
-static float period_of(const rs_answer *answer)
+/* From the first peak of the autocorrelation. */
+static uint32_t period_of(const rs_answer *answer)
 {
     uint32_t columns = answer->query.columns;
     double *swing = waiting_swing(answer);
     double best = LEAST_CORRELATION * covariance(swing, columns, 0);
     uint32_t period = 0;
     bool has_dipped = false;
-    for (uint32_t lag = 1; (float)lag < (float)columns * MOST_SPREAD / SPREAD_A_PERIOD; lag++) {
+    for (uint32_t lag = 1; (float)lag < (float)columns * LONGEST_PERIOD; lag++) {
         double value = covariance(swing, columns, lag);
         if (value < 0 && period)
             break;
@@ -61,29 +62,52 @@ static float period_of(const rs_answer *answer)
         }
     }
     free(swing);
-    return (float)period / (float)columns;
+    return RS_MAX(period, 1);
+}
+
+/* The first column of the period around `column`. At the window's ends it slides inward, so that it stays whole. */
+static uint32_t period_start(const rs_land *land, uint32_t column)
+{
+    return RS_MIN(column - RS_MIN(column, land->period / 2), land->query.columns - land->period);
+}
+
+/* A bell of whole periods, as weights that sum to 1 over the columns from *first up to *end. */
+static void weigh(const rs_land *land, uint32_t sample, float *weights, uint32_t *first, uint32_t *end)
+{
+    uint32_t columns = land->query.columns;
+    float middle = (float)sample / FINE_COLUMNS * (float)columns;
+    float spread = fmaxf(land->spread * (float)columns, 0.5F);
+    uint32_t low = (uint32_t)fmaxf(middle - 3 * spread, 0);
+    uint32_t high = RS_MIN((uint32_t)(middle + 3 * spread), columns - 1);
+    float total = 0;
+    memset(weights, 0, columns * sizeof(float));
+    for (uint32_t column = low; column <= high; column++) {
+        float away = ((float)column + 0.5F - middle) / spread;
+        float weight = expf(-away * away / 2);
+        float *period = &weights[period_start(land, column)];
+        for (uint32_t offset = 0; offset < land->period; offset++)
+            period[offset] += weight;
+        total += weight * (float)land->period;
+    }
+    *first = period_start(land, low);
+    *end = period_start(land, high) + land->period;
+    for (uint32_t column = *first; column < *end; column++)
+        weights[column] /= total;
 }
 
 static void smooth_sample(rs_land *land, const rs_answer *answer, uint32_t sample, float *weights)
 {
     uint32_t columns = answer->query.columns;
-    float middle = (float)sample / FINE_COLUMNS * (float)columns;
-    float spread = fmaxf(land->spread * (float)columns, 0.5F);
-    uint32_t first = (uint32_t)fmaxf(middle - 3 * spread, 0);
-    uint32_t end = RS_MIN((uint32_t)(middle + 3 * spread) + 1, columns);
-    float total = 0;
-    for (uint32_t column = first; column < end; column++) {
-        float away = ((float)column + 0.5F - middle) / spread;
-        weights[column] = expf(-away * away / 2);
-        total += weights[column];
-    }
+    uint32_t first = 0;
+    uint32_t end = 0;
+    weigh(land, sample, weights, &first, &end);
     for (uint32_t row = 0; row < answer->query.rows; row++) {
         const rs_cell *cells = &answer->cells[(size_t)row * columns];
         size_t index = row * SAMPLES + sample;
         float heaviest = 0;
         land->culprits[index] = RS_NONE;
         for (uint32_t column = first; column < end; column++) {
-            float part = weights[column] * cells[column].caused_peak / total;
+            float part = weights[column] * cells[column].caused_peak;
             land->caused[index] += part;
             if (part > heaviest) {
                 heaviest = part;
@@ -99,7 +123,7 @@ static void choose_scale(rs_land *land, float serious)
     for (size_t index = 0; index < (size_t)land->query.rows * SAMPLES; index++)
         highest = fmaxf(highest, land->caused[index]);
     land->step = (float)rs_round_step(highest / HEIGHT_STEPS);
-    land->top = ceilf(highest / land->step) * land->step;
+    land->top = highest;
 }
 
 static float row_width(const rs_land *land)
@@ -159,7 +183,8 @@ void rs_land_shape(rs_land *land, const rs_answer *answer, float serious)
     rs_land_release(land);
     land->serial = answer->serial;
     land->query = answer->query;
-    land->spread = fmaxf(SPREAD_A_PERIOD * period_of(answer), LEAST_SPREAD);
+    land->period = period_of(answer);
+    land->spread = fmaxf(SPREAD_A_PERIOD * (float)land->period / (float)land->query.columns, LEAST_SPREAD);
     land->caused = RS_NEW(float, land->query.rows *SAMPLES);
     land->culprits = RS_NEW(uint32_t, land->query.rows * SAMPLES);
     float *weights = RS_NEW(float, land->query.columns);
@@ -215,6 +240,21 @@ uint32_t rs_land_rank(const rs_land *land, float along, float across)
         }
     }
     return rank;
+}
+
+float rs_land_summit(const rs_land *land, uint32_t position)
+{
+    const float *caused = &land->caused[(position - land->query.first) / rs_grid_ranks_a_row(&land->query) * SAMPLES];
+    uint32_t best = 0;
+    float best_score = 0;
+    for (uint32_t sample = 0; sample < SAMPLES; sample++) {
+        float score = caused[sample] * (1 - fabsf(land->fine.column_at[sample] - 0.5F));
+        if (score > best_score) {
+            best_score = score;
+            best = sample;
+        }
+    }
+    return land->fine.column_at[best];
 }
 
 float rs_land_across(const rs_land *land, uint32_t position)

@@ -16,9 +16,10 @@ typedef struct rs_land_mesh {
 typedef struct rs_land {
     uint64_t serial; /* of the answer that it is made from */
     rs_query query;
-    float spread; /* of the smoothing: its standard deviation, as a share of the window */
-    float top;    /* the waiting caused at full height: a round number of ranks */
-    float step;   /* between round heights */
+    uint32_t period; /* the columns after which the waiting repeats; 1 if it does not */
+    float spread;    /* the standard deviation of the smoothing, as a share of the window */
+    float top;       /* the waiting caused at full height, in ranks */
+    float step;      /* between round heights */
     /* For each of the query's rows, as many as the fine mesh has columns: its worst rank, and what that causes. */
     float *caused;
     uint32_t *culprits;
@@ -35,6 +36,9 @@ float rs_land_height(const rs_land *land, float along, float across);
 
 /* The rank whose ridge is at the place, or on low ground the one that lies there. */
 uint32_t rs_land_rank(const rs_land *land, float along, float across);
+
+/* Where the ridge of a position that the land holds is high, by preference near the middle of the window. */
+float rs_land_summit(const rs_land *land, uint32_t position);
 
 /* The middle of a position. Outside 0 to 1 if the land does not hold it. */
 float rs_land_across(const rs_land *land, uint32_t position);

@@ -2,13 +2,12 @@
 #include "scenes/terrain/terrain.h"
 #include "scenes/ticks.h"
 
-enum { TRACE_SEGMENTS = 96, CALL_OUT_PLACES = 80 };
+enum { TRACE_SEGMENTS = 96 };
 
 /* In points. */
-enum { PIN_HEIGHT = 22, CALL_OUT_HEIGHT = 40 };
+enum { PIN_HEIGHT = 22, CALL_OUT_HEIGHT = 52 };
 
-static const float LIFT = 0.02F;        /* of a line on the surface, as a share of the full height, so that it shows */
-static const float NEAR_SUMMIT = 0.85F; /* a call-out prefers the middle of the ridge while that is this high */
+static const float LIFT = 0.02F; /* of a line on the surface, as a share of the full height, so that it shows */
 
 static bool on_land(float place)
 {
@@ -92,25 +91,6 @@ static void draw_pick(const rs_terrain *terrain, rs_canvas *canvas, const rs_pic
         rs_canvas_tag(canvas, rs_arena_format(&canvas->texts, "Rank %u", pick->rank), top, color);
 }
 
-static float summit_along(const rs_land *land, float across)
-{
-    float highest = 0;
-    for (int step = 0; step <= CALL_OUT_PLACES; step++)
-        highest = fmaxf(highest, rs_land_height(land, (float)step / CALL_OUT_PLACES, across));
-    float best = 0;
-    float best_score = -1;
-    for (int step = 0; step <= CALL_OUT_PLACES; step++) {
-        float along = (float)step / CALL_OUT_PLACES;
-        float height = rs_land_height(land, along, across);
-        float score = height >= NEAR_SUMMIT * highest ? height + highest * (1 - fabsf(along - 0.5F)) : 0;
-        if (score > best_score) {
-            best_score = score;
-            best = along;
-        }
-    }
-    return best;
-}
-
 static void draw_call_out(const rs_terrain *terrain, const rs_shot *shot)
 {
     rs_canvas *canvas = shot->canvas;
@@ -119,8 +99,9 @@ static void draw_call_out(const rs_terrain *terrain, const rs_shot *shot)
     if (!on_land(across))
         return;
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, terrain->area);
+    float along = rs_land_summit(&terrain->land, rs_rank_set_position(shot->trace->ranks, blame->culprit));
     rs_point top;
-    if (!draw_pin(terrain, canvas, (vec2s){{summit_along(&terrain->land, across), across}}, CALL_OUT_HEIGHT, &top))
+    if (!draw_pin(terrain, canvas, (vec2s){{along, across}}, CALL_OUT_HEIGHT, &top))
         return;
     const char *text = rs_arena_format(&canvas->texts, "Rank %u causes %s of the waiting", blame->culprit,
                                        rs_label_share(blame->share).text);

@@ -10,16 +10,16 @@ enum { GRID_ROWS = 256, GRID_COLUMNS = 768 };
 enum { COVER_ROWS = 512, FEWEST_ROWS_FOR_SEAM = 8 };
 
 /* In points: around the box of the data, for its labels. */
-enum { LEFT_ROOM = 34, RIGHT_ROOM = 30, TOP_ROOM = 8, BOTTOM_ROOM = 26 };
+enum { LEFT_ROOM = 34, RIGHT_ROOM = 30, TOP_ROOM = 8, BOTTOM_ROOM = 30 };
 
-static const float FULL_HEIGHT = 0.50F;
+static const float FULL_HEIGHT = 0.42F;
 
 /* Long in a wide picture and deep in a tall one; a few ranks make a narrow strip. */
 static rs_point half_size(rs_box area, uint32_t ranks)
 {
     float aspect = (area.right - area.left) / (area.bottom - area.top);
-    float depth = fminf(0.22F + 0.13F * log2f((float)ranks), 0.72F);
-    return (rs_point){RS_CLAMP(0.62F * aspect, 0.6F, 1.5F), FULL_HEIGHT / 2, depth};
+    float depth = fminf(0.22F + 0.13F * log2f((float)ranks), 0.80F);
+    return (rs_point){RS_CLAMP(0.64F * aspect, 0.6F, 1.7F), FULL_HEIGHT / 2, depth};
 }
 
 static void aim(rs_terrain *terrain, const rs_shot *shot)
@@ -93,7 +93,8 @@ static void draw_land(rs_terrain *terrain, const rs_answer *answer, const rs_sho
         .heights = mesh->heights,
         .origin = rs_terrain_point(terrain, 0, 0, 0),
         .size = {2 * half.x, 2 * half.y, 2 * half.z},
-        .tints = {canvas->palette->caused[0], canvas->palette->caused[1]},
+        .tints = {canvas->palette->states[RS_STATE_WAITING], canvas->palette->caused[0], canvas->palette->caused[1]},
+        .contour = terrain->land.step / terrain->land.top,
     };
     rs_canvas_group(canvas, "land", RS_LAYER_WORLD, terrain->area);
     rs_canvas_field(canvas, field, cover(terrain, answer, shot));

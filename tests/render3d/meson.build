@@ -1,0 +1,1 @@
+suites += {'render3d': [files('test_renderer.c'), render3d_dep]}

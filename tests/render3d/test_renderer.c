@@ -1,0 +1,145 @@
+#include <criterion/criterion.h>
+
+#include "render3d/offscreen.h"
+#include "render3d/renderer.h"
+#include "render3d/typeface.h"
+
+enum { SIDE = 64 };
+
+static const rs_color BLACK = {0, 0, 0, 255};
+static const rs_color WHITE = {255, 255, 255, 255};
+static const rs_color RED = {255, 0, 0, 255};
+static const rs_box ALL = {0, 0, SIDE, SIDE};
+
+typedef struct easel {
+    rs_offscreen *offscreen;
+    rs_renderer *renderer;
+    rs_image image;
+} easel;
+
+static easel open_easel(void)
+{
+    rs_error error = {0};
+    easel self = {.offscreen = rs_offscreen_create(SIDE, SIDE, &error)};
+    cr_assert_not_null(self.offscreen, "%s", error.message);
+    self.renderer = rs_renderer_create(&error);
+    cr_assert_not_null(self.renderer, "%s", error.message);
+    return self;
+}
+
+static void close_easel(easel *self)
+{
+    rs_renderer_destroy(&self->renderer);
+    rs_offscreen_destroy(&self->offscreen);
+}
+
+/* The eye looks along z at the square from -1 to 1. */
+static rs_graph graph_of(rs_node *nodes, size_t count)
+{
+    rs_graph graph = {.width = SIDE, .height = SIDE, .background = BLACK, .nodes = {nodes, count}};
+    for (size_t index = 0; index < 16; index += 5) {
+        graph.eye.view[index] = 1;
+        graph.eye.projection[index] = 1;
+    }
+    return graph;
+}
+
+static void draw(easel *self, rs_graph graph, rs_placement placement)
+{
+    rs_error error = {0};
+    rs_renderer_draw(self->renderer, &graph, placement);
+    cr_assert(rs_offscreen_read(self->offscreen, &self->image, &error), "%s", error.message);
+}
+
+static rs_color pixel(const easel *self, size_t x, size_t y)
+{
+    return self->image.pixels[y * SIDE + x];
+}
+
+static size_t partly_covered(const easel *self)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < SIDE * SIDE; index++)
+        count += self->image.pixels[index].red > 0 && self->image.pixels[index].red < 255;
+    return count;
+}
+
+Test(renderer, keeps_to_its_rectangle)
+{
+    easel self = open_easel();
+    draw(&self, graph_of(NULL, 0), (rs_placement){0});
+    draw(&self, (rs_graph){.width = 10, .height = 20, .background = RED}, (rs_placement){.left = 4, .bottom = 2});
+    cr_assert(pixel(&self, 4, SIDE - 3).red && pixel(&self, 13, SIDE - 22).red);
+    cr_assert(!pixel(&self, 3, SIDE - 3).red && !pixel(&self, 14, SIDE - 3).red && !pixel(&self, 4, SIDE - 23).red);
+    close_easel(&self);
+}
+
+Test(renderer, an_image_is_crisp_and_mixes_only_at_an_edge_within_a_pixel)
+{
+    easel self = open_easel();
+    rs_color pixels[] = {BLACK, WHITE};
+    rs_node node = {.kind = RS_NODE_IMAGE,
+                    .layer = RS_LAYER_SCREEN,
+                    .clip = ALL,
+                    .image = {1, 2, 1, pixels},
+                    .box = {0, 0, 61, SIDE}};
+    draw(&self, graph_of(&node, 1), (rs_placement){0});
+    cr_assert(pixel(&self, 29, 9).red == 0 && pixel(&self, 31, 9).red == 255);
+    cr_assert_leq(abs(pixel(&self, 30, 9).red - 128), 2);
+
+    pixels[1] = BLACK;
+    draw(&self, graph_of(&node, 1), (rs_placement){0});
+    cr_assert_eq(pixel(&self, 31, 9).red, 255, "the same stamp is not uploaded again");
+    node.image.stamp++;
+    draw(&self, graph_of(&node, 1), (rs_placement){0});
+    cr_assert_eq(pixel(&self, 31, 9).red, 0);
+    close_easel(&self);
+}
+
+Test(renderer, the_world_is_smooth_at_rest_and_veils_marks_behind_it)
+{
+    easel self = open_easel();
+    rs_vertex triangle[] = {{{-1, -1}, RED}, {{0.3F, -1}, RED}, {{-0.2F, 1}, RED}};
+    rs_line behind = {{-1, 0, 0.5F}, {1, 0, 0.5F}, 4, {0, 255, 0, 255}};
+    rs_node nodes[] = {
+        {.kind = RS_NODE_TRIANGLES, .layer = RS_LAYER_WORLD, .clip = ALL, .vertices = {triangle, 3}},
+        {.kind = RS_NODE_LINES, .layer = RS_LAYER_MARKS, .clip = ALL, .lines = {&behind, 1}},
+    };
+    draw(&self, graph_of(nodes, 1), (rs_placement){.moving = true});
+    cr_assert_eq(partly_covered(&self), 0);
+    draw(&self, graph_of(nodes, 1), (rs_placement){0});
+    cr_assert_gt(partly_covered(&self), SIDE / 2);
+    draw(&self, graph_of(nodes, 2), (rs_placement){0});
+    cr_assert_eq(pixel(&self, 56, 32).green, 255);
+    cr_assert(pixel(&self, 24, 32).green > 0 && pixel(&self, 24, 32).green < 100);
+    close_easel(&self);
+}
+
+Test(renderer, text_is_anti_aliased_and_as_wide_as_measured)
+{
+    easel self = open_easel();
+    rs_text text = {.text = "Hµ\xff", .anchor = {4, 32}, .style = {20}, .color = WHITE};
+    rs_node node = {.kind = RS_NODE_TEXTS, .layer = RS_LAYER_SCREEN, .clip = ALL, .texts = {&text, 1}};
+    draw(&self, graph_of(&node, 1), (rs_placement){0});
+    size_t right = 0;
+    for (size_t index = 0; index < SIDE * SIDE; index++)
+        if (self.image.pixels[index].red)
+            right = RS_MAX(right, index % SIDE);
+    rs_ruler ruler = rs_renderer_ruler(self.renderer);
+    cr_assert_float_eq((float)right, 4 + ruler.measure(ruler.context, text.text, text.style), 4);
+    cr_assert_gt(partly_covered(&self), 50);
+    close_easel(&self);
+}
+
+Test(typeface, a_full_atlas_begins_again)
+{
+    rs_error error = {0};
+    rs_typeface *typeface = rs_typeface_create(&error);
+    cr_assert_not_null(typeface, "%s", error.message);
+    for (int size = 400; size < 500; size++) {
+        rs_box box = rs_typeface_glyph(typeface, 'W', (rs_font_style){(float)size}, 0).in_atlas;
+        cr_assert(box.right > box.left && box.right <= RS_ATLAS_SIZE && box.bottom <= RS_ATLAS_SIZE);
+    }
+    cr_assert_gt(rs_typeface_atlas(typeface)->generation, 0);
+    rs_typeface_destroy(&typeface);
+}
