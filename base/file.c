@@ -128,18 +128,26 @@ bool rs_file_read_at(int descriptor, void *bytes, size_t size, uint64_t offset)
     return true;
 }
 
+bool rs_mapping_create(rs_mapping *mapping, int descriptor)
+{
+    *mapping = (rs_mapping){0};
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return false;
+    if (status.st_size == 0)
+        return true;
+    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
+    if (bytes == MAP_FAILED) /* NOLINT(performance-no-int-to-ptr) */
+        return false;
+    *mapping = (rs_mapping){.bytes = bytes, .size = (size_t)status.st_size};
+    return true;
+}
+
 bool rs_mapping_open(rs_mapping *mapping, const char *path, rs_error *error)
 {
     *mapping = (rs_mapping){0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-    bool opened = descriptor >= 0 && fstat(descriptor, &status) == 0;
-    if (opened && status.st_size > 0) {
-        void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
-        opened = bytes != MAP_FAILED; /* NOLINT(performance-no-int-to-ptr) */
-        if (opened)
-            *mapping = (rs_mapping){.bytes = bytes, .size = (size_t)status.st_size};
-    }
+    bool opened = descriptor >= 0 && rs_mapping_create(mapping, descriptor);
     if (!opened)
         rs_error_set_errno(error, "cannot read %s", path);
     if (descriptor >= 0)

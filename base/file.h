@@ -34,6 +34,7 @@ typedef struct rs_mapping {
 } rs_mapping;
 
 bool rs_mapping_open(rs_mapping *mapping, const char *path, rs_error *error);
+bool rs_mapping_create(rs_mapping *mapping, int descriptor); /* false with errno set */
 void rs_mapping_release(rs_mapping *mapping);
 
 /* Makes the folder and its missing parents. */

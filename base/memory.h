@@ -42,6 +42,12 @@ void *rs_array_grow(void *items, size_t *capacity, size_t needed, size_t size) _
         (array).count++;                              \
     } while (0)
 
+#define RS_ARRAY_SORT(array, compare)                                                         \
+    do {                                                                                      \
+        if ((array).count > 1)                                                                \
+            qsort((array).items, (array).count, sizeof(__typeof__(*(array).items)), compare); \
+    } while (0)
+
 #define RS_ARRAY_RELEASE(array) \
     do {                        \
         free((array).items);    \

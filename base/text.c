@@ -1,7 +1,9 @@
 #include "base/text.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct time_unit {
@@ -63,6 +65,17 @@ rs_label rs_label_instant(rs_time time, rs_time scale, rs_time step)
     return label;
 }
 
+rs_label rs_label_exact(double number)
+{
+    rs_label label;
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(label.text, sizeof label.text, "%.*g", digits, number);
+        if (strtod(label.text, NULL) == number)
+            break;
+    }
+    return label;
+}
+
 rs_label rs_label_count(uint64_t count)
 {
     char digits[24];
@@ -117,10 +130,11 @@ uint32_t rs_text_next(const char **text)
     return character;
 }
 
-static bool is_control(uint32_t character)
+bool rs_text_is_unsafe(uint32_t character)
 {
     bool reorders = (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
-    return character < 0x20 || (character >= 0x7F && character < 0xA0) || reorders;
+    return character < 0x20 || (character >= 0x7F && character < 0xA0) || reorders ||
+           character == RS_REPLACEMENT_CHARACTER;
 }
 
 void rs_text_print(FILE *stream, const char *text)
@@ -128,7 +142,7 @@ void rs_text_print(FILE *stream, const char *text)
     while (*text) {
         const char *start = text;
         uint32_t character = rs_text_next(&text);
-        if (character == RS_REPLACEMENT_CHARACTER || is_control(character))
+        if (rs_text_is_unsafe(character))
             fputs("\uFFFD", stream);
         else
             fwrite(start, 1, (size_t)(text - start), stream);

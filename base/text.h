@@ -17,6 +17,9 @@ rs_label rs_label_seconds(double seconds);
 /* In the unit that fits `scale`, with the decimals that tell times `step` apart: "1.204005 s". For ticks and clocks. */
 rs_label rs_label_instant(rs_time time, rs_time scale, rs_time step);
 
+/* The fewest digits that read back as the same finite number, for other programs. */
+rs_label rs_label_exact(double number);
+
 rs_label rs_label_count(uint64_t count); /* "19,432" */
 rs_label rs_label_bytes(uint64_t bytes); /* "7.97 MiB" */
 
@@ -27,6 +30,9 @@ enum { RS_REPLACEMENT_CHARACTER = 0xFFFD };
 
 /* Decodes one character and steps over it. Bytes that are not UTF-8 give the replacement character; the end gives 0. */
 uint32_t rs_text_next(const char **text);
+
+/* Control characters, those that reorder text, and the replacement character. */
+bool rs_text_is_unsafe(uint32_t character);
 
 /* Prints with control characters and invalid bytes replaced, so that the text cannot steer a terminal. */
 void rs_text_print(FILE *stream, const char *text);

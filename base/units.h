@@ -28,6 +28,7 @@ typedef struct rs_window {
 /* These evaluate their arguments more than once. */
 #define RS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define RS_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define RS_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define RS_CLAMP(value, low, high) RS_MIN(RS_MAX(value, low), high)
 
 #define RS_COUNT(array) (sizeof(array) / sizeof((array)[0])) /* NOLINT(bugprone-sizeof-expression) */

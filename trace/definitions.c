@@ -96,7 +96,7 @@ static int compare_locations(const void *left, const void *right)
         return one->rank < other->rank ? -1 : 1;
     if (one->main != other->main)
         return one->main ? -1 : 1;
-    return (one->handle > other->handle) - (one->handle < other->handle);
+    return RS_COMPARE(one->handle, other->handle);
 }
 
 bool rs_definitions_finish(rs_definitions *definitions, const char *path, rs_error *error)

@@ -15,7 +15,7 @@ typedef enum rs_event_kind {
     RS_EVENT_ENTER,      /* region */
     RS_EVENT_LEAVE,      /* region; count: the further calls folded into this visit, usually 0 */
     RS_EVENT_SEND,       /* peer, communicator, tag, bytes, request */
-    RS_EVENT_POST,       /* request: a nonblocking receive is posted */
+    RS_EVENT_POST,       /* request: a nonblocking receive, or a collective that is described when it ends, begins */
     RS_EVENT_RECEIVE,    /* peer, communicator, tag, bytes, request: a receive completed */
     RS_EVENT_PROBE,      /* peer, communicator, tag: this call found the message that a later receive takes */
     RS_EVENT_COLLECTIVE, /* collective, communicator, peer (the root, or RS_NONE), position, count (members), request */

@@ -11,7 +11,7 @@ enum {
     RS_RANK_LIMIT = 1 << 22,
     RS_LOCATION_LIMIT = 1 << 22,
     RS_REGION_LIMIT = 1 << 21,
-    RS_DEPTH_LIMIT = 1 << 12,
+    RS_DEPTH_LIMIT = 1 << 16,
     RS_NAME_LIMIT = 1 << 16, /* bytes */
 };
 

@@ -1,0 +1,277 @@
+/* Reads the global definitions. They may come in any order, so all are collected before any is resolved. */
+#include <string.h>
+
+#include "trace/formats/otf2/archive.h"
+
+typedef struct region {
+    OTF2_RegionRef id;
+    OTF2_StringRef name;
+    OTF2_RegionRole role;
+    OTF2_Paradigm paradigm;
+} region;
+
+typedef struct process {
+    OTF2_LocationGroupType type;
+    OTF2_SystemTreeNodeRef node;
+    OTF2_LocationGroupRef creator;
+    uint32_t rank;
+} process;
+
+typedef struct location {
+    OTF2_LocationRef id;
+    OTF2_StringRef name;
+    OTF2_LocationType type;
+    OTF2_LocationGroupRef process;
+    uint64_t events;
+    bool main;
+} location;
+
+typedef struct communicator {
+    OTF2_CommRef id;
+    OTF2_GroupRef sides[2];
+} communicator;
+
+typedef struct collected {
+    rs_otf2_archive *archive;
+    rs_arena memory;
+    rs_map strings;   /* const char * */
+    rs_map nodes;     /* OTF2_StringRef */
+    rs_map processes; /* process */
+    rs_map groups;    /* rs_otf2_group */
+    RS_ARRAY(uint64_t) process_ids;
+    RS_ARRAY(uint64_t) world; /* the location of each rank that initialised MPI */
+    RS_ARRAY(region) regions;
+    RS_ARRAY(location) locations;
+    RS_ARRAY(communicator) communicators;
+} collected;
+
+static OTF2_CallbackCode on_clock(void *user, uint64_t resolution, uint64_t offset, uint64_t length, uint64_t date)
+{
+    collected *all = user;
+    all->archive->ticks_a_second = resolution;
+    all->archive->first_tick = offset;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_string(void *user, OTF2_StringRef id, const char *text)
+{
+    collected *all = user;
+    *(const char **)rs_map_insert(&all->strings, id) = rs_arena_text(&all->memory, text, strlen(text));
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_node(void *user, OTF2_SystemTreeNodeRef id, OTF2_StringRef name, OTF2_StringRef kind,
+                                 OTF2_SystemTreeNodeRef parent)
+{
+    collected *all = user;
+    *(OTF2_StringRef *)rs_map_insert(&all->nodes, id) = name;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_process(void *user, OTF2_LocationGroupRef id, OTF2_StringRef name,
+                                    OTF2_LocationGroupType type, OTF2_SystemTreeNodeRef node,
+                                    OTF2_LocationGroupRef creator)
+{
+    collected *all = user;
+    *(process *)rs_map_insert(&all->processes, id) = (process){type, node, creator, RS_NONE};
+    RS_ARRAY_PUSH(all->process_ids, id);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_location(void *user, OTF2_LocationRef id, OTF2_StringRef name, OTF2_LocationType type,
+                                     uint64_t events, OTF2_LocationGroupRef owner)
+{
+    collected *all = user;
+    RS_ARRAY_PUSH(all->locations, (location){id, name, type, owner, events});
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_region(void *user, OTF2_RegionRef id, OTF2_StringRef name, OTF2_StringRef canonical,
+                                   OTF2_StringRef description, OTF2_RegionRole role, OTF2_Paradigm paradigm,
+                                   OTF2_RegionFlag flags, OTF2_StringRef file, uint32_t first_line, uint32_t last_line)
+{
+    collected *all = user;
+    RS_ARRAY_PUSH(all->regions, (region){id, name, role, paradigm});
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_group(void *user, OTF2_GroupRef id, OTF2_StringRef name, OTF2_GroupType type,
+                                  OTF2_Paradigm paradigm, OTF2_GroupFlag flags, uint32_t count, const uint64_t *members)
+{
+    collected *all = user;
+    if (paradigm != OTF2_PARADIGM_MPI)
+        return OTF2_CALLBACK_SUCCESS;
+    bool is_world = type == OTF2_GROUP_TYPE_COMM_LOCATIONS;
+    if (is_world && all->world.count == 0)
+        for (uint32_t member = 0; member < count; member++)
+            RS_ARRAY_PUSH(all->world, members[member]);
+    uint32_t *ranks = RS_ARENA_NEW(&all->archive->memory, uint32_t, count);
+    for (uint32_t member = 0; member < count; member++)
+        ranks[member] = is_world ? member : (uint32_t)RS_MIN(members[member], RS_NONE);
+    *(rs_otf2_group *)rs_map_insert(&all->groups, id) = (rs_otf2_group){
+        .members = ranks,
+        .count = count,
+        .self = type == OTF2_GROUP_TYPE_COMM_SELF,
+        .global = (flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) != 0,
+    };
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_intercommunicator(void *user, OTF2_CommRef id, OTF2_StringRef name, OTF2_GroupRef one,
+                                              OTF2_GroupRef other, OTF2_CommRef common, OTF2_CommFlag flags)
+{
+    collected *all = user;
+    RS_ARRAY_PUSH(all->communicators, (communicator){id, {one, other}});
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_communicator(void *user, OTF2_CommRef id, OTF2_StringRef name, OTF2_GroupRef group,
+                                         OTF2_CommRef parent, OTF2_CommFlag flags)
+{
+    return on_intercommunicator(user, id, name, group, OTF2_UNDEFINED_GROUP, parent, flags);
+}
+
+static bool collect(collected *all, OTF2_Reader *reader)
+{
+    OTF2_GlobalDefReader *definitions = OTF2_Reader_GetGlobalDefReader(reader);
+    if (!definitions)
+        return false;
+    OTF2_GlobalDefReaderCallbacks *callbacks = OTF2_GlobalDefReaderCallbacks_New();
+    OTF2_GlobalDefReaderCallbacks_SetClockPropertiesCallback(callbacks, on_clock);
+    OTF2_GlobalDefReaderCallbacks_SetStringCallback(callbacks, on_string);
+    OTF2_GlobalDefReaderCallbacks_SetSystemTreeNodeCallback(callbacks, on_node);
+    OTF2_GlobalDefReaderCallbacks_SetLocationGroupCallback(callbacks, on_process);
+    OTF2_GlobalDefReaderCallbacks_SetLocationCallback(callbacks, on_location);
+    OTF2_GlobalDefReaderCallbacks_SetRegionCallback(callbacks, on_region);
+    OTF2_GlobalDefReaderCallbacks_SetGroupCallback(callbacks, on_group);
+    OTF2_GlobalDefReaderCallbacks_SetCommCallback(callbacks, on_communicator);
+    OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(callbacks, on_intercommunicator);
+    uint64_t count;
+    bool read = OTF2_Reader_RegisterGlobalDefCallbacks(reader, definitions, callbacks, all) == OTF2_SUCCESS &&
+                OTF2_Reader_ReadAllGlobalDefinitions(reader, definitions, &count) == OTF2_SUCCESS;
+    OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
+    return read && all->archive->ticks_a_second > 0;
+}
+
+static const char *string_of(const collected *all, OTF2_StringRef id)
+{
+    const char *const *text = rs_map_find(&all->strings, id);
+    return text ? *text : "";
+}
+
+static const char *group_of(OTF2_Paradigm paradigm)
+{
+    static const char *const groups[] = {
+        [OTF2_PARADIGM_OPENMP] = "OpenMP",   [OTF2_PARADIGM_CUDA] = "CUDA",     [OTF2_PARADIGM_PTHREAD] = "Pthreads",
+        [OTF2_PARADIGM_OMPSS] = "OmpSs",     [OTF2_PARADIGM_GASPI] = "GASPI",   [OTF2_PARADIGM_UPC] = "UPC",
+        [OTF2_PARADIGM_SHMEM] = "SHMEM",     [OTF2_PARADIGM_OPENCL] = "OpenCL", [OTF2_PARADIGM_HIP] = "HIP",
+        [OTF2_PARADIGM_OPENACC] = "OpenACC", [OTF2_PARADIGM_KOKKOS] = "Kokkos",
+    };
+    return paradigm < RS_COUNT(groups) && groups[paradigm] ? groups[paradigm] : "user";
+}
+
+static rs_region_definition describe_region(const collected *all, const region *found)
+{
+    const char *name = string_of(all, found->name);
+    if (strcmp(name, "TRACE BUFFER FLUSH") == 0)
+        return (rs_region_definition){name, "tracer", RS_ACTIVITY_TRACER};
+    /* Score-P's artificial MPI region PARALLEL holds the whole program. */
+    bool mpi = found->paradigm == OTF2_PARADIGM_MPI && found->role != OTF2_REGION_ROLE_ARTIFICIAL;
+    return (rs_region_definition){name, group_of(found->paradigm), mpi ? RS_ACTIVITY_MPI : RS_ACTIVITY_COMPUTING};
+}
+
+/* For ids, and for locations, which begin with theirs. */
+static int compare_ids(const void *one, const void *other)
+{
+    return RS_COMPARE(*(const uint64_t *)one, *(const uint64_t *)other);
+}
+
+/* MPI's own numbering comes first. Processes that it leaves out follow in the order of their ids. */
+static uint32_t number_ranks(collected *all)
+{
+    uint32_t rank_count = 0;
+    for (; rank_count < all->world.count; rank_count++) {
+        location *first = bsearch(&all->world.items[rank_count], all->locations.items, all->locations.count,
+                                  sizeof(location), compare_ids);
+        process *owner = first ? rs_map_find(&all->processes, first->process) : NULL;
+        if (owner && owner->rank == RS_NONE) {
+            owner->rank = rank_count;
+            first->main = true;
+        }
+    }
+    qsort(all->process_ids.items, all->process_ids.count, sizeof(uint64_t), compare_ids);
+    for (size_t index = 0; index < all->process_ids.count; index++) {
+        process *other = rs_map_find(&all->processes, all->process_ids.items[index]);
+        if (other->rank == RS_NONE && other->type != OTF2_LOCATION_GROUP_TYPE_ACCELERATOR)
+            other->rank = rank_count++;
+    }
+    return rank_count;
+}
+
+static void define_location(const collected *all, const location *found, rs_definitions *definitions)
+{
+    const process *owner = rs_map_find(&all->processes, found->process);
+    if (owner && owner->rank == RS_NONE)
+        owner = rs_map_find(&all->processes, owner->creator);
+    const OTF2_StringRef *node = owner ? rs_map_find(&all->nodes, owner->node) : NULL;
+    uint32_t rank = owner && found->type != OTF2_LOCATION_TYPE_METRIC ? owner->rank : RS_NONE;
+    rs_definitions_location(definitions, (rs_location_definition){
+                                             .name = string_of(all, found->name),
+                                             .node = node ? string_of(all, *node) : NULL,
+                                             .rank = rank,
+                                             .main = found->main,
+                                             .handle = all->archive->locations.count,
+                                             .size = RS_MIN(found->events, UINT32_MAX),
+                                         });
+    RS_ARRAY_PUSH(all->archive->locations, (rs_otf2_location){found->id, rank, found->events > 0});
+}
+
+static void resolve(collected *all, rs_definitions *definitions)
+{
+    rs_otf2_archive *archive = all->archive;
+    for (size_t index = 0; index < all->regions.count; index++) {
+        const region *found = &all->regions.items[index];
+        *(uint32_t *)rs_map_insert(&archive->regions, found->id) =
+            rs_definitions_region(definitions, describe_region(all, found));
+    }
+    for (size_t index = 0; index < all->communicators.count; index++) {
+        const communicator *found = &all->communicators.items[index];
+        const rs_otf2_group *one = rs_map_find(&all->groups, found->sides[0]);
+        const rs_otf2_group *other = rs_map_find(&all->groups, found->sides[1]);
+        if (one)
+            *(rs_otf2_communicator *)rs_map_insert(&archive->communicators, found->id) =
+                (rs_otf2_communicator){{*one, other ? *other : (rs_otf2_group){0}}};
+    }
+    if (all->locations.count == 0 || all->process_ids.count == 0)
+        return;
+    qsort(all->locations.items, all->locations.count, sizeof(location), compare_ids);
+    definitions->rank_count = number_ranks(all);
+    for (size_t index = 0; index < all->locations.count; index++)
+        if (index == 0 || all->locations.items[index].id != all->locations.items[index - 1].id)
+            define_location(all, &all->locations.items[index], definitions);
+}
+
+bool rs_otf2_read_definitions(rs_otf2_archive *archive, OTF2_Reader *reader, rs_definitions *definitions)
+{
+    collected all = {
+        .archive = archive,
+        .strings = RS_MAP_OF(const char *),
+        .nodes = RS_MAP_OF(OTF2_StringRef),
+        .processes = RS_MAP_OF(process),
+        .groups = RS_MAP_OF(rs_otf2_group),
+    };
+    bool read = collect(&all, reader);
+    if (read)
+        resolve(&all, definitions);
+    rs_map_release(&all.strings);
+    rs_map_release(&all.nodes);
+    rs_map_release(&all.processes);
+    rs_map_release(&all.groups);
+    RS_ARRAY_RELEASE(all.process_ids);
+    RS_ARRAY_RELEASE(all.world);
+    RS_ARRAY_RELEASE(all.regions);
+    RS_ARRAY_RELEASE(all.locations);
+    RS_ARRAY_RELEASE(all.communicators);
+    rs_arena_release(&all.memory);
+    return read;
+}

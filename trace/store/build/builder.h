@@ -1,0 +1,102 @@
+/* The state that the stages of indexing share. */
+#pragma once
+
+#include "base/progress.h"
+#include "trace/store/build/sorter.h"
+#include "trace/store/build/streams.h"
+#include "trace/store/build/writer.h"
+#include "trace/store/options.h"
+
+/* What indexing needs of a region at each visit. */
+typedef struct rs_region_use {
+    int64_t weight;
+    uint8_t role; /* rs_mpi_role */
+} rs_region_use;
+
+/* What one thread adds to the summary. */
+typedef struct rs_tally {
+    rs_window extent;
+    rs_time init;
+    rs_time finalize;
+    uint64_t inits;
+    uint64_t finalizes;
+    uint64_t events;
+    uint64_t visits;
+    uint64_t messages;
+    uint64_t message_bytes;
+    uint64_t collectives;
+    uint64_t problems[RS_PROBLEM_COUNT];
+} rs_tally;
+
+typedef struct rs_builder rs_builder;
+
+typedef struct rs_worker {
+    rs_builder *builder;
+    unsigned number;
+    rs_extent extent;
+    rs_tally tally;
+    struct rs_intake *intake; /* while locations are read */
+    char padding[64];         /* keeps neighbours off each other's cache lines */
+} rs_worker;
+
+struct rs_builder {
+    const char *path;
+    const char *folder; /* for scratch files */
+    const rs_format *format;
+    void *trace;
+    rs_definitions definitions;
+    rs_progress *progress;
+    uint64_t memory;
+
+    uint32_t location_count; /* those with a rank, which come first in the definitions */
+    rs_region_use *regions;
+    rs_location_record *locations;
+    rs_track_record **lanes; /* for each location */
+
+    rs_index_file file;
+    rs_sorter *streams[RS_STREAMS];
+    unsigned worker_count;
+    rs_worker *workers;
+};
+
+static inline void rs_worker_emit(rs_worker *worker, rs_stream stream, const void *row)
+{
+    rs_sorter_add(worker->builder->streams[stream], worker->number, row);
+}
+
+/* Tells the waits stage that a call, if it began before `ready`, was held up by another location until then. */
+static inline void rs_worker_emit_delay(rs_worker *worker, rs_wait_kind kind, int64_t location, rs_window call,
+                                        rs_time ready, int64_t waited_for)
+{
+    rs_time length = RS_MIN(ready, call.to) - call.from;
+    if (length > 0)
+        rs_worker_emit(worker, RS_STREAM_DELAYS,
+                       &(rs_delay){location, call.from, kind, call.from - ready, waited_for, length});
+}
+
+/* Whether to give up: the user cancelled, or a write failed. */
+bool rs_builder_stopped(const rs_builder *builder);
+
+/* A stage's work on the ranks or locations from `first` up to `end`. */
+typedef void rs_stage_task(rs_worker *worker, int64_t first, int64_t end);
+
+/* intake.c: events become states, lanes, message ends and collective entries. */
+bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error);
+void rs_intake_destroy(struct rs_intake **intake);
+
+/* messages.c, by rank. */
+rs_stage_task rs_stage_match_messages;
+
+/* collectives.c, by rank and then by shard. */
+rs_stage_task rs_stage_number_collectives;
+rs_stage_task rs_stage_match_collectives;
+
+/* waits.c, by location: writes the waits, and the messages and collectives that matching sent back. */
+rs_stage_task rs_stage_place;
+
+/* blame.c, by location. */
+rs_stage_task rs_stage_pass_blame;
+rs_stage_task rs_stage_settle_blame;
+
+/* catalogue.c: writes the catalogue and the header. */
+void rs_builder_write_catalogue(rs_builder *builder, uint64_t identity);

@@ -1,0 +1,133 @@
+/* The last step of indexing: the catalogue, the summary and the header. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "trace/store/build/builder.h"
+#include "trace/store/page.h"
+
+typedef struct texts {
+    RS_ARRAY(char) bytes;
+    rs_map offsets; /* by hash, since thousands of locations share a name */
+} texts;
+
+static uint64_t add_text(texts *all, const char *text)
+{
+    uint64_t *known = rs_map_insert(&all->offsets, rs_hash_text(0, text));
+    if (*known < all->bytes.count && strcmp(all->bytes.items + *known, text) == 0)
+        return *known;
+    size_t size = strlen(text) + 1;
+    RS_ARRAY_RESERVE(all->bytes, all->bytes.count + size);
+    memcpy(all->bytes.items + all->bytes.count, text, size);
+    *known = all->bytes.count;
+    all->bytes.count += size;
+    return *known;
+}
+
+static void write_at(rs_index_file *file, const void *bytes, size_t size, uint64_t offset)
+{
+    if (!file->failure && !rs_file_write_at(file->descriptor, bytes, size, offset))
+        file->failure = errno;
+}
+
+static rs_section_record write_section(rs_index_file *file, const void *bytes, size_t size)
+{
+    rs_section_record record = {atomic_fetch_add(&file->size, size), size, rs_index_check(bytes, size)};
+    write_at(file, bytes, size, record.offset);
+    return record;
+}
+
+static void write_locations(rs_builder *builder, texts *names, rs_section_record *sections)
+{
+    uint32_t rank_count = builder->definitions.rank_count;
+    rs_rank *ranks = RS_NEW(rs_rank, rank_count);
+    RS_ARRAY(rs_track_record) lanes = {0};
+    for (uint32_t location = 0; location < builder->location_count; location++) {
+        const rs_location_definition *definition = &builder->definitions.locations.items[location];
+        rs_location_record *record = &builder->locations[location];
+        record->name = add_text(names, definition->name);
+        record->node = add_text(names, definition->node);
+        record->rank = definition->rank;
+        record->first_lane = lanes.count;
+        for (uint32_t depth = 0; depth < record->lane_count; depth++)
+            RS_ARRAY_PUSH(lanes, builder->lanes[location][depth]);
+        if (ranks[record->rank].location_count++ == 0)
+            ranks[record->rank].first_location = location;
+    }
+    rs_index_file *file = &builder->file;
+    sections[RS_SECTION_RANKS] = write_section(file, ranks, rank_count * sizeof *ranks);
+    sections[RS_SECTION_LOCATIONS] =
+        write_section(file, builder->locations, builder->location_count * sizeof(rs_location_record));
+    sections[RS_SECTION_LANES] = write_section(file, lanes.items, lanes.count * sizeof(rs_track_record));
+    RS_ARRAY_RELEASE(lanes);
+    free(ranks);
+}
+
+static rs_section_record write_regions(rs_builder *builder, texts *names)
+{
+    size_t count = builder->definitions.regions.count;
+    rs_region_record *records = RS_NEW(rs_region_record, count);
+    for (size_t region = 0; region < count; region++) {
+        records[region].name = add_text(names, builder->definitions.regions.items[region].name);
+        records[region].group = add_text(names, builder->definitions.regions.items[region].group);
+        records[region].weight = builder->regions[region].weight;
+    }
+    rs_section_record section = write_section(&builder->file, records, count * sizeof *records);
+    free(records);
+    return section;
+}
+
+static void summarise(const rs_builder *builder, rs_index_header *header)
+{
+    const rs_definitions *definitions = &builder->definitions;
+    rs_summary *summary = &header->summary;
+    *summary = (rs_summary){
+        .rank_count = definitions->rank_count,
+        .location_count = builder->location_count,
+        .region_count = (uint32_t)definitions->regions.count,
+        .facts = definitions->facts,
+    };
+    snprintf(summary->format, sizeof summary->format, "%s", builder->format->name);
+    memcpy(summary->problems, definitions->problems, sizeof summary->problems);
+
+    rs_tally all = {.extent = {INT64_MAX, INT64_MIN}, .init = INT64_MIN, .finalize = INT64_MIN};
+    for (unsigned worker = 0; worker < builder->worker_count; worker++) {
+        const rs_tally *tally = &builder->workers[worker].tally;
+        all.extent = (rs_window){RS_MIN(all.extent.from, tally->extent.from), RS_MAX(all.extent.to, tally->extent.to)};
+        all.init = RS_MAX(all.init, tally->init);
+        all.finalize = RS_MAX(all.finalize, tally->finalize);
+        all.inits += tally->inits;
+        all.finalizes += tally->finalizes;
+        summary->events += tally->events;
+        summary->visits += tally->visits;
+        summary->messages += tally->messages;
+        summary->message_bytes += tally->message_bytes;
+        summary->collectives += tally->collectives;
+        for (size_t problem = 0; problem < RS_PROBLEM_COUNT; problem++)
+            summary->problems[problem] += tally->problems[problem];
+    }
+    header->origin = all.extent.from;
+    summary->duration = all.extent.to - all.extent.from;
+    summary->init = all.inits > 0 ? all.init - header->origin : -1;
+    summary->finalize = all.finalizes > 0 && all.finalizes >= all.inits ? all.finalize - header->origin : -1;
+}
+
+void rs_builder_write_catalogue(rs_builder *builder, uint64_t identity)
+{
+    rs_index_header header = {.version = RS_INDEX_VERSION, .identity = identity};
+    memcpy(header.magic, RS_INDEX_MAGIC, sizeof header.magic);
+    summarise(builder, &header);
+
+    _Static_assert(sizeof(rs_location_record) >= RS_PAGE_SLACK, "the catalogue is the last page's slack");
+    texts names = {.offsets = RS_MAP_OF(uint64_t)};
+    write_locations(builder, &names, header.sections);
+    header.sections[RS_SECTION_REGIONS] = write_regions(builder, &names);
+    header.sections[RS_SECTION_TEXTS] = write_section(&builder->file, names.bytes.items, names.bytes.count);
+    RS_ARRAY_RELEASE(names.bytes);
+    rs_map_release(&names.offsets);
+
+    header.file_size = builder->file.size;
+    header.check = rs_index_check(&header, offsetof(rs_index_header, check));
+    write_at(&builder->file, &header, sizeof header, 0);
+}

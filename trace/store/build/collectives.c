@@ -1,0 +1,89 @@
+/* Joins the k-th collective call of each rank on a communicator into one, and finds whom each member waited for. */
+#include <string.h>
+
+#include "trace/store/build/builder.h"
+
+/* The leading fields that the entries of one series, and the members of one collective, share. */
+enum { SERIES_FIELDS = 3, INSTANCE_FIELDS = 4 };
+
+void rs_stage_number_collectives(rs_worker *worker, int64_t first, int64_t end)
+{
+    rs_merge entries;
+    int64_t series[SERIES_FIELDS] = {-1};
+    int64_t instance = 0;
+    for (const rs_collective_entry *entry =
+             rs_merge_open(&entries, worker->builder->streams[RS_STREAM_ENTRIES], first, end);
+         entry; entry = rs_merge_next(&entries)) {
+        instance = memcmp(series, entry, sizeof series) == 0 ? instance + 1 : 0;
+        memcpy(series, entry, sizeof series);
+        uint64_t shard = rs_hash_mix((uint64_t)entry->communicator, (uint64_t)instance);
+        rs_collective_member member = {
+            .shard = (int64_t)(shard % worker->builder->definitions.rank_count),
+            .communicator = entry->communicator,
+            .setup = entry->setup,
+            .instance = instance,
+            .position = entry->part.position,
+            .part = entry->part,
+        };
+        rs_worker_emit(worker, RS_STREAM_MEMBERS, &member);
+    }
+    rs_merge_release(&entries);
+}
+
+static const rs_collective_part *later(const rs_collective_part *one, const rs_collective_part *other)
+{
+    bool tie_won = one && other->entered == one->entered && other->location < one->location;
+    return !one || other->entered > one->entered || tie_won ? other : one;
+}
+
+/* The parts are in order of position. */
+static void join(rs_worker *worker, const rs_collective_member *first, const rs_collective_part *parts, size_t count)
+{
+    const rs_collective_part *last = NULL;
+    const rs_collective_part *root = NULL;
+    for (size_t index = 0; index < count; index++) {
+        last = later(last, &parts[index]);
+        root = parts[index].is_root ? &parts[index] : root;
+    }
+    bool whole = (int64_t)count >= first->part.members;
+    worker->tally.problems[RS_PROBLEM_INCOMPLETE_COLLECTIVES] += !whole;
+    worker->tally.collectives += whole && !first->setup;
+
+    const rs_collective_part *last_lower = NULL;
+    for (const rs_collective_part *part = parts; part < parts + count; part++) {
+        const rs_collective_part *needed = last;
+        if (part->kind == RS_COLLECTIVE_ONE_TO_ALL)
+            needed = root;
+        else if (part->kind == RS_COLLECTIVE_ALL_TO_ONE && !part->is_root)
+            needed = NULL;
+        else if (part->kind == RS_COLLECTIVE_SCAN)
+            needed = last_lower;
+        last_lower = later(last_lower, part);
+        if (needed)
+            rs_worker_emit_delay(worker, RS_WAIT_COLLECTIVE, part->location, part->blocked, needed->entered,
+                                 needed->location);
+        if (whole && !first->setup)
+            rs_worker_emit(
+                worker, RS_STREAM_COLLECTIVES,
+                &(rs_placed_collective){part->location, {last->entered, first->communicator, first->instance}});
+    }
+}
+
+void rs_stage_match_collectives(rs_worker *worker, int64_t first, int64_t end)
+{
+    rs_merge members;
+    RS_ARRAY(rs_collective_part) parts = {0};
+    const rs_collective_member *member =
+        rs_merge_open(&members, worker->builder->streams[RS_STREAM_MEMBERS], first, end);
+    while (member) {
+        rs_collective_member leader = *member;
+        parts.count = 0;
+        do {
+            RS_ARRAY_PUSH(parts, member->part);
+            member = rs_merge_next(&members);
+        } while (member && memcmp(member, &leader, INSTANCE_FIELDS * sizeof(int64_t)) == 0);
+        join(worker, &leader, parts.items, parts.count);
+    }
+    RS_ARRAY_RELEASE(parts);
+    rs_merge_release(&members);
+}

@@ -1,0 +1,296 @@
+/* The first stage: follows a location's call stack, and writes its states and lanes. */
+#include <string.h>
+
+#include "base/text.h"
+#include "trace/mpi/functions.h"
+#include "trace/store/build/operations.h"
+
+enum { EVENTS_BETWEEN_CHECKS = 1 << 16 };
+
+/* MPI_Finalize needs every rank, whatever the tracer says of it. */
+static const uint64_t FINALIZE_COMMUNICATOR = UINT64_MAX;
+
+typedef struct open_visit {
+    rs_time start;
+    uint32_t region;
+    uint32_t depth; /* rises along the stack, with holes where visits overlapped */
+    bool recursive;
+} open_visit;
+
+typedef struct rs_intake {
+    rs_event_sink sink;
+    rs_worker *worker;
+    void *cursor;
+    uint32_t *open_counts; /* for each region */
+    rs_track_writer states;
+    RS_ARRAY(rs_track_writer) lanes;
+    RS_ARRAY(open_visit) stack;
+    rs_operations operations;
+
+    bool ranked; /* false if only the times count */
+    bool too_deep;
+    bool recording_off;
+    uint32_t depths;
+    rs_window extent;
+    rs_time state_start;
+    rs_time flush_end;
+} rs_intake;
+
+static void count_problem(rs_intake *intake, rs_problem problem)
+{
+    intake->worker->tally.problems[problem]++;
+}
+
+static const open_visit *innermost(const rs_intake *intake)
+{
+    return intake->stack.count ? &intake->stack.items[intake->stack.count - 1] : NULL;
+}
+
+static const rs_region_use *use_of(const rs_intake *intake, uint32_t region)
+{
+    return &intake->worker->builder->regions[region];
+}
+
+static void write_state(rs_intake *intake, uint32_t region, rs_time end)
+{
+    if (end <= intake->state_start)
+        return;
+    rs_state_row row = {{intake->state_start, end - intake->state_start, use_of(intake, region)->weight}, region};
+    rs_track_writer_add(&intake->states, &row);
+    intake->state_start = end;
+}
+
+/* Call before anything that changes the state. */
+static void end_state(rs_intake *intake, rs_time time)
+{
+    write_state(intake, RS_REGION_TRACER, RS_MIN(intake->flush_end, time));
+    const open_visit *visit = innermost(intake);
+    write_state(intake, intake->recording_off ? RS_REGION_GAP : visit ? visit->region : RS_REGION_UNNAMED, time);
+}
+
+static void enter(rs_intake *intake, uint32_t region, rs_time time)
+{
+    const open_visit *parent = innermost(intake);
+    uint32_t depth = parent ? parent->depth + 1 : 0;
+    if (depth == RS_DEPTH_LIMIT) {
+        intake->too_deep = true;
+        return;
+    }
+    end_state(intake, time);
+    if (depth == intake->lanes.count)
+        RS_ARRAY_PUSH(intake->lanes, (rs_track_writer){.extent = &intake->worker->extent, .kind = RS_TRACK_LANE});
+    intake->depths = RS_MAX(intake->depths, depth + 1);
+    bool recursive = intake->open_counts[region]++ > 0;
+    RS_ARRAY_PUSH(intake->stack, (open_visit){time, region, depth, recursive});
+}
+
+static void note_role(rs_intake *intake, const open_visit *visit, rs_time end)
+{
+    rs_tally *tally = &intake->worker->tally;
+    if (use_of(intake, visit->region)->role == RS_MPI_INIT) {
+        tally->inits++;
+        tally->init = RS_MAX(tally->init, end);
+        return;
+    }
+    tally->finalizes++;
+    tally->finalize = RS_MAX(tally->finalize, visit->start);
+    rs_event everyone = {
+        .kind = RS_EVENT_COLLECTIVE,
+        .collective = RS_COLLECTIVE_SETUP,
+        .communicator = FINALIZE_COMMUNICATOR,
+        .peer = RS_NONE,
+        .position = intake->operations.rank,
+        .request = RS_BLOCKING,
+    };
+    rs_operations_take(&intake->operations, &everyone, (rs_call){visit->start, visit->depth});
+}
+
+static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t folded)
+{
+    end_state(intake, time);
+    open_visit visit = intake->stack.items[place];
+    if (place + 1 < intake->stack.count--)
+        memmove(intake->stack.items + place, intake->stack.items + place + 1,
+                (intake->stack.count - place) * sizeof visit);
+    intake->open_counts[visit.region]--;
+    intake->worker->tally.visits++;
+
+    const rs_region_use *use = use_of(intake, visit.region);
+    rs_visit_row row = {
+        .interval = {visit.start, time - visit.start, use->weight},
+        .region = visit.region,
+        .folded = (int64_t)RS_MIN(folded, RS_TIME_LIMIT),
+        .recursive = visit.recursive,
+    };
+    rs_track_writer_add(&intake->lanes.items[visit.depth], &row);
+    if (use->role != RS_MPI_OTHER && !visit.recursive)
+        note_role(intake, &visit, time);
+    if (intake->operations.ending.count > 0)
+        rs_operations_leave(&intake->operations, visit.depth, time);
+}
+
+static void leave(rs_intake *intake, const rs_event *event)
+{
+    if (intake->open_counts[event->region] == 0) {
+        count_problem(intake, RS_PROBLEM_STRAY_LEAVES);
+        return;
+    }
+    size_t place = intake->stack.count - 1;
+    while (intake->stack.items[place].region != event->region)
+        place--;
+    if (place + 1 < intake->stack.count)
+        count_problem(intake, RS_PROBLEM_OVERLAPPING_VISITS);
+    close_visit(intake, place, event->time, event->count);
+}
+
+static void take_operation(rs_intake *intake, const rs_event *event)
+{
+    const open_visit *visit = innermost(intake);
+    const rs_region_use *use = visit ? use_of(intake, visit->region) : NULL;
+    bool in_mpi = use && rs_weight_bucket(use->weight) == RS_ACTIVITY_MPI;
+    if (in_mpi && use->role != RS_MPI_OTHER && event->kind == RS_EVENT_COLLECTIVE)
+        return;
+    rs_operations_take(&intake->operations, event,
+                       in_mpi ? (rs_call){visit->start, visit->depth} : (rs_call){event->time, RS_NONE});
+}
+
+static bool references_are_defined(const rs_intake *intake, const rs_event *event)
+{
+    const rs_definitions *definitions = &intake->worker->builder->definitions;
+    if (event->kind == RS_EVENT_ENTER || event->kind == RS_EVENT_LEAVE)
+        return event->region >= RS_FIRST_NAMED_REGION && event->region < definitions->regions.count;
+    if (event->kind == RS_EVENT_SEND || event->kind == RS_EVENT_RECEIVE || event->kind == RS_EVENT_PROBE)
+        return event->peer < definitions->rank_count;
+    return true;
+}
+
+static void dispatch(rs_intake *intake, const rs_event *event)
+{
+    switch (event->kind) {
+    case RS_EVENT_ENTER:
+        enter(intake, event->region, event->time);
+        break;
+    case RS_EVENT_LEAVE:
+        leave(intake, event);
+        break;
+    case RS_EVENT_FLUSH:
+        end_state(intake, event->time);
+        intake->flush_end = event->time + (rs_time)RS_MIN(event->count, RS_TIME_LIMIT);
+        break;
+    case RS_EVENT_OFF:
+    case RS_EVENT_ON:
+        end_state(intake, event->time);
+        intake->recording_off = event->kind == RS_EVENT_OFF;
+        if (intake->recording_off)
+            count_problem(intake, RS_PROBLEM_RECORDING_GAPS);
+        break;
+    case RS_EVENT_OTHER:
+        break;
+    default:
+        take_operation(intake, event);
+    }
+}
+
+static bool take(rs_event_sink *sink, const rs_event *event)
+{
+    rs_intake *intake = (rs_intake *)sink;
+    rs_tally *tally = &intake->worker->tally;
+    if (event->kind == RS_EVENT_PROBLEM) {
+        tally->problems[event->problem] += event->count;
+        return true;
+    }
+    rs_event repaired;
+    rs_time earliest = RS_MAX(intake->extent.to, -RS_TIME_LIMIT);
+    if (event->time < earliest || event->time > RS_TIME_LIMIT) {
+        count_problem(intake, RS_PROBLEM_TIME_REVERSALS);
+        repaired = *event;
+        repaired.time = RS_CLAMP(event->time, earliest, RS_TIME_LIMIT);
+        event = &repaired;
+    }
+    if (intake->extent.from > intake->extent.to)
+        intake->extent.from = intake->state_start = event->time;
+    intake->extent.to = event->time;
+
+    if (!references_are_defined(intake, event))
+        count_problem(intake, RS_PROBLEM_UNDEFINED_REFERENCES);
+    else if (intake->ranked)
+        dispatch(intake, event);
+    if (++tally->events % EVENTS_BETWEEN_CHECKS == 0 && rs_builder_stopped(intake->worker->builder))
+        return false;
+    return !intake->too_deep;
+}
+
+static rs_intake *create_intake(rs_worker *worker)
+{
+    const rs_builder *builder = worker->builder;
+    rs_intake *intake = RS_NEW(rs_intake, 1);
+    intake->sink.take = take;
+    intake->worker = worker;
+    intake->cursor = builder->format->open_cursor(builder->trace);
+    intake->open_counts = RS_NEW(uint32_t, builder->definitions.regions.count);
+    intake->states = (rs_track_writer){.extent = &worker->extent, .kind = RS_TRACK_STATES};
+    return intake;
+}
+
+void rs_intake_destroy(rs_intake **intake)
+{
+    rs_intake *doomed = *intake;
+    if (!doomed)
+        return;
+    doomed->worker->builder->format->close_cursor(doomed->cursor);
+    for (size_t depth = 0; depth < doomed->lanes.count; depth++)
+        rs_track_writer_release(&doomed->lanes.items[depth]);
+    rs_track_writer_release(&doomed->states);
+    rs_operations_release(&doomed->operations);
+    RS_ARRAY_RELEASE(doomed->lanes);
+    RS_ARRAY_RELEASE(doomed->stack);
+    free(doomed->open_counts);
+    free(doomed);
+    *intake = NULL;
+}
+
+static void finish_location(rs_intake *intake, uint32_t location)
+{
+    rs_builder *builder = intake->worker->builder;
+    while (intake->stack.count > 0) {
+        count_problem(intake, RS_PROBLEM_UNCLOSED_VISITS);
+        close_visit(intake, intake->stack.count - 1, intake->extent.to, 0);
+    }
+    end_state(intake, intake->extent.to);
+    rs_operations_end(&intake->operations);
+
+    rs_location_record *record = &builder->locations[location];
+    record->extent = intake->extent;
+    record->tracks[RS_TRACK_STATES] = rs_track_writer_finish(&intake->states);
+    record->lane_count = intake->depths;
+    builder->lanes[location] = RS_NEW(rs_track_record, intake->depths);
+    for (uint32_t depth = 0; depth < intake->depths; depth++)
+        builder->lanes[location][depth] = rs_track_writer_finish(&intake->lanes.items[depth]);
+}
+
+bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
+{
+    rs_builder *builder = worker->builder;
+    if (!worker->intake)
+        worker->intake = create_intake(worker);
+    rs_intake *intake = worker->intake;
+    intake->ranked = location < builder->location_count;
+    intake->recording_off = false;
+    intake->depths = 0;
+    intake->extent = (rs_window){INT64_MAX, INT64_MIN};
+    intake->state_start = INT64_MAX;
+    intake->flush_end = INT64_MIN;
+    rs_operations_begin(&intake->operations, worker, location);
+
+    uint64_t handle = builder->definitions.locations.items[location].handle;
+    if (handle != RS_NO_HANDLE && !builder->format->read(intake->cursor, handle, &intake->sink, error))
+        return false;
+    if (intake->too_deep)
+        return rs_fail(error, "%s nests calls deeper than %s, which is the most that Rankscape reads", builder->path,
+                       rs_label_count(RS_DEPTH_LIMIT).text);
+    if (intake->ranked)
+        finish_location(intake, location);
+    worker->tally.extent.from = RS_MIN(worker->tally.extent.from, intake->extent.from);
+    worker->tally.extent.to = RS_MAX(worker->tally.extent.to, intake->extent.to);
+    return true;
+}

@@ -1,0 +1,234 @@
+#include "trace/store/build/operations.h"
+
+/* A program that frees its requests never completes them. Past this many, they are passed on as they are. */
+enum { PENDING_LIMIT = 1 << 16 };
+
+typedef enum operation_kind { SEND, POSTED, RECEIVE, PROBE, COLLECTIVE } operation_kind;
+
+typedef struct rs_operation {
+    operation_kind kind;
+    uint32_t depth; /* of the call that completes it */
+    union {
+        rs_message_end end;
+        rs_collective_entry entry;
+    };
+} operation;
+
+void rs_operations_begin(rs_operations *operations, rs_worker *worker, uint32_t location)
+{
+    operations->worker = worker;
+    operations->location = location;
+    operations->rank = worker->builder->definitions.locations.items[location].rank;
+    operations->serial = 0;
+    operations->requests.value_size = sizeof(operation);
+    operations->probes.value_size = sizeof(rs_window);
+}
+
+static rs_window *blocked(operation *pending)
+{
+    return pending->kind == COLLECTIVE ? &pending->entry.part.blocked : &pending->end.blocked;
+}
+
+static uint64_t channel_key(const rs_message_end *end)
+{
+    return rs_hash_mix(rs_hash_mix((uint64_t)end->communicator, (uint64_t)end->sender), (uint64_t)end->tag);
+}
+
+/* A receive whose message a probe found earlier did its waiting in that probe. */
+static void emit_receive(rs_operations *operations, rs_message_end *end)
+{
+    const rs_window *probe = operations->probes.count ? rs_map_find(&operations->probes, channel_key(end)) : NULL;
+    if (probe && probe->from <= end->posted) {
+        end->blocked = *probe;
+        rs_map_remove(&operations->probes, channel_key(end));
+    }
+    rs_worker_emit(operations->worker, RS_STREAM_RECEIVES, end);
+}
+
+static void emit(rs_operations *operations, operation *done)
+{
+    switch (done->kind) {
+    case SEND:
+        rs_worker_emit(operations->worker, RS_STREAM_SENDS, &done->end);
+        break;
+    case RECEIVE:
+        emit_receive(operations, &done->end);
+        break;
+    case PROBE:
+        if (!rs_map_find(&operations->probes, channel_key(&done->end)) && operations->probes.count < PENDING_LIMIT)
+            *(rs_window *)rs_map_insert(&operations->probes, channel_key(&done->end)) = done->end.blocked;
+        break;
+    case COLLECTIVE:
+        rs_worker_emit(operations->worker, RS_STREAM_ENTRIES, &done->entry);
+        break;
+    case POSTED:
+        break;
+    }
+}
+
+static void complete(rs_operations *operations, operation *done, rs_call call)
+{
+    done->depth = call.depth;
+    *blocked(done) = (rs_window){call.entered, call.entered};
+    if (call.depth == RS_NONE)
+        emit(operations, done);
+    else
+        RS_ARRAY_PUSH(operations->ending, *done);
+}
+
+static void pass_on_pending(rs_operations *operations)
+{
+    rs_map kept = RS_MAP_OF(operation);
+    size_t cursor = 0;
+    uint64_t request;
+    for (operation *pending; (pending = rs_map_next(&operations->requests, &cursor, &request));) {
+        if (pending->kind == POSTED)
+            *(operation *)rs_map_insert(&kept, request) = *pending;
+        else
+            emit(operations, pending);
+    }
+    rs_map_release(&operations->requests);
+    operations->requests = kept;
+}
+
+/* Moves a pending operation out of the table. */
+static bool take_request(rs_operations *operations, uint64_t request, operation *pending)
+{
+    const operation *found = request == RS_BLOCKING ? NULL : rs_map_find(&operations->requests, request);
+    if (!found)
+        return false;
+    *pending = *found;
+    rs_map_remove(&operations->requests, request);
+    return true;
+}
+
+static void start(rs_operations *operations, operation *begun, uint64_t request, rs_call call)
+{
+    if (request == RS_BLOCKING) {
+        complete(operations, begun, call);
+        return;
+    }
+    *blocked(begun) = (rs_window){call.entered, call.entered};
+    size_t count = operations->requests.count;
+    operation *slot = rs_map_insert(&operations->requests, request);
+    if (operations->requests.count == count)
+        emit(operations, slot);
+    *slot = *begun;
+    if (operations->requests.count % PENDING_LIMIT == 0)
+        pass_on_pending(operations);
+}
+
+static operation message_end(rs_operations *operations, operation_kind kind, const rs_event *event, rs_call call)
+{
+    rs_message_end end = {
+        .receiver = kind == SEND ? event->peer : operations->rank,
+        .sender = kind == SEND ? operations->rank : event->peer,
+        .tag = event->tag,
+        .communicator = (int64_t)event->communicator,
+        .posted = call.entered,
+        .location = operations->location,
+        .serial = operations->serial++,
+        .time = event->time,
+        .bytes = (int64_t)RS_MIN(event->bytes, INT64_MAX),
+    };
+    return (operation){.kind = kind, .end = end};
+}
+
+static void take_receive(rs_operations *operations, const rs_event *event, rs_call call)
+{
+    operation received = message_end(operations, RECEIVE, event, call);
+    operation posted;
+    if (take_request(operations, event->request, &posted)) {
+        if (posted.kind == POSTED) {
+            received.end.posted = posted.end.posted;
+            received.end.serial = posted.end.serial;
+        } else {
+            emit(operations, &posted);
+        }
+    }
+    complete(operations, &received, call);
+}
+
+static void take_collective(rs_operations *operations, const rs_event *event, rs_call call)
+{
+    const operation *posted = event->request == RS_BLOCKING ? NULL : rs_map_find(&operations->requests, event->request);
+    bool completes = posted && posted->kind == POSTED;
+    rs_collective_entry entry = {
+        .rank = operations->rank,
+        .communicator = (int64_t)event->communicator,
+        .setup = event->collective == RS_COLLECTIVE_SETUP,
+        .entered = completes ? posted->end.posted : call.entered,
+        .serial = completes ? posted->end.serial : operations->serial++,
+    };
+    entry.part = (rs_collective_part){
+        .location = operations->location,
+        .entered = entry.entered,
+        .kind = event->collective,
+        .is_root = event->peer == operations->rank,
+        .position = event->position,
+        .members = (int64_t)RS_MIN(event->count, RS_RANK_LIMIT),
+    };
+    if (completes)
+        rs_map_remove(&operations->requests, event->request);
+    start(operations, &(operation){.kind = COLLECTIVE, .entry = entry}, completes ? RS_BLOCKING : event->request, call);
+}
+
+void rs_operations_take(rs_operations *operations, const rs_event *event, rs_call call)
+{
+    operation pending;
+    switch (event->kind) {
+    case RS_EVENT_SEND:
+    case RS_EVENT_POST:
+        pending = message_end(operations, event->kind == RS_EVENT_SEND ? SEND : POSTED, event, call);
+        start(operations, &pending, event->request, call);
+        break;
+    case RS_EVENT_PROBE:
+        pending = message_end(operations, PROBE, event, call);
+        complete(operations, &pending, call);
+        break;
+    case RS_EVENT_RECEIVE:
+        take_receive(operations, event, call);
+        break;
+    case RS_EVENT_COLLECTIVE:
+        take_collective(operations, event, call);
+        break;
+    case RS_EVENT_COMPLETE:
+        if (take_request(operations, event->request, &pending))
+            complete(operations, &pending, call);
+        break;
+    case RS_EVENT_CANCEL:
+        rs_map_remove(&operations->requests, event->request);
+        break;
+    default:
+        break;
+    }
+}
+
+void rs_operations_leave(rs_operations *operations, uint32_t depth, rs_time time)
+{
+    size_t kept = 0;
+    for (size_t index = 0; index < operations->ending.count; index++) {
+        operation *done = &operations->ending.items[index];
+        if (done->depth == depth) {
+            blocked(done)->to = time;
+            emit(operations, done);
+        } else {
+            operations->ending.items[kept++] = *done;
+        }
+    }
+    operations->ending.count = kept;
+}
+
+void rs_operations_end(rs_operations *operations)
+{
+    pass_on_pending(operations);
+    rs_map_release(&operations->requests);
+    rs_map_release(&operations->probes);
+}
+
+void rs_operations_release(rs_operations *operations)
+{
+    rs_map_release(&operations->requests);
+    rs_map_release(&operations->probes);
+    RS_ARRAY_RELEASE(operations->ending);
+}

@@ -1,0 +1,29 @@
+/* Follows one location's sends, receives and collectives from their start to the end of the call that completes them.
+ */
+#pragma once
+
+#include "trace/store/build/builder.h"
+
+typedef struct rs_operations {
+    rs_worker *worker;
+    uint32_t location;
+    uint32_t rank;
+    int64_t serial;
+    rs_map requests;                      /* begun and not completed */
+    rs_map probes;                        /* by channel: the call that found the next message */
+    RS_ARRAY(struct rs_operation) ending; /* completed in a call that has not returned yet */
+} rs_operations;
+
+/* The MPI call that an event happens in. Outside any, depth is RS_NONE and `entered` the event's own time. */
+typedef struct rs_call {
+    rs_time entered;
+    uint32_t depth;
+} rs_call;
+
+void rs_operations_begin(rs_operations *operations, rs_worker *worker, uint32_t location);
+void rs_operations_take(rs_operations *operations, const rs_event *event, rs_call call);
+void rs_operations_leave(rs_operations *operations, uint32_t depth, rs_time time);
+
+/* Passes on the sends and collectives that nothing completed. */
+void rs_operations_end(rs_operations *operations);
+void rs_operations_release(rs_operations *operations);

@@ -1,0 +1,209 @@
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/parallel.h"
+#include "trace/store/build/runs.h"
+
+enum {
+    /* Short runs sort within the cache, and few runs merge quickly: so they start short, and grow with the input. */
+    SHORTEST_RUN = 32 * 1024,
+    RUNS_A_DOUBLING = 32,
+    WRITE_BYTES = 256 * 1024,
+};
+
+typedef struct run_writer {
+    rs_sorter *sorter;
+    rs_run run;
+    size_t placed_blocks; /* the later ones are still in `bytes`, and their offsets count from there */
+    size_t block_start;
+    size_t used;
+    size_t row_count;
+    int64_t last_key;
+    int64_t rows[RS_PAGE_ROWS * RS_PAGE_COLUMNS];
+    unsigned char bytes[WRITE_BYTES + RS_BLOCK_CAPACITY];
+} run_writer;
+
+rs_sorter *rs_sorter_create(const rs_sorter_parameters *parameters)
+{
+    rs_sorter *sorter = RS_NEW(rs_sorter, 1);
+    sorter->parameters = *parameters;
+    sorter->buffers = RS_NEW(rs_run_buffer, parameters->workers);
+    pthread_mutex_init(&sorter->runs_lock, NULL);
+    sorter->descriptor = rs_file_open_scratch(parameters->folder);
+    if (sorter->descriptor < 0)
+        sorter->failure = errno;
+    return sorter;
+}
+
+void rs_sorter_destroy(rs_sorter **sorter)
+{
+    rs_sorter *doomed = *sorter;
+    if (!doomed)
+        return;
+    for (unsigned worker = 0; worker < doomed->parameters.workers; worker++)
+        free(doomed->buffers[worker].rows);
+    for (size_t run = 0; run < doomed->runs.count; run++)
+        RS_ARRAY_RELEASE(doomed->runs.items[run].blocks);
+    RS_ARRAY_RELEASE(doomed->runs);
+    if (doomed->descriptor >= 0)
+        close(doomed->descriptor);
+    pthread_mutex_destroy(&doomed->runs_lock);
+    free(doomed->buffers);
+    free(doomed);
+    *sorter = NULL;
+}
+
+static void write_blocks(run_writer *writer)
+{
+    rs_sorter *sorter = writer->sorter;
+    uint64_t offset = atomic_fetch_add(&sorter->file_size, writer->used);
+    if (!sorter->failure && !rs_file_write_at(sorter->descriptor, writer->bytes, writer->used, offset))
+        sorter->failure = errno;
+    for (; writer->placed_blocks < writer->run.blocks.count; writer->placed_blocks++)
+        writer->run.blocks.items[writer->placed_blocks].offset += offset;
+    writer->used = 0;
+    writer->block_start = 0;
+}
+
+static void end_page(run_writer *writer, bool last)
+{
+    size_t columns = writer->sorter->parameters.shape.columns;
+    if (writer->row_count > 0) {
+        writer->last_key = writer->rows[(writer->row_count - 1) * columns];
+        writer->used += rs_page_encode(writer->bytes + writer->used, writer->rows, writer->row_count, columns);
+        writer->row_count = 0;
+    }
+    size_t size = writer->used - writer->block_start;
+    if (size >= RS_BLOCK_BYTES || (last && size > 0)) {
+        RS_ARRAY_PUSH(writer->run.blocks, (rs_block){(int32_t)writer->last_key, (uint32_t)size, writer->block_start});
+        writer->block_start = writer->used;
+    }
+    if (writer->block_start >= WRITE_BYTES || last)
+        write_blocks(writer);
+}
+
+static run_writer *begin_run(rs_sorter *sorter, const int64_t *first_row)
+{
+    run_writer *writer = rs_reallocate(NULL, 1, sizeof *writer);
+    memset(writer, 0, offsetof(run_writer, rows));
+    writer->sorter = sorter;
+    writer->run.first_key = first_row[0];
+    return writer;
+}
+
+static void append(run_writer *writer, const int64_t *row)
+{
+    size_t columns = writer->sorter->parameters.shape.columns;
+    memcpy(writer->rows + writer->row_count * columns, row, columns * sizeof *row);
+    if (++writer->row_count == RS_PAGE_ROWS)
+        end_page(writer, false);
+}
+
+static rs_run end_run(run_writer *writer)
+{
+    end_page(writer, true);
+    rs_run run = writer->run;
+    free(writer);
+    return run;
+}
+
+static void spill(rs_sorter *sorter, rs_run_buffer *buffer)
+{
+    enum { PREFETCH_DISTANCE = 16 };
+    rs_row_shape shape = sorter->parameters.shape;
+    size_t count = buffer->count;
+    if (count == 0)
+        return;
+    uint64_t *order = (uint64_t *)(buffer->rows + buffer->capacity * shape.columns);
+    rs_order_rows(buffer->rows, count, shape, order, order + count);
+    run_writer *writer = begin_run(sorter, buffer->rows + rs_order_row(order[0]) * shape.columns);
+    for (size_t index = 0; index < count; index++) {
+        if (index + PREFETCH_DISTANCE < count)
+            __builtin_prefetch(buffer->rows + rs_order_row(order[index + PREFETCH_DISTANCE]) * shape.columns);
+        append(writer, buffer->rows + rs_order_row(order[index]) * shape.columns);
+    }
+    rs_run run = end_run(writer);
+    pthread_mutex_lock(&sorter->runs_lock);
+    RS_ARRAY_PUSH(sorter->runs, run);
+    pthread_mutex_unlock(&sorter->runs_lock);
+    sorter->row_count += count;
+    buffer->count = 0;
+}
+
+static void make_room(rs_sorter *sorter, rs_run_buffer *buffer)
+{
+    spill(sorter, buffer);
+    /* Two words a row are for sorting. */
+    size_t row_bytes = (sorter->parameters.shape.columns + 2) * sizeof(int64_t);
+    size_t affordable = RS_CLAMP(sorter->parameters.memory / row_bytes, RS_PAGE_ROWS, RS_ORDER_ROW_LIMIT);
+    size_t wanted = RS_MAX(buffer->capacity, SHORTEST_RUN);
+    if (sorter->row_count > wanted * RUNS_A_DOUBLING)
+        wanted *= 2;
+    wanted = RS_MIN(wanted, affordable);
+    if (wanted != buffer->capacity) {
+        free(buffer->rows);
+        buffer->rows = rs_reallocate(NULL, wanted, row_bytes);
+        buffer->capacity = wanted;
+    }
+}
+
+void rs_sorter_add(rs_sorter *sorter, unsigned worker, const void *row)
+{
+    rs_run_buffer *buffer = &sorter->buffers[worker];
+    size_t columns = sorter->parameters.shape.columns;
+    if (buffer->count == buffer->capacity)
+        make_room(sorter, buffer);
+    memcpy(buffer->rows + buffer->count++ * columns, row, columns * sizeof(int64_t));
+}
+
+static bool spill_last(void *context, size_t task, unsigned worker, rs_error *error)
+{
+    rs_sorter *sorter = context;
+    rs_run_buffer *buffer = &sorter->buffers[task];
+    spill(sorter, buffer);
+    free(buffer->rows);
+    *buffer = (rs_run_buffer){0};
+    return true;
+}
+
+/* Merges the oldest runs into one. */
+static void combine_runs(rs_sorter *sorter, size_t count)
+{
+    size_t all = sorter->runs.count;
+    sorter->runs.count = count;
+    rs_merge merge;
+    const int64_t *row = rs_merge_open(&merge, sorter, INT64_MIN, INT64_MAX);
+    run_writer *writer = begin_run(sorter, row ? row : &(int64_t){0});
+    for (; row; row = rs_merge_next(&merge))
+        append(writer, row);
+    rs_merge_release(&merge);
+    for (size_t run = 0; run < count; run++)
+        RS_ARRAY_RELEASE(sorter->runs.items[run].blocks);
+    memmove(sorter->runs.items, sorter->runs.items + count, (all - count) * sizeof(rs_run));
+    sorter->runs.count = all - count;
+    RS_ARRAY_PUSH(sorter->runs, end_run(writer));
+}
+
+void rs_sorter_seal(rs_sorter *sorter)
+{
+    unsigned workers = sorter->parameters.workers;
+    rs_error never;
+    rs_parallel_run(&(rs_parallel){.workers = workers, .tasks = workers, .run = spill_last, .context = sorter}, &never);
+
+    size_t reader_bytes = RS_BLOCK_CAPACITY + RS_PAGE_BYTES;
+    size_t most_runs = RS_MAX(sorter->parameters.memory / reader_bytes, 2);
+    while (sorter->runs.count > most_runs && !sorter->failure)
+        combine_runs(sorter, RS_MIN(most_runs, sorter->runs.count - most_runs + 1));
+}
+
+uint64_t rs_sorter_count(const rs_sorter *sorter)
+{
+    return sorter->row_count;
+}
+
+int rs_sorter_failure(const rs_sorter *sorter)
+{
+    return sorter->failure;
+}

@@ -1,0 +1,107 @@
+/* The rows that travel between the stages of indexing, each kind through its own sorter.
+ * The fields above the blank line in a row are its key. Times are on the reader's clock. */
+#pragma once
+
+#include "trace/store/rows.h"
+
+typedef enum rs_stream {
+    RS_STREAM_SENDS,       /* rs_message_end */
+    RS_STREAM_RECEIVES,    /* rs_message_end */
+    RS_STREAM_ENTRIES,     /* rs_collective_entry */
+    RS_STREAM_MEMBERS,     /* rs_collective_member */
+    RS_STREAM_SENT,        /* rs_placed_message */
+    RS_STREAM_RECEIVED,    /* rs_placed_message */
+    RS_STREAM_COLLECTIVES, /* rs_placed_collective */
+    RS_STREAM_DELAYS,      /* rs_delay */
+    RS_STREAM_WAITS,       /* rs_placed_wait */
+    RS_STREAM_ARRIVING,    /* rs_blame_step: waiting that has reached a location */
+    RS_STREAM_PASSED_ON,   /* rs_blame_step: what arrives in the next round */
+    RS_STREAM_SETTLED,     /* rs_blame_step: what stays */
+    RS_STREAMS,
+} rs_stream;
+
+/* A send or a receive. The first four fields are its channel, on which MPI keeps messages in order. */
+typedef struct rs_message_end {
+    int64_t receiver; /* ranks */
+    int64_t sender;
+    int64_t tag;
+    int64_t communicator;
+    rs_time posted; /* the entry of the call that began it */
+    int64_t location;
+    int64_t serial; /* counts up on the location */
+
+    rs_time time; /* sent, or received */
+    int64_t bytes;
+    rs_window blocked; /* the call that waited for it to complete */
+} rs_message_end;
+
+enum { RS_CHANNEL_FIELDS = 4 };
+
+/* What one rank does in a collective. */
+typedef struct rs_collective_part {
+    int64_t location;
+    rs_time entered;
+    int64_t kind;
+    int64_t is_root;
+    int64_t position;
+    int64_t members;
+    rs_window blocked;
+} rs_collective_part;
+
+typedef struct rs_collective_entry {
+    int64_t rank;
+    int64_t communicator;
+    int64_t setup; /* not every tracer logs these, so they are numbered apart */
+    rs_time entered;
+    int64_t serial;
+
+    rs_collective_part part;
+} rs_collective_entry;
+
+typedef struct rs_collective_member {
+    int64_t shard; /* below the number of ranks, and the same for all members */
+    int64_t communicator;
+    int64_t setup;
+    int64_t instance;
+    int64_t position;
+
+    rs_collective_part part;
+} rs_collective_member;
+
+/* In these two the whole row is the key. */
+typedef struct rs_placed_message {
+    int64_t location;
+    rs_message_row row;
+} rs_placed_message;
+
+typedef struct rs_placed_collective {
+    int64_t location;
+    rs_collective_row row;
+} rs_placed_collective;
+
+/* One reason why a call could not return yet. */
+typedef struct rs_delay {
+    int64_t location;
+    rs_time entered;
+    int64_t kind;
+    rs_time lead; /* the call's entry minus when the other side was ready, so that the latest comes first */
+    int64_t waited_for;
+
+    rs_time length; /* clipped to the call */
+} rs_delay;
+
+typedef struct rs_placed_wait {
+    int64_t location;
+    rs_time start;
+
+    rs_time length;
+    int64_t waited_for;
+} rs_placed_wait;
+
+/* At this time, so many more locations wait for this one. */
+typedef struct rs_blame_step {
+    int64_t location;
+    rs_time time;
+
+    int64_t change;
+} rs_blame_step;

@@ -1,0 +1,101 @@
+#include "trace/store/index.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+static bool header_is_sound(const rs_mapping *file, uint64_t identity)
+{
+    const rs_index_header *header = (const rs_index_header *)file->bytes;
+    return file->size >= sizeof *header && memcmp(header->magic, RS_INDEX_MAGIC, sizeof header->magic) == 0 &&
+           header->version == RS_INDEX_VERSION && header->identity == identity && header->file_size == file->size &&
+           header->check == rs_index_check(header, offsetof(rs_index_header, check));
+}
+
+/* Null unless it is whole and holds at least `count` items. */
+static const void *section(const rs_index *index, rs_section which, uint64_t count, size_t item_size)
+{
+    const rs_section_record *record = &index->header->sections[which];
+    if (record->offset > index->file.size || record->size > index->file.size - record->offset ||
+        record->offset % sizeof(uint64_t) != 0 || record->size / item_size < count)
+        return NULL;
+    const unsigned char *bytes = index->file.bytes + record->offset;
+    return rs_index_check(bytes, record->size) == record->check ? bytes : NULL;
+}
+
+static bool find_catalogue(rs_index *index)
+{
+    const rs_summary *summary = rs_index_summary(index);
+    index->ranks = section(index, RS_SECTION_RANKS, summary->rank_count, sizeof *index->ranks);
+    index->locations = section(index, RS_SECTION_LOCATIONS, summary->location_count, sizeof *index->locations);
+    index->lanes = section(index, RS_SECTION_LANES, 0, sizeof *index->lanes);
+    index->regions = section(index, RS_SECTION_REGIONS, summary->region_count, sizeof *index->regions);
+    index->texts = section(index, RS_SECTION_TEXTS, 1, 1);
+    return index->ranks && index->locations && index->lanes && index->regions && index->texts;
+}
+
+rs_index *rs_index_map(int descriptor, uint64_t identity)
+{
+    rs_index *index = RS_NEW(rs_index, 1);
+    if (rs_mapping_create(&index->file, descriptor) && header_is_sound(&index->file, identity)) {
+        index->header = (const rs_index_header *)index->file.bytes;
+        if (find_catalogue(index))
+            return index;
+    }
+    rs_index_destroy(&index);
+    return NULL;
+}
+
+rs_index *rs_index_open(const char *path, uint64_t identity)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    rs_index *index = rs_index_map(descriptor, identity);
+    close(descriptor);
+    return index;
+}
+
+void rs_index_destroy(rs_index **index)
+{
+    if (*index)
+        rs_mapping_release(&(*index)->file);
+    free(*index);
+    *index = NULL;
+}
+
+bool rs_index_sound(const rs_index *index, rs_error *error)
+{
+    if (!index->damaged)
+        return true;
+    rs_error_set(error, RS_ERROR_DAMAGED, "the trace's index is damaged. Check the disk that holds the cache");
+    return false;
+}
+
+rs_region rs_index_region(const rs_index *index, uint32_t region)
+{
+    const rs_region_record *record = &index->regions[region];
+    return (rs_region){
+        .name = index->texts + record->name,
+        .group = index->texts + record->group,
+        .activity = (rs_activity)rs_weight_bucket(record->weight),
+        .tone = (float)rs_weight_amount(record->weight) / (RS_TONES - 1),
+    };
+}
+
+rs_location rs_index_location(const rs_index *index, uint32_t location)
+{
+    const rs_location_record *record = &index->locations[location];
+    rs_location described = {
+        .name = index->texts + record->name,
+        .node = index->texts + record->node,
+        .rank = record->rank,
+        .depths = record->lane_count,
+    };
+    rs_time origin = index->header->origin;
+    if (record->extent.from <= record->extent.to)
+        described.extent = (rs_window){record->extent.from - origin, record->extent.to - origin};
+    return described;
+}

@@ -1,0 +1,80 @@
+/* The bytes of an index file: a header, the tracks' pages and directories in any order, and the catalogue.
+ *
+ * An index is a cache. Any change here, or to what indexing computes, raises the version, and old ones are rebuilt. */
+#pragma once
+
+#include "trace/store/rows.h"
+#include "trace/summary.h"
+
+#define RS_INDEX_MAGIC "RKSINDEX"
+enum { RS_INDEX_VERSION = 1 };
+
+/* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
+ * then points at the list of the parts' offsets. */
+enum { RS_DIRECTORY_PART = 256 };
+
+typedef struct rs_directory_entry {
+    rs_time first; /* the time of the page's first row, on the reader's clock */
+    uint64_t offset;
+    uint64_t sums[RS_SUMS]; /* over the pages before, modulo 2^64: differences are exact */
+    uint32_t size;
+    uint32_t check; /* rs_directory_check */
+} rs_directory_entry;
+
+typedef struct rs_track_record {
+    uint64_t rows;
+    uint64_t directory;
+} rs_track_record;
+
+/* Names are offsets into the catalogue's texts. */
+typedef struct rs_location_record {
+    rs_window extent; /* on the reader's clock; from > to without events */
+    uint64_t name;
+    uint64_t node;
+    uint64_t first_lane;
+    uint32_t lane_count;
+    uint32_t rank;
+    rs_track_record tracks[RS_FIXED_TRACKS];
+} rs_location_record;
+
+typedef struct rs_region_record {
+    uint64_t name;
+    uint64_t group;
+    int64_t weight;
+} rs_region_record;
+
+/* The catalogue is these arrays, one after the other, at the end of the file. */
+typedef enum rs_section {
+    RS_SECTION_RANKS,     /* rs_rank */
+    RS_SECTION_LOCATIONS, /* rs_location_record */
+    RS_SECTION_LANES,     /* rs_track_record */
+    RS_SECTION_REGIONS,   /* rs_region_record */
+    RS_SECTION_TEXTS,     /* strings, each with its zero */
+    RS_SECTIONS,
+} rs_section;
+
+typedef struct rs_section_record {
+    uint64_t offset;
+    uint64_t size;
+    uint64_t check;
+} rs_section_record;
+
+typedef struct rs_index_header {
+    char magic[8];
+    uint64_t version;
+    uint64_t identity; /* of the trace's contents and the options that it was read with */
+    uint64_t file_size;
+    rs_time origin; /* the trace's first event, on the reader's clock */
+    rs_summary summary;
+    rs_section_record sections[RS_SECTIONS];
+    uint64_t check; /* of all the bytes before it */
+} rs_index_header;
+
+_Static_assert(sizeof(rs_directory_entry) == 64, "an entry is one cache line");
+_Static_assert(sizeof(rs_location_record) == 48 + 16 * RS_FIXED_TRACKS, "records have no padding");
+_Static_assert(sizeof(rs_summary) == 104 + 8 * RS_PROBLEM_COUNT, "the summary has no padding");
+
+uint64_t rs_index_check(const void *bytes, size_t size);
+
+/* Covers the entry, its place in the directory and its page. */
+uint32_t rs_directory_check(const rs_directory_entry *entry, uint64_t page, const unsigned char *bytes);

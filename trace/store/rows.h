@@ -1,0 +1,94 @@
+/* What the index keeps for each location: tracks, each a run of rows in order of their first field, a time. */
+#pragma once
+
+#include "trace/model.h"
+
+typedef enum rs_track_kind {
+    /* Intervals, which never overlap within a track. */
+    RS_TRACK_STATES, /* rs_state_row: the innermost region at each moment from the first event to the last */
+    RS_TRACK_WAITS,  /* rs_wait_row */
+    RS_TRACK_CAUSED, /* rs_interval_row: how many locations wait for this one */
+    /* Instants. */
+    RS_TRACK_SENT,        /* rs_message_row, at the time of sending */
+    RS_TRACK_RECEIVED,    /* rs_message_row, at the time of receiving */
+    RS_TRACK_COLLECTIVES, /* rs_collective_row */
+    /* Intervals again. A location has one lane for each depth of its calls. */
+    RS_TRACK_LANE, /* rs_visit_row */
+} rs_track_kind;
+
+enum { RS_FIXED_TRACKS = RS_TRACK_LANE };
+
+/* An interval adds its length to one of four buckets, and its length times an amount to a fifth sum. Every page knows
+ * the sums of all pages before it, so a total over any window costs two pages.
+ *
+ *                  bucket        amount
+ * states, lanes    rs_activity   tone
+ * waits            rs_wait_kind  0
+ * caused           0             locations waiting */
+enum { RS_BUCKETS = 4, RS_SUM_AMOUNT = RS_BUCKETS, RS_SUMS };
+
+typedef struct rs_interval_row {
+    rs_time start;
+    rs_time length;
+    int64_t weight;
+} rs_interval_row;
+
+static inline int64_t rs_weight(unsigned bucket, int64_t amount)
+{
+    return amount * RS_BUCKETS + bucket;
+}
+
+static inline unsigned rs_weight_bucket(int64_t weight)
+{
+    return (unsigned)((uint64_t)weight % RS_BUCKETS);
+}
+
+static inline uint64_t rs_weight_amount(int64_t weight)
+{
+    return (uint64_t)weight / RS_BUCKETS;
+}
+
+static inline rs_time rs_interval_end(const rs_interval_row *row)
+{
+    return row->start + row->length;
+}
+
+typedef struct rs_state_row {
+    rs_interval_row interval;
+    int64_t region;
+} rs_state_row;
+
+typedef struct rs_visit_row {
+    rs_interval_row interval;
+    int64_t region;
+    int64_t folded;    /* calls besides the first that the tracer folded into this visit */
+    int64_t recursive; /* 1 within another visit to the same region */
+} rs_visit_row;
+
+typedef struct rs_wait_row {
+    rs_interval_row interval;
+    int64_t waited_for; /* a location */
+} rs_wait_row;
+
+typedef struct rs_message_row {
+    rs_time time;
+    rs_time flight; /* received minus sent */
+    int64_t peer;   /* the location at the other end */
+    int64_t tag;
+    int64_t bytes;
+} rs_message_row;
+
+/* One member's part in a barrier or collective transfer. */
+typedef struct rs_collective_row {
+    rs_time time; /* when the last member entered */
+    int64_t communicator;
+    int64_t instance; /* counts up from 0 on each communicator */
+} rs_collective_row;
+
+/* The fields in a row of that kind. */
+size_t rs_track_columns(rs_track_kind kind);
+
+static inline bool rs_track_holds_intervals(rs_track_kind kind)
+{
+    return kind <= RS_TRACK_CAUSED || kind == RS_TRACK_LANE;
+}
