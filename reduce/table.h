@@ -6,11 +6,12 @@
 
 typedef enum rs_column_type {
     RS_COLUMN_TEXT,
-    RS_COLUMN_ID,    /* a rank or a tag, in `integer` */
-    RS_COLUMN_COUNT, /* in `integer` */
-    RS_COLUMN_BYTES, /* in `integer` */
-    RS_COLUMN_TIME,  /* seconds, in `number` */
-    RS_COLUMN_SHARE, /* 0 to 1, in `number` */
+    RS_COLUMN_ID,      /* a rank or a tag, in `integer` */
+    RS_COLUMN_COUNT,   /* in `integer` */
+    RS_COLUMN_BYTES,   /* in `integer` */
+    RS_COLUMN_TIME,    /* seconds, in `number` */
+    RS_COLUMN_INSTANT, /* seconds since the first event, in `number` */
+    RS_COLUMN_SHARE,   /* 0 to 1, in `number` */
 } rs_column_type;
 
 typedef struct rs_column {
@@ -38,9 +39,17 @@ void rs_table_add_columns(rs_table *table, const rs_column *columns, size_t coun
 /* Takes a value for each column, and copies the texts. */
 void rs_table_add_row(rs_table *table, const rs_value *values);
 
+static inline const rs_value *rs_table_row(const rs_table *table, size_t row)
+{
+    return table->values.items + row * table->columns.count;
+}
+
 /* The value in the column of that name, which must exist. */
 rs_value rs_table_get(const rs_table *table, size_t row, const char *column);
 
 /* Keeps the columns. */
 void rs_table_clear(rs_table *table);
 void rs_table_release(rs_table *table);
+
+/* Takes a module's rows a part at a time. The table is valid during the call, and there is at least one call. */
+typedef bool rs_rows_sink(void *context, const rs_table *rows, rs_error *error);

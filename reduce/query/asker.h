@@ -25,7 +25,7 @@ void rs_asker_begin_frame(rs_asker *asker);
 
 /* The slot's newest answer, valid until the next frame begins, or null if it has none yet. The answer may be to an
  * earlier query: draw it where its own `query` says. A slot is a constant name and a number, such as a location. */
-const rs_answer *rs_asker_get(rs_asker *asker, const char *slot, uint32_t number, const rs_query *query);
+const rs_answer *rs_asker_get(rs_asker *asker, const char *slot_name, uint32_t number, const rs_query *query);
 
 /* True if every rs_asker_get of this frame returned the answer to its own query, or failed for good. */
 bool rs_asker_settled(const rs_asker *asker);

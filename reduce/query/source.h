@@ -21,8 +21,5 @@ rs_rank rs_source_rank(const rs_source *source, uint32_t rank);
 /* Blocks until the answer is there, so a frame asks through an rs_asker instead. `progress` may be null. */
 rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error);
 
-/* Takes a module's rows a part at a time. The table is valid during the call, and there is at least one call. */
-typedef bool rs_rows_sink(void *context, const rs_table *rows, rs_error *error);
-
 /* Answers an RS_QUERY_MODULE without a limit, in bounded memory where the module's table grows with the trace. */
 bool rs_source_stream(rs_source *source, const rs_query *query, rs_rows_sink *sink, void *context, rs_error *error);

@@ -1,0 +1,67 @@
+/* A statistic. Each is one constant descriptor in the table of modules/modules.c.
+ *
+ * The host cuts the chosen ranks into shards, gives each shard a state of its own, feeds it the inputs that the module
+ * needs, and merges the states in order of rank. A module's result must not depend on where the cuts fall, so it adds
+ * in integers. */
+#pragma once
+
+#include "base/option.h"
+#include "reduce/ranks.h"
+#include "reduce/table.h"
+#include "trace/store/index.h"
+
+/* The rows that a module can be fed. Intervals are clipped to the window. */
+typedef enum rs_input {
+    RS_INPUT_TOTALS,      /* one rs_totals_row for each rank's main thread, at a cost that the events do not change */
+    RS_INPUT_VISITS,      /* rs_visit_row */
+    RS_INPUT_STATES,      /* rs_state_row */
+    RS_INPUT_MESSAGES,    /* rs_message_row, as sent */
+    RS_INPUT_COLLECTIVES, /* rs_collective_row */
+    RS_INPUTS,
+} rs_input;
+
+#define RS_NEEDS(input) (1U << RS_INPUT_##input)
+
+typedef struct rs_totals_row {
+    rs_time useful; /* outside MPI and the tracer's own work */
+    rs_time mpi;
+} rs_totals_row;
+
+/* Rows of one location. A rank's batches come together, and the ranks in rising order. */
+typedef struct rs_batch {
+    rs_input input;
+    uint32_t rank;
+    size_t count;
+    const void *rows;
+} rs_batch;
+
+typedef struct rs_reduction {
+    const rs_index *index;
+    rs_window window;
+    const rs_rank_set *ranks;
+    const char *option; /* "by=rank", or empty */
+} rs_reduction;
+
+typedef struct rs_module {
+    const char *name;
+    const char *help;
+    const rs_option *options; /* may be null */
+    unsigned needs;
+    size_t state_size; /* a state begins as zero bytes */
+
+    /* Adds the table's columns. */
+    void (*describe)(const rs_reduction *job, rs_table *table);
+
+    /* A module that has `finish` sums into its state, and gets a null table here. One without it adds rows to the table
+     * as it goes; they are passed on in parts, and it runs as one shard. */
+    void (*consume)(void *state, const rs_reduction *job, const rs_batch *batch, rs_table *table);
+    void (*merge)(void *state, const void *later);
+    void (*finish)(void *state, const rs_reduction *job, rs_table *table);
+    void (*release)(void *state); /* may be null */
+} rs_module;
+
+/* Null after the last. */
+const rs_module *rs_module_at(size_t index);
+
+/* Null, with a suggestion, if there is none of that name. */
+const rs_module *rs_module_find(const char *name, rs_error *error);

@@ -1,0 +1,171 @@
+#include "reduce/pipeline.h"
+
+#include "base/parallel.h"
+#include "trace/store/track.h"
+
+enum { SHARDS_A_THREAD = 8, STREAMED_ROWS = 4096 };
+
+typedef struct host {
+    const rs_pipeline_job *job;
+    rs_reduction reduction;
+    rs_time instants_end; /* an instant at the trace's very end belongs to a window that ends there */
+    size_t shard_count;
+    void **states;
+    rs_table table;
+} host;
+
+/* One shard's way into the module. */
+typedef struct feed {
+    host *host;
+    void *state;
+    uint32_t rank;
+    rs_error *error;
+} feed;
+
+static bool pass_rows_on(host *self, rs_error *error)
+{
+    if (!rs_index_sound(self->job->index, error) || !self->job->sink(self->job->context, &self->table, error))
+        return false;
+    rs_table_clear(&self->table);
+    return true;
+}
+
+static bool deliver(const feed *to, rs_input input, const void *rows, size_t count)
+{
+    host *self = to->host;
+    const rs_module *module = self->job->module;
+    if (count > 0)
+        module->consume(to->state, &self->reduction, &(rs_batch){input, to->rank, count, rows},
+                        module->finish ? NULL : &self->table);
+    if (rs_progress_cancelled(self->job->progress))
+        return rs_fail_cancelled(to->error);
+    return self->table.row_count < STREAMED_ROWS || pass_rows_on(self, to->error);
+}
+
+static bool is_before(const host *self, const rs_interval_row *row, bool interval)
+{
+    rs_time from = self->reduction.window.from;
+    return row->start < from && (!interval || rs_interval_end(row) <= from);
+}
+
+static bool is_after(const host *self, const rs_interval_row *row, bool interval)
+{
+    return row->start >= (interval && row->length > 0 ? self->reduction.window.to : self->instants_end);
+}
+
+static void clip(rs_interval_row *row, rs_window window)
+{
+    row->length = rs_window_overlap(window, row->start, rs_interval_end(row));
+    row->start = RS_MAX(row->start, window.from);
+}
+
+static bool feed_track(const feed *to, rs_input input, rs_track track)
+{
+    const host *self = to->host;
+    rs_window window = self->reduction.window;
+    bool intervals = rs_track_holds_intervals(track.kind);
+    rs_page page;
+    for (uint64_t number = rs_track_seek(&track, window.from, 0); number < track.pages; number++) {
+        rs_track_read(&track, number, RS_ALL_COLUMNS, &page);
+        size_t first = 0;
+        size_t end = page.count;
+        while (first < end && is_before(self, rs_page_row(&page, first), intervals))
+            first++;
+        while (first < end && is_after(self, rs_page_row(&page, end - 1), intervals))
+            end--;
+        if (intervals && first < end) {
+            clip((rs_interval_row *)rs_page_row(&page, first), window);
+            clip((rs_interval_row *)rs_page_row(&page, end - 1), window);
+        }
+        if (!deliver(to, input, rs_page_row(&page, first), end - first))
+            return false;
+        if (end < RS_PAGE_ROWS)
+            break;
+    }
+    return true;
+}
+
+static bool feed_totals(const feed *to, uint32_t location)
+{
+    rs_track states = rs_track_of(to->host->job->index, location, RS_TRACK_STATES);
+    uint64_t sums[RS_SUMS];
+    rs_track_total(&states, to->host->reduction.window, sums);
+    rs_totals_row totals = {
+        .useful = (rs_time)(sums[RS_ACTIVITY_COMPUTING] + sums[RS_ACTIVITY_GAP]),
+        .mpi = (rs_time)sums[RS_ACTIVITY_MPI],
+    };
+    return deliver(to, RS_INPUT_TOTALS, &totals, 1);
+}
+
+static bool feed_location(const feed *to, uint32_t location)
+{
+    static const struct {
+        rs_input input;
+        rs_track_kind track;
+    } tracks[] = {
+        {RS_INPUT_STATES, RS_TRACK_STATES},
+        {RS_INPUT_MESSAGES, RS_TRACK_SENT},
+        {RS_INPUT_COLLECTIVES, RS_TRACK_COLLECTIVES},
+    };
+    rs_index *index = to->host->job->index;
+    unsigned needs = to->host->job->module->needs;
+    for (uint32_t depth = 0; (needs & RS_NEEDS(VISITS)) && depth < index->locations[location].lane_count; depth++)
+        if (!feed_track(to, RS_INPUT_VISITS, rs_track_of_lane(index, location, depth)))
+            return false;
+    for (size_t track = 0; track < RS_COUNT(tracks); track++)
+        if ((needs & 1U << tracks[track].input) &&
+            !feed_track(to, tracks[track].input, rs_track_of(index, location, tracks[track].track)))
+            return false;
+    return true;
+}
+
+static bool run_shard(void *context, size_t shard, unsigned worker, rs_error *error)
+{
+    host *self = context;
+    const rs_pipeline_job *job = self->job;
+    uint64_t count = job->ranks->count;
+    for (uint64_t position = count * shard / self->shard_count; position < count * (shard + 1) / self->shard_count;
+         position++) {
+        feed to = {self, self->states[shard], rs_rank_set_at(job->ranks, (uint32_t)position), error};
+        rs_rank rank = job->index->ranks[to.rank];
+        if ((job->module->needs & RS_NEEDS(TOTALS)) && !feed_totals(&to, rank.first_location))
+            return false;
+        for (uint32_t location = 0; location < rank.location_count; location++)
+            if (!feed_location(&to, rank.first_location + location))
+                return false;
+    }
+    return true;
+}
+
+bool rs_pipeline_run(const rs_pipeline_job *job, rs_error *error)
+{
+    const rs_module *module = job->module;
+    host self = {
+        .job = job,
+        .reduction = {job->index, job->window, job->ranks, job->option},
+        .instants_end = job->window.to + (job->window.to == rs_index_summary(job->index)->duration),
+        .shard_count = module->finish ? RS_CLAMP(job->ranks->count, 1, job->threads * SHARDS_A_THREAD) : 1,
+        .table = {.name = module->name},
+    };
+    module->describe(&self.reduction, &self.table);
+    self.states = RS_NEW(void *, self.shard_count);
+    for (size_t shard = 0; shard < self.shard_count; shard++)
+        self.states[shard] = rs_allocate(1, module->state_size);
+
+    bool done = rs_parallel_run(&(rs_parallel){job->threads, self.shard_count, run_shard, &self, job->progress}, error);
+    if (done && module->finish) {
+        for (size_t shard = 1; shard < self.shard_count; shard++)
+            module->merge(self.states[0], self.states[shard]);
+        module->finish(self.states[0], &self.reduction, &self.table);
+    }
+    done = done && pass_rows_on(&self, error);
+
+    for (size_t shard = 0; shard < self.shard_count; shard++) {
+        if (module->release)
+            module->release(self.states[shard]);
+        free(self.states[shard]);
+    }
+    free(self.states);
+    rs_table_release(&self.table);
+    return done;
+}

@@ -1,0 +1,34 @@
+/* Answers queries from an index on this machine: a function for each kind. The query has been checked. */
+#pragma once
+
+#include "base/progress.h"
+#include "reduce/query/query.h"
+#include "trace/store/track.h"
+
+typedef struct rs_local_query {
+    rs_index *index;
+    const rs_query *query;
+    rs_answer *answer;
+    unsigned threads;
+    rs_progress *progress;
+} rs_local_query;
+
+typedef bool rs_answerer(const rs_local_query *job, rs_error *error);
+
+/* grid.c */
+rs_answerer rs_answer_grid;
+rs_answerer rs_answer_lanes;
+
+/* spans.c */
+rs_answerer rs_answer_states;
+rs_answerer rs_answer_calls;
+rs_answerer rs_answer_point;
+
+/* messages.c */
+rs_answerer rs_answer_messages;
+
+/* The rank at a position that counts from the query's first. */
+static inline rs_rank rs_local_rank(const rs_local_query *job, uint32_t offset)
+{
+    return job->index->ranks[rs_rank_set_at(job->query->ranks, job->query->first + offset)];
+}

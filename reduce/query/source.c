@@ -1,0 +1,214 @@
+#include "reduce/query/source.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "reduce/pipeline.h"
+#include "reduce/query/local.h"
+#include "trace/store/store.h"
+
+struct rs_source {
+    char *path;
+    char *index_folder;
+    rs_store_options options;
+    /* A damaged index is replaced once. It stays mapped, since callers hold its texts and other queries may be in it.
+     */
+    rs_index *first;
+    _Atomic(rs_index *) present;
+    pthread_mutex_t rebuilding;
+    _Atomic uint64_t answers;
+};
+
+rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error)
+{
+    rs_index *index = rs_store_open(path, options, false, progress, error);
+    if (!index)
+        return NULL;
+    rs_source *source = RS_NEW(rs_source, 1);
+    source->path = rs_text_new("%s", path);
+    source->index_folder = options->index_folder ? rs_text_new("%s", options->index_folder) : NULL;
+    source->options = *options;
+    source->options.index_folder = source->index_folder;
+    source->options.threads = options->threads ? options->threads : rs_core_count();
+    source->first = index;
+    source->present = index;
+    pthread_mutex_init(&source->rebuilding, NULL);
+    return source;
+}
+
+void rs_source_destroy(rs_source **source)
+{
+    rs_source *doomed = *source;
+    if (!doomed)
+        return;
+    rs_index *present = doomed->present;
+    if (present != doomed->first)
+        rs_index_destroy(&present);
+    rs_index_destroy(&doomed->first);
+    pthread_mutex_destroy(&doomed->rebuilding);
+    free(doomed->index_folder);
+    free(doomed->path);
+    free(doomed);
+    *source = NULL;
+}
+
+const rs_summary *rs_source_summary(const rs_source *source)
+{
+    return rs_index_summary(source->first);
+}
+
+rs_region rs_source_region(const rs_source *source, uint32_t region)
+{
+    return rs_index_region(source->first, region);
+}
+
+rs_location rs_source_location(const rs_source *source, uint32_t location)
+{
+    return rs_index_location(source->first, location);
+}
+
+rs_rank rs_source_rank(const rs_source *source, uint32_t rank)
+{
+    return source->first->ranks[rank];
+}
+
+/* True if the query that failed with `error` on this index is worth asking again. */
+static bool repair(rs_source *source, const rs_index *used, rs_progress *progress, rs_error *error)
+{
+    if (error->kind != RS_ERROR_DAMAGED || used != source->first)
+        return false;
+    pthread_mutex_lock(&source->rebuilding);
+    rs_index *rebuilt =
+        source->present == used ? rs_store_open(source->path, &source->options, true, progress, error) : NULL;
+    if (rebuilt && rebuilt->header->identity != used->header->identity) {
+        rs_error_set(error, RS_ERROR_FAILED, "%s has changed since it was opened. Open it again", source->path);
+        rs_index_destroy(&rebuilt);
+    }
+    if (rebuilt)
+        source->present = rebuilt;
+    pthread_mutex_unlock(&source->rebuilding);
+    if (source->present == used)
+        return false;
+    *error = (rs_error){0};
+    return true;
+}
+
+static bool run_module(const rs_local_query *job, rs_rows_sink *sink, void *context, rs_error *error)
+{
+    const rs_query *query = job->query;
+    rs_pipeline_job run = {
+        .module = rs_module_find(query->module, error),
+        .index = job->index,
+        .window = query->window,
+        .ranks = query->ranks,
+        .option = query->option,
+        .threads = job->threads,
+        .progress = job->progress,
+        .sink = sink,
+        .context = context,
+    };
+    return run.module && rs_pipeline_run(&run, error);
+}
+
+static bool keep_first_rows(void *context, const rs_table *rows, rs_error *error)
+{
+    rs_answer *answer = context;
+    rs_table *table = &answer->table;
+    table->name = rows->name;
+    if (table->columns.count == 0)
+        rs_table_add_columns(table, rows->columns.items, rows->columns.count);
+    size_t room = answer->query.limit - table->row_count;
+    for (size_t row = 0; row < RS_MIN(room, rows->row_count); row++)
+        rs_table_add_row(table, rs_table_row(rows, row));
+    answer->truncated = rows->row_count > room;
+    return !answer->truncated || rs_fail_cancelled(error);
+}
+
+static bool answer_module(const rs_local_query *job, rs_error *error)
+{
+    rs_error stop;
+    if (run_module(job, keep_first_rows, job->answer, &stop) || job->answer->truncated)
+        return true;
+    *error = stop;
+    return false;
+}
+
+enum { USES_RANKS = 1, USES_LOCATION = 2, MAKES_CELLS = 4 };
+
+static const struct {
+    rs_answerer *answer;
+    unsigned traits;
+} kinds[] = {
+    [RS_QUERY_GRID] = {rs_answer_grid, USES_RANKS | MAKES_CELLS},
+    [RS_QUERY_LANES] = {rs_answer_lanes, USES_LOCATION | MAKES_CELLS},
+    [RS_QUERY_STATES] = {rs_answer_states, USES_RANKS},
+    [RS_QUERY_CALLS] = {rs_answer_calls, USES_LOCATION},
+    [RS_QUERY_MESSAGES] = {rs_answer_messages, USES_RANKS},
+    [RS_QUERY_POINT] = {rs_answer_point, USES_LOCATION},
+    [RS_QUERY_MODULE] = {answer_module, USES_RANKS},
+};
+
+static bool check_query(const rs_summary *summary, const rs_query *query, rs_error *error)
+{
+    unsigned traits = query->kind < RS_COUNT(kinds) ? kinds[query->kind].traits : 0;
+    uint64_t cells = (uint64_t)query->rows * query->columns;
+    bool sound = traits != 0 && (query->kind == RS_QUERY_POINT || query->window.from <= query->window.to);
+    if (traits & USES_RANKS)
+        sound = sound && query->ranks && query->ranks->count <= summary->rank_count &&
+                (uint64_t)query->first + query->count <= query->ranks->count;
+    if (traits & USES_LOCATION)
+        sound = sound && query->location < summary->location_count;
+    if (traits & MAKES_CELLS)
+        sound = sound && cells > 0 && cells <= RS_QUERY_CELL_LIMIT;
+    return sound || rs_fail(error, "a query of kind %u does not fit the trace", query->kind);
+}
+
+rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error)
+{
+    if (!check_query(rs_source_summary(source), query, error))
+        return NULL;
+    rs_local_query job = {.query = query, .threads = source->options.threads, .progress = progress};
+    do {
+        job.index = source->present;
+        job.answer = RS_NEW(rs_answer, 1);
+        job.answer->query = *query;
+        job.answer->serial = ++source->answers;
+        if (kinds[query->kind].answer(&job, error) && rs_index_sound(job.index, error))
+            return job.answer;
+        rs_answer_destroy(&job.answer);
+    } while (repair(source, job.index, progress, error));
+    return NULL;
+}
+
+/* Lets a stream begin again on a rebuilt index without repeating a row: the parts are the same both times. */
+typedef struct resumable {
+    rs_rows_sink *sink;
+    void *context;
+    uint64_t parts_seen;
+    uint64_t parts_passed;
+} resumable;
+
+static bool pass_new_rows(void *context, const rs_table *rows, rs_error *error)
+{
+    resumable *stream = context;
+    if (++stream->parts_seen <= stream->parts_passed)
+        return true;
+    stream->parts_passed++;
+    return stream->sink(stream->context, rows, error);
+}
+
+bool rs_source_stream(rs_source *source, const rs_query *query, rs_rows_sink *sink, void *context, rs_error *error)
+{
+    if (!check_query(rs_source_summary(source), query, error))
+        return false;
+    resumable stream = {sink, context};
+    rs_local_query job = {.query = query, .threads = source->options.threads};
+    do {
+        job.index = source->present;
+        stream.parts_seen = 0;
+        if (run_module(&job, pass_new_rows, &stream, error))
+            return true;
+    } while (repair(source, job.index, NULL, error));
+    return false;
+}
