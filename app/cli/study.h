@@ -9,8 +9,9 @@
 extern const rs_option rs_study_options[];
 
 typedef enum rs_study_span {
-    RS_STUDY_WHOLE, /* the window defaults to the whole trace */
-    RS_STUDY_WORK,  /* to the time between MPI_Init and MPI_Finalize, where the trace has them, which is then said */
+    RS_STUDY_WHOLE,   /* the window defaults to the whole trace */
+    RS_STUDY_WORK,    /* to the time between MPI_Init and MPI_Finalize, where the trace has them, which is then said */
+    RS_STUDY_SUMMARY, /* to the whole trace, and nothing is said: the caller prints the caveat and the problems */
 } rs_study_span;
 
 typedef struct rs_study {

@@ -5,3 +5,6 @@
 
 bool rs_summary_print(const rs_study *study, rs_error *error);
 bool rs_summary_print_json(const rs_study *study, rs_error *error);
+
+/* Two more lines: the efficiency, and who causes the most waiting. Their cost grows with the ranks. */
+bool rs_summary_print_balance(const rs_study *study, rs_error *error);

@@ -1,3 +1,28 @@
+#include "app/cli/study.h"
 #include "app/commands/command.h"
 
-const rs_command rs_command_index = {.name = "index", .summary = ""};
+static int run(const rs_arguments *arguments, rs_error *error)
+{
+    rs_study study;
+    if (!rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WHOLE, NULL, error))
+        return RS_EXIT_FAILED;
+    const rs_summary *summary = rs_source_summary(study.source);
+    rs_text_print(stdout, study.path);
+    printf(" is indexed: %s events on %s rank%s.\n", rs_label_count(summary->events).text,
+           rs_label_count(summary->rank_count).text, rs_plural(summary->rank_count));
+    rs_study_release(&study);
+    return RS_EXIT_DONE;
+}
+
+const rs_command rs_command_index = {
+    .name = "index",
+    .operands = "TRACE",
+    .summary = "build a trace's index now",
+    .description = "Every command indexes a trace the first time that it opens it. This does only that, so that later\n"
+                   "commands start at once. The index always covers the whole trace.",
+    .example = "index run.rks",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .options = {rs_study_options},
+    .run = run,
+};

@@ -1,0 +1,48 @@
+#include "app/cli/moment.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+rs_time rs_time_unit(const char *name)
+{
+    static const struct {
+        const char *name;
+        rs_time length;
+    } units[] = {{"s", RS_SECOND}, {"ms", RS_MILLISECOND}, {"us", RS_MICROSECOND}, {"µs", RS_MICROSECOND}, {"ns", 1}};
+    for (size_t index = 0; index < RS_COUNT(units); index++)
+        if (strcmp(units[index].name, name) == 0)
+            return units[index].length;
+    return 0;
+}
+
+bool rs_moment_parse(rs_moment *moment, const char *option, const char *text, rs_error *error)
+{
+    if (strcmp(text, "init") == 0 || strcmp(text, "finalize") == 0) {
+        *moment = (rs_moment){.kind = text[0] == 'i' ? RS_MOMENT_INIT : RS_MOMENT_FINALIZE};
+        return true;
+    }
+    char *unit;
+    long double number = strtold(text, &unit);
+    bool has_number = unit != text && number >= 0 && isfinite(number);
+    unit += *unit == ' ';
+    if (has_number && strcmp(unit, "%") == 0 && number <= 100) {
+        *moment = (rs_moment){RS_MOMENT_SHARE, number / 100};
+        return true;
+    }
+    rs_time length = *unit ? rs_time_unit(unit) : RS_SECOND;
+    if (!has_number || length == 0)
+        return rs_fail_usage(error, "--%s takes a time such as 1.5s, 20ms, 40%%, init or finalize, not '%s'", option,
+                             text);
+    *moment = (rs_moment){RS_MOMENT_TIME, fminl(number * length, RS_TIME_LIMIT)};
+    return true;
+}
+
+bool rs_moment_resolve(const rs_moment *moment, const rs_summary *summary, rs_time *time)
+{
+    if (moment->kind == RS_MOMENT_INIT || moment->kind == RS_MOMENT_FINALIZE)
+        *time = moment->kind == RS_MOMENT_INIT ? summary->init : summary->finalize;
+    else
+        *time = llroundl(moment->amount * (moment->kind == RS_MOMENT_SHARE ? summary->duration : 1));
+    return *time >= 0;
+}

@@ -1,0 +1,170 @@
+#include "app/cli/study.h"
+
+#include <string.h>
+
+#include "app/cli/bar.h"
+#include "app/cli/moment.h"
+#include "app/cli/say.h"
+
+enum { MOST_THREADS = 1024 };
+
+const rs_option rs_study_options[] = {
+    {"from", 0, "TIME", "begin at this time: 1.5s, 20ms, 40%, init or finalize"},
+    {"to", 0, "TIME", "end at this time"},
+    {"ranks", 0, "LIST", "only these ranks: 0-15,32,64-127:2"},
+    {"time-unit", 0, "s|ms|us", "the unit of a trace whose format states none"},
+    {"no-clock-correction", 0, NULL, "leave the ranks' clocks as they were recorded"},
+    {"index", 0, "DIR", "keep the trace's index in this folder, and not in the cache"},
+    {"threads", 0, "N", "work on this many threads (default: one a core)"},
+    {0},
+};
+
+static bool read_store_options(const rs_arguments *arguments, rs_store_options *options, rs_error *error)
+{
+    const char *unit = rs_arguments_text(arguments, "time-unit");
+    uint64_t threads = 0;
+    bool read = rs_arguments_count(arguments, "threads", 1, MOST_THREADS, &threads, error);
+    *options = (rs_store_options){
+        .read.time_unit = unit ? rs_time_unit(unit) : 0,
+        .read.no_clock_correction = rs_arguments_has(arguments, "no-clock-correction"),
+        .index_folder = rs_arguments_text(arguments, "index"),
+        .threads = (unsigned)threads,
+    };
+    return read;
+}
+
+bool rs_study_check(const rs_arguments *arguments, rs_error *error)
+{
+    static const char *const times[] = {"from", "to", "at"};
+    for (size_t index = 0; index < RS_COUNT(times); index++) {
+        const char *text = rs_arguments_text(arguments, times[index]);
+        if (text && !rs_moment_parse(&(rs_moment){0}, times[index], text, error))
+            return false;
+    }
+    const char *list = rs_arguments_text(arguments, "ranks");
+    rs_rank_set ranks = {0};
+    bool sound = !list || rs_rank_set_parse(&ranks, list, RS_RANK_LIMIT, error);
+    rs_rank_set_release(&ranks);
+    return sound && read_store_options(arguments, &(rs_store_options){0}, error);
+}
+
+bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const char *name, rs_time *time,
+                   rs_error *error)
+{
+    const char *text = rs_arguments_text(arguments, name);
+    rs_moment moment;
+    if (!text)
+        return true;
+    if (!rs_moment_parse(&moment, name, text, error))
+        return false;
+    if (!rs_moment_resolve(&moment, rs_source_summary(study->source), time))
+        return rs_fail(error, "not every rank of %s calls %s. Give --%s a time such as 1.5s or 40%%", study->path,
+                       moment.kind == RS_MOMENT_INIT ? "MPI_Init" : "MPI_Finalize", name);
+    return true;
+}
+
+/* A default that would leave nothing of what the user asked for gives way to the trace's own end. */
+static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_study_span span, rs_error *error)
+{
+    const rs_summary *summary = rs_source_summary(study->source);
+    rs_window *window = &study->window;
+    *window = (rs_window){0, summary->duration};
+    if (!rs_study_time(study, arguments, "from", &window->from, error) ||
+        !rs_study_time(study, arguments, "to", &window->to, error))
+        return false;
+    bool from_given = rs_arguments_has(arguments, "from");
+    bool to_given = rs_arguments_has(arguments, "to");
+    if (from_given && window->from >= summary->duration)
+        return rs_fail_usage(error, "--from %s is not before the end of the trace, which lasts %s",
+                             rs_arguments_text(arguments, "from"), rs_label_time(summary->duration).text);
+    if (to_given && window->from >= window->to)
+        return rs_fail_usage(error, "the window from %s to %s is empty", rs_label_time(window->from).text,
+                             rs_label_time(window->to).text);
+    window->to = RS_MIN(window->to, summary->duration);
+
+    if (span == RS_STUDY_WORK && !from_given && summary->init > 0 && summary->init < window->to)
+        window->from = summary->init;
+    if (span == RS_STUDY_WORK && !to_given && summary->finalize > window->from)
+        window->to = summary->finalize;
+    return true;
+}
+
+static void say_default_window(const rs_study *study, const rs_arguments *arguments)
+{
+    bool after_init = !rs_arguments_has(arguments, "from") && study->window.from > 0;
+    bool before_finalize =
+        !rs_arguments_has(arguments, "to") && study->window.to < rs_source_summary(study->source)->duration;
+    if (after_init || before_finalize)
+        rs_say("showing %s%s to %s%s; --from 0 --to 100%% shows the whole trace.",
+               rs_label_time(study->window.from).text, after_init ? " (after MPI_Init)" : "",
+               rs_label_time(study->window.to).text, before_finalize ? " (before MPI_Finalize)" : "");
+}
+
+static void say_problems(const rs_study *study)
+{
+    const rs_summary *summary = rs_source_summary(study->source);
+    char list[RS_PROBLEM_COUNT * 64] = "";
+    for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++) {
+        size_t length = strlen(list);
+        if (summary->problems[problem] > 0)
+            snprintf(list + length, sizeof list - length, "%s%s %s", length ? ", " : "", rs_problem_name(problem),
+                     rs_label_count(summary->problems[problem]).text);
+    }
+    if (*list)
+        rs_say("%s %s (%s); `rankscape info` explains them.", study->path,
+               rs_summary_complete(summary) ? "has problems" : "is incomplete and has problems", list);
+}
+
+rs_caveat rs_study_caveat(const rs_study *study)
+{
+    const rs_run_facts *facts = &rs_source_summary(study->source)->facts;
+    rs_caveat caveat = {""};
+    if (facts->simulated)
+        snprintf(caveat.text, sizeof caveat.text, "Simulated: no program ran.");
+    else if (facts->sharing_ranks > 0)
+        snprintf(caveat.text, sizeof caveat.text, "%u ranks shared %u core%s, which distorts the times.",
+                 facts->sharing_ranks, facts->shared_cores, rs_plural(facts->shared_cores));
+    return caveat;
+}
+
+static rs_source *open_source(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error)
+{
+    rs_progress own = {0};
+    rs_bar *bar = progress ? NULL : rs_bar_create(&own);
+    rs_source *source = rs_source_open(path, options, progress ? progress : &own, error);
+    rs_bar_destroy(&bar);
+    return source;
+}
+
+bool rs_study_open(rs_study *study, const char *path, const rs_arguments *arguments, rs_study_span span,
+                   rs_progress *progress, rs_error *error)
+{
+    *study = (rs_study){.path = path};
+    rs_store_options options;
+    if (!rs_study_check(arguments, error) || !read_store_options(arguments, &options, error))
+        return false;
+    study->source = open_source(path, &options, progress, error);
+    if (!study->source)
+        return false;
+    const char *list = rs_arguments_text(arguments, "ranks");
+    uint32_t rank_count = rs_source_summary(study->source)->rank_count;
+    study->ranks = rs_rank_set_all(rank_count);
+    if ((list && !rs_rank_set_parse(&study->ranks, list, rank_count, error)) ||
+        !choose_window(study, arguments, span, error)) {
+        rs_study_release(study);
+        return false;
+    }
+    if (span == RS_STUDY_SUMMARY)
+        return true;
+    if (*rs_study_caveat(study).text)
+        rs_say("%s", rs_study_caveat(study).text);
+    say_problems(study);
+    say_default_window(study, arguments);
+    return true;
+}
+
+void rs_study_release(rs_study *study)
+{
+    rs_rank_set_release(&study->ranks);
+    rs_source_destroy(&study->source);
+}

@@ -1,0 +1,166 @@
+#include "app/cli/summary.h"
+
+#include <inttypes.h>
+
+#include "app/cli/json.h"
+
+typedef struct counts {
+    uint64_t visits;
+    uint64_t messages;
+    uint64_t message_bytes;
+    uint64_t collectives;
+    uint64_t locations;
+} counts;
+
+static rs_answer *ask_module(const rs_study *study, rs_window window, const char *module, rs_error *error)
+{
+    rs_query query = {.kind = RS_QUERY_MODULE, .window = window, .ranks = &study->ranks, .limit = 1};
+    snprintf(query.module, sizeof query.module, "%s", module);
+    return rs_source_ask(study->source, &query, NULL, error);
+}
+
+static bool is_whole_time(const rs_study *study)
+{
+    return study->window.from == 0 && study->window.to == rs_source_summary(study->source)->duration;
+}
+
+/* The index knows the counts of the whole trace. Those of a part are added up. */
+static bool count(const rs_study *study, counts *found, rs_error *error)
+{
+    const rs_summary *all = rs_source_summary(study->source);
+    *found = (counts){all->visits, all->messages, all->message_bytes, all->collectives, all->location_count};
+    if (is_whole_time(study) && !study->ranks.members)
+        return true;
+    rs_answer *answer = ask_module(study, study->window, "counts", error);
+    if (!answer)
+        return false;
+    *found = (counts){
+        .visits = (uint64_t)rs_table_get(&answer->table, 0, "visits").integer,
+        .messages = (uint64_t)rs_table_get(&answer->table, 0, "messages").integer,
+        .message_bytes = (uint64_t)rs_table_get(&answer->table, 0, "message_bytes").integer,
+        .collectives = (uint64_t)rs_table_get(&answer->table, 0, "collectives").integer,
+    };
+    for (uint32_t position = 0; position < study->ranks.count; position++)
+        found->locations += rs_source_rank(study->source, rs_rank_set_at(&study->ranks, position)).location_count;
+    rs_answer_destroy(&answer);
+    return true;
+}
+
+bool rs_summary_print_json(const rs_study *study, rs_error *error)
+{
+    const rs_summary *summary = rs_source_summary(study->source);
+    counts found;
+    if (!count(study, &found, error))
+        return false;
+    fputs("{\n", stdout);
+    if (summary->facts.sharing_ranks)
+        printf(" \"shared_cores\": {\"ranks\": %u, \"cores\": %u},\n", summary->facts.sharing_ranks,
+               summary->facts.shared_cores);
+    else
+        fputs(" \"shared_cores\": null,\n", stdout);
+    printf(" \"simulated\": %s,\n \"format\": ", summary->facts.simulated ? "true" : "false");
+    rs_json_text(summary->format);
+    printf(",\n \"ranks\": %u,\n \"locations\": %" PRIu64 ",\n \"duration_s\": ", study->ranks.count, found.locations);
+    rs_json_number(rs_seconds(study->window.to - study->window.from));
+    printf(",\n \"visits\": %" PRIu64 ",\n \"messages\": %" PRIu64 ",\n \"message_bytes\": %" PRIu64
+           ",\n \"collectives\": %" PRIu64 ",\n \"complete\": %s,\n \"problems\": {",
+           found.visits, found.messages, found.message_bytes, found.collectives,
+           rs_summary_complete(summary) ? "true" : "false");
+    const char *separator = "";
+    for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++) {
+        if (summary->problems[problem] == 0)
+            continue;
+        printf("%s\"%s\": %" PRIu64, separator, rs_problem_name(problem), summary->problems[problem]);
+        separator = ", ";
+    }
+    fputs("}\n}\n", stdout);
+    return true;
+}
+
+static void print_extent(const rs_study *study, const counts *found)
+{
+    const rs_summary *summary = rs_source_summary(study->source);
+    printf("  %-12s %s%s\n", "format", summary->format, rs_summary_complete(summary) ? "" : ", incomplete");
+    printf("  %-12s %s", "ranks", rs_label_count(study->ranks.count).text);
+    if (study->ranks.members)
+        printf(" of %s", rs_label_count(summary->rank_count).text);
+    if (found->locations != study->ranks.count)
+        printf(", with %s threads and device streams", rs_label_count(found->locations).text);
+    printf("\n  %-12s %s", "duration", rs_label_time(study->window.to - study->window.from).text);
+    if (!is_whole_time(study))
+        printf(", from %s to %s of %s", rs_label_time(study->window.from).text, rs_label_time(study->window.to).text,
+               rs_label_time(summary->duration).text);
+    else if (summary->init >= 0 && summary->finalize > summary->init)
+        printf(", of which %s between MPI_Init and MPI_Finalize",
+               rs_label_time(summary->finalize - summary->init).text);
+    putchar('\n');
+}
+
+static void print_problems(const rs_summary *summary)
+{
+    const char *heading = "problems";
+    for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++) {
+        if (summary->problems[problem] == 0)
+            continue;
+        printf("  %-12s %s: %s\n", heading, rs_problem_meaning(problem),
+               rs_label_count(summary->problems[problem]).text);
+        heading = "";
+    }
+    if (*heading)
+        printf("  %-12s none\n", heading);
+}
+
+bool rs_summary_print(const rs_study *study, rs_error *error)
+{
+    counts found;
+    if (!count(study, &found, error))
+        return false;
+    if (*rs_study_caveat(study).text)
+        printf("%s\n\n", rs_study_caveat(study).text);
+    rs_text_print(stdout, study->path);
+    putchar('\n');
+    print_extent(study, &found);
+    printf("  %-12s %s\n", "visits", rs_label_count(found.visits).text);
+    printf("  %-12s %s, carrying %s\n", "messages", rs_label_count(found.messages).text,
+           rs_label_bytes(found.message_bytes).text);
+    printf("  %-12s %s\n", "collectives", rs_label_count(found.collectives).text);
+    print_problems(rs_source_summary(study->source));
+    return true;
+}
+
+static bool print_culprit(const rs_study *study, rs_error *error)
+{
+    rs_query query = {
+        .kind = RS_QUERY_GRID,
+        .window = study->window,
+        .ranks = &study->ranks,
+        .count = study->ranks.count,
+        .rows = 1,
+        .columns = 1,
+    };
+    rs_answer *answer = rs_source_ask(study->source, &query, NULL, error);
+    if (!answer)
+        return false;
+    const rs_cell *all = answer->cells;
+    double seconds = rs_seconds(study->window.to - study->window.from);
+    printf("  %-12s %s, %.0f%% of all rank time", "waiting",
+           rs_label_seconds(all->waiting * seconds * study->ranks.count).text, 100.0 * all->waiting);
+    if (all->culprit != RS_NONE)
+        printf("; rank %u causes the most, %s", all->culprit, rs_label_seconds(all->caused_peak * seconds).text);
+    putchar('\n');
+    rs_answer_destroy(&answer);
+    return true;
+}
+
+bool rs_summary_print_balance(const rs_study *study, rs_error *error)
+{
+    rs_answer *answer = ask_module(study, study->window, "efficiency", error);
+    if (!answer)
+        return false;
+    printf("  %-12s %.0f%% = load balance %.0f%% x communication %.0f%%\n", "efficiency",
+           100 * rs_table_get(&answer->table, 0, "parallel").number,
+           100 * rs_table_get(&answer->table, 0, "load_balance").number,
+           100 * rs_table_get(&answer->table, 0, "communication").number);
+    rs_answer_destroy(&answer);
+    return print_culprit(study, error);
+}

@@ -1,0 +1,258 @@
+#include "app/cli/tables.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "app/cli/json.h"
+#include "base/text.h"
+
+/* Longer names push their own row's other cells along, and leave the other rows in line. */
+enum { WIDEST_COLUMN = 48 };
+
+const rs_option rs_table_options[] = {
+    {"json", 0, NULL, "print one JSON document"},
+    {"csv", 0, NULL, "print comma-separated values"},
+    {"sddf", 0, NULL, "print Pablo's self-describing data format, in ASCII"},
+    {0},
+};
+
+typedef struct rs_table_style {
+    const char *option;
+    void (*begin)(rs_table_printer *printer, const rs_table *table);
+    void (*row)(const rs_table_printer *printer, const rs_table *table, const rs_value *values);
+    const char *ending;
+} style;
+
+static const struct {
+    const char *type;
+    const char *unit;
+    const char *sddf_type;
+} types[] = {
+    [RS_COLUMN_TEXT] = {"text", "", "char"},
+    [RS_COLUMN_ID] = {"integer", "", "int"},
+    /* SDDF's int has 32 bits. */
+    [RS_COLUMN_COUNT] = {"integer", "", "double"},
+    [RS_COLUMN_BYTES] = {"integer", "B", "double"},
+    [RS_COLUMN_TIME] = {"number", "s", "double"},
+    [RS_COLUMN_INSTANT] = {"number", "s", "double"},
+    [RS_COLUMN_SHARE] = {"number", "", "double"},
+};
+
+/* `missing` stands for a number that has no value. */
+static void print_exact(rs_column_type type, rs_value value, void (*print_text)(const char *), const char *missing)
+{
+    if (type == RS_COLUMN_TEXT)
+        print_text(value.text);
+    else if (type == RS_COLUMN_TIME || type == RS_COLUMN_INSTANT || type == RS_COLUMN_SHARE)
+        fputs(isfinite(value.number) ? rs_label_exact(value.number).text : missing, stdout);
+    else
+        printf("%" PRId64, value.integer);
+}
+
+static void begin_json(rs_table_printer *printer, const rs_table *table)
+{
+    printf("{\"module\": \"%s\",\n \"columns\": [", table->name);
+    for (size_t index = 0; index < table->columns.count; index++) {
+        const rs_column *column = &table->columns.items[index];
+        printf("%s\n  {\"name\": \"%s\", \"type\": \"%s\", \"unit\": \"%s\"}", index ? "," : "", column->name,
+               types[column->type].type, types[column->type].unit);
+    }
+    fputs("],\n \"rows\": [", stdout);
+}
+
+static void json_row(const rs_table_printer *printer, const rs_table *table, const rs_value *values)
+{
+    fputs(printer->rows ? ",\n  {" : "\n  {", stdout);
+    for (size_t index = 0; index < table->columns.count; index++) {
+        printf("%s\"%s\": ", index ? ", " : "", table->columns.items[index].name);
+        print_exact(table->columns.items[index].type, values[index], rs_json_text, "null");
+    }
+    putchar('}');
+}
+
+/* Prints with `escape` before each of the special characters. */
+static void print_escaped(const char *text, const char *special, char escape)
+{
+    while (*text) {
+        size_t length = strcspn(text, special);
+        char *plain = rs_text_new("%.*s", (int)length, text);
+        rs_text_print(stdout, plain);
+        free(plain);
+        text += length;
+        if (*text)
+            printf("%c%c", escape, *text++);
+    }
+}
+
+/* A spreadsheet runs a cell that begins like a formula, unless an apostrophe stands first. */
+static void csv_text(const char *text)
+{
+    bool quoted = strpbrk(text, ",\";") != NULL;
+    fputs(quoted ? "\"" : "", stdout);
+    fputs(*text && strchr("=+-@", *text) ? "'" : "", stdout);
+    print_escaped(text, "\"", '"');
+    fputs(quoted ? "\"" : "", stdout);
+}
+
+static void begin_csv(rs_table_printer *printer, const rs_table *table)
+{
+    for (size_t index = 0; index < table->columns.count; index++)
+        printf("%s%s", index ? "," : "", table->columns.items[index].name);
+    putchar('\n');
+}
+
+static void csv_row(const rs_table_printer *printer, const rs_table *table, const rs_value *values)
+{
+    for (size_t index = 0; index < table->columns.count; index++) {
+        fputs(index ? "," : "", stdout);
+        print_exact(table->columns.items[index].type, values[index], csv_text, "");
+    }
+    putchar('\n');
+}
+
+static void sddf_text(const char *text)
+{
+    /* The array's size is the bytes that it holds once replacements are made. */
+    char *safe;
+    size_t size;
+    FILE *stream = open_memstream(&safe, &size);
+    if (!stream)
+        return;
+    rs_text_print(stream, text);
+    fclose(stream);
+    printf("[%zu] { \"", size);
+    print_escaped(safe, "\"\\", '\\');
+    fputs("\" }", stdout);
+    free(safe);
+}
+
+static void begin_sddf(rs_table_printer *printer, const rs_table *table)
+{
+    printf("SDDFA\n#1:\n\"%s\" {\n", table->name);
+    for (size_t index = 0; index < table->columns.count; index++) {
+        const rs_column *column = &table->columns.items[index];
+        if (*types[column->type].unit)
+            printf("  // \"unit\" \"%s\"\n", types[column->type].unit);
+        printf("  %s \"%s\"%s;\n", types[column->type].sddf_type, column->name,
+               column->type == RS_COLUMN_TEXT ? "[]" : "");
+    }
+    fputs("};;\n", stdout);
+}
+
+static void sddf_row(const rs_table_printer *printer, const rs_table *table, const rs_value *values)
+{
+    printf("\"%s\" { ", table->name);
+    for (size_t index = 0; index < table->columns.count; index++) {
+        fputs(index ? ", " : "", stdout);
+        print_exact(table->columns.items[index].type, values[index], sddf_text, "nan");
+    }
+    fputs(" };;\n", stdout);
+}
+
+/* Instants are told apart by their last digits, so they keep them all. */
+static rs_label label_of(const rs_column *column, rs_value value)
+{
+    rs_label label = {"-"};
+    if (column->type == RS_COLUMN_ID)
+        snprintf(label.text, sizeof label.text, "%" PRId64, value.integer);
+    else if (column->type == RS_COLUMN_COUNT)
+        label = rs_label_count((uint64_t)value.integer);
+    else if (column->type == RS_COLUMN_BYTES)
+        label = rs_label_bytes((uint64_t)value.integer);
+    else if (isfinite(value.number) && column->type == RS_COLUMN_SHARE)
+        snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value.number);
+    else if (isfinite(value.number) && column->type == RS_COLUMN_INSTANT)
+        snprintf(label.text, sizeof label.text, "%.9f s", value.number);
+    else if (isfinite(value.number))
+        label = rs_label_seconds(value.number);
+    return label;
+}
+
+/* The unit stands in each cell. */
+static rs_label heading_of(const rs_column *column)
+{
+    size_t suffix = strcmp(types[column->type].unit, "s") == 0 ? strlen("_s") : 0;
+    rs_label label;
+    snprintf(label.text, sizeof label.text, "%.*s", (int)(strlen(column->name) - suffix), column->name);
+    return label;
+}
+
+static void print_cell(const rs_table_printer *printer, const rs_table *table, size_t index, const char *text)
+{
+    size_t length = rs_text_length(text);
+    int padding = length < printer->widths.items[index] ? (int)(printer->widths.items[index] - length) : 0;
+    bool left = table->columns.items[index].type == RS_COLUMN_TEXT;
+    printf("%*s", left ? 0 : padding, "");
+    rs_text_print(stdout, text);
+    if (index + 1 == table->columns.count)
+        putchar('\n');
+    else
+        printf("%*s  ", left ? padding : 0, "");
+}
+
+static void begin_text(rs_table_printer *printer, const rs_table *table)
+{
+    for (size_t index = 0; index < table->columns.count; index++) {
+        const rs_column *column = &table->columns.items[index];
+        size_t width = strlen(heading_of(column).text);
+        for (size_t row = 0; row < table->row_count; row++) {
+            rs_value value = rs_table_row(table, row)[index];
+            size_t length = column->type == RS_COLUMN_TEXT ? rs_text_length(value.text)
+                                                           : rs_text_length(label_of(column, value).text);
+            width = RS_MAX(width, length);
+        }
+        RS_ARRAY_PUSH(printer->widths, RS_MIN(width, WIDEST_COLUMN));
+        print_cell(printer, table, index, heading_of(column).text);
+    }
+}
+
+static void text_row(const rs_table_printer *printer, const rs_table *table, const rs_value *values)
+{
+    for (size_t index = 0; index < table->columns.count; index++) {
+        const rs_column *column = &table->columns.items[index];
+        if (column->type == RS_COLUMN_TEXT)
+            print_cell(printer, table, index, values[index].text);
+        else
+            print_cell(printer, table, index, label_of(column, values[index]).text);
+    }
+}
+
+static const style for_people = {NULL, begin_text, text_row, ""};
+static const style for_programs[] = {
+    {"json", begin_json, json_row, "]}\n"},
+    {"csv", begin_csv, csv_row, ""},
+    {"sddf", begin_sddf, sddf_row, ""},
+};
+
+bool rs_table_printer_init(rs_table_printer *printer, const rs_arguments *arguments, rs_error *error)
+{
+    *printer = (rs_table_printer){0};
+    for (const style *other = for_programs; other < for_programs + RS_COUNT(for_programs); other++) {
+        if (!rs_arguments_has(arguments, other->option))
+            continue;
+        if (printer->style)
+            return rs_fail_usage(error, "choose one of --%s and --%s", printer->style->option, other->option);
+        printer->style = other;
+    }
+    return true;
+}
+
+bool rs_table_print_rows(void *context, const rs_table *rows, rs_error *error)
+{
+    rs_table_printer *printer = context;
+    const style *chosen = printer->style ? printer->style : &for_people;
+    if (!printer->begun)
+        chosen->begin(printer, rows);
+    printer->begun = true;
+    for (size_t row = 0; row < rows->row_count; row++, printer->rows++)
+        chosen->row(printer, rows, rs_table_row(rows, row));
+    return !ferror(stdout) || rs_fail_errno(error, "cannot write to standard output");
+}
+
+void rs_table_printer_release(rs_table_printer *printer)
+{
+    if (printer->begun && printer->style)
+        fputs(printer->style->ending, stdout);
+    RS_ARRAY_RELEASE(printer->widths);
+}
