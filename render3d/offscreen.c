@@ -66,22 +66,22 @@ rs_offscreen *rs_offscreen_create(uint32_t width, uint32_t height, rs_error *err
     return offscreen;
 }
 
-void rs_offscreen_destroy(rs_offscreen **address)
+void rs_offscreen_destroy(rs_offscreen **offscreen)
 {
-    rs_offscreen *offscreen = *address;
-    if (!offscreen)
+    rs_offscreen *self = *offscreen;
+    if (!self)
         return;
-    if (offscreen->target.framebuffer)
-        rs_target_release(&offscreen->target);
+    if (self->target.framebuffer)
+        rs_target_release(&self->target);
     /* The display stays open: all contexts of the process share it, and closing it unloads the driver, which then
      * leaks what it had set up. */
-    if (offscreen->context != EGL_NO_CONTEXT) {
-        eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglDestroyContext(offscreen->display, offscreen->context);
+    if (self->context != EGL_NO_CONTEXT) {
+        eglMakeCurrent(self->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglDestroyContext(self->display, self->context);
     }
-    free(offscreen->pixels);
-    free(offscreen);
-    *address = NULL;
+    free(self->pixels);
+    free(self);
+    *offscreen = NULL;
 }
 
 bool rs_offscreen_read(rs_offscreen *offscreen, rs_image *image, rs_error *error)

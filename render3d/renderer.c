@@ -34,18 +34,18 @@ rs_renderer *rs_renderer_create(rs_error *error)
     return renderer;
 }
 
-void rs_renderer_destroy(rs_renderer **address)
+void rs_renderer_destroy(rs_renderer **renderer)
 {
-    rs_renderer *renderer = *address;
-    if (!renderer)
+    rs_renderer *self = *renderer;
+    if (!self)
         return;
-    rs_flat_release(&renderer->flat);
-    rs_relief_release(&renderer->relief);
-    rs_textures_release(&renderer->textures);
-    rs_target_release(&renderer->multisampled);
-    rs_target_release(&renderer->world);
-    free(renderer);
-    *address = NULL;
+    rs_flat_release(&self->flat);
+    rs_relief_release(&self->relief);
+    rs_textures_release(&self->textures);
+    rs_target_release(&self->multisampled);
+    rs_target_release(&self->world);
+    free(self);
+    *renderer = NULL;
 }
 
 static float measure(void *typeface, const char *text, rs_font_style style)

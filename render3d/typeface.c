@@ -70,20 +70,20 @@ rs_typeface *rs_typeface_create(rs_error *error)
     return typeface;
 }
 
-void rs_typeface_destroy(rs_typeface **address)
+void rs_typeface_destroy(rs_typeface **typeface)
 {
-    rs_typeface *typeface = *address;
-    if (!typeface)
+    rs_typeface *self = *typeface;
+    if (!self)
         return;
-    FT_Done_FreeType(typeface->library);
-    for (size_t index = 0; index < typeface->fonts.count; index++)
-        free(typeface->fonts.items[index].path);
-    RS_ARRAY_RELEASE(typeface->fonts);
-    rs_map_release(&typeface->shapes);
-    rs_map_release(&typeface->glyphs);
-    free(typeface->atlas.coverage);
-    free(typeface);
-    *address = NULL;
+    FT_Done_FreeType(self->library);
+    for (size_t index = 0; index < self->fonts.count; index++)
+        free(self->fonts.items[index].path);
+    RS_ARRAY_RELEASE(self->fonts);
+    rs_map_release(&self->shapes);
+    rs_map_release(&self->glyphs);
+    free(self->atlas.coverage);
+    free(self);
+    *typeface = NULL;
 }
 
 rs_atlas *rs_typeface_atlas(rs_typeface *typeface)

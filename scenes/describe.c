@@ -8,12 +8,19 @@
 #include "scenes/canvas.h"
 #include "scenes/ticks.h"
 
+bool rs_is_main_thread(const rs_source *source, uint32_t location)
+{
+    return rs_source_rank(source, rs_source_location(source, location).rank).first_location == location;
+}
+
 rs_span_look rs_span_look_of(const rs_source *source, const rs_span *span)
 {
     rs_region region = rs_source_region(source, span->region);
     bool waits = span->depth == RS_NONE && span->waiting > 0;
     return (rs_span_look){
-        .name = span->region == RS_REGION_UNNAMED ? "computing" : region.name,
+        .name = span->region != RS_REGION_UNNAMED           ? region.name
+                : rs_is_main_thread(source, span->location) ? "computing"
+                                                            : "outside any region",
         .state = waits ? RS_STATE_WAITING : rs_state_of(region.activity),
         .tone = region.tone,
     };

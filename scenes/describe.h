@@ -9,6 +9,8 @@ bool rs_pick_extent(const rs_stage_parameters *trace, const rs_pick *pick, rs_pi
 rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
                                 rs_pick_role role);
 
+bool rs_is_main_thread(const rs_source *source, uint32_t location);
+
 /* How a span is shown. Its name may be any bytes. */
 typedef struct rs_span_look {
     const char *name;

@@ -22,19 +22,19 @@ rs_stage *rs_stage_create(const rs_stage_parameters *parameters)
     return stage;
 }
 
-void rs_stage_destroy(rs_stage **address)
+void rs_stage_destroy(rs_stage **stage)
 {
-    rs_stage *stage = *address;
-    if (!stage)
+    rs_stage *self = *stage;
+    if (!self)
         return;
-    for (size_t index = 0; index < stage->states.count; index++) {
-        rs_scenes[index]->methods->release(stage->states.items[index]);
-        free(stage->states.items[index]);
+    for (size_t index = 0; index < self->states.count; index++) {
+        rs_scenes[index]->methods->release(self->states.items[index]);
+        free(self->states.items[index]);
     }
-    RS_ARRAY_RELEASE(stage->states);
-    rs_canvas_release(&stage->canvas);
-    free(stage);
-    *address = NULL;
+    RS_ARRAY_RELEASE(self->states);
+    rs_canvas_release(&self->canvas);
+    free(self);
+    *stage = NULL;
 }
 
 const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_frame *frame)

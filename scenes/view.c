@@ -11,7 +11,7 @@ static const double READABLE_RANKS = 32;
 
 /* Relative to a first camera that looks down by about half a radian: never underground, never over the top. */
 static const float LOWEST_TILT = -0.48F;
-static const float HIGHEST_TILT = 0.98F;
+static const float HIGHEST_TILT = 1.0F;
 static const float LEAST_CLOSENESS = -1;
 static const float MOST_CLOSENESS = 3;
 

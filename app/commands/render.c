@@ -1,3 +1,129 @@
-#include "app/commands/command.h"
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
 
-const rs_command rs_command_render = {.name = "render", .summary = ""};
+#include "app/commands/command.h"
+#include "app/export/picture.h"
+
+enum { LEAST_WIDTH = 320, LEAST_HEIGHT = 200, LONGEST_SIDE = 8192 };
+
+static const rs_option options[] = {
+    {"output", 'o', "FILE.png", "the picture to write"},
+    {"scene", 0, "NAME", "timeline (the default) or terrain"},
+    {"size", 0, "WxH", "in pixels; 1600x900 by default"},
+    {"at", 0, "TIME", "draw the playhead at this time"},
+    {"theme", 0, "dark|light", "dark by default; light suits print and projectors"},
+    {"expand", 0, "RANKS", "show the threads and nested calls of these ranks in the timeline, or of none"},
+    {0},
+};
+
+static bool check_output(const char *path, rs_error *error)
+{
+    if (!path)
+        return rs_fail_usage(error, "render needs a file to write. Add -o FILE.png.");
+    const char *extension = strrchr(path, '.');
+    if (!extension || strcasecmp(extension, ".png") != 0)
+        return rs_fail_usage(error, "%s: render writes PNG pictures. Give a name that ends in .png.", path);
+    return true;
+}
+
+/* Steps over the digits. Gives 0 if there are none, or if they make a side too long. */
+static uint32_t read_side(const char **text)
+{
+    char *end = NULL;
+    unsigned long side = isdigit((unsigned char)**text) ? strtoul(*text, &end, 10) : 0;
+    if (end)
+        *text = end;
+    return side <= LONGEST_SIDE ? (uint32_t)side : 0;
+}
+
+static bool read_size(const char *text, rs_picture *picture, rs_error *error)
+{
+    if (!text)
+        return true;
+    const char *rest = text;
+    picture->width = read_side(&rest);
+    if (*rest == 'x') {
+        rest++;
+        picture->height = read_side(&rest);
+    }
+    if (*rest || picture->width < LEAST_WIDTH || picture->height < LEAST_HEIGHT)
+        return rs_fail_usage(error, "--size %s: give a width and a height from %dx%d to %dx%d, such as 1920x1080.",
+                             text, LEAST_WIDTH, LEAST_HEIGHT, LONGEST_SIDE, LONGEST_SIDE);
+    return true;
+}
+
+static bool read_look(const rs_arguments *arguments, rs_picture *picture, rs_error *error)
+{
+    const char *scene = rs_arguments_text(arguments, "scene");
+    const char *theme = rs_arguments_text(arguments, "theme");
+    picture->theme = theme && strcmp(theme, "light") == 0 ? RS_THEME_LIGHT : RS_THEME_DARK;
+    picture->scene = scene ? rs_scene_find(scene, error) : &rs_scene_timeline;
+    if (!picture->scene)
+        return false;
+    if (picture->scene->spatial && rs_arguments_has(arguments, "expand"))
+        return rs_fail_usage(error, "--expand does nothing in the %s. Leave it out, or choose --scene timeline.",
+                             scene);
+    return read_size(rs_arguments_text(arguments, "size"), picture, error);
+}
+
+static bool read_playhead(const rs_study *study, const rs_arguments *arguments, rs_picture *picture, rs_error *error)
+{
+    picture->has_playhead = rs_arguments_has(arguments, "at");
+    if (!rs_study_time(study, arguments, "at", &picture->playhead, error))
+        return false;
+    rs_window window = study->window;
+    if (picture->has_playhead && (picture->playhead < window.from || picture->playhead > window.to))
+        return rs_fail_usage(
+            error, "--at %s lies outside the picture, which shows %s to %s. Move it, or --from and --to.",
+            rs_arguments_text(arguments, "at"), rs_label_time(window.from).text, rs_label_time(window.to).text);
+    return true;
+}
+
+static bool read_expansion(const rs_study *study, const char *text, rs_expansion *expanded, rs_error *error)
+{
+    expanded->chosen = text != NULL;
+    if (!text || strcmp(text, "none") == 0)
+        return true;
+    rs_rank_set ranks = {0};
+    if (!rs_rank_set_parse(&ranks, text, rs_source_summary(study->source)->rank_count, error))
+        return false;
+    bool fits = ranks.count <= RS_VIEW_EXPANDED_LIMIT ||
+                rs_fail_usage(error, "--expand %s: choose at most %d ranks.", text, RS_VIEW_EXPANDED_LIMIT);
+    while (fits && expanded->count < ranks.count) {
+        uint32_t rank = rs_rank_set_at(&ranks, expanded->count);
+        expanded->ranks[expanded->count++] = rank;
+        fits = rs_rank_set_position(&study->ranks, rank) != RS_NONE ||
+               rs_fail_usage(error, "--expand %s: rank %u is not shown. Add it to --ranks.", text, rank);
+    }
+    rs_rank_set_release(&ranks);
+    return fits;
+}
+
+static int run(const rs_arguments *arguments, rs_error *error)
+{
+    const char *path = rs_arguments_text(arguments, "output");
+    rs_picture picture = {0};
+    rs_study study = {0};
+    bool written = check_output(path, error) && read_look(arguments, &picture, error) &&
+                   rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
+                   read_playhead(&study, arguments, &picture, error) &&
+                   read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture.expanded, error) &&
+                   rs_picture_write(&study, &picture, path, error);
+    rs_study_release(&study);
+    return written ? RS_EXIT_DONE : RS_EXIT_FAILED;
+}
+
+const rs_command rs_command_render = {
+    .name = "render",
+    .operands = "TRACE -o FILE.png",
+    .summary = "draw a scene into a picture, with no display",
+    .description =
+        "Draws a scene of the window into a PNG file, with its title, axes and legend. The timeline shows what\n"
+        "each rank does; in the terrain, a rank that keeps the others waiting rises as a ridge.",
+    .example = "render run.rks --scene terrain -o terrain.png",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .options = {options, rs_study_options},
+    .run = run,
+};

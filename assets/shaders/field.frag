@@ -8,7 +8,7 @@ uniform vec3 tints[3];
 uniform vec3 haze;
 uniform float contour;
 
-const float LOWLAND_HAZE = 0.22; // on a dark background, dims the low ground so that heights stand out
+const float LOWLAND_HAZE = 0.27; // quietens the low ground so that heights stand out; less on a light background
 const float CONTOUR_SHADE = 0.22;
 
 vec3 own_color()
@@ -35,6 +35,6 @@ void main()
     float pixels_away = abs(level - max(round(level), 1.0)) / max(fwidth(level), 1e-4);
     color *= 1.0 - CONTOUR_SHADE * clamp(1.1 - pixels_away, 0.0, 1.0);
 #endif
-    float hazy = light.y + LOWLAND_HAZE * (1.0 - haze.g);
+    float hazy = light.y + LOWLAND_HAZE * (1.0 - haze.g / 2.0);
     pixel = vec4(mix(color, haze, hazy * (1.0 - tinted)), 1.0);
 }

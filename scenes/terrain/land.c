@@ -15,9 +15,10 @@ static const float LONGEST_PERIOD = 1.0F / 5;
 static const float SPREAD_A_PERIOD = 0.3F;
 static const double LEAST_CORRELATION = 0.25;
 
-/* Half the width of a ridge's foot: in rows, and at the least as a share of all ranks. */
+/* Half the width of a ridge's foot: in rows, within limits that are shares of all ranks. */
 static const float RIDGE_ROWS = 0.72F;
 static const float NARROWEST_RIDGE = 0.06F;
+static const float WIDEST_RIDGE = 0.15F;
 static const float LOW_GROUND = 0.04F;
 
 /* The waiting that all rows cause in each column, less its mean. */
@@ -133,7 +134,7 @@ static float row_width(const rs_land *land)
 
 static float ridge_reach(const rs_land *land)
 {
-    return fmaxf(RIDGE_ROWS * row_width(land), NARROWEST_RIDGE);
+    return RS_CLAMP(RIDGE_ROWS * row_width(land), NARROWEST_RIDGE, WIDEST_RIDGE);
 }
 
 /* The share of a row's height that its ridge has at `across`. Within `slack` of the crest it has all, so that a mesh

@@ -18,8 +18,8 @@ static const float FULL_HEIGHT = 0.42F;
 static rs_point half_size(rs_box area, uint32_t ranks)
 {
     float aspect = (area.right - area.left) / (area.bottom - area.top);
-    float depth = fminf(0.22F + 0.13F * log2f((float)ranks), 0.80F);
-    return (rs_point){RS_CLAMP(0.64F * aspect, 0.6F, 1.7F), FULL_HEIGHT / 2, depth};
+    float depth = fminf(0.3F + 0.25F * log2f((float)ranks), 0.80F);
+    return (rs_point){RS_CLAMP(0.66F * aspect, 0.6F, 1.7F), FULL_HEIGHT / 2, depth};
 }
 
 static void aim(rs_terrain *terrain, const rs_shot *shot)

@@ -6,10 +6,12 @@
 
 /* In points. */
 static const float AREA_AN_ARROW = 2200;
+static const float AREA_AN_ARROW_OVER_THIN_ROWS = 8800;
 static const float LOWEST_PITCH = 3;
 static const float HEAD_LENGTH = 6;
 
 static const float HEAD_SPREAD = 0.42F;
+static const float CASING_OPACITY = 0.3F;
 static const size_t FEW_ARROWS = 48; /* more are drawn fainter */
 
 /* The bar on which a location's messages start and end; beyond the plot for a rank that is scrolled out of it. */
@@ -106,25 +108,30 @@ void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
     rs_canvas *canvas = shot->canvas;
     rs_box plot = layout->plot;
     float area = (plot.right - plot.left) * (plot.bottom - plot.top) / (layout->scale * layout->scale);
-    rs_query query = {
-        .kind = RS_QUERY_MESSAGES,
-        .window = layout->window,
-        .ranks = shot->trace->ranks,
-        .first = layout->shown.first,
-        .count = layout->shown.count,
-        .limit = 1 + (uint32_t)(area / AREA_AN_ARROW / (layout->pitch < LOWEST_PITCH * layout->scale ? 4 : 1))};
+    float arrows = area / (layout->pitch < LOWEST_PITCH * layout->scale ? AREA_AN_ARROW_OVER_THIN_ROWS : AREA_AN_ARROW);
+    rs_query query = {.kind = RS_QUERY_MESSAGES,
+                      .window = layout->window,
+                      .ranks = shot->trace->ranks,
+                      .first = layout->shown.first,
+                      .count = layout->shown.count,
+                      .limit = 1 + (uint32_t)arrows};
     const rs_answer *answer = rs_asker_get(shot->trace->asker, "timeline messages", 0, &query);
     timeline->arrows.count = 0;
     if (!answer)
         return;
     write_count(layout, canvas, answer);
-    rs_color color = rs_color_faded(canvas->palette->message, answer->messages.count > FEW_ARROWS ? 0.6F : 0.9F);
+    rs_color color = rs_color_faded(canvas->palette->message, answer->messages.count > FEW_ARROWS ? 0.7F : 1);
+    float width = fmaxf(canvas->scale, 1);
     rs_canvas_group(canvas, "arrows", RS_LAYER_SCREEN, plot);
     for (size_t index = 0; index < answer->messages.count; index++) {
         rs_arrow arrow;
         if (!rs_timeline_arrow(timeline, &answer->messages.items[index], &arrow))
             continue;
         RS_ARRAY_PUSH(timeline->arrows, arrow);
-        draw_arrow(canvas, &arrow, fmaxf(canvas->scale, 1), color);
+        /* A casing, or it would be lost on amber. */
+        rs_canvas_line(canvas, arrow.from, arrow.to, width + 2,
+                       rs_color_faded(canvas->palette->background, CASING_OPACITY));
     }
+    for (size_t index = 0; index < timeline->arrows.count; index++)
+        draw_arrow(canvas, &timeline->arrows.items[index], width, color);
 }

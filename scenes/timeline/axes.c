@@ -1,6 +1,7 @@
 /* The timeline's ruler, its labels of ranks and lanes, and its playhead. */
 #include <math.h>
 
+#include "scenes/describe.h"
 #include "scenes/ticks.h"
 #include "scenes/timeline/timeline.h"
 
@@ -136,7 +137,7 @@ static const char *lane_name(const rs_shot *shot, const rs_lane *lane)
     if (lane->depth != RS_NONE)
         return rs_arena_format(texts, lane->deeper ? "depth %u (+%u)" : "depth %u", lane->depth, lane->deeper);
     rs_location location = rs_source_location(shot->trace->source, lane->location);
-    if (rs_source_rank(shot->trace->source, location.rank).first_location == lane->location)
+    if (rs_is_main_thread(shot->trace->source, lane->location))
         return rs_arena_format(texts, "rank %u", location.rank);
     return location.name;
 }

@@ -12,6 +12,7 @@ enum {
     TALLEST_ROW = 150,
     ROOMY_ROW = 14,
     WIDEST_GAP = 16,
+    LANE_PADDING = 5,
     LOWEST_LANE = 13,
     TALLEST_LANE = 24,
     AUTOMATIC_ROW = 26, /* that ranks keep when they are expanded unasked */
@@ -129,12 +130,14 @@ static void place_lanes(rs_layout *layout, float height)
     for (size_t index = 0; index < layout->openings.count; index++) {
         rs_opening *opening = &layout->openings.items[index];
         float top = rs_layout_row(layout, opening->position).bottom;
+        opening->height = layout->padding;
         for (; next < layout->lanes.count && layout->lanes.items[next].position == opening->position; next++) {
             rs_lane *lane = &layout->lanes.items[next];
             lane->top = top + opening->height + 1;
             opening->height += height;
             lane->bottom = top + opening->height;
         }
+        opening->height += layout->padding;
     }
 }
 
@@ -143,6 +146,10 @@ static void place_rows(rs_layout *layout, float lane_height)
     rs_box *plot = &layout->plot;
     float count = (float)layout->shown.count;
     float for_rows = plot->bottom - plot->top - lane_height * (float)layout->lanes.count;
+    bool dense = for_rows / count < ROOMY_ROW * layout->scale;
+    float paddings = 2 * (float)layout->openings.count;
+    layout->padding = dense ? floorf(fminf(LANE_PADDING * layout->scale, for_rows / (4 * paddings + 1))) : 0;
+    for_rows -= paddings * layout->padding;
     layout->pitch = fminf(for_rows / count, TALLEST_ROW * layout->scale);
     layout->gap = layout->pitch < SMALLEST_PITCH_WITH_GAP * layout->scale
                       ? 0

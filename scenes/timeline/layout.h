@@ -29,6 +29,7 @@ typedef struct rs_layout {
     rs_positions shown;
     float pitch;                   /* pixels from one rank to the next */
     float gap;                     /* the part of that which is empty, at its top */
+    float padding;                 /* above and below a rank's lanes, where rows have no gap to set them off */
     RS_ARRAY(rs_opening) openings; /* from the top down */
     RS_ARRAY(rs_lane) lanes;       /* from the top down */
 } rs_layout;

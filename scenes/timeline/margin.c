@@ -5,12 +5,12 @@
 #include "scenes/timeline/timeline.h"
 
 /* In points. */
-enum { MARGIN_GAP = 12, THINNEST_BAR = 3, THICKEST_BAR = 18, NOTE_HEIGHT = 15, NOTE_GAP = 5 };
+enum { MARGIN_GAP = 12, THINNEST_BAR = 4, THICKEST_BAR = 18, NOTE_HEIGHT = 15, NOTE_GAP = 5, DASH = 5 };
 
 enum { MOST_NOTES = 8 };
 
 /* Of the room: the longest bar leaves the rest to its note, and a shorter one than this gets none. */
-static const float LONGEST_BAR = 0.55F;
+static const float LONGEST_BAR = 0.48F;
 static const float SHORTEST_NOTED_BAR = 0.07F;
 
 static int longest_first(const void *one, const void *other)
@@ -88,6 +88,23 @@ static void write_notes(const rs_timeline *timeline, const rs_shot *shot, rs_box
     }
 }
 
+/* Leads the eye along the row of a culprit that is too thin to show. */
+static void draw_guide(const rs_timeline *timeline, const rs_shot *shot)
+{
+    const rs_layout *layout = &timeline->layout;
+    if (!shot->blame.stands_out || layout->pitch >= 2 || timeline->bars.count == 0 ||
+        timeline->bars.items[0].rank != shot->blame.culprit)
+        return;
+    rs_canvas *canvas = shot->canvas;
+    float dash = rs_canvas_pixels(canvas, DASH);
+    float top = floorf(middle(&timeline->bars.items[0]));
+    for (uint32_t step = 0; step < rs_layout_columns(layout); step += 2 * (uint32_t)dash) {
+        float left = layout->plot.left + (float)step;
+        rs_canvas_box(canvas, (rs_box){left, top, left + dash, top + rs_canvas_pixels(canvas, 1)},
+                      canvas->palette->caused[1]);
+    }
+}
+
 void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot)
 {
     const rs_layout *layout = &timeline->layout;
@@ -113,5 +130,6 @@ void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot)
         rs_color tip = rs_color_mix(palette->caused[0], palette->caused[1], (box.right - box.left) / longest);
         rs_canvas_gradient(canvas, box, palette->caused[0], tip);
     }
+    draw_guide(timeline, shot);
     write_notes(timeline, shot, margin);
 }
