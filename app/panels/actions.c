@@ -1,0 +1,228 @@
+#include "app/panels/actions.h"
+
+#include <math.h>
+
+#define ZOOM_STEP 2.0
+#define PAN_STEP 0.2       /* of what is visible */
+#define PLAYHEAD_STEP 0.01 /* of the visible window */
+
+static const double SLOWEST_SPEED = 1e-9;
+static const double FASTEST_SPEED = 1e6;
+static const double BETWEEN_SPEEDS = 1.01; /* keeps a step from rounding back to where it was */
+
+static void play(rs_desk *desk, double direction)
+{
+    rs_playback *playback = &desk->view.playback;
+    bool backward = direction < 0;
+    if (playback->playing && (!backward || playback->backward))
+        playback->playing = false;
+    else
+        rs_view_play(&desk->view, backward);
+}
+
+/* Takes the window along if the playhead would be out of sight. */
+static void seek(rs_view *view, rs_time time)
+{
+    rs_view_seek(view, time);
+    time = view->playback.playhead;
+    rs_time length = view->window.to - view->window.from;
+    if (time < view->window.from || time > view->window.to)
+        rs_view_show_window(view, (rs_window){time - length / 2, time - length / 2 + length});
+}
+
+static void jump(rs_desk *desk, double direction)
+{
+    rs_window range = desk->view.playback.loop ? desk->view.window : desk->view.bounds;
+    seek(&desk->view, direction < 0 ? range.from : range.to);
+}
+
+static void step(rs_desk *desk, double share)
+{
+    rs_view *view = &desk->view;
+    double length = fmax(fabs(share) * (double)(view->window.to - view->window.from), 1);
+    view->playback.playing = false;
+    seek(view, view->playback.playhead + (rs_time)copysign(length, share));
+}
+
+/* To the next of 1, 2, 5, 10 and so on. */
+static void change_speed(rs_desk *desk, double direction)
+{
+    static const double marks[] = {0.5, 1, 2, 5, 10, 20};
+    double speed = desk->view.playback.speed;
+    double decade = pow(10, floor(log10(speed)));
+    size_t above = 1;
+    double beyond = direction > 0 ? speed * BETWEEN_SPEEDS : speed / BETWEEN_SPEEDS;
+    while (above + 1 < RS_COUNT(marks) && marks[above] * decade < beyond)
+        above++;
+    double next = marks[direction > 0 ? above : above - 1] * decade;
+    desk->view.playback.speed = RS_CLAMP(next, SLOWEST_SPEED, FASTEST_SPEED);
+}
+
+static void toggle_loop(rs_desk *desk, double unused)
+{
+    desk->view.playback.loop = !desk->view.playback.loop;
+}
+
+static void toggle_sound(rs_desk *desk, double unused)
+{
+    desk->habits.muted = !desk->habits.muted;
+}
+
+/* About the selection if that is in sight, and otherwise about the middle. */
+static void zoom_time(rs_desk *desk, double factor)
+{
+    rs_view *view = &desk->view;
+    double pivot = (double)(view->selection.time - view->window.from) / (double)(view->window.to - view->window.from);
+    bool in_sight = view->selection.kind != RS_PICK_NOTHING && pivot >= 0 && pivot <= 1;
+    rs_view_zoom_time(view, factor, in_sight ? pivot : 0.5);
+}
+
+static void pan_time(rs_desk *desk, double share)
+{
+    rs_view_pan_time(&desk->view, share);
+}
+
+static void zoom_ranks(rs_desk *desk, double factor)
+{
+    rs_view_zoom_ranks(&desk->view, factor, 0.5);
+}
+
+static void pan_ranks(rs_desk *desk, double share)
+{
+    rs_view_pan_ranks(&desk->view, copysign(fmax(fabs(share), 1 / desk->view.count_shown), share));
+}
+
+static void frame_selection(rs_desk *desk, double unused)
+{
+    if (desk->view.selection.kind == RS_PICK_NOTHING)
+        desk->notice = "Nothing is selected: click something in the scene first";
+    rs_stage_frame_selection(desk->panes[RS_PANE_MAIN].stage, &desk->view);
+}
+
+static void reset(rs_desk *desk, double unused)
+{
+    rs_view_reset(&desk->view);
+}
+
+static void retrace(rs_desk *desk, double direction)
+{
+    if (direction < 0)
+        rs_history_undo(&desk->history, &desk->view);
+    else
+        rs_history_redo(&desk->history, &desk->view);
+    desk->retraced = true;
+}
+
+static void toggle_link(rs_desk *desk, double unused)
+{
+    if (desk->view.scene->spatial)
+        desk->habits.linked = !desk->habits.linked;
+    else
+        desk->notice = "The timeline can be shown below a 3D scene";
+}
+
+static void toggle_side(rs_desk *desk, double unused)
+{
+    desk->habits.side_hidden = !desk->habits.side_hidden;
+}
+
+static void toggle_theme(rs_desk *desk, double unused)
+{
+    desk->view.theme = desk->view.theme == RS_THEME_DARK ? RS_THEME_LIGHT : RS_THEME_DARK;
+}
+
+static void open_search(rs_desk *desk, double unused)
+{
+    desk->search = (rs_search){.open = true};
+    desk->helping = false;
+}
+
+static void toggle_help(rs_desk *desk, double unused)
+{
+    desk->helping = !desk->helping;
+}
+
+static void dismiss(rs_desk *desk, double unused)
+{
+    if (desk->helping)
+        desk->helping = false;
+    else if (desk->finder.state != RS_FINDER_RESTING)
+        desk->finder.state = RS_FINDER_RESTING;
+    else
+        desk->view.selection = (rs_pick){0};
+}
+
+static void quit(rs_desk *desk, double unused)
+{
+    desk->wants_to_quit = true;
+}
+
+const rs_action rs_actions[RS_ACTIONS] = {
+    [RS_ACTION_PLAY] = {"Play and hear", "Play or pause", "Space", {' '}, play, 1},
+    [RS_ACTION_PLAY_BACKWARD] = {NULL, "Play backward", "B", {'b', 'B'}, play, -1},
+    [RS_ACTION_TO_START] = {NULL, "Go to the start", "<", {'<'}, jump, -1},
+    [RS_ACTION_TO_END] = {NULL, "Go to the end", ">", {'>'}, jump, 1},
+    [RS_ACTION_STEP_BACK] = {NULL, "Step back", ",", {','}, step, -PLAYHEAD_STEP},
+    [RS_ACTION_STEP_ON] = {NULL, "Step on", ".", {'.'}, step, PLAYHEAD_STEP},
+    [RS_ACTION_SLOWER] = {NULL, "Slower", "[", {'['}, change_speed, -1},
+    [RS_ACTION_FASTER] = {NULL, "Faster", "]", {']'}, change_speed, 1},
+    [RS_ACTION_LOOP] = {NULL, "Loop the visible time", "L", {'l', 'L'}, toggle_loop},
+    [RS_ACTION_MUTE] = {NULL, "Sound on or off", "M", {'m', 'M'}, toggle_sound},
+
+    [RS_ACTION_ZOOM_IN] = {"Move", "Zoom in", "+", {'+', '='}, zoom_time, ZOOM_STEP},
+    [RS_ACTION_ZOOM_OUT] = {NULL, "Zoom out", "−", {'-'}, zoom_time, 1 / ZOOM_STEP},
+    [RS_ACTION_EARLIER] = {NULL, "Earlier", "←", {RS_KEY_LEFT}, pan_time, -PAN_STEP},
+    [RS_ACTION_LATER] = {NULL, "Later", "→", {RS_KEY_RIGHT}, pan_time, PAN_STEP},
+    [RS_ACTION_FEWER_RANKS] = {NULL, "Show fewer ranks", "PgUp", {RS_KEY_PAGE_UP}, zoom_ranks, ZOOM_STEP},
+    [RS_ACTION_MORE_RANKS] = {NULL, "Show more ranks", "PgDn", {RS_KEY_PAGE_DOWN}, zoom_ranks, 1 / ZOOM_STEP},
+    [RS_ACTION_LOWER_RANKS] = {NULL, "Lower ranks", "↑", {RS_KEY_UP}, pan_ranks, -PAN_STEP},
+    [RS_ACTION_HIGHER_RANKS] = {NULL, "Higher ranks", "↓", {RS_KEY_DOWN}, pan_ranks, PAN_STEP},
+    [RS_ACTION_FRAME] = {NULL, "Frame the selection", "F", {'f', 'F'}, frame_selection},
+    [RS_ACTION_RESET] = {NULL, "Show everything", "Home", {RS_KEY_HOME}, reset},
+    [RS_ACTION_UNDO] = {NULL, "Undo", "Ctrl Z", {RS_KEY_CONTROL | 'z', RS_KEY_BACKSPACE}, retrace, -1},
+    [RS_ACTION_REDO] =
+        {NULL, "Redo", "Ctrl Y", {RS_KEY_CONTROL | 'y', RS_KEY_CONTROL | RS_KEY_SHIFT | 'z'}, retrace, 1},
+
+    [RS_ACTION_LINK] = {"Window", "Timeline below a 3D scene", "V", {'v', 'V'}, toggle_link},
+    [RS_ACTION_SIDE] = {NULL, "Side panels", "P", {'p', 'P'}, toggle_side},
+    [RS_ACTION_THEME] = {NULL, "Dark or light theme", "T", {'t', 'T'}, toggle_theme},
+    [RS_ACTION_SEARCH] = {NULL, "Find a region or rank", "/", {'/', RS_KEY_CONTROL | 'f'}, open_search},
+    [RS_ACTION_HELP] = {NULL, "All keys", "?", {'?'}, toggle_help},
+    [RS_ACTION_DISMISS] = {NULL, "Close, or select nothing", "Esc", {RS_KEY_ESCAPE}, dismiss},
+    [RS_ACTION_QUIT] = {NULL, "Quit", "Ctrl Q", {RS_KEY_CONTROL | 'q', RS_KEY_CONTROL | 'w'}, quit},
+};
+
+void rs_action_run(rs_desk *desk, rs_action_name name)
+{
+    rs_actions[name].run(desk, rs_actions[name].amount);
+}
+
+rs_action_name rs_action_of(uint32_t key)
+{
+    for (rs_action_name name = 0; key && name < RS_ACTIONS; name++)
+        for (size_t index = 0; index < RS_ACTION_KEYS; index++)
+            if (rs_actions[name].keys[index] == key)
+                return name;
+    return RS_ACTIONS;
+}
+
+void rs_action_press(rs_desk *desk, uint32_t key)
+{
+    for (uint32_t index = 0; rs_scenes[index]; index++)
+        if (key == '1' + index)
+            desk->view.scene = rs_scenes[index];
+    if (rs_action_of(key) != RS_ACTIONS)
+        rs_action_run(desk, rs_action_of(key));
+}
+
+void rs_action_button(rs_ui *ui, rs_desk *desk, rs_action_name name, rs_button button,
+                      bool (*place)(rs_ui *, rs_box *, const rs_button *), rs_box *row)
+{
+    button.name = "action";
+    button.number = name;
+    button.key = rs_actions[name].key_name;
+    if (!button.tip)
+        button.tip = rs_actions[name].text;
+    if (place(ui, row, &button))
+        rs_action_run(desk, name);
+}

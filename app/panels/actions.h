@@ -1,0 +1,66 @@
+/* What a key or a button does. Each is one row of a table, from which the keys, the tooltips and the help derive. */
+#pragma once
+
+#include "app/panels/button.h"
+#include "app/panels/desk.h"
+
+/* In the order of the help. */
+typedef enum rs_action_name {
+    RS_ACTION_PLAY,
+    RS_ACTION_PLAY_BACKWARD,
+    RS_ACTION_TO_START,
+    RS_ACTION_TO_END,
+    RS_ACTION_STEP_BACK,
+    RS_ACTION_STEP_ON,
+    RS_ACTION_SLOWER,
+    RS_ACTION_FASTER,
+    RS_ACTION_LOOP,
+    RS_ACTION_MUTE,
+
+    RS_ACTION_ZOOM_IN,
+    RS_ACTION_ZOOM_OUT,
+    RS_ACTION_EARLIER,
+    RS_ACTION_LATER,
+    RS_ACTION_FEWER_RANKS,
+    RS_ACTION_MORE_RANKS,
+    RS_ACTION_LOWER_RANKS,
+    RS_ACTION_HIGHER_RANKS,
+    RS_ACTION_FRAME,
+    RS_ACTION_RESET,
+    RS_ACTION_UNDO,
+    RS_ACTION_REDO,
+
+    RS_ACTION_LINK,
+    RS_ACTION_SIDE,
+    RS_ACTION_THEME,
+    RS_ACTION_SEARCH,
+    RS_ACTION_HELP,
+    RS_ACTION_DISMISS,
+    RS_ACTION_QUIT,
+    RS_ACTIONS,
+} rs_action_name;
+
+enum { RS_ACTION_KEYS = 3 };
+
+typedef struct rs_action {
+    const char *heading; /* on the first action of a group */
+    const char *text;
+    const char *key_name; /* of its first key */
+    uint32_t keys[RS_ACTION_KEYS];
+    void (*run)(rs_desk *desk, double amount);
+    double amount; /* tells apart the actions that share a function */
+} rs_action;
+
+extern const rs_action rs_actions[RS_ACTIONS];
+
+/* RS_ACTIONS if the key has none. */
+rs_action_name rs_action_of(uint32_t key);
+
+/* Runs the action of a key, or shows the scene of a digit. */
+void rs_action_press(rs_desk *desk, uint32_t key);
+void rs_action_run(rs_desk *desk, rs_action_name name);
+
+/* A button that runs an action, placed by rs_button_left or rs_button_right. It takes its name and its tooltip from
+ * the action. */
+void rs_action_button(rs_ui *ui, rs_desk *desk, rs_action_name name, rs_button button,
+                      bool (*place)(rs_ui *, rs_box *, const rs_button *), rs_box *row);

@@ -1,0 +1,168 @@
+/* The ranks that others waited for most in the visible window, and when. */
+#include <float.h>
+#include <math.h>
+
+#include "app/panels/button.h"
+#include "app/panels/sections.h"
+#include "scenes/blame.h"
+
+enum { MOST_CULPRITS = 3, MOST_GROUPS = 1024, STRETCHES = 40 };
+
+static const double WORTH_LISTING = 0.1; /* of the worst rank's part */
+static const double HEARING_SECONDS = 4; /* a shorter loop is hard to listen to */
+static const float LINE_HEIGHT = 22;
+static const float COURSE_HEIGHT = 18;
+
+typedef struct culprit {
+    uint32_t rank;
+    double caused; /* the mean number of locations waiting for it */
+} culprit;
+
+typedef struct blame {
+    rs_window window;
+    double caused; /* by all ranks */
+    size_t count;
+    culprit culprits[MOST_CULPRITS]; /* worst first */
+} blame;
+
+static void consider(blame *found, culprit candidate)
+{
+    size_t place = found->count;
+    for (; place > 0 && found->culprits[place - 1].caused < candidate.caused; place--)
+        if (place < MOST_CULPRITS)
+            found->culprits[place] = found->culprits[place - 1];
+    if (place < MOST_CULPRITS)
+        found->culprits[place] = candidate;
+    found->count = RS_MIN(found->count + 1, MOST_CULPRITS);
+}
+
+/* Where a row of the grid is a group of ranks, only the group's worst can be listed. */
+static blame blame_of(const rs_answer *grid)
+{
+    blame found = {.window = grid->query.window};
+    for (const rs_cell *cell = grid->cells; cell < grid->cells + grid->query.rows; cell++) {
+        found.caused += cell->caused;
+        if (cell->culprit != RS_NONE && cell->caused_peak > 0)
+            consider(&found, (culprit){cell->culprit, cell->caused_peak});
+    }
+    while (found.count > 1 && found.culprits[found.count - 1].caused < WORTH_LISTING * found.culprits[0].caused)
+        found.count--;
+    return found;
+}
+
+static rs_label waiting_label(rs_window window, double caused)
+{
+    return rs_label_seconds(caused * rs_seconds(window.to - window.from));
+}
+
+/* The rank's part of the waiting over time, or null while that is being asked. */
+static const rs_answer *ask_course(rs_desk *desk, uint32_t place, uint32_t rank, rs_window window)
+{
+    rs_positions position = {rs_rank_set_position(desk->ranks, rank), 1};
+    rs_query query =
+        rs_grid_query(desk->ranks, position, window, 1, (uint32_t)RS_MIN(STRETCHES, window.to - window.from));
+    const rs_answer *answer = rs_asker_get(desk->asker, "culprit's course", place, &query);
+    return answer && answer->query.first == query.first ? answer : NULL;
+}
+
+static uint32_t worst_stretch(const rs_answer *course)
+{
+    uint32_t worst = 0;
+    for (uint32_t stretch = 1; stretch < course->query.columns; stretch++)
+        if (course->cells[stretch].caused > course->cells[worst].caused)
+            worst = stretch;
+    return worst;
+}
+
+static void draw_course(rs_ui *ui, const rs_answer *course, float highest, rs_box box)
+{
+    float width = rs_box_width(box) / (float)course->query.columns;
+    for (uint32_t stretch = 0; stretch < course->query.columns; stretch++) {
+        rs_box bar = rs_box_cut_left(&box, width);
+        float height = rs_box_height(bar) * course->cells[stretch].caused / highest;
+        bool visible = height >= 1;
+        rs_toolkit_fill(ui->toolkit, rs_box_cut_bottom(&bar, visible ? height : 1), 0,
+                        visible ? ui->palette->caused[0] : ui->palette->rule);
+    }
+}
+
+static void show_worst(rs_desk *desk, uint32_t rank, const rs_answer *course)
+{
+    uint32_t worst = worst_stretch(course);
+    rs_window window = {rs_window_edge(course->query.window, worst, course->query.columns),
+                        rs_window_edge(course->query.window, worst + 1, course->query.columns)};
+    rs_pick pick = rs_desk_rank_pick(desk, rank, window);
+    rs_desk_show(desk, &pick);
+}
+
+static void hear_worst(rs_desk *desk, uint32_t rank, const rs_answer *course)
+{
+    rs_view *view = &desk->view;
+    show_worst(desk, rank, course);
+    double visible = rs_seconds(view->window.to - view->window.from);
+    rs_view_zoom_time(view, fmin(visible / (HEARING_SECONDS * view->playback.speed), 1), 0.5);
+    rs_view_seek(view, view->window.from);
+    rs_view_play(view, false);
+    view->playback.loop = true;
+    desk->habits.muted = false;
+}
+
+static void show_buttons(rs_ui *ui, rs_desk *desk, size_t place, uint32_t rank, const rs_answer *course, rs_box *row)
+{
+    rs_button hear = {.name = "hear", .number = place, .text = "Hear", .look = RS_BUTTON_RAISED};
+    rs_button show = {.name = "show", .number = place, .text = "Show", .look = RS_BUTTON_RAISED};
+    hear.tip = "Play this rank's worst stretch in a loop";
+    show.tip = "Go to this rank's worst stretch";
+    if (rs_button_right(ui, row, &hear) && course)
+        hear_worst(desk, rank, course);
+    if (rs_button_right(ui, row, &show) && course)
+        show_worst(desk, rank, course);
+    row->right -= RS_UI_GAP;
+}
+
+static void show_culprits(rs_ui *ui, rs_desk *desk, const blame *found, rs_box *column)
+{
+    const rs_answer *courses[MOST_CULPRITS];
+    float highest = FLT_MIN;
+    for (uint32_t place = 0; place < found->count; place++) {
+        courses[place] = ask_course(desk, place, found->culprits[place].rank, found->window);
+        if (courses[place])
+            highest = fmaxf(highest, courses[place]->cells[worst_stretch(courses[place])].caused);
+    }
+    for (size_t place = 0; place < found->count; place++) {
+        culprit listed = found->culprits[place];
+        char text[3 * sizeof(rs_label)];
+        snprintf(text, sizeof text, "%s · %s of it", waiting_label(found->window, listed.caused).text,
+                 rs_label_share(listed.caused / found->caused).text);
+        column->top += RS_UI_GAP / 2;
+        rs_box line = rs_box_cut_top(column, LINE_HEIGHT);
+        rs_pen_write_cut(ui, rs_pen_plain(ui, RS_TYPE_BODY), &line, rs_label_rank(listed.rank).text);
+        rs_pen_write(ui, (rs_pen){.type = RS_TYPE_SMALL, .color = ui->palette->text, .align = 1}, line, text);
+
+        line = rs_box_cut_top(column, LINE_HEIGHT);
+        show_buttons(ui, desk, place, listed.rank, courses[place], &line);
+        rs_ui_touch(ui, "course", place, line, RS_CURSOR_ARROW, "The waiting for this rank, over the visible time");
+        if (courses[place])
+            draw_course(ui, courses[place], highest, rs_box_band(line, COURSE_HEIGHT));
+    }
+}
+
+void rs_section_culprits(rs_ui *ui, rs_desk *desk, rs_box *column)
+{
+    rs_box heading = rs_section_heading(ui, column, "Who made others wait");
+    uint32_t ranks = desk->ranks->count;
+    rs_query query = rs_grid_query(desk->ranks, (rs_positions){0, ranks}, desk->examined, MOST_GROUPS, 1);
+    const rs_answer *grid = rs_section_ask(ui, desk, "culprits", query, &heading);
+    if (!grid)
+        return;
+    blame found = blame_of(grid);
+    if (found.count == 0) {
+        rs_section_remark(ui, column, "Nobody waits for these ranks here.");
+        return;
+    }
+    char text[4 * sizeof(rs_label)];
+    snprintf(text, sizeof text, "%s of waiting, %s of all rank time.", waiting_label(found.window, found.caused).text,
+             rs_label_share(found.caused / ranks).text);
+    rs_section_remark(ui, column, text);
+    show_culprits(ui, desk, &found, column);
+}

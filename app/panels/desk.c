@@ -1,0 +1,93 @@
+#include "app/panels/desk.h"
+
+rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
+{
+    const rs_study *study = parameters->study;
+    rs_desk *desk = RS_NEW(rs_desk, 1);
+    desk->name = parameters->name;
+    desk->caveat = rs_study_caveat(study);
+    desk->source = study->source;
+    desk->ranks = &study->ranks;
+    desk->asker = rs_asker_create(&(rs_asker_parameters){.source = study->source, .wake = parameters->wake});
+    desk->view = parameters->view;
+    desk->examined = desk->view.window;
+    desk->habits = parameters->habits;
+    rs_stage_parameters stage = {
+        .source = desk->source, .ranks = desk->ranks, .asker = desk->asker, .ruler = parameters->ruler};
+    for (size_t pane = 0; pane < RS_PANES; pane++)
+        desk->panes[pane].stage = rs_stage_create(&stage);
+    return desk;
+}
+
+void rs_desk_destroy(rs_desk **desk)
+{
+    if (!*desk)
+        return;
+    for (size_t pane = 0; pane < RS_PANES; pane++)
+        rs_stage_destroy(&(*desk)->panes[pane].stage);
+    rs_asker_destroy(&(*desk)->asker);
+    rs_finder_release(&(*desk)->finder);
+    rs_history_release(&(*desk)->history);
+    RS_ARRAY_RELEASE((*desk)->digests.overview_pixels);
+    free(*desk);
+    *desk = NULL;
+}
+
+size_t rs_desk_pane_count(const rs_desk *desk)
+{
+    return desk->habits.linked && desk->view.scene->spatial ? RS_PANES : 1;
+}
+
+rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane)
+{
+    rs_view view = desk->view;
+    if (pane == RS_PANE_LINKED)
+        view.scene = &rs_scene_timeline;
+    return view;
+}
+
+void rs_desk_show(rs_desk *desk, const rs_pick *pick)
+{
+    desk->view.selection = *pick;
+    rs_view_frame(&desk->view, pick->window, rs_rank_set_position(desk->ranks, pick->rank));
+    rs_view_seek(&desk->view, pick->window.from);
+}
+
+rs_pick rs_desk_rank_pick(const rs_desk *desk, uint32_t rank, rs_window window)
+{
+    return (rs_pick){.kind = RS_PICK_RANK,
+                     .rank = rank,
+                     .location = rs_source_rank(desk->source, rank).first_location,
+                     .time = rs_window_edge(window, 1, 2),
+                     .window = window};
+}
+
+void rs_desk_show_rank(rs_desk *desk, uint32_t rank)
+{
+    rs_view *view = &desk->view;
+    rs_window window = view->window;
+    view->selection = rs_desk_rank_pick(desk, rank, window);
+    rs_view_frame(view, window, rs_rank_set_position(desk->ranks, rank));
+    rs_view_show_window(view, window);
+}
+
+void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window)
+{
+    rs_finder_start(&desk->finder, &(rs_finder_goal){desk->source, desk->ranks, window, region});
+}
+
+void rs_desk_advance_finder(rs_desk *desk)
+{
+    rs_pick found;
+    if (!rs_finder_advance(&desk->finder, desk->asker, &found))
+        return;
+    if (found.kind == RS_PICK_NOTHING) {
+        desk->notice = "These ranks do not call that region in this part of the run";
+        return;
+    }
+    rs_view before = desk->view;
+    rs_desk_show(desk, &found);
+    if (!rs_view_expanded(&desk->view, found.rank))
+        rs_view_toggle_expanded(&desk->view, found.rank);
+    rs_history_note(&desk->history, &before, &desk->view, 0);
+}

@@ -1,0 +1,105 @@
+/* All that the panels show and change: the open trace, the viewing state and how the window is arranged. */
+#pragma once
+
+#include "app/cli/study.h"
+#include "app/panels/finder.h"
+#include "app/panels/history.h"
+#include "scenes/scene.h"
+
+/* The chosen scene, and the timeline that can be linked below it. */
+enum { RS_PANE_MAIN, RS_PANE_LINKED, RS_PANES };
+
+typedef struct rs_pane {
+    rs_stage *stage;
+    rs_pick hover;
+} rs_pane;
+
+/* What outlasts a change of the trace or its ranks. */
+typedef struct rs_habits {
+    bool linked;
+    bool side_hidden;
+    bool muted;
+} rs_habits;
+
+enum { RS_SEARCH_TEXT_SIZE = 128, RS_SEARCH_MATCHES = 8 };
+
+/* A rank, or else a region. */
+typedef struct rs_match {
+    uint32_t rank;
+    uint32_t region;
+} rs_match;
+
+typedef struct rs_search {
+    bool open;
+    char text[RS_SEARCH_TEXT_SIZE];
+    rs_match matches[RS_SEARCH_MATCHES];
+    size_t match_count;
+    size_t chosen;
+} rs_search;
+
+enum { RS_PROFILE_ROWS = 24 };
+
+/* What panels have made of an answer, kept until a stamp shows that it has changed. */
+typedef struct rs_digests {
+    uint64_t overview_stamp;
+    RS_ARRAY(rs_color) overview_pixels;
+    uint64_t profile_stamp;
+    uint32_t profile_regions[RS_PROFILE_ROWS];
+} rs_digests;
+
+typedef struct rs_desk {
+    const char *name; /* of the trace; any bytes */
+    rs_caveat caveat;
+    const rs_source *source;
+    const rs_rank_set *ranks;
+    rs_asker *asker;
+
+    rs_view view;
+    rs_window examined; /* what the figures are about: the visible window, once it is at rest */
+    rs_history history;
+    bool retraced; /* the view was changed by undo or redo, which makes no step itself */
+    rs_pane panes[RS_PANES];
+    rs_habits habits;
+    rs_search search;
+    rs_finder finder;
+    rs_digests digests;
+    rs_window grabbed; /* the visible window when a drag of the overview began */
+    bool helping;
+
+    const char *notice;        /* for the bottom bar, until the next click or key; may be null */
+    const char *sound_trouble; /* why there is no sound, or null */
+
+    /* Wishes that only the window can grant. */
+    bool wants_all_ranks;
+    bool wants_to_quit;
+} rs_desk;
+
+typedef struct rs_desk_parameters {
+    const char *name;
+    const rs_study *study; /* must outlive the desk, as must the name */
+    rs_view view;
+    rs_habits habits;
+    rs_ruler ruler;
+    void (*wake)(void *unused); /* called on another thread when there is something new to show */
+} rs_desk_parameters;
+
+rs_desk *rs_desk_create(const rs_desk_parameters *parameters);
+void rs_desk_destroy(rs_desk **desk);
+
+/* How many panes are shown. */
+size_t rs_desk_pane_count(const rs_desk *desk);
+
+/* The desk's view with the scene of that pane. */
+rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane);
+
+rs_pick rs_desk_rank_pick(const rs_desk *desk, uint32_t rank, rs_window window);
+
+/* Selects a thing and takes the view and the playhead to it. */
+void rs_desk_show(rs_desk *desk, const rs_pick *pick);
+
+/* Selects a rank and brings it into sight, leaving the visible time as it is. */
+void rs_desk_show_rank(rs_desk *desk, uint32_t rank);
+
+/* Shows the region's longest visit in the window, as soon as rs_desk_advance_finder has it. */
+void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window);
+void rs_desk_advance_finder(rs_desk *desk);

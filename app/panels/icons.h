@@ -1,0 +1,35 @@
+/* Icons, drawn as lines and shapes so that they are sharp at any scale and need no font. */
+#pragma once
+
+#include "app/panels/ui.h"
+
+typedef enum rs_icon {
+    RS_ICON_NONE,
+    RS_ICON_TO_START,
+    RS_ICON_PLAY_BACKWARD,
+    RS_ICON_PLAY,
+    RS_ICON_PAUSE,
+    RS_ICON_TO_END,
+    RS_ICON_LOOP,
+    RS_ICON_MINUS,
+    RS_ICON_PLUS,
+    RS_ICON_SOUND,
+    RS_ICON_SILENCE,
+    RS_ICON_SEARCH,
+    RS_ICON_HELP,
+    RS_ICON_THEME,
+    RS_ICON_UNDO,
+    RS_ICON_REDO,
+    RS_ICON_WHOLE,
+    RS_ICON_LINKED,
+    RS_ICON_SIDE,
+    RS_ICON_CROSS,
+    RS_ICON_CAUTION,
+    RS_ICON_LOGO,
+    RS_ICONS,
+} rs_icon;
+
+#define RS_ICON_SIZE 16.0F
+
+/* In the middle of the box. */
+void rs_icon_draw(rs_ui *ui, rs_icon icon, rs_box box, rs_color color);

@@ -1,0 +1,69 @@
+/* What the scene's colours mean. A click switches a state off, and on again. */
+#include "app/panels/sections.h"
+
+static const float ROW_HEIGHT = 22;
+static const float BETWEEN_ENTRIES = 14;
+static const float LINE_LENGTH = 12;
+
+/* Sets the entries like words in a paragraph, from the column's top. Returns the height that they take. */
+static float arrange(rs_ui *ui, const rs_legend *legend, rs_box column, rs_box *boxes)
+{
+    float top = column.top;
+    rs_box row = {0};
+    for (size_t index = 0; index < legend->count; index++) {
+        float width = RS_UI_SWATCH + rs_pen_measure(ui, rs_pen_plain(ui, RS_TYPE_SMALL), legend->entries[index].name);
+        if (width > rs_box_width(row))
+            row = rs_box_cut_top(&column, ROW_HEIGHT);
+        boxes[index] = rs_box_cut_left(&row, width);
+        row.left += BETWEEN_ENTRIES;
+    }
+    return column.top - top;
+}
+
+float rs_section_legend_height(rs_ui *ui, const rs_desk *desk, rs_box column)
+{
+    rs_legend legend = rs_scene_legend(&desk->view);
+    rs_box boxes[RS_LEGEND_ENTRIES];
+    return RS_SECTION_HEADING + arrange(ui, &legend, column, boxes);
+}
+
+static void show_sample(rs_ui *ui, const rs_legend_entry *entry, rs_box *box)
+{
+    if (!entry->thin) {
+        rs_ui_swatch(ui, box, entry->colors[0], entry->colors[1]);
+        return;
+    }
+    rs_box line = rs_box_band(rs_box_cut_left(box, RS_UI_SWATCH), 2);
+    rs_toolkit_fill(ui->toolkit, rs_box_cut_left(&line, LINE_LENGTH), 0, entry->colors[0]);
+}
+
+static void show_entry(rs_ui *ui, rs_desk *desk, const rs_legend_entry *entry, size_t index, rs_box box)
+{
+    bool filters = entry->state != RS_STATES;
+    rs_box reach = rs_box_inset(box, -BETWEEN_ENTRIES / 2, 0);
+    rs_touch touch = rs_ui_touch(ui, "entry", index, reach, filters ? RS_CURSOR_HAND : RS_CURSOR_ARROW,
+                                 filters ? "Click: hide this state, or show it again" : NULL);
+    if (touch.hovered)
+        snprintf(ui->tip.title, sizeof ui->tip.title, "%s", entry->meaning);
+    if (touch.hovered && filters)
+        rs_toolkit_fill(ui->toolkit, reach, RS_UI_RADIUS, rs_ui_tint(ui, ui->palette->text, 0.08F));
+    if (touch.clicked && filters)
+        rs_view_toggle_state(&desk->view, entry->state);
+
+    rs_pen pen = entry->hidden ? rs_pen_faint(ui, RS_TYPE_SMALL) : rs_pen_plain(ui, RS_TYPE_SMALL);
+    show_sample(ui, entry, &box);
+    rs_pen_write(ui, pen, box, entry->name);
+    if (entry->hidden)
+        rs_toolkit_fill(ui->toolkit, rs_box_band(box, 1), 0, pen.color);
+}
+
+void rs_section_legend(rs_ui *ui, rs_desk *desk, rs_box *column)
+{
+    rs_legend legend = rs_scene_legend(&desk->view);
+    rs_box heading = rs_section_heading(ui, column, "Legend");
+    rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), heading, "a click filters");
+    rs_box boxes[RS_LEGEND_ENTRIES];
+    column->top += arrange(ui, &legend, *column, boxes);
+    for (size_t index = 0; index < legend.count; index++)
+        show_entry(ui, desk, &legend.entries[index], index, boxes[index]);
+}

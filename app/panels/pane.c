@@ -1,0 +1,59 @@
+/* Hands the mouse over a scene to its stage, and asks it for the tooltip. */
+#include "app/panels/panels.h"
+
+static rs_input input_at(const rs_ui *ui, rs_box box, rs_touch touch)
+{
+    rs_box pixels = rs_box_on_screen(box, ui->scale);
+    const rs_controls *controls = &ui->controls;
+    return (rs_input){.x = controls->x - pixels.left,
+                      .y = controls->y - pixels.top,
+                      .notches = controls->notches,
+                      .moved_x = ui->moved.x * ui->scale,
+                      .moved_y = ui->moved.y * ui->scale,
+                      .pressed_x = touch.pressed_at.x * ui->scale - pixels.left,
+                      .pressed_y = touch.pressed_at.y * ui->scale - pixels.top,
+                      .alternate = controls->modified || controls->buttons[1] || controls->buttons[2]};
+}
+
+/* False if the mouse did nothing. */
+static bool classify(rs_input *input, rs_touch touch)
+{
+    if (touch.dragged && (input->moved_x != 0 || input->moved_y != 0))
+        input->kind = RS_INPUT_DRAG;
+    else if (touch.clicked)
+        input->kind = touch.double_clicked ? RS_INPUT_DOUBLE_CLICK : RS_INPUT_CLICK;
+    else if (touch.hovered && input->notches != 0)
+        input->kind = RS_INPUT_WHEEL;
+    else
+        return false;
+    return true;
+}
+
+static void operate(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
+{
+    rs_stage *stage = desk->panes[pane].stage;
+    rs_pick *hover = &desk->panes[pane].hover;
+    rs_touch touch = rs_toolkit_touch(ui->toolkit, "scene", 0, box);
+    rs_input input = input_at(ui, box, touch);
+    rs_view view = rs_desk_pane_view(desk, pane);
+    if (classify(&input, touch)) {
+        const rs_scene *chosen = desk->view.scene;
+        rs_stage_input(stage, &view, &input);
+        desk->view = view;
+        desk->view.scene = chosen;
+    }
+    if (touch.hovered || touch.held)
+        ui->hint = rs_stage_hint(stage, input.x, input.y);
+    *hover = touch.hovered && !touch.dragged ? rs_stage_pick(stage, input.x, input.y) : (rs_pick){0};
+    if (hover->kind != RS_PICK_NOTHING)
+        ui->tip = rs_stage_describe(stage, &view, hover, RS_PICK_HOVERED);
+}
+
+void rs_panel_pane(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
+{
+    static const char *const names[RS_PANES] = {"main pane", "linked pane"};
+    rs_toolkit_begin_area(ui->toolkit, names[pane], box, RS_AREA_FIXED);
+    rs_ui_rule_above(ui, box);
+    operate(ui, desk, pane, box);
+    rs_toolkit_end_area(ui->toolkit);
+}

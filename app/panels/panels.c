@@ -1,0 +1,34 @@
+#include "app/panels/panels.h"
+
+#include "app/panels/actions.h"
+#include "app/panels/search.h"
+
+/* True if the key is used up; otherwise it is for the search field. */
+static bool take_key(rs_desk *desk, uint32_t key)
+{
+    if (desk->search.open && rs_action_of(key) != RS_ACTION_QUIT)
+        return rs_search_press(desk, key);
+    rs_action_press(desk, key);
+    return true;
+}
+
+void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls controls)
+{
+    if (controls.key || controls.buttons[0])
+        desk->notice = NULL;
+    if (controls.key && take_key(desk, controls.key))
+        controls.key = 0;
+
+    rs_ui_begin_pass(ui, screen, &controls, desk->view.theme);
+    rs_window_layout layout = rs_window_layout_of(desk, screen);
+    for (size_t pane = 0; pane < rs_desk_pane_count(desk); pane++)
+        rs_panel_pane(ui, desk, pane, layout.panes[pane]);
+    rs_panel_overview(ui, desk, layout.overview);
+    if (!desk->habits.side_hidden)
+        rs_panel_side(ui, desk, layout.side);
+    rs_panel_top_bar(ui, desk, layout.top_bar);
+    rs_panel_bottom_bar(ui, desk, layout.bottom_bar);
+    if (desk->helping)
+        rs_panel_help(ui, desk);
+    rs_ui_end_pass(ui);
+}

@@ -1,0 +1,26 @@
+/* The sections of the side panel. Each takes a strip off the top of a column. */
+#pragma once
+
+#include "app/panels/desk.h"
+#include "app/panels/lettering.h"
+
+void rs_section_efficiency(rs_ui *ui, rs_desk *desk, rs_box *column);
+void rs_section_culprits(rs_ui *ui, rs_desk *desk, rs_box *column);
+
+/* It lists as many regions as fit above the column's bottom, and a few at least. */
+void rs_section_profile(rs_ui *ui, rs_desk *desk, rs_box *column);
+
+float rs_section_legend_height(rs_ui *ui, const rs_desk *desk, rs_box column);
+void rs_section_legend(rs_ui *ui, rs_desk *desk, rs_box *column);
+
+#define RS_SECTION_HEADING 36.0F
+
+/* Returns the part of its line that the title leaves free. */
+rs_box rs_section_heading(rs_ui *ui, rs_box *column, const char *title);
+
+/* A faint sentence. */
+void rs_section_remark(rs_ui *ui, rs_box *column, const char *text);
+
+/* The slot's newest answer to a query about the examined window and the chosen ranks. If that is not yet about the
+ * visible window, the line of the heading says so. Null if there is none. */
+const rs_answer *rs_section_ask(rs_ui *ui, rs_desk *desk, const char *slot, rs_query query, rs_box *heading);

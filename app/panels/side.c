@@ -1,0 +1,108 @@
+/* The side panel: a column of sections that scrolls, above the legend. */
+#include "app/panels/actions.h"
+#include "app/panels/description.h"
+#include "app/panels/panels.h"
+#include "app/panels/sections.h"
+
+enum { REMARK_LINES = 3, CAVEAT_LINES = 6, FADE_POINTS = 18 };
+
+static const float AFTER_SECTION = 12;
+
+rs_box rs_section_heading(rs_ui *ui, rs_box *column, const char *title)
+{
+    rs_box line = rs_box_cut_top(column, RS_SECTION_HEADING);
+    rs_ui_rule_above(ui, rs_box_inset(line, -RS_UI_MARGIN, 0));
+    line.top += RS_UI_GAP / 2;
+    rs_pen_write_cut(ui, rs_pen_plain(ui, RS_TYPE_STRONG), &line, title);
+    return line;
+}
+
+void rs_section_remark(rs_ui *ui, rs_box *column, const char *text)
+{
+    rs_pen_wrap(ui, rs_pen_faint(ui, RS_TYPE_SMALL), column, REMARK_LINES, text);
+}
+
+const rs_answer *rs_section_ask(rs_ui *ui, rs_desk *desk, const char *slot, rs_query query, rs_box *heading)
+{
+    query.window = desk->examined;
+    query.ranks = desk->ranks;
+    const rs_answer *answer = rs_asker_get(desk->asker, slot, 0, &query);
+    rs_window visible = desk->view.window;
+    if (!answer || answer->query.window.from != visible.from || answer->query.window.to != visible.to) {
+        rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), *heading, "updating");
+        heading->right = heading->left;
+    }
+    return answer;
+}
+
+static void show_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column)
+{
+    rs_pen pen = {.type = RS_TYPE_SMALL, .color = ui->palette->caution};
+    float indent = RS_ICON_SIZE + RS_UI_GAP;
+    float height = rs_pen_height(ui, pen, rs_box_width(*column) - indent, CAVEAT_LINES, desk->caveat.text);
+    rs_box box = rs_box_cut_top(column, height + 2 * RS_UI_GAP);
+    rs_toolkit_fill(ui->toolkit, rs_box_inset(box, -RS_UI_MARGIN, 0), 0, rs_ui_tint(ui, pen.color, 0.1F));
+    rs_ui_rule_above(ui, rs_box_inset(box, -RS_UI_MARGIN, 0));
+    box.top += RS_UI_GAP;
+    rs_box icon = {box.left, box.top, box.left + RS_ICON_SIZE, box.top + rs_type_leading(pen.type)};
+    rs_icon_draw(ui, RS_ICON_CAUTION, icon, pen.color);
+    box.left += indent;
+    rs_pen_wrap(ui, pen, &box, CAVEAT_LINES, desk->caveat.text);
+}
+
+static void show_selection(rs_ui *ui, rs_desk *desk, rs_box *column)
+{
+    rs_box heading = rs_section_heading(ui, column, "Selection");
+    rs_pick selection = desk->view.selection;
+    if (selection.kind == RS_PICK_NOTHING) {
+        rs_section_remark(ui, column, "Click a call, a message or a rank.");
+        return;
+    }
+    rs_description description =
+        rs_stage_describe(desk->panes[RS_PANE_MAIN].stage, &desk->view, &selection, RS_PICK_SELECTED);
+    rs_description_write(ui, column, &description);
+    rs_button clear = {.text = "Clear", .look = RS_BUTTON_RAISED, .tip = "Select nothing"};
+    rs_action_button(ui, desk, RS_ACTION_DISMISS, clear, rs_button_right, &heading);
+    rs_action_button(ui, desk, RS_ACTION_FRAME, (rs_button){.text = "Frame", .look = RS_BUTTON_RAISED}, rs_button_right,
+                     &heading);
+}
+
+/* What goes on below the box fades out instead of being cut. */
+static void fade_bottom(rs_ui *ui, rs_box box)
+{
+    for (int line = FADE_POINTS; line > 0; line--)
+        rs_toolkit_fill(ui->toolkit, rs_box_cut_bottom(&box, 1), 0,
+                        rs_color_faded(ui->palette->surface, (float)line / FADE_POINTS));
+}
+
+static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
+{
+    static void (*const sections[])(rs_ui *, rs_desk *, rs_box *) = {rs_section_efficiency, rs_section_culprits,
+                                                                     show_selection, rs_section_profile};
+    rs_box column = rs_box_inset(box, RS_UI_MARGIN, 0);
+    column.top = rs_toolkit_begin_area(ui->toolkit, "sections", box, RS_AREA_SCROLLING);
+    column.bottom = column.top + rs_box_height(box) - AFTER_SECTION;
+    if (desk->caveat.text[0])
+        show_caveat(ui, desk, &column);
+    for (size_t index = 0; index < RS_COUNT(sections); index++) {
+        sections[index](ui, desk, &column);
+        column.top += AFTER_SECTION;
+    }
+    if (column.top > box.bottom + 1)
+        fade_bottom(ui, box);
+    rs_ui_rule_beside(ui, box);
+    rs_toolkit_extend_area(ui->toolkit, column.top);
+    rs_toolkit_end_area(ui->toolkit);
+}
+
+void rs_panel_side(rs_ui *ui, rs_desk *desk, rs_box box)
+{
+    float height = rs_section_legend_height(ui, desk, rs_box_inset(box, RS_UI_MARGIN, 0));
+    rs_box legend = rs_box_cut_bottom(&box, height + RS_UI_GAP);
+    show_sections(ui, desk, box);
+    rs_toolkit_begin_area(ui->toolkit, "legend", legend, RS_AREA_FIXED);
+    rs_ui_rule_beside(ui, legend);
+    legend = rs_box_inset(legend, RS_UI_MARGIN, 0);
+    rs_section_legend(ui, desk, &legend);
+    rs_toolkit_end_area(ui->toolkit);
+}

@@ -1,0 +1,109 @@
+/* The scenes' tabs, the search, the active filters and the switches of the window. */
+#include "app/panels/actions.h"
+#include "app/panels/lettering.h"
+#include "app/panels/panels.h"
+#include "app/panels/search.h"
+
+static const float LOGO_WIDTH = 34;
+static const float SEARCH_WIDTH = 220;
+static const float NARROWEST_SEARCH = 100;
+static const float DIVIDER_HEIGHT = 18;
+
+static void show_tabs(rs_ui *ui, rs_desk *desk, rs_box *row)
+{
+    for (size_t index = 0; rs_scenes[index]; index++) {
+        const rs_scene *scene = rs_scenes[index];
+        rs_label key = rs_label_count(index + 1);
+        rs_button tab = {.name = "scene",
+                         .number = index,
+                         .text = scene->title,
+                         .look = scene == desk->view.scene ? RS_BUTTON_ON : RS_BUTTON_QUIET,
+                         .tip = scene->question,
+                         .key = key.text};
+        if (rs_button_left(ui, row, &tab))
+            desk->view.scene = scene;
+    }
+}
+
+static void add_switch(rs_ui *ui, rs_desk *desk, rs_box *row, rs_action_name action, rs_icon icon, rs_button_look look)
+{
+    rs_action_button(ui, desk, action, (rs_button){.icon = icon, .look = look}, rs_button_right, row);
+}
+
+static void add_divider(rs_ui *ui, rs_box *row)
+{
+    row->right -= RS_UI_GAP / 2;
+    rs_ui_rule_beside(ui, rs_box_band(rs_box_cut_right(row, 1), DIVIDER_HEIGHT));
+    row->right -= RS_UI_GAP;
+}
+
+static rs_button_look usable_if(bool usable)
+{
+    return usable ? RS_BUTTON_QUIET : RS_BUTTON_DISABLED;
+}
+
+static void show_switches(rs_ui *ui, rs_desk *desk, rs_box *row)
+{
+    add_switch(ui, desk, row, RS_ACTION_HELP, RS_ICON_HELP, RS_BUTTON_QUIET);
+    rs_button sound = {.icon = desk->habits.muted || desk->sound_trouble ? RS_ICON_SILENCE : RS_ICON_SOUND,
+                       .look = usable_if(!desk->sound_trouble),
+                       .tip = desk->sound_trouble};
+    rs_action_button(ui, desk, RS_ACTION_MUTE, sound, rs_button_right, row);
+    add_divider(ui, row);
+    add_switch(ui, desk, row, RS_ACTION_THEME, RS_ICON_THEME, RS_BUTTON_QUIET);
+    add_switch(ui, desk, row, RS_ACTION_SIDE, RS_ICON_SIDE, RS_BUTTON_QUIET);
+    add_switch(ui, desk, row, RS_ACTION_LINK, RS_ICON_LINKED,
+               rs_desk_pane_count(desk) > RS_PANE_LINKED ? RS_BUTTON_ON : usable_if(desk->view.scene->spatial));
+    add_divider(ui, row);
+    add_switch(ui, desk, row, RS_ACTION_RESET, RS_ICON_WHOLE, RS_BUTTON_QUIET);
+    add_switch(ui, desk, row, RS_ACTION_REDO, RS_ICON_REDO, usable_if(rs_history_can_redo(&desk->history)));
+    add_switch(ui, desk, row, RS_ACTION_UNDO, RS_ICON_UNDO, usable_if(rs_history_can_undo(&desk->history)));
+    row->right -= RS_UI_GAP;
+}
+
+static bool show_filter(rs_ui *ui, rs_box *row, const char *tip, const char *text)
+{
+    rs_button chip = {.name = tip, .icon = RS_ICON_CROSS, .text = text, .look = RS_BUTTON_ON, .tip = tip};
+    return rs_button_right(ui, row, &chip);
+}
+
+static void show_filters(rs_ui *ui, rs_desk *desk, rs_box *row)
+{
+    char text[3 * sizeof(rs_label)];
+    uint32_t all = rs_source_summary(desk->source)->rank_count;
+    if (desk->ranks->count < all) {
+        snprintf(text, sizeof text, "%s of %s ranks", rs_label_count(desk->ranks->count).text,
+                 rs_label_count(all).text);
+        desk->wants_all_ranks |= show_filter(ui, row, "Show all ranks", text);
+    }
+    unsigned hidden = desk->view.hidden;
+    if (!hidden)
+        return;
+    if (__builtin_popcount(hidden) == 1)
+        snprintf(text, sizeof text, "%s hidden", rs_state_name((rs_state)__builtin_ctz(hidden)));
+    else
+        snprintf(text, sizeof text, "%d states hidden", __builtin_popcount(hidden));
+    if (show_filter(ui, row, "Show all states", text))
+        desk->view.hidden = 0;
+}
+
+void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box)
+{
+    rs_toolkit_begin_area(ui->toolkit, "top bar", box, RS_AREA_FIXED);
+    rs_box row = rs_box_inset(box, RS_UI_GAP, 0);
+    rs_icon_draw(ui, RS_ICON_LOGO, rs_box_cut_left(&row, LOGO_WIDTH), ui->palette->states[RS_STATE_WAITING]);
+    row.left += RS_UI_GAP / 2;
+    show_tabs(ui, desk, &row);
+    show_switches(ui, desk, &row);
+    show_filters(ui, desk, &row);
+    row.right -= RS_UI_GAP / 2;
+    rs_box field = rs_box_cut_right(&row, RS_CLAMP(rs_box_width(row) - RS_UI_GAP, NARROWEST_SEARCH, SEARCH_WIDTH));
+    field = rs_box_band(field, RS_UI_CONTROL);
+    rs_search_show_field(ui, desk, field);
+    rs_pen name = rs_pen_faint(ui, RS_TYPE_BODY);
+    name.align = 0.5F;
+    rs_pen_write(ui, name, rs_box_inset(row, RS_UI_MARGIN, 0), desk->name);
+    rs_toolkit_end_area(ui->toolkit);
+    if (desk->search.open)
+        rs_search_show_matches(ui, desk, field);
+}
