@@ -1,3 +1,23 @@
+#include "app/cli/study.h"
 #include "app/commands/command.h"
+#include "app/window/window.h"
 
-const rs_command rs_command_view = {.name = "view", .summary = ""};
+static int run(const rs_arguments *arguments, rs_error *error)
+{
+    rs_window_request request = {.path = arguments->operands.items[0], .arguments = arguments};
+    return rs_window_run(&request, error) ? RS_EXIT_DONE : RS_EXIT_FAILED;
+}
+
+const rs_command rs_command_view = {
+    .name = "view",
+    .operands = "TRACE",
+    .summary = "open a trace in a window, to see it in 2D and 3D and to hear it",
+    .description =
+        "Opens a window with the timeline and the terrain, who made whom wait, and the profile of what is\n"
+        "visible. Space plays the run with its sound, and ? lists all keys. `rankscape TRACE` does the same.",
+    .example = "view run.rks --scene terrain",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .options = {rs_window_options, rs_study_options},
+    .run = run,
+};

@@ -1,0 +1,1 @@
+suites += {'window': [files('actions.c', 'history.c', 'moments.c'), app_dep]}

@@ -1,0 +1,275 @@
+#include "app/window/display.h"
+
+#include <ctype.h>
+#include <epoxy/gl.h>
+#include <math.h>
+#include <string.h>
+
+#include <GLFW/glfw3.h>
+
+#include "app/window/moments.h"
+#include "base/clock.h"
+
+static const float SHARE_OF_MONITOR = 0.85F;
+static const float ROOMY_WIDTH_POINTS = 1920; /* a larger window gets larger type instead of more room */
+static const float ROOMY_HEIGHT_POINTS = 1080;
+static const float SCALE_STEP = 0.125F;
+static const float LEAST_SCALE = 0.5F;
+
+struct rs_display {
+    GLFWwindow *window;
+    GLFWcursor *cursors[RS_CURSORS];
+    rs_cursor cursor;
+    rs_moments moments;
+    char *title;
+};
+
+static rs_moments *moments_of(GLFWwindow *window)
+{
+    return &((rs_display *)glfwGetWindowUserPointer(window))->moments;
+}
+
+static rs_controls controls_now(GLFWwindow *window)
+{
+    rs_controls controls = rs_moments_newest(moments_of(window));
+    controls.clock = rs_clock_now();
+    return controls;
+}
+
+static void on_move(GLFWwindow *window, double x, double y)
+{
+    int width;
+    int pixels;
+    glfwGetWindowSize(window, &width, NULL);
+    glfwGetFramebufferSize(window, &pixels, NULL);
+    double density = width > 0 ? (double)pixels / width : 1;
+    rs_controls controls = controls_now(window);
+    controls.inside = true;
+    controls.x = (float)(x * density);
+    controls.y = (float)(y * density);
+    rs_moments_add(moments_of(window), &controls);
+}
+
+static void on_enter(GLFWwindow *window, int entered)
+{
+    rs_controls controls = controls_now(window);
+    controls.inside = entered || memchr(controls.buttons, true, sizeof controls.buttons);
+    rs_moments_add(moments_of(window), &controls);
+}
+
+static void on_button(GLFWwindow *window, int button, int action, int modifiers)
+{
+    if (button >= RS_MOUSE_BUTTONS)
+        return;
+    rs_controls controls = controls_now(window);
+    controls.buttons[button] = action == GLFW_PRESS;
+    controls.modified = modifiers & (GLFW_MOD_SHIFT | GLFW_MOD_CONTROL);
+    rs_moments_add(moments_of(window), &controls);
+}
+
+static void on_wheel(GLFWwindow *window, double sideways, double notches)
+{
+    rs_controls controls = controls_now(window);
+    controls.notches = (float)notches;
+    rs_moments_add(moments_of(window), &controls);
+}
+
+static void on_character(GLFWwindow *window, unsigned character)
+{
+    rs_controls controls = controls_now(window);
+    controls.key = character;
+    rs_moments_add(moments_of(window), &controls);
+}
+
+/* Zero for a key that types, which on_character gets as the keyboard's layout has it. */
+static uint32_t translate_key(int key, int scancode, int modifiers)
+{
+    static const struct {
+        int glfw;
+        uint32_t key;
+    } named[] = {
+        {GLFW_KEY_ESCAPE, RS_KEY_ESCAPE},       {GLFW_KEY_ENTER, RS_KEY_ENTER},   {GLFW_KEY_KP_ENTER, RS_KEY_ENTER},
+        {GLFW_KEY_BACKSPACE, RS_KEY_BACKSPACE}, {GLFW_KEY_DELETE, RS_KEY_DELETE}, {GLFW_KEY_LEFT, RS_KEY_LEFT},
+        {GLFW_KEY_RIGHT, RS_KEY_RIGHT},         {GLFW_KEY_UP, RS_KEY_UP},         {GLFW_KEY_DOWN, RS_KEY_DOWN},
+        {GLFW_KEY_HOME, RS_KEY_HOME},           {GLFW_KEY_END, RS_KEY_END},       {GLFW_KEY_PAGE_UP, RS_KEY_PAGE_UP},
+        {GLFW_KEY_PAGE_DOWN, RS_KEY_PAGE_DOWN},
+    };
+    uint32_t added =
+        (modifiers & GLFW_MOD_SHIFT ? RS_KEY_SHIFT : 0) | (modifiers & GLFW_MOD_CONTROL ? RS_KEY_CONTROL : 0);
+    for (size_t index = 0; index < RS_COUNT(named); index++)
+        if (named[index].glfw == key)
+            return named[index].key | added;
+    if (!(modifiers & GLFW_MOD_CONTROL) || key < GLFW_KEY_A || key > GLFW_KEY_Z)
+        return 0;
+    const char *name = glfwGetKeyName(key, scancode);
+    bool latin = name && islower((unsigned char)name[0]);
+    return (uint32_t)(latin ? name[0] : tolower(key)) | added;
+}
+
+static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
+{
+    static const int modifier_keys[] = {GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT, GLFW_KEY_LEFT_CONTROL,
+                                        GLFW_KEY_RIGHT_CONTROL};
+    rs_controls controls = controls_now(window);
+    controls.modified = false;
+    for (size_t index = 0; index < RS_COUNT(modifier_keys); index++)
+        controls.modified |= glfwGetKey(window, modifier_keys[index]) == GLFW_PRESS;
+    controls.key = action == GLFW_RELEASE ? 0 : translate_key(key, scancode, modifiers);
+    rs_moments_add(moments_of(window), &controls);
+}
+
+static void listen(rs_display *display)
+{
+    static const int shapes[RS_CURSORS] = {GLFW_ARROW_CURSOR, GLFW_HAND_CURSOR, GLFW_HRESIZE_CURSOR, GLFW_IBEAM_CURSOR};
+    for (rs_cursor cursor = 0; cursor < RS_CURSORS; cursor++)
+        display->cursors[cursor] = glfwCreateStandardCursor(shapes[cursor]);
+    glfwSetWindowUserPointer(display->window, display);
+    glfwSetCursorPosCallback(display->window, on_move);
+    glfwSetCursorEnterCallback(display->window, on_enter);
+    glfwSetMouseButtonCallback(display->window, on_button);
+    glfwSetScrollCallback(display->window, on_wheel);
+    glfwSetKeyCallback(display->window, on_key);
+    glfwSetCharCallback(display->window, on_character);
+}
+
+bool rs_display_exists(void)
+{
+    bool exists = glfwInit();
+    glfwTerminate();
+    return exists;
+}
+
+static GLFWwindow *create_window(int width, int height)
+{
+    int room_width = 0;
+    int room_height = 0;
+    if (glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(glfwGetPrimaryMonitor(), NULL, NULL, &room_width, &room_height);
+    if (width == 0) {
+        width = RS_MAX((int)((float)room_width * SHARE_OF_MONITOR), RS_DISPLAY_LEAST_WIDTH);
+        height = RS_MAX((int)((float)room_height * SHARE_OF_MONITOR), RS_DISPLAY_LEAST_HEIGHT);
+    }
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Rankscape");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "rankscape");
+    return glfwCreateWindow(width, height, "Rankscape", NULL, NULL);
+}
+
+rs_display *rs_display_open(uint32_t width, uint32_t height, rs_error *error)
+{
+    if (!glfwInit()) {
+        rs_error_set(
+            error, RS_ERROR_FAILED,
+            "there is no display to open a window on. Set DISPLAY, or write a picture with `rankscape render`");
+        return NULL;
+    }
+    GLFWwindow *window = create_window((int)width, (int)height);
+    if (!window) {
+        const char *reason = NULL;
+        glfwGetError(&reason);
+        rs_error_set(
+            error, RS_ERROR_FAILED,
+            "cannot open a window with OpenGL 3.3 (%s). Install Mesa, or write a picture with `rankscape render`",
+            reason ? reason : "no reason given");
+        glfwTerminate();
+        return NULL;
+    }
+    rs_display *display = RS_NEW(rs_display, 1);
+    display->window = window;
+    glfwSetWindowSizeLimits(window, (int)(RS_DISPLAY_LEAST_WIDTH * LEAST_SCALE),
+                            (int)(RS_DISPLAY_LEAST_HEIGHT * LEAST_SCALE), GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwMakeContextCurrent(window);
+    glfwSwapInterval(1);
+    listen(display);
+    return display;
+}
+
+void rs_display_destroy(rs_display **display)
+{
+    if (!*display)
+        return;
+    glfwTerminate();
+    rs_moments_release(&(*display)->moments);
+    free((*display)->title);
+    free(*display);
+    *display = NULL;
+}
+
+rs_screen rs_display_screen(const rs_display *display)
+{
+    int width;
+    int height;
+    float desktop;
+    glfwGetFramebufferSize(display->window, &width, &height);
+    glfwGetWindowContentScale(display->window, &desktop, NULL);
+    float roomy = fminf((float)width / ROOMY_WIDTH_POINTS, (float)height / ROOMY_HEIGHT_POINTS);
+    float fitting = fminf((float)width / RS_DISPLAY_LEAST_WIDTH, (float)height / RS_DISPLAY_LEAST_HEIGHT);
+    float scale = floorf(fminf(fmaxf(fmaxf(desktop, 1), roomy), fitting) / SCALE_STEP) * SCALE_STEP;
+    return (rs_screen){(uint32_t)RS_MAX(width, 1), (uint32_t)RS_MAX(height, 1), fmaxf(scale, LEAST_SCALE)};
+}
+
+void rs_display_wait(rs_display *display, rs_time longest)
+{
+    if (longest <= 0 || rs_moments_pending(&display->moments))
+        glfwPollEvents();
+    else if (longest == RS_DISPLAY_FOREVER)
+        glfwWaitEvents();
+    else
+        glfwWaitEventsTimeout(rs_seconds(longest));
+}
+
+void rs_display_wake(void *unused)
+{
+    glfwPostEmptyEvent();
+}
+
+bool rs_display_next(rs_display *display, rs_controls *controls)
+{
+    return rs_moments_take(&display->moments, controls);
+}
+
+rs_controls rs_display_controls(const rs_display *display)
+{
+    rs_controls controls = display->moments.taken;
+    controls.clock = rs_clock_now();
+    return controls;
+}
+
+bool rs_display_closed(const rs_display *display)
+{
+    return glfwWindowShouldClose(display->window);
+}
+
+bool rs_display_hidden(const rs_display *display)
+{
+    return glfwGetWindowAttrib(display->window, GLFW_ICONIFIED);
+}
+
+void rs_display_clear(rs_display *display, rs_color color)
+{
+    glClearColor((float)color.red / UINT8_MAX, (float)color.green / UINT8_MAX, (float)color.blue / UINT8_MAX, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void rs_display_present(rs_display *display, rs_cursor cursor)
+{
+    if (cursor != display->cursor)
+        glfwSetCursor(display->window, display->cursors[cursor]);
+    display->cursor = cursor;
+    glfwSwapBuffers(display->window);
+}
+
+void rs_display_set_title(rs_display *display, const char *title)
+{
+    /* Setting a title makes an event, which would wake an idle window for ever. */
+    if (display->title && strcmp(display->title, title) == 0)
+        return;
+    free(display->title);
+    display->title = rs_text_new("%s", title);
+    glfwSetWindowTitle(display->window, title);
+}

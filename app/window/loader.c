@@ -1,0 +1,78 @@
+#include "app/window/loader.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+#include "app/panels/actions.h"
+#include "app/panels/panels.h"
+#include "app/window/title.h"
+#include "base/clock.h"
+
+static const rs_time BETWEEN_FRAMES = 100 * RS_MILLISECOND; /* leaves the cores to indexing */
+static const rs_time QUIET_START = 150 * RS_MILLISECOND;    /* a trace that opens sooner shows no bar */
+
+typedef struct job {
+    rs_loading *loading;
+    rs_progress progress;
+    rs_error error;
+    atomic_bool ended;
+} job;
+
+static void *load(void *context)
+{
+    job *work = context;
+    rs_loading *loading = work->loading;
+    const rs_window_request *request = loading->request;
+    if (rs_study_open(&loading->study, request->path, request->arguments, RS_STUDY_WORK, &work->progress, &work->error))
+        rs_window_first_view(&loading->view, loading->settings, request, &loading->study, &work->error);
+    work->ended = true;
+    rs_display_wake(NULL);
+    return NULL;
+}
+
+static bool wants_to_cancel(rs_display *display)
+{
+    rs_controls controls;
+    while (rs_display_next(display, &controls))
+        if (rs_action_of(controls.key) == RS_ACTION_DISMISS || rs_action_of(controls.key) == RS_ACTION_QUIT)
+            return true;
+    return rs_display_closed(display);
+}
+
+static bool show_until_ended(job *work, rs_display *display, rs_ui *ui, rs_error *error)
+{
+    rs_time start = rs_clock_now();
+    while (!work->ended) {
+        rs_screen screen = rs_display_screen(display);
+        rs_controls controls = rs_display_controls(display);
+        if (!rs_fonts_update(&ui->fonts, ui->toolkit, screen.scale, error))
+            return false;
+        rs_ui_begin_pass(ui, screen, &controls, work->loading->settings->theme);
+        if (controls.clock - start > QUIET_START)
+            rs_panel_opening(ui, work->loading->name, &work->progress);
+        rs_ui_end_pass(ui);
+        rs_display_clear(display, ui->palette->surface);
+        rs_toolkit_draw(ui->toolkit);
+        rs_display_present(display, ui->cursor);
+        rs_display_wait(display, BETWEEN_FRAMES);
+        if (wants_to_cancel(display))
+            return rs_fail_cancelled(error);
+    }
+    return true;
+}
+
+bool rs_loader_run(rs_loading *loading, rs_display *display, rs_ui *ui, rs_error *error)
+{
+    job work = {.loading = loading};
+    pthread_t thread;
+    rs_title_show_opening(display, loading->name);
+    errno = pthread_create(&thread, NULL, load, &work);
+    if (errno)
+        return rs_fail_errno(error, "cannot start a thread to open %s", loading->request->path);
+    bool shown = show_until_ended(&work, display, ui, error);
+    work.progress.cancelled = !shown;
+    pthread_join(thread, NULL);
+    if (shown)
+        *error = work.error;
+    return error->kind == RS_ERROR_NONE;
+}

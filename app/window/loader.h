@@ -1,0 +1,19 @@
+/* Opens a trace on a thread while the window shows how far that is. */
+#pragma once
+
+#include "app/panels/ui.h"
+#include "app/window/display.h"
+#include "app/window/settings.h"
+
+typedef struct rs_loading {
+    const rs_window_request *request;
+    const rs_window_settings *settings;
+    const char *name; /* of the trace, to show */
+
+    /* The results. Release the study, also after a failure. */
+    rs_study study;
+    rs_view view;
+} rs_loading;
+
+/* Fails as cancelled if the user closes the window first. */
+bool rs_loader_run(rs_loading *loading, rs_display *display, rs_ui *ui, rs_error *error);

@@ -1,0 +1,21 @@
+/* What a request's options ask of the window. */
+#pragma once
+
+#include "app/cli/study.h"
+#include "app/window/window.h"
+#include "scenes/scene.h"
+
+typedef struct rs_window_settings {
+    const rs_scene *scene;
+    rs_theme theme;
+    uint32_t width; /* both 0 unless a size was asked for */
+    uint32_t height;
+    bool muted;
+} rs_window_settings;
+
+/* Finds every mistake that shows without reading the trace, a wrong path among them. */
+bool rs_window_settings_read(rs_window_settings *settings, const rs_window_request *request, rs_error *error);
+
+/* The view to start with. It blocks for a few queries. */
+bool rs_window_first_view(rs_view *view, const rs_window_settings *settings, const rs_window_request *request,
+                          const rs_study *study, rs_error *error);

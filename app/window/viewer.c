@@ -1,0 +1,207 @@
+#include "app/window/viewer.h"
+
+#include "app/panels/panels.h"
+#include "app/window/sound.h"
+#include "app/window/title.h"
+#include "base/clock.h"
+#include "render3d/renderer.h"
+
+static const rs_time SHORTEST_FRAME = RS_SECOND / 120;   /* where the display does not pace frames itself */
+static const rs_time REST_AFTER = 150 * RS_MILLISECOND;  /* without a move, after which the picture is refined */
+static const rs_time WHEEL_PAUSE = 500 * RS_MILLISECOND; /* a longer one begins a new undo step */
+static const rs_time HIDDEN_FRAME = 100 * RS_MILLISECOND;
+
+/* A scroll bar follows the content of the pass before. */
+enum { PASSES_TO_SETTLE = 2 };
+
+typedef struct viewer {
+    rs_display *display;
+    rs_ui *ui;
+    rs_loading *loaded;
+    rs_renderer *renderers[RS_PANES]; /* each keeps its pane's picture */
+    rs_desk *desk;
+    rs_window_sound sound;
+
+    rs_screen screen;
+    rs_time clock;    /* up to which the view has advanced */
+    rs_time moved_at; /* when the user last changed the view */
+    rs_time wheeled_at;
+    uint64_t gesture;
+    bool dragging;
+} viewer;
+
+static void open_desk(viewer *state, rs_view view, rs_habits habits)
+{
+    state->desk = rs_desk_create(&(rs_desk_parameters){.name = state->loaded->name,
+                                                       .study = &state->loaded->study,
+                                                       .view = view,
+                                                       .habits = habits,
+                                                       .ruler = rs_renderer_ruler(state->renderers[RS_PANE_MAIN]),
+                                                       .wake = rs_display_wake});
+}
+
+static void close_desk(viewer *state)
+{
+    rs_window_sound_stop(&state->sound);
+    rs_desk_destroy(&state->desk);
+}
+
+static void widen_to_all_ranks(viewer *state)
+{
+    rs_study *study = &state->loaded->study;
+    rs_view view = state->desk->view;
+    rs_habits habits = state->desk->habits;
+    close_desk(state);
+    rs_rank_set_release(&study->ranks);
+    study->ranks = rs_rank_set_all(rs_source_summary(study->source)->rank_count);
+    view.rank_count = study->ranks.count;
+    view.first_shown = 0;
+    view.count_shown = view.rank_count;
+    open_desk(state, view, habits);
+}
+
+/* The moments of one drag, or of one turn of the wheel, share a number. */
+static uint64_t gesture_of(viewer *state, const rs_controls *controls)
+{
+    bool was_dragging = state->dragging;
+    state->dragging = controls->buttons[0] || controls->buttons[1] || controls->buttons[2];
+    bool wheeling = controls->notches != 0;
+    if (controls->key || (state->dragging && !was_dragging) ||
+        (wheeling && controls->clock - state->wheeled_at > WHEEL_PAUSE))
+        state->gesture++;
+    if (wheeling)
+        state->wheeled_at = controls->clock;
+    else if (was_dragging)
+        state->wheeled_at = 0;
+    return state->gesture;
+}
+
+/* True if the panes still show what they showed, so that the next moment can be applied to their pictures. */
+static bool apply(viewer *state, const rs_controls *controls)
+{
+    rs_desk *desk = state->desk;
+    rs_view before = desk->view;
+    rs_habits habits = desk->habits;
+    uint64_t gesture = gesture_of(state, controls);
+    desk->retraced = false;
+    rs_panels_pass(state->ui, desk, state->screen, *controls);
+    if (!desk->retraced)
+        rs_history_note(&desk->history, &before, &desk->view, gesture);
+    if (rs_view_differs(&before, &desk->view))
+        state->moved_at = state->clock;
+    return before.scene == desk->view.scene && habits.linked == desk->habits.linked &&
+           habits.side_hidden == desk->habits.side_hidden && !desk->wants_to_quit;
+}
+
+static void take_input(viewer *state)
+{
+    rs_controls controls;
+    while (rs_display_next(state->display, &controls) && apply(state, &controls))
+        continue;
+    if (state->desk->wants_all_ranks)
+        widen_to_all_ranks(state);
+}
+
+static bool is_moving(const viewer *state)
+{
+    return state->clock - state->moved_at < REST_AFTER || rs_view_camera_moving(&state->desk->view);
+}
+
+static void draw_pane(viewer *state, size_t pane, rs_box box)
+{
+    rs_desk *desk = state->desk;
+    rs_view view = rs_desk_pane_view(desk, pane);
+    box = rs_box_on_screen(box, state->screen.scale);
+    if (rs_box_width(box) < 1 || rs_box_height(box) < 1)
+        return;
+    rs_frame frame = {
+        .width = (uint32_t)rs_box_width(box),
+        .height = (uint32_t)rs_box_height(box),
+        .scale = state->screen.scale,
+        .moving = is_moving(state),
+        .legend = desk->habits.side_hidden && pane == RS_PANE_MAIN,
+        .caveat = desk->habits.side_hidden && pane == RS_PANE_MAIN ? desk->caveat.text : NULL,
+        .playhead = true,
+        .hover = desk->panes[pane].hover,
+    };
+    rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, frame.moving};
+    rs_renderer_draw(state->renderers[pane], rs_stage_build(desk->panes[pane].stage, &view, &frame), placement);
+}
+
+/* The panels come last, so that a tooltip is about the picture under it. */
+static void draw(viewer *state)
+{
+    rs_desk *desk = state->desk;
+    rs_window_layout layout = rs_window_layout_of(desk, state->screen);
+    rs_display_clear(state->display, rs_palette_of(desk->view.theme)->surface);
+    for (size_t pane = 0; pane < rs_desk_pane_count(desk); pane++)
+        draw_pane(state, pane, layout.panes[pane]);
+    if (!is_moving(state))
+        desk->examined = desk->view.window;
+    for (int pass = 0; pass < PASSES_TO_SETTLE; pass++)
+        rs_panels_pass(state->ui, desk, state->screen, rs_display_controls(state->display));
+    rs_toolkit_draw(state->ui->toolkit);
+    rs_display_present(state->display, state->ui->cursor);
+}
+
+static bool run_frame(viewer *state, rs_error *error)
+{
+    rs_time now = rs_clock_now();
+    rs_view_advance(&state->desk->view, now - state->clock);
+    state->clock = now;
+    state->screen = rs_display_screen(state->display);
+    if (!rs_fonts_update(&state->ui->fonts, state->ui->toolkit, state->screen.scale, error))
+        return false;
+    rs_asker_begin_frame(state->desk->asker);
+    take_input(state);
+    rs_desk_advance_finder(state->desk);
+    rs_window_sound_update(&state->sound, &state->loaded->study, state->desk, state->clock);
+    if (!rs_display_hidden(state->display))
+        draw(state);
+    rs_title_show(state->display, state->desk);
+    return true;
+}
+
+/* From the start of this frame to that of the next, unless the user or an answer wakes the window sooner. */
+static rs_time frame_length(const viewer *state)
+{
+    const rs_view *view = &state->desk->view;
+    if (view->playback.playing || rs_view_camera_moving(view) || rs_fonts_lacking(&state->ui->fonts))
+        return rs_display_hidden(state->display) ? HIDDEN_FRAME : SHORTEST_FRAME;
+    return is_moving(state) ? state->moved_at + REST_AFTER - state->clock : RS_DISPLAY_FOREVER;
+}
+
+static bool run_frames(viewer *state, rs_error *error)
+{
+    state->clock = rs_clock_now();
+    while (!rs_display_closed(state->display)) {
+        if (!run_frame(state, error))
+            return false;
+        if (state->desk->wants_to_quit)
+            break;
+        rs_time length = frame_length(state);
+        rs_display_wait(state->display, length == RS_DISPLAY_FOREVER ? length : state->clock + length - rs_clock_now());
+    }
+    const rs_error *failure = rs_asker_error(state->desk->asker);
+    if (failure)
+        *error = *failure;
+    return !failure;
+}
+
+bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error *error)
+{
+    viewer state = {.display = display, .ui = ui, .loaded = loaded};
+    bool well = true;
+    for (size_t pane = 0; pane < RS_PANES && well; pane++) {
+        state.renderers[pane] = rs_renderer_create(error);
+        well = state.renderers[pane] != NULL;
+    }
+    if (well) {
+        open_desk(&state, loaded->view, (rs_habits){.muted = loaded->settings->muted});
+        well = run_frames(&state, error);
+        close_desk(&state);
+    }
+    for (size_t pane = 0; pane < RS_PANES; pane++)
+        rs_renderer_destroy(&state.renderers[pane]);
+    return well;
+}

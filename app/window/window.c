@@ -1,0 +1,33 @@
+#include "app/window/window.h"
+
+#include "app/window/title.h"
+#include "app/window/viewer.h"
+
+bool rs_window_possible(void)
+{
+    return rs_display_exists();
+}
+
+bool rs_window_run(const rs_window_request *request, rs_error *error)
+{
+    rs_window_settings settings;
+    if (!rs_window_settings_read(&settings, request, error))
+        return false;
+    rs_display *display = rs_display_open(settings.width, settings.height, error);
+    if (!display)
+        return false;
+
+    char *name = rs_title_name(request->path);
+    rs_loading loading = {.request = request, .settings = &settings, .name = name};
+    rs_ui ui = {0};
+    if (rs_ui_open(&ui, error) && rs_loader_run(&loading, display, &ui, error))
+        rs_viewer_run(&loading, display, &ui, error);
+    rs_ui_release(&ui);
+    rs_display_destroy(&display);
+    rs_study_release(&loading.study);
+    free(name);
+
+    if (error->kind == RS_ERROR_CANCELLED)
+        *error = (rs_error){0};
+    return error->kind == RS_ERROR_NONE;
+}

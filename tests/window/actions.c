@@ -1,0 +1,57 @@
+#include <criterion/criterion.h>
+
+#include "app/panels/actions.h"
+
+static rs_desk bare_desk(void)
+{
+    return (rs_desk){.view = rs_view_of(&rs_scene_timeline, (rs_window){0, RS_SECOND}, 8)};
+}
+
+Test(actions, each_has_words_for_the_help_and_keys_of_its_own)
+{
+    for (rs_action_name name = 0; name < RS_ACTIONS; name++) {
+        const rs_action *action = &rs_actions[name];
+        cr_assert(action->text && action->key_name && action->run && action->keys[0]);
+        for (size_t index = 0; index < RS_ACTION_KEYS && action->keys[index]; index++)
+            cr_expect_eq(rs_action_of(action->keys[index]), name, "a key of '%s' is taken", action->text);
+    }
+}
+
+Test(actions, speed_moves_over_round_numbers)
+{
+    static const double faster[] = {0.05, 0.1, 0.2, 0.5, 1, 2};
+    rs_desk desk = bare_desk();
+    desk.view.playback.speed = 0.037;
+    for (size_t step = 0; step < RS_COUNT(faster); step++) {
+        rs_action_press(&desk, ']');
+        cr_expect_float_eq(desk.view.playback.speed, faster[step], 1e-12);
+    }
+    for (size_t step = RS_COUNT(faster) - 1; step-- > 0;) {
+        rs_action_press(&desk, '[');
+        cr_expect_float_eq(desk.view.playback.speed, faster[step], 1e-12);
+    }
+}
+
+Test(actions, space_pauses_either_direction_and_resumes_forward)
+{
+    rs_desk desk = bare_desk();
+    rs_action_press(&desk, 'b');
+    cr_expect(desk.view.playback.playing && desk.view.playback.backward);
+    rs_action_press(&desk, ' ');
+    cr_expect_not(desk.view.playback.playing);
+    rs_action_press(&desk, ' ');
+    cr_expect(desk.view.playback.playing && !desk.view.playback.backward);
+}
+
+Test(actions, a_jump_takes_the_window_along_unless_it_is_looped)
+{
+    rs_desk desk = bare_desk();
+    rs_action_press(&desk, '+');
+    rs_action_press(&desk, 'l');
+    rs_action_press(&desk, '>');
+    cr_expect_eq(desk.view.playback.playhead, RS_SECOND * 3 / 4);
+    rs_action_press(&desk, 'l');
+    rs_action_press(&desk, '>');
+    cr_expect_eq(desk.view.playback.playhead, RS_SECOND);
+    cr_expect_eq(desk.view.window.from, RS_SECOND / 2);
+}
