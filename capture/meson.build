@@ -32,9 +32,9 @@ endif
 
 fs = import('fs')
 mpiexec_path = fs.parent(mpicc.full_path()) / fs.name(mpicc.full_path()).replace('mpicc', 'mpiexec')
-# GCC takes MPI_STATUSES_IGNORE for an array that is too short.
+# GCC takes MPI_STATUSES_IGNORE for an array that is too short, and clang-tidy does not know that warning.
 mpi_dep = declare_dependency(link_args: mpi_link_args,
-  compile_args: mpi_compile_args + cc.get_supported_arguments('-Wno-stringop-overflow'))
+  compile_args: mpi_compile_args + ['-Wno-stringop-overflow', '-Wno-unknown-warning-option'])
 
 preloaded = {
   'c_args': strict + mpi_compile_args,

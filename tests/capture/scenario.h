@@ -1,0 +1,26 @@
+/* The MPI programs of the recording tests. `scenarios NAME` runs one, and fails if MPI gives it a wrong answer. */
+#pragma once
+
+#include <mpi.h>
+
+typedef struct scenario {
+    const char *name;
+    void (*run)(int rank);
+} scenario;
+
+/* Each ends with a zero entry. */
+extern const scenario collective_scenarios[];
+extern const scenario ending_scenarios[];
+extern const scenario message_scenarios[];
+
+#define WORLD MPI_COMM_WORLD
+#define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
+
+void check(int holds, const char *text, const char *file, int line);
+
+/* A message is as many bytes long as its tag says, so the tests can tell if a send meets the wrong receive. */
+enum { ROOM = 256 };
+extern const char outgoing[ROOM];
+
+void send_tag(int dest, int tag, MPI_Comm comm);
+void receive_tag(int source, int tag, MPI_Comm comm);
