@@ -15,10 +15,19 @@ static rs_communicator world = {.identity = WORLD_IDENTITY};
 static rs_handles communicators;
 static rs_handles foundings;
 
+/* Every bit of the result depends on every bit of the value, so that small numbers in different places cannot cancel.
+ */
+static uint64_t scramble(uint64_t value)
+{
+    enum { ROUNDS = 3 };
+    for (int round = 0; round < ROUNDS; round++)
+        value = (value ^ value >> 31) * UINT64_C(0xd6e8feb86659fd93) + 1;
+    return value;
+}
+
 static uint64_t identity_of(uint64_t parent, uint64_t order, uint64_t leader)
 {
-    uint64_t parts[] = {parent, order, leader};
-    return rs_log_hash(1, parts, sizeof parts);
+    return scramble(scramble(scramble(parent) + order) + leader);
 }
 
 static rs_communicator *hold(MPI_Comm comm)

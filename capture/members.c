@@ -49,7 +49,7 @@ void rs_members_release(rs_members *members)
 
 uint64_t rs_members_hash(const rs_members *members)
 {
-    uint64_t hash = 1;
+    uint64_t hash = UINT64_MAX; /* no rank cancels it */
     for (int rank = 0; rank < members->count; rank++) {
         uint32_t member = rs_members_rank(members, rank);
         hash = rs_log_hash(hash, &member, sizeof member);

@@ -143,7 +143,7 @@ void rs_process_start(rs_thread *thread)
 void rs_process_stop(rs_thread *thread)
 {
     __atomic_store_n(&rs_process.recording, false, __ATOMIC_RELEASE);
-    rs_stream_sample(&thread->stream);
+    rs_stream_finalized(&thread->stream);
 }
 
 void *rs_thread_allocate(rs_thread *thread, void *old, size_t size)

@@ -50,6 +50,17 @@ static int map_new_file(const char *path, rs_log_live_header **header)
     return failure;
 }
 
+/* Readers turn ticks into time by these samples. */
+static void sample_clocks(rs_stream *stream)
+{
+    rs_log_live_header *header = stream->header;
+    if (!header)
+        return;
+    uint64_t other = header->latest ^ 1;
+    header->recent[other] = rs_clock_sample();
+    __atomic_store_n(&header->latest, other, __ATOMIC_RELEASE);
+}
+
 int rs_stream_attach(rs_stream *stream, const char *folder, const rs_log_live_header *header)
 {
     int length =
@@ -69,20 +80,17 @@ int rs_stream_attach(rs_stream *stream, const char *folder, const rs_log_live_he
     write_to(stream, (unsigned char *)stream->header + RS_LOG_OPEN_CHUNK_OFFSET, RS_LOG_CHUNK_BYTES,
              &stream->header->committed);
     rs_stream_commit(stream, mempcpy(stream->chunk, stream->spare, written));
-    rs_stream_sample(stream);
+    sample_clocks(stream);
     __atomic_thread_fence(__ATOMIC_RELEASE);
     stream->header->signature = RS_LOG_SIGNATURE(RS_LOG_LIVE_STREAM);
     return 0;
 }
 
-void rs_stream_sample(rs_stream *stream)
+void rs_stream_finalized(rs_stream *stream)
 {
-    rs_log_live_header *header = stream->header;
-    if (!header)
-        return;
-    uint64_t other = header->latest ^ 1;
-    header->recent[other] = rs_clock_sample();
-    __atomic_store_n(&header->latest, other, __ATOMIC_RELEASE);
+    sample_clocks(stream);
+    if (stream->header)
+        stream->header->flags |= RS_LOG_FINALIZED;
 }
 
 void rs_stream_detach(rs_stream *stream, bool gave_up)
@@ -128,7 +136,7 @@ void rs_stream_seal(rs_stream *stream)
     rs_stream_commit(stream, stream->chunk);
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     stream->context = (rs_log_context){0};
-    rs_stream_sample(stream);
+    sample_clocks(stream);
     rs_stream_tick(stream);
     rs_stream_commit(stream, rs_log_encode_flush(stream->at, &stream->context, began, stream->now - began));
     errno = program_errno;

@@ -33,8 +33,8 @@ void rs_stream_begin(rs_stream *stream);
 /* Creates the file that `header` describes, and moves the records so far into it. Returns 0, or an error number. */
 int rs_stream_attach(rs_stream *stream, const char *folder, const rs_log_live_header *header);
 
-/* Notes the clocks, by which readers turn ticks into time. */
-void rs_stream_sample(rs_stream *stream);
+/* Notes that the rank has finished. */
+void rs_stream_finalized(rs_stream *stream);
 
 /* Lets go of the file. With `gave_up`, the file says that events are lost from here on. */
 void rs_stream_detach(rs_stream *stream, bool gave_up);

@@ -126,6 +126,7 @@ Test(live, missing_cut_and_abandoned_streams_are_counted)
     contents read = read_both_forms();
     cr_expect(read.definitions.rank_count == 4 && read.definitions.locations.count == 2);
     cr_expect_eq(read.problems[RS_PROBLEM_LOST_EVENTS], 1);
+    cr_expect_eq(read.problems[RS_PROBLEM_UNFINISHED_RANKS], 1);
     cr_expect_eq(read.problems[RS_PROBLEM_CUT_STREAMS], 1);
     cr_expect_eq(read.problems[RS_PROBLEM_MISSING_STREAMS], 2);
     contents_release(&read);

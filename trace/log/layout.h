@@ -112,9 +112,9 @@ typedef enum rs_log_record_kind {
     RS_LOG_STREAM = 132,
 } rs_log_record_kind;
 
-enum { RS_LOG_HAS_REQUEST = 1 };              /* flags of a transfer or collective */
-enum { RS_LOG_MAIN = 1, RS_LOG_GAVE_UP = 2 }; /* flags of a stream */
-enum { RS_LOG_RATE_SHIFT = 32 };              /* a clock's rate is in 2^-32 nanoseconds a tick */
+enum { RS_LOG_HAS_REQUEST = 1 };                                    /* flags of a transfer or collective */
+enum { RS_LOG_MAIN = 1, RS_LOG_GAVE_UP = 2, RS_LOG_FINALIZED = 4 }; /* flags of a stream */
+enum { RS_LOG_RATE_SHIFT = 32 };                                    /* a clock's rate is in 2^-32 nanoseconds a tick */
 
 static_assert(RS_COLLECTIVE_BARRIER == 1 && RS_COLLECTIVE_ALL_TO_ALL == 2 && RS_COLLECTIVE_ONE_TO_ALL == 3 &&
                   RS_COLLECTIVE_ALL_TO_ONE == 4 && RS_COLLECTIVE_SCAN == 5 && RS_COLLECTIVE_SETUP == 6,

@@ -124,13 +124,18 @@ static void find_shared_cores(const rs_log_survey *survey, rs_run_facts *facts)
     rs_map_release(&machines);
 }
 
-static uint32_t count_missing_ranks(const rs_log_survey *survey)
+/* Of a rank on which the tracer gave up, it is not known whether it finished. */
+static void count_problems(const rs_log_survey *survey, rs_log_catalog *catalog)
 {
     const rs_log_live_header *headers = survey->headers.items;
-    uint32_t present = 1;
-    for (size_t index = 1; index < survey->headers.count; index++)
-        present += headers[index].rank != headers[index - 1].rank;
-    return headers[0].rank_count - present;
+    uint32_t present = 0;
+    for (size_t index = 0; index < survey->headers.count; present++) {
+        uint32_t flags = 0;
+        for (uint32_t rank = headers[index].rank; index < survey->headers.count && headers[index].rank == rank; index++)
+            flags |= headers[index].flags;
+        catalog->problems[RS_PROBLEM_UNFINISHED_RANKS] += !(flags & (RS_LOG_FINALIZED | RS_LOG_GAVE_UP));
+    }
+    catalog->problems[RS_PROBLEM_MISSING_STREAMS] += catalog->rank_count - present;
 }
 
 void rs_log_survey_conclude(rs_log_survey *survey, rs_log_catalog *catalog)
@@ -140,7 +145,7 @@ void rs_log_survey_conclude(rs_log_survey *survey, rs_log_catalog *catalog)
     qsort(survey->headers.items, survey->headers.count, sizeof(rs_log_live_header), compare_headers);
     keep_first_job(survey);
     catalog->rank_count = survey->headers.items[0].rank_count;
-    catalog->problems[RS_PROBLEM_MISSING_STREAMS] += count_missing_ranks(survey);
+    count_problems(survey, catalog);
     for (uint32_t number = 0; rs_mpi_function_at(number); number++)
         RS_ARRAY_PUSH(catalog->regions,
                       (rs_region_definition){rs_mpi_function_at(number)->name, "MPI", RS_ACTIVITY_MPI});
