@@ -11,20 +11,12 @@
 enum { MIXES_A_SECOND = 100 };
 
 /* A card keeps OpenAL's choice between HRTF, for headphones, and panning. */
-static const ALCint card_attributes[] = {ALC_FREQUENCY, RS_SAMPLE_RATE_HZ, ALC_REFRESH, MIXES_A_SECOND, 0};
+static const ALCint card_attributes[][2] = {{ALC_FREQUENCY, RS_SAMPLE_RATE_HZ}, {ALC_REFRESH, MIXES_A_SECOND}, {0}};
 
-static const ALCint memory_attributes[] = {
-    ALC_FREQUENCY,
-    RS_SAMPLE_RATE_HZ,
-    ALC_FORMAT_CHANNELS_SOFT,
-    ALC_STEREO_SOFT,
-    ALC_FORMAT_TYPE_SOFT,
-    ALC_FLOAT_SOFT,
-    ALC_HRTF_SOFT,
-    ALC_FALSE,
-    ALC_OUTPUT_LIMITER_SOFT,
-    ALC_FALSE,
-    0,
+static const ALCint memory_attributes[][2] = {
+    {ALC_FREQUENCY, RS_SAMPLE_RATE_HZ},     {ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT},
+    {ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT}, {ALC_HRTF_SOFT, ALC_FALSE},
+    {ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE},   {0},
 };
 
 struct rs_device {
@@ -62,7 +54,7 @@ rs_device *rs_device_open(rs_device_kind kind, rs_error *error)
     int kept = hush_standard_error();
     device->handle = card ? alcOpenDevice(NULL) : alcLoopbackOpenDeviceSOFT(NULL);
     if (device->handle)
-        device->context = alcCreateContext(device->handle, card ? card_attributes : memory_attributes);
+        device->context = alcCreateContext(device->handle, card ? *card_attributes : *memory_attributes);
     restore_standard_error(kept);
     if (!device->context) {
         rs_error_set(error, RS_ERROR_FAILED, "%s",

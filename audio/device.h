@@ -10,7 +10,7 @@ typedef enum rs_device_kind { RS_DEVICE_CARD, RS_DEVICE_MEMORY } rs_device_kind;
 
 typedef struct rs_device rs_device;
 
-/* Prints nothing: unless ALSOFT_LOGLEVEL is set, standard error is closed to every thread meanwhile. */
+/* Prints nothing: unless ALSOFT_LOGLEVEL is set, what any thread writes to standard error meanwhile is dropped. */
 rs_device *rs_device_open(rs_device_kind kind, rs_error *error);
 void rs_device_destroy(rs_device **device);
 

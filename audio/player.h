@@ -16,8 +16,8 @@ typedef struct rs_player_parameters {
     rs_sound_choice choice;
 } rs_player_parameters;
 
-/* Starts silent. With no sound card it fails with a message of one line, and prints nothing. Standard error is closed
- * to every thread while the device opens, as sound libraries write to it. */
+/* Starts silent. With no sound card it fails with a message of one line, and prints nothing. What any thread writes
+ * to standard error while the device opens is dropped, as sound libraries write there. */
 rs_player *rs_player_create(const rs_player_parameters *parameters, rs_error *error);
 
 /* Fades out first, which takes a moment. */

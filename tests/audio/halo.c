@@ -1,0 +1,54 @@
+#include "tests/audio/halo.h"
+
+#include <criterion/criterion.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WORD_LIMIT = 8, OPEN_FOLDER_LIMIT = 8 };
+
+static void generate(char *folder, const char *const *words)
+{
+    char *line[WORD_LIMIT] = {RS_HALO_OTF2, folder};
+    for (size_t index = 0; words[index]; index++)
+        line[2 + index] = (char *)words[index];
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    pid_t child;
+    cr_assert_eq(posix_spawn(&child, line[0], &actions, NULL, line, environ), 0);
+    posix_spawn_file_actions_destroy(&actions);
+    int status;
+    cr_assert(waitpid(child, &status, 0) == child && status == 0);
+}
+
+halo halo_open(const char *const *words)
+{
+    halo run = {.folder = "/tmp/rankscape-audio-XXXXXX"};
+    cr_assert(mkdtemp(run.folder));
+    setenv("RANKSCAPE_CACHE", run.folder, true);
+    char *trace = rs_text_new("%s/trace", run.folder);
+    generate(trace, words);
+    rs_error error;
+    run.source = rs_source_open(trace, &(rs_store_options){0}, NULL, &error);
+    cr_assert(run.source, "%s", error.message);
+    free(trace);
+    const rs_summary *summary = rs_source_summary(run.source);
+    run.ranks = rs_rank_set_all(summary->rank_count);
+    run.work = (rs_window){summary->init, summary->finalize};
+    return run;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    return remove(path);
+}
+
+void halo_release(halo *run)
+{
+    rs_source_destroy(&run->source);
+    cr_assert_eq(nftw(run->folder, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS), 0);
+}
