@@ -1,0 +1,2 @@
+app_sources += files('recital.c', 'sound_file.c')
+app_needs += [audio_dep, dependency('sndfile')]
