@@ -215,6 +215,7 @@ rs_touch rs_toolkit_touch(rs_toolkit *toolkit, const char *name, size_t number, 
     const ImGuiIO &io = ImGui::GetIO();
     ImRect rectangle = pixels(toolkit, box);
     ImGuiID id = ImHashData(&number, sizeof number, ImGui::GetID(name));
+    ImGui::KeepAliveID(id);
     rs_touch touch = {};
     if (!ImGui::ItemAdd(rectangle, id))
         return touch;
