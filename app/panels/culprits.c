@@ -86,12 +86,30 @@ static void draw_course(rs_ui *ui, const rs_answer *course, float highest, rs_bo
     }
 }
 
+/* The worst stretch, with its neighbours as long as they are half as bad: a burst is shown whole. Trouble that lasts
+ * for most of the window is shown by a sample. */
+static rs_window worst_episode(const rs_answer *course)
+{
+    uint32_t stretches = course->query.columns;
+    uint32_t worst = worst_stretch(course);
+    float bad = course->cells[worst].caused / 2;
+    uint32_t first = worst;
+    uint32_t end = worst + 1;
+    while (first > 0 && course->cells[first - 1].caused > bad)
+        first--;
+    while (end < stretches && course->cells[end].caused > bad)
+        end++;
+    if (end - first > stretches / 2) {
+        first = worst;
+        end = worst + 1;
+    }
+    return (rs_window){rs_window_edge(course->query.window, first, stretches),
+                       rs_window_edge(course->query.window, end, stretches)};
+}
+
 static void show_worst(rs_desk *desk, uint32_t rank, const rs_answer *course)
 {
-    uint32_t worst = worst_stretch(course);
-    rs_window window = {rs_window_edge(course->query.window, worst, course->query.columns),
-                        rs_window_edge(course->query.window, worst + 1, course->query.columns)};
-    rs_pick pick = rs_desk_rank_pick(desk, rank, window);
+    rs_pick pick = rs_desk_rank_pick(desk, rank, worst_episode(course));
     rs_desk_show(desk, &pick);
 }
 
@@ -162,7 +180,7 @@ void rs_section_culprits(rs_ui *ui, rs_desk *desk, rs_box *column)
     }
     char text[4 * sizeof(rs_label)];
     snprintf(text, sizeof text, "%s of waiting, %s of all rank time.", waiting_label(found.window, found.caused).text,
-             rs_label_share(found.caused / ranks).text);
+             rs_label_share(found.caused / rs_source_summary(desk->source)->rank_count).text);
     rs_section_remark(ui, column, text);
     show_culprits(ui, desk, &found, column);
 }

@@ -85,9 +85,7 @@ void rs_desk_advance_finder(rs_desk *desk)
         desk->notice = "These ranks do not call that region in this part of the run";
         return;
     }
-    rs_view before = desk->view;
     rs_desk_show(desk, &found);
     if (!rs_view_expanded(&desk->view, found.rank))
         rs_view_toggle_expanded(&desk->view, found.rank);
-    rs_history_note(&desk->history, &before, &desk->view, 0);
 }

@@ -68,7 +68,7 @@ void rs_panel_help(rs_ui *ui, rs_desk *desk)
                      &title);
     rs_pen_write_cut(ui, rs_pen_plain(ui, RS_TYPE_TITLE), &title, "Keys");
     rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_BODY)), rs_box_inset(title, RS_UI_GAP, 0),
-                 "The bottom bar says what the mouse does where it is");
+                 "For the mouse, see the bottom bar");
     show_columns(ui, card);
     if (rs_toolkit_touch(ui->toolkit, "anywhere", 0, ui->window).clicked)
         desk->helping = false;

@@ -76,6 +76,16 @@ static uint64_t gesture_of(viewer *state, const rs_controls *controls)
     return state->gesture;
 }
 
+static void note_change(viewer *state, const rs_view *before, uint64_t gesture)
+{
+    rs_desk *desk = state->desk;
+    if (!desk->retraced)
+        rs_history_note(&desk->history, before, &desk->view, gesture);
+    desk->retraced = false;
+    if (rs_view_differs(before, &desk->view))
+        state->moved_at = state->clock;
+}
+
 /* True if the panes still show what they showed, so that the next moment can be applied to their pictures. */
 static bool apply(viewer *state, const rs_controls *controls)
 {
@@ -83,12 +93,9 @@ static bool apply(viewer *state, const rs_controls *controls)
     rs_view before = desk->view;
     rs_habits habits = desk->habits;
     uint64_t gesture = gesture_of(state, controls);
-    desk->retraced = false;
+
     rs_panels_pass(state->ui, desk, state->screen, *controls);
-    if (!desk->retraced)
-        rs_history_note(&desk->history, &before, &desk->view, gesture);
-    if (rs_view_differs(&before, &desk->view))
-        state->moved_at = state->clock;
+    note_change(state, &before, gesture);
     return before.scene == desk->view.scene && habits.linked == desk->habits.linked &&
            habits.side_hidden == desk->habits.side_hidden && !desk->wants_to_quit;
 }
@@ -154,7 +161,9 @@ static bool run_frame(viewer *state, rs_error *error)
         return false;
     rs_asker_begin_frame(state->desk->asker);
     take_input(state);
+    rs_view before = state->desk->view;
     rs_desk_advance_finder(state->desk);
+    note_change(state, &before, 0);
     rs_window_sound_update(&state->sound, &state->loaded->study, state->desk, state->clock);
     if (!rs_display_hidden(state->display))
         draw(state);
