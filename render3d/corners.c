@@ -53,14 +53,13 @@ static void add_quad(rs_corners *corners, const rs_corner quad[4])
 /* Shows the part `source` of a texture in `box`. */
 static void add_textured(rs_corners *corners, const rs_lens *lens, rs_box box, rs_box source, rs_color color)
 {
-    float stretch_x = fmaxf((box.right - box.left) / (source.right - source.left), 1);
-    float stretch_y = fmaxf((box.bottom - box.top) / (source.bottom - source.top), 1);
+    float row_height = fmaxf((box.bottom - box.top) / (source.bottom - source.top), 1);
     rs_corner quad[4];
     for (int index = 0; index < 4; index++) {
         bool right = index & 1;
         bool low = index & 2;
         rs_point pixel = {right ? box.right : box.left, low ? box.bottom : box.top, 0};
-        vec4s detail = {{right ? source.right : source.left, low ? source.bottom : source.top, stretch_x, stretch_y}};
+        vec4s detail = {{right ? source.right : source.left, low ? source.bottom : source.top, row_height, 0}};
         quad[index] = corner_at(lens, pixel, detail, color);
     }
     add_quad(corners, quad);

@@ -7,9 +7,8 @@ uint64_t rs_mosaic_stamp(const rs_answer *answer, const rs_view *view)
     return rs_hash_mix(rs_hash_mix(rs_hash_mix(0, answer->serial), view->theme), view->hidden);
 }
 
-static rs_color opaque_color(const rs_palette *palette, unsigned hidden, const rs_cell *cell)
+static rs_color opaque_color(const rs_palette *palette, rs_color color)
 {
-    rs_color color = rs_palette_cell(palette, hidden, cell);
     if (color.alpha == UINT8_MAX)
         return color;
     float running = (float)color.alpha / UINT8_MAX;
@@ -25,8 +24,9 @@ rs_image rs_mosaic_image(rs_mosaic *mosaic, const rs_answer *answer, const rs_vi
         size_t count = (size_t)query->rows * query->columns;
         const rs_palette *palette = rs_palette_of(view->theme);
         RS_ARRAY_RESERVE(mosaic->pixels, count);
+        rs_palette_cells(palette, view->hidden, answer->cells, count, mosaic->pixels.items);
         for (size_t index = 0; index < count; index++)
-            mosaic->pixels.items[index] = opaque_color(palette, view->hidden, &answer->cells[index]);
+            mosaic->pixels.items[index] = opaque_color(palette, mosaic->pixels.items[index]);
         mosaic->stamp = stamp;
     }
     return (rs_image){stamp, query->columns, query->rows, mosaic->pixels.items};

@@ -1,6 +1,6 @@
 #include "scenes/palette.h"
 
-#include <math.h>
+#include <cglm/struct.h>
 
 #define RGB(hex)                                                     \
     {                                                                \
@@ -90,34 +90,49 @@ rs_color rs_color_ink(rs_color ground)
     return luma > 140 ? black : white;
 }
 
+/* Squares are close to amounts of light, so a mix of them looks as thin stripes of the colours would from afar. */
+static vec4s light_of(rs_color color)
+{
+    vec4s channels = {{color.red, color.green, color.blue, 0}};
+    return glms_vec4_mul(channels, channels);
+}
+
+static rs_color color_of(vec4s light, float opacity)
+{
+    return (rs_color){channel(sqrtf(light.x)), channel(sqrtf(light.y)), channel(sqrtf(light.z)),
+                      channel(opacity * UINT8_MAX)};
+}
+
 rs_color rs_palette_state(const rs_palette *palette, unsigned hidden, rs_state state, float tone)
 {
     if (hidden & 1U << state)
         return palette->muted;
     if (state == RS_STATE_COMPUTING)
-        return rs_color_mix(palette->tones[0], palette->tones[1], tone);
+        return color_of(glms_vec4_lerp(light_of(palette->tones[0]), light_of(palette->tones[1]), tone), 1);
     return palette->states[state];
 }
 
-/* Squares are close to amounts of light, so the mix looks as thin stripes of the colours would from afar. */
+void rs_palette_cells(const rs_palette *palette, unsigned hidden, const rs_cell *cells, size_t count, rs_color *colors)
+{
+    vec4s lights[RS_STATES];
+    for (rs_state state = 0; state < RS_STATES; state++)
+        lights[state] = light_of(rs_palette_state(palette, hidden, state, 0));
+    vec4s last_tone = light_of(rs_palette_state(palette, hidden, RS_STATE_COMPUTING, 1));
+    for (size_t index = 0; index < count; index++) {
+        const rs_cell *cell = &cells[index];
+        float running = cell->computing + cell->mpi + cell->waiting + cell->unrecorded;
+        vec4s light =
+            glms_vec4_scale(glms_vec4_lerp(lights[RS_STATE_COMPUTING], last_tone, cell->tone), cell->computing);
+        light = glms_vec4_muladds(lights[RS_STATE_MPI], cell->mpi, light);
+        light = glms_vec4_muladds(lights[RS_STATE_WAITING], cell->waiting, light);
+        light = glms_vec4_muladds(lights[RS_STATE_UNRECORDED], cell->unrecorded, light);
+        colors[index] = running > 0 ? color_of(glms_vec4_divs(light, running), running) : (rs_color){0};
+    }
+}
+
 rs_color rs_palette_cell(const rs_palette *palette, unsigned hidden, const rs_cell *cell)
 {
-    const float shares[RS_STATES] = {cell->computing, cell->mpi, cell->waiting, cell->unrecorded};
-    float red = 0;
-    float green = 0;
-    float blue = 0;
-    float total = 0;
-    for (rs_state state = 0; state < RS_STATES; state++) {
-        if (shares[state] <= 0)
-            continue;
-        rs_color color = rs_palette_state(palette, hidden, state, cell->tone);
-        red += shares[state] * (float)(color.red * color.red);
-        green += shares[state] * (float)(color.green * color.green);
-        blue += shares[state] * (float)(color.blue * color.blue);
-        total += shares[state];
-    }
-    if (total <= 0)
-        return rs_color_faded(palette->surface, 0);
-    return (rs_color){channel(sqrtf(red / total)), channel(sqrtf(green / total)), channel(sqrtf(blue / total)),
-                      channel(total * UINT8_MAX)};
+    rs_color color;
+    rs_palette_cells(palette, hidden, cell, 1, &color);
+    return color;
 }

@@ -43,6 +43,7 @@ rs_color rs_palette_state(const rs_palette *palette, unsigned hidden, rs_state s
 
 /* The colours of a cell's states mixed by their shares. Its alpha is the share in which the ranks were running. */
 rs_color rs_palette_cell(const rs_palette *palette, unsigned hidden, const rs_cell *cell);
+void rs_palette_cells(const rs_palette *palette, unsigned hidden, const rs_cell *cells, size_t count, rs_color *colors);
 
 /* `share` of the way from one to the other. */
 rs_color rs_color_mix(rs_color one, rs_color other, float share);

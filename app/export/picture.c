@@ -9,10 +9,9 @@
 
 enum { DEFAULT_WIDTH = 1600, DEFAULT_HEIGHT = 900 };
 
-/* Type grows with the picture, as if it were this many points in size, and never gets too small to read. */
+/* Type grows with the picture as if that were this many points in size. In a smaller one it shrinks more slowly. */
 static const float LAYOUT_WIDTH = 1200;
 static const float LAYOUT_HEIGHT = 675;
-static const float SMALLEST_SCALE = 0.8F;
 
 /* The last two parts of the path, since most OTF2 archives are called traces.otf2 and differ in their folder. */
 static const char *short_name(const char *path)
@@ -69,7 +68,8 @@ bool rs_picture_write(const rs_study *study, const rs_picture *picture, const ch
         .title = short_name(study->path),
         .caveat = caveat.text,
     };
-    frame.scale = fmaxf(fminf((float)frame.width / LAYOUT_WIDTH, (float)frame.height / LAYOUT_HEIGHT), SMALLEST_SCALE);
+    float fit = fminf((float)frame.width / LAYOUT_WIDTH, (float)frame.height / LAYOUT_HEIGHT);
+    frame.scale = fmaxf(fit, (1 + fit) / 2);
 
     rs_output *output = rs_output_open(path, error);
     rs_offscreen *offscreen = output ? rs_offscreen_create(frame.width, frame.height, error) : NULL;

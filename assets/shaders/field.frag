@@ -19,7 +19,7 @@ vec3 own_color()
     return (texture(picture, surface.xy + one).rgb + texture(picture, surface.xy - one).rgb +
             texture(picture, surface.xy + other).rgb + texture(picture, surface.xy - other).rgb) / 4.0;
 #else
-    return texture(picture, surface.xy).rgb;
+    return texelFetch(picture, ivec2(min(surface.xy, 0.9999) * vec2(textureSize(picture, 0))), 0).rgb;
 #endif
 }
 

@@ -4,7 +4,7 @@
 #include "scenes/ticks.h"
 
 /* In points. */
-enum { TIME_SPACING = 78, RANK_SPACING = 34, LABEL_GAP = 6, TITLE_GAP = 30 };
+enum { TIME_SPACING = 78, RANK_SPACING = 34, HEIGHT_SPACING = 15, LABEL_GAP = 6, TITLE_GAP = 30 };
 
 enum { MOST_LABELS = 128 };
 
@@ -216,7 +216,9 @@ static void label_heights(axes *self)
     rs_point one = rs_terrain_point(terrain, 1 - self->near_along, self->near_across, highest);
     rs_point other = rs_terrain_point(terrain, self->near_along, 1 - self->near_across, highest);
     rs_point top = rs_orbit_project(&terrain->orbit, one).x < rs_orbit_project(&terrain->orbit, other).x ? one : other;
-    for (uint32_t level = level_count(land); level > 0; level--) {
+    float spacing = length_on_screen(&terrain->orbit, top, (rs_point){top.x, 0, top.z}) / (float)level_count(land);
+    uint32_t stride = spacing < HEIGHT_SPACING * canvas->scale ? 2 : 1;
+    for (uint32_t level = stride; level <= level_count(land); level += stride) {
         double ranks = (double)((float)level * land->step);
         const char *text = ranks < 1000
                                ? rs_arena_format(&canvas->texts, "%.3g", ranks)

@@ -6,7 +6,7 @@
 #include "scenes/ticks.h"
 
 /* Quads. The coarse mesh is what software rendering can move at 30 frames a second. */
-enum { FINE_COLUMNS = 160, FINE_ROWS = 192, COARSE_COLUMNS = 64, COARSE_ROWS = 64 };
+enum { FINE_COLUMNS = 160, FINE_ROWS = 128, COARSE_COLUMNS = 48, COARSE_ROWS = 64 };
 enum { SAMPLES = FINE_COLUMNS + 1, HEIGHT_STEPS = 7 };
 
 /* Shares of the window. Smoothing spans an iteration where it can, or a ridge would be a saw. */

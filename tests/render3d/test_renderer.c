@@ -81,18 +81,18 @@ Test(renderer, an_image_is_crisp_and_mixes_only_at_an_edge_within_a_pixel)
     rs_node node = {.kind = RS_NODE_IMAGE,
                     .layer = RS_LAYER_SCREEN,
                     .clip = ALL,
-                    .image = {1, 2, 1, pixels},
-                    .box = {0, 0, 61, SIDE}};
+                    .image = {1, 1, 2, pixels},
+                    .box = {0, 0, SIDE, 61}};
     draw(&self, graph_of(&node, 1), (rs_placement){0});
-    cr_assert(pixel(&self, 29, 9).red == 0 && pixel(&self, 31, 9).red == 255);
-    cr_assert_leq(abs(pixel(&self, 30, 9).red - 128), 2);
+    cr_assert(pixel(&self, 9, 29).red == 0 && pixel(&self, 9, 31).red == 255);
+    cr_assert_leq(abs(pixel(&self, 9, 30).red - 128), 2);
 
     pixels[1] = BLACK;
     draw(&self, graph_of(&node, 1), (rs_placement){0});
-    cr_assert_eq(pixel(&self, 31, 9).red, 255, "the same stamp is not uploaded again");
+    cr_assert_eq(pixel(&self, 9, 31).red, 255, "the same stamp is not uploaded again");
     node.image.stamp++;
     draw(&self, graph_of(&node, 1), (rs_placement){0});
-    cr_assert_eq(pixel(&self, 31, 9).red, 0);
+    cr_assert_eq(pixel(&self, 9, 31).red, 0);
     close_easel(&self);
 }
 
