@@ -1,6 +1,12 @@
+halo_otf2 = executable('halo_otf2', 'tools/halo_otf2.c', dependencies: dependency('otf2'))
+
+support_library = static_library('support', 'support/scratch.c', 'support/script.c',
+  dependencies: [criterion, reduce_dep])
+support_dep = declare_dependency(link_with: support_library, dependencies: reduce_dep)
+
 # Each folder adds its suites to `suites`, as name: [sources, dependencies].
 suites = {}
-foreach folder : ['base', 'log', 'capture']
+foreach folder : ['base', 'log', 'store', 'reduce', 'capture']
   subdir(folder)
 endforeach
 if viewer
@@ -14,5 +20,3 @@ foreach name, suite : suites
     c_args: '-DRS_TESTS_FOLDER="@0@"'.format(meson.current_source_dir()))
   test(name, program, timeout: 300)
 endforeach
-
-halo_otf2 = executable('halo_otf2', 'tools/halo_otf2.c', dependencies: dependency('otf2'))

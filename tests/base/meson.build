@@ -1,0 +1,1 @@
+suites += {'base': [files('primitives.c'), [support_dep]]}

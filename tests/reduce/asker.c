@@ -1,0 +1,46 @@
+#include <criterion/criterion.h>
+#include <semaphore.h>
+
+#include "reduce/query/asker.h"
+#include "tests/reduce/ring.h"
+
+static void wake(void *context)
+{
+    sem_post(context);
+}
+
+static const rs_answer *settle(rs_asker *asker, sem_t *woken, const rs_query *query)
+{
+    for (;;) {
+        rs_asker_begin_frame(asker);
+        const rs_answer *answer = rs_asker_get(asker, "grid", 0, query);
+        if (rs_asker_settled(asker))
+            return answer;
+        sem_wait(woken);
+    }
+}
+
+Test(asker, the_last_answer_stands_in_until_the_newest_query_is_answered, .timeout = 120)
+{
+    ring twin = ring_create(1, 4, 200, NULL);
+    sem_t woken;
+    sem_init(&woken, 0, 0);
+    rs_asker *asker = rs_asker_create(&(rs_asker_parameters){twin.run.source, false, wake, &woken});
+    rs_query query = {RS_QUERY_GRID, {0, twin.duration}, &twin.run.ranks, .count = 4, .rows = 4, .columns = 10};
+    cr_assert_null(rs_asker_get(asker, "grid", 0, &query));
+    cr_assert_eq(settle(asker, &woken, &query)->query.columns, 10);
+
+    for (query.columns = 11; query.columns < 200; query.columns++) {
+        rs_asker_begin_frame(asker);
+        cr_assert_lt(rs_asker_get(asker, "grid", 0, &query)->query.columns, query.columns);
+        cr_assert_not(rs_asker_settled(asker));
+    }
+    cr_assert_eq(settle(asker, &woken, &query)->query.columns, 200);
+    cr_assert_null(rs_asker_error(asker));
+
+    query.count = 5;
+    cr_assert_eq(settle(asker, &woken, &query)->query.count, 4);
+    cr_assert_not_null(rs_asker_error(asker));
+    rs_asker_destroy(&asker);
+    ring_release(&twin);
+}

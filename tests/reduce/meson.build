@@ -1,0 +1,1 @@
+suites += {'reduce': [files('asker.c', 'queries.c', 'ring.c'), [support_dep]]}

@@ -1,0 +1,1 @@
+suites += {'store': [files('sorter.c', 'visits.c', 'waits.c'), [support_dep]]}
