@@ -63,7 +63,17 @@ bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const c
     return true;
 }
 
-/* A default that would leave nothing of what the user asked for gives way to the trace's own end. */
+rs_window rs_study_work(const rs_study *study)
+{
+    const rs_summary *summary = rs_source_summary(study->source);
+    rs_window work = study->window;
+    if (summary->init > work.from && summary->init < work.to)
+        work.from = summary->init;
+    if (summary->finalize > work.from && summary->finalize < work.to)
+        work.to = summary->finalize;
+    return work;
+}
+
 static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_study_span span, rs_error *error)
 {
     const rs_summary *summary = rs_source_summary(study->source);
@@ -82,10 +92,8 @@ static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_stu
                              rs_label_time(window->to).text);
     window->to = RS_MIN(window->to, summary->duration);
 
-    if (span == RS_STUDY_WORK && !from_given && summary->init > 0 && summary->init < window->to)
-        window->from = summary->init;
-    if (span == RS_STUDY_WORK && !to_given && summary->finalize > window->from)
-        window->to = summary->finalize;
+    rs_window work = span == RS_STUDY_WORK ? rs_study_work(study) : *window;
+    *window = (rs_window){from_given ? window->from : work.from, to_given ? window->to : work.to};
     return true;
 }
 

@@ -27,6 +27,9 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
                    rs_progress *progress, rs_error *error);
 void rs_study_release(rs_study *study);
 
+/* The part of the study's window after MPI_Init and before MPI_Finalize. An end that would leave nothing stays. */
+rs_window rs_study_work(const rs_study *study);
+
 /* Finds mistakes in the common options that show without the trace. rs_study_open does so too. */
 bool rs_study_check(const rs_arguments *arguments, rs_error *error);
 
