@@ -1,6 +1,5 @@
 /* What the window shows while a trace is read and indexed. */
 #include <ctype.h>
-#include <math.h>
 
 #include "app/panels/icons.h"
 #include "app/panels/lettering.h"
@@ -13,12 +12,12 @@ static const float METER_HEIGHT = 6;
 static void show_progress(rs_ui *ui, rs_box row, const rs_progress *progress)
 {
     char text[3 * sizeof(rs_label)];
-    rs_label share = rs_label_share(floor(100 * rs_progress_share(progress)) / 100);
+    int percent = (int)(100 * rs_progress_share(progress));
     rs_time left = rs_progress_time_left(progress);
     if (left < 0)
-        snprintf(text, sizeof text, "%s", share.text);
+        snprintf(text, sizeof text, "%d%%", percent);
     else
-        snprintf(text, sizeof text, "%s · about %s left", share.text,
+        snprintf(text, sizeof text, "%d%% · about %s left", percent,
                  rs_label_time((left / RS_SECOND + 1) * RS_SECOND).text);
     rs_pen_write_cut(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_BODY)), &row, text);
 

@@ -1,0 +1,317 @@
+"""The real window under Xvfb: each test works it as a user would, and checks its title and its pixels."""
+import os
+import random
+import shutil
+import signal
+
+import numpy
+import pytest
+from pytest import approx
+
+from desktop import HEIGHT, WIDTH, Window, until, x_server
+
+# Places in the window at its smallest, as left, top, right and bottom or as x and y.
+SCENE = (0, 104, 738, 554)
+PLOT = (70, 140, 570, 520)
+LOWER_SCENE = (100, 420, 700, 520)
+SIDE = (742, 104, WIDTH, 440)
+OVERVIEW_LEFT, OVERVIEW_RIGHT, OVERVIEW_Y, RULER_Y = 14, 1010, 64, 92
+IN_SCENE = (400, 300)
+TERRAIN_TAB = (154, 22)
+PLAY_BUTTON = (89, 578)
+FILTER_CHIP = (680, 22)
+FIRST_SHOW_BUTTON = (932, 286)
+WAITING_IN_LEGEND = (940, 493)
+WHEEL_UP = 4
+
+SLOW_RANK_TRACE = (16, 40, "slow=5:80")
+SPIKED_TRACE = (64, 40, "slow=0:0", "spike=50:30:1000000")
+
+
+@pytest.fixture(scope="module")
+def display():
+    with x_server() as name:
+        yield name
+
+
+@pytest.fixture
+def view(rankscape, halo, display):
+    """view(WORDS...) opens a window. It must still quit cleanly when the test ends."""
+    windows = []
+
+    def open_window(*words, trace=SLOW_RANK_TRACE, environment=None):
+        path = halo(*trace)[0] if isinstance(trace, tuple) else trace
+        windows.append(Window([rankscape.path, "view", path, *words],
+                              {**rankscape.environment, "DISPLAY": display, **(environment or {})}))
+        windows[-1].state()
+        return windows[-1]
+
+    yield open_window
+    for window in windows:
+        try:
+            if window.process.returncode is None:
+                window.quit()
+        finally:
+            window.kill()
+
+
+def hot_share(pixels):
+    """The share of the pixels that have the colour of waiting."""
+    red, green, blue = numpy.moveaxis(pixels, 2, 0)
+    return ((red > 180) & (green < 130) & (blue < 110)).mean()
+
+
+def changed_share(one, other):
+    return (numpy.abs(one - other).max(axis=2) > 24).mean()
+
+
+def overview_x(share):
+    return round(OVERVIEW_LEFT + share * (OVERVIEW_RIGHT - OVERVIEW_LEFT))
+
+
+def timeline_of(window):
+    window.picture(SCENE, lambda pixels: hot_share(pixels) > 0.05)
+    window.fall_asleep()
+    return window.pixels(SCENE)
+
+
+def test_zoom_pan_and_undo(view):
+    window = view("--mute")
+    whole = window.state()
+    assert (whole.name, whole.scene, whole.ranks) == ("trace/traces.otf2", "Timeline", range(16))
+    first = timeline_of(window)
+
+    window.click(*IN_SCENE, button=WHEEL_UP, times=6)
+    window.rest_pointer()
+    window.state(lambda state: state.length < whole.length / 2)
+    window.picture(SCENE, lambda pixels: changed_share(pixels, first) > 0.1)
+    window.fall_asleep()
+    zoomed = window.state()
+    assert whole.start < zoomed.start and zoomed.end < whole.end
+
+    window.drag(IN_SCENE, (IN_SCENE[0] - 150, IN_SCENE[1]))
+    panned = window.state(lambda state: state.start > zoomed.start)
+    assert panned.length == approx(zoomed.length, rel=0.01)
+
+    window.keys("ctrl+z")
+    window.state(lambda state: state == zoomed)
+    window.keys("ctrl+y")
+    window.state(lambda state: state == panned)
+    window.rest_pointer()
+    window.keys("Home")
+    window.picture(SCENE, lambda pixels: changed_share(pixels, first) == 0)
+
+
+def test_terrain_orbits_and_links_to_the_timeline(view):
+    window = view("--mute")
+    timeline = timeline_of(window)
+    window.click(*TERRAIN_TAB)
+    before = window.state(lambda state: state.scene == "Terrain")
+    window.rest_pointer()
+    window.fall_asleep()
+    terrain = window.pixels(SCENE)
+    assert changed_share(terrain, timeline) > 0.4 and hot_share(terrain) > 0.002
+
+    window.drag(IN_SCENE, (IN_SCENE[0] + 120, IN_SCENE[1] + 20))
+    window.rest_pointer()
+    window.picture(SCENE, lambda pixels: changed_share(pixels, terrain) > 0.1)
+    assert window.state() == before
+
+    alone = window.pixels(LOWER_SCENE)
+    window.keys("v")
+    window.picture(LOWER_SCENE, lambda pixels: changed_share(pixels, alone) > 0.4)
+    window.click(400, 480, button=WHEEL_UP, times=3)
+    assert window.state(lambda state: state.length < before.length * 0.9).scene == "Terrain"
+    window.keys("1")
+    window.state(lambda state: state.scene == "Timeline" and state.length < before.length * 0.9)
+
+
+def test_hover_pick_and_frame(view):
+    window = view("--mute")
+    whole = window.state()
+    timeline_of(window)
+    tip_box = (IN_SCENE[0] + 20, IN_SCENE[1] + 20, IN_SCENE[0] + 140, IN_SCENE[1] + 70)
+    bare, side = window.pixels(tip_box), window.pixels(SIDE)
+    window.point(*IN_SCENE)
+    window.picture(tip_box, lambda pixels: changed_share(pixels, bare) > 0.8)
+
+    window.click(*IN_SCENE)
+    window.rest_pointer()
+    window.picture(tip_box, lambda pixels: changed_share(pixels, bare) < 0.1)
+    window.picture(SIDE, lambda pixels: changed_share(pixels, side) > 0.01)
+    window.fall_asleep()
+    window.keys("f")
+    window.state(lambda state: state.length < whole.length / 10)
+
+
+def test_play_forward_and_backward(view):
+    window = view("--mute", "--at", "50%")
+    middle = window.state().playhead
+    still = timeline_of(window)
+    window.keys("bracketleft", "bracketleft", "bracketleft")
+    window.click(*PLAY_BUTTON)
+    window.state(lambda state: state.motion == "playing")
+    window.picture(SCENE, lambda pixels: changed_share(pixels, still) > 0.001)
+    window.keys("space")
+    later = window.state(lambda state: state.motion == "paused").playhead
+    assert later > middle
+
+    window.keys(*["bracketright"] * 8, "b")
+    window.state(lambda state: state.playhead == state.start)
+
+
+def test_the_view_follows_the_playhead_to_the_end(view):
+    window = view("--mute")
+    whole = window.state()
+    window.keys("plus", "plus", "less", *["bracketright"] * 4, "space")
+    ended = window.state(lambda state: state.playhead == approx(whole.end, rel=0.01))
+    assert ended.end == ended.playhead and ended.length == approx(whole.length / 4, rel=0.02)
+
+
+def test_the_overview_chooses_moves_and_resizes_the_window_and_scrubs(view):
+    window = view("--mute")
+    whole = window.state()
+
+    def shows(start, end):
+        expected = [whole.start + share * whole.length for share in (start, end)]
+        window.state(lambda state: [state.start, state.end] == approx(expected, abs=whole.length / 100))
+
+    for start, end, visible in (0.2, 0.4, (0.2, 0.4)), (0.3, 0.6, (0.5, 0.7)), (0.7, 0.9, (0.5, 0.9)):
+        window.drag((overview_x(start), OVERVIEW_Y), (overview_x(end), OVERVIEW_Y))
+        shows(*visible)
+    window.drag((overview_x(0.1), RULER_Y), (overview_x(0.75), RULER_Y))
+    window.state(lambda state: state.playhead == approx(whole.start + 0.75 * whole.length, rel=0.02))
+
+
+def test_input_during_a_slow_frame_is_not_lost(view):
+    window = view("--mute")
+    whole = window.state()
+    window.process.send_signal(signal.SIGSTOP)
+    window.keys("plus", "plus", "plus", "plus", "minus")
+    window.click(*TERRAIN_TAB)
+    window.click(*PLAY_BUTTON, times=2)
+    window.keys("Prior")
+    window.process.send_signal(signal.SIGCONT)
+    state = window.state(lambda state: len(state.ranks) == 8)
+    assert (state.scene, state.motion) == ("Terrain", "paused")
+    assert state.length == approx(whole.length / 8, rel=0.02)
+
+
+def test_filters_are_shown_and_clear_with_a_click(view):
+    window = view("--mute", "--ranks", "4-11")
+    assert window.state().ranks == range(4, 12)
+    window.click(*FILTER_CHIP)
+    window.state(lambda state: state.ranks == range(16))
+    timeline_of(window)
+    window.click(*WAITING_IN_LEGEND)
+    window.picture(PLOT, lambda pixels: hot_share(pixels) == 0)
+    window.click(*FILTER_CHIP)
+    window.picture(SCENE, lambda pixels: hot_share(pixels) > 0.05)
+
+
+def test_search_and_show_lead_to_one_slow_call(view, rankscape, halo):
+    profile = rankscape.rows(halo(*SPIKED_TRACE)[0], "profile")
+    longest = next(row["max_s"] for row in profile if row["region"] == "compute")
+    window = view("--mute", trace=SPIKED_TRACE)
+    whole = window.state()
+    window.keys("slash", *"COMPx", "BackSpace", "Return")
+    found = window.state(lambda state: state.length < whole.length)
+    assert found.length == approx(2 * longest, rel=0.01) and 50 in found.ranks and 10 not in found.ranks
+
+    window.keys("Home")
+    window.state(lambda state: len(state.ranks) == 64)
+    window.fall_asleep()
+    window.click(*FIRST_SHOW_BUTTON)
+    shown = window.state(lambda state: state.length < whole.length)
+    assert found.start < shown.playhead < found.end and shown.ranks == found.ranks
+
+    window.keys("slash", "3", "Return")
+    window.state(lambda state: 3 in state.ranks)
+
+
+def test_theme_and_help(view):
+    window = view("--mute", "--theme", "light")
+    window.picture(SIDE, lambda pixels: pixels.mean() > 200)
+    window.keys("t")
+    window.picture(SIDE, lambda pixels: pixels.mean() < 60)
+    timeline = timeline_of(window)
+    window.keys("question")
+    window.picture(SCENE, lambda pixels: hot_share(pixels) == 0)
+    window.keys("Escape")
+    window.picture(SCENE, lambda pixels: changed_share(pixels, timeline) == 0)
+
+
+def test_without_a_sound_card_it_says_so_once_and_plays(view):
+    window = view()
+    window.keys("m", "m", "l", "space")
+    window.state(lambda state: state.motion == "playing")
+    assert len([line for line in window.quit().splitlines() if "sound" in line]) == 1
+
+
+def test_sound_only_while_playing(view, tmp_path):
+    recording = tmp_path / "heard.wav"
+    (tmp_path / "alsoft.conf").write_text(f"[general]\nsample-type=int16\ndither=false\n[wave]\nfile={recording}\n")
+    window = view(environment={"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "alsoft.conf")})
+    header_samples = 64
+
+    def heard():
+        return numpy.abs(numpy.fromfile(recording, dtype=numpy.int16).astype(int))[header_samples:]
+
+    window.picture(SCENE, lambda pixels: hot_share(pixels) > 0.05)
+    assert not heard().any()
+    window.keys("l", "space")
+    until(heard, lambda samples: (samples > 500).sum() > 10000, "sound")
+    window.keys("space")
+    until(heard, lambda samples: not samples[-1000:].any(), "silence")
+    assert "sound" not in window.quit()
+
+
+def test_random_input_and_sizes_do_no_harm(view):
+    window = view()
+    chance = random.Random(1)
+    keys = "1 2 space b l v p t f plus minus Left Right Up Down Prior Next Home slash question Escape Return".split()
+    keys += ["ctrl+z", "ctrl+y", "less", "greater", "comma", "bracketright", "c", "5"]
+    for size in (WIDTH, HEIGHT), (300, 200), (700, 590):
+        window.xdotool("search", "--classname", "rankscape", "windowsize", *size)
+        words = []
+        for _ in range(120):
+            words += ["mousemove", chance.randrange(size[0]), chance.randrange(size[1])]
+            words += chance.choice([["key", "--delay", 0, chance.choice(keys)], ["mousedown", chance.randint(1, 5)],
+                                    ["mouseup", 1, "mouseup", 2, "mouseup", 3], ["mousedown", 1, "mouseup", 1]])
+        window.xdotool(*words, *[word for button in range(1, 6) for word in ("mouseup", button)])
+    window.keys("Escape", "1", "Home")
+    window.state(lambda state: state.scene == "Timeline" and state.ranks == range(16))
+
+
+def test_any_file_name_makes_a_clean_title(view, halo, tmp_path):
+    trace = halo(*SLOW_RANK_TRACE)[0]
+    folder = tmp_path / os.fsdecode("%s%n##расчёт 計算\x1b".encode() + b"\xff")
+    shutil.copytree(trace.parent, folder)
+    assert view("--mute", trace=folder).state().name == "%s%n##расчёт 計算\ufffd\ufffd"
+
+
+def test_no_display_names_render(rankscape, halo):
+    assert "`rankscape render`" in rankscape.fails("view", halo(*SLOW_RANK_TRACE)[0])
+
+
+@pytest.mark.parametrize("words, said", [
+    (["--scene", "volcano"], "terrain"),
+    (["--theme", "blue"], "dark|light"),
+    (["--size", "100x100"], "640x360"),
+    (["--size", "wide"], "640x360"),
+    (["--from", "soon"], "soon"),
+])
+def test_a_wrong_option_fails_before_any_window(rankscape, halo, words, said):
+    assert said in rankscape.fails("view", halo(*SLOW_RANK_TRACE)[0], *words, status=2)
+
+
+def test_a_wrong_file_fails_before_any_window(rankscape, tmp_path):
+    (tmp_path / "empty").touch()
+    (tmp_path / "notes").write_text("This is no trace.\n")
+    for name in "missing", "empty", "notes":
+        assert name in rankscape.fails("view", tmp_path / name)
+
+
+def test_a_mistake_that_needs_the_trace_closes_the_window(rankscape, halo, display):
+    trace = halo(*SLOW_RANK_TRACE)[0]
+    assert "99" in rankscape.fails("view", trace, "--ranks", "99", status=2, environment={"DISPLAY": display})
