@@ -1,0 +1,30 @@
+"""Measures Rankscape and its peers in one run. Run it as `./dev bench [PART...]`, on a quiet machine."""
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import capture
+import indexing
+from harness import BUILD, Bench
+
+PARTS = {"indexing": indexing.measure, "capture": capture.measure}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
+    parts = parser.parse_args().parts or list(PARTS)
+    for part in parts:
+        if part not in PARTS:
+            parser.error(f"there is no part '{part}'; choose from {', '.join(PARTS)}")
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=BUILD) as scratch:
+        bench = Bench(Path(scratch))
+        for part in parts:
+            print(part, flush=True)
+            PARTS[part](bench)
+    return 1 if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
