@@ -2,17 +2,17 @@
 
 #include <criterion/criterion.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { WORD_LIMIT = 8, OPEN_FOLDER_LIMIT = 8 };
+#include "tests/support/scratch.h"
 
-static void generate(char *folder, const char *const *words)
+enum { WORD_LIMIT = 8 };
+
+static void generate(const char *folder, const char *const *words)
 {
-    char *line[WORD_LIMIT] = {RS_HALO_OTF2, folder};
+    char *line[WORD_LIMIT] = {RS_HALO_OTF2, (char *)folder};
     for (size_t index = 0; words[index]; index++)
         line[2 + index] = (char *)words[index];
     posix_spawn_file_actions_t actions;
@@ -29,28 +29,15 @@ static void generate(char *folder, const char *const *words)
 
 halo halo_open(const char *const *words)
 {
-    halo run = {.folder = "/tmp/rankscape-audio-XXXXXX"};
-    cr_assert(mkdtemp(run.folder));
-    setenv("RANKSCAPE_CACHE", run.folder, true);
-    char *trace = rs_text_new("%s/trace", run.folder);
+    setenv("RANKSCAPE_CACHE", scratch_path("cache"), true);
+    const char *trace = scratch_path("trace");
     generate(trace, words);
     rs_error error;
-    run.source = rs_source_open(trace, &(rs_store_options){0}, NULL, &error);
+    rs_store_options options = {0};
+    halo run = {.source = rs_source_open(trace, &options, NULL, &error)};
     cr_assert(run.source, "%s", error.message);
-    free(trace);
     const rs_summary *summary = rs_source_summary(run.source);
     run.ranks = rs_rank_set_all(summary->rank_count);
     run.work = (rs_window){summary->init, summary->finalize};
     return run;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    return remove(path);
-}
-
-void halo_release(halo *run)
-{
-    rs_source_destroy(&run->source);
-    cr_assert_eq(nftw(run->folder, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS), 0);
 }

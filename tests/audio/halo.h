@@ -1,17 +1,13 @@
-/* A halo exchange in a folder of its own, opened as a source. */
+/* A halo exchange, opened as a source. */
 #pragma once
 
 #include "reduce/query/source.h"
 
 typedef struct halo {
-    char folder[32];
-    rs_source *source;
+    rs_source *source; /* the caller destroys it */
     rs_rank_set ranks;
     rs_window work; /* from MPI_Init to MPI_Finalize */
 } halo;
 
 /* `words` are those of halo_otf2 after the folder, and end with null. */
 halo halo_open(const char *const *words);
-
-/* Removes the folder too. */
-void halo_release(halo *run);

@@ -8,6 +8,7 @@
 #include "audio/player.h"
 #include "base/clock.h"
 #include "tests/audio/halo.h"
+#include "tests/support/scratch.h"
 
 enum { ITERATIONS = 40, TICK_LIMIT = 64, FRAMES_A_TURN = 8 };
 
@@ -15,7 +16,7 @@ static const double SECONDS_AN_ITERATION = 0.25;
 
 typedef struct recording {
     halo run;
-    char *path;
+    const char *path;
     rs_player *player;
     rs_time start; /* of the file, on rs_clock_now */
 } recording;
@@ -23,15 +24,14 @@ typedef struct recording {
 static recording begin_recording(void)
 {
     recording live = {.run = halo_open((const char *[]){"4", "40", "slow=0:1000", NULL}), .start = INT64_MAX};
-    live.path = rs_text_new("%s/live.wav", live.run.folder);
-    char *settings = rs_text_new("%s/alsoft.conf", live.run.folder);
+    live.path = scratch_path("live.wav");
+    const char *settings = scratch_path("alsoft.conf");
     FILE *file = fopen(settings, "w");
     cr_assert(file);
     fprintf(file, "[general]\nchannels=mono\nsample-type=float32\n[wave]\nfile=%s\n", live.path);
     fclose(file);
     setenv("ALSOFT_CONF", settings, true);
     setenv("ALSOFT_DRIVERS", "wave", true);
-    free(settings);
     return live;
 }
 
@@ -76,8 +76,7 @@ static size_t end_recording(recording *live, rs_time ticks[TICK_LIMIT])
             ticks[count++] = time;
     }
     sf_close(file);
-    free(live->path);
-    halo_release(&live->run);
+    rs_source_destroy(&live->run.source);
     return count;
 }
 
@@ -150,8 +149,7 @@ Test(player, wakes_a_resting_card)
     }
     cr_assert_null(rs_player_error(live.player));
     rs_player_destroy(&live.player);
-    free(live.path);
-    halo_release(&live.run);
+    rs_source_destroy(&live.run.source);
 }
 
 Test(player, without_a_card_fails_and_prints_nothing, .init = cr_redirect_stderr)
@@ -164,6 +162,5 @@ Test(player, without_a_card_fails_and_prints_nothing, .init = cr_redirect_stderr
     cr_assert_str_eq(error.message, "no sound card was found");
     fputs("restored", stderr);
     cr_assert_stderr_eq_str("restored");
-    free(live.path);
-    halo_release(&live.run);
+    rs_source_destroy(&live.run.source);
 }

@@ -13,7 +13,7 @@ Test(tempo, plays_four_iterations_a_second)
     halo run = halo_open((const char *[]){"8", "200", "slow=1:80", NULL});
     double seconds = seconds_to_play(&run, run.work);
     cr_assert_float_eq(seconds, 50, 2.5);
-    halo_release(&run);
+    rs_source_destroy(&run.source);
 }
 
 Test(tempo, has_bounds_for_few_iterations_and_for_none)
@@ -24,5 +24,5 @@ Test(tempo, has_bounds_for_few_iterations_and_for_none)
     cr_assert_float_eq(few, 4, 1e-9);
     cr_assert_float_eq(none, RS_OVERVIEW_SECONDS, 1e-9);
     cr_assert_gt(rs_tempo_default(run.source, &run.ranks, (rs_window){5, 5}), 0);
-    halo_release(&run);
+    rs_source_destroy(&run.source);
 }
