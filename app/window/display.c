@@ -193,7 +193,10 @@ void rs_display_destroy(rs_display **display)
 {
     if (!*display)
         return;
-    glfwTerminate();
+    /* GLFW itself stays until the program ends: to end it would unload the driver, which then leaks. */
+    glfwDestroyWindow((*display)->window);
+    for (rs_cursor cursor = 0; cursor < RS_CURSORS; cursor++)
+        glfwDestroyCursor((*display)->cursors[cursor]);
     rs_moments_release(&(*display)->moments);
     free((*display)->title);
     free(*display);
