@@ -29,7 +29,11 @@ static char *find(bool strong, unsigned character)
     FcCharSetAddChar(characters, character);
     FcPatternAddCharSet(wanted, FC_CHARSET, characters);
     FcPatternAddInteger(wanted, FC_WEIGHT, strong ? FC_WEIGHT_SEMIBOLD : FC_WEIGHT_REGULAR);
-    char *path = matching_path(NULL, wanted, character);
+    /* A configuration of its own, because the shared one is never freed. */
+    FcConfig *configuration = FcInitLoadConfigAndFonts();
+    char *path = configuration ? matching_path(configuration, wanted, character) : NULL;
+    if (configuration)
+        FcConfigDestroy(configuration);
     FcCharSetDestroy(characters);
     FcPatternDestroy(wanted);
     return path;

@@ -14,7 +14,7 @@
 enum {
     PEN_POSITIONS = 4, /* within a pixel */
     UNITS_A_PIXEL = 64,
-    FALLBACK_SEARCHES = 512, /* each takes milliseconds, and a trace's names can hold any number of characters */
+    FALLBACK_SEARCHES = 32, /* each takes milliseconds, and a trace's names can hold any number of characters */
 };
 
 typedef struct font {

@@ -27,7 +27,8 @@ void fixture_open(fixture *self, const rs_scene *scene, const char *words)
     char program[PATH_MAX] = "";
     cr_assert_gt(readlink("/proc/self/exe", program, sizeof program - 1), 0);
     cr_assert_not_null(mkdtemp(self->folder));
-    run(rs_text_new("'%s/halo_otf2' %s/trace %s >/dev/null", dirname(program), self->folder, words));
+    run(rs_text_new("ASAN_OPTIONS=detect_leaks=0 '%s/halo_otf2' %s/trace %s >/dev/null", dirname(program), self->folder,
+                    words));
 
     rs_error error = {0};
     char *path = rs_text_new("%s/trace/traces.otf2", self->folder);

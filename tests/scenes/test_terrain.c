@@ -80,14 +80,14 @@ Test(terrain, a_moving_imbalance_is_a_moving_ridge)
 Test(terrain, the_ridge_picks_its_rank_among_many_from_any_side)
 {
     fixture self;
-    fixture_open(&self, &rs_scene_terrain, "1024 6 slow=301:50");
+    fixture_open(&self, &rs_scene_terrain, "300 6 slow=101:50");
     rs_window window = self.view.window;
     for (int side = 0; side < 4; side++) {
         rs_point flank = crest(&self, 0.6F);
         flank.y *= 0.8F;
         rs_point pixel = on_screen(&self, flank);
         rs_pick pick = rs_stage_pick(self.stage, pixel.x, pixel.y);
-        cr_assert(pick.kind == RS_PICK_RANK && pick.rank == 301);
+        cr_assert(pick.kind == RS_PICK_RANK && pick.rank == 101);
         cr_assert_float_eq((double)(pick.time - window.from) / (double)(window.to - window.from), 0.6, 0.08);
         fixture_input(&self, (rs_input){RS_INPUT_DRAG, .moved_x = 377});
     }

@@ -28,11 +28,13 @@ static float first_iteration_x(const fixture *self, rs_time microseconds)
 Test(timeline, names_the_slow_rank_among_more_ranks_than_pixels)
 {
     fixture self;
-    fixture_open(&self, &rs_scene_timeline, "1024 4 slow=777:50");
-    const rs_text *note = fixture_text(&self, "waiting caused", "rank 777");
+    fixture_open(&self, &rs_scene_timeline, "300 4 slow=177:50");
+    self.frame.height = 240;
+    fixture_build(&self);
+    const rs_text *note = fixture_text(&self, "waiting caused", "rank 177");
     cr_assert_not_null(note);
-    cr_assert_lt(fabsf(note->anchor.y - row_y(&self, 777)), 12);
-    cr_assert_eq(rs_stage_pick(self.stage, note->anchor.x, row_y(&self, 777) + 3).rank, 777);
+    cr_assert_lt(fabsf(note->anchor.y - row_y(&self, 177)), 12);
+    cr_assert_eq(rs_stage_pick(self.stage, note->anchor.x, row_y(&self, 177) + 3).rank, 177);
     rs_box plot = plot_of(&self);
     cr_assert_leq(fixture_node(&self, "grid", RS_NODE_IMAGE)->image.height, plot.bottom - plot.top);
     cr_assert_null(fixture_node(&self, "arrows", RS_NODE_LINES));
