@@ -18,6 +18,13 @@ static void write_to(rs_stream *stream, unsigned char *chunk, size_t capacity, u
     stream->committed = committed;
 }
 
+static inline void commit(rs_stream *stream, unsigned char *end)
+{
+    stream->at = end;
+    uint64_t committed = stream->sealed << RS_LOG_SEALED_SHIFT | (uint64_t)(end - stream->chunk);
+    __atomic_store_n(stream->committed, committed, __ATOMIC_RELEASE);
+}
+
 void rs_stream_begin(rs_stream *stream)
 {
     write_to(stream, stream->spare, sizeof stream->spare, &stream->spare_committed);
@@ -79,7 +86,7 @@ int rs_stream_attach(rs_stream *stream, const char *folder, const rs_log_live_he
     size_t written = (size_t)(stream->at - stream->spare);
     write_to(stream, (unsigned char *)stream->header + RS_LOG_OPEN_CHUNK_OFFSET, RS_LOG_CHUNK_BYTES,
              &stream->header->committed);
-    rs_stream_commit(stream, mempcpy(stream->chunk, stream->spare, written));
+    commit(stream, mempcpy(stream->chunk, stream->spare, written));
     sample_clocks(stream);
     __atomic_thread_fence(__ATOMIC_RELEASE);
     stream->header->signature = RS_LOG_SIGNATURE(RS_LOG_LIVE_STREAM);
@@ -123,7 +130,8 @@ static bool append_chunk(rs_stream *stream)
     return close(descriptor) == 0 && written == (ssize_t)total;
 }
 
-void rs_stream_seal(rs_stream *stream)
+/* Appends the chunk to the file, and begins the next with a record of the time that this took. */
+static __attribute__((noinline)) void seal(rs_stream *stream)
 {
     int program_errno = errno;
     rs_stream_tick(stream);
@@ -133,11 +141,60 @@ void rs_stream_seal(rs_stream *stream)
     else
         rs_stream_detach(stream, true);
     /* A reader must see the chunk counted as sealed before any of its bytes change. */
-    rs_stream_commit(stream, stream->chunk);
+    commit(stream, stream->chunk);
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     stream->context = (rs_log_context){0};
     sample_clocks(stream);
     rs_stream_tick(stream);
-    rs_stream_commit(stream, rs_log_encode_flush(stream->at, &stream->context, began, stream->now - began));
+    commit(stream, rs_log_encode_flush(stream->at, &stream->context, began, stream->now - began));
     errno = program_errno;
+}
+
+static inline void reserve(rs_stream *stream, ptrdiff_t room)
+{
+    if (__builtin_expect(stream->end - stream->at < room, 0))
+        seal(stream);
+}
+
+void rs_stream_enter(rs_stream *stream, uint32_t region)
+{
+    reserve(stream, RS_STREAM_CALL_ROOM);
+    rs_stream_tick(stream);
+    commit(stream, rs_log_encode_visit(stream->at, &stream->context, RS_LOG_ENTER, stream->now, region, 0));
+}
+
+void rs_stream_leave(rs_stream *stream, uint32_t region)
+{
+    reserve(stream, RS_LOG_RECORD_ROOM);
+    commit(stream, rs_log_encode_visit(stream->at, &stream->context, RS_LOG_LEAVE, stream->now, region, 0));
+}
+
+void rs_stream_transfer(rs_stream *stream, rs_log_record_kind kind, const rs_log_transfer *transfer)
+{
+    reserve(stream, RS_LOG_RECORD_ROOM);
+    commit(stream, rs_log_encode_transfer(stream->at, &stream->context, kind, stream->now, transfer));
+}
+
+void rs_stream_collective(rs_stream *stream, const rs_log_collective *collective)
+{
+    reserve(stream, RS_LOG_RECORD_ROOM);
+    commit(stream, rs_log_encode_collective(stream->at, &stream->context, stream->now, collective));
+}
+
+void rs_stream_ending(rs_stream *stream, rs_log_record_kind kind, uint64_t request)
+{
+    reserve(stream, RS_LOG_RECORD_ROOM);
+    commit(stream, rs_log_encode_ending(stream->at, &stream->context, kind, stream->now, request));
+}
+
+void rs_stream_failed(rs_stream *stream)
+{
+    reserve(stream, RS_LOG_RECORD_ROOM);
+    commit(stream, rs_log_encode_mark(stream->at, &stream->context, RS_LOG_FAILED, stream->now));
+}
+
+void rs_stream_problem(rs_stream *stream, const char *name)
+{
+    reserve(stream, RS_LOG_RECORD_ROOM);
+    commit(stream, rs_log_encode_problem(stream->at, name, 1));
 }
