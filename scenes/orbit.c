@@ -4,7 +4,7 @@
 
 /* Radians. */
 static const float FIRST_TURN = 0.46F;
-static const float FIRST_TILT = 0.62F;
+static const float FIRST_TILT = 0.54F;
 static const float FIELD_OF_VIEW = 0.36F; /* over the frame's height */
 static const float TURN_A_PICTURE = 3.0F; /* of a drag as long as the picture is high */
 

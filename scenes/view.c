@@ -9,9 +9,9 @@ static const float CAMERA_AT_REST = 2e-3F;
 static const rs_time SHORTEST_WINDOW = 10;
 static const double READABLE_RANKS = 32;
 
-/* Relative to a first camera that looks down by about 0.6 radians: never underground, never over the top. */
-static const float LOWEST_TILT = -0.52F;
-static const float HIGHEST_TILT = 0.93F;
+/* Relative to a first camera that looks down by about half a radian: never underground, never over the top. */
+static const float LOWEST_TILT = -0.46F;
+static const float HIGHEST_TILT = 1.0F;
 static const float LEAST_CLOSENESS = -1;
 static const float MOST_CLOSENESS = 3;
 

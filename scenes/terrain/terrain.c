@@ -12,7 +12,7 @@ enum { COVER_ROWS = 512, FEWEST_ROWS_FOR_SEAM = 8 };
 /* In points: around the box of the data, for its labels. */
 enum { LEFT_ROOM = 34, RIGHT_ROOM = 30, TOP_ROOM = 8, BOTTOM_ROOM = 30 };
 
-static const float FULL_HEIGHT = 0.37F;
+static const float FULL_HEIGHT = 0.40F;
 
 /* Long in a wide picture and deep in a tall one; a few ranks make a narrow strip. */
 static rs_point half_size(rs_box area, uint32_t ranks)

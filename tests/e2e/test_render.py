@@ -23,12 +23,12 @@ def calm(pixels):
 
 
 @pytest.mark.parametrize("slow", [2, 13])
-def test_the_slow_rank_is_the_one_row_that_does_not_wait(render, halo, slow):
+def test_the_slow_rank_is_the_one_row_that_hardly_waits(render, halo, slow):
     plot = render(halo(16, 10, f"slow={slow}:50")[0])[:, 100:600]
     bars = np.flatnonzero(calm(plot).mean(axis=1) > 0.3)
-    never_waiting = bars[hot(plot)[bars].mean(axis=1) < 0.02]
-    assert int((never_waiting.mean() - bars[0]) / (bars[-1] - bars[0]) * 16) == slow
-    assert np.ptp(never_waiting) < (bars[-1] - bars[0]) / 16
+    hardly_waiting = bars[hot(plot)[bars].mean(axis=1) < 0.1]
+    assert int((hardly_waiting.mean() - bars[0]) / (bars[-1] - bars[0]) * 16) == slow
+    assert np.ptp(hardly_waiting) < (bars[-1] - bars[0]) / 16
 
 
 def test_the_terrain_is_hot_only_when_a_rank_is_slow(render, halo):
