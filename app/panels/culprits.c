@@ -1,4 +1,5 @@
 /* The ranks that others waited for most in the visible window, and when. */
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 
@@ -91,6 +92,7 @@ static void draw_course(rs_ui *ui, const rs_answer *course, float highest, rs_bo
 static rs_window worst_episode(const rs_answer *course)
 {
     uint32_t stretches = course->query.columns;
+    assert(stretches > 0);
     uint32_t worst = worst_stretch(course);
     float bad = course->cells[worst].caused / 2;
     uint32_t first = worst;
