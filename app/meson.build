@@ -5,7 +5,7 @@ app_sources = files('cli/arguments.c', 'cli/bar.c', 'cli/help.c', 'cli/json.c', 
 app_sources += files('commands/demo.c', 'commands/index.c', 'commands/info.c', 'commands/record.c', 'commands/reduce.c')
 subdir('launch')
 if viewer
-  app_sources += files('commands/listen.c', 'commands/render.c', 'commands/view.c')
+  app_sources += files('cli/look.c', 'commands/listen.c', 'commands/render.c', 'commands/view.c')
   subdir('export')
   subdir('listening')
   subdir('panels')

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 static const struct time_unit {
     const char *name;
     rs_time length;
@@ -137,16 +139,23 @@ bool rs_text_is_unsafe(uint32_t character)
            character == RS_REPLACEMENT_CHARACTER;
 }
 
+char *rs_text_safe(const char *text)
+{
+    static const char replacement[] = "\uFFFD";
+    char *safe = RS_NEW(char, strlen(replacement) * strlen(text) + 1);
+    for (char *next = safe; *text;) {
+        const char *start = text;
+        bool unsafe = rs_text_is_unsafe(rs_text_next(&text));
+        next = unsafe ? stpcpy(next, replacement) : mempcpy(next, start, (size_t)(text - start));
+    }
+    return safe;
+}
+
 void rs_text_print(FILE *stream, const char *text)
 {
-    while (*text) {
-        const char *start = text;
-        uint32_t character = rs_text_next(&text);
-        if (rs_text_is_unsafe(character))
-            fputs("\uFFFD", stream);
-        else
-            fwrite(start, 1, (size_t)(text - start), stream);
-    }
+    char *safe = rs_text_safe(text);
+    fputs(safe, stream);
+    free(safe);
 }
 
 size_t rs_text_length(const char *text)

@@ -37,6 +37,9 @@ bool rs_text_is_unsafe(uint32_t character);
 /* Prints with control characters and invalid bytes replaced, so that the text cannot steer a terminal. */
 void rs_text_print(FILE *stream, const char *text);
 
+/* What rs_text_print writes, as a new string. Release with free(). */
+char *rs_text_safe(const char *text);
+
 /* The characters that rs_text_print writes. */
 size_t rs_text_length(const char *text);
 

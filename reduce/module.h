@@ -11,16 +11,16 @@
 #include "trace/store/index.h"
 
 /* The rows that a module can be fed. Intervals are clipped to the window. */
-typedef enum rs_input {
-    RS_INPUT_TOTALS,      /* one rs_totals_row for each rank's main thread, at a cost that the events do not change */
-    RS_INPUT_VISITS,      /* rs_visit_row */
-    RS_INPUT_STATES,      /* rs_state_row */
-    RS_INPUT_MESSAGES,    /* rs_message_row, as sent */
-    RS_INPUT_COLLECTIVES, /* rs_collective_row */
-    RS_INPUTS,
-} rs_input;
+typedef enum rs_feed {
+    RS_FEED_TOTALS,      /* one rs_totals_row for each rank's main thread, at a cost that the events do not change */
+    RS_FEED_VISITS,      /* rs_visit_row */
+    RS_FEED_STATES,      /* rs_state_row */
+    RS_FEED_MESSAGES,    /* rs_message_row, as sent */
+    RS_FEED_COLLECTIVES, /* rs_collective_row */
+    RS_FEEDS,
+} rs_feed;
 
-#define RS_NEEDS(input) (1U << RS_INPUT_##input)
+#define RS_NEEDS(input) (1U << RS_FEED_##input)
 
 typedef struct rs_totals_row {
     rs_time useful; /* outside MPI and the tracer's own work */
@@ -29,7 +29,7 @@ typedef struct rs_totals_row {
 
 /* Rows of one location. A rank's batches come together, and the ranks in rising order. */
 typedef struct rs_batch {
-    rs_input input;
+    rs_feed input;
     uint32_t rank;
     size_t count;
     const void *rows;

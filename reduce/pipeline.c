@@ -30,7 +30,7 @@ static bool pass_rows_on(host *self, rs_error *error)
     return true;
 }
 
-static bool deliver(const feed *to, rs_input input, const void *rows, size_t count)
+static bool deliver(const feed *to, rs_feed input, const void *rows, size_t count)
 {
     host *self = to->host;
     const rs_module *module = self->job->module;
@@ -59,7 +59,7 @@ static void clip(rs_interval_row *row, rs_window window)
     row->start = RS_MAX(row->start, window.from);
 }
 
-static bool feed_track(const feed *to, rs_input input, rs_track track)
+static bool feed_track(const feed *to, rs_feed input, rs_track track)
 {
     const host *self = to->host;
     rs_window window = self->reduction.window;
@@ -94,23 +94,23 @@ static bool feed_totals(const feed *to, uint32_t location)
         .useful = (rs_time)(sums[RS_ACTIVITY_COMPUTING] + sums[RS_ACTIVITY_GAP]),
         .mpi = (rs_time)sums[RS_ACTIVITY_MPI],
     };
-    return deliver(to, RS_INPUT_TOTALS, &totals, 1);
+    return deliver(to, RS_FEED_TOTALS, &totals, 1);
 }
 
 static bool feed_location(const feed *to, uint32_t location)
 {
     static const struct {
-        rs_input input;
+        rs_feed input;
         rs_track_kind track;
     } tracks[] = {
-        {RS_INPUT_STATES, RS_TRACK_STATES},
-        {RS_INPUT_MESSAGES, RS_TRACK_SENT},
-        {RS_INPUT_COLLECTIVES, RS_TRACK_COLLECTIVES},
+        {RS_FEED_STATES, RS_TRACK_STATES},
+        {RS_FEED_MESSAGES, RS_TRACK_SENT},
+        {RS_FEED_COLLECTIVES, RS_TRACK_COLLECTIVES},
     };
     rs_index *index = to->host->job->index;
     unsigned needs = to->host->job->module->needs;
     for (uint32_t depth = 0; (needs & RS_NEEDS(VISITS)) && depth < index->locations[location].lane_count; depth++)
-        if (!feed_track(to, RS_INPUT_VISITS, rs_track_of_lane(index, location, depth)))
+        if (!feed_track(to, RS_FEED_VISITS, rs_track_of_lane(index, location, depth)))
             return false;
     for (size_t track = 0; track < RS_COUNT(tracks); track++)
         if ((needs & 1U << tracks[track].input) &&

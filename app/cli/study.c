@@ -103,7 +103,7 @@ static void say_default_window(const rs_study *study, const rs_arguments *argume
     bool before_finalize =
         !rs_arguments_has(arguments, "to") && study->window.to < rs_source_summary(study->source)->duration;
     if (after_init || before_finalize)
-        rs_say("showing %s%s to %s%s; --from 0 --to 100%% shows the whole trace.",
+        rs_say("the window is %s%s to %s%s; --from 0 --to 100%% takes the whole trace.",
                rs_label_time(study->window.from).text, after_init ? " (after MPI_Init)" : "",
                rs_label_time(study->window.to).text, before_finalize ? " (before MPI_Finalize)" : "");
 }

@@ -74,15 +74,13 @@ static void json_row(const rs_table_printer *printer, const rs_table *table, con
 /* Prints with `escape` before each of the special characters. */
 static void print_escaped(const char *text, const char *special, char escape)
 {
-    while (*text) {
-        size_t length = strcspn(text, special);
-        char *plain = rs_text_new("%.*s", (int)length, text);
-        rs_text_print(stdout, plain);
-        free(plain);
-        text += length;
-        if (*text)
-            printf("%c%c", escape, *text++);
+    char *safe = rs_text_safe(text);
+    for (const char *next = safe; *next; next++) {
+        if (strchr(special, *next))
+            putchar(escape);
+        putchar(*next);
     }
+    free(safe);
 }
 
 /* A spreadsheet runs a cell that begins like a formula, unless an apostrophe stands first. */
@@ -113,15 +111,8 @@ static void csv_row(const rs_table_printer *printer, const rs_table *table, cons
 
 static void sddf_text(const char *text)
 {
-    /* The array's size is the bytes that it holds once replacements are made. */
-    char *safe;
-    size_t size;
-    FILE *stream = open_memstream(&safe, &size);
-    if (!stream)
-        return;
-    rs_text_print(stream, text);
-    fclose(stream);
-    printf("[%zu] { \"", size);
+    char *safe = rs_text_safe(text);
+    printf("[%zu] { \"", strlen(safe));
     print_escaped(safe, "\"\\", '\\');
     fputs("\" }", stdout);
     free(safe);

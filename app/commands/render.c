@@ -1,11 +1,10 @@
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
 #include "app/commands/command.h"
 #include "app/export/picture.h"
 
-enum { LEAST_WIDTH = 320, LEAST_HEIGHT = 200, LONGEST_SIDE = 8192 };
+static const rs_size LEAST_SIZE = {320, 200};
 
 static const rs_option options[] = {
     {"output", 'o', "FILE.png", "the picture to write"},
@@ -27,57 +26,18 @@ static bool check_output(const char *path, rs_error *error)
     return true;
 }
 
-/* Steps over the digits. Gives 0 if there are none, or if they make a side too long. */
-static uint32_t read_side(const char **text)
-{
-    char *end = NULL;
-    unsigned long side = isdigit((unsigned char)**text) ? strtoul(*text, &end, 10) : 0;
-    if (end)
-        *text = end;
-    return side <= LONGEST_SIDE ? (uint32_t)side : 0;
-}
-
-static bool read_size(const char *text, rs_picture *picture, rs_error *error)
-{
-    if (!text)
-        return true;
-    const char *rest = text;
-    picture->width = read_side(&rest);
-    if (*rest == 'x') {
-        rest++;
-        picture->height = read_side(&rest);
-    }
-    if (*rest || picture->width < LEAST_WIDTH || picture->height < LEAST_HEIGHT)
-        return rs_fail_usage(error, "--size %s: give a width and a height from %dx%d to %dx%d, such as 1920x1080.",
-                             text, LEAST_WIDTH, LEAST_HEIGHT, LONGEST_SIDE, LONGEST_SIDE);
-    return true;
-}
-
 static bool read_look(const rs_arguments *arguments, rs_picture *picture, rs_error *error)
 {
     const char *scene = rs_arguments_text(arguments, "scene");
-    const char *theme = rs_arguments_text(arguments, "theme");
-    picture->theme = theme && strcmp(theme, "light") == 0 ? RS_THEME_LIGHT : RS_THEME_DARK;
+    picture->theme = rs_look_theme(arguments);
+    picture->has_playhead = rs_arguments_has(arguments, "at");
     picture->scene = scene ? rs_scene_find(scene, error) : &rs_scene_timeline;
     if (!picture->scene)
         return false;
     if (picture->scene->spatial && rs_arguments_has(arguments, "expand"))
         return rs_fail_usage(error, "--expand does nothing in the %s. Leave it out, or choose --scene timeline.",
                              scene);
-    return read_size(rs_arguments_text(arguments, "size"), picture, error);
-}
-
-static bool read_playhead(const rs_study *study, const rs_arguments *arguments, rs_picture *picture, rs_error *error)
-{
-    picture->has_playhead = rs_arguments_has(arguments, "at");
-    if (!rs_study_time(study, arguments, "at", &picture->playhead, error))
-        return false;
-    rs_window window = study->window;
-    if (picture->has_playhead && (picture->playhead < window.from || picture->playhead > window.to))
-        return rs_fail_usage(
-            error, "--at %s lies outside the picture, which shows %s to %s. Move it, or --from and --to.",
-            rs_arguments_text(arguments, "at"), rs_label_time(window.from).text, rs_label_time(window.to).text);
-    return true;
+    return rs_look_size(arguments, LEAST_SIZE, &picture->size, error);
 }
 
 static bool read_expansion(const rs_study *study, const char *text, rs_expansion *expanded, rs_error *error)
@@ -107,7 +67,7 @@ static int run(const rs_arguments *arguments, rs_error *error)
     rs_study study = {0};
     bool written = check_output(path, error) && read_look(arguments, &picture, error) &&
                    rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
-                   read_playhead(&study, arguments, &picture, error) &&
+                   rs_look_playhead(&study, arguments, &picture.playhead, error) &&
                    read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture.expanded, error) &&
                    rs_picture_write(&study, &picture, path, error);
     rs_study_release(&study);

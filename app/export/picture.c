@@ -1,7 +1,6 @@
 #include "app/export/picture.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "app/export/png_file.h"
 #include "render3d/offscreen.h"
@@ -12,18 +11,6 @@ enum { DEFAULT_WIDTH = 1600, DEFAULT_HEIGHT = 900 };
 /* Type grows with the picture as if that were this many points in size. In a smaller one it shrinks more slowly. */
 static const float LAYOUT_WIDTH = 1200;
 static const float LAYOUT_HEIGHT = 675;
-
-/* The last two parts of the path, since most OTF2 archives are called traces.otf2 and differ in their folder. */
-static const char *short_name(const char *path)
-{
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] == '/')
-        name--;
-    int parts = strncmp(basename(path), "traces.", strlen("traces.")) == 0 ? 2 : 1;
-    while (name > path && (name[-1] != '/' || --parts > 0))
-        name--;
-    return name;
-}
 
 static rs_view view_of(const rs_study *study, const rs_picture *picture)
 {
@@ -60,12 +47,13 @@ bool rs_picture_write(const rs_study *study, const rs_picture *picture, const ch
 {
     rs_view view = view_of(study, picture);
     rs_caveat caveat = rs_study_caveat(study);
+    char *name = rs_look_name(study->path);
     rs_frame frame = {
-        .width = picture->width ? picture->width : DEFAULT_WIDTH,
-        .height = picture->height ? picture->height : DEFAULT_HEIGHT,
+        .width = picture->size.width ? picture->size.width : DEFAULT_WIDTH,
+        .height = picture->size.height ? picture->size.height : DEFAULT_HEIGHT,
         .legend = true,
         .playhead = picture->has_playhead,
-        .title = short_name(study->path),
+        .title = name,
         .caveat = caveat.text,
     };
     float fit = fminf((float)frame.width / LAYOUT_WIDTH, (float)frame.height / LAYOUT_HEIGHT);
@@ -78,5 +66,6 @@ bool rs_picture_write(const rs_study *study, const rs_picture *picture, const ch
                    rs_png_write(output, &image, error) && rs_output_commit(output, error);
     rs_offscreen_destroy(&offscreen);
     rs_output_destroy(&output);
+    free(name);
     return written;
 }

@@ -1,14 +1,13 @@
 /* Writes a scene as a picture, with no display. */
 #pragma once
 
-#include "app/cli/study.h"
+#include "app/cli/look.h"
 #include "scenes/scene.h"
 
 /* The zero value is the default of `render`, but for the scene. */
 typedef struct rs_picture {
     const rs_scene *scene;
-    uint32_t width; /* 0 for 1600 by 900 */
-    uint32_t height;
+    rs_size size; /* zero for 1600 by 900 */
     rs_theme theme;
     bool has_playhead;
     rs_time playhead;

@@ -1,15 +1,14 @@
 /* What a request's options ask of the window. */
 #pragma once
 
-#include "app/cli/study.h"
+#include "app/cli/look.h"
 #include "app/window/window.h"
 #include "scenes/scene.h"
 
 typedef struct rs_window_settings {
     const rs_scene *scene;
     rs_theme theme;
-    uint32_t width; /* both 0 unless a size was asked for */
-    uint32_t height;
+    rs_size size; /* zero unless one was asked for */
     bool muted;
 } rs_window_settings;
 

@@ -1,31 +1,6 @@
 #include "app/window/title.h"
 
-#include <fnmatch.h>
-#include <limits.h>
-#include <string.h>
-
 #include "scenes/ticks.h"
-
-char *rs_title_name(const char *path)
-{
-    char whole[PATH_MAX];
-    if (!realpath(path, whole))
-        snprintf(whole, sizeof whole, "%s", path);
-    const char *name = basename(whole);
-    if (fnmatch("traces.*", name, 0) == 0 && name > whole + 1) {
-        const char *slash = memrchr(whole, '/', (size_t)(name - 1 - whole));
-        name = slash ? slash + 1 : whole;
-    }
-    /* Each byte can become a replacement character, of three. */
-    size_t size = 3 * strlen(name) + 1;
-    char *safe = RS_NEW(char, size + 1);
-    FILE *stream = fmemopen(safe, size, "w");
-    if (stream) {
-        rs_text_print(stream, name);
-        fclose(stream);
-    }
-    return safe;
-}
 
 static void show(rs_display *display, char *title)
 {

@@ -4,10 +4,6 @@
 #include "app/panels/desk.h"
 #include "app/window/display.h"
 
-/* What the window calls a trace: its file, after its folder if the file has the name that tracers give them all.
- * Valid UTF-8 without control characters. Release with free(). */
-char *rs_title_name(const char *path);
-
 void rs_title_show_opening(rs_display *display, const char *name);
 
 /* "run.rks · Terrain · 1.20 s to 1.45 s · ranks 0 to 15 · paused at 1.3000 s · Rankscape" */

@@ -13,11 +13,11 @@ bool rs_window_run(const rs_window_request *request, rs_error *error)
     rs_window_settings settings;
     if (!rs_window_settings_read(&settings, request, error))
         return false;
-    rs_display *display = rs_display_open(settings.width, settings.height, error);
+    rs_display *display = rs_display_open(settings.size.width, settings.size.height, error);
     if (!display)
         return false;
 
-    char *name = rs_title_name(request->path);
+    char *name = rs_look_name(request->path);
     rs_loading loading = {.request = request, .settings = &settings, .name = name};
     rs_ui ui = {0};
     if (rs_ui_open(&ui, error) && rs_loader_run(&loading, display, &ui, error))

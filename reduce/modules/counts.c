@@ -35,9 +35,9 @@ static void include(counts *self, uint64_t communicator, instances more)
 static void consume(void *state, const rs_reduction *job, const rs_batch *batch, rs_table *table)
 {
     counts *self = state;
-    if (batch->input == RS_INPUT_VISITS) {
+    if (batch->input == RS_FEED_VISITS) {
         self->visits += batch->count;
-    } else if (batch->input == RS_INPUT_MESSAGES) {
+    } else if (batch->input == RS_FEED_MESSAGES) {
         const rs_message_row *rows = batch->rows;
         self->messages += batch->count;
         for (size_t row = 0; row < batch->count; row++)

@@ -62,7 +62,7 @@ static void consume(void *state, const rs_reduction *job, const rs_batch *batch,
     profile *self = state;
     prepare(self, rs_index_summary(job->index)->region_count);
     uint32_t rank = by_rank(job) ? batch->rank : 0;
-    if (batch->input == RS_INPUT_STATES) {
+    if (batch->input == RS_FEED_STATES) {
         const rs_state_row *rows = batch->rows;
         for (size_t row = 0; row < batch->count; row++)
             entry_of(self, rank, (uint32_t)rows[row].region)->exclusive += rows[row].interval.length;

@@ -7,7 +7,7 @@
 
 #include "audio/player.h"
 #include "base/clock.h"
-#include "tests/audio/halo.h"
+#include "tests/support/halo.h"
 #include "tests/support/scratch.h"
 
 enum { ITERATIONS = 40, TICK_LIMIT = 64, FRAMES_A_TURN = 8 };
@@ -23,7 +23,7 @@ typedef struct recording {
 
 static recording begin_recording(void)
 {
-    recording live = {.run = halo_open((const char *[]){"4", "40", "slow=0:1000", NULL}), .start = INT64_MAX};
+    recording live = {.run = halo_open("4 40 slow=0:1000"), .start = INT64_MAX};
     live.path = scratch_path("live.wav");
     const char *settings = scratch_path("alsoft.conf");
     FILE *file = fopen(settings, "w");

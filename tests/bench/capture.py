@@ -10,7 +10,7 @@ ROUNDS = 5
 
 
 def measure_loop(bench: Bench, loop: str) -> None:
-    program: list[Word] = [BUILD / "tests/call_loops", loop, LOOPS[loop]]
+    program: list[Word] = [BUILD / "tests/capture/call_loops", loop, LOOPS[loop]]
     output = bench.scratch / "capture"
     lines: dict[str, list[Word]] = {
         "untraced": [*LAUNCH, *program],

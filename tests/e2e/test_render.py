@@ -64,8 +64,8 @@ def test_a_few_nanoseconds_of_one_rank(render, halo, scene):
 
 
 @pytest.mark.parametrize("words, told", [
-    (["--size", "big"], "1920x1080"),
-    (["--size", "800"], "1920x1080"),
+    (["--size", "big"], "1280x720"),
+    (["--size", "800"], "1280x720"),
     (["--size", "0x0"], "320x200"),
     (["--size", "800x99999999999999999999"], "8192"),
     (["--scene", "tarrain"], "timeline or terrain"),

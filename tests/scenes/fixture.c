@@ -1,12 +1,10 @@
 #include "tests/scenes/fixture.h"
 
 #include <criterion/criterion.h>
-#include <libgen.h>
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/text.h"
+#include "tests/support/halo.h"
 
 static float measure(void *context, const char *text, rs_font_style style)
 {
@@ -15,31 +13,13 @@ static float measure(void *context, const char *text, rs_font_style style)
 
 const rs_ruler even_ruler = {measure};
 
-static void run(char *command)
-{
-    cr_assert_eq(system(command), 0, "%s", command);
-    free(command);
-}
-
 void fixture_open(fixture *self, const rs_scene *scene, const char *words)
 {
-    *self = (fixture){.folder = "/tmp/rankscape-scenes-XXXXXX", .frame = {.width = 1280, .height = 720}};
-    char program[PATH_MAX] = "";
-    cr_assert_gt(readlink("/proc/self/exe", program, sizeof program - 1), 0);
-    cr_assert_not_null(mkdtemp(self->folder));
-    run(rs_text_new("ASAN_OPTIONS=detect_leaks=0 '%s/halo_otf2' %s/trace %s >/dev/null", dirname(program), self->folder,
-                    words));
-
-    rs_error error = {0};
-    char *path = rs_text_new("%s/trace/traces.otf2", self->folder);
-    self->source = rs_source_open(path, &(rs_store_options){.index_folder = self->folder}, NULL, &error);
-    free(path);
-    cr_assert_not_null(self->source, "%s", error.message);
-    const rs_summary *summary = rs_source_summary(self->source);
-    self->ranks = rs_rank_set_all(summary->rank_count);
+    halo run = halo_open(words);
+    *self = (fixture){.source = run.source, .ranks = run.ranks, .frame = {.width = 1280, .height = 720}};
     self->asker = rs_asker_create(&(rs_asker_parameters){.source = self->source, .blocking = true});
     self->stage = rs_stage_create(&(rs_stage_parameters){self->source, &self->ranks, self->asker, even_ruler});
-    self->view = rs_view_of(scene, (rs_window){summary->init, summary->finalize}, summary->rank_count);
+    self->view = rs_view_of(scene, run.work, run.ranks.count);
     fixture_build(self);
 }
 
@@ -48,7 +28,6 @@ void fixture_close(fixture *self)
     rs_stage_destroy(&self->stage);
     rs_asker_destroy(&self->asker);
     rs_source_destroy(&self->source);
-    run(rs_text_new("rm -r %s", self->folder));
 }
 
 void fixture_build(fixture *self)

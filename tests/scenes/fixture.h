@@ -4,7 +4,6 @@
 #include "scenes/scene.h"
 
 typedef struct fixture {
-    char folder[64];
     rs_source *source;
     rs_rank_set ranks;
     rs_asker *asker;

@@ -5,7 +5,7 @@
 
 typedef enum rs_track_kind {
     /* Intervals, which never overlap within a track. */
-    RS_TRACK_STATES, /* rs_state_row: the innermost region at each moment from the first event to the last */
+    RS_TRACK_STATES, /* rs_state_row: the innermost region at each moment; on a main thread, without holes */
     RS_TRACK_WAITS,  /* rs_wait_row */
     RS_TRACK_CAUSED, /* rs_interval_row: how many locations wait for this one */
     /* Instants. */

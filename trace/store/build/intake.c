@@ -27,7 +27,8 @@ typedef struct rs_intake {
     RS_ARRAY(open_visit) stack;
     rs_operations operations;
 
-    bool ranked; /* false if only the times count */
+    bool ranked;      /* false if only the times count */
+    bool main_thread; /* outside any region it computes; other threads and devices may be idle */
     bool too_deep;
     bool recording_off;
     uint32_t depths;
@@ -65,7 +66,11 @@ static void end_state(rs_intake *intake, rs_time time)
 {
     write_state(intake, RS_REGION_TRACER, RS_MIN(intake->flush_end, time));
     const open_visit *visit = innermost(intake);
-    write_state(intake, intake->recording_off ? RS_REGION_GAP : visit ? visit->region : RS_REGION_UNNAMED, time);
+    if (intake->recording_off)
+        write_state(intake, RS_REGION_GAP, time);
+    else if (visit || intake->main_thread)
+        write_state(intake, visit ? visit->region : RS_REGION_UNNAMED, time);
+    intake->state_start = time;
 }
 
 static void enter(rs_intake *intake, uint32_t region, rs_time time)
@@ -275,6 +280,8 @@ bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
         worker->intake = create_intake(worker);
     rs_intake *intake = worker->intake;
     intake->ranked = location < builder->location_count;
+    const rs_location_definition *definition = &builder->definitions.locations.items[location];
+    intake->main_thread = location == 0 || definition[-1].rank != definition->rank;
     intake->recording_off = false;
     intake->depths = 0;
     intake->extent = (rs_window){INT64_MAX, INT64_MIN};
@@ -282,7 +289,7 @@ bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
     intake->flush_end = INT64_MIN;
     rs_operations_begin(&intake->operations, worker, location);
 
-    uint64_t handle = builder->definitions.locations.items[location].handle;
+    uint64_t handle = definition->handle;
     if (handle != RS_NO_HANDLE && !builder->format->read(intake->cursor, handle, &intake->sink, error))
         return false;
     if (intake->too_deep)

@@ -9,5 +9,5 @@ typedef struct halo {
     rs_window work; /* from MPI_Init to MPI_Finalize */
 } halo;
 
-/* `words` are those of halo_otf2 after the folder, and end with null. */
-halo halo_open(const char *const *words);
+/* `words` are those of halo_otf2 after the folder: "16 40 slow=3:50". */
+halo halo_open(const char *words);

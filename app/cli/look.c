@@ -1,0 +1,53 @@
+#include "app/cli/look.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <string.h>
+
+enum { LONGEST_SIDE = 8192 };
+
+bool rs_look_size(const rs_arguments *arguments, rs_size least, rs_size *size, rs_error *error)
+{
+    const char *text = rs_arguments_text(arguments, "size");
+    if (!text)
+        return true;
+    char *rest;
+    unsigned long width = strtoul(text, &rest, 10);
+    unsigned long height = *rest == 'x' ? strtoul(rest + 1, &rest, 10) : 0;
+    if (*rest || width < least.width || height < least.height || RS_MAX(width, height) > LONGEST_SIDE)
+        return rs_fail_usage(error, "--size takes a size from %ux%u to %dx%d, such as 1280x720, not '%s'", least.width,
+                             least.height, LONGEST_SIDE, LONGEST_SIDE, text);
+    *size = (rs_size){(uint32_t)width, (uint32_t)height};
+    return true;
+}
+
+rs_theme rs_look_theme(const rs_arguments *arguments)
+{
+    const char *theme = rs_arguments_text(arguments, "theme");
+    return theme && strcmp(theme, "light") == 0 ? RS_THEME_LIGHT : RS_THEME_DARK;
+}
+
+bool rs_look_playhead(const rs_study *study, const rs_arguments *arguments, rs_time *playhead, rs_error *error)
+{
+    *playhead = study->window.from;
+    if (!rs_study_time(study, arguments, "at", playhead, error))
+        return false;
+    if (*playhead < study->window.from || *playhead > study->window.to)
+        return rs_fail_usage(error, "--at %s lies outside what is shown, %s to %s. Move it, or --from and --to",
+                             rs_arguments_text(arguments, "at"), rs_label_time(study->window.from).text,
+                             rs_label_time(study->window.to).text);
+    return true;
+}
+
+char *rs_look_name(const char *path)
+{
+    char whole[PATH_MAX];
+    if (!realpath(path, whole))
+        snprintf(whole, sizeof whole, "%s", path);
+    const char *name = basename(whole);
+    if (fnmatch("traces.*", name, 0) == 0 && name > whole + 1) {
+        const char *slash = memrchr(whole, '/', (size_t)(name - 1 - whole));
+        name = slash ? slash + 1 : whole;
+    }
+    return rs_text_safe(name);
+}

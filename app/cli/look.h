@@ -1,0 +1,23 @@
+/* What `view` and `render` share: the options that say how a picture looks, and the name in its title. */
+#pragma once
+
+#include "app/cli/study.h"
+#include "scenes/palette.h"
+
+typedef struct rs_size {
+    uint32_t width;
+    uint32_t height;
+} rs_size;
+
+/* --size. Leaves *size if it is absent. */
+bool rs_look_size(const rs_arguments *arguments, rs_size least, rs_size *size, rs_error *error);
+
+/* --theme. */
+rs_theme rs_look_theme(const rs_arguments *arguments);
+
+/* --at, which must lie in the study's window. Without it, the window's start. */
+bool rs_look_playhead(const rs_study *study, const rs_arguments *arguments, rs_time *playhead, rs_error *error);
+
+/* What a title calls a trace: its file, after its folder if the file has the name that tracers give them all.
+ * Valid UTF-8 without control characters. Release with free(). */
+char *rs_look_name(const char *path);
