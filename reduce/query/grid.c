@@ -1,94 +1,81 @@
-/* Grids of cells, each summed exactly from the tracks of its row. */
+/* Grids of cells: from the ranks' own tracks where that is quick, and otherwise from tiles. */
 #include "base/parallel.h"
 #include "reduce/query/local.h"
-#include "trace/store/bins.h"
+#include "trace/store/tiles.h"
 
-/* One thread's sums for the row that it is filling. */
-typedef struct row_sums {
-    rs_bins states;
-    rs_bins waits;
-    rs_bins messages;
-    rs_bins collectives;
-    rs_bins caused; /* of one rank at a time, to find the peak */
-} row_sums;
+enum {
+    /* Costs are counted in rows decoded. */
+    TRACKS_READ = 5,
+    COST_OF_A_RANK = (TRACKS_READ + 1) * RS_PAGE_ROWS,
+    /* In a grid this small, each culprit that tiles name is worth looking up exactly. */
+    FEW_CELLS = 4096,
+};
 
 typedef struct grid_job {
     const rs_local_query *job;
-    row_sums *sums; /* for each worker */
+    bool from_tiles;
+    rs_mix *mixes; /* for each worker */
 } grid_job;
 
-static rs_bins *bins_of(row_sums *sums, size_t index)
+static void make_peaks_exact(rs_mix *mix, rs_index *index)
 {
-    rs_bins *all[] = {&sums->states, &sums->waits, &sums->messages, &sums->collectives, &sums->caused};
-    return index < RS_COUNT(all) ? all[index] : NULL;
-}
-
-static void add_track(rs_bins *bins, rs_index *index, uint32_t location, rs_track_kind kind)
-{
-    rs_track track = rs_track_of(index, location, kind);
-    rs_bins_add_track(bins, &track);
-}
-
-static double column_length(const rs_bins *bins, size_t column)
-{
-    return (double)RS_MAX(bins->edges[column + 1] - bins->edges[column], 1);
-}
-
-/* Adds what others wait for, and the traffic, of all these locations; and the states of the first. */
-static void add_locations(row_sums *sums, rs_index *index, rs_rank locations, rs_cell *cells)
-{
-    add_track(&sums->states, index, locations.first_location, RS_TRACK_STATES);
-    add_track(&sums->waits, index, locations.first_location, RS_TRACK_WAITS);
-    for (uint32_t offset = 0; offset < locations.location_count; offset++) {
-        add_track(&sums->messages, index, locations.first_location + offset, RS_TRACK_SENT);
-        add_track(&sums->collectives, index, locations.first_location + offset, RS_TRACK_COLLECTIVES);
-        add_track(&sums->caused, index, locations.first_location + offset, RS_TRACK_CAUSED);
-    }
-    rs_bins *caused = &sums->caused;
-    rs_bins_resolve(caused);
-    for (size_t column = caused->first_touched; column < caused->end_touched; column++) {
-        if (caused->bins[column].sums[RS_SUM_AMOUNT] == 0)
+    for (size_t column = 0; column < mix->count; column++) {
+        rs_mix_column *mixed = &mix->columns[column];
+        if (mixed->peak == 0)
             continue;
-        float waiters = (float)(caused->bins[column].sums[RS_SUM_AMOUNT] / column_length(caused, column));
-        cells[column].caused += waiters;
-        if (waiters > cells[column].caused_peak) {
-            cells[column].caused_peak = waiters;
-            cells[column].culprit = index->locations[locations.first_location].rank;
+        rs_track caused = rs_track_of(index, mixed->culprit, RS_TRACK_CAUSED);
+        uint64_t sums[RS_SUMS];
+        rs_track_total(&caused, (rs_window){mix->edges[column], mix->edges[column + 1]}, sums);
+        mixed->peak = (double)sums[RS_SUM_AMOUNT];
+    }
+}
+
+static void write_row(const rs_local_query *job, rs_mix *mix, size_t row, uint32_t rank_count)
+{
+    rs_mix_resolve(mix);
+    rs_cell *cells = job->answer->cells + row * mix->count;
+    for (size_t column = 0; column < mix->count; column++) {
+        const rs_mix_column *mixed = &mix->columns[column];
+        const double *sums = mixed->sums;
+        double mean = 1 / (double)RS_MAX(mix->edges[column + 1] - mix->edges[column], 1);
+        double share = mean / RS_MAX(rank_count, 1);
+        double waiting = RS_MIN(sums[RS_MEASURE_WAITING], sums[RS_ACTIVITY_MPI]);
+        double computing = sums[RS_ACTIVITY_COMPUTING];
+        cells[column] = (rs_cell){
+            .computing = (float)(computing * share),
+            .mpi = (float)((sums[RS_ACTIVITY_MPI] - waiting) * share),
+            .waiting = (float)(waiting * share),
+            .unrecorded = (float)((sums[RS_ACTIVITY_TRACER] + sums[RS_ACTIVITY_GAP]) * share),
+            .tone = computing > 0 ? (float)sums[RS_MEASURE_TONE] / (float)(computing * (RS_TONES - 1)) : 0,
+            .caused = (float)(sums[RS_MEASURE_CAUSED] * mean),
+            .caused_peak = (float)(mixed->peak * mean),
+            .culprit = mixed->peak > 0 ? job->index->locations[mixed->culprit].rank : RS_NONE,
+            .messages = (float)sums[RS_MEASURE_MESSAGES],
+            .collectives = (float)sums[RS_MEASURE_COLLECTIVES],
+        };
+    }
+    rs_mix_clear(mix);
+}
+
+/* Adds ranks from this position on, as many as one step can, and returns how many. */
+static uint32_t add_some(const grid_job *grid, rs_mix *mix, uint32_t position, uint32_t end)
+{
+    const rs_rank_set *ranks = grid->job->query->ranks;
+    rs_index *index = grid->job->index;
+    uint32_t first = rs_rank_set_at(ranks, position);
+    if (!grid->from_tiles) {
+        rs_mix_add_ranks(mix, index, first, first + 1, mix->window);
+        return 1;
+    }
+    uint32_t rank_count = rs_index_summary(index)->rank_count;
+    for (uint32_t most = end - position;; most = (most + 1) / 2) {
+        rs_band band = rs_band_within(rank_count, first, first + most);
+        uint32_t count = rs_band_end(band, rank_count) - first;
+        if (rs_rank_set_at(ranks, position + count - 1) == first + count - 1) {
+            rs_mix_add_band(mix, index, band);
+            return count;
         }
     }
-    rs_bins_clear(caused);
-}
-
-static void finish_row(row_sums *sums, uint32_t rank_count, rs_cell *cells)
-{
-    rs_bins_resolve(&sums->states);
-    rs_bins_resolve(&sums->waits);
-    for (size_t column = 0; column < sums->states.count; column++) {
-        const double *states = sums->states.bins[column].sums;
-        const double *waits = sums->waits.bins[column].sums;
-        double share = 1 / (column_length(&sums->states, column) * rank_count);
-        double waiting = waits[RS_WAIT_LATE_SENDER] + waits[RS_WAIT_LATE_RECEIVER] + waits[RS_WAIT_COLLECTIVE];
-        waiting = RS_MIN(waiting, states[RS_ACTIVITY_MPI]);
-        double computing = states[RS_ACTIVITY_COMPUTING];
-        rs_cell *cell = &cells[column];
-        cell->computing = (float)(computing * share);
-        cell->mpi = (float)((states[RS_ACTIVITY_MPI] - waiting) * share);
-        cell->waiting = (float)(waiting * share);
-        cell->unrecorded = (float)((states[RS_ACTIVITY_TRACER] + states[RS_ACTIVITY_GAP]) * share);
-        cell->tone = computing > 0 ? (float)(states[RS_SUM_AMOUNT] / (computing * (RS_TONES - 1))) : 0;
-        cell->messages = (float)sums->messages.bins[column].sums[0];
-        cell->collectives = (float)sums->collectives.bins[column].sums[0];
-    }
-    for (size_t index = 0; bins_of(sums, index); index++)
-        rs_bins_clear(bins_of(sums, index));
-}
-
-static rs_cell *begin_row(const rs_local_query *job, size_t row)
-{
-    rs_cell *cells = job->answer->cells + row * job->query->columns;
-    for (size_t column = 0; column < job->query->columns; column++)
-        cells[column] = (rs_cell){.culprit = RS_NONE};
-    return cells;
 }
 
 static bool fill_rank_row(void *context, size_t row, unsigned worker, rs_error *error)
@@ -96,14 +83,15 @@ static bool fill_rank_row(void *context, size_t row, unsigned worker, rs_error *
     const grid_job *grid = context;
     const rs_local_query *job = grid->job;
     const rs_query *query = job->query;
-    rs_cell *cells = begin_row(job, row);
-    uint64_t ranks_a_row = ((uint64_t)query->count + query->rows - 1) / query->rows;
-    uint32_t first = (uint32_t)RS_MIN(row * ranks_a_row, query->count);
-    uint32_t end = (uint32_t)RS_MIN(first + ranks_a_row, query->count);
-    for (uint32_t offset = first; offset < end && !rs_progress_cancelled(job->progress); offset++)
-        add_locations(&grid->sums[worker], job->index, rs_local_rank(job, offset), cells);
-    if (first < end)
-        finish_row(&grid->sums[worker], end - first, cells);
+    rs_mix *mix = &grid->mixes[worker];
+    uint64_t ranks_a_row = rs_query_ranks_a_row(query);
+    uint32_t first = query->first + (uint32_t)RS_MIN(row * ranks_a_row, query->count);
+    uint32_t end = (uint32_t)RS_MIN(first + ranks_a_row, query->first + query->count);
+    for (uint32_t position = first; position < end && !rs_progress_cancelled(job->progress);)
+        position += add_some(grid, mix, position, end);
+    if (grid->from_tiles && query->rows * query->columns <= FEW_CELLS)
+        make_peaks_exact(mix, job->index);
+    write_row(job, mix, row, end - first);
     return true;
 }
 
@@ -112,45 +100,50 @@ static bool fill_lane_row(void *context, size_t row, unsigned worker, rs_error *
     const grid_job *grid = context;
     const rs_local_query *job = grid->job;
     uint32_t location = job->query->location;
-    row_sums *sums = &grid->sums[worker];
-    rs_cell *cells = begin_row(job, row);
+    rs_mix *mix = &grid->mixes[worker];
     if (row == 0) {
-        add_locations(sums, job->index, (rs_rank){location, 1}, cells);
+        rs_mix_add_activity(mix, job->index, (rs_rank){location, 1}, mix->window);
+        rs_mix_add_caused(mix, job->index, location, mix->window, NULL, NULL);
     } else if (row <= job->index->locations[location].lane_count) {
         rs_track lane = rs_track_of_lane(job->index, location, (uint32_t)row - 1);
-        rs_bins_add_track(&sums->states, &lane);
-        add_track(&sums->waits, job->index, location, RS_TRACK_WAITS);
+        rs_track waits = rs_track_of(job->index, location, RS_TRACK_WAITS);
+        rs_mix_add_track(mix, &lane, mix->window);
+        rs_mix_add_track(mix, &waits, mix->window);
     }
-    finish_row(sums, 1, cells);
+    write_row(job, mix, row, 1);
     return true;
 }
 
-static bool fill(const rs_local_query *job, rs_parallel rows, rs_error *error)
+static bool fill(grid_job grid, rs_parallel rows, rs_error *error)
 {
+    const rs_local_query *job = grid.job;
     const rs_query *query = job->query;
     job->answer->cells = rs_reallocate(NULL, (size_t)query->rows * query->columns, sizeof(rs_cell));
-    grid_job grid = {job, RS_NEW(row_sums, job->threads)};
     rows.workers = RS_MIN(job->threads, query->rows);
     rows.tasks = query->rows;
     rows.context = &grid;
     rows.progress = job->progress;
+    grid.mixes = RS_NEW(rs_mix, rows.workers);
     for (unsigned worker = 0; worker < rows.workers; worker++)
-        for (size_t index = 0; bins_of(&grid.sums[worker], index); index++)
-            rs_bins_init(bins_of(&grid.sums[worker], index), query->window, query->columns);
+        rs_mix_init(&grid.mixes[worker], query->window, query->columns);
     bool filled = rs_parallel_run(&rows, error);
     for (unsigned worker = 0; worker < rows.workers; worker++)
-        for (size_t index = 0; bins_of(&grid.sums[worker], index); index++)
-            rs_bins_release(bins_of(&grid.sums[worker], index));
-    free(grid.sums);
+        rs_mix_release(&grid.mixes[worker]);
+    free(grid.mixes);
     return filled;
 }
 
 bool rs_answer_grid(const rs_local_query *job, rs_error *error)
 {
-    return fill(job, (rs_parallel){.run = fill_rank_row}, error);
+    const rs_query *query = job->query;
+    const rs_summary *summary = rs_index_summary(job->index);
+    uint64_t rows_a_rank =
+        RS_MIN(summary->events / summary->rank_count, (uint64_t)query->columns * TRACKS_READ * RS_PAGE_ROWS);
+    bool from_tiles = query->count * (COST_OF_A_RANK + rows_a_rank) > job->exact_budget;
+    return fill((grid_job){job, from_tiles}, (rs_parallel){.run = fill_rank_row}, error);
 }
 
 bool rs_answer_lanes(const rs_local_query *job, rs_error *error)
 {
-    return fill(job, (rs_parallel){.run = fill_lane_row}, error);
+    return fill((grid_job){job}, (rs_parallel){.run = fill_lane_row}, error);
 }

@@ -11,7 +11,11 @@ typedef struct rs_local_query {
     rs_answer *answer;
     unsigned threads;
     rs_progress *progress;
+    uint64_t exact_budget; /* a grid that costs more rows than this is read from tiles */
 } rs_local_query;
+
+/* Some tens of milliseconds. */
+enum { RS_EXACT_BUDGET = 6 * 1000 * 1000 };
 
 typedef bool rs_answerer(const rs_local_query *job, rs_error *error);
 
@@ -23,6 +27,9 @@ rs_answerer rs_answer_lanes;
 rs_answerer rs_answer_states;
 rs_answerer rs_answer_calls;
 rs_answerer rs_answer_point;
+
+/* abnormal.c */
+rs_answerer rs_answer_abnormal;
 
 /* messages.c */
 rs_answerer rs_answer_messages;

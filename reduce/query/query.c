@@ -6,9 +6,21 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
 {
     return one->kind == other->kind && one->window.from == other->window.from && one->window.to == other->window.to &&
            one->ranks == other->ranks && one->first == other->first && one->count == other->count &&
-           one->location == other->location && one->rows == other->rows && one->columns == other->columns &&
-           one->limit == other->limit && one->shortest == other->shortest && strcmp(one->module, other->module) == 0 &&
-           strcmp(one->option, other->option) == 0;
+           one->location == other->location && one->rows == other->rows && one->ranks_a_row == other->ranks_a_row &&
+           one->columns == other->columns && one->limit == other->limit && one->shortest == other->shortest &&
+           strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0;
+}
+
+void rs_query_align_rows(rs_query *query, uint32_t wanted)
+{
+    uint32_t width = 1;
+    while ((uint64_t)width * RS_MAX(wanted, 1) < query->count)
+        width *= 2;
+    uint32_t end = (query->first + query->count + width - 1) / width * width;
+    query->first -= query->first % width;
+    query->count = RS_MIN(end, query->ranks->count) - query->first;
+    query->rows = (end - query->first) / width;
+    query->ranks_a_row = width;
 }
 
 void rs_answer_destroy(rs_answer **answer)
@@ -19,6 +31,7 @@ void rs_answer_destroy(rs_answer **answer)
     free(doomed->cells);
     RS_ARRAY_RELEASE(doomed->spans);
     RS_ARRAY_RELEASE(doomed->messages);
+    RS_ARRAY_RELEASE(doomed->oddities);
     rs_table_release(&doomed->table);
     free(doomed);
     *answer = NULL;

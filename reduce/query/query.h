@@ -9,8 +9,8 @@
 
 /* Each kind names the fields that it reads besides `window`, and the part of the answer that it fills. */
 typedef enum rs_query_kind {
-    /* ranks, first, count, rows, columns -> cells. Each rank shows its main thread. Row r holds the positions from
-     * first + r * n on, n being count / rows rounded up; ask with rs_query_rows so that no row is empty. */
+    /* ranks, first, count, rows, ranks_a_row, columns -> cells. Each rank shows its main thread. Row r holds the
+     * positions from first + r * rs_query_ranks_a_row on. Over many ranks, ask with rs_query_align_rows. */
     RS_QUERY_GRID,
     /* location, rows, columns -> cells. Row 0 is the location as a grid shows it, and row 1 + d its calls at depth d.
      */
@@ -29,6 +29,9 @@ typedef enum rs_query_kind {
     /* ranks, module, option, limit -> table: the first rows of the module's table. It reads every event in the
      * window unless the module needs only totals, as `efficiency` and `ranks` do. */
     RS_QUERY_MODULE,
+    /* ranks, first, count, rows, columns, limit -> oddities: the most abnormal state of each cell of that grid that has
+     * one, on any of a rank's locations, the worst first. */
+    RS_QUERY_ABNORMAL,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32 };
@@ -41,9 +44,10 @@ typedef struct rs_query {
     uint32_t count;
     uint32_t location;
     uint32_t rows;
-    uint32_t columns; /* equal parts of the window, as rs_window_edge cuts it */
-    uint32_t limit;   /* the most spans, messages or rows wanted */
-    rs_time shortest; /* shorter spans are left out, which makes the cost depend on the window's length in these */
+    uint32_t ranks_a_row; /* 0 for count / rows, rounded up */
+    uint32_t columns;     /* equal parts of the window, as rs_window_edge cuts it */
+    uint32_t limit;       /* the most spans, messages or rows wanted */
+    rs_time shortest;     /* shorter spans are left out, which makes the cost depend on the window's length in these */
     char module[RS_QUERY_TEXT_SIZE];
     char option[RS_QUERY_TEXT_SIZE]; /* "by=rank", or empty */
 } rs_query;
@@ -55,7 +59,17 @@ static inline uint32_t rs_query_rows(uint32_t count, uint32_t wanted)
     return (count + ranks_a_row - 1) / ranks_a_row;
 }
 
-/* The exact mix of a row's ranks during a column's time. */
+static inline uint32_t rs_query_ranks_a_row(const rs_query *query)
+{
+    return query->ranks_a_row ? query->ranks_a_row : RS_MAX((query->count + query->rows - 1) / query->rows, 1);
+}
+
+/* Cuts a query's positions into about `wanted` rows at most, of a power of two each, and widens them to whole rows.
+ * Such rows cost the same for any number of ranks, and hold the same ranks however the view is panned. */
+void rs_query_align_rows(rs_query *query, uint32_t wanted);
+
+/* The mix of a row's ranks during a column's time. It is exact unless that would take long. Then it comes from tiles,
+ * which blur a column's edges by less than its own length and than 1/128 of the window, and may understate a peak. */
 typedef struct rs_cell {
     /* Shares of the cell, which sum to 1 less the part in which a rank had not begun or had ended. */
     float computing;
@@ -94,12 +108,22 @@ typedef struct rs_message {
     int32_t tag;
 } rs_message;
 
+/* A state whose own time, without its waiting, is far above that of its like. */
+typedef struct rs_oddity {
+    rs_window time;
+    uint32_t location;
+    uint32_t region;
+    rs_time excess;
+    rs_time typical; /* to within an eighth */
+} rs_oddity;
+
 typedef struct rs_answer {
     rs_query query;  /* what it answers */
     uint64_t serial; /* differs between any two answers of one source, for caches of what is made from them */
     rs_cell *cells;  /* query.rows rows of query.columns cells */
     RS_ARRAY(rs_span) spans;
     RS_ARRAY(rs_message) messages;
+    RS_ARRAY(rs_oddity) oddities;
     rs_table table;
     bool truncated; /* there is more than query.limit */
     uint64_t total; /* messages in the window */

@@ -147,6 +147,7 @@ static const struct {
     [RS_QUERY_MESSAGES] = {rs_answer_messages, USES_RANKS},
     [RS_QUERY_POINT] = {rs_answer_point, USES_LOCATION},
     [RS_QUERY_MODULE] = {answer_module, USES_RANKS},
+    [RS_QUERY_ABNORMAL] = {rs_answer_abnormal, USES_RANKS | MAKES_CELLS},
 };
 
 static bool check_query(const rs_summary *summary, const rs_query *query, rs_error *error)
@@ -168,7 +169,8 @@ rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *
 {
     if (!check_query(rs_source_summary(source), query, error))
         return NULL;
-    rs_local_query job = {.query = query, .threads = source->options.threads, .progress = progress};
+    rs_local_query job = {
+        .query = query, .threads = source->options.threads, .progress = progress, .exact_budget = RS_EXACT_BUDGET};
     do {
         job.index = source->present;
         job.answer = RS_NEW(rs_answer, 1);

@@ -33,7 +33,10 @@ static bool find_catalogue(rs_index *index)
     index->lanes = section(index, RS_SECTION_LANES, 0, sizeof *index->lanes);
     index->regions = section(index, RS_SECTION_REGIONS, summary->region_count, sizeof *index->regions);
     index->texts = section(index, RS_SECTION_TEXTS, 1, 1);
-    return index->ranks && index->locations && index->lanes && index->regions && index->texts;
+    index->bands = section(index, RS_SECTION_BANDS, 0, sizeof *index->bands);
+    index->tiles = section(index, RS_SECTION_TILES, 0, sizeof *index->tiles);
+    return index->ranks && index->locations && index->lanes && index->regions && index->texts && index->bands &&
+           index->tiles;
 }
 
 rs_index *rs_index_map(int descriptor, uint64_t identity)

@@ -17,6 +17,8 @@ typedef struct rs_index {
     const rs_track_record *lanes;
     const rs_region_record *regions;
     const char *texts;
+    const rs_band_record *bands;
+    const rs_track_record *tiles;
     atomic_bool damaged;
 } rs_index;
 

@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 1 };
+enum { RS_INDEX_VERSION = 2 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -43,13 +43,22 @@ typedef struct rs_region_record {
     int64_t weight;
 } rs_region_record;
 
-/* The catalogue is these arrays, one after the other, at the end of the file. */
+/* A band's levels of tiles, from the lowest that it has. */
+typedef struct rs_band_record {
+    uint64_t first_track;
+    uint32_t lowest_level;
+    uint32_t level_count;
+} rs_band_record;
+
+/* The catalogue is these arrays. */
 typedef enum rs_section {
     RS_SECTION_RANKS,     /* rs_rank */
     RS_SECTION_LOCATIONS, /* rs_location_record */
     RS_SECTION_LANES,     /* rs_track_record */
     RS_SECTION_REGIONS,   /* rs_region_record */
     RS_SECTION_TEXTS,     /* strings, each with its zero */
+    RS_SECTION_BANDS,     /* rs_band_record */
+    RS_SECTION_TILES,     /* rs_track_record */
     RS_SECTIONS,
 } rs_section;
 
@@ -66,6 +75,7 @@ typedef struct rs_index_header {
     uint64_t file_size;
     rs_time origin; /* the trace's first event, on the reader's clock */
     rs_summary summary;
+    rs_track_record abnormal;
     rs_section_record sections[RS_SECTIONS];
     uint64_t check; /* of all the bytes before it */
 } rs_index_header;

@@ -13,7 +13,10 @@ typedef enum rs_track_kind {
     RS_TRACK_RECEIVED,    /* rs_message_row, at the time of receiving */
     RS_TRACK_COLLECTIVES, /* rs_collective_row */
     /* Intervals again. A location has one lane for each depth of its calls. */
-    RS_TRACK_LANE, /* rs_visit_row */
+    RS_TRACK_LANE,     /* rs_visit_row */
+                       /* These two belong to no location. */
+    RS_TRACK_TILES,    /* rs_tile_row */
+    RS_TRACK_ABNORMAL, /* rs_abnormal_row, for the whole trace and by falling excess, not by time */
 } rs_track_kind;
 
 enum { RS_FIXED_TRACKS = RS_TRACK_LANE };
@@ -84,6 +87,35 @@ typedef struct rs_collective_row {
     int64_t communicator;
     int64_t instance; /* counts up from 0 on each communicator */
 } rs_collective_row;
+
+/* What a mix of ranks adds up. The first measures are the time in each rs_activity. */
+typedef enum rs_measure {
+    RS_MEASURE_TONE = RS_SUM_AMOUNT, /* time computing, times its tone */
+    RS_MEASURE_WAITING,
+    RS_MEASURE_CAUSED,
+    RS_MEASURE_MESSAGES,
+    RS_MEASURE_COLLECTIVES,
+    RS_MEASURES,
+} rs_measure;
+
+typedef struct rs_tile_row {
+    rs_time start;
+    int64_t sums[RS_MEASURES];
+    rs_time peak;    /* the most waiting that one location caused */
+    int64_t culprit; /* that location */
+} rs_tile_row;
+
+/* The index keeps this many of the most abnormal states. */
+enum { RS_ABNORMAL_LIMIT = 1 << 18 };
+
+typedef struct rs_abnormal_row {
+    rs_time start;
+    rs_time length;
+    int64_t location;
+    int64_t region;
+    rs_time excess; /* of its own time, without waiting, over the typical */
+    rs_time typical;
+} rs_abnormal_row;
 
 /* The fields in a row of that kind. */
 size_t rs_track_columns(rs_track_kind kind);

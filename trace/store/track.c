@@ -23,6 +23,20 @@ rs_track rs_track_of_lane(rs_index *index, uint32_t location, uint32_t depth)
     return from_record(index, RS_TRACK_LANE, &index->lanes[index->locations[location].first_lane + depth]);
 }
 
+rs_track rs_track_of_tiles(rs_index *index, uint64_t band, unsigned level)
+{
+    const rs_band_record *record = &index->bands[band];
+    uint32_t offset = level - record->lowest_level;
+    return from_record(index, RS_TRACK_TILES,
+                       offset < record->level_count ? &index->tiles[record->first_track + offset]
+                                                    : &(rs_track_record){0});
+}
+
+rs_track rs_track_of_abnormal(rs_index *index)
+{
+    return from_record(index, RS_TRACK_ABNORMAL, &index->header->abnormal);
+}
+
 static bool in_file(const rs_index *index, uint64_t offset, uint64_t size)
 {
     return offset <= index->file.size && size <= index->file.size - offset;
@@ -88,6 +102,11 @@ uint64_t rs_track_seek(const rs_track *track, rs_time time, uint64_t from)
     return from;
 }
 
+void rs_track_check(const rs_track *track, uint64_t page)
+{
+    checked_bytes(track, entry_of(track, page), page);
+}
+
 void rs_track_read(const rs_track *track, uint64_t page, size_t columns, rs_page *rows)
 {
     rs_time origin = track->index->header->origin;
@@ -95,7 +114,7 @@ void rs_track_read(const rs_track *track, uint64_t page, size_t columns, rs_page
     const rs_directory_entry *entry = page < track->pages ? entry_of(track, page) : NULL;
     const unsigned char *bytes = entry ? checked_bytes(track, entry, page) : NULL;
     size_t wanted = RS_MIN(columns, stride);
-    size_t count = bytes && wanted ? rs_page_decode(bytes, entry->size, rows->values, stride, wanted, NULL) : 0;
+    size_t count = bytes ? rs_page_decode(bytes, entry->size, rows->values, stride, wanted, NULL) : 0;
     for (size_t row = 0; row < count; row++)
         rows->values[row * stride] -= origin;
     rows->count = count;
@@ -109,11 +128,9 @@ static void load(rs_cursor *cursor, uint64_t page, size_t row)
     rs_track_read(&cursor->track, page, RS_ALL_COLUMNS, &cursor->rows);
 }
 
-const void *rs_cursor_next(rs_cursor *cursor)
+void rs_cursor_turn_page(rs_cursor *cursor)
 {
-    if (++cursor->row == cursor->rows.count)
-        load(cursor, cursor->page + 1, 0);
-    return rs_cursor_row(cursor);
+    load(cursor, cursor->page + 1, 0);
 }
 
 static void pass_earlier_rows(rs_cursor *cursor, rs_time time)

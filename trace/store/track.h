@@ -14,6 +14,8 @@ typedef struct rs_track {
 
 rs_track rs_track_of(rs_index *index, uint32_t location, rs_track_kind kind);
 rs_track rs_track_of_lane(rs_index *index, uint32_t location, uint32_t depth);
+rs_track rs_track_of_tiles(rs_index *index, uint64_t band, unsigned level); /* empty if that level is not kept */
+rs_track rs_track_of_abnormal(rs_index *index);
 
 /* The last page that begins before `time`, or else the first. No row before it reaches that time. The search starts
  * at page `from`, and costs the logarithm of the distance. */
@@ -29,12 +31,15 @@ const uint64_t *rs_track_sums_before(const rs_track *track, uint64_t page);
 typedef struct rs_page {
     size_t count;
     size_t columns;
-    int64_t values[RS_PAGE_ROWS * RS_COLUMNS_OF(rs_visit_row)];
+    int64_t values[RS_PAGE_ROWS * RS_PAGE_COLUMNS];
 } rs_page;
 
 enum { RS_ALL_COLUMNS = RS_PAGE_COLUMNS };
 
-/* Decodes the first `columns` fields of each row. With none, it only checks the page. */
+/* Marks the index if the page or its entry is damaged, as reading it would. */
+void rs_track_check(const rs_track *track, uint64_t page);
+
+/* Decodes the first `columns` fields of each row. */
 void rs_track_read(const rs_track *track, uint64_t page, size_t columns, rs_page *rows);
 
 static inline const void *rs_page_row(const rs_page *page, size_t row)
@@ -70,4 +75,11 @@ static inline const void *rs_cursor_row(const rs_cursor *cursor)
     return cursor->row < cursor->rows.count ? rs_page_row(&cursor->rows, cursor->row) : NULL;
 }
 
-const void *rs_cursor_next(rs_cursor *cursor);
+void rs_cursor_turn_page(rs_cursor *cursor);
+
+static inline const void *rs_cursor_next(rs_cursor *cursor)
+{
+    if (++cursor->row == cursor->rows.count)
+        rs_cursor_turn_page(cursor);
+    return rs_cursor_row(cursor);
+}

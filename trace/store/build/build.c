@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "trace/mpi/functions.h"
 #include "trace/store/build/builder.h"
-#include "trace/store/page.h"
+#include "trace/store/tiles.h"
 
 enum {
     DEFAULT_MEMORY = 768 * RS_MIB,
@@ -41,32 +41,43 @@ static const rs_row_shape stream_shapes[RS_STREAMS] = {
     [RS_STREAM_ARRIVING] = SHAPE(rs_blame_step, change),
     [RS_STREAM_PASSED_ON] = SHAPE(rs_blame_step, change),
     [RS_STREAM_SETTLED] = SHAPE(rs_blame_step, change),
+    [RS_STREAM_ABNORMAL] = ALL_KEY(rs_ranked_abnormal),
 };
 
 #define STREAM(name) (1U << RS_STREAM_##name)
+
+/* What a stage's work is shared out by. */
+typedef enum sharing { BY_RANK, BY_LOCATION, BY_BAND, WHOLE } sharing;
 
 typedef struct stage {
     const char *name;
     double progress; /* the share of the whole that is done when it is */
     rs_stage_task *task;
-    bool by_location; /* and otherwise by rank */
-    unsigned reads;   /* streams */
-    unsigned keeps;   /* those of them that a later stage reads too */
+    sharing shared;
+    unsigned reads; /* streams; a stage that reads none reads the tracks */
+    unsigned keeps; /* those of them that a later stage reads too */
 } stage;
 
-static const double READ_PROGRESS = 0.55;
+static const double READ_PROGRESS = 0.40;
+static const double BLAME_PROGRESS = 0.73;
 
 static const stage matching_stages[] = {
-    {"matching messages", 0.70, rs_stage_match_messages, false, STREAM(SENDS) | STREAM(RECEIVES)},
-    {"matching collectives", 0.73, rs_stage_number_collectives, false, STREAM(ENTRIES)},
-    {"matching collectives", 0.76, rs_stage_match_collectives, false, STREAM(MEMBERS)},
-    {"finding waits", 0.88, rs_stage_place, true,
+    {"matching messages", 0.52, rs_stage_match_messages, BY_RANK, STREAM(SENDS) | STREAM(RECEIVES)},
+    {"matching collectives", 0.54, rs_stage_number_collectives, BY_RANK, STREAM(ENTRIES)},
+    {"matching collectives", 0.57, rs_stage_match_collectives, BY_RANK, STREAM(MEMBERS)},
+    {"finding waits", 0.66, rs_stage_place, BY_LOCATION,
      STREAM(SENT) | STREAM(RECEIVED) | STREAM(COLLECTIVES) | STREAM(DELAYS)},
 };
-static const stage passing_stage = {"finding causes", 0.96, rs_stage_pass_blame, true, STREAM(ARRIVING) | STREAM(WAITS),
-                                    STREAM(WAITS)};
-static const stage settling_stage = {"finding causes", 1, rs_stage_settle_blame, true,
+static const stage passing_stage = {
+    "finding causes", 0, rs_stage_pass_blame, BY_LOCATION, STREAM(ARRIVING) | STREAM(WAITS), STREAM(WAITS)};
+static const stage settling_stage = {"finding causes", 0.75, rs_stage_settle_blame, BY_LOCATION,
                                      STREAM(ARRIVING) | STREAM(SETTLED)};
+static const stage measuring_stage = {"finding abnormal visits", 0.79, rs_stage_measure_lengths, BY_LOCATION};
+static const stage overview_stages[] = {
+    {"finding abnormal visits", 0.83, rs_stage_find_abnormal, BY_LOCATION},
+    {"finding abnormal visits", 0.83, rs_stage_keep_abnormal, WHOLE, STREAM(ABNORMAL)},
+    {"summing up", 1, rs_stage_tile, BY_BAND},
+};
 
 static int write_failure(const rs_builder *builder)
 {
@@ -147,14 +158,17 @@ static bool stage_task(void *context, size_t task, unsigned worker, rs_error *er
 
 static bool run_stage(rs_builder *builder, const stage *step, rs_error *error)
 {
-    uint64_t rows = 0;
+    uint64_t rows = step->reads ? 0 : builder->header.summary.events;
     for (size_t stream = 0; stream < RS_STREAMS; stream++) {
         if (step->reads & 1U << stream) {
             rs_sorter_seal(builder->streams[stream]);
             rows += rs_sorter_count(builder->streams[stream]);
         }
     }
-    stage_job job = {builder, step, step->by_location ? builder->location_count : builder->definitions.rank_count};
+    uint32_t ranks = builder->definitions.rank_count;
+    uint64_t keys[] = {
+        [BY_RANK] = ranks, [BY_LOCATION] = builder->location_count, [BY_BAND] = rs_band_count(ranks), [WHOLE] = 1};
+    stage_job job = {builder, step, keys[step->shared]};
     job.tasks = RS_MIN(rows / ROWS_A_TASK + 1, RS_MIN(job.keys, MOST_TASKS));
     rs_progress_stage(builder->progress, step->name, step->progress, job.tasks);
     if (!rs_parallel_run(&(rs_parallel){builder->worker_count, job.tasks, stage_task, &job, builder->progress}, error))
@@ -168,12 +182,17 @@ static bool run_stage(rs_builder *builder, const stage *step, rs_error *error)
 static bool find_causes(rs_builder *builder, rs_error *error)
 {
     rs_sorter **streams = builder->streams;
+    stage passing = passing_stage;
     for (int round = 0; round < BLAME_ROUNDS; round++) {
-        if (!run_stage(builder, &passing_stage, error))
+        /* Each round has about half the work of the one before. */
+        passing.progress =
+            BLAME_PROGRESS - (BLAME_PROGRESS - matching_stages[RS_COUNT(matching_stages) - 1].progress) / (2 << round);
+        if (!run_stage(builder, &passing, error))
             return false;
         streams[RS_STREAM_ARRIVING] = streams[RS_STREAM_PASSED_ON];
         streams[RS_STREAM_PASSED_ON] = create_stream(builder, RS_STREAM_PASSED_ON);
     }
+    rs_sorter_destroy(&streams[RS_STREAM_WAITS]);
     return run_stage(builder, &settling_stage, error);
 }
 
@@ -213,14 +232,37 @@ static void prepare(rs_builder *builder, unsigned threads)
         builder->streams[stream] = create_stream(builder, stream);
 }
 
-static bool run_stages(rs_builder *builder, rs_error *error)
+static bool run_stages(rs_builder *builder, const stage *stages, size_t count, rs_error *error)
 {
-    if (!read_locations(builder, error))
-        return false;
-    for (size_t index = 0; index < RS_COUNT(matching_stages); index++)
-        if (!run_stage(builder, &matching_stages[index], error))
+    for (size_t index = 0; index < count; index++)
+        if (!run_stage(builder, &stages[index], error))
             return false;
-    return find_causes(builder, error);
+    return true;
+}
+
+static bool write_tracks(rs_builder *builder, uint64_t identity, rs_error *error)
+{
+    if (!read_locations(builder, error) || !run_stages(builder, matching_stages, RS_COUNT(matching_stages), error) ||
+        !find_causes(builder, error))
+        return false;
+    rs_builder_catalogue_locations(builder, identity);
+    return check_writes(builder, error);
+}
+
+static bool write_overview(rs_builder *builder, rs_error *error)
+{
+    builder->index = rs_index_map(builder->file.descriptor, builder->header.identity);
+    if (!builder->index)
+        return rs_fail(error, "cannot read back the index of %s in %s", builder->path, builder->folder);
+    builder->lengths = rs_lengths_create();
+    builder->bands = RS_NEW(rs_band_tiles, rs_band_count(builder->definitions.rank_count));
+    if (!run_stage(builder, &measuring_stage, error))
+        return false;
+    rs_lengths_conclude(builder->lengths);
+    if (!run_stages(builder, overview_stages, RS_COUNT(overview_stages), error))
+        return false;
+    rs_builder_catalogue_bands(builder);
+    return rs_index_sound(builder->index, error) && check_writes(builder, error);
 }
 
 static void release(rs_builder *builder)
@@ -229,6 +271,14 @@ static void release(rs_builder *builder)
         rs_sorter_destroy(&builder->streams[stream]);
     for (uint32_t location = 0; location < builder->location_count; location++)
         free(builder->lanes[location]);
+    for (uint64_t band = 0, count = builder->bands ? rs_band_count(builder->definitions.rank_count) : 0; band < count;
+         band++)
+        RS_ARRAY_RELEASE(builder->bands[band].levels);
+    for (unsigned worker = 0; worker < builder->worker_count; worker++)
+        rs_extent_release(&builder->workers[worker].extent);
+    rs_index_destroy(&builder->index);
+    free(builder->bands);
+    free(builder->lengths);
     if (builder->trace)
         builder->format->close(builder->trace);
     rs_definitions_release(&builder->definitions);
@@ -254,13 +304,7 @@ bool rs_index_build(const rs_build_parameters *parameters, rs_error *error)
     bool built = builder.trace && rs_definitions_finish(&builder.definitions, builder.path, error);
     if (built) {
         prepare(&builder, options->threads ? options->threads : rs_core_count());
-        built = run_stages(&builder, error);
-    }
-    for (unsigned worker = 0; worker < builder.worker_count; worker++)
-        rs_extent_release(&builder.workers[worker].extent);
-    if (built) {
-        rs_builder_write_catalogue(&builder, parameters->identity);
-        built = check_writes(&builder, error);
+        built = write_tracks(&builder, parameters->identity, error) && write_overview(&builder, error);
     }
     release(&builder);
     return built;

@@ -5,6 +5,7 @@
 #include "trace/store/build/sorter.h"
 #include "trace/store/build/streams.h"
 #include "trace/store/build/writer.h"
+#include "trace/store/index.h"
 #include "trace/store/options.h"
 
 /* What indexing needs of a region at each visit. */
@@ -27,6 +28,11 @@ typedef struct rs_tally {
     uint64_t collectives;
     uint64_t problems[RS_PROBLEM_COUNT];
 } rs_tally;
+
+typedef struct rs_band_tiles {
+    uint32_t lowest_level;
+    RS_ARRAY(rs_track_record) levels;
+} rs_band_tiles;
 
 typedef struct rs_builder rs_builder;
 
@@ -52,6 +58,12 @@ struct rs_builder {
     rs_region_use *regions;
     rs_location_record *locations;
     rs_track_record **lanes; /* for each location */
+
+    /* The later stages read the tracks that the earlier ones wrote. */
+    rs_index_header header;
+    rs_index *index;
+    struct rs_lengths *lengths;
+    rs_band_tiles *bands;
 
     rs_index_file file;
     rs_sorter *streams[RS_STREAMS];
@@ -98,5 +110,16 @@ rs_stage_task rs_stage_place;
 rs_stage_task rs_stage_pass_blame;
 rs_stage_task rs_stage_settle_blame;
 
-/* catalogue.c: writes the catalogue and the header. */
-void rs_builder_write_catalogue(rs_builder *builder, uint64_t identity);
+/* abnormal.c: two passes by location, with the conclusion between them, and then one task. */
+struct rs_lengths *rs_lengths_create(void);
+rs_stage_task rs_stage_measure_lengths;
+void rs_lengths_conclude(struct rs_lengths *lengths);
+rs_stage_task rs_stage_find_abnormal;
+rs_stage_task rs_stage_keep_abnormal;
+
+/* tiling.c, by band. */
+rs_stage_task rs_stage_tile;
+
+/* catalogue.c. Each writes its sections and the header, after which the file can be mapped as an index. */
+void rs_builder_catalogue_bands(rs_builder *builder);
+void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity);

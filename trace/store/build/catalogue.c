@@ -1,11 +1,11 @@
-/* The last step of indexing: the catalogue, the summary and the header. */
+/* Writes the catalogue, the summary and the header. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "trace/store/build/builder.h"
-#include "trace/store/page.h"
+#include "trace/store/tiles.h"
 
 typedef struct texts {
     RS_ARRAY(char) bytes;
@@ -31,10 +31,13 @@ static void write_at(rs_index_file *file, const void *bytes, size_t size, uint64
         file->failure = errno;
 }
 
+/* Zeros follow it, which align what comes next and are the slack that a page before it may need. */
 static rs_section_record write_section(rs_index_file *file, const void *bytes, size_t size)
 {
-    rs_section_record record = {atomic_fetch_add(&file->size, size), size, rs_index_check(bytes, size)};
+    size_t padding = RS_PAGE_SLACK - size % RS_PAGE_SLACK;
+    rs_section_record record = {atomic_fetch_add(&file->size, size + padding), size, rs_index_check(bytes, size)};
     write_at(file, bytes, size, record.offset);
+    write_at(file, (const unsigned char[RS_PAGE_SLACK]){0}, padding, record.offset + size);
     return record;
 }
 
@@ -113,21 +116,54 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
     summary->finalize = all.finalizes > 0 && all.finalizes >= all.inits ? all.finalize - header->origin : -1;
 }
 
-void rs_builder_write_catalogue(rs_builder *builder, uint64_t identity)
+static void write_header(rs_builder *builder)
 {
-    rs_index_header header = {.version = RS_INDEX_VERSION, .identity = identity};
-    memcpy(header.magic, RS_INDEX_MAGIC, sizeof header.magic);
-    summarise(builder, &header);
+    rs_index_header *header = &builder->header;
+    header->file_size = builder->file.size;
+    header->check = rs_index_check(header, offsetof(rs_index_header, check));
+    write_at(&builder->file, header, sizeof *header, 0);
+}
 
-    _Static_assert(sizeof(rs_location_record) >= RS_PAGE_SLACK, "the catalogue is the last page's slack");
+static void flush_workers(rs_builder *builder)
+{
+    for (unsigned worker = 0; worker < builder->worker_count; worker++)
+        rs_extent_release(&builder->workers[worker].extent);
+}
+
+void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity)
+{
+    flush_workers(builder);
+    rs_index_header *header = &builder->header;
+    *header = (rs_index_header){.version = RS_INDEX_VERSION, .identity = identity};
+    memcpy(header->magic, RS_INDEX_MAGIC, sizeof header->magic);
+    summarise(builder, header);
+
     texts names = {.offsets = RS_MAP_OF(uint64_t)};
-    write_locations(builder, &names, header.sections);
-    header.sections[RS_SECTION_REGIONS] = write_regions(builder, &names);
-    header.sections[RS_SECTION_TEXTS] = write_section(&builder->file, names.bytes.items, names.bytes.count);
+    write_locations(builder, &names, header->sections);
+    header->sections[RS_SECTION_REGIONS] = write_regions(builder, &names);
+    header->sections[RS_SECTION_TEXTS] = write_section(&builder->file, names.bytes.items, names.bytes.count);
+    header->sections[RS_SECTION_BANDS] = header->sections[RS_SECTION_TILES] = write_section(&builder->file, NULL, 0);
     RS_ARRAY_RELEASE(names.bytes);
     rs_map_release(&names.offsets);
+    write_header(builder);
+}
 
-    header.file_size = builder->file.size;
-    header.check = rs_index_check(&header, offsetof(rs_index_header, check));
-    write_at(&builder->file, &header, sizeof header, 0);
+void rs_builder_catalogue_bands(rs_builder *builder)
+{
+    flush_workers(builder);
+    uint64_t count = rs_band_count(builder->definitions.rank_count);
+    rs_band_record *bands = RS_NEW(rs_band_record, count);
+    RS_ARRAY(rs_track_record) tracks = {0};
+    for (uint64_t band = 0; band < count; band++) {
+        const rs_band_tiles *tiles = &builder->bands[band];
+        bands[band] = (rs_band_record){tracks.count, tiles->lowest_level, (uint32_t)tiles->levels.count};
+        for (size_t level = 0; level < tiles->levels.count; level++)
+            RS_ARRAY_PUSH(tracks, tiles->levels.items[level]);
+    }
+    builder->header.sections[RS_SECTION_BANDS] = write_section(&builder->file, bands, count * sizeof *bands);
+    builder->header.sections[RS_SECTION_TILES] =
+        write_section(&builder->file, tracks.items, tracks.count * sizeof(rs_track_record));
+    RS_ARRAY_RELEASE(tracks);
+    free(bands);
+    write_header(builder);
 }

@@ -17,6 +17,7 @@ typedef enum rs_stream {
     RS_STREAM_ARRIVING,    /* rs_blame_step: waiting that has reached a location */
     RS_STREAM_PASSED_ON,   /* rs_blame_step: what arrives in the next round */
     RS_STREAM_SETTLED,     /* rs_blame_step: what stays */
+    RS_STREAM_ABNORMAL,    /* rs_ranked_abnormal */
     RS_STREAMS,
 } rs_stream;
 
@@ -105,3 +106,10 @@ typedef struct rs_blame_step {
 
     int64_t change;
 } rs_blame_step;
+
+/* The whole row is the key. */
+typedef struct rs_ranked_abnormal {
+    int64_t shard; /* 0 */
+    rs_time negative_excess;
+    rs_abnormal_row row;
+} rs_ranked_abnormal;
