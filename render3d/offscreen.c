@@ -84,6 +84,21 @@ void rs_offscreen_destroy(rs_offscreen **offscreen)
     *offscreen = NULL;
 }
 
+const char *rs_offscreen_driver(const rs_offscreen *offscreen)
+{
+    return (const char *)glGetString(GL_RENDERER);
+}
+
+void rs_offscreen_finish(const rs_offscreen *offscreen)
+{
+    glFinish();
+}
+
+bool rs_offscreen_check(const rs_offscreen *offscreen, rs_error *error)
+{
+    return glGetError() == GL_NO_ERROR || fail_size(&offscreen->target, error);
+}
+
 bool rs_offscreen_read(rs_offscreen *offscreen, rs_image *image, rs_error *error)
 {
     const rs_target *target = &offscreen->target;
@@ -96,5 +111,5 @@ bool rs_offscreen_read(rs_offscreen *offscreen, rs_image *image, rs_error *error
         glReadPixels(0, (GLint)(height - 1 - row), target->width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                      &offscreen->pixels[row * width]);
     *image = (rs_image){.width = (uint32_t)width, .height = (uint32_t)height, .pixels = offscreen->pixels};
-    return glGetError() == GL_NO_ERROR || fail_size(target, error);
+    return rs_offscreen_check(offscreen, error);
 }

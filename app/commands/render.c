@@ -2,22 +2,30 @@
 #include <strings.h>
 
 #include "app/commands/command.h"
-#include "app/export/picture.h"
+#include "app/export/benchmark.h"
+#include "base/clock.h"
 
 static const rs_size LEAST_SIZE = {320, 200};
 
 static const rs_option options[] = {
     {"output", 'o', "FILE.png", "the picture to write"},
     {"scene", 0, "NAME", "timeline (the default) or terrain"},
-    {"size", 0, "WxH", "in pixels; 1600x900 by default"},
+    {"size", 0, "WxH", "in pixels; 1600x900 by default, and 1280x720 for --benchmark"},
     {"at", 0, "TIME", "draw the playhead at this time"},
     {"theme", 0, "dark|light", "dark by default; light suits print and projectors"},
     {"expand", 0, "RANKS", "show the threads and nested calls of these ranks in the timeline, or of none"},
+    {"benchmark", 0, NULL, "write no picture, but time the frames of a fixed path through the trace"},
+    {"json", 0, NULL, "print the benchmark's figures as one JSON document"},
     {0},
 };
 
-static bool check_output(const char *path, rs_error *error)
+static bool check_output(const rs_arguments *arguments, rs_error *error)
 {
+    const char *path = rs_arguments_text(arguments, "output");
+    if (rs_arguments_has(arguments, "benchmark"))
+        return !path || rs_fail_usage(error, "--benchmark writes no picture. Leave out -o, or --benchmark.");
+    if (rs_arguments_has(arguments, "json"))
+        return rs_fail_usage(error, "--json prints the figures of --benchmark. Add that, or leave --json out.");
     if (!path)
         return rs_fail_usage(error, "render needs a file to write. Add -o FILE.png.");
     const char *extension = strrchr(path, '.');
@@ -60,27 +68,43 @@ static bool read_expansion(const rs_study *study, const char *text, rs_expansion
     return fits;
 }
 
+static bool measure(const rs_study *study, const rs_picture *picture, rs_time started, bool json, rs_error *error)
+{
+    rs_benchmark result;
+    if (!rs_benchmark_run(study, picture, started, &result, error))
+        return false;
+    if (json)
+        rs_benchmark_print_json(&result);
+    else
+        rs_benchmark_print(&result);
+    return true;
+}
+
 static int run(const rs_arguments *arguments, rs_error *error)
 {
+    rs_time started = rs_clock_now();
     const char *path = rs_arguments_text(arguments, "output");
     rs_picture picture = {0};
     rs_study study = {0};
-    bool written = check_output(path, error) && read_look(arguments, &picture, error) &&
-                   rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
-                   rs_look_playhead(&study, arguments, &picture.playhead, error) &&
-                   read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture.expanded, error) &&
-                   rs_picture_write(&study, &picture, path, error);
+    bool done = check_output(arguments, error) && read_look(arguments, &picture, error) &&
+                rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
+                rs_look_playhead(&study, arguments, &picture.playhead, error) &&
+                read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture.expanded, error) &&
+                (path ? rs_picture_write(&study, &picture, path, error)
+                      : measure(&study, &picture, started, rs_arguments_has(arguments, "json"), error));
     rs_study_release(&study);
-    return written ? RS_EXIT_DONE : RS_EXIT_FAILED;
+    return done ? RS_EXIT_DONE : RS_EXIT_FAILED;
 }
 
 const rs_command rs_command_render = {
     .name = "render",
-    .operands = "TRACE -o FILE.png",
+    .operands = "TRACE -o FILE.png | TRACE --benchmark",
     .summary = "draw a scene into a picture, with no display",
     .description =
         "Draws a scene of the window into a PNG file, with its title, axes and legend. The timeline shows what\n"
-        "each rank does; in the terrain, a rank that keeps the others waiting rises as a ridge.",
+        "each rank does; in the terrain, a rank that keeps the others waiting rises as a ridge.\n"
+        "--benchmark zooms from the whole trace to single calls and back as the window would, with pans and\n"
+        "stops, and says how long the frames took, and how long the picture took to be final at the stops.",
     .example = "render run.rks --scene terrain -o terrain.png",
     .fewest_operands = 1,
     .most_operands = 1,

@@ -12,7 +12,7 @@ enum { DEFAULT_WIDTH = 1600, DEFAULT_HEIGHT = 900 };
 static const float LAYOUT_WIDTH = 1200;
 static const float LAYOUT_HEIGHT = 675;
 
-static rs_view view_of(const rs_study *study, const rs_picture *picture)
+rs_view rs_picture_view(const rs_study *study, const rs_picture *picture)
 {
     rs_view view = rs_view_of(picture->scene, study->window, study->ranks.count);
     view.theme = picture->theme;
@@ -45,7 +45,7 @@ static bool draw(const rs_study *study, const rs_view *view, const rs_frame *fra
 
 bool rs_picture_write(const rs_study *study, const rs_picture *picture, const char *path, rs_error *error)
 {
-    rs_view view = view_of(study, picture);
+    rs_view view = rs_picture_view(study, picture);
     rs_caveat caveat = rs_study_caveat(study);
     char *name = rs_look_name(study->path);
     rs_frame frame = {

@@ -14,5 +14,7 @@ typedef struct rs_picture {
     rs_expansion expanded;
 } rs_picture;
 
+rs_view rs_picture_view(const rs_study *study, const rs_picture *picture);
+
 /* The PNG file appears whole or not at all. */
 bool rs_picture_write(const rs_study *study, const rs_picture *picture, const char *path, rs_error *error);

@@ -1,13 +1,13 @@
 #include "app/window/viewer.h"
 
 #include "app/panels/panels.h"
+#include "app/window/rest.h"
 #include "app/window/sound.h"
 #include "app/window/title.h"
 #include "base/clock.h"
 #include "render3d/renderer.h"
 
 static const rs_time SHORTEST_FRAME = RS_SECOND / 120;   /* where the display does not pace frames itself */
-static const rs_time REST_AFTER = 150 * RS_MILLISECOND;  /* without a move, after which the picture is refined */
 static const rs_time WHEEL_PAUSE = 500 * RS_MILLISECOND; /* a longer one begins a new undo step */
 static const rs_time HIDDEN_FRAME = 100 * RS_MILLISECOND;
 
@@ -111,7 +111,7 @@ static void take_input(viewer *state)
 
 static bool is_moving(const viewer *state)
 {
-    return state->clock - state->moved_at < REST_AFTER || rs_view_camera_moving(&state->desk->view);
+    return !rs_rest_reached(&state->desk->view, state->clock - state->moved_at);
 }
 
 static void draw_pane(viewer *state, size_t pane, rs_box box)
@@ -177,7 +177,7 @@ static rs_time frame_length(const viewer *state)
     const rs_view *view = &state->desk->view;
     if (view->playback.playing || rs_view_camera_moving(view) || rs_fonts_lacking(&state->ui->fonts))
         return rs_display_hidden(state->display) ? HIDDEN_FRAME : SHORTEST_FRAME;
-    return is_moving(state) ? state->moved_at + REST_AFTER - state->clock : RS_DISPLAY_FOREVER;
+    return is_moving(state) ? state->moved_at + RS_REST_AFTER - state->clock : RS_DISPLAY_FOREVER;
 }
 
 static bool run_frames(viewer *state, rs_error *error)

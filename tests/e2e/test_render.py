@@ -95,3 +95,29 @@ def test_without_a_graphics_driver_an_old_picture_stays(rankscape, halo, tmp_pat
                      environment={"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none.json")})
     assert "libegl" in done.stderr.splitlines()[-1]
     assert path.read_text() == "old"
+
+
+def test_the_benchmark_reports_its_figures(rankscape, halo):
+    figures = rankscape.json("render", halo(16, 10)[0], "--benchmark", "--size", "400x240")
+    assert figures["frames"] >= 120 and figures["stops"] >= 20
+    assert (figures["width"], figures["height"]) == (400, 240)
+    assert 0 < figures["median_ms"] <= figures["p95_ms"]
+    assert figures["settle_p95_ms"] > 0 and figures["first_frame_ms"] > 0
+    assert figures["renderer"]
+
+
+def test_the_benchmark_orbits_a_few_nanoseconds_of_one_rank(rankscape, halo):
+    words = ["--scene", "terrain", "--size", "320x200", "--ranks", "3", "--from", "0.0001", "--to", "0.000100005"]
+    text = rankscape("render", halo(4, 10)[0], "--benchmark", *words).stdout
+    assert "frames of 320x200" in text and "final picture" in text
+
+
+@pytest.mark.parametrize("words, told", [
+    (["--benchmark", "-o", "picture.png"], "writes no picture"),
+    (["--json", "-o", "picture.png"], "--benchmark"),
+    (["--benchmark", "--size", "1x1"], "320x200"),
+    (["--benchmark", "--scene", "tarrain"], "timeline or terrain"),
+])
+def test_wrong_usage_of_the_benchmark(rankscape, halo, tmp_path, words, told):
+    assert told in rankscape.fails("render", halo(4, 10)[0], *words, status=2, cwd=tmp_path)
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,24 @@
+/* Measures how smoothly a scene moves: plays the tour off screen, as the window would show it. */
+#pragma once
+
+#include "app/export/picture.h"
+
+typedef struct rs_benchmark {
+    rs_size size;
+    uint64_t frames; /* all that were drawn, on the move and at the stops */
+    uint64_t stops;
+    /* From the start of a frame until the driver has finished it. */
+    rs_time median;
+    rs_time p95;
+    rs_time settle_p95;  /* from the last move before a stop until its final picture is finished */
+    rs_time first_frame; /* from `started` until a frame that shows data is finished */
+    char renderer[128];
+} rs_benchmark;
+
+/* The picture's size is 1280 by 720 if it is zero. `started` is on rs_clock_now. */
+bool rs_benchmark_run(const rs_study *study, const rs_picture *picture, rs_time started, rs_benchmark *result,
+                      rs_error *error);
+
+/* On standard output. */
+void rs_benchmark_print(const rs_benchmark *result);
+void rs_benchmark_print_json(const rs_benchmark *result);
