@@ -3,5 +3,7 @@ reduce_library = static_library('reduce',
   files('modules/counts.c', 'modules/efficiency.c', 'modules/matrix.c', 'modules/messages.c', 'modules/modules.c',
     'modules/profile.c', 'modules/ranks.c'),
   files('query/abnormal.c', 'query/asker.c', 'query/grid.c', 'query/messages.c', 'query/query.c', 'query/source.c', 'query/spans.c'),
+  files('replay/agenda.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',
+    'replay/rank_grid.c', 'replay/simple_machine.c', 'replay/synth.c', 'replay/transfers.c'),
   c_args: strict, dependencies: trace_dep)
 reduce_dep = declare_dependency(link_with: reduce_library, dependencies: trace_dep)

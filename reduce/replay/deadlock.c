@@ -1,0 +1,45 @@
+/* Says which ranks are blocked for ever, and on what. */
+#include <assert.h>
+
+#include "base/text.h"
+#include "reduce/replay/state.h"
+
+enum { NAMED_RANKS = 6 };
+
+static const char *describe_wait(const rs_simulator *engine, const rs_rank_state *state, rs_arena *texts)
+{
+    if (state->instruction.kind == RS_INSTRUCTION_COLLECTIVE) {
+        const rs_gathering *gathering = rs_map_find(&engine->gatherings, state->instruction.communicator);
+        return rs_arena_format(texts, "in a collective that %u of %u members have entered", gathering->entered,
+                               state->instruction.count);
+    }
+    const rs_transfer *transfer = state->awaited.first;
+    while (transfer->timed)
+        transfer = transfer->next[RS_BY_OWNER];
+    if (transfer->sends)
+        return rs_arena_format(texts, "to send to rank %u (tag %d)", transfer->receiver, transfer->tag);
+    if (transfer->sender == RS_ANY_SOURCE)
+        return rs_arena_format(texts, "to receive from any rank (tag %d)", transfer->tag);
+    return rs_arena_format(texts, "to receive from rank %u (tag %d)", transfer->sender, transfer->tag);
+}
+
+bool rs_simulator_check_ended(const rs_simulator *engine)
+{
+    rs_arena texts = {0};
+    const char *list = "";
+    uint32_t blocked = 0;
+    for (uint32_t rank = 0; rank < engine->simulation.workload->rank_count; rank++) {
+        const rs_rank_state *state = &engine->ranks[rank];
+        if (state->phase == RS_RANK_ENDED || ++blocked > NAMED_RANKS)
+            continue;
+        assert(state->phase == RS_RANK_IN_INSTRUCTION);
+        list = rs_arena_format(&texts, "%s%srank %u waits %s", list, *list ? "; " : "", rank,
+                               describe_wait(engine, state, &texts));
+    }
+    if (blocked > NAMED_RANKS)
+        list = rs_arena_format(&texts, "%s; and %s more", list, rs_label_count(blocked - NAMED_RANKS).text);
+    if (blocked > 0)
+        rs_error_set(engine->error, RS_ERROR_FAILED, "the run cannot finish: %s", list);
+    rs_arena_release(&texts);
+    return blocked == 0;
+}
