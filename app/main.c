@@ -1,4 +1,5 @@
 /* Finds the subcommand, parses its words and turns its outcome into an exit status. */
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,7 +12,7 @@ static const rs_command *const commands[] = {
 #if RS_HAVE_VIEWER
     &rs_command_view, &rs_command_render, &rs_command_listen,
 #endif
-    &rs_command_info, &rs_command_reduce, &rs_command_index,  &rs_command_synth,
+    &rs_command_info, &rs_command_reduce, &rs_command_synth,  &rs_command_index, &rs_command_cache,
 };
 
 static const rs_option help_option[] = {{"help", 'h', NULL, "show this help"}, {0}};
@@ -54,6 +55,10 @@ static int run(const rs_command *command, char **words)
         RS_ARRAY_PUSH(lists, command->more_options(index));
     RS_ARRAY_PUSH(lists, help_option);
     RS_ARRAY_PUSH(lists, NULL);
+
+    /* A limit on file size then fails a write, which gets its message. A launched program would inherit this. */
+    if (!command->launches)
+        signal(SIGXFSZ, SIG_IGN);
 
     rs_syntax syntax = {.option_lists = lists.items, .launches = command->launches};
     rs_arguments arguments = {0};

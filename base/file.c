@@ -178,8 +178,13 @@ bool rs_folder_create(const char *path, rs_error *error)
 
 uint64_t rs_file_stamp(uint64_t hash, const char *path)
 {
+    return rs_file_stamp_in(hash, AT_FDCWD, path);
+}
+
+uint64_t rs_file_stamp_in(uint64_t hash, int folder, const char *name)
+{
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (fstatat(folder, name, &status, 0) != 0)
         return rs_hash_mix(hash, 0);
     hash = rs_hash_mix(hash, (uint64_t)status.st_size);
     hash = rs_hash_mix(hash, (uint64_t)status.st_mtim.tv_sec);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -100,6 +101,27 @@ rs_label rs_label_bytes(uint64_t bytes)
     for (; value >= (double)RS_KIB && unit + 1 < RS_COUNT(units); unit++)
         value /= (double)RS_KIB;
     return rounded(value, 3, units[unit]);
+}
+
+bool rs_text_read_size(const char *text, uint64_t *bytes)
+{
+    static const char prefixes[] = "KMGT";
+    char *unit;
+    double number = strtod(text, &unit);
+    if (unit == text)
+        return false;
+    unit += *unit == ' ';
+    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    if (prefix)
+        number *= pow(RS_KIB, (double)(prefix - prefixes + 1));
+    else if (!*unit && number < RS_MIB)
+        number *= RS_MIB;
+    unit += prefix != NULL;
+    bool known = !*unit || strcasecmp(unit, "B") == 0 || (prefix && strcasecmp(unit, "iB") == 0);
+    if (!known || !(number >= 0 && number < (double)INT64_MAX))
+        return false;
+    *bytes = (uint64_t)number;
+    return true;
 }
 
 const char *rs_plural(uint64_t count)

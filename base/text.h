@@ -23,6 +23,9 @@ rs_label rs_label_exact(double number);
 rs_label rs_label_count(uint64_t count); /* "19,432" */
 rs_label rs_label_bytes(uint64_t bytes); /* "7.97 MiB" */
 
+/* Reads "768M", "2G", "1.5GiB". A plain number is MiB, unless it is so large that it must be bytes. */
+bool rs_text_read_size(const char *text, uint64_t *bytes);
+
 /* "s" unless the count is one. */
 const char *rs_plural(uint64_t count);
 

@@ -21,7 +21,7 @@ struct rs_bar {
 static void draw(const rs_progress *progress)
 {
     double share = rs_progress_share(progress);
-    fprintf(stderr, "%sindexing ", WIPE_LINE);
+    fputs(WIPE_LINE, stderr);
     for (int cell = 0; cell < BAR_CELLS; cell++)
         fputs(cell < (int)(share * BAR_CELLS) ? "█" : "░", stderr);
     fprintf(stderr, " %3.0f%%  %s", 100 * share, progress->stage);

@@ -6,7 +6,7 @@
 #include "app/cli/moment.h"
 #include "app/cli/say.h"
 
-enum { MOST_THREADS = 1024 };
+enum { MOST_THREADS = 1024, LEAST_MEMORY = 32 * RS_MIB };
 
 const rs_option rs_study_options[] = {
     {"from", 0, "TIME", "begin at this time: 1.5s, 20ms, 40%, init or finalize"},
@@ -15,6 +15,7 @@ const rs_option rs_study_options[] = {
     {"time-unit", 0, "s|ms|us", "the unit of a trace whose format states none"},
     {"no-clock-correction", 0, NULL, "leave the ranks' clocks as they were recorded"},
     {"index", 0, "DIR", "keep the trace's index in this folder, and not in the cache"},
+    {"memory", 0, "SIZE", "the most memory that indexing may use (default: 768M)"},
     {"threads", 0, "N", "work on this many threads (default: one a core)"},
     {0},
 };
@@ -30,6 +31,10 @@ static bool read_store_options(const rs_arguments *arguments, rs_store_options *
         .index_folder = rs_arguments_text(arguments, "index"),
         .threads = (unsigned)threads,
     };
+    const char *memory = rs_arguments_text(arguments, "memory");
+    if (memory && (!rs_text_read_size(memory, &options->memory) || options->memory < LEAST_MEMORY))
+        return rs_fail_usage(error, "--memory takes a size of at least %s, such as 512M or 2G, not '%s'",
+                             rs_label_bytes(LEAST_MEMORY).text, memory);
     return read;
 }
 

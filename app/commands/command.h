@@ -24,6 +24,7 @@ typedef struct rs_command {
     int (*run)(const rs_arguments *arguments, rs_error *error);
 } rs_command;
 
+extern const rs_command rs_command_cache;
 extern const rs_command rs_command_demo;
 extern const rs_command rs_command_index;
 extern const rs_command rs_command_info;

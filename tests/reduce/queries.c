@@ -53,7 +53,7 @@ Test(queries, grids_are_exact_and_waiting_caused_equals_waiting_suffered)
 {
     /* Long enough for directories of several parts, and with chains of waiting longer than the rounds that follow them.
      */
-    ring twin = ring_create(1, 11, 6000, &(rs_store_options){.memory = 40 * RS_MIB, .threads = 3});
+    ring twin = ring_create(1, 11, 6000, &(rs_store_options){.memory = 80 * RS_MIB, .threads = 3});
     uint64_t seed = 2;
     for (int trial = 0; trial < 60; trial++) {
         rs_query query = {RS_QUERY_GRID, ring_random_window(&twin, &seed)};

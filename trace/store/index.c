@@ -10,8 +10,8 @@ static bool header_is_sound(const rs_mapping *file, uint64_t identity)
 {
     const rs_index_header *header = (const rs_index_header *)file->bytes;
     return file->size >= sizeof *header && memcmp(header->magic, RS_INDEX_MAGIC, sizeof header->magic) == 0 &&
-           header->version == RS_INDEX_VERSION && header->identity == identity && header->file_size == file->size &&
-           header->check == rs_index_check(header, offsetof(rs_index_header, check));
+           header->version == RS_INDEX_VERSION && (identity == RS_ANY_IDENTITY || header->identity == identity) &&
+           header->file_size == file->size && header->check == rs_index_check(header, offsetof(rs_index_header, check));
 }
 
 /* Null unless it is whole and holds at least `count` items. */

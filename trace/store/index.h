@@ -22,6 +22,8 @@ typedef struct rs_index {
     atomic_bool damaged;
 } rs_index;
 
+#define RS_ANY_IDENTITY 0
+
 /* Null if the file is missing, damaged, or the index of something else. */
 rs_index *rs_index_open(const char *path, uint64_t identity);
 rs_index *rs_index_map(int descriptor, uint64_t identity);

@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 2 };
+enum { RS_INDEX_VERSION = 3 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -72,6 +72,7 @@ typedef struct rs_index_header {
     char magic[8];
     uint64_t version;
     uint64_t identity; /* of the trace's contents and the options that it was read with */
+    uint64_t path;     /* of the trace when it was indexed, in the texts */
     uint64_t file_size;
     rs_time origin; /* the trace's first event, on the reader's clock */
     rs_summary summary;

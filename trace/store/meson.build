@@ -1,4 +1,4 @@
-trace_sources += files('index.c', 'layout.c', 'mix.c', 'page.c', 'store.c', 'tiles.c', 'track.c')
+trace_sources += files('cache.c', 'index.c', 'layout.c', 'mix.c', 'page.c', 'store.c', 'tiles.c', 'track.c')
 trace_sources += files(
   'build/blame.c', 'build/build.c', 'build/catalogue.c', 'build/collectives.c', 'build/intake.c', 'build/merge.c',
   'build/messages.c', 'build/operations.c', 'build/order.c', 'build/sorter.c', 'build/waits.c', 'build/writer.c',

@@ -1,26 +1,17 @@
 #include "trace/store/store.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
-#include <pwd.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "trace/store/build/build.h"
+#include "trace/store/cache.h"
 
-static const char *setting(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-static char *cache_folder(void)
-{
-    if (setting("RANKSCAPE_CACHE"))
-        return rs_text_new("%s", setting("RANKSCAPE_CACHE"));
-    if (setting("XDG_CACHE_HOME"))
-        return rs_text_new("%s/rankscape", setting("XDG_CACHE_HOME"));
-    const struct passwd *user = setting("HOME") ? NULL : getpwuid(getuid());
-    return rs_text_new("%s/.cache/rankscape", user ? user->pw_dir : setting("HOME") ? setting("HOME") : ".");
-}
+static const rs_time LOCK_POLL = 50 * RS_MILLISECOND;
 
 static uint64_t hash_options(uint64_t hash, const rs_read_options *options)
 {
@@ -29,33 +20,56 @@ static uint64_t hash_options(uint64_t hash, const rs_read_options *options)
 
 /* In the cache a path has one index, which a changed trace replaces. A folder that the user names may be mounted
  * elsewhere on another machine, so there the name follows from the contents. */
-static char *index_path(const char *folder, const char *path, const rs_store_options *options, uint64_t identity)
+static char *index_path(const rs_build_parameters *build)
 {
-    char *absolute = realpath(path, NULL);
-    uint64_t place = hash_options(rs_hash_text(0, absolute ? absolute : path), &options->read);
-    free(absolute);
-    return rs_text_new("%s/%016" PRIx64 ".index", folder, options->index_folder ? identity : place);
+    if (build->options->index_folder)
+        return rs_text_new("%s/%016" PRIx64 ".index", build->folder, build->identity);
+    uint64_t place = hash_options(rs_hash_text(0, build->absolute_path), &build->options->read);
+    return rs_text_new("%s/%016" PRIx64 RS_CACHED_ENDING, build->folder, place);
 }
 
-static rs_index *build(rs_build_parameters *parameters, const char *file, rs_error *error)
+/* The lock only saves work: two builds of one index cannot harm each other. So where locks fail, the build goes on. */
+static int wait_for_turn(const char *lock_path, rs_progress *progress, bool *waited)
 {
-    rs_output *output = rs_folder_create(parameters->folder, error) ? rs_output_open(file, error) : NULL;
+    int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    while (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+           !rs_progress_cancelled(progress)) {
+        rs_progress_stage(progress, "waiting for another process that indexes it", 0, 0);
+        rs_clock_sleep(LOCK_POLL);
+        *waited = true;
+    }
+    return lock;
+}
+
+static rs_index *build_into(rs_build_parameters *build, rs_output *output, rs_error *error)
+{
+    build->descriptor = output->descriptor;
+    /* Mapped before it has its name, which another process may take over at once. */
+    rs_index *index = rs_index_build(build, error);
+    if (index && !rs_output_commit(output, error))
+        rs_index_destroy(&index);
+    return index;
+}
+
+static rs_index *build_in_turn(rs_build_parameters *build, const char *file, bool rebuild, rs_error *error)
+{
+    rs_output *output = rs_folder_create(build->folder, error) ? rs_output_open(file, error) : NULL;
     if (!output) {
-        rs_error_set_errno(error, "cannot keep an index in %s", parameters->folder);
+        rs_error_set_errno(error, "cannot keep an index in %s", build->folder);
         rs_error_set(error, RS_ERROR_FAILED, "%s. Name another folder with --index or RANKSCAPE_CACHE", error->message);
         return NULL;
     }
-    parameters->descriptor = output->descriptor;
-    rs_index *index = NULL;
-    if (rs_index_build(parameters, error)) {
-        /* Mapped before it has its name, which another process may take over at once. */
-        index = rs_index_map(output->descriptor, parameters->identity);
-        if (!index)
-            rs_error_set(error, RS_ERROR_FAILED, "cannot read back the index of %s in %s", parameters->path,
-                         parameters->folder);
-        else if (!rs_output_commit(output, error))
-            rs_index_destroy(&index);
+    char *lock_path = rs_text_new("%s.lock", file);
+    bool waited = false;
+    int lock = wait_for_turn(lock_path, build->progress, &waited);
+    rs_index *index = rebuild && !waited ? NULL : rs_index_open(file, build->identity);
+    if (!index)
+        index = build_into(build, output, error);
+    if (lock >= 0) {
+        unlink(lock_path);
+        close(lock);
     }
+    free(lock_path);
     rs_output_destroy(&output);
     return index;
 }
@@ -63,18 +77,34 @@ static rs_index *build(rs_build_parameters *parameters, const char *file, rs_err
 rs_index *rs_store_open(const char *path, const rs_store_options *options, bool rebuild, rs_progress *progress,
                         rs_error *error)
 {
+    rs_cache cache = {.folder = options->index_folder};
     const rs_format *format = rs_format_detect(path, error);
-    if (!format)
+    if (!format || (!cache.folder && !rs_cache_locate(&cache, error)))
         return NULL;
-    uint64_t identity = hash_options(rs_hash_text(format->stamp(path), format->name), &options->read);
-    char *folder = options->index_folder ? rs_text_new("%s", options->index_folder) : cache_folder();
-    char *file = index_path(folder, path, options, identity);
-    rs_index *index = rebuild ? NULL : rs_index_open(file, identity);
-    if (!index) {
-        rs_build_parameters parameters = {path, format, options, identity, .folder = folder, .progress = progress};
-        index = build(&parameters, file, error);
+    char *absolute = realpath(path, NULL);
+    rs_build_parameters build = {
+        .path = path,
+        .absolute_path = absolute ? absolute : path,
+        .format = format,
+        .options = options,
+        .identity = hash_options(rs_hash_text(format->stamp(path), format->name), &options->read),
+        .folder = cache.folder,
+        .progress = progress,
+    };
+    char *file = index_path(&build);
+    rs_index *index = rebuild ? NULL : rs_index_open(file, build.identity);
+    bool built = !index;
+    if (built)
+        index = build_in_turn(&build, file, rebuild, error);
+    if (index && !options->index_folder) {
+        /* The time of last use is the file's time. A cache that cannot be written to is still good for reading. */
+        utimensat(AT_FDCWD, file, NULL, 0);
+        if (built)
+            rs_cache_list(&cache, false);
+        rs_cache_trim(&cache, cache.limit, file, &(rs_error){0});
     }
     free(file);
-    free(folder);
+    free(absolute);
+    rs_cache_release(&cache);
     return index;
 }

@@ -17,6 +17,7 @@ enum {
     ANCHOR_BYTES = 512,
     /* Looking at every file of a huge archive would take longer than opening its index. */
     STAMPED_FILES = 4096,
+    STAMPED_EVENT_FILES = 16384,
 };
 
 static bool has_extension(const char *path)
@@ -76,16 +77,19 @@ static uint64_t stamp_contents(uint64_t hash, const char *anchor)
 
 static uint64_t stamp_locations(const char *stem)
 {
-    uint64_t sum = 0;
     DIR *folder = opendir(stem);
-    const struct dirent *entry;
-    for (size_t count = 0; folder && count < STAMPED_FILES && (entry = readdir(folder)); count++) {
-        char *file = rs_text_new("%s/%s", stem, entry->d_name);
-        sum += strcmp(entry->d_name, "..") == 0 ? 0 : rs_file_stamp(rs_hash_text(0, entry->d_name), file);
-        free(file);
+    if (!folder)
+        return 0;
+    uint64_t sum = 0;
+    size_t files = 0;
+    size_t event_files = 0;
+    for (const struct dirent *entry; event_files < STAMPED_EVENT_FILES && (entry = readdir(folder));) {
+        bool events = strstr(entry->d_name, ".evt") != NULL;
+        event_files += events;
+        if (entry->d_name[0] != '.' && (files++ < STAMPED_FILES || events))
+            sum += rs_file_stamp_in(rs_hash_text(0, entry->d_name), dirfd(folder), entry->d_name);
     }
-    if (folder)
-        closedir(folder);
+    closedir(folder);
     return sum;
 }
 

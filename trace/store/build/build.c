@@ -1,18 +1,22 @@
 /* Runs the stages of indexing in order. Each reads sorted streams and feeds others. */
 #include "trace/store/build/build.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "trace/mpi/functions.h"
 #include "trace/store/build/builder.h"
 #include "trace/store/tiles.h"
 
 enum {
     DEFAULT_MEMORY = 768 * RS_MIB,
-    /* A worker has at most six streams open at once. The other shares are for readers and the catalogue. */
+    /* A worker has at most six streams open at once. The other shares are for its reader and its pages. */
     MEMORY_SHARES = 12,
-    LEAST_MEMORY_A_WORKER = 16 * RS_MIB,
+    LEAST_MEMORY_A_WORKER = 24 * RS_MIB,
+    BYTES_A_LOCATION = 600,
+    BYTES_A_REGION = 300,
     /* Enough tasks to even out the workers, each long enough to be worth opening its runs. */
     ROWS_A_TASK = 1 << 17,
     MOST_TASKS = 1024,
@@ -207,6 +211,21 @@ static rs_region_use region_use(const rs_region_definition *region, size_t numbe
     };
 }
 
+/* Takes what grows with the definitions out of the budget. The rest is for the workers. */
+static bool budget_memory(rs_builder *builder, rs_error *error)
+{
+    const rs_definitions *definitions = &builder->definitions;
+    uint64_t tables = definitions->locations.count * BYTES_A_LOCATION + definitions->regions.count * BYTES_A_REGION;
+    if (builder->memory < tables + LEAST_MEMORY_A_WORKER)
+        return rs_fail(error,
+                       "%s has %s locations and %s regions, which do not fit in %s. Give --memory %" PRIu64 "M or more",
+                       builder->path, rs_label_count(definitions->locations.count).text,
+                       rs_label_count(definitions->regions.count).text, rs_label_bytes(builder->memory).text,
+                       (tables + LEAST_MEMORY_A_WORKER) / RS_MIB + 1);
+    builder->memory -= tables;
+    return true;
+}
+
 static void prepare(rs_builder *builder, unsigned threads)
 {
     const rs_definitions *definitions = &builder->definitions;
@@ -240,20 +259,26 @@ static bool run_stages(rs_builder *builder, const stage *stages, size_t count, r
     return true;
 }
 
-static bool write_tracks(rs_builder *builder, uint64_t identity, rs_error *error)
+static bool map_again(rs_builder *builder, rs_error *error)
+{
+    rs_index_destroy(&builder->index);
+    if (!check_writes(builder, error))
+        return false;
+    builder->index = rs_index_map(builder->file.descriptor, builder->header.identity);
+    return builder->index || rs_fail(error, "cannot read back the index of %s in %s", builder->path, builder->folder);
+}
+
+static bool write_tracks(rs_builder *builder, const rs_build_parameters *parameters, rs_error *error)
 {
     if (!read_locations(builder, error) || !run_stages(builder, matching_stages, RS_COUNT(matching_stages), error) ||
         !find_causes(builder, error))
         return false;
-    rs_builder_catalogue_locations(builder, identity);
-    return check_writes(builder, error);
+    rs_builder_catalogue_locations(builder, parameters->identity, parameters->absolute_path);
+    return map_again(builder, error);
 }
 
 static bool write_overview(rs_builder *builder, rs_error *error)
 {
-    builder->index = rs_index_map(builder->file.descriptor, builder->header.identity);
-    if (!builder->index)
-        return rs_fail(error, "cannot read back the index of %s in %s", builder->path, builder->folder);
     builder->lengths = rs_lengths_create();
     builder->bands = RS_NEW(rs_band_tiles, rs_band_count(builder->definitions.rank_count));
     if (!run_stage(builder, &measuring_stage, error))
@@ -262,7 +287,7 @@ static bool write_overview(rs_builder *builder, rs_error *error)
     if (!run_stages(builder, overview_stages, RS_COUNT(overview_stages), error))
         return false;
     rs_builder_catalogue_bands(builder);
-    return rs_index_sound(builder->index, error) && check_writes(builder, error);
+    return rs_index_sound(builder->index, error) && map_again(builder, error);
 }
 
 static void release(rs_builder *builder)
@@ -288,7 +313,7 @@ static void release(rs_builder *builder)
     free(builder->workers);
 }
 
-bool rs_index_build(const rs_build_parameters *parameters, rs_error *error)
+rs_index *rs_index_build(const rs_build_parameters *parameters, rs_error *error)
 {
     const rs_store_options *options = parameters->options;
     rs_builder builder = {
@@ -301,11 +326,15 @@ bool rs_index_build(const rs_build_parameters *parameters, rs_error *error)
     };
     rs_progress_stage(builder.progress, "reading definitions", 0, 0);
     builder.trace = builder.format->open(builder.path, &options->read, &builder.definitions, error);
-    bool built = builder.trace && rs_definitions_finish(&builder.definitions, builder.path, error);
+    bool built = builder.trace && rs_definitions_finish(&builder.definitions, builder.path, error) &&
+                 budget_memory(&builder, error);
     if (built) {
         prepare(&builder, options->threads ? options->threads : rs_core_count());
-        built = write_tracks(&builder, parameters->identity, error) && write_overview(&builder, error);
+        built = write_tracks(&builder, parameters, error) && write_overview(&builder, error);
     }
+    rs_index *index = built ? builder.index : NULL;
+    if (built)
+        builder.index = NULL;
     release(&builder);
-    return built;
+    return index;
 }

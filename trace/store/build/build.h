@@ -2,10 +2,12 @@
 #pragma once
 
 #include "base/progress.h"
+#include "trace/store/index.h"
 #include "trace/store/options.h"
 
 typedef struct rs_build_parameters {
     const char *path;
+    const char *absolute_path;
     const rs_format *format;
     const rs_store_options *options;
     uint64_t identity;
@@ -14,4 +16,5 @@ typedef struct rs_build_parameters {
     rs_progress *progress;
 } rs_build_parameters;
 
-bool rs_index_build(const rs_build_parameters *parameters, rs_error *error);
+/* Returns the file, mapped. */
+rs_index *rs_index_build(const rs_build_parameters *parameters, rs_error *error);

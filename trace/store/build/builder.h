@@ -122,4 +122,4 @@ rs_stage_task rs_stage_tile;
 
 /* catalogue.c. Each writes its sections and the header, after which the file can be mapped as an index. */
 void rs_builder_catalogue_bands(rs_builder *builder);
-void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity);
+void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, const char *path);

@@ -130,7 +130,7 @@ static void flush_workers(rs_builder *builder)
         rs_extent_release(&builder->workers[worker].extent);
 }
 
-void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity)
+void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, const char *path)
 {
     flush_workers(builder);
     rs_index_header *header = &builder->header;
@@ -139,6 +139,7 @@ void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity)
     summarise(builder, header);
 
     texts names = {.offsets = RS_MAP_OF(uint64_t)};
+    header->path = add_text(&names, path);
     write_locations(builder, &names, header->sections);
     header->sections[RS_SECTION_REGIONS] = write_regions(builder, &names);
     header->sections[RS_SECTION_TEXTS] = write_section(&builder->file, names.bytes.items, names.bytes.count);
