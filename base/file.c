@@ -49,6 +49,18 @@ rs_output *rs_output_open(const char *path, rs_error *error)
     return output;
 }
 
+bool rs_output_check(const char *path, rs_error *error)
+{
+    /* Opening and closing a pipe would end its reader. */
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
+        return true;
+    rs_output *output = rs_output_open(path, error);
+    bool opened = output != NULL;
+    rs_output_destroy(&output);
+    return opened;
+}
+
 bool rs_output_commit(rs_output *output, rs_error *error)
 {
     if (output->in_place)

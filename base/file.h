@@ -14,6 +14,9 @@ typedef struct rs_output {
 
 rs_output *rs_output_open(const char *path, rs_error *error);
 
+/* Finds an unwritable place before long work begins. It leaves nothing. */
+bool rs_output_check(const char *path, rs_error *error);
+
 /* Gives the file its name, replacing what had it. */
 bool rs_output_commit(rs_output *output, rs_error *error);
 

@@ -35,7 +35,8 @@ typedef struct rs_region {
     const char *name;
     const char *group;
     rs_activity activity;
-    float tone; /* from 0 to 1 */
+    float tone;   /* from 0 to 1 */
+    bool visited; /* tracers define many regions that a program never enters */
 } rs_region;
 
 typedef struct rs_location {

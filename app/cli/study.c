@@ -128,15 +128,33 @@ static void say_problems(const rs_study *study)
                rs_summary_complete(summary) ? "has problems" : "is incomplete and has problems", list);
 }
 
-rs_caveat rs_study_caveat(const rs_study *study)
+static void add_sentence(rs_caveat *caveat, const char *sentence)
+{
+    size_t length = strlen(caveat->text);
+    snprintf(caveat->text + length, sizeof caveat->text - length, "%s%s", length ? " " : "", sentence);
+}
+
+/* What the user must know of how the run was made. */
+static rs_caveat circumstances(const rs_study *study)
 {
     const rs_run_facts *facts = &rs_source_summary(study->source)->facts;
     rs_caveat caveat = {""};
     if (facts->simulated)
-        snprintf(caveat.text, sizeof caveat.text, "Simulated: no program ran.");
+        add_sentence(&caveat, "Simulated: no program ran.");
     else if (facts->sharing_ranks > 0)
         snprintf(caveat.text, sizeof caveat.text, "%u ranks shared %u core%s, which distorts the times.",
                  facts->sharing_ranks, facts->shared_cores, rs_plural(facts->shared_cores));
+    return caveat;
+}
+
+rs_caveat rs_study_caveat(const rs_study *study)
+{
+    const rs_summary *summary = rs_source_summary(study->source);
+    rs_caveat caveat = circumstances(study);
+    if (!rs_summary_complete(summary))
+        add_sentence(&caveat, "The trace is incomplete, so waiting may be missing.");
+    if (summary->problems[RS_PROBLEM_BACKWARD_MESSAGES] || summary->problems[RS_PROBLEM_BACKWARD_BARRIERS])
+        add_sentence(&caveat, "The ranks' clocks disagree.");
     return caveat;
 }
 
@@ -169,8 +187,8 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
     }
     if (span == RS_STUDY_SUMMARY)
         return true;
-    if (*rs_study_caveat(study).text)
-        rs_say("%s", rs_study_caveat(study).text);
+    if (*circumstances(study).text)
+        rs_say("%s", circumstances(study).text);
     say_problems(study);
     say_default_window(study, arguments);
     return true;

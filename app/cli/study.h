@@ -37,7 +37,7 @@ bool rs_study_check(const rs_arguments *arguments, rs_error *error);
 bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const char *name, rs_time *time,
                    rs_error *error);
 
-/* The sentence that every summary and picture of this trace must begin with, or an empty one. */
+/* The sentences that every summary and picture of this trace must begin with. Often there are none. */
 typedef struct rs_caveat {
     char text[160];
 } rs_caveat;

@@ -34,10 +34,8 @@ static bool write_built_in(const char *path, rs_error *error)
 
 static bool make_recording(const char *path, const rs_arguments *arguments, rs_error *error)
 {
-    rs_output *probe = rs_output_open(path, error);
-    if (!probe)
+    if (!rs_output_check(path, error))
         return false;
-    rs_output_destroy(&probe);
     if (!rs_arguments_has(arguments, "built-in")) {
         rs_say("recording a heat solver on %d ranks, one of which has more work than the others.", DEMO_RANKS);
         rs_error reason;

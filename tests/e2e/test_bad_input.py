@@ -76,6 +76,7 @@ def test_a_cut_stream_gives_what_is_whole_in_it_and_nothing_else(rankscape, copy
     info = rankscape.json("info", copy)
     assert not info["complete"] and info["problems"]["cut_streams"] == 1
     assert "incomplete" in rankscape("reduce", copy, "ranks").stderr
+    assert rankscape("info", copy).stdout.startswith("The trace is incomplete")
 
 
 def test_a_missing_stream_is_counted(rankscape, copy):

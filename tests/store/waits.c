@@ -118,6 +118,16 @@ Test(waits, unmatched_ends_are_counted_and_a_wait_keeps_within_its_call)
     script_release(&run);
 }
 
+Test(waits, a_barrier_left_before_the_last_entry_shows_that_clocks_disagree)
+{
+    script run = begin(2);
+    CALL(&run, 0, "MPI_Barrier", 10, 20, joining(RS_COLLECTIVE_BARRIER, 0, 2, RS_NONE, RS_BLOCKING));
+    CALL(&run, 1, "MPI_Barrier", 30, 40, joining(RS_COLLECTIVE_BARRIER, 1, 2, RS_NONE, RS_BLOCKING));
+    expect_waits(&run, "0:10-20 collective 1; ");
+    expect_problem(&run, RS_PROBLEM_BACKWARD_BARRIERS, 1);
+    script_release(&run);
+}
+
 /* Ranks 0 to 3 enter at 10, 30, 20 and 40. The root is rank 2. */
 static void expect_collective(rs_collective_kind kind, uint64_t counted, const char *expected)
 {

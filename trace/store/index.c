@@ -85,6 +85,7 @@ rs_region rs_index_region(const rs_index *index, uint32_t region)
         .group = index->texts + record->group,
         .activity = (rs_activity)rs_weight_bucket(record->weight),
         .tone = (float)rs_weight_amount(record->weight) / (RS_TONES - 1),
+        .visited = record->visited,
     };
 }
 

@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 3 };
+enum { RS_INDEX_VERSION = 4 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -40,7 +40,8 @@ typedef struct rs_location_record {
 typedef struct rs_region_record {
     uint64_t name;
     uint64_t group;
-    int64_t weight;
+    uint32_t weight;
+    uint32_t visited;
 } rs_region_record;
 
 /* A band's levels of tiles, from the lowest that it has. */

@@ -12,6 +12,7 @@
 typedef struct rs_region_use {
     int64_t weight;
     uint8_t role; /* rs_mpi_role */
+    atomic_bool visited;
 } rs_region_use;
 
 /* What one thread adds to the summary. */

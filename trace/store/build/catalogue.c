@@ -74,7 +74,8 @@ static rs_section_record write_regions(rs_builder *builder, texts *names)
     for (size_t region = 0; region < count; region++) {
         records[region].name = add_text(names, builder->definitions.regions.items[region].name);
         records[region].group = add_text(names, builder->definitions.regions.items[region].group);
-        records[region].weight = builder->regions[region].weight;
+        records[region].weight = (uint32_t)builder->regions[region].weight;
+        records[region].visited = builder->regions[region].visited;
     }
     rs_section_record section = write_section(&builder->file, records, count * sizeof *records);
     free(records);

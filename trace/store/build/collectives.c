@@ -50,6 +50,7 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
     worker->tally.collectives += whole && !first->setup;
 
     const rs_collective_part *last_lower = NULL;
+    bool backward = false;
     for (const rs_collective_part *part = parts; part < parts + count; part++) {
         const rs_collective_part *needed = last;
         if (part->kind == RS_COLLECTIVE_ONE_TO_ALL)
@@ -59,6 +60,8 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
         else if (part->kind == RS_COLLECTIVE_SCAN)
             needed = last_lower;
         last_lower = later(last_lower, part);
+        backward |= part->kind == RS_COLLECTIVE_BARRIER && part->blocked.from < part->blocked.to &&
+                    part->blocked.to < last->entered;
         if (needed)
             rs_worker_emit_delay(worker, RS_WAIT_COLLECTIVE, part->location, part->blocked, needed->entered,
                                  needed->location);
@@ -67,6 +70,7 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
                 worker, RS_STREAM_COLLECTIVES,
                 &(rs_placed_collective){part->location, {last->entered, first->communicator, first->instance}});
     }
+    worker->tally.problems[RS_PROBLEM_BACKWARD_BARRIERS] += backward;
 }
 
 void rs_stage_match_collectives(rs_worker *worker, int64_t first, int64_t end)

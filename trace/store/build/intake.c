@@ -47,7 +47,7 @@ static const open_visit *innermost(const rs_intake *intake)
     return intake->stack.count ? &intake->stack.items[intake->stack.count - 1] : NULL;
 }
 
-static const rs_region_use *use_of(const rs_intake *intake, uint32_t region)
+static rs_region_use *use_of(const rs_intake *intake, uint32_t region)
 {
     return &intake->worker->builder->regions[region];
 }
@@ -85,6 +85,8 @@ static void enter(rs_intake *intake, uint32_t region, rs_time time)
     if (depth == intake->lanes.count)
         RS_ARRAY_PUSH(intake->lanes, (rs_track_writer){.extent = &intake->worker->extent, .kind = RS_TRACK_LANE});
     intake->depths = RS_MAX(intake->depths, depth + 1);
+    if (!use_of(intake, region)->visited)
+        use_of(intake, region)->visited = true;
     bool recursive = intake->open_counts[region]++ > 0;
     RS_ARRAY_PUSH(intake->stack, (open_visit){time, region, depth, recursive});
 }
