@@ -10,6 +10,10 @@ add_project_arguments('-D_GNU_SOURCE', '-Wno-unused-parameter', '-Wno-missing-fi
 strict = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wvla',
   '-Wno-format-nonliteral']
 
+# For the folders that touch every event. A string instruction takes dozens of cycles to start, which is more than
+# clearing or copying one of their small records does.
+quick = cc.get_supported_arguments('-mstringop-strategy=vector_loop', '-fno-tree-loop-distribute-patterns')
+
 subdir('assets')
 subdir('base')
 subdir('trace')

@@ -24,11 +24,12 @@ static slot *slot_at(const rs_map *map, size_t index)
 
 static size_t home(const rs_map *map, uint64_t key)
 {
-    return rs_hash_mix(0, key) & (map->capacity - 1);
+    /* The high bits of a product with 2^64 over the golden ratio, which spread numbers in a row without a collision. */
+    return key * UINT64_C(0x9e3779b97f4a7c15) >> (65 - rs_bit_width(map->capacity));
 }
 
 /* The key's slot, or the free one where it belongs. */
-static size_t locate(const rs_map *map, uint64_t key)
+static inline size_t locate(const rs_map *map, uint64_t key)
 {
     size_t index = home(map, key);
     while (slot_at(map, index)->used && slot_at(map, index)->key != key)

@@ -33,6 +33,12 @@ typedef struct rs_window {
 
 #define RS_COUNT(array) (sizeof(array) / sizeof((array)[0])) /* NOLINT(bugprone-sizeof-expression) */
 
+/* How many bits the number needs. */
+static inline unsigned rs_bit_width(uint64_t number)
+{
+    return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
+}
+
 static inline double rs_seconds(rs_time time)
 {
     return (double)time / (double)RS_SECOND;

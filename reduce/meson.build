@@ -5,5 +5,5 @@ reduce_library = static_library('reduce',
   files('query/abnormal.c', 'query/asker.c', 'query/grid.c', 'query/messages.c', 'query/query.c', 'query/source.c', 'query/spans.c'),
   files('replay/agenda.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',
     'replay/rank_grid.c', 'replay/simple_machine.c', 'replay/synth.c', 'replay/transfers.c'),
-  c_args: strict, dependencies: trace_dep)
+  c_args: strict + quick, dependencies: trace_dep)
 reduce_dep = declare_dependency(link_with: reduce_library, dependencies: trace_dep)

@@ -6,5 +6,5 @@ subdir('log')
 subdir('mpi')
 subdir('store')
 
-trace_library = static_library('trace', trace_sources, c_args: strict, dependencies: trace_needs)
+trace_library = static_library('trace', trace_sources, c_args: strict + quick, dependencies: trace_needs)
 trace_dep = declare_dependency(link_with: trace_library, dependencies: trace_needs)

@@ -57,7 +57,7 @@ static void check_on_the_lattice(rs_index *index, const rs_rank_set *ranks, uint
     for (int trial = 0; trial < 40; trial++) {
         rs_query query = {RS_QUERY_GRID, .ranks = ranks, .ranks_a_row = band_width,
                           .columns = RS_FEWEST_TILES << trial % 3};
-        rs_time tile = INT64_C(1) << random_below(&seed, 63 - __builtin_clzll((uint64_t)duration / query.columns) + 1);
+        rs_time tile = INT64_C(1) << random_below(&seed, rs_bit_width((uint64_t)duration / query.columns));
         query.window.from = random_below(&seed, duration / tile - query.columns + 1) * tile;
         query.window.to = query.window.from + query.columns * tile;
         query.first = (uint32_t)random_below(&seed, ranks->count / band_width) * band_width;

@@ -11,14 +11,15 @@ enum { COLUMNS = 4, SHARDS = 50 };
 Test(page, every_width_reads_back)
 {
     uint64_t seed = 7;
-    for (unsigned width = 1; width <= 64; width++) {
+    for (unsigned trial = 0; trial < 2 * 64; trial++) {
+        unsigned width = 1 + trial / 2;
         size_t count = 1 + (size_t)random_below(&seed, RS_PAGE_ROWS);
         int64_t rows[RS_PAGE_ROWS * COLUMNS];
         int64_t decoded[RS_PAGE_ROWS * COLUMNS];
         for (size_t value = 0; value < count * COLUMNS; value++)
             rows[value] = value % COLUMNS == 1 ? -5 : (int64_t)((random_bits(&seed) >> (64 - width)) - 1000);
         unsigned char page[RS_PAGE_BYTES];
-        size_t size = rs_page_encode(page, rows, count, COLUMNS);
+        size_t size = rs_page_encode(page, rows, count, COLUMNS, trial % 2 ? RS_PACK_QUICK : RS_PACK_TIGHT);
         cr_assert_eq(rs_page_decode(page, size, decoded, COLUMNS, COLUMNS, NULL), count);
         cr_assert_arr_eq(decoded, rows, count * COLUMNS * sizeof *rows, "width %u", width);
         cr_assert_eq(rs_page_decode(page, size - 1, decoded, COLUMNS, COLUMNS, NULL), 0);

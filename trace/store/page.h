@@ -16,8 +16,21 @@ enum {
 
 #define RS_COLUMNS_OF(row_type) (sizeof(row_type) / sizeof(int64_t))
 
+/* Whole bytes take more room and less time, which suits scratch files. */
+typedef enum rs_packing { RS_PACK_TIGHT, RS_PACK_QUICK } rs_packing;
+
+/* Rows are a few words long, for which a call of memcpy costs more than the copy. */
+static inline void rs_row_copy(int64_t *to, const void *from, size_t columns)
+{
+    size_t done = 0;
+    for (; done + 2 <= columns; done += 2)
+        __builtin_memcpy(to + done, (const int64_t *)from + done, 2 * sizeof *to);
+    if (done < columns)
+        to[done] = ((const int64_t *)from)[done];
+}
+
 /* Returns the page's size. `page` has room for RS_PAGE_BYTES. */
-size_t rs_page_encode(unsigned char *page, const int64_t *rows, size_t row_count, size_t columns);
+size_t rs_page_encode(unsigned char *page, const int64_t *rows, size_t row_count, size_t columns, rs_packing packing);
 
 /* Decodes the first `wanted` of the rows' `columns` columns, and leaves the others as they are. Returns the number of
  * rows, or 0 if `size` bytes do not hold them. `used` gets the size of the decoded columns, and may be null. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/model.h"
+#include "trace/store/page.h"
 
 typedef enum rs_track_kind {
     /* Intervals, which never overlap within a track. */
@@ -118,7 +119,17 @@ typedef struct rs_abnormal_row {
 } rs_abnormal_row;
 
 /* The fields in a row of that kind. */
-size_t rs_track_columns(rs_track_kind kind);
+static inline size_t rs_track_columns(rs_track_kind kind)
+{
+    static const size_t columns[] = {
+        [RS_TRACK_STATES] = RS_COLUMNS_OF(rs_state_row),      [RS_TRACK_WAITS] = RS_COLUMNS_OF(rs_wait_row),
+        [RS_TRACK_CAUSED] = RS_COLUMNS_OF(rs_interval_row),   [RS_TRACK_SENT] = RS_COLUMNS_OF(rs_message_row),
+        [RS_TRACK_RECEIVED] = RS_COLUMNS_OF(rs_message_row),  [RS_TRACK_COLLECTIVES] = RS_COLUMNS_OF(rs_collective_row),
+        [RS_TRACK_LANE] = RS_COLUMNS_OF(rs_visit_row),        [RS_TRACK_TILES] = RS_COLUMNS_OF(rs_tile_row),
+        [RS_TRACK_ABNORMAL] = RS_COLUMNS_OF(rs_abnormal_row),
+    };
+    return columns[kind];
+}
 
 static inline bool rs_track_holds_intervals(rs_track_kind kind)
 {

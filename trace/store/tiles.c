@@ -112,7 +112,7 @@ void rs_mix_add_band(rs_mix *mix, rs_index *index, rs_band band)
         RS_MIN((mix->window.to - mix->window.from) / (rs_time)mix->count, (window.to - window.from) / RS_FEWEST_TILES);
     rs_time added = window.from;
     if (longest > 0) {
-        unsigned level = 63 - (unsigned)__builtin_clzll((uint64_t)longest);
+        unsigned level = rs_bit_width((uint64_t)longest) - 1;
         rs_time length = INT64_C(1) << level;
         ballot votes = {0};
         size_t column = 0;

@@ -32,7 +32,7 @@ static size_t step_of(rs_time length)
 {
     if (length < STEPS_AN_OCTAVE)
         return (size_t)length;
-    unsigned shift = 61 - (unsigned)__builtin_clzll((uint64_t)length);
+    unsigned shift = rs_bit_width((uint64_t)length / STEPS_AN_OCTAVE) - 1;
     return shift * STEPS_AN_OCTAVE + (size_t)(length >> shift);
 }
 

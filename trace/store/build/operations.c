@@ -91,15 +91,18 @@ static void pass_on_pending(rs_operations *operations)
     operations->requests = kept;
 }
 
-/* Moves a pending operation out of the table. */
-static bool take_request(rs_operations *operations, uint64_t request, operation *pending)
+static operation *find_request(const rs_operations *operations, uint64_t request)
 {
-    const operation *found = request == RS_BLOCKING ? NULL : rs_map_find(&operations->requests, request);
-    if (!found)
-        return false;
-    *pending = *found;
-    rs_map_remove(&operations->requests, request);
-    return true;
+    return request == RS_BLOCKING ? NULL : rs_map_find(&operations->requests, request);
+}
+
+static void take_completion(rs_operations *operations, uint64_t request, rs_call call)
+{
+    operation *pending = find_request(operations, request);
+    if (pending) {
+        complete(operations, pending, call);
+        rs_map_remove(&operations->requests, request);
+    }
 }
 
 static void start(rs_operations *operations, operation *begun, uint64_t request, rs_call call)
@@ -118,40 +121,39 @@ static void start(rs_operations *operations, operation *begun, uint64_t request,
         pass_on_pending(operations);
 }
 
-static operation message_end(rs_operations *operations, operation_kind kind, const rs_event *event, rs_call call)
+/* Field by field: an initialiser would clear the whole union first, which costs more than the rest together. */
+static void describe_end(rs_operations *operations, operation *described, operation_kind kind, const rs_event *event,
+                         rs_call call)
 {
-    rs_message_end end = {
-        .receiver = kind == SEND ? event->peer : operations->rank,
-        .sender = kind == SEND ? operations->rank : event->peer,
-        .tag = event->tag,
-        .communicator = (int64_t)event->communicator,
-        .posted = call.entered,
-        .location = operations->location,
-        .serial = operations->serial++,
-        .time = event->time,
-        .bytes = (int64_t)RS_MIN(event->bytes, INT64_MAX),
-    };
-    return (operation){.kind = kind, .end = end};
+    rs_message_end *end = &described->end;
+    described->kind = kind;
+    end->receiver = kind == SEND ? event->peer : operations->rank;
+    end->sender = kind == SEND ? operations->rank : event->peer;
+    end->tag = event->tag;
+    end->communicator = (int64_t)event->communicator;
+    end->posted = call.entered;
+    end->location = operations->location;
+    end->serial = operations->serial++;
+    end->time = event->time;
+    end->bytes = (int64_t)RS_MIN(event->bytes, INT64_MAX);
 }
 
 static void take_receive(rs_operations *operations, const rs_event *event, rs_call call)
 {
-    operation received = message_end(operations, RECEIVE, event, call);
-    operation posted;
-    if (take_request(operations, event->request, &posted)) {
-        if (posted.kind == POSTED) {
-            received.end.posted = posted.end.posted;
-            received.end.serial = posted.end.serial;
-        } else {
-            emit(operations, &posted);
-        }
+    operation received;
+    describe_end(operations, &received, RECEIVE, event, call);
+    const operation *posted = find_request(operations, event->request);
+    if (posted && posted->kind == POSTED) {
+        received.end.posted = posted->end.posted;
+        received.end.serial = posted->end.serial;
+        rs_map_remove(&operations->requests, event->request);
     }
     complete(operations, &received, call);
 }
 
 static void take_collective(rs_operations *operations, const rs_event *event, rs_call call)
 {
-    const operation *posted = event->request == RS_BLOCKING ? NULL : rs_map_find(&operations->requests, event->request);
+    const operation *posted = find_request(operations, event->request);
     bool completes = posted && posted->kind == POSTED;
     rs_collective_entry entry = {
         .rank = operations->rank,
@@ -179,11 +181,11 @@ void rs_operations_take(rs_operations *operations, const rs_event *event, rs_cal
     switch (event->kind) {
     case RS_EVENT_SEND:
     case RS_EVENT_POST:
-        pending = message_end(operations, event->kind == RS_EVENT_SEND ? SEND : POSTED, event, call);
+        describe_end(operations, &pending, event->kind == RS_EVENT_SEND ? SEND : POSTED, event, call);
         start(operations, &pending, event->request, call);
         break;
     case RS_EVENT_PROBE:
-        pending = message_end(operations, PROBE, event, call);
+        describe_end(operations, &pending, PROBE, event, call);
         complete(operations, &pending, call);
         break;
     case RS_EVENT_RECEIVE:
@@ -193,8 +195,7 @@ void rs_operations_take(rs_operations *operations, const rs_event *event, rs_cal
         take_collective(operations, event, call);
         break;
     case RS_EVENT_COMPLETE:
-        if (take_request(operations, event->request, &pending))
-            complete(operations, &pending, call);
+        take_completion(operations, event->request, call);
         break;
     case RS_EVENT_CANCEL:
         rs_map_remove(&operations->requests, event->request);

@@ -68,7 +68,7 @@ static size_t plan_prefix(const table *sorted, const uint64_t *order, size_t cou
         uint64_t range = (uint64_t)highest[key] - (uint64_t)lowest[key];
         if (range == 0)
             continue;
-        unsigned width = 64 - (unsigned)__builtin_clzll(range);
+        unsigned width = rs_bit_width(range);
         unsigned kept = RS_MIN(width, PREFIX_BITS - *bits);
         fields[field_count++] = (field){key, lowest[key], width - kept, kept};
         *bits += kept;

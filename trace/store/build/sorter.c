@@ -72,7 +72,8 @@ static void end_page(run_writer *writer, bool last)
     size_t columns = writer->sorter->parameters.shape.columns;
     if (writer->row_count > 0) {
         writer->last_key = writer->rows[(writer->row_count - 1) * columns];
-        writer->used += rs_page_encode(writer->bytes + writer->used, writer->rows, writer->row_count, columns);
+        writer->used +=
+            rs_page_encode(writer->bytes + writer->used, writer->rows, writer->row_count, columns, RS_PACK_QUICK);
         writer->row_count = 0;
     }
     size_t size = writer->used - writer->block_start;
@@ -96,7 +97,7 @@ static run_writer *begin_run(rs_sorter *sorter, const int64_t *first_row)
 static void append(run_writer *writer, const int64_t *row)
 {
     size_t columns = writer->sorter->parameters.shape.columns;
-    memcpy(writer->rows + writer->row_count * columns, row, columns * sizeof *row);
+    rs_row_copy(writer->rows + writer->row_count * columns, row, columns);
     if (++writer->row_count == RS_PAGE_ROWS)
         end_page(writer, false);
 }
@@ -155,7 +156,7 @@ void rs_sorter_add(rs_sorter *sorter, unsigned worker, const void *row)
     size_t columns = sorter->parameters.shape.columns;
     if (buffer->count == buffer->capacity)
         make_room(sorter, buffer);
-    memcpy(buffer->rows + buffer->count++ * columns, row, columns * sizeof(int64_t));
+    rs_row_copy(buffer->rows + buffer->count++ * columns, row, columns);
 }
 
 static bool spill_last(void *context, size_t task, unsigned worker, rs_error *error)

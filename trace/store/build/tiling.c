@@ -170,11 +170,6 @@ static rs_mix_column tile_time(tiler *self, unsigned level, rs_time start, uint6
     return whole;
 }
 
-static unsigned bits_of(uint64_t number)
-{
-    return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
-}
-
 static void keep_levels(tiler *self, rs_band_tiles *kept)
 {
     while (kept->lowest_level < self->level_limit && self->levels[kept->lowest_level].row_count == 0)
@@ -188,7 +183,7 @@ void rs_stage_tile(rs_worker *worker, int64_t first, int64_t end)
     rs_builder *builder = worker->builder;
     const rs_summary *summary = rs_index_summary(builder->index);
     uint64_t length = (uint64_t)summary->duration + 1;
-    tiler self = {.index = builder->index, .level_limit = bits_of(length / RS_FEWEST_TILES)};
+    tiler self = {.index = builder->index, .level_limit = rs_bit_width(length / RS_FEWEST_TILES)};
     for (size_t level = 0; level < LEVELS; level++)
         self.levels[level] = (rs_track_writer){.extent = &worker->extent, .kind = RS_TRACK_TILES};
     /* The widest bands take longest, so they go first. */
@@ -199,7 +194,7 @@ void rs_stage_tile(rs_worker *worker, int64_t first, int64_t end)
         self.end_rank = rs_band_end(band, summary->rank_count);
         uint64_t states = states_before(&self, INT64_MAX);
         if (states >= FEWEST_STATES) {
-            tile_time(&self, bits_of(length - 1), 0, 0, states);
+            tile_time(&self, rs_bit_width(length - 1), 0, 0, states);
             keep_levels(&self, &builder->bands[band.number]);
         }
     }

@@ -71,7 +71,7 @@ static void end_page(rs_track_writer *writer)
     size_t count = writer->values.count / columns;
     unsigned char page[RS_PAGE_BYTES];
     rs_directory_entry entry = {.first = writer->values.items[0]};
-    entry.size = (uint32_t)rs_page_encode(page, writer->values.items, count, columns);
+    entry.size = (uint32_t)rs_page_encode(page, writer->values.items, count, columns, RS_PACK_TIGHT);
     entry.offset = append(writer->extent, page, entry.size);
     memcpy(entry.sums, writer->sums, sizeof entry.sums);
     entry.check = rs_directory_check(&entry, (writer->row_count - 1) / RS_PAGE_ROWS, page);
@@ -91,7 +91,7 @@ void rs_track_writer_add(rs_track_writer *writer, const void *row)
 {
     size_t columns = rs_track_columns(writer->kind);
     RS_ARRAY_RESERVE(writer->values, writer->values.count + columns);
-    memcpy(writer->values.items + writer->values.count, row, columns * sizeof(int64_t));
+    rs_row_copy(writer->values.items + writer->values.count, row, columns);
     writer->values.count += columns;
     if (++writer->row_count % RS_PAGE_ROWS == 0)
         end_page(writer);
