@@ -5,16 +5,20 @@ import tempfile
 from pathlib import Path
 
 import capture
+import frames
+import huge
 import indexing
 from harness import BUILD, Bench
 
-PARTS = {"indexing": indexing.measure, "capture": capture.measure}
+PARTS = {"indexing": indexing.measure, "frames": frames.measure, "capture": capture.measure, "huge": huge.measure}
+USUAL = ["indexing", "frames", "capture"]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
-    parts = parser.parse_args().parts or list(PARTS)
+    parser.add_argument("parts", nargs="*", metavar="PART",
+                        help=f"any of: {', '.join(PARTS)} (default: all but huge)")
+    parts = parser.parse_args().parts or USUAL
     for part in parts:
         if part not in PARTS:
             parser.error(f"there is no part '{part}'; choose from {', '.join(PARTS)}")

@@ -55,7 +55,8 @@ class Bench:
         if at_most is not None:
             verdict = f"target {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
             self.missed += value > at_most
-        print(f"  {what:<58} {value:>9.3g} {unit:<8} {verdict}".rstrip(), flush=True)
+        decimals = 0 if value >= 100 else 1 if value >= 10 else 2 if value >= 0.1 else 3
+        print(f"  {what:<58} {value:>9.{decimals}f} {unit:<8} {verdict}".rstrip(), flush=True)
 
 
 def interleaved(rounds: int, contenders: Mapping[str, Callable[[], float]]) -> dict[str, float]:

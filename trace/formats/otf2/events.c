@@ -3,8 +3,9 @@
 
 #include "trace/formats/otf2/records.h"
 
-/* The library searches a list of the locations that a reader has seen, so a reader is replaced after this many. */
-enum { LOCATIONS_A_READER = 256 };
+/* At each event the library searches the locations that its reader has seen, so a reader is replaced after this many.
+ */
+enum { LOCATIONS_A_READER = 16 };
 
 typedef struct cursor {
     rs_otf2_translator translator;
