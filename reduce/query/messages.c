@@ -1,15 +1,12 @@
 /* The messages in flight in a window. */
-#include "reduce/query/local.h"
+#include "reduce/query/traffic.h"
 
 /* A message that is sent before the window and received after it has no end inside. Those are found among this many
  * of a location's sends before the window, and of its receives after it. */
 enum { NEARBY_MESSAGES = 32 };
 
-static bool is_asked_about(const rs_local_query *job, int64_t location)
-{
-    uint32_t position = rs_rank_set_position(job->query->ranks, job->index->locations[location].rank);
-    return position != RS_NONE && position - job->query->first < job->query->count;
-}
+/* Listing searches every track, at two or three scattered pages each. */
+enum { MOST_LISTED_TRACKS = 4096 };
 
 static void add_message(const rs_local_query *job, const rs_message_row *row, uint32_t location, bool sent)
 {
@@ -28,23 +25,29 @@ static void add_message(const rs_local_query *job, const rs_message_row *row, ui
         RS_ARRAY_PUSH(job->answer->messages, message);
 }
 
-static void add_track(const rs_local_query *job, uint32_t location, rs_track_kind kind)
+/* Takes the ends that it meets in the window from `ends_left`, and is false if there are more. */
+static bool list_track(const rs_local_query *job, uint32_t location, rs_track_kind kind, uint64_t *ends_left)
 {
     rs_window window = job->query->window;
     bool sent = kind == RS_TRACK_SENT;
-    rs_track track = rs_track_of(job->index, location, kind);
-    uint64_t first = rs_track_count_before(&track, window.from);
-    uint64_t end = rs_track_count_before(&track, window.to) + (sent ? 0 : NEARBY_MESSAGES);
-    first -= sent ? RS_MIN(first, NEARBY_MESSAGES) : 0;
     rs_cursor cursor;
-    rs_cursor_open_at(&cursor, track, first);
-    for (const rs_message_row *row = rs_cursor_row(&cursor); row && first < end;
-         row = rs_cursor_next(&cursor), first++) {
+    rs_cursor_open(&cursor, rs_track_of(job->index, location, kind), window.from);
+    uint64_t first = rs_cursor_number(&cursor);
+    if (sent && first > 0)
+        rs_cursor_open_at(&cursor, cursor.track, first - RS_MIN(first, NEARBY_MESSAGES));
+    unsigned later_left = sent ? 0 : NEARBY_MESSAGES;
+    for (const rs_message_row *row = rs_cursor_row(&cursor); row; row = rs_cursor_next(&cursor)) {
+        if (row->time >= window.to && later_left-- == 0)
+            break;
+        if (row->time >= window.from && row->time < window.to && (*ends_left)-- == 0)
+            return false;
         rs_time sent_at = row->time - row->flight;
-        bool sender_lists_it = !sent && sent_at >= window.from && sent_at < window.to && is_asked_about(job, row->peer);
+        bool sender_lists_it = !sent && sent_at >= window.from && sent_at < window.to &&
+                               rs_query_asks_about(job->query, rs_traffic_position(job, row->peer));
         if (!sender_lists_it)
             add_message(job, row, location, sent);
     }
+    return true;
 }
 
 static int compare_messages(const void *left, const void *right)
@@ -76,38 +79,58 @@ static void drop_repeats(rs_answer *answer)
     answer->messages.count = kept;
 }
 
-static uint64_t count_ends(const rs_local_query *job, rs_track_kind kind)
+/* False if it gave up. A message has two ends, and is found at most twice. */
+static bool list_messages(const rs_traffic *traffic)
 {
-    uint64_t count = 0;
-    for (uint32_t offset = 0; offset < job->query->count && !rs_progress_cancelled(job->progress); offset++) {
+    const rs_local_query *job = traffic->job;
+    if (traffic->sends.all.count + traffic->receives.all.count > MOST_LISTED_TRACKS)
+        return false;
+    uint64_t most = 2 * (uint64_t)job->query->limit;
+    uint64_t ends_left = most;
+    const rs_mailboxes *const both[] = {&traffic->sends, &traffic->receives};
+    for (size_t side = 0; side < RS_COUNT(both); side++)
+        for (size_t index = 0; index < both[side]->all.count; index++)
+            if (!list_track(job, both[side]->all.items[index].location, both[side]->kind, &ends_left) ||
+                job->answer->messages.count > most)
+                return false;
+    return true;
+}
+
+static void add_mailbox(rs_mailboxes *mailboxes, const rs_index *index, uint32_t location, uint32_t position)
+{
+    uint64_t rows = index->locations[location].tracks[mailboxes->kind].rows;
+    if (rows > 0)
+        RS_ARRAY_PUSH(mailboxes->all, (rs_mailbox){location, position, rows});
+}
+
+/* It reads only the catalogue. */
+static rs_traffic traffic_of(const rs_local_query *job)
+{
+    rs_traffic traffic = {job, {RS_TRACK_SENT}, {RS_TRACK_RECEIVED}};
+    for (uint32_t offset = 0; offset < job->query->count; offset++) {
         rs_rank rank = rs_local_rank(job, offset);
-        for (uint32_t location = 0; location < rank.location_count; location++) {
-            rs_track track = rs_track_of(job->index, rank.first_location + location, kind);
-            count += rs_track_count_before(&track, job->query->window.to) -
-                     rs_track_count_before(&track, job->query->window.from);
+        for (uint32_t thread = 0; thread < rank.location_count; thread++) {
+            add_mailbox(&traffic.sends, job->index, rank.first_location + thread, job->query->first + offset);
+            add_mailbox(&traffic.receives, job->index, rank.first_location + thread, job->query->first + offset);
         }
     }
-    return count;
+    return traffic;
 }
 
 bool rs_answer_messages(const rs_local_query *job, rs_error *error)
 {
     rs_answer *answer = job->answer;
-    uint64_t sent = count_ends(job, RS_TRACK_SENT);
-    uint64_t received = count_ends(job, RS_TRACK_RECEIVED);
-    answer->total = RS_MAX(sent, received);
-    for (uint32_t offset = 0; answer->total <= job->query->limit && offset < job->query->count; offset++) {
-        rs_rank rank = rs_local_rank(job, offset);
-        for (uint32_t location = 0; location < rank.location_count; location++) {
-            add_track(job, rank.first_location + location, RS_TRACK_SENT);
-            add_track(job, rank.first_location + location, RS_TRACK_RECEIVED);
-        }
-        answer->total = RS_MAX(answer->total, answer->messages.count / 2);
-    }
+    rs_traffic traffic = traffic_of(job);
+    bool complete = list_messages(&traffic);
     drop_repeats(answer);
-    answer->total = RS_MAX(answer->total, answer->messages.count);
-    answer->truncated = answer->total > job->query->limit;
-    if (answer->truncated)
+    uint64_t listed = answer->messages.count;
+    answer->truncated = !complete || listed > job->query->limit;
+    if (answer->truncated) {
         RS_ARRAY_RELEASE(answer->messages);
+        rs_traffic_bundle(&traffic);
+    }
+    answer->total = RS_MAX(answer->total, listed);
+    RS_ARRAY_RELEASE(traffic.sends.all);
+    RS_ARRAY_RELEASE(traffic.receives.all);
     return !rs_progress_cancelled(job->progress) || rs_fail_cancelled(error);
 }

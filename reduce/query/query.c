@@ -8,7 +8,8 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
            one->ranks == other->ranks && one->first == other->first && one->count == other->count &&
            one->location == other->location && one->rows == other->rows && one->ranks_a_row == other->ranks_a_row &&
            one->columns == other->columns && one->limit == other->limit && one->shortest == other->shortest &&
-           strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0;
+           one->folds_habits == other->folds_habits && strcmp(one->module, other->module) == 0 &&
+           strcmp(one->option, other->option) == 0;
 }
 
 void rs_query_align_rows(rs_query *query, uint32_t wanted)
@@ -31,6 +32,7 @@ void rs_answer_destroy(rs_answer **answer)
     free(doomed->cells);
     RS_ARRAY_RELEASE(doomed->spans);
     RS_ARRAY_RELEASE(doomed->messages);
+    RS_ARRAY_RELEASE(doomed->bundles);
     RS_ARRAY_RELEASE(doomed->oddities);
     rs_table_release(&doomed->table);
     free(doomed);

@@ -21,8 +21,9 @@ typedef enum rs_query_kind {
     /* location, rows, shortest, limit -> spans: the location's states, and its whole visits at depths below rows - 1.
      */
     RS_QUERY_CALLS,
-    /* ranks, first, count, limit -> messages: those in flight in the window with an end on one of the ranks. If more
-     * than `limit` are, `total` says about how many and none is listed. */
+    /* ranks, first, count, limit, ranks_a_row, columns -> messages: those in flight in the window with an end on one of
+     * the ranks. If more than `limit` are, or thousands of locations would have to be searched, the answer is
+     * truncated: none is listed, `total` says about how many there are, and `bundles` hold them. */
     RS_QUERY_MESSAGES,
     /* location -> spans: the visits that hold the instant window.from, outermost first, then the state at it. */
     RS_QUERY_POINT,
@@ -30,11 +31,11 @@ typedef enum rs_query_kind {
      * window unless the module needs only totals, as `efficiency` and `ranks` do. */
     RS_QUERY_MODULE,
     /* ranks, first, count, rows, columns, limit -> oddities: the most abnormal state of each cell of that grid that has
-     * one, on any of a rank's locations, the worst first. */
+     * one, on any of a rank's locations, the worst first. It also reads folds_habits. */
     RS_QUERY_ABNORMAL,
 } rs_query_kind;
 
-enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32 };
+enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
 
 typedef struct rs_query {
     rs_query_kind kind;
@@ -48,6 +49,9 @@ typedef struct rs_query {
     uint32_t columns;     /* equal parts of the window, as rs_window_edge cuts it */
     uint32_t limit;       /* the most spans, messages or rows wanted */
     rs_time shortest;     /* shorter spans are left out, which makes the cost depend on the window's length in these */
+    /* A location that is abnormal in one region RS_ODDITY_HABIT times or more, by a like excess, gives only the worst
+     * of those, and the order is that of rs_oddity_weight. So a slow rank does not crowd out a single delay. */
+    bool folds_habits;
     char module[RS_QUERY_TEXT_SIZE];
     char option[RS_QUERY_TEXT_SIZE]; /* "by=rank", or empty */
 } rs_query;
@@ -108,14 +112,46 @@ typedef struct rs_message {
     int32_t tag;
 } rs_message;
 
+static inline rs_window rs_window_hull(rs_window one, rs_window other)
+{
+    return (rs_window){RS_MIN(one.from, other.from), RS_MAX(one.to, other.to)};
+}
+
+typedef struct rs_bundle_end {
+    uint32_t first; /* positions in the query's ranks */
+    uint32_t count;
+    rs_window time; /* from the first send or receive to the last */
+} rs_bundle_end;
+
+/* The messages from one row of ranks to another that are sent in one step of time.
+ *
+ * Steps and rows count from time 0 and position 0, so panning changes no bundle. A step is the least power of two that
+ * is no shorter than a column. A row holds ranks_a_row positions (0 for all), doubled until no step has more than
+ * RS_BUNDLES_A_STEP bundles. The positions before those asked about are one more row, as are those after; what they
+ * send belongs to the step in which it is received. */
+typedef struct rs_bundle {
+    rs_window step;
+    rs_bundle_end senders;
+    rs_bundle_end receivers;
+    double messages; /* whole numbers, unless they are estimates */
+    double bytes;
+} rs_bundle;
+
 /* A state whose own time, without its waiting, is far above that of its like. */
 typedef struct rs_oddity {
     rs_window time;
     uint32_t location;
     uint32_t region;
     rs_time excess;
-    rs_time typical; /* to within an eighth */
+    rs_time typical;  /* to within an eighth */
+    uint32_t repeats; /* the others of its habit, which it stands for */
 } rs_oddity;
+
+/* How much it stands out: what a location does again and again is less of an event each time. */
+static inline rs_time rs_oddity_weight(const rs_oddity *oddity)
+{
+    return oddity->excess / ((rs_time)oddity->repeats + 1);
+}
 
 typedef struct rs_answer {
     rs_query query;  /* what it answers */
@@ -123,10 +159,12 @@ typedef struct rs_answer {
     rs_cell *cells;  /* query.rows rows of query.columns cells */
     RS_ARRAY(rs_span) spans;
     RS_ARRAY(rs_message) messages;
+    RS_ARRAY(rs_bundle) bundles; /* by step, senders and receivers */
     RS_ARRAY(rs_oddity) oddities;
     rs_table table;
     bool truncated; /* there is more than query.limit */
     uint64_t total; /* messages in the window */
+    bool estimated; /* total and bundles come from a sample, as reading every message would take long */
 } rs_answer;
 
 bool rs_query_equal(const rs_query *one, const rs_query *other);
