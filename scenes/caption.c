@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "scenes/pins.h"
 #include "scenes/ticks.h"
 
 enum { MARGIN_POINTS = 20, BARE_MARGIN_POINTS = 8, LINE_POINTS = 19, TITLE_POINTS = 27, MOST_LINES = 2 };
@@ -73,6 +74,16 @@ static const char *verdict(const rs_shot *shot)
                            rs_label_share(blame->share).text, whole);
 }
 
+static void draw_sample(rs_canvas *canvas, const rs_legend_entry *entry, rs_point at, float width)
+{
+    float half_height = rs_canvas_pixels(canvas, entry->shape == RS_LEGEND_LINE ? 0.5F : 5);
+    if (entry->shape == RS_LEGEND_DIAMOND)
+        rs_draw_diamond(canvas, (rs_point){at.x + width - half_height - 1, at.y}, half_height + 1, entry->colors[0]);
+    else
+        rs_canvas_gradient(canvas, (rs_box){at.x, at.y - half_height, at.x + width, at.y + half_height},
+                           entry->colors[0], entry->colors[1]);
+}
+
 /* Lays the entries out in lines from `top` down, drawing them if asked to, and returns their height. */
 static float flow_legend(rs_canvas *canvas, const rs_legend *legend, rs_box area, bool draw)
 {
@@ -87,9 +98,7 @@ static float flow_legend(rs_canvas *canvas, const rs_legend *legend, rs_box area
         if (index > 0 && at.x + width > area.right)
             at = (rs_point){area.left, at.y + line};
         if (draw && !entry->hidden) {
-            float half_height = rs_canvas_pixels(canvas, entry->thin ? 0.5F : 5);
-            rs_canvas_gradient(canvas, (rs_box){at.x, at.y - half_height, at.x + swatch, at.y + half_height},
-                               entry->colors[0], entry->colors[1]);
+            draw_sample(canvas, entry, at, swatch);
             rs_canvas_write(canvas, entry->name, (rs_point){at.x + swatch + gap, at.y}, 0, RS_TYPE_SMALL,
                             canvas->palette->faint_text);
         }

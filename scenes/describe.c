@@ -13,14 +13,17 @@ bool rs_is_main_thread(const rs_source *source, uint32_t location)
     return rs_source_rank(source, rs_source_location(source, location).rank).first_location == location;
 }
 
+const char *rs_region_title(const rs_source *source, uint32_t region)
+{
+    return region == RS_REGION_UNNAMED ? "computing" : rs_source_region(source, region).name;
+}
+
 rs_span_look rs_span_look_of(const rs_source *source, const rs_span *span)
 {
     rs_region region = rs_source_region(source, span->region);
     bool waits = span->depth == RS_NONE && span->waiting > 0;
     return (rs_span_look){
-        .name = span->region != RS_REGION_UNNAMED           ? region.name
-                : rs_is_main_thread(source, span->location) ? "computing"
-                                                            : "outside any region",
+        .name = rs_region_title(source, span->region),
         .state = waits ? RS_STATE_WAITING : rs_state_of(region.activity),
         .tone = region.tone,
     };
@@ -56,7 +59,7 @@ bool rs_pick_extent(const rs_stage_parameters *trace, const rs_pick *pick, rs_pi
     }
     if (pick->kind != RS_PICK_CALL) {
         *extent = pick->window;
-        return pick->kind == RS_PICK_RANK;
+        return pick->kind != RS_PICK_NOTHING;
     }
     const rs_span *span = span_at_depth(ask_point(trace, pick, role), pick->depth);
     if (span)
@@ -198,15 +201,78 @@ static void describe_message(const rs_source *source, const rs_message *message,
     add_fact(description, "In flight", "%s", rs_label_time(message->received - message->sent).text);
 }
 
+static void add_bundle_end(rs_description *description, const char *ranks_name, const char *time_name,
+                           const rs_rank_set *ranks, rs_bundle_end end)
+{
+    uint32_t first = rs_rank_set_at(ranks, end.first);
+    if (end.count == 1)
+        add_fact(description, ranks_name, "rank %u", first);
+    else
+        add_fact(description, ranks_name, "ranks %u to %u", first, rs_rank_set_at(ranks, end.first + end.count - 1));
+    add_fact(description, time_name, "%s to %s", rs_label_within(end.time.from, end.time).text,
+             rs_label_within(end.time.to, end.time).text);
+}
+
+/* A trace may claim any sizes. */
+static uint64_t whole(double number)
+{
+    return (uint64_t)RS_CLAMP(round(number), 0, (double)INT64_MAX);
+}
+
+static void describe_bundle(const rs_rank_set *ranks, const rs_pick *pick, rs_description *description)
+{
+    const rs_bundle *bundle = &pick->bundle;
+    const char *about = pick->estimated ? "about " : "";
+    uint64_t messages = whole(fmax(bundle->messages, 1));
+    snprintf(description->title, sizeof description->title, "Bundle of %s%s message%s", about,
+             rs_label_count(messages).text, rs_plural(messages));
+    add_bundle_end(description, "From", "Sent", ranks, bundle->senders);
+    add_bundle_end(description, "To", "Received", ranks, bundle->receivers);
+    add_fact(description, "Volume", "%s%s", about, rs_label_bytes(whole(bundle->bytes)).text);
+    add_fact(description, "Mean size", "%s", rs_label_bytes(whole(bundle->bytes / bundle->messages)).text);
+    if (pick->estimated)
+        add_fact(description, "Figures", "estimated from a sample");
+}
+
+static void describe_oddity(const rs_source *source, const rs_oddity *oddity, rs_description *description)
+{
+    char title[2 * RS_DESCRIPTION_TEXT_SIZE];
+    snprintf(title, sizeof title, "Abnormal: %s", rs_region_title(source, oddity->region));
+    rs_name_clean(description->title, sizeof description->title, title);
+    rs_time length = oddity->time.to - oddity->time.from;
+    rs_time waiting = length - oddity->typical - oddity->excess;
+    add_location(description, "Rank", source, oddity->location);
+    add_node(description, source, oddity->location);
+    add_fact(description, "Length", "%s", rs_label_time(length).text);
+    if (waiting > 0)
+        add_fact(description, "Of it waiting", "%s", rs_label_time(waiting).text);
+    add_fact(description, "Typical", "about %s", rs_label_time(oddity->typical).text);
+    add_fact(description, "Excess", "%s", rs_label_time(oddity->excess).text);
+    add_instant(description, "Start", oddity->time.from);
+    if (oddity->repeats > 0)
+        add_fact(description, "Repeats", "%s more like it on this rank", rs_label_count(oddity->repeats).text);
+}
+
+static rs_color color_of_kind(const rs_palette *palette, rs_pick_kind kind)
+{
+    if (kind == RS_PICK_MESSAGE || kind == RS_PICK_BUNDLE)
+        return palette->message;
+    return kind == RS_PICK_ODDITY ? palette->abnormal : palette->muted;
+}
+
 rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
                                 rs_pick_role role)
 {
-    rs_description description = {.color = pick->kind == RS_PICK_MESSAGE ? palette->message : palette->muted};
+    rs_description description = {.color = color_of_kind(palette, pick->kind)};
     if (pick->kind == RS_PICK_CALL)
         describe_call(trace, palette, pick, role, &description);
     else if (pick->kind == RS_PICK_RANK)
         describe_rank(trace, palette, pick, role, &description);
     else if (pick->kind == RS_PICK_MESSAGE)
         describe_message(trace->source, &pick->message, &description);
+    else if (pick->kind == RS_PICK_BUNDLE)
+        describe_bundle(trace->ranks, pick, &description);
+    else if (pick->kind == RS_PICK_ODDITY)
+        describe_oddity(trace->source, &pick->oddity, &description);
     return description;
 }

@@ -11,6 +11,9 @@ rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palet
 
 bool rs_is_main_thread(const rs_source *source, uint32_t location);
 
+/* What a region is called in a picture. It may be any bytes. */
+const char *rs_region_title(const rs_source *source, uint32_t region);
+
 /* How a span is shown. Its name may be any bytes. */
 typedef struct rs_span_look {
     const char *name;

@@ -25,6 +25,7 @@ typedef struct rs_palette {
     rs_color accent;  /* of controls */
     rs_color outline; /* of the selection and the playhead */
     rs_color message;
+    rs_color abnormal;
     rs_color caution;
     rs_color muted; /* a state that the legend has switched off */
     rs_color states[RS_STATES];

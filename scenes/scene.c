@@ -49,5 +49,12 @@ rs_legend rs_scene_legend(const rs_view *view)
         .state = RS_STATES,
     };
     view->scene->methods->legend(palette, &legend);
+    legend.entries[legend.count++] = (rs_legend_entry){
+        .name = "Abnormal",
+        .meaning = "A visit far longer than its like: larger if worse, hollow if the rank does it often",
+        .colors = {palette->abnormal, palette->abnormal},
+        .state = RS_STATES,
+        .shape = RS_LEGEND_DIAMOND,
+    };
     return legend;
 }

@@ -95,13 +95,15 @@ typedef enum rs_pick_role { RS_PICK_HOVERED, RS_PICK_SELECTED } rs_pick_role;
 /* Exact values. Until the asker has them it tells only the place. Each role keeps one question open. */
 rs_description rs_stage_describe(rs_stage *stage, const rs_view *view, const rs_pick *pick, rs_pick_role role);
 
+typedef enum rs_legend_shape { RS_LEGEND_SWATCH, RS_LEGEND_LINE, RS_LEGEND_DIAMOND } rs_legend_shape;
+
 typedef struct rs_legend_entry {
     const char *name;
     const char *meaning; /* one line */
     rs_color colors[2];  /* a swatch that runs from one to the other */
     rs_state state;      /* for rs_view_toggle_state; RS_STATES if the entry is no state */
     bool hidden;
-    bool thin; /* it is drawn as a line */
+    rs_legend_shape shape;
 } rs_legend_entry;
 
 enum { RS_LEGEND_ENTRIES = 8 };

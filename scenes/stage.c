@@ -64,11 +64,30 @@ const char *rs_stage_hint(const rs_stage *stage, float x, float y)
     return stage->shown ? stage->shown->methods->hint(stage->shown_state, x, y) : "";
 }
 
+/* Its time, and those of its ranks that were in sight. */
+static void frame_bundle(rs_view *view, const rs_bundle *bundle, rs_window window)
+{
+    rs_positions shown = rs_view_positions(view);
+    rs_bundle_end low = bundle->senders.first < bundle->receivers.first ? bundle->senders : bundle->receivers;
+    rs_bundle_end high = bundle->senders.first < bundle->receivers.first ? bundle->receivers : bundle->senders;
+    uint32_t first = RS_MAX(low.first, shown.first);
+    uint32_t end = RS_MIN(high.first + high.count, shown.first + shown.count);
+    if (first >= end)
+        rs_view_show_positions(view, (rs_positions){low.first, high.first + high.count - low.first});
+    else if (low.count > 1 && high.count > 1)
+        rs_view_show_positions(view, (rs_positions){first, end - first});
+    rs_view_show_window(view, window);
+}
+
 void rs_stage_frame_selection(rs_stage *stage, rs_view *view)
 {
     const rs_pick *selection = &view->selection;
     if (!stage->shown || selection->kind == RS_PICK_NOTHING)
         return;
+    if (selection->kind == RS_PICK_BUNDLE) {
+        frame_bundle(view, &selection->bundle, selection->window);
+        return;
+    }
     rs_window extent;
     if (!rs_pick_extent(&stage->trace, selection, RS_PICK_SELECTED, &extent)) {
         rs_time reach = (view->window.to - view->window.from) / UNKNOWN_EXTENT_PARTS;

@@ -68,6 +68,11 @@ static void show_positions(rs_view *view, double first, double count)
     view->first_shown = RS_CLAMP(first, 0, view->rank_count - count);
 }
 
+void rs_view_show_positions(rs_view *view, rs_positions positions)
+{
+    show_positions(view, positions.first, positions.count);
+}
+
 void rs_view_zoom_ranks(rs_view *view, double factor, double pivot)
 {
     double count = fmin(fmax(view->count_shown / factor, 1), view->rank_count);
@@ -242,7 +247,8 @@ static bool same_expansion(const rs_expansion *one, const rs_expansion *other)
 static bool same_pick(const rs_pick *one, const rs_pick *other)
 {
     return one->kind == other->kind && one->rank == other->rank && one->location == other->location &&
-           one->depth == other->depth && one->time == other->time;
+           one->depth == other->depth && one->time == other->time &&
+           one->bundle.receivers.first == other->bundle.receivers.first;
 }
 
 bool rs_view_differs(const rs_view *one, const rs_view *other)

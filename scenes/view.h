@@ -9,6 +9,8 @@ typedef enum rs_pick_kind {
     RS_PICK_RANK,    /* rank, during window */
     RS_PICK_CALL,    /* what location, of rank, does at time: the visit at depth, or with RS_NONE its state */
     RS_PICK_MESSAGE, /* message, sent by rank */
+    RS_PICK_BUNDLE,  /* bundle, whose first sender is rank */
+    RS_PICK_ODDITY,  /* oddity, which takes up window on location, of rank */
 } rs_pick_kind;
 
 /* The identity of a thing in the trace, which means the same in every scene. */
@@ -20,6 +22,9 @@ typedef struct rs_pick {
     rs_time time; /* an instant within the thing, for every kind */
     rs_window window;
     rs_message message;
+    rs_bundle bundle;
+    bool estimated; /* the bundle's figures are */
+    rs_oddity oddity;
 } rs_pick;
 
 /* An orbit, relative to the pose in which a scene frames its data, so the zero value is that pose. */
@@ -93,6 +98,8 @@ void rs_view_pan_ranks(rs_view *view, double share);
 
 /* Keeps the length where the bounds allow. */
 void rs_view_show_window(rs_view *view, rs_window window);
+
+void rs_view_show_positions(rs_view *view, rs_positions positions);
 
 /* Shows `window` with a margin, and the position among few enough others to be read. */
 void rs_view_frame(rs_view *view, rs_window window, uint32_t position);

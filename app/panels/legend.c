@@ -3,7 +3,7 @@
 
 static const float ROW_HEIGHT = 22;
 static const float BETWEEN_ENTRIES = 14;
-static const float LINE_LENGTH = 12;
+static const float SAMPLE_WIDTH = 12;
 
 /* Sets the entries like words in a paragraph, from the column's top. Returns the height that they take. */
 static float arrange(rs_ui *ui, const rs_legend *legend, rs_box column, rs_box *boxes)
@@ -29,12 +29,22 @@ float rs_section_legend_height(rs_ui *ui, const rs_desk *desk, rs_box column)
 
 static void show_sample(rs_ui *ui, const rs_legend_entry *entry, rs_box *box)
 {
-    if (!entry->thin) {
+    if (entry->shape == RS_LEGEND_SWATCH) {
         rs_ui_swatch(ui, box, entry->colors[0], entry->colors[1]);
         return;
     }
-    rs_box line = rs_box_band(rs_box_cut_left(box, RS_UI_SWATCH), 2);
-    rs_toolkit_fill(ui->toolkit, rs_box_cut_left(&line, LINE_LENGTH), 0, entry->colors[0]);
+    rs_box sample = rs_box_cut_left(box, RS_UI_SWATCH);
+    sample = rs_box_cut_left(&sample, SAMPLE_WIDTH);
+    if (entry->shape == RS_LEGEND_LINE) {
+        rs_toolkit_fill(ui->toolkit, rs_box_band(sample, 2), 0, entry->colors[0]);
+        return;
+    }
+    rs_point middle = rs_box_middle(sample);
+    rs_point corners[] = {{middle.x, middle.y - SAMPLE_WIDTH / 2},
+                          {sample.right, middle.y},
+                          {middle.x, middle.y + SAMPLE_WIDTH / 2},
+                          {sample.left, middle.y}};
+    rs_toolkit_path(ui->toolkit, corners, RS_COUNT(corners), 0, entry->colors[0]);
 }
 
 static void show_entry(rs_ui *ui, rs_desk *desk, const rs_legend_entry *entry, size_t index, rs_box box)

@@ -7,7 +7,8 @@ enum { TRACE_SEGMENTS = 96 };
 /* In points. */
 enum { PIN_HEIGHT = 22, CALL_OUT_HEIGHT = 52 };
 
-static const float LIFT = 0.02F; /* of a line on the surface, as a share of the full height, so that it shows */
+static const float STEM_RADII = 3.5F; /* the height of an abnormal visit's pin, in radii of its head */
+static const float LIFT = 0.02F;      /* of a line on the surface, as a share of the full height, so that it shows */
 
 static bool on_land(float place)
 {
@@ -55,13 +56,20 @@ static void draw_playhead(const rs_terrain *terrain, const rs_shot *shot)
         rs_canvas_tag(canvas, rs_label_within(playhead, terrain->land.query.window).text, flag, color);
 }
 
+/* Where a place on the surface is on the screen. False if it is out of sight. */
+static bool find_foot(const rs_terrain *terrain, vec2s place, rs_point *foot)
+{
+    rs_point seen = rs_orbit_project(&terrain->orbit, rs_terrain_surface(terrain, place.x, place.y));
+    *foot = (rs_point){seen.x, seen.y};
+    return seen.z > 0 && rs_box_holds(terrain->area, seen.x, seen.y);
+}
+
 /* A dot on the surface with a line up from it. Returns the line's top; false if the place is out of sight. */
 static bool draw_pin(const rs_terrain *terrain, rs_canvas *canvas, vec2s place, float height, rs_point *top)
 {
-    rs_point foot = rs_orbit_project(&terrain->orbit, rs_terrain_surface(terrain, place.x, place.y));
-    if (foot.z <= 0 || !rs_box_holds(terrain->area, foot.x, foot.y))
+    rs_point foot;
+    if (!find_foot(terrain, place, &foot))
         return false;
-    foot.z = 0;
     *top = (rs_point){foot.x, foot.y - height * canvas->scale};
     rs_canvas_line(canvas, foot, foot, 9 * canvas->scale, canvas->palette->background);
     rs_canvas_line(canvas, foot, foot, 6 * canvas->scale, canvas->palette->outline);
@@ -87,31 +95,51 @@ static void draw_pick(const rs_terrain *terrain, rs_canvas *canvas, const rs_pic
                   rs_color_faded(color, selected ? 1 : 0.6F));
     rs_canvas_group(canvas, name, RS_LAYER_SCREEN, terrain->area);
     rs_point top;
-    if (on_land(place.x) && draw_pin(terrain, canvas, place, selected ? PIN_HEIGHT : 0, &top) && selected)
+    if (pick->kind != RS_PICK_ODDITY && on_land(place.x) &&
+        draw_pin(terrain, canvas, place, selected ? PIN_HEIGHT : 0, &top) && selected)
         rs_canvas_tag(canvas, rs_arena_format(&canvas->texts, "Rank %u", pick->rank), top, color);
 }
 
-static void draw_call_out(const rs_terrain *terrain, const rs_shot *shot)
+/* Returns the box that it takes. */
+static rs_box draw_call_out(const rs_terrain *terrain, const rs_shot *shot)
 {
     rs_canvas *canvas = shot->canvas;
     const rs_blame *blame = &shot->blame;
     float across = blame->stands_out ? across_of(terrain, blame->culprit) : -1;
     if (!on_land(across))
-        return;
+        return (rs_box){0};
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, terrain->area);
     float along = rs_land_summit(&terrain->land, rs_rank_set_position(shot->trace->ranks, blame->culprit));
     rs_point top;
     if (!draw_pin(terrain, canvas, (vec2s){{along, across}}, CALL_OUT_HEIGHT, &top))
-        return;
+        return (rs_box){0};
     const char *text = rs_arena_format(&canvas->texts, "Rank %u causes %s of the waiting", blame->culprit,
                                        rs_label_share(blame->share).text);
-    rs_canvas_tag(canvas, text, top, canvas->palette->caused[1]);
+    return rs_canvas_tag(canvas, text, top, canvas->palette->caused[1]);
 }
 
-void rs_terrain_draw_marks(const rs_terrain *terrain, const rs_shot *shot)
+static void draw_abnormal(rs_terrain *terrain, const rs_shot *shot, rs_box call_out)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_pins_ask(&terrain->pins, shot->trace, shot->view, canvas->scale);
+    rs_canvas_group(canvas, "abnormal stems", RS_LAYER_SCREEN, terrain->area);
+    for (rs_pin *pin = terrain->pins.items; pin < terrain->pins.items + terrain->pins.count; pin++) {
+        vec2s place = {{rs_land_along(&terrain->land, pin->pick.time), across_of(terrain, pin->pick.rank)}};
+        rs_point foot;
+        pin->placed = on_land(place.x) && on_land(place.y) && find_foot(terrain, place, &foot);
+        if (!pin->placed)
+            continue;
+        pin->at = (rs_point){foot.x, foot.y - STEM_RADII * pin->radius};
+        rs_canvas_line(canvas, foot, pin->at, canvas->scale, rs_color_faded(canvas->palette->abnormal, 0.8F));
+        rs_canvas_line(canvas, foot, foot, 3 * canvas->scale, canvas->palette->abnormal);
+    }
+    rs_pins_draw(&terrain->pins, canvas, terrain->area, call_out);
+}
+
+void rs_terrain_draw_marks(rs_terrain *terrain, const rs_shot *shot)
 {
     draw_playhead(terrain, shot);
-    draw_call_out(terrain, shot);
+    draw_abnormal(terrain, shot, draw_call_out(terrain, shot));
     draw_pick(terrain, shot->canvas, &shot->frame->hover, RS_PICK_HOVERED);
     draw_pick(terrain, shot->canvas, &shot->view->selection, RS_PICK_SELECTED);
 }

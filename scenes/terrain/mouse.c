@@ -34,6 +34,9 @@ rs_pick rs_terrain_pick(const void *state, float x, float y)
 {
     const rs_terrain *terrain = state;
     const rs_land *land = &terrain->land;
+    const rs_pin *pin = rs_pins_at(&terrain->pins, x, y);
+    if (pin)
+        return pin->pick;
     vec2s place;
     if (!place_at(terrain, x, y, &place))
         return (rs_pick){0};
@@ -80,7 +83,7 @@ void rs_terrain_frame(const void *state, rs_view *view, rs_window window)
     uint32_t position = rs_rank_set_position(land->query.ranks, view->selection.rank);
     float along = rs_land_along(land, view->selection.time);
     float across = rs_land_across(land, position);
-    if (along >= 0 && along <= 1 && across >= 0 && across <= 1) {
+    if (view->selection.kind != RS_PICK_ODDITY && along >= 0 && along <= 1 && across >= 0 && across <= 1) {
         rs_orbit_visit(&terrain->orbit, view, rs_terrain_surface(terrain, along, across));
         return;
     }

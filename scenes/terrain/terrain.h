@@ -4,6 +4,7 @@
 #include "scenes/methods.h"
 #include "scenes/mosaic.h"
 #include "scenes/orbit.h"
+#include "scenes/pins.h"
 #include "scenes/terrain/land.h"
 
 /* Of the slab that the land lies on, as a share of the full height. */
@@ -16,6 +17,7 @@ typedef struct rs_terrain {
     rs_mosaic mosaic;
     uint64_t cover_stamp;
     RS_ARRAY(rs_color) cover;
+    rs_pins pins;
     rs_point first_rank; /* at the playhead, for sound */
     rs_point last_rank;
 } rs_terrain;
@@ -35,8 +37,8 @@ static inline rs_point rs_terrain_surface(const rs_terrain *terrain, float along
 /* The ground, the walls behind the land, and the labels of all three axes. */
 void rs_terrain_draw_axes(const rs_terrain *terrain, const rs_shot *shot);
 
-/* The playhead, the hovered and the selected place, and the call-out on the rank at fault. */
-void rs_terrain_draw_marks(const rs_terrain *terrain, const rs_shot *shot);
+/* The playhead, the hovered and the selected place, the abnormal visits, and the call-out on the rank at fault. */
+void rs_terrain_draw_marks(rs_terrain *terrain, const rs_shot *shot);
 
 /* The scene's methods that take the mouse. */
 rs_pick rs_terrain_pick(const void *state, float x, float y);

@@ -14,8 +14,7 @@ static const float HEAD_SPREAD = 0.42F;
 static const float CASING_OPACITY = 0.3F;
 static const size_t FEW_ARROWS = 48; /* more are drawn fainter */
 
-/* The bar on which a location's messages start and end; beyond the plot for a rank that is scrolled out of it. */
-static bool bar_of(const rs_timeline *timeline, uint32_t location, rs_box *bar)
+bool rs_timeline_bar(const rs_timeline *timeline, uint32_t location, rs_box *bar)
 {
     const rs_layout *layout = &timeline->layout;
     uint32_t rank = rs_source_location(timeline->trace.source, location).rank;
@@ -52,7 +51,8 @@ bool rs_timeline_arrow(const rs_timeline *timeline, const rs_message *message, r
     const rs_layout *layout = &timeline->layout;
     rs_box sender;
     rs_box receiver;
-    if (!bar_of(timeline, message->sender, &sender) || !bar_of(timeline, message->receiver, &receiver))
+    if (!rs_timeline_bar(timeline, message->sender, &sender) ||
+        !rs_timeline_bar(timeline, message->receiver, &receiver))
         return false;
     const double x[] = {rs_layout_x(layout, message->sent), rs_layout_x(layout, message->received)};
     const double y[] = {end_y(sender, receiver), end_y(receiver, sender)};
@@ -87,15 +87,21 @@ static void draw_arrow(rs_canvas *canvas, const rs_arrow *arrow, float width, rs
     }
 }
 
+static const char *count_text(rs_arena *texts, const rs_answer *answer)
+{
+    if (answer->total == 0)
+        return answer->estimated ? "No messages in a sample of the ranks" : "";
+    const char *form = !answer->truncated      ? ""
+                       : answer->bundles.count ? ", in bundles"
+                                               : ": show fewer ranks for arrows";
+    bool rough = answer->estimated || (answer->truncated && answer->bundles.count == 0);
+    return rs_arena_format(texts, "%s%s message%s%s", rough ? "About " : "", rs_label_count(answer->total).text,
+                           rs_plural(answer->total), form);
+}
+
 static void write_count(const rs_layout *layout, rs_canvas *canvas, const rs_answer *answer)
 {
-    bool too_many = answer->messages.count == 0;
-    uint64_t count = too_many ? answer->total : answer->messages.count;
-    if (count == 0)
-        return;
-    const char *text =
-        rs_arena_format(&canvas->texts, too_many ? "About %s message%s: zoom in for arrows" : "%s message%s",
-                        rs_label_count(count).text, rs_plural(count));
+    const char *text = count_text(&canvas->texts, answer);
     text = rs_canvas_fit(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL), layout->plot.right - layout->plot.left);
     rs_canvas_group(canvas, "message count", RS_LAYER_SCREEN, layout->area);
     rs_canvas_write(canvas, text, (rs_point){layout->plot.right, rs_timeline_header_y(layout)}, 1, RS_TYPE_SMALL,
@@ -115,11 +121,14 @@ void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
                       .first = layout->shown.first,
                       .count = layout->shown.count,
                       .limit = 1 + (uint32_t)arrows};
+    rs_timeline_plan_bundles(layout, &query);
     const rs_answer *answer = rs_asker_get(shot->trace->asker, "timeline messages", 0, &query);
     timeline->arrows.count = 0;
+    timeline->strands.count = 0;
     if (!answer)
         return;
     write_count(layout, canvas, answer);
+    rs_timeline_draw_bundles(timeline, canvas, answer);
     rs_color color = rs_color_faded(canvas->palette->message, answer->messages.count > FEW_ARROWS ? 0.7F : 1);
     float width = fmaxf(canvas->scale, 1);
     rs_canvas_group(canvas, "arrows", RS_LAYER_SCREEN, plot);

@@ -19,13 +19,13 @@ static zone zone_at(const rs_layout *layout, float x, float y)
     return x < plot.left ? ZONE_LABELS : x < plot.right ? ZONE_PLOT : ZONE_MARGIN;
 }
 
-static float distance_to(const rs_arrow *arrow, float x, float y)
+static float distance_to(rs_point from, rs_point to, float x, float y)
 {
-    float run = arrow->to.x - arrow->from.x;
-    float rise = arrow->to.y - arrow->from.y;
-    float along = ((x - arrow->from.x) * run + (y - arrow->from.y) * rise) / fmaxf(run * run + rise * rise, 1);
+    float run = to.x - from.x;
+    float rise = to.y - from.y;
+    float along = ((x - from.x) * run + (y - from.y) * rise) / fmaxf(run * run + rise * rise, 1);
     along = RS_CLAMP(along, 0, 1);
-    return hypotf(x - arrow->from.x - along * run, y - arrow->from.y - along * rise);
+    return hypotf(x - from.x - along * run, y - from.y - along * rise);
 }
 
 static const rs_arrow *arrow_at(const rs_timeline *timeline, float x, float y)
@@ -33,13 +33,41 @@ static const rs_arrow *arrow_at(const rs_timeline *timeline, float x, float y)
     const rs_arrow *nearest = NULL;
     float least = ARROW_REACH * timeline->layout.scale;
     for (size_t index = 0; index < timeline->arrows.count; index++) {
-        float distance = distance_to(&timeline->arrows.items[index], x, y);
+        float distance = distance_to(timeline->arrows.items[index].from, timeline->arrows.items[index].to, x, y);
         if (distance < least) {
             least = distance;
             nearest = &timeline->arrows.items[index];
         }
     }
     return nearest;
+}
+
+static const rs_strand *strand_at(const rs_timeline *timeline, float x, float y)
+{
+    const rs_strand *nearest = NULL;
+    float least = ARROW_REACH * timeline->layout.scale;
+    for (size_t index = 0; index < timeline->strands.count; index++) {
+        const rs_strand *strand = &timeline->strands.items[index];
+        for (size_t segment = 0; segment < strand->segments; segment++) {
+            float distance = distance_to(strand->points[segment], strand->points[segment + 1], x, y);
+            if (distance < least) {
+                least = distance;
+                nearest = strand;
+            }
+        }
+    }
+    return nearest;
+}
+
+static rs_pick pick_of_strand(const rs_timeline *timeline, const rs_strand *strand)
+{
+    rs_window sent = strand->bundle.senders.time;
+    return (rs_pick){.kind = RS_PICK_BUNDLE,
+                     .rank = rs_rank_set_at(timeline->trace.ranks, strand->bundle.senders.first),
+                     .time = rs_window_edge(sent, 1, 2),
+                     .window = rs_window_hull(sent, strand->bundle.receivers.time),
+                     .bundle = strand->bundle,
+                     .estimated = strand->estimated};
 }
 
 static uint32_t rank_at(const rs_timeline *timeline, float y)
@@ -61,6 +89,12 @@ static uint32_t blamed_rank_at(const rs_timeline *timeline, float y)
 
 static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)
 {
+    const rs_pin *pin = rs_pins_at(&timeline->pins, x, y);
+    if (pin)
+        return pin->pick;
+    const rs_strand *strand = strand_at(timeline, x, y);
+    if (strand)
+        return pick_of_strand(timeline, strand);
     const rs_arrow *arrow = arrow_at(timeline, x, y);
     if (arrow)
         return (rs_pick){.kind = RS_PICK_MESSAGE,

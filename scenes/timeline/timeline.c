@@ -13,7 +13,7 @@ static bool bar_of(const rs_timeline *timeline, const rs_pick *pick, rs_box *bar
     uint32_t position = rs_rank_set_position(timeline->trace.ranks, pick->rank);
     if (!rs_layout_shows(layout, position))
         return false;
-    const rs_lane *lane = pick->kind == RS_PICK_CALL ? rs_layout_lane_of(layout, pick->location, pick->depth) : NULL;
+    const rs_lane *lane = pick->kind != RS_PICK_RANK ? rs_layout_lane_of(layout, pick->location, pick->depth) : NULL;
     *bar = lane ? rs_layout_lane(layout, lane) : rs_layout_row(layout, position);
     return true;
 }
@@ -42,6 +42,10 @@ static void mark(const rs_timeline *timeline, const rs_shot *shot, const rs_pick
             rs_canvas_line(canvas, arrow.from, arrow.to, width + canvas->scale, canvas->palette->outline);
         return;
     }
+    if (pick->kind == RS_PICK_BUNDLE) {
+        rs_timeline_mark_bundle(layout, canvas, &pick->bundle, width, color);
+        return;
+    }
     rs_window extent;
     rs_box box;
     if (!rs_pick_extent(shot->trace, pick, role, &extent) || !bar_of(timeline, pick, &box) ||
@@ -62,6 +66,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_timeline_draw_blame(timeline, shot);
     mark(timeline, shot, &shot->frame->hover, RS_PICK_HOVERED);
     mark(timeline, shot, &shot->view->selection, RS_PICK_SELECTED);
+    rs_timeline_draw_abnormal(timeline, shot);
     rs_timeline_draw_axes(&timeline->layout, shot);
 }
 
@@ -75,6 +80,7 @@ static void release(void *state)
         rs_mosaic_release(&timeline->threads.items[index]);
     RS_ARRAY_RELEASE(timeline->threads);
     RS_ARRAY_RELEASE(timeline->arrows);
+    RS_ARRAY_RELEASE(timeline->strands);
     RS_ARRAY_RELEASE(timeline->bars);
 }
 
@@ -87,11 +93,11 @@ static void extend_legend(const rs_palette *palette, rs_legend *legend)
         .state = RS_STATES,
     };
     legend->entries[legend->count++] = (rs_legend_entry){
-        .name = "Message",
-        .meaning = "An arrow from the send to the end of its receive",
+        .name = "Messages",
+        .meaning = "An arrow from the send to the end of its receive; many form bundles, wider for more bytes",
         .colors = {palette->message, palette->message},
         .state = RS_STATES,
-        .thin = true,
+        .shape = RS_LEGEND_LINE,
     };
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenes/mosaic.h"
+#include "scenes/pins.h"
 #include "scenes/timeline/layout.h"
 
 typedef struct rs_arrow {
@@ -12,6 +13,16 @@ typedef struct rs_arrow {
     bool starts; /* the end is the message's own, and no cut */
     bool ends;
 } rs_arrow;
+
+enum { RS_STRAND_SEGMENTS = 10 };
+
+/* The curve as which a bundle is drawn. */
+typedef struct rs_strand {
+    rs_bundle bundle;
+    bool estimated;
+    size_t segments;
+    rs_point points[RS_STRAND_SEGMENTS + 1];
+} rs_strand;
 
 /* In the margin, for the rank of a row that causes the most waiting. */
 typedef struct rs_blame_bar {
@@ -27,6 +38,8 @@ typedef struct rs_timeline {
     rs_mosaic backdrop;
     RS_ARRAY(rs_mosaic) threads; /* for the locations that have lanes, from the top down */
     RS_ARRAY(rs_arrow) arrows;
+    RS_ARRAY(rs_strand) strands;
+    rs_pins pins;
     RS_ARRAY(rs_blame_bar) bars; /* the longest first */
 } rs_timeline;
 
@@ -34,7 +47,19 @@ typedef struct rs_timeline {
 void rs_timeline_draw_states(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot);
+void rs_timeline_draw_abnormal(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot);
+
+/* Sets the lattice of a query for messages, and draws the bundles of its answer. */
+void rs_timeline_plan_bundles(const rs_layout *layout, rs_query *query);
+void rs_timeline_draw_bundles(rs_timeline *timeline, rs_canvas *canvas, const rs_answer *answer);
+
+/* Draws a bundle boldly, with an outline around each end. */
+void rs_timeline_mark_bundle(const rs_layout *layout, rs_canvas *canvas, const rs_bundle *bundle, float width,
+                             rs_color color);
+
+/* The bar of a location's states; beyond the plot if it is scrolled out. False if its rank is not chosen. */
+bool rs_timeline_bar(const rs_timeline *timeline, uint32_t location, rs_box *bar);
 
 /* False if neither end of the message is near enough to be drawn. */
 bool rs_timeline_arrow(const rs_timeline *timeline, const rs_message *message, rs_arrow *arrow);

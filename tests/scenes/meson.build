@@ -1,2 +1,3 @@
 suites += {'scenes': [
-  files('fixture.c', 'test_terrain.c', 'test_text.c', 'test_timeline.c', 'test_view.c'), [scenes_dep, support_dep]]}
+  files('fixture.c', 'test_marks.c', 'test_terrain.c', 'test_text.c', 'test_timeline.c', 'test_view.c'),
+  [scenes_dep, support_dep]]}

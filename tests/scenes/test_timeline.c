@@ -38,7 +38,7 @@ Test(timeline, names_the_slow_rank_among_more_ranks_than_pixels)
     rs_box plot = plot_of(&self);
     cr_assert_leq(fixture_node(&self, "grid", RS_NODE_IMAGE)->image.height, plot.bottom - plot.top);
     cr_assert_null(fixture_node(&self, "arrows", RS_NODE_LINES));
-    cr_assert_not_null(fixture_text(&self, "message count", "zoom in"));
+    cr_assert_not_null(fixture_text(&self, "message count", "in bundles"));
     fixture_close(&self);
 }
 
@@ -63,7 +63,11 @@ Test(timeline, picks_and_describes_a_state)
     cr_assert_str_eq(description.title, "compute");
     cr_assert_str_eq(fact_of(&description, "Called from"), "main");
 
-    description = fixture_describe(&self, rs_stage_pick(self.stage, first_iteration_x(&self, 135), row_y(&self, 6)));
+    /* Bundles cross this wait. */
+    pick = (rs_pick){0};
+    for (rs_time microseconds = 120; microseconds < 150 && pick.kind != RS_PICK_CALL; microseconds++)
+        pick = rs_stage_pick(self.stage, first_iteration_x(&self, microseconds), row_y(&self, 6));
+    description = fixture_describe(&self, pick);
     cr_assert_str_eq(description.title, "Waiting in MPI_Waitall");
     cr_assert_str_eq(fact_of(&description, "Waits for"), "rank 5, which sent late");
     cr_assert_not_null(fixture_text(&self, "spans", "compute"));

@@ -1,0 +1,134 @@
+#include "scenes/pins.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "scenes/canvas.h"
+
+/* A cell of this grid has one mark at most, so that a burst of trouble leaves some for the rest. */
+enum { GRID_ROWS = 32, GRID_COLUMNS = 96 };
+
+/* In points. */
+static const float SMALLEST_RADIUS = 4;
+static const float LARGEST_RADIUS = 8.5F;
+static const float RIM_WIDTH = 1.4F;
+static const float TAG_DISTANCE = 23;
+
+static const float REACH_RADII = 1.3F;
+static const float HOLLOW_SHARE = 0.4F;
+static const rs_time FAR_WORSE = 4; /* times the weight of the next */
+
+static rs_pin pin_of(const rs_source *source, const rs_oddity *oddity, rs_window window)
+{
+    rs_window visible = {RS_MAX(oddity->time.from, window.from), RS_MIN(oddity->time.to, window.to)};
+    return (rs_pin){.pick = {.kind = RS_PICK_ODDITY,
+                             .rank = rs_source_location(source, oddity->location).rank,
+                             .location = oddity->location,
+                             .depth = RS_NONE,
+                             .time = rs_window_edge(visible, 1, 2),
+                             .window = oddity->time,
+                             .oddity = *oddity}};
+}
+
+bool rs_pins_ask(rs_pins *pins, const rs_stage_parameters *trace, const rs_view *view, float scale)
+{
+    rs_positions shown = rs_view_positions(view);
+    rs_query query = {.kind = RS_QUERY_ABNORMAL,
+                      .window = view->window,
+                      .ranks = trace->ranks,
+                      .first = shown.first,
+                      .count = shown.count,
+                      .rows = rs_query_rows(shown.count, GRID_ROWS),
+                      .columns = GRID_COLUMNS,
+                      .limit = RS_PIN_LIMIT,
+                      .folds_habits = true};
+    const rs_answer *answer = rs_asker_get(trace->asker, "abnormal visits", 0, &query);
+    *pins = (rs_pins){.more = answer && answer->truncated};
+    for (size_t index = 0; answer && index < answer->oddities.count; index++) {
+        const rs_oddity *oddity = &answer->oddities.items[index];
+        if (rs_window_overlap(view->window, oddity->time.from, oddity->time.to) == 0)
+            continue;
+        /* Among many of a kind, as in a noisy run, only the first few are large. */
+        float share = (float)rs_oddity_weight(oddity) / (float)RS_MAX(rs_oddity_weight(answer->oddities.items), 1);
+        float prominence = share / sqrtf((float)index + 1) / (oddity->repeats > 0 ? 2 : 1);
+        rs_pin *pin = &pins->items[pins->count++];
+        *pin = pin_of(trace->source, oddity, view->window);
+        pin->radius = (SMALLEST_RADIUS + (LARGEST_RADIUS - SMALLEST_RADIUS) * prominence) * scale;
+    }
+    return answer && rs_query_equal(&answer->query, &query);
+}
+
+void rs_draw_diamond(rs_canvas *canvas, rs_point middle, float radius, rs_color color)
+{
+    const rs_vertex corners[] = {{{middle.x, middle.y - radius}, color},
+                                 {{middle.x + radius, middle.y}, color},
+                                 {{middle.x, middle.y + radius}, color},
+                                 {{middle.x - radius, middle.y}, color}};
+    rs_canvas_quad(canvas, corners);
+    for (size_t index = 0; index < RS_COUNT(corners); index++)
+        rs_canvas_line(canvas, corners[index].at, corners[(index + 1) % RS_COUNT(corners)].at,
+                       RIM_WIDTH * canvas->scale, canvas->palette->background);
+}
+
+/* The first place around the pin at which a tag fits and is clear of `taken`. */
+static rs_point place_tag(rs_point pin, float half_width, float distance, rs_box clip, rs_box taken)
+{
+    const rs_point places[] = {{pin.x, pin.y - distance},
+                               {pin.x + half_width + distance / 2, pin.y},
+                               {pin.x - half_width - distance / 2, pin.y},
+                               {pin.x, pin.y + distance}};
+    for (const rs_point *at = places; at < places + RS_COUNT(places); at++) {
+        rs_box box = {at->x - half_width, at->y - distance / 2, at->x + half_width, at->y + distance / 2};
+        bool clear =
+            box.right <= taken.left || box.left >= taken.right || box.bottom <= taken.top || box.top >= taken.bottom;
+        if (clear && rs_box_holds(clip, box.left, box.top) && rs_box_holds(clip, box.right, box.bottom))
+            return *at;
+    }
+    return places[RS_COUNT(places) - 1];
+}
+
+static void name_the_worst(const rs_pins *pins, rs_canvas *canvas, rs_box clip, rs_box taken)
+{
+    const rs_pin *worst = pins->items;
+    if (pins->count == 0 || !worst->placed || worst->pick.oddity.repeats > 0)
+        return;
+    if (pins->count > 1 && worst->pick.oddity.excess < FAR_WORSE * rs_oddity_weight(&pins->items[1].pick.oddity))
+        return;
+    const char *text = rs_arena_format(&canvas->texts, "Rank %u: +%s", worst->pick.rank,
+                                       rs_label_time(worst->pick.oddity.excess).text);
+    rs_canvas_group(canvas, "worst abnormal", RS_LAYER_SCREEN, clip);
+    float distance = TAG_DISTANCE * canvas->scale;
+    float half_width = (rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_STRONG)) + distance) / 2;
+    rs_canvas_tag(canvas, text, place_tag(worst->at, half_width, distance, clip, taken), canvas->palette->abnormal);
+}
+
+void rs_pins_draw(const rs_pins *pins, rs_canvas *canvas, rs_box clip, rs_box taken)
+{
+    /* A mark on the edge is drawn whole. */
+    float overhang = (LARGEST_RADIUS + RIM_WIDTH) * canvas->scale;
+    rs_canvas_group(canvas, "abnormal", RS_LAYER_SCREEN,
+                    (rs_box){clip.left - overhang, clip.top - overhang, clip.right + overhang, clip.bottom + overhang});
+    for (const rs_pin *pin = pins->items; pin < pins->items + pins->count; pin++) {
+        if (!pin->placed)
+            continue;
+        rs_draw_diamond(canvas, pin->at, pin->radius, canvas->palette->abnormal);
+        if (pin->pick.oddity.repeats > 0)
+            rs_canvas_line(canvas, pin->at, pin->at, HOLLOW_SHARE * 2 * (pin->radius - canvas->scale),
+                           canvas->palette->background);
+    }
+    name_the_worst(pins, canvas, clip, taken);
+}
+
+const rs_pin *rs_pins_at(const rs_pins *pins, float x, float y)
+{
+    const rs_pin *nearest = NULL;
+    float least = REACH_RADII;
+    for (const rs_pin *pin = pins->items; pin < pins->items + pins->count; pin++) {
+        float radii = hypotf(x - pin->at.x, y - pin->at.y) / pin->radius;
+        if (pin->placed && radii < least) {
+            least = radii;
+            nearest = pin;
+        }
+    }
+    return nearest;
+}

@@ -1,0 +1,163 @@
+/* The timeline's messages where they are too many for arrows.
+ *
+ * A bundle is a stroke that tapers from its senders to its receivers. It bows to the right on its way down and to the
+ * left on its way up, and more for a longer way, so that the bundles of one moment do not cover each other. */
+#include <math.h>
+
+#include "scenes/timeline/timeline.h"
+
+enum { MOST_ROWS = 16, FEWEST_SEGMENTS = 4, FEW_BUNDLES = 48 };
+
+/* In points. */
+static const float LOWEST_ROW = 16;
+static const float STEP_WIDTH_A_ROW = 12;
+static const float NARROWEST_STEP = 56;
+static const float THINNEST = 0.9F;
+static const float THICKEST = 3.2F;
+static const float SEGMENT_LENGTH = 14;
+static const float BRACKET_HEIGHT = 3;
+static const float CASING = 3; /* around each of a few bundles, which would be lost on amber */
+static const float LOOP_RADIUS = 4.5F;
+
+static const float BOW = 1.25F;      /* in points, times the root of the height in points */
+static const float TIP_SHARE = 0.3F; /* of the width at the senders */
+static const float OPACITY = 0.62F;
+
+void rs_timeline_plan_bundles(const rs_layout *layout, rs_query *query)
+{
+    float rows = RS_CLAMP((layout->plot.bottom - layout->plot.top) / (LOWEST_ROW * layout->scale), 1, MOST_ROWS);
+    rs_query aligned = *query;
+    rs_query_align_rows(&aligned, (uint32_t)rows);
+    query->ranks_a_row = aligned.ranks_a_row;
+    float step = fmaxf(STEP_WIDTH_A_ROW * (float)query->count / (float)query->ranks_a_row, NARROWEST_STEP);
+    query->columns = 1 + (uint32_t)((float)rs_layout_columns(layout) / (step * layout->scale));
+}
+
+/* Ranks that are out of sight lie on the plot's edge, and far times somewhat beyond it. */
+static rs_box box_of(const rs_layout *layout, rs_bundle_end end)
+{
+    rs_box plot = layout->plot;
+    float width = plot.right - plot.left;
+    double left = rs_layout_x(layout, end.time.from);
+    double right = rs_layout_x(layout, end.time.to);
+    float top = rs_layout_row(layout, end.first).top;
+    float bottom = rs_layout_row(layout, end.first + end.count - 1).bottom;
+    return (rs_box){(float)RS_CLAMP(left, plot.left - width, plot.right + width), RS_CLAMP(top, plot.top, plot.bottom),
+                    (float)RS_CLAMP(right, plot.left - width, plot.right + width),
+                    RS_CLAMP(bottom, plot.top, plot.bottom)};
+}
+
+static rs_point middle_of(rs_box box)
+{
+    return (rs_point){(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+}
+
+static rs_strand strand_of(const rs_layout *layout, const rs_bundle *bundle)
+{
+    rs_point from = middle_of(box_of(layout, bundle->senders));
+    rs_point to = middle_of(box_of(layout, bundle->receivers));
+    bool loop = bundle->senders.first == bundle->receivers.first;
+    float height = fabsf(to.y - from.y) / layout->scale;
+    float bow = copysignf(BOW * sqrtf(height) * layout->scale, to.y - from.y);
+    rs_strand strand = {.bundle = *bundle, .segments = RS_STRAND_SEGMENTS};
+    if (!loop)
+        strand.segments = (size_t)fminf(FEWEST_SEGMENTS + height / SEGMENT_LENGTH, RS_STRAND_SEGMENTS);
+    for (size_t index = 0; index <= strand.segments; index++) {
+        float share = (float)index / (float)strand.segments;
+        float radius = LOOP_RADIUS * layout->scale;
+        float angle = 2 * (float)M_PI * share;
+        strand.points[index] = loop ? (rs_point){from.x + radius * sinf(angle), from.y - radius * cosf(angle)}
+                                    : (rs_point){from.x + (to.x - from.x) * share + 4 * bow * share * (1 - share),
+                                                 from.y + (to.y - from.y) * share};
+    }
+    return strand;
+}
+
+/* Three vertices across the strand at one of its points. Its edges fade out, which smooths them. */
+static void cross_section(const rs_strand *strand, size_t index, float width, rs_color color, rs_vertex across[3])
+{
+    rs_point at = strand->points[index];
+    rs_point before = strand->points[index > 0 ? index - 1 : 0];
+    rs_point after = strand->points[RS_MIN(index + 1, strand->segments)];
+    float tapered = width * (1 - (1 - TIP_SHARE) * (float)index / (float)strand->segments);
+    float reach = fmaxf(tapered, 1) / fmaxf(hypotf(after.x - before.x, after.y - before.y), 1);
+    rs_point side = {(before.y - after.y) * reach, (after.x - before.x) * reach};
+    across[0] = (rs_vertex){{at.x - side.x, at.y - side.y}, rs_color_faded(color, 0)};
+    across[1] = (rs_vertex){at, rs_color_faded(color, fminf(tapered, 1))};
+    across[2] = (rs_vertex){{at.x + side.x, at.y + side.y}, rs_color_faded(color, 0)};
+}
+
+static void draw_strand(rs_canvas *canvas, const rs_strand *strand, float width, rs_color color)
+{
+    rs_vertex sections[2][3];
+    cross_section(strand, 0, width, color, sections[0]);
+    for (size_t index = 1; index <= strand->segments; index++) {
+        const rs_vertex *before = sections[(index - 1) % 2];
+        rs_vertex *after = sections[index % 2];
+        cross_section(strand, index, width, color, after);
+        for (size_t half = 0; half < 2; half++)
+            rs_canvas_quad(canvas, (rs_vertex[]){before[half], before[half + 1], after[half + 1], after[half]});
+    }
+}
+
+/* An empty message still counts. */
+static double volume_of(const rs_bundle *bundle)
+{
+    return fmax(bundle->bytes, bundle->messages);
+}
+
+/* Over the plot, a bracket for each step shows the time that its bundles sum up. */
+static void draw_brackets(const rs_layout *layout, rs_canvas *canvas, const rs_answer *answer)
+{
+    rs_box plot = layout->plot;
+    float line = rs_canvas_pixels(canvas, 1);
+    float bottom = plot.top + layout->gap - line;
+    float top = bottom - rs_canvas_pixels(canvas, BRACKET_HEIGHT);
+    rs_color color = rs_color_faded(canvas->palette->message, OPACITY);
+    rs_canvas_group(canvas, "bundle brackets", RS_LAYER_SCREEN, (rs_box){plot.left, top, plot.right, bottom});
+    const rs_bundle *bundles = answer->bundles.items;
+    for (size_t first = 0, end = 0; first < answer->bundles.count; first = end) {
+        rs_bundle_end all = bundles[first].senders;
+        for (; end < answer->bundles.count && bundles[end].step.from == bundles[first].step.from; end++)
+            all.time = rs_window_hull(all.time, bundles[end].senders.time);
+        all.time.from = RS_MAX(all.time.from, bundles[first].step.from);
+        rs_box box = box_of(layout, all);
+        float left = roundf(box.left) + line;
+        float right = fmaxf(roundf(box.right) - line, left + line);
+        rs_canvas_outline(canvas, (rs_box){left, top, right, bottom + line}, line, color);
+    }
+}
+
+void rs_timeline_draw_bundles(rs_timeline *timeline, rs_canvas *canvas, const rs_answer *answer)
+{
+    double largest = 1;
+    for (size_t index = 0; index < answer->bundles.count; index++)
+        largest = fmax(largest, volume_of(&answer->bundles.items[index]));
+    /* A power of two, which panning seldom changes. */
+    largest = exp2(ceil(log2(largest)));
+    bool few = answer->bundles.count <= FEW_BUNDLES;
+    draw_brackets(&timeline->layout, canvas, answer);
+    rs_canvas_group(canvas, "bundles", RS_LAYER_SCREEN, timeline->layout.plot);
+    for (size_t index = 0; index < answer->bundles.count; index++) {
+        rs_strand strand = strand_of(&timeline->layout, &answer->bundles.items[index]);
+        strand.estimated = answer->estimated;
+        RS_ARRAY_PUSH(timeline->strands, strand);
+        float share = (float)sqrt(volume_of(&strand.bundle) / largest);
+        float width = (THINNEST + (THICKEST - THINNEST) * share) * canvas->scale;
+        if (few)
+            draw_strand(canvas, &strand, width + CASING * canvas->scale,
+                        rs_color_faded(canvas->palette->background, OPACITY));
+        draw_strand(canvas, &strand, width, rs_color_faded(canvas->palette->message, few ? 1 : OPACITY));
+    }
+}
+
+void rs_timeline_mark_bundle(const rs_layout *layout, rs_canvas *canvas, const rs_bundle *bundle, float width,
+                             rs_color color)
+{
+    rs_strand strand = strand_of(layout, bundle);
+    for (size_t index = 0; index < strand.segments; index++)
+        rs_canvas_line(canvas, strand.points[index], strand.points[index + 1], width + canvas->scale,
+                       canvas->palette->outline);
+    rs_canvas_outline(canvas, box_of(layout, bundle->senders), width, color);
+    rs_canvas_outline(canvas, box_of(layout, bundle->receivers), width, color);
+}
