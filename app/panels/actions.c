@@ -99,6 +99,11 @@ static void frame_selection(rs_desk *desk, double unused)
     rs_stage_frame_selection(desk->panes[RS_PANE_MAIN].stage, &desk->view);
 }
 
+static void visit_abnormal(rs_desk *desk, double direction)
+{
+    desk->tour.steps += (int)direction;
+}
+
 static void reset(rs_desk *desk, double unused)
 {
     rs_view_reset(&desk->view);
@@ -178,6 +183,8 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_LOWER_RANKS] = {NULL, "Lower ranks", "↑", {RS_KEY_UP}, pan_ranks, -PAN_STEP},
     [RS_ACTION_HIGHER_RANKS] = {NULL, "Higher ranks", "↓", {RS_KEY_DOWN}, pan_ranks, PAN_STEP},
     [RS_ACTION_FRAME] = {NULL, "Frame the selection", "F", {'f', 'F'}, frame_selection},
+    [RS_ACTION_NEXT_ABNORMAL] = {NULL, "Next abnormal visit", "N", {'n'}, visit_abnormal, 1},
+    [RS_ACTION_PREVIOUS_ABNORMAL] = {NULL, "Previous abnormal visit", "Shift N", {'N'}, visit_abnormal, -1},
     [RS_ACTION_RESET] = {NULL, "Show everything", "Home", {RS_KEY_HOME}, reset},
     [RS_ACTION_UNDO] = {NULL, "Undo", "Ctrl Z", {RS_KEY_CONTROL | 'z', RS_KEY_BACKSPACE}, retrace, -1},
     [RS_ACTION_REDO] =

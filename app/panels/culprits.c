@@ -172,9 +172,12 @@ void rs_section_culprits(rs_ui *ui, rs_desk *desk, rs_box *column)
     rs_box heading = rs_section_heading(ui, column, "Who made others wait");
     uint32_t ranks = desk->ranks->count;
     rs_query query = rs_grid_query(desk->ranks, (rs_positions){0, ranks}, desk->examined, MOST_GROUPS, 1);
+    rs_query_align_rows(&query, MOST_GROUPS);
     const rs_answer *grid = rs_section_ask(ui, desk, "culprits", query, &heading);
-    if (!grid)
+    if (!grid) {
+        rs_section_remark(ui, column, "Adding up the waiting…");
         return;
+    }
     blame found = blame_of(grid);
     if (found.count == 0) {
         rs_section_remark(ui, column, "Nobody waits for these ranks here.");

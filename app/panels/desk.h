@@ -4,7 +4,7 @@
 #include "app/cli/study.h"
 #include "app/panels/finder.h"
 #include "app/panels/history.h"
-#include "scenes/scene.h"
+#include "scenes/pins.h"
 
 /* The chosen scene, and the timeline that can be linked below it. */
 enum { RS_PANE_MAIN, RS_PANE_LINKED, RS_PANES };
@@ -37,6 +37,14 @@ typedef struct rs_search {
     size_t chosen;
 } rs_search;
 
+/* The abnormal visits that are gone to in turn: those of the visible window, or of the one that the first step left. */
+typedef struct rs_tour {
+    rs_pins stops;
+    bool current;    /* the stops are not those of an earlier window */
+    rs_window shown; /* by the last step */
+    int steps;       /* that are still to be taken; negative goes back */
+} rs_tour;
+
 enum { RS_PROFILE_ROWS = 24 };
 
 /* What panels have made of an answer, kept until a stamp shows that it has changed. */
@@ -62,6 +70,8 @@ typedef struct rs_desk {
     rs_habits habits;
     rs_search search;
     rs_finder finder;
+    rs_tour tour;
+    rs_window profiled; /* a window whose profile was asked for although it takes long */
     rs_digests digests;
     rs_window grabbed; /* the visible window when a drag of the overview began */
     bool helping;
@@ -103,3 +113,10 @@ void rs_desk_show_rank(rs_desk *desk, uint32_t rank);
 /* Shows the region's longest visit in the window, as soon as rs_desk_advance_finder has it. */
 void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window);
 void rs_desk_advance_finder(rs_desk *desk);
+
+/* Call in every frame. It keeps the tour's stops up to date, and takes its steps once they are. */
+void rs_desk_advance_tour(rs_desk *desk);
+void rs_desk_show_stop(rs_desk *desk, size_t stop);
+
+/* The stop that is selected, or else the number of stops. */
+size_t rs_desk_selected_stop(const rs_desk *desk);

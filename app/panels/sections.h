@@ -6,6 +6,7 @@
 
 void rs_section_efficiency(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_culprits(rs_ui *ui, rs_desk *desk, rs_box *column);
+void rs_section_abnormal(rs_ui *ui, rs_desk *desk, rs_box *column);
 
 /* It lists as many regions as fit above the column's bottom, and a few at least. */
 void rs_section_profile(rs_ui *ui, rs_desk *desk, rs_box *column);

@@ -55,7 +55,7 @@ static void show_selection(rs_ui *ui, rs_desk *desk, rs_box *column)
     rs_box heading = rs_section_heading(ui, column, "Selection");
     rs_pick selection = desk->view.selection;
     if (selection.kind == RS_PICK_NOTHING) {
-        rs_section_remark(ui, column, "Click a call, a message or a rank.");
+        rs_section_remark(ui, column, "Click a call, a message, a mark or a rank.");
         return;
     }
     rs_description description =
@@ -77,16 +77,17 @@ static void fade_bottom(rs_ui *ui, rs_box box)
 
 static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
 {
-    static void (*const sections[])(rs_ui *, rs_desk *, rs_box *) = {rs_section_efficiency, rs_section_culprits,
-                                                                     show_selection, rs_section_profile};
+    static void (*const sections[])(rs_ui *, rs_desk *, rs_box *) = {
+        rs_section_efficiency, rs_section_culprits, rs_section_abnormal, show_selection, rs_section_profile};
     rs_box column = rs_box_inset(box, RS_UI_MARGIN, 0);
     column.top = rs_toolkit_begin_area(ui->toolkit, "sections", box, RS_AREA_SCROLLING);
     column.bottom = column.top + rs_box_height(box) - AFTER_SECTION;
     if (desk->caveat.text[0])
         show_caveat(ui, desk, &column);
     for (size_t index = 0; index < RS_COUNT(sections); index++) {
+        float top = column.top;
         sections[index](ui, desk, &column);
-        column.top += AFTER_SECTION;
+        column.top += column.top > top ? AFTER_SECTION : 0;
     }
     if (column.top > box.bottom + 1)
         fade_bottom(ui, box);

@@ -209,6 +209,36 @@ def test_filters_are_shown_and_clear_with_a_click(view):
     window.picture(SCENE, lambda pixels: hot_share(pixels) > 0.05)
 
 
+def mark_in(window):
+    """A place in the one mark on an abnormal visit: just above its lowest corner, since its tag lies over it."""
+    window.fall_asleep()
+    red, green, blue = numpy.moveaxis(window.pixels(SCENE), 2, 0)
+    marked = (abs(red - 0x9d) < 8) & (green > 0xf8) & (abs(blue - 0xce) < 8)
+    rows, columns = numpy.nonzero(marked)
+    assert rows.size
+    return SCENE[0] + int(numpy.median(columns[rows == rows.max()])), SCENE[1] + int(rows.max()) - 6
+
+
+def test_a_mark_leads_from_thousands_of_ranks_to_one_visit(view):
+    window = view("--mute", trace=(4096, 10, "spike=3001:7:400000"))
+    whole = window.state()
+    window.click(*mark_in(window), times=2)
+    found = window.state(lambda state: state.length < whole.length)
+    assert found.length == approx(2 * 505e-6, rel=0.02) and 3001 in found.ranks and len(found.ranks) == 32
+
+    window.keys("Escape", "Home", "p")
+    window.state(lambda state: state.ranks == whole.ranks)
+    window.keys("n")
+    window.state(lambda state: (state.start, state.ranks) == (found.start, found.ranks))
+
+
+def test_a_key_goes_to_the_abnormal_visits_in_turn(view):
+    window = view("--mute", trace=(256, 40, "slow=200:900", "spike=20:20:300000"))
+    for key, rank in (("n", 20), ("n", 200), ("n", 20), ("N", 200)):
+        window.keys(key)
+        window.state(lambda state: len(state.ranks) == 32 and rank in state.ranks)
+
+
 def test_search_and_show_lead_to_one_slow_call(view, rankscape, halo):
     profile = rankscape.rows(halo(*SPIKED_TRACE)[0], "profile")
     longest = next(row["max_s"] for row in profile if row["region"] == "compute")
