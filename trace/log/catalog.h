@@ -47,6 +47,8 @@ void rs_log_catalog_release(rs_log_catalog *catalog);
 /* Both are kept within RS_TIME_LIMIT. */
 static inline rs_time rs_log_clock_span(const rs_log_clock *clock, int64_t ticks)
 {
+    if (clock->rate == RS_LOG_NANOSECONDS.rate)
+        return RS_CLAMP(ticks, -RS_TIME_LIMIT, RS_TIME_LIMIT);
     rs_time_sum span = (rs_time_sum)ticks * clock->rate >> RS_LOG_RATE_SHIFT;
     return (rs_time)RS_CLAMP(span, -RS_TIME_LIMIT, RS_TIME_LIMIT);
 }

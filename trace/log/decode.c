@@ -148,7 +148,8 @@ static verdict get_untimed(unsigned kind, rs_log_fields *fields, rs_event *event
     return event->problem < RS_PROBLEM_COUNT ? DELIVER : SKIP;
 }
 
-static bool take_chunk(rs_log_chunk_sink *sink, const unsigned char *records, size_t size)
+/* With every call inlined the fields stay in registers. */
+__attribute__((flatten)) static bool take_chunk(rs_log_chunk_sink *sink, const unsigned char *records, size_t size)
 {
     rs_log_decoder *decoder = (rs_log_decoder *)sink;
     rs_log_context context = {0};

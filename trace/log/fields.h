@@ -14,6 +14,8 @@ static inline uint64_t rs_log_get_number(rs_log_fields *fields)
 {
     if (fields->at == fields->end)
         return 0;
+    if (__builtin_expect(*fields->at < RS_LOG_MORE, true))
+        return *fields->at++;
     uint64_t number = 0;
     for (unsigned shift = 0; shift < 64 && fields->at < fields->end; shift += RS_LOG_DIGIT_BITS) {
         unsigned char digit = *fields->at++;

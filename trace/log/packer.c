@@ -5,13 +5,14 @@
 
 #include "base/file.h"
 
-enum { ENTRIES_A_SECTION = RS_LOG_CHUNK_BYTES / sizeof(rs_log_entry) };
+enum { ENTRIES_A_SECTION = RS_LOG_CHUNK_BYTES / sizeof(rs_log_entry), WRITE_BYTES = 1 << 16 };
 
 struct rs_log_packer {
     rs_output *output;
     uint16_t *sequences;  /* for each stream, that of its next chunk */
     pthread_mutex_t lock; /* over the output and what follows */
     uint64_t size;
+    rs_log_bytes unwritten; /* gathered, because a system call for each small chunk costs more than making it */
     RS_ARRAY(rs_log_entry) entries;
     RS_ARRAY(rs_log_bench) idle_benches;
 };
@@ -26,11 +27,21 @@ static rs_log_bench take_bench(rs_log_packer *packer)
     return bench;
 }
 
+static bool flush(rs_log_packer *packer, rs_error *error)
+{
+    size_t size = packer->unwritten.count;
+    packer->unwritten.count = 0;
+    return rs_file_write(packer->output->descriptor, packer->unwritten.items, size) ||
+           rs_fail_errno(error, "cannot write %s", packer->output->path);
+}
+
 static bool append(rs_log_packer *packer, const void *bytes, size_t size, rs_error *error)
 {
+    RS_ARRAY_RESERVE(packer->unwritten, packer->unwritten.count + size);
+    memcpy(packer->unwritten.items + packer->unwritten.count, bytes, size);
+    packer->unwritten.count += size;
     packer->size += size;
-    return rs_file_write(packer->output->descriptor, bytes, size) ||
-           rs_fail_errno(error, "cannot write %s", packer->output->path);
+    return packer->unwritten.count < WRITE_BYTES || flush(packer, error);
 }
 
 static bool add_section(rs_log_packer *packer, rs_log_section section, const void *content, size_t size,
@@ -94,7 +105,8 @@ bool rs_log_packer_commit(rs_log_packer *packer, rs_error *error)
             return false;
     }
     /* No zstd frame is as short as this content, so the section has the fixed size that readers look for. */
-    if (!add_section(packer, (rs_log_section){.kind = RS_LOG_END}, &directory, sizeof directory, error))
+    if (!add_section(packer, (rs_log_section){.kind = RS_LOG_END}, &directory, sizeof directory, error) ||
+        !flush(packer, error))
         return false;
     if (!packer->output->in_place && fsync(packer->output->descriptor) != 0)
         return rs_fail_errno(error, "cannot write %s", packer->output->path);
@@ -110,6 +122,7 @@ void rs_log_packer_destroy(rs_log_packer **packer)
         rs_log_bench_release(&doomed->idle_benches.items[index]);
     RS_ARRAY_RELEASE(doomed->idle_benches);
     RS_ARRAY_RELEASE(doomed->entries);
+    RS_ARRAY_RELEASE(doomed->unwritten);
     rs_output_destroy(&doomed->output);
     pthread_mutex_destroy(&doomed->lock);
     free(doomed->sequences);

@@ -2,7 +2,11 @@
 
 #include "base/file.h"
 
-enum { COMPRESSION_LEVEL = 3 };
+/* The quick level builds no Huffman table, which on a small chunk takes half the time and gains a few percent. */
+enum { COMPRESSION_LEVEL = 3, QUICK_COMPRESSION_LEVEL = -1, SMALL_CHUNK_BYTES = 8192 };
+
+/* So much is read with a section's header, which saves small sections a second system call. */
+enum { FIRST_READ_BYTES = 1024 };
 
 void rs_log_bench_release(rs_log_bench *bench)
 {
@@ -13,12 +17,21 @@ void rs_log_bench_release(rs_log_bench *bench)
     *bench = (rs_log_bench){0};
 }
 
+/* Reads up to `wanted` bytes from the header on. Returns their number, or 0 unless the header is plausible. */
+static size_t read_start(int descriptor, uint64_t offset, uint64_t end, void *bytes, size_t wanted,
+                         rs_log_section *section)
+{
+    size_t size = offset > end ? 0 : RS_MIN(wanted, end - offset);
+    if (size < sizeof *section || !rs_file_read_at(descriptor, bytes, size, offset))
+        return 0;
+    memcpy(section, bytes, sizeof *section);
+    return section->kind != 0 && rs_log_section_size(section) <= end - offset ? size : 0;
+}
+
 bool rs_log_section_peek(int descriptor, uint64_t offset, uint64_t end, rs_log_section *section)
 {
-    if (offset > end || end - offset < sizeof *section ||
-        !rs_file_read_at(descriptor, section, sizeof *section, offset))
-        return false;
-    return section->kind != 0 && rs_log_section_size(section) <= end - offset;
+    unsigned char header[sizeof *section];
+    return read_start(descriptor, offset, end, header, sizeof header, section) > 0;
 }
 
 static bool decompress(rs_log_bench *bench, const rs_log_section *section)
@@ -31,15 +44,18 @@ static bool decompress(rs_log_bench *bench, const rs_log_section *section)
 
 bool rs_log_section_read(rs_log_bench *bench, int descriptor, uint64_t offset, uint64_t end, rs_log_section *section)
 {
-    if (!rs_log_section_peek(descriptor, offset, end, section) || section->stored_size > RS_LOG_SECTION_LIMIT ||
-        section->plain_size > RS_LOG_SECTION_LIMIT)
+    unsigned char start[FIRST_READ_BYTES];
+    size_t start_size = read_start(descriptor, offset, end, start, sizeof start, section);
+    if (start_size == 0 || section->stored_size > RS_LOG_SECTION_LIMIT || section->plain_size > RS_LOG_SECTION_LIMIT)
         return false;
     bool compressed = section->flags & RS_LOG_COMPRESSED;
     rs_log_bytes *stored = compressed ? &bench->stored : &bench->plain;
     RS_ARRAY_RESERVE(bench->plain, section->plain_size);
     RS_ARRAY_RESERVE(*stored, section->stored_size);
     bench->plain.count = section->plain_size;
-    if (!rs_file_read_at(descriptor, stored->items, section->stored_size, offset + sizeof *section) ||
+    size_t known = RS_MIN(start_size - sizeof *section, section->stored_size);
+    memcpy(stored->items, start + sizeof *section, known);
+    if (!rs_file_read_at(descriptor, stored->items + known, section->stored_size - known, offset + start_size) ||
         rs_log_checksum(section, stored->items) != section->checksum)
         return false;
     return compressed ? decompress(bench, section) : section->stored_size == section->plain_size;
@@ -52,7 +68,8 @@ static size_t compress(rs_log_bench *bench, void *stored, const void *content, s
         bench->compressor = ZSTD_createCCtx();
     if (!bench->compressor || size == 0)
         return 0;
-    size_t result = ZSTD_compressCCtx(bench->compressor, stored, size - 1, content, size, COMPRESSION_LEVEL);
+    int level = size < SMALL_CHUNK_BYTES ? QUICK_COMPRESSION_LEVEL : COMPRESSION_LEVEL;
+    size_t result = ZSTD_compressCCtx(bench->compressor, stored, size - 1, content, size, level);
     return ZSTD_isError(result) ? 0 : result;
 }
 

@@ -3,7 +3,9 @@
 #include "trace/log/encode.h"
 #include "trace/log/packer.h"
 
-#define BUFFER_BUDGET_BYTES (128 * RS_MIB)
+/* Every chunk costs some microseconds to compress and to read back, whatever its size. This gives 100,000 locations
+ * about 700 events a chunk. */
+#define BUFFER_BUDGET_BYTES (384 * RS_MIB)
 
 enum { SMALLEST_CHUNK_BYTES = 512 };
 

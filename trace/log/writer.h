@@ -10,11 +10,10 @@ typedef struct rs_log_writer rs_log_writer;
 rs_log_writer *rs_log_writer_open(const char *path, const rs_definitions *definitions, rs_error *error);
 
 /* Adds the next event of a location, named by its place in definitions->locations. Locations may be interleaved in any
- * way, and threads may add at once to different ones. The buffers take about 128 MiB at most, or 512 B a location. */
+ * way, and threads may add at once to different ones. The buffers take about 384 MiB at most, or 512 B a location. */
 bool rs_log_writer_add(rs_log_writer *writer, size_t location, const rs_event *event, rs_error *error);
 
-/* Says that a location has no more events. This is optional, and lets the caller's thread compress and free its rest.
- */
+/* Says that a location has no more events. Optional: it lets the caller's thread compress and free the rest. */
 bool rs_log_writer_end(rs_log_writer *writer, size_t location, rs_error *error);
 
 bool rs_log_writer_commit(rs_log_writer *writer, rs_error *error);
