@@ -19,15 +19,14 @@ void rs_agenda_add(rs_agenda *agenda, rs_turn turn)
     rise(agenda->items, agenda->count - 1, turn);
 }
 
-bool rs_agenda_take(rs_agenda *agenda, rs_turn *turn)
+bool rs_agenda_take(rs_agenda *agenda, uint32_t *rank)
 {
     if (agenda->count == 0)
         return false;
     rs_turn *heap = agenda->items;
-    *turn = heap[0];
+    *rank = heap[0].rank;
     size_t count = --agenda->count;
-    /* The last turn mostly belongs near the bottom, so it is quicker to sink the hole all the way and rise from there.
-     */
+    /* The last turn mostly belongs near the bottom, so the hole sinks all the way and the turn rises from there. */
     size_t hole = 0;
     for (size_t child = 1; child < count; child = 2 * hole + 1) {
         child += child + 1 < count && precedes(heap[child + 1], heap[child]);

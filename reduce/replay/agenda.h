@@ -1,5 +1,4 @@
-/* The ranks that wait for the engine to run them: the earliest first, and on a tie the lowest. The zero value is empty.
- */
+/* Ranks that wait for their turn: the earliest first, and on a tie the lowest. The zero value is empty. */
 #pragma once
 
 #include "base/memory.h"
@@ -15,4 +14,4 @@ typedef RS_ARRAY(rs_turn) rs_agenda;
 void rs_agenda_add(rs_agenda *agenda, rs_turn turn);
 
 /* False if it is empty. */
-bool rs_agenda_take(rs_agenda *agenda, rs_turn *turn);
+bool rs_agenda_take(rs_agenda *agenda, uint32_t *rank);

@@ -1,5 +1,6 @@
 /* Each rank has its own clock and runs until it blocks, since most times do not depend on the order in which they are
- * worked out. Of the ranks that can run, the lowest goes first, which keeps neighbours in the processor's cache.
+ * worked out. The rank woken last goes first, and a collective's members go in their order, which keeps neighbours in
+ * the processor's cache.
  *
  * Where the order of sends matters, a rank is held before its send until no other rank can send earlier. */
 #include <assert.h>
@@ -15,10 +16,9 @@ static void release_members(rs_simulator *engine, const rs_gathering *gathering,
     rs_machine *machine = engine->simulation.machine;
     rs_time end = gathering->latest + machine->overhead +
                   machine->collective(machine, instruction->collective, instruction->count, gathering->bytes);
-    uint32_t member = gathering->newest_member;
-    for (uint32_t left = gathering->entered; left > 0; left--, member = engine->ranks[member].next_member) {
-        engine->ranks[member].clock = end;
-        rs_simulator_wake(engine, member);
+    for (uint32_t position = gathering->entered; position-- > 0;) {
+        engine->ranks[gathering->members[position]].clock = end;
+        rs_simulator_wake(engine, gathering->members[position]);
     }
 }
 
@@ -35,13 +35,16 @@ static void join_collective(rs_simulator *engine, uint32_t rank)
                                   .count = instruction->count,
                                   .request = RS_BLOCKING});
     rs_gathering *gathering = rs_map_insert(&engine->gatherings, instruction->communicator);
-    state->next_member = gathering->newest_member;
-    gathering->newest_member = rank;
+    if (!gathering->members)
+        gathering->members = RS_NEW(uint32_t, instruction->count);
+    assert(instruction->position < instruction->count);
+    gathering->members[instruction->position] = rank;
     gathering->latest = RS_MAX(gathering->latest, state->clock);
     gathering->bytes = RS_MAX(gathering->bytes, instruction->bytes);
     if (++gathering->entered < instruction->count)
         return;
     release_members(engine, gathering, instruction);
+    free(gathering->members);
     rs_map_remove(&engine->gatherings, instruction->communicator);
 }
 
@@ -108,7 +111,7 @@ static bool fetch_instruction(rs_simulator *engine, uint32_t rank)
     if (!workload->any_source && engine->ranks[state->instruction.peer].backlog < BACKLOG_LIMIT)
         return true;
     state->phase = RS_RANK_HELD;
-    rs_agenda_add(&engine->agenda, (rs_turn){state->clock, rank});
+    rs_agenda_add(&engine->held, (rs_turn){state->clock, rank});
     return false;
 }
 
@@ -124,6 +127,26 @@ static void run_rank(rs_simulator *engine, uint32_t rank)
     }
 }
 
+static bool choose_rank(rs_simulator *engine, uint32_t *rank)
+{
+    if (engine->ready.count == 0)
+        return rs_agenda_take(&engine->held, rank);
+    *rank = engine->ready.items[--engine->ready.count];
+    return true;
+}
+
+static void release(rs_simulator *engine)
+{
+    size_t cursor = 0;
+    for (rs_gathering *gathering; (gathering = rs_map_next(&engine->gatherings, &cursor, NULL));)
+        free(gathering->members);
+    rs_map_release(&engine->gatherings);
+    rs_arena_release(&engine->transfers);
+    RS_ARRAY_RELEASE(engine->ready);
+    RS_ARRAY_RELEASE(engine->held);
+    free(engine->ranks);
+}
+
 bool rs_simulation_run(const rs_simulation *simulation, rs_time *duration, rs_error *error)
 {
     uint32_t rank_count = simulation->workload->rank_count;
@@ -133,20 +156,17 @@ bool rs_simulation_run(const rs_simulation *simulation, rs_time *duration, rs_er
         .gatherings = RS_MAP_OF(rs_gathering),
         .error = error,
     };
-    for (uint32_t rank = 0; rank < rank_count; rank++) {
+    for (uint32_t rank = rank_count; rank-- > 0;) {
         engine.ranks[rank].heard = RS_NONE;
         rs_simulator_wake(&engine, rank);
     }
-    for (rs_turn turn; !engine.failed && rs_agenda_take(&engine.agenda, &turn);)
-        run_rank(&engine, turn.rank);
+    for (uint32_t rank; !engine.failed && choose_rank(&engine, &rank);)
+        run_rank(&engine, rank);
     bool ended = !engine.failed && rs_simulator_check_ended(&engine);
 
     *duration = 0;
     for (uint32_t rank = 0; rank < rank_count; rank++)
         *duration = RS_MAX(*duration, engine.ranks[rank].clock);
-    rs_arena_release(&engine.transfers);
-    rs_map_release(&engine.gatherings);
-    RS_ARRAY_RELEASE(engine.agenda);
-    free(engine.ranks);
+    release(&engine);
     return ended;
 }

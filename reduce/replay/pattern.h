@@ -40,8 +40,7 @@ typedef struct rs_pattern {
     const char *help;  /* one line, without a full stop */
     unsigned axes;     /* of its grid */
     const rs_pattern_step *steps;
-    /* If set, rank 0 takes these instead, in each iteration once for every other rank. It may receive from any source.
-     */
+    /* If set, rank 0 takes these instead, once an iteration for each other rank. They may use RS_ANY_SOURCE. */
     const rs_pattern_step *master_steps;
 } rs_pattern;
 

@@ -31,7 +31,7 @@ typedef struct rs_transfer_queue {
 typedef enum rs_rank_phase {
     RS_RANK_BETWEEN_INSTRUCTIONS,
     RS_RANK_HELD,           /* before a send, until no other rank can send earlier */
-    RS_RANK_IN_INSTRUCTION, /* blocked, or on the agenda to finish the instruction */
+    RS_RANK_IN_INSTRUCTION, /* blocked, or ready to finish the instruction */
     RS_RANK_ENDED,
 } rs_rank_phase;
 
@@ -40,9 +40,8 @@ typedef struct rs_rank_state {
     rs_time clock;
     rs_rank_phase phase;
     uint32_t heard;
-    uint32_t untimed;     /* among the awaited */
-    uint32_t backlog;     /* the length of `unexpected` */
-    uint32_t next_member; /* of the collective that it is in */
+    uint32_t untimed; /* among the awaited */
+    uint32_t backlog; /* the length of `unexpected` */
     rs_transfer_queue pending;
     rs_transfer_queue awaited;
     rs_transfer_queue posted;
@@ -52,7 +51,7 @@ typedef struct rs_rank_state {
 /* The members that have entered a communicator's current collective. */
 typedef struct rs_gathering {
     uint32_t entered;
-    uint32_t newest_member;
+    uint32_t *members; /* by position */
     rs_time latest;
     uint64_t bytes;
 } rs_gathering;
@@ -60,7 +59,8 @@ typedef struct rs_gathering {
 typedef struct rs_simulator {
     rs_simulation simulation;
     rs_rank_state *ranks;
-    rs_agenda agenda;
+    RS_ARRAY(uint32_t) ready; /* the last runs next */
+    rs_agenda held;
     rs_map gatherings; /* by communicator */
     rs_arena transfers;
     rs_transfer *spare_transfers;
@@ -78,7 +78,7 @@ static inline void rs_simulator_emit(rs_simulator *engine, uint32_t rank, rs_eve
 /* Lets a blocked rank go on, ahead of all that are held. */
 static inline void rs_simulator_wake(rs_simulator *engine, uint32_t rank)
 {
-    rs_agenda_add(&engine->agenda, (rs_turn){.time = -1, .rank = rank});
+    RS_ARRAY_PUSH(engine->ready, rank);
 }
 
 /* Each begins the rank's instruction, and returns false if that blocks it: it is then woken when the instruction can
