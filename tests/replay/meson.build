@@ -1,0 +1,1 @@
+suites += {'replay': [files('play.c', 'test_engine.c', 'test_order.c'), reduce_dep]}
