@@ -2,71 +2,127 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/clock.h"
 
-enum {
-    /* Two, so that a long query does not hold up the quick ones. Each query uses all cores by itself. */
-    WORKERS = 2,
-    FORGOTTEN_AFTER_FRAMES = 600,
-};
+enum { FORGOTTEN_AFTER_FRAMES = 600 };
 
-/* A running query that is overtaken may still finish in this time, so that a moving view gets answers too. */
-static const rs_time OVERTAKEN_GRACE = 150 * RS_MILLISECOND;
+/* An answer within this time is quick. A query that should be may use it up although it was overtaken. */
+static const rs_time QUICK = 70 * RS_MILLISECOND;
+static const rs_time LONGEST_DRAFT = 120 * RS_MILLISECOND;
+
+/* A query stands still once it has lasted for a frame and a half, within these limits. */
+static const rs_time SHORTEST_PAUSE = 35 * RS_MILLISECOND;
+static const rs_time LONGEST_PAUSE = 100 * RS_MILLISECOND;
+
+static const rs_time NEVER = INT64_MAX;
+
+typedef enum queue { STAND_INS, PICTURES, TABLES } queue;
+
+/* Each query uses all cores by itself, on threads that inherit the niceness. Pictures have two workers, so that a long
+ * query does not hold up the quick ones. */
+static const struct duty {
+    queue queue;
+    int niceness;
+} duties[] = {{STAND_INS, 3}, {PICTURES, 5}, {PICTURES, 5}, {TABLES, 19}};
+
+typedef struct result {
+    rs_request request;
+    rs_answer *answer;
+    void *digest;
+} result;
 
 typedef struct slot {
-    const char *name;
-    uint32_t number;
     uint64_t used_in_frame;
-    rs_query wanted;
-    uint64_t ticket; /* the order in which slots began to wait; 0 once `wanted` is taken up */
-    bool failed;     /* for `wanted` */
-    rs_answer *answer;
-    rs_answer *arrived; /* shown from the next frame on, so that a frame sees one answer */
+    rs_request wanted;
+    rs_time still_at; /* when `wanted` will count as standing still */
+    uint64_t ticket;  /* the order in which slots began to wait; 0 once `wanted` is taken up */
+    bool given_up;    /* on `wanted` */
+    bool slow;        /* its last query was */
+    result shown;
+    result arrived; /* shown from the next frame on, so that a frame sees one answer */
 
     bool running;
-    rs_query running_query;
+    bool overtaken;
+    rs_request running_request;
     rs_time running_since;
     rs_progress progress;
 } slot;
+
+typedef struct worker {
+    rs_asker *asker;
+    struct duty duty;
+    pthread_t thread;
+} worker;
 
 struct rs_asker {
     rs_asker_parameters parameters;
     pthread_mutex_t lock;
     pthread_cond_t work_waiting;
-    pthread_t workers[WORKERS];
-    size_t worker_count;
+    pthread_cond_t deadlines_changed;
+    worker workers[RS_COUNT(duties)];
+    size_t worker_count; /* all, or none if the asker blocks */
+    pthread_t timekeeper;
+    bool has_timekeeper;
     bool stopping;
     RS_ARRAY(slot *) slots;
-    RS_ARRAY(rs_answer *) replaced;
+    RS_ARRAY(result) replaced;
     uint64_t frame;
+    rs_time frame_began;
+    rs_time pause;
     uint64_t tickets;
     bool unsettled;
     rs_error error;
     atomic_bool has_error;
 };
 
-static bool is_table(const rs_query *query)
+static void release_result(result *doomed)
 {
-    return query->kind == RS_QUERY_MODULE;
+    rs_answer_destroy(&doomed->answer);
+    free(doomed->digest);
+    *doomed = (result){0};
 }
 
-/* Pictures go before tables, which may read every event and never take the last worker. */
-static slot *next_slot(const rs_asker *asker)
+static bool same_request(const rs_request *one, const rs_request *other)
 {
-    size_t running_tables = 0;
-    for (size_t index = 0; index < asker->slots.count; index++)
-        running_tables += asker->slots.items[index]->running && is_table(&asker->slots.items[index]->running_query);
-    slot *best = NULL;
+    return rs_query_equal(&one->query, &other->query) && one->manner == other->manner;
+}
+
+static queue queue_of(const rs_request *request)
+{
+    if (request->purpose != RS_PURPOSE_FINAL)
+        return STAND_INS;
+    return request->query.kind == RS_QUERY_MODULE ? TABLES : PICTURES;
+}
+
+static bool is_held_back(const slot *asked, rs_time now)
+{
+    return asked->slow && asked->wanted.purpose == RS_PURPOSE_FINAL && now < asked->still_at;
+}
+
+static slot *next_slot(const rs_asker *asker, queue served)
+{
+    rs_time now = rs_clock_now();
+    slot *oldest = NULL;
     for (size_t index = 0; index < asker->slots.count; index++) {
-        slot *waiting = asker->slots.items[index];
-        bool table = is_table(&waiting->wanted);
-        if (waiting->ticket == 0 || waiting->running || (table && running_tables + 1 >= WORKERS))
-            continue;
-        if (!best || (table == is_table(&best->wanted) ? waiting->ticket < best->ticket : !table))
-            best = waiting;
+        slot *asked = asker->slots.items[index];
+        bool ready = asked->ticket != 0 && !asked->running && !is_held_back(asked, now);
+        if (ready && queue_of(&asked->wanted) == served && (!oldest || asked->ticket < oldest->ticket))
+            oldest = asked;
     }
-    return best;
+    return oldest;
+}
+
+static result work_out(rs_source *source, const rs_request *request, rs_progress *progress, rs_error *error)
+{
+    result made = {*request, rs_source_ask(source, &request->query, progress, error)};
+    if (made.answer && request->digest) {
+        made.digest = request->digest(made.answer, request->manner);
+        free(made.answer->cells);
+        made.answer->cells = NULL;
+    }
+    return made;
 }
 
 /* Called with the lock held, which it gives up while it works. */
@@ -74,43 +130,124 @@ static void answer_slot(rs_asker *asker, slot *asked)
 {
     asked->ticket = 0;
     asked->running = true;
-    asked->running_query = asked->wanted;
+    asked->overtaken = false;
+    asked->running_request = asked->wanted;
     asked->running_since = rs_clock_now();
     asked->progress.cancelled = false;
+    pthread_cond_signal(&asker->deadlines_changed);
     pthread_mutex_unlock(&asker->lock);
     rs_error error = {0};
-    rs_answer *answer = rs_source_ask(asker->parameters.source, &asked->running_query, &asked->progress, &error);
+    result made = work_out(asker->parameters.source, &asked->running_request, &asked->progress, &error);
     pthread_mutex_lock(&asker->lock);
 
     asked->running = false;
-    if (answer) {
-        rs_answer_destroy(&asked->arrived);
-        asked->arrived = answer;
-    } else if (error.kind != RS_ERROR_CANCELLED) {
-        asked->failed = asked->ticket == 0;
-        if (!asker->has_error)
-            asker->error = error;
+    asked->slow = !made.answer || rs_clock_now() - asked->running_since > QUICK;
+    if (made.answer) {
+        if (asked->arrived.answer)
+            RS_ARRAY_PUSH(asker->replaced, asked->arrived);
+        asked->arrived = made;
+        return;
+    }
+    asked->given_up = asked->ticket == 0 && !asked->overtaken;
+    if (error.kind != RS_ERROR_CANCELLED && !asker->has_error) {
+        asker->error = error;
         asker->has_error = true;
     }
 }
 
 static void *work(void *argument)
 {
-    rs_asker *asker = argument;
+    const worker *self = argument;
+    rs_asker *asker = self->asker;
+    /* On Linux this concerns the calling thread alone. If it fails, frames are merely less smooth. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + self->duty.niceness);
     pthread_mutex_lock(&asker->lock);
     while (!asker->stopping) {
-        slot *asked = next_slot(asker);
+        slot *asked = next_slot(asker, self->duty.queue);
         if (!asked) {
             pthread_cond_wait(&asker->work_waiting, &asker->lock);
             continue;
         }
         answer_slot(asker, asked);
-        pthread_cond_signal(&asker->work_waiting);
-        if (asker->parameters.wake && !asker->stopping)
+        pthread_cond_broadcast(&asker->work_waiting);
+        bool has_news = asked->arrived.answer || asked->given_up;
+        if (has_news && asker->parameters.wake && !asker->stopping)
             asker->parameters.wake(asker->parameters.context);
     }
     pthread_mutex_unlock(&asker->lock);
     return NULL;
+}
+
+static rs_time cancelled_at(const slot *asked)
+{
+    if (!asked->running || asked->progress.cancelled)
+        return NEVER;
+    rs_time grace = asked->slow ? 0 : QUICK;
+    if (asked->running_request.purpose == RS_PURPOSE_DRAFT)
+        return RS_MIN(asked->running_since + LONGEST_DRAFT, asked->still_at + grace);
+    return asked->overtaken ? asked->running_since + grace : NEVER;
+}
+
+/* Does what is due, and returns when the next thing is. */
+static rs_time meet_deadlines(rs_asker *asker)
+{
+    rs_time now = rs_clock_now();
+    rs_time next = NEVER;
+    for (size_t index = 0; index < asker->slots.count; index++) {
+        slot *asked = asker->slots.items[index];
+        if (cancelled_at(asked) <= now)
+            asked->progress.cancelled = true;
+        next = RS_MIN(next, cancelled_at(asked));
+        if (asked->ticket != 0 && now < asked->still_at)
+            next = RS_MIN(next, asked->still_at);
+        else if (asked->ticket != 0)
+            pthread_cond_broadcast(&asker->work_waiting);
+    }
+    return next;
+}
+
+/* Deadlines need a thread of their own: after a view's last move, no frame may come until an answer does. */
+static void *keep_time(void *argument)
+{
+    rs_asker *asker = argument;
+    pthread_mutex_lock(&asker->lock);
+    while (!asker->stopping) {
+        rs_time next = meet_deadlines(asker);
+        struct timespec until = {next / RS_SECOND, next % RS_SECOND};
+        if (next == NEVER)
+            pthread_cond_wait(&asker->deadlines_changed, &asker->lock);
+        else
+            pthread_cond_clockwait(&asker->deadlines_changed, &asker->lock, CLOCK_MONOTONIC, &until);
+    }
+    pthread_mutex_unlock(&asker->lock);
+    return NULL;
+}
+
+static bool start_threads(rs_asker *asker)
+{
+    for (; asker->worker_count < RS_COUNT(duties); asker->worker_count++) {
+        worker *fresh = &asker->workers[asker->worker_count];
+        *fresh = (worker){asker, duties[asker->worker_count]};
+        if (pthread_create(&fresh->thread, NULL, work, fresh) != 0)
+            return false;
+    }
+    asker->has_timekeeper = pthread_create(&asker->timekeeper, NULL, keep_time, asker) == 0;
+    return asker->has_timekeeper;
+}
+
+static void stop_threads(rs_asker *asker)
+{
+    pthread_mutex_lock(&asker->lock);
+    asker->stopping = true;
+    for (size_t index = 0; index < asker->slots.count; index++)
+        asker->slots.items[index]->progress.cancelled = true;
+    pthread_cond_broadcast(&asker->work_waiting);
+    pthread_cond_signal(&asker->deadlines_changed);
+    pthread_mutex_unlock(&asker->lock);
+    while (asker->worker_count > 0)
+        pthread_join(asker->workers[--asker->worker_count].thread, NULL);
+    if (asker->has_timekeeper)
+        pthread_join(asker->timekeeper, NULL);
 }
 
 rs_asker *rs_asker_create(const rs_asker_parameters *parameters)
@@ -119,23 +256,23 @@ rs_asker *rs_asker_create(const rs_asker_parameters *parameters)
     asker->parameters = *parameters;
     pthread_mutex_init(&asker->lock, NULL);
     pthread_cond_init(&asker->work_waiting, NULL);
-    while (!parameters->blocking && asker->worker_count < WORKERS &&
-           pthread_create(&asker->workers[asker->worker_count], NULL, work, asker) == 0)
-        asker->worker_count++;
+    pthread_cond_init(&asker->deadlines_changed, NULL);
+    if (!parameters->blocking && !start_threads(asker))
+        stop_threads(asker);
     return asker;
 }
 
 static void free_slot(slot *doomed)
 {
-    rs_answer_destroy(&doomed->answer);
-    rs_answer_destroy(&doomed->arrived);
+    release_result(&doomed->shown);
+    release_result(&doomed->arrived);
     free(doomed);
 }
 
 static void free_replaced(rs_asker *asker)
 {
     while (asker->replaced.count > 0)
-        rs_answer_destroy(&asker->replaced.items[--asker->replaced.count]);
+        release_result(&asker->replaced.items[--asker->replaced.count]);
 }
 
 void rs_asker_destroy(rs_asker **asker)
@@ -143,100 +280,119 @@ void rs_asker_destroy(rs_asker **asker)
     rs_asker *doomed = *asker;
     if (!doomed)
         return;
-    pthread_mutex_lock(&doomed->lock);
-    doomed->stopping = true;
-    for (size_t index = 0; index < doomed->slots.count; index++)
-        doomed->slots.items[index]->progress.cancelled = true;
-    pthread_cond_broadcast(&doomed->work_waiting);
-    pthread_mutex_unlock(&doomed->lock);
-    for (size_t worker = 0; worker < doomed->worker_count; worker++)
-        pthread_join(doomed->workers[worker], NULL);
-
+    stop_threads(doomed);
     for (size_t index = 0; index < doomed->slots.count; index++)
         free_slot(doomed->slots.items[index]);
     free_replaced(doomed);
     RS_ARRAY_RELEASE(doomed->slots);
     RS_ARRAY_RELEASE(doomed->replaced);
     pthread_cond_destroy(&doomed->work_waiting);
+    pthread_cond_destroy(&doomed->deadlines_changed);
     pthread_mutex_destroy(&doomed->lock);
     free(doomed);
     *asker = NULL;
 }
 
-static void show_arrived(rs_asker *asker, slot *shown)
+static void show_arrived(rs_asker *asker, slot *asked)
 {
-    if (!shown->arrived)
+    if (!asked->arrived.answer)
         return;
-    RS_ARRAY_PUSH(asker->replaced, shown->answer);
-    shown->answer = shown->arrived;
-    shown->arrived = NULL;
+    RS_ARRAY_PUSH(asker->replaced, asked->shown);
+    asked->shown = asked->arrived;
+    asked->arrived = (result){0};
+}
+
+static void measure_pause(rs_asker *asker)
+{
+    rs_time now = rs_clock_now();
+    rs_time interval = now - asker->frame_began;
+    bool was_idle = interval > LONGEST_PAUSE;
+    asker->pause = was_idle ? SHORTEST_PAUSE : RS_CLAMP(interval * 3 / 2, SHORTEST_PAUSE, LONGEST_PAUSE);
+    asker->frame_began = now;
 }
 
 void rs_asker_begin_frame(rs_asker *asker)
 {
     pthread_mutex_lock(&asker->lock);
-    asker->frame++;
-    asker->unsettled = false;
+    measure_pause(asker);
     size_t kept = 0;
     for (size_t index = 0; index < asker->slots.count; index++) {
         slot *old = asker->slots.items[index];
         show_arrived(asker, old);
+        if (old->used_in_frame != asker->frame) {
+            old->ticket = 0;
+            old->overtaken = true;
+        }
         if (asker->frame - old->used_in_frame > FORGOTTEN_AFTER_FRAMES && !old->running)
             free_slot(old);
         else
             asker->slots.items[kept++] = old;
     }
     asker->slots.count = kept;
-    pthread_mutex_unlock(&asker->lock);
+    asker->frame++;
+    asker->unsettled = false;
     free_replaced(asker);
+    pthread_cond_signal(&asker->deadlines_changed);
+    pthread_mutex_unlock(&asker->lock);
 }
 
-static slot *find_slot(rs_asker *asker, const char *name, uint32_t number)
+static slot *find_slot(rs_asker *asker, const rs_request *request)
 {
-    for (size_t index = 0; index < asker->slots.count; index++)
-        if (asker->slots.items[index]->number == number && strcmp(asker->slots.items[index]->name, name) == 0)
+    for (size_t index = 0; index < asker->slots.count; index++) {
+        const rs_request *known = &asker->slots.items[index]->wanted;
+        if (known->number == request->number && strcmp(known->slot_name, request->slot_name) == 0)
             return asker->slots.items[index];
+    }
     slot *fresh = RS_NEW(slot, 1);
-    fresh->name = name;
-    fresh->number = number;
     RS_ARRAY_PUSH(asker->slots, fresh);
     return fresh;
 }
 
-static bool answers(const rs_answer *answer, const rs_query *query)
+static bool answers(const result *made, const rs_request *request)
 {
-    return answer && rs_query_equal(&answer->query, query);
+    return made->answer && same_request(&made->request, request);
 }
 
-static void want(rs_asker *asker, slot *asked, const rs_query *query)
+static void want(rs_asker *asker, slot *asked, const rs_request *request)
 {
-    asked->failed = asked->failed && rs_query_equal(&asked->wanted, query);
-    asked->wanted = *query;
-    bool under_way = asked->running && !asked->progress.cancelled && rs_query_equal(&asked->running_query, query);
-    if (asked->running && !under_way && rs_clock_now() - asked->running_since > OVERTAKEN_GRACE)
-        asked->progress.cancelled = true;
-    if (under_way || asked->failed || answers(asked->arrived ? asked->arrived : asked->answer, query)) {
+    bool changed = !same_request(&asked->wanted, request);
+    asked->used_in_frame = asker->frame;
+    asked->wanted = *request;
+    if (changed) {
+        asked->given_up = false;
+        asked->still_at = rs_clock_now() + asker->pause;
+    }
+    bool under_way = asked->running && !asked->progress.cancelled && same_request(&asked->running_request, request);
+    asked->overtaken = !under_way;
+    if (under_way || asked->given_up || answers(asked->arrived.answer ? &asked->arrived : &asked->shown, request)) {
         asked->ticket = 0;
     } else if (asked->ticket == 0) {
         asked->ticket = ++asker->tickets;
-        pthread_cond_signal(&asker->work_waiting);
+        pthread_cond_broadcast(&asker->work_waiting);
     }
+    if (changed || asked->ticket != 0)
+        pthread_cond_signal(&asker->deadlines_changed);
 }
 
-const rs_answer *rs_asker_get(rs_asker *asker, const char *slot_name, uint32_t number, const rs_query *query)
+rs_reply rs_asker_request(rs_asker *asker, const rs_request *request)
 {
     pthread_mutex_lock(&asker->lock);
-    slot *asked = find_slot(asker, slot_name, number);
-    asked->used_in_frame = asker->frame;
-    want(asker, asked, query);
+    slot *asked = find_slot(asker, request);
+    want(asker, asked, request);
     if (asker->worker_count == 0 && asked->ticket != 0) {
         answer_slot(asker, asked);
         show_arrived(asker, asked);
     }
-    const rs_answer *answer = asked->answer;
-    asker->unsettled = asker->unsettled || (!answers(answer, query) && !asked->failed);
+    bool awaited = !answers(&asked->shown, request) && !asked->given_up;
+    asker->unsettled = asker->unsettled || (awaited && request->purpose != RS_PURPOSE_DRAFT);
+    rs_reply reply = {asked->shown.answer, asked->shown.digest, awaited && asked->slow};
     pthread_mutex_unlock(&asker->lock);
-    return answer;
+    return reply;
+}
+
+const rs_answer *rs_asker_get(rs_asker *asker, const char *slot_name, uint32_t number, const rs_query *query)
+{
+    return rs_asker_request(asker, &(rs_request){slot_name, number, *query}).answer;
 }
 
 bool rs_asker_settled(const rs_asker *asker)
