@@ -50,34 +50,18 @@ static void add_quad(rs_corners *corners, const rs_corner quad[4])
         corners->items[corners->count++] = quad[order[index]];
 }
 
-/* Shows the part `source` of a texture in `box`. */
-static void add_textured(rs_corners *corners, const rs_lens *lens, rs_box box, rs_box source, rs_color color)
+/* Shows the part `source` of the atlas in `box`. */
+static void add_glyph(rs_corners *corners, const rs_lens *lens, rs_box box, rs_box source, rs_color color)
 {
-    float row_height = fmaxf((box.bottom - box.top) / (source.bottom - source.top), 1);
     rs_corner quad[4];
     for (int index = 0; index < 4; index++) {
         bool right = index & 1;
         bool low = index & 2;
         rs_point pixel = {right ? box.right : box.left, low ? box.bottom : box.top, 0};
-        vec4s detail = {{right ? source.right : source.left, low ? source.bottom : source.top, row_height, 0}};
+        vec4s detail = {{right ? source.right : source.left, low ? source.bottom : source.top, 0, 0}};
         quad[index] = corner_at(lens, pixel, detail, color);
     }
     add_quad(corners, quad);
-}
-
-/* Only the part within the clip, since a stale image can be stretched far beyond what a rasteriser takes. */
-static void add_image(rs_corners *corners, const rs_lens *lens, const rs_node *node)
-{
-    rs_box box = node->box;
-    rs_box shown = {fmaxf(box.left, node->clip.left), fmaxf(box.top, node->clip.top),
-                    fminf(box.right, node->clip.right), fminf(box.bottom, node->clip.bottom)};
-    if (shown.left >= shown.right || shown.top >= shown.bottom)
-        return;
-    float across = (float)node->image.width / (box.right - box.left);
-    float down = (float)node->image.height / (box.bottom - box.top);
-    rs_box source = {(shown.left - box.left) * across, (shown.top - box.top) * down, (shown.right - box.left) * across,
-                     (shown.bottom - box.top) * down};
-    add_textured(corners, lens, shown, source, (rs_color){0});
 }
 
 /* Moves an end that lies behind the eye along the line until it is in front. */
@@ -126,7 +110,7 @@ static void add_text(rs_corners *corners, const rs_lens *lens, const rs_text *te
         float top = baseline + glyph.top;
         rs_box box = {left, top, left + source.right - source.left, top + source.bottom - source.top};
         if (source.right > source.left)
-            add_textured(corners, lens, box, source, text->color);
+            add_glyph(corners, lens, box, source, text->color);
         pen += rs_typeface_advance(typeface, character, text->style);
     }
 }
@@ -143,6 +127,4 @@ void rs_corners_make(rs_corners *corners, const rs_node *node, const rs_lens *le
         add_line(corners, lens, &node->lines.items[index]);
     for (size_t index = 0; index < node->texts.count; index++)
         add_text(corners, lens, &node->texts.items[index], typeface);
-    if (node->kind == RS_NODE_IMAGE)
-        add_image(corners, lens, node);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "render3d/backing.h"
 #include "render3d/relief.h"
 #include "render3d/target.h"
 #include "render3d/textures.h"
@@ -10,6 +11,7 @@
 enum { WANTED_SAMPLES = 8, LOWEST_VERSION = 33 };
 
 struct rs_renderer {
+    rs_backing backing;
     rs_flat flat;
     rs_relief relief;
     rs_textures textures;
@@ -39,6 +41,7 @@ void rs_renderer_destroy(rs_renderer **renderer)
     rs_renderer *self = *renderer;
     if (!self)
         return;
+    rs_backing_release(&self->backing);
     rs_flat_release(&self->flat);
     rs_relief_release(&self->relief);
     rs_textures_release(&self->textures);
@@ -76,14 +79,13 @@ static void clip_to(const rs_graph *graph, rs_box box, rs_placement placement)
     glScissor(placement.left + left, placement.bottom + (GLint)graph->height - bottom, right - left, bottom - top);
 }
 
-static void clear(const rs_graph *graph, rs_placement placement, GLbitfield buffers)
+static void clear(const rs_graph *graph)
 {
     const float full = UINT8_MAX;
     rs_color color = graph->background;
-    clip_to(graph, (rs_box){0, 0, (float)graph->width, (float)graph->height}, placement);
     glDepthMask(GL_TRUE);
     glClearColor((float)color.red / full, (float)color.green / full, (float)color.blue / full, 1);
-    glClear(buffers);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
 static void draw_layer(rs_renderer *renderer, const rs_graph *graph, rs_layer layer, rs_placement placement)
@@ -125,6 +127,8 @@ static uint64_t hash_node(uint64_t hash, const rs_node *node)
     hash = hash_words(hash, &node->clip, sizeof node->clip);
     hash = hash_words(hash, node->vertices.items, node->vertices.count * sizeof(rs_vertex));
     hash = hash_words(hash, node->lines.items, node->lines.count * sizeof(rs_line));
+    hash = hash_words(hash, node->blocks.items, node->blocks.count * sizeof(rs_block));
+    hash = hash_words(hash, &node->box, sizeof node->box);
     hash = hash_words(hash, node->field.tints, sizeof node->field.tints);
     for (size_t index = 0; index < node->texts.count; index++) {
         const rs_text *text = &node->texts.items[index];
@@ -133,15 +137,21 @@ static uint64_t hash_node(uint64_t hash, const rs_node *node)
     return rs_hash_mix(rs_hash_mix(hash, node->image.stamp), node->field.stamp);
 }
 
-/* 0 if nothing is in the world. */
-static uint64_t world_stamp(const rs_graph *graph)
+static bool has_world(const rs_graph *graph)
+{
+    for (size_t index = 0; index < graph->nodes.count; index++)
+        if (graph->nodes.items[index].layer == RS_LAYER_WORLD)
+            return true;
+    return false;
+}
+
+/* Differs whenever the layer's picture would. */
+static uint64_t stamp_of(const rs_graph *graph, rs_layer layer)
 {
     uint64_t hash = 0;
     for (size_t index = 0; index < graph->nodes.count; index++)
-        if (graph->nodes.items[index].layer == RS_LAYER_WORLD)
+        if (graph->nodes.items[index].layer == layer)
             hash = hash_node(hash, &graph->nodes.items[index]);
-    if (hash == 0)
-        return 0;
     hash = hash_words(hash, &graph->eye, sizeof graph->eye);
     hash = hash_words(hash, &graph->background, sizeof graph->background);
     return rs_hash_mix(rs_hash_mix(hash, graph->width), graph->height);
@@ -152,7 +162,7 @@ static void paint_world(rs_renderer *renderer, const rs_graph *graph, bool smoot
     smooth = smooth && rs_target_bind(&renderer->multisampled, graph->width, graph->height, renderer->samples);
     if (!smooth)
         rs_target_bind(&renderer->world, graph->width, graph->height, 0);
-    clear(graph, (rs_placement){0}, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    clear(graph);
     draw_layer(renderer, graph, RS_LAYER_WORLD, (rs_placement){.moving = !smooth});
     if (smooth) {
         rs_target_bind(&renderer->world, graph->width, graph->height, 0);
@@ -160,8 +170,9 @@ static void paint_world(rs_renderer *renderer, const rs_graph *graph, bool smoot
     }
 }
 
-static void draw_world(rs_renderer *renderer, const rs_graph *graph, uint64_t stamp, rs_placement placement)
+static void draw_world(rs_renderer *renderer, const rs_graph *graph, rs_placement placement)
 {
+    uint64_t stamp = stamp_of(graph, RS_LAYER_WORLD);
     GLint framebuffer = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
     if (stamp != renderer->world_stamp || (!placement.moving && !renderer->world_smooth)) {
@@ -189,11 +200,10 @@ void rs_renderer_draw(rs_renderer *renderer, const rs_graph *graph, rs_placement
     glDepthFunc(GL_LEQUAL);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    uint64_t stamp = world_stamp(graph);
-    if (stamp)
-        draw_world(renderer, graph, stamp, placement);
+    if (has_world(graph))
+        draw_world(renderer, graph, placement);
     else
-        clear(graph, placement, GL_COLOR_BUFFER_BIT);
+        rs_backing_draw(&renderer->backing, graph, stamp_of(graph, RS_LAYER_BACKING), placement.left, placement.bottom);
     draw_layer(renderer, graph, RS_LAYER_SCREEN, placement);
     rs_textures_end_frame(&renderer->textures);
 }

@@ -15,31 +15,73 @@ static const float OUTSTANDING_SHARE = 0.7F;
 rs_query rs_grid_query(const rs_rank_set *ranks, rs_positions positions, rs_window window, uint32_t rows,
                        uint32_t columns)
 {
-    return (rs_query){
+    rs_query query = {
         .kind = RS_QUERY_GRID,
         .window = window,
         .ranks = ranks,
         .first = positions.first,
         .count = positions.count,
-        .rows = rs_query_rows(positions.count, RS_MAX(rows, 1)),
         .columns = columns,
     };
+    rs_query_align_rows(&query, rows);
+    query.count = positions.first + positions.count - query.first;
+    return query;
+}
+
+/* A row that reaches beyond the visible ranks would blame unseen ones, so its visible part is asked about apart. */
+static rs_blame ask_rows(rs_asker *asker, const rs_rank_set *ranks, const rs_view *view)
+{
+    rs_positions shown = rs_view_positions(view);
+    rs_query rows = rs_grid_query(ranks, shown, view->window, BLAME_ROWS, 1);
+    const rs_answer *head = NULL;
+    if (rows.first < shown.first) {
+        rows.first += rows.ranks_a_row;
+        rows.count -= rows.ranks_a_row;
+        rows.rows--;
+        rs_query before = rows;
+        before.first = shown.first;
+        before.count = before.ranks_a_row = rows.first - shown.first;
+        before.rows = 1;
+        head = rs_asker_get(asker, "blame's head", 0, &before);
+    }
+    const rs_answer *answer = rs_asker_get(asker, "blame", 0, &rows);
+    bool joined = answer && head && head->query.first + head->query.count == answer->query.first &&
+                  head->query.window.from == answer->query.window.from &&
+                  head->query.window.to == answer->query.window.to;
+    return (rs_blame){.answer = answer, .head = joined ? head : NULL};
+}
+
+uint32_t rs_blame_row_count(const rs_blame *blame)
+{
+    return blame->answer->query.rows + (blame->head != NULL);
+}
+
+const rs_cell *rs_blame_row(const rs_blame *blame, uint32_t row)
+{
+    return row < blame->answer->query.rows ? &blame->answer->cells[row] : blame->head->cells;
+}
+
+static uint32_t ranks_in_row(const rs_blame *blame, uint32_t row)
+{
+    const rs_query *query = &blame->answer->query;
+    if (row == query->rows)
+        return blame->head->query.count;
+    return RS_MIN(query->ranks_a_row, query->count - row * query->ranks_a_row);
 }
 
 rs_blame rs_blame_ask(rs_asker *asker, const rs_rank_set *ranks, const rs_view *view, uint32_t all_ranks)
 {
     float others = fmaxf((float)all_ranks - 1, 1);
-    rs_query wanted = rs_grid_query(ranks, rs_view_positions(view), view->window, BLAME_ROWS, 1);
-    rs_blame blame = {.answer = rs_asker_get(asker, "blame", 0, &wanted), .serious = SERIOUS_SHARE * others};
+    rs_blame blame = ask_rows(asker, ranks, view);
+    blame.serious = SERIOUS_SHARE * others;
     if (!blame.answer)
         return blame;
 
-    const rs_query *query = &blame.answer->query;
-    uint32_t ranks_a_row = rs_grid_ranks_a_row(query);
+    float count = (float)(blame.answer->query.count + (blame.head ? blame.head->query.count : 0));
     float all_caused = 0;
-    for (uint32_t row = 0; row < query->rows; row++) {
-        const rs_cell *cell = &blame.answer->cells[row];
-        float weight = (float)RS_MIN(ranks_a_row, query->count - row * ranks_a_row) / (float)query->count;
+    for (uint32_t row = 0; row < rs_blame_row_count(&blame); row++) {
+        const rs_cell *cell = rs_blame_row(&blame, row);
+        float weight = (float)ranks_in_row(&blame, row) / count;
         blame.waiting += weight * cell->waiting;
         blame.communicating += weight * (cell->waiting + cell->mpi);
         all_caused += cell->caused;
@@ -49,14 +91,14 @@ rs_blame rs_blame_ask(rs_asker *asker, const rs_rank_set *ranks, const rs_view *
         }
     }
     blame.share = all_caused > 0 ? fminf(blame.caused / all_caused, 1) : 0;
-    for (uint32_t row = 0; all_caused > 0 && row < query->rows; row++) {
-        float caused = blame.answer->cells[row].caused_peak;
+    for (uint32_t row = 0; all_caused > 0 && row < rs_blame_row_count(&blame); row++) {
+        float caused = rs_blame_row(&blame, row)->caused_peak;
         if (caused >= blame.caused / 2) {
             blame.leaders++;
             blame.leaders_share += caused / all_caused;
         }
     }
-    blame.stands_out = blame.caused >= NOTABLE_SHARE * others &&
-                       blame.share >= fminf(OUTSTANDING_FACTOR / (float)query->count, OUTSTANDING_SHARE);
+    blame.stands_out =
+        blame.caused >= NOTABLE_SHARE * others && blame.share >= fminf(OUTSTANDING_FACTOR / count, OUTSTANDING_SHARE);
     return blame;
 }

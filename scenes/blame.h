@@ -6,6 +6,7 @@
 
 typedef struct rs_blame {
     const rs_answer *answer; /* a grid of one column; null until there is one, and then the rest is zero */
+    const rs_answer *head;   /* one cell, of the ranks before the first of those aligned rows; null if there are none */
     float waiting;           /* the share of the visible ranks' time */
     float communicating;     /* the share in MPI, with the waiting */
     uint32_t culprit;        /* the rank that causes the most, if `caused` is above 0 */
@@ -20,12 +21,11 @@ typedef struct rs_blame {
 
 rs_blame rs_blame_ask(rs_asker *asker, const rs_rank_set *ranks, const rs_view *view, uint32_t all_ranks);
 
-/* The query for a grid of the positions, with at most that many rows. */
+/* Each holds neighbouring visible ranks, and together they hold them all. */
+uint32_t rs_blame_row_count(const rs_blame *blame);
+const rs_cell *rs_blame_row(const rs_blame *blame, uint32_t row);
+
+/* The query for a grid of the positions, with about that many rows at most. Its rows are aligned, which makes it quick
+ * for any number of ranks, so the first may begin before the positions. The last ends with them. */
 rs_query rs_grid_query(const rs_rank_set *ranks, rs_positions positions, rs_window window, uint32_t rows,
                        uint32_t columns);
-
-/* How many positions each of a grid's rows holds, but perhaps the last. */
-static inline uint32_t rs_grid_ranks_a_row(const rs_query *query)
-{
-    return (query->count + query->rows - 1) / query->rows;
-}

@@ -17,6 +17,7 @@ static void empty(rs_canvas *canvas)
         RS_ARRAY_RELEASE(node->vertices);
         RS_ARRAY_RELEASE(node->lines);
         RS_ARRAY_RELEASE(node->texts);
+        RS_ARRAY_RELEASE(node->blocks);
     }
     RS_ARRAY_RELEASE(canvas->graph.nodes);
     rs_arena_release(&canvas->texts);
@@ -200,9 +201,17 @@ rs_box rs_canvas_tag(rs_canvas *canvas, const char *text, rs_point anchor, rs_co
     return (rs_box){x - half - radius, y - radius, x + half + radius, y + radius};
 }
 
+void rs_canvas_block(rs_canvas *canvas, rs_box box, rs_color color)
+{
+    rs_node *node = node_of(canvas, RS_NODE_BLOCKS);
+    node->layer = RS_LAYER_BACKING;
+    RS_ARRAY_PUSH(node->blocks, (rs_block){box, color});
+}
+
 void rs_canvas_image(rs_canvas *canvas, rs_image image, rs_box box)
 {
     rs_node *node = new_node(canvas, RS_NODE_IMAGE);
+    node->layer = RS_LAYER_BACKING;
     node->image = image;
     node->box = box;
 }

@@ -52,6 +52,9 @@ void rs_canvas_write(rs_canvas *canvas, const char *text, rs_point anchor, float
 /* A word or two on a rounded plate, centred on the anchor and kept within the group's clip. Returns the plate. */
 rs_box rs_canvas_tag(rs_canvas *canvas, const char *text, rs_point anchor, rs_color plate);
 
+/* An upright box of one colour that, like an image, goes into the backing whatever the group's layer is. */
+void rs_canvas_block(rs_canvas *canvas, rs_box box, rs_color color);
+
 /* The pixels and the field's arrays must last as long as the graph. */
 void rs_canvas_image(rs_canvas *canvas, rs_image image, rs_box box);
 void rs_canvas_field(rs_canvas *canvas, rs_height_field field, rs_image image);

@@ -42,6 +42,12 @@ typedef struct rs_vertex {
     rs_color color;
 } rs_vertex;
 
+/* Covers the pixels whose middles it holds. */
+typedef struct rs_block {
+    rs_box box;
+    rs_color color;
+} rs_block;
+
 typedef struct rs_line {
     rs_point from;
     rs_point to;
@@ -89,15 +95,17 @@ typedef enum rs_node_kind {
     RS_NODE_TRIANGLES, /* vertices, three by three */
     RS_NODE_LINES,     /* lines */
     RS_NODE_TEXTS,     /* texts */
-    RS_NODE_IMAGE,     /* image, stretched over box, on the screen */
+    RS_NODE_IMAGE,     /* image, opaque and stretched over box, in the backing */
+    RS_NODE_BLOCKS,    /* blocks, in the backing */
     RS_NODE_FIELD,     /* field, coloured by image, in the world */
 } rs_node_kind;
 
 /* Layers are drawn in this order, and a layer's nodes in theirs. */
 typedef enum rs_layer {
-    RS_LAYER_WORLD,  /* solid things, which seldom change: a renderer keeps their picture */
-    RS_LAYER_MARKS,  /* in the world, and faint where it hides them */
-    RS_LAYER_SCREEN, /* flat */
+    RS_LAYER_BACKING, /* images and blocks on the screen, at little cost however large; only without a world */
+    RS_LAYER_WORLD,   /* solid things, which seldom change: a renderer keeps their picture */
+    RS_LAYER_MARKS,   /* in the world, and faint where it hides them */
+    RS_LAYER_SCREEN,  /* flat */
 } rs_layer;
 
 typedef struct rs_node {
@@ -108,6 +116,7 @@ typedef struct rs_node {
     RS_ARRAY(rs_vertex) vertices;
     RS_ARRAY(rs_line) lines;
     RS_ARRAY(rs_text) texts;
+    RS_ARRAY(rs_block) blocks;
     rs_image image;
     rs_box box;
     rs_height_field field;

@@ -2,9 +2,15 @@
 
 #include "base/map.h"
 
-uint64_t rs_mosaic_stamp(const rs_answer *answer, const rs_view *view)
+/* All of the view that colours depend on: the theme, above a bit for each hidden state. */
+static uint32_t manner_of(const rs_view *view)
 {
-    return rs_hash_mix(rs_hash_mix(rs_hash_mix(0, answer->serial), view->theme), view->hidden);
+    return (uint32_t)view->theme << RS_STATES | view->hidden;
+}
+
+static size_t cell_count(const rs_answer *answer)
+{
+    return (size_t)answer->query.rows * answer->query.columns;
 }
 
 static rs_color opaque_color(const rs_palette *palette, rs_color color)
@@ -16,20 +22,43 @@ static rs_color opaque_color(const rs_palette *palette, rs_color color)
     return rs_color_mix(palette->surface, color, running);
 }
 
+static void paint(const rs_answer *answer, uint32_t manner, rs_color *pixels)
+{
+    const rs_palette *palette = rs_palette_of((rs_theme)(manner >> RS_STATES));
+    size_t count = cell_count(answer);
+    rs_palette_cells(palette, manner & ((1U << RS_STATES) - 1), answer->cells, count, pixels);
+    for (size_t index = 0; index < count; index++)
+        pixels[index] = opaque_color(palette, pixels[index]);
+}
+
+static void *digest(const rs_answer *answer, uint32_t manner)
+{
+    rs_color *pixels = rs_reallocate(NULL, cell_count(answer), sizeof(rs_color));
+    paint(answer, manner, pixels);
+    return pixels;
+}
+
+rs_painting rs_mosaic_ask(rs_asker *asker, rs_request request, const rs_view *view)
+{
+    request.digest = digest;
+    request.manner = manner_of(view);
+    rs_reply reply = rs_asker_request(asker, &request);
+    if (!reply.answer)
+        return (rs_painting){.lagging = reply.lagging};
+    const rs_query *query = &reply.answer->query;
+    rs_image image = {rs_hash_mix(0, reply.answer->serial), query->columns, query->rows, reply.digest};
+    return (rs_painting){query, image, reply.lagging};
+}
+
 rs_image rs_mosaic_image(rs_mosaic *mosaic, const rs_answer *answer, const rs_view *view)
 {
-    const rs_query *query = &answer->query;
-    uint64_t stamp = rs_mosaic_stamp(answer, view);
+    uint64_t stamp = rs_hash_mix(rs_hash_mix(0, answer->serial), manner_of(view));
     if (!mosaic->pixels.items || mosaic->stamp != stamp) {
-        size_t count = (size_t)query->rows * query->columns;
-        const rs_palette *palette = rs_palette_of(view->theme);
-        RS_ARRAY_RESERVE(mosaic->pixels, count);
-        rs_palette_cells(palette, view->hidden, answer->cells, count, mosaic->pixels.items);
-        for (size_t index = 0; index < count; index++)
-            mosaic->pixels.items[index] = opaque_color(palette, mosaic->pixels.items[index]);
+        RS_ARRAY_RESERVE(mosaic->pixels, cell_count(answer));
+        paint(answer, manner_of(view), mosaic->pixels.items);
         mosaic->stamp = stamp;
     }
-    return (rs_image){stamp, query->columns, query->rows, mosaic->pixels.items};
+    return (rs_image){stamp, answer->query.columns, answer->query.rows, mosaic->pixels.items};
 }
 
 void rs_mosaic_release(rs_mosaic *mosaic)

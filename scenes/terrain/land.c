@@ -129,7 +129,7 @@ static void choose_scale(rs_land *land, float serious)
 
 static float row_width(const rs_land *land)
 {
-    return (float)rs_grid_ranks_a_row(&land->query) / (float)land->query.count;
+    return (float)rs_query_ranks_a_row(&land->query) / (float)land->query.count;
 }
 
 static float ridge_reach(const rs_land *land)
@@ -245,7 +245,7 @@ uint32_t rs_land_rank(const rs_land *land, float along, float across)
 
 float rs_land_summit(const rs_land *land, uint32_t position)
 {
-    const float *caused = &land->caused[(position - land->query.first) / rs_grid_ranks_a_row(&land->query) * SAMPLES];
+    const float *caused = &land->caused[(position - land->query.first) / rs_query_ranks_a_row(&land->query) * SAMPLES];
     uint32_t best = 0;
     float best_score = 0;
     for (uint32_t sample = 0; sample < SAMPLES; sample++) {

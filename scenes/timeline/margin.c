@@ -25,12 +25,11 @@ static int longest_first(const void *one, const void *other)
 static void list_bars(rs_timeline *timeline, const rs_shot *shot, rs_box margin)
 {
     const rs_layout *layout = &timeline->layout;
-    const rs_answer *answer = shot->blame.answer;
     float pixels_a_rank = (margin.right - margin.left) * LONGEST_BAR / fmaxf(shot->blame.caused, shot->blame.serious);
     float thickness = roundf(
         RS_CLAMP((layout->pitch - layout->gap) * 0.7F, THINNEST_BAR * layout->scale, THICKEST_BAR * layout->scale));
-    for (uint32_t row = 0; row < answer->query.rows; row++) {
-        const rs_cell *cell = &answer->cells[row];
+    for (uint32_t row = 0; row < rs_blame_row_count(&shot->blame); row++) {
+        const rs_cell *cell = rs_blame_row(&shot->blame, row);
         uint32_t position =
             cell->culprit == RS_NONE ? RS_NONE : rs_rank_set_position(shot->trace->ranks, cell->culprit);
         if (!rs_layout_shows(layout, position))

@@ -2,71 +2,15 @@
 #include <math.h>
 
 #include "scenes/describe.h"
+#include "scenes/timeline/grids.h"
 #include "scenes/timeline/timeline.h"
 
-enum { BACKDROP_ROWS = 128, BACKDROP_COLUMNS = 512, SPAN_LIMIT = 4096 };
+enum { SPAN_LIMIT = 4096 };
 
 /* In points. */
 enum { NARROWEST_SPAN = 10, NAME_INSET = 4, LOWEST_NAMED_BAR = 11 };
 
 static const float SEAM_OPACITY = 0.45F;
-
-static rs_box time_box(const rs_layout *layout, rs_window window, float top, float bottom)
-{
-    return (rs_box){(float)rs_layout_x(layout, window.from), top, (float)rs_layout_x(layout, window.to), bottom};
-}
-
-/* Where the answer's own query says, in pieces between the expanded ranks' lanes. */
-static void draw_grid(const rs_layout *layout, rs_canvas *canvas, const char *name, const rs_query *query,
-                      rs_image image)
-{
-    float height = (float)(query->rows * rs_grid_ranks_a_row(query)) * layout->pitch;
-    float top = layout->plot.top + (float)((double)query->first - layout->shown.first) * layout->pitch;
-    rs_box piece = layout->plot;
-    for (size_t index = 0; index <= layout->openings.count; index++) {
-        const rs_opening *opening = index < layout->openings.count ? &layout->openings.items[index] : NULL;
-        piece.bottom = opening ? rs_layout_row(layout, opening->position).bottom : layout->plot.bottom;
-        rs_canvas_group(canvas, name, RS_LAYER_SCREEN, piece);
-        rs_canvas_image(canvas, image, time_box(layout, query->window, top, top + height));
-        if (opening) {
-            piece.top = piece.bottom + opening->height;
-            top += opening->height;
-        }
-    }
-}
-
-static bool covers(const rs_query *query, const rs_layout *layout)
-{
-    return query->window.from <= layout->window.from && query->window.to >= layout->window.to &&
-           query->first <= layout->shown.first &&
-           query->first + query->count >= layout->shown.first + layout->shown.count;
-}
-
-/* A column is at least a nanosecond, since a shorter one would hold nothing. */
-static uint32_t column_count(const rs_layout *layout)
-{
-    return (uint32_t)RS_MIN(rs_layout_columns(layout), layout->window.to - layout->window.from);
-}
-
-static void draw_grids(rs_timeline *timeline, const rs_shot *shot)
-{
-    const rs_layout *layout = &timeline->layout;
-    const rs_stage_parameters *trace = shot->trace;
-    const rs_view *view = shot->view;
-    uint32_t rows = (uint32_t)fmaxf(layout->pitch * (float)layout->shown.count, 1);
-    rs_query query = rs_grid_query(trace->ranks, layout->shown, layout->window, rows, column_count(layout));
-    const rs_answer *detail = rs_asker_get(trace->asker, "timeline grid", 0, &query);
-    if (!detail || !covers(&detail->query, layout)) {
-        uint32_t columns = (uint32_t)RS_MIN(BACKDROP_COLUMNS, view->bounds.to - view->bounds.from);
-        query = rs_grid_query(trace->ranks, (rs_positions){0, view->rank_count}, view->bounds, BACKDROP_ROWS, columns);
-        const rs_answer *backdrop = rs_asker_get(trace->asker, "timeline backdrop", 0, &query);
-        if (backdrop)
-            draw_grid(layout, shot->canvas, "backdrop", &backdrop->query,
-                      rs_mosaic_image(&timeline->backdrop, backdrop, view));
-    }
-    if (detail)
-        draw_grid(layout, shot->canvas, "grid", &detail->query, rs_mosaic_image(&timeline->detail, detail, view));
-}
 
 static void draw_name(const rs_shot *shot, rs_span_look look, rs_box box, rs_color ground)
 {
@@ -94,12 +38,12 @@ static void draw_span(const rs_layout *layout, const rs_shot *shot, const rs_spa
     /* A visit that waits has two colours, which the grid below has right. */
     bool plain = span->depth == RS_NONE || span->waiting == 0;
     if (plain)
-        rs_canvas_box(canvas, box, color);
+        rs_canvas_block(canvas, box, color);
     else if (rs_layout_x(layout, span->start + span->waiting) > box.left + bar.bottom - bar.top)
         color = rs_palette_state(canvas->palette, shot->view->hidden, RS_STATE_WAITING, 0);
     if (seamed && start > bar.left)
-        rs_canvas_box(canvas, (rs_box){box.left, box.top, box.left + 1, box.bottom},
-                      rs_color_faded(canvas->palette->background, SEAM_OPACITY));
+        rs_canvas_block(canvas, (rs_box){box.left, box.top, box.left + 1, box.bottom},
+                        rs_color_faded(canvas->palette->background, SEAM_OPACITY));
     draw_name(shot, look, box, color);
 }
 
@@ -146,61 +90,33 @@ typedef struct thread_lanes {
     const rs_lane *last;
 } thread_lanes;
 
-/* The row of the lane in an answer about its location. */
-static uint32_t answer_row(uint32_t depth)
-{
-    return depth == RS_NONE ? 0 : depth + 1;
-}
-
-static void draw_lane_grid(const rs_layout *layout, const rs_shot *shot, thread_lanes lanes, rs_mosaic *mosaic)
-{
-    rs_query query = {.kind = RS_QUERY_LANES,
-                      .window = layout->window,
-                      .location = lanes.first->location,
-                      .rows = answer_row(lanes.last->depth) + 1,
-                      .columns = column_count(layout)};
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "timeline lanes", query.location, &query);
-    if (!answer)
-        return;
-    float height = lanes.first->bottom - lanes.first->top + 1;
-    float top = lanes.first->top - 1 - height * (float)answer_row(lanes.first->depth);
-    rs_box clip = {layout->plot.left, lanes.first->top, layout->plot.right, lanes.last->bottom};
-    rs_canvas_group(shot->canvas, "lanes", RS_LAYER_SCREEN, clip);
-    rs_canvas_image(shot->canvas, rs_mosaic_image(mosaic, answer, shot->view),
-                    time_box(layout, answer->query.window, top, top + height * (float)answer->query.rows));
-}
-
 static void draw_lane_spans(const rs_layout *layout, const rs_shot *shot, thread_lanes lanes)
 {
     rs_query query = span_query(layout, RS_QUERY_CALLS);
     query.location = lanes.first->location;
-    query.rows = answer_row(lanes.last->depth) + 1;
+    query.rows = rs_grids_lane_row(lanes.last->depth) + 1;
     const rs_answer *answer = rs_asker_get(shot->trace->asker, "timeline calls", query.location, &query);
     if (!answer || answer->truncated)
         return;
     rs_canvas_group(shot->canvas, "spans", RS_LAYER_SCREEN, layout->plot);
-    uint32_t first_row = answer_row(lanes.first->depth);
+    uint32_t first_row = rs_grids_lane_row(lanes.first->depth);
     for (size_t index = 0; index < answer->spans.count; index++) {
         const rs_span *span = &answer->spans.items[index];
-        uint32_t row = answer_row(span->depth);
+        uint32_t row = rs_grids_lane_row(span->depth);
         if (row >= first_row && row < query.rows)
             draw_span(layout, shot, span, rs_layout_lane(layout, lanes.first + (row - first_row)),
                       needs_seam(shot->trace->source, answer, index));
     }
 }
 
-static void draw_lanes(rs_timeline *timeline, const rs_shot *shot)
+static void draw_lanes(const rs_layout *layout, const rs_shot *shot)
 {
-    const rs_layout *layout = &timeline->layout;
     const rs_lane *lanes = layout->lanes.items;
-    size_t thread = 0;
-    for (size_t first = 0, end = 0; first < layout->lanes.count; first = end, thread++) {
+    for (size_t first = 0, end = 0; first < layout->lanes.count; first = end) {
         while (end < layout->lanes.count && lanes[end].location == lanes[first].location)
             end++;
-        if (thread == timeline->threads.count)
-            RS_ARRAY_PUSH(timeline->threads, (rs_mosaic){0});
         thread_lanes own = {&lanes[first], &lanes[end - 1]};
-        draw_lane_grid(layout, shot, own, &timeline->threads.items[thread]);
+        rs_grids_draw_lanes(layout, shot, own.first, own.last);
         if (lanes[first].bottom - lanes[first].top >= LOWEST_NAMED_BAR * layout->scale)
             draw_lane_spans(layout, shot, own);
     }
@@ -209,22 +125,22 @@ static void draw_lanes(rs_timeline *timeline, const rs_shot *shot)
 static void draw_gaps(const rs_layout *layout, rs_canvas *canvas)
 {
     rs_color color = canvas->palette->background;
-    rs_canvas_group(canvas, "gaps", RS_LAYER_SCREEN, layout->plot);
+    rs_canvas_group(canvas, "gaps", RS_LAYER_BACKING, layout->plot);
     for (uint32_t position = layout->shown.first; layout->gap > 0 && rs_layout_shows(layout, position); position++) {
         rs_box row = rs_layout_row(layout, position);
-        rs_canvas_box(canvas, (rs_box){row.left, row.top - layout->gap, row.right, row.top}, color);
+        rs_canvas_block(canvas, (rs_box){row.left, row.top - layout->gap, row.right, row.top}, color);
     }
     for (size_t index = 0; index < layout->lanes.count; index++) {
         rs_box lane = rs_layout_lane(layout, &layout->lanes.items[index]);
-        rs_canvas_box(canvas, (rs_box){lane.left, lane.top - 1, lane.right, lane.top}, color);
+        rs_canvas_block(canvas, (rs_box){lane.left, lane.top - 1, lane.right, lane.top}, color);
     }
 }
 
 void rs_timeline_draw_states(rs_timeline *timeline, const rs_shot *shot)
 {
-    draw_grids(timeline, shot);
+    rs_grids_draw_ranks(&timeline->layout, shot);
     if (rs_layout_roomy(&timeline->layout))
         draw_row_spans(&timeline->layout, shot);
-    draw_lanes(timeline, shot);
+    draw_lanes(&timeline->layout, shot);
     draw_gaps(&timeline->layout, shot->canvas);
 }

@@ -74,11 +74,6 @@ static void release(void *state)
 {
     rs_timeline *timeline = state;
     rs_layout_release(&timeline->layout);
-    rs_mosaic_release(&timeline->detail);
-    rs_mosaic_release(&timeline->backdrop);
-    for (size_t index = 0; index < timeline->threads.count; index++)
-        rs_mosaic_release(&timeline->threads.items[index]);
-    RS_ARRAY_RELEASE(timeline->threads);
     RS_ARRAY_RELEASE(timeline->arrows);
     RS_ARRAY_RELEASE(timeline->strands);
     RS_ARRAY_RELEASE(timeline->bars);

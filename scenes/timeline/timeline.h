@@ -1,7 +1,6 @@
 /* The parts of the timeline: ranks down, time across. */
 #pragma once
 
-#include "scenes/mosaic.h"
 #include "scenes/pins.h"
 #include "scenes/timeline/layout.h"
 
@@ -34,9 +33,6 @@ typedef struct rs_blame_bar {
 typedef struct rs_timeline {
     rs_stage_parameters trace;
     rs_layout layout;
-    rs_mosaic detail;
-    rs_mosaic backdrop;
-    RS_ARRAY(rs_mosaic) threads; /* for the locations that have lanes, from the top down */
     RS_ARRAY(rs_arrow) arrows;
     RS_ARRAY(rs_strand) strands;
     rs_pins pins;

@@ -79,7 +79,7 @@ Test(renderer, an_image_is_crisp_and_mixes_only_at_an_edge_within_a_pixel)
     easel self = open_easel();
     rs_color pixels[] = {BLACK, WHITE};
     rs_node node = {.kind = RS_NODE_IMAGE,
-                    .layer = RS_LAYER_SCREEN,
+                    .layer = RS_LAYER_BACKING,
                     .clip = ALL,
                     .image = {1, 1, 2, pixels},
                     .box = {0, 0, SIDE, 61}};
