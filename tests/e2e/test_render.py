@@ -121,3 +121,10 @@ def test_the_benchmark_orbits_a_few_nanoseconds_of_one_rank(rankscape, halo):
 def test_wrong_usage_of_the_benchmark(rankscape, halo, tmp_path, words, told):
     assert told in rankscape.fails("render", halo(4, 10)[0], *words, status=2, cwd=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_rows_of_many_ranks_lie_where_their_ranks_are(render, halo):
+    plot = render(halo(1500, 3, "slow=1100:50")[0], "--ranks", "0-1399", "--size", "800x900")[:, 100:600]
+    bars = np.flatnonzero(calm(plot).mean(axis=1) > 0.3)
+    hardly_waiting = bars[hot(plot)[bars].mean(axis=1).argmin()]
+    assert (hardly_waiting - bars[0]) / (bars[-1] - bars[0]) == pytest.approx(1100 / 1400, abs=0.005)

@@ -2,6 +2,7 @@
 
 #include "render3d/offscreen.h"
 #include "render3d/renderer.h"
+#include "render3d/sheet.h"
 #include "render3d/typeface.h"
 
 enum { SIDE = 64 };
@@ -94,6 +95,30 @@ Test(renderer, an_image_is_crisp_and_mixes_only_at_an_edge_within_a_pixel)
     draw(&self, graph_of(&node, 1), (rs_placement){0});
     cr_assert_eq(pixel(&self, 9, 31).red, 0);
     close_easel(&self);
+}
+
+Test(renderer, blocks_keep_to_their_clip_and_blend)
+{
+    easel self = open_easel();
+    rs_block blocks[] = {{{-1e9F, 10, 1e9F, 20}, RED}, {{30, 0, 31, SIDE}, {0, 0, 0, 128}}};
+    rs_node node = {.kind = RS_NODE_BLOCKS, .layer = RS_LAYER_BACKING, .clip = {4, 0, 40, SIDE}, .blocks = {blocks, 2}};
+    draw(&self, graph_of(&node, 1), (rs_placement){0});
+    cr_assert(pixel(&self, 4, 10).red == 255 && pixel(&self, 39, 19).red == 255);
+    cr_assert(!pixel(&self, 3, 10).red && !pixel(&self, 40, 10).red && !pixel(&self, 4, 20).red);
+    cr_assert_leq(abs(pixel(&self, 30, 15).red - 128), 1);
+    close_easel(&self);
+}
+
+Test(sheet, can_be_arranged_as_a_window_is)
+{
+    rs_color pixels[] = {RED, BLACK};
+    rs_node node = {
+        .kind = RS_NODE_IMAGE, .layer = RS_LAYER_BACKING, .clip = ALL, .image = {1, 1, 2, pixels}, .box = ALL};
+    rs_graph graph = graph_of(&node, 1);
+    rs_sheet sheet = {.top_first = true, .blue_first = true};
+    rs_sheet_fill(&sheet, &graph);
+    cr_assert_arr_eq(sheet.pixels.items, ((uint8_t[]){0, 0, 255, 255}), sizeof(uint32_t));
+    rs_sheet_release(&sheet);
 }
 
 Test(renderer, the_world_is_smooth_at_rest_and_veils_marks_behind_it)
