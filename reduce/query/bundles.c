@@ -10,11 +10,18 @@ enum { ROW_BITS = 23, ROW_MASK = (1 << ROW_BITS) - 1, MOST_COLUMNS = 1 << 12 };
 /* The rows of the positions that are not asked about. */
 enum { ROW_BEFORE = ROW_MASK - 1, ROW_AFTER = ROW_MASK };
 
+typedef struct example {
+    rs_time distance; /* from the step's middle */
+    rs_time sent;
+    rs_time received;
+} example;
+
 typedef struct tally {
     double messages;
     double bytes;
     rs_window sent;
     rs_window received;
+    example nearest;
 } tally;
 
 typedef struct bundler {
@@ -55,10 +62,16 @@ static uint64_t row_of(const bundler *self, uint32_t position)
 static void add_tally(rs_map *tallies, uint64_t key, const tally *more)
 {
     tally *sum = rs_map_insert(tallies, key);
-    *sum = sum->messages == 0
-               ? *more
-               : (tally){sum->messages + more->messages, sum->bytes + more->bytes,
-                         rs_window_hull(sum->sent, more->sent), rs_window_hull(sum->received, more->received)};
+    if (sum->messages == 0) {
+        *sum = *more;
+        return;
+    }
+    sum->messages += more->messages;
+    sum->bytes += more->bytes;
+    sum->sent = rs_window_hull(sum->sent, more->sent);
+    sum->received = rs_window_hull(sum->received, more->received);
+    if (more->nearest.distance < sum->nearest.distance)
+        sum->nearest = more->nearest;
 }
 
 /* The row stands for `weight` messages, whose ends on this track are spread over `time`. */
@@ -79,8 +92,11 @@ static void add_row(bundler *self, const rs_sampled_track *source, const rs_mess
     uint64_t peer_row = row_of(self, peer);
     rs_time flight = sent ? row->flight : -row->flight;
     rs_window peer_time = {time.from + flight, time.to + flight};
+    rs_time middle = round_down(time.from, self->lattice.step) + self->lattice.step / 2;
+    rs_time sent_at = sent ? row->time : row->time + flight;
+    example nearest = {llabs(row->time - middle), sent_at, sent_at + row->flight};
     add_tally(&self->tallies, sent ? key_of(step, own_row, peer_row) : key_of(step, peer_row, own_row),
-              &(tally){weight, weight * (double)row->bytes, sent ? time : peer_time, sent ? peer_time : time});
+              &(tally){weight, weight * (double)row->bytes, sent ? time : peer_time, sent ? peer_time : time, nearest});
 }
 
 /* Counts the rest of a step's messages, and lets their middle page stand for them. */
@@ -146,16 +162,17 @@ static void double_rows(bundler *self)
     self->lattice.ranks_a_row *= 2;
 }
 
-static rs_bundle_end end_of(const bundler *self, uint64_t row, rs_window time)
+static rs_bundle_end end_of(const bundler *self, uint64_t row, rs_window time, rs_time instant)
 {
     const rs_query *query = self->job->query;
     uint32_t beyond = query->first + query->count;
     if (row == ROW_BEFORE)
-        return (rs_bundle_end){0, query->first, time};
+        return (rs_bundle_end){0, query->first, time, instant};
     if (row == ROW_AFTER)
-        return (rs_bundle_end){beyond, query->ranks->count - beyond, time};
+        return (rs_bundle_end){beyond, query->ranks->count - beyond, time, instant};
     uint32_t first = (uint32_t)RS_MAX(row * self->lattice.ranks_a_row, query->first);
-    return (rs_bundle_end){first, (uint32_t)RS_MIN((row + 1) * self->lattice.ranks_a_row, beyond) - first, time};
+    return (rs_bundle_end){first, (uint32_t)RS_MIN((row + 1) * self->lattice.ranks_a_row, beyond) - first, time,
+                           instant};
 }
 
 static int compare_bundles(const void *left, const void *right)
@@ -176,11 +193,12 @@ static void write_bundles(const bundler *self)
     size_t cursor = 0;
     for (const tally *sum; (sum = rs_map_next(&self->tallies, &cursor, &key));) {
         rs_time from = self->lattice.window.from + (rs_time)(key >> 2 * ROW_BITS) * self->lattice.step;
-        RS_ARRAY_PUSH(answer->bundles, (rs_bundle){.step = {from, from + self->lattice.step},
-                                                   .senders = end_of(self, key >> ROW_BITS & ROW_MASK, sum->sent),
-                                                   .receivers = end_of(self, key & ROW_MASK, sum->received),
-                                                   .messages = sum->messages,
-                                                   .bytes = sum->bytes});
+        RS_ARRAY_PUSH(answer->bundles,
+                      (rs_bundle){.step = {from, from + self->lattice.step},
+                                  .senders = end_of(self, key >> ROW_BITS & ROW_MASK, sum->sent, sum->nearest.sent),
+                                  .receivers = end_of(self, key & ROW_MASK, sum->received, sum->nearest.received),
+                                  .messages = sum->messages,
+                                  .bytes = sum->bytes});
     }
     RS_ARRAY_SORT(answer->bundles, compare_bundles);
     answer->total = (uint64_t)llround(self->total);

@@ -120,7 +120,8 @@ static inline rs_window rs_window_hull(rs_window one, rs_window other)
 typedef struct rs_bundle_end {
     uint32_t first; /* positions in the query's ranks */
     uint32_t count;
-    rs_window time; /* from the first send or receive to the last */
+    rs_window time;  /* from the first send or receive to the last */
+    rs_time example; /* that of the message nearest the step's middle: a time at which there truly is one */
 } rs_bundle_end;
 
 /* The messages from one row of ranks to another that are sent in one step of time.

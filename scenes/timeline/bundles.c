@@ -47,15 +47,17 @@ static rs_box box_of(const rs_layout *layout, rs_bundle_end end)
                     RS_CLAMP(bottom, plot.top, plot.bottom)};
 }
 
-static rs_point middle_of(rs_box box)
+static rs_point point_of(const rs_layout *layout, rs_bundle_end end)
 {
-    return (rs_point){(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+    end.time = (rs_window){end.example, end.example};
+    rs_box box = box_of(layout, end);
+    return (rs_point){box.left, (box.top + box.bottom) / 2};
 }
 
 static rs_strand strand_of(const rs_layout *layout, const rs_bundle *bundle)
 {
-    rs_point from = middle_of(box_of(layout, bundle->senders));
-    rs_point to = middle_of(box_of(layout, bundle->receivers));
+    rs_point from = point_of(layout, bundle->senders);
+    rs_point to = point_of(layout, bundle->receivers);
     bool loop = bundle->senders.first == bundle->receivers.first;
     float height = fabsf(to.y - from.y) / layout->scale;
     float bow = copysignf(BOW * sqrtf(height) * layout->scale, to.y - from.y);

@@ -54,6 +54,8 @@ static rs_bundle twin_of(const ring *twin, const rs_query *query, const rs_bundl
             const rs_message *message = &twin->ranks[rank].sent.items[index];
             if (!holds(bundle->receivers, message->receiver) || !within(bundle->step, time_of(query, message)))
                 continue;
+            if (message->sent == bundle->senders.example && message->received == bundle->receivers.example)
+                found.senders.example = message->sent;
             found.messages++;
             found.bytes += (double)message->bytes;
             widen(&found.senders.time, message->sent);
@@ -70,8 +72,8 @@ static bool same_window(rs_window one, rs_window other)
 
 static bool same_figures(const rs_bundle *one, const rs_bundle *other)
 {
-    return one->messages == other->messages && one->bytes == other->bytes &&
-           same_window(one->senders.time, other->senders.time) &&
+    return one->senders.example == other->senders.example && one->messages == other->messages &&
+           one->bytes == other->bytes && same_window(one->senders.time, other->senders.time) &&
            same_window(one->receivers.time, other->receivers.time);
 }
 
