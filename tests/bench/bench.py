@@ -18,12 +18,16 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"any of: {', '.join(PARTS)} (default: all but huge)")
-    parts = parser.parse_args().parts or USUAL
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this new folder, and leave the traces there")
+    options = parser.parse_args()
+    parts = options.parts or USUAL
     for part in parts:
         if part not in PARTS:
             parser.error(f"there is no part '{part}'; choose from {', '.join(PARTS)}")
     with tempfile.TemporaryDirectory(prefix="bench-", dir=BUILD) as scratch:
-        bench = Bench(Path(scratch))
+        if options.keep:
+            options.keep.mkdir()
+        bench = Bench((options.keep or Path(scratch)).resolve())
         for part in parts:
             print(part, flush=True)
             PARTS[part](bench)

@@ -10,7 +10,7 @@ enum {
     /* Kinds of state share these by hash, which bounds the memory. */
     CLASSES = 1 << 13,
     STEPS_AN_OCTAVE = 4,
-    STEPS = 64 * STEPS_AN_OCTAVE,
+    STEPS = 58 * STEPS_AN_OCTAVE, /* up to 18 years */
     /* Abnormal is more than twice as long as all but the longest hundredth of the class. */
     FACTOR = 2,
     TAIL_DIVISOR = 100,
@@ -33,7 +33,8 @@ static size_t step_of(rs_time length)
     if (length < STEPS_AN_OCTAVE)
         return (size_t)length;
     unsigned shift = rs_bit_width((uint64_t)length / STEPS_AN_OCTAVE) - 1;
-    return shift * STEPS_AN_OCTAVE + (size_t)(length >> shift);
+    size_t step = shift * STEPS_AN_OCTAVE + (size_t)(length >> shift);
+    return RS_MIN(step, STEPS - 1);
 }
 
 static rs_time step_start(size_t step)

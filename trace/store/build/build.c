@@ -110,7 +110,7 @@ static rs_sorter *create_stream(const rs_builder *builder, size_t stream)
     return rs_sorter_create(&(rs_sorter_parameters){
         .shape = stream_shapes[stream],
         .workers = builder->worker_count,
-        .memory = builder->memory / builder->worker_count / MEMORY_SHARES,
+        .memory = builder->memory / RS_MAX(builder->worker_count, 1) / MEMORY_SHARES,
         .folder = builder->folder,
     });
 }
