@@ -48,7 +48,7 @@ static void join_collective(rs_simulator *engine, uint32_t rank)
     rs_map_remove(&engine->gatherings, instruction->communicator);
 }
 
-static void emit_visit(rs_simulator *engine, uint32_t rank, rs_event_kind kind)
+static inline void emit_visit(rs_simulator *engine, uint32_t rank, rs_event_kind kind)
 {
     uint32_t region = engine->ranks[rank].instruction.region;
     if (region != RS_NONE)

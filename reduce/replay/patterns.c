@@ -7,12 +7,15 @@
 #define WORK RS_MILLISECOND
 
 #define FACE_BYTES (16 * RS_KIB)
+#define EDGE_BYTES (48 * RS_KIB)
 #define TASK_BYTES RS_KIB
 #define TRANSPOSE_BYTES (64 * RS_KIB)
 #define PANEL_BYTES (128 * RS_KIB)
 
 /* A message between neighbours is tagged with the way that it travels. Opposite ways differ in the lowest bit. */
 enum { WEST, EAST, NORTH, SOUTH, DOWN, UP };
+
+enum { BLOCKS_A_SWEEP = 16 };
 
 enum { TAG_RESULT = 1, TAG_TASK = 2 };
 
@@ -26,7 +29,8 @@ static bool inner_neighbour(const rs_pattern_place *place, rs_instruction *instr
     bool ascends = (instruction->tag % 2 == 1) == (instruction->kind == RS_INSTRUCTION_SEND);
     uint32_t stride = place->grid->strides[axis];
     uint32_t last = place->grid->extents[axis] - 1;
-    bool wraps = place->rank / stride % (last + 1) == (ascends ? last : 0);
+    uint32_t offset = place->rank % (stride * (last + 1));
+    bool wraps = ascends ? offset >= last * stride : offset < stride;
     uint32_t distance = wraps ? last * stride : stride;
     instruction->peer = ascends != wraps ? place->rank + distance : place->rank - distance;
     return !wraps;
@@ -36,6 +40,13 @@ static bool any_neighbour(const rs_pattern_place *place, rs_instruction *instruc
 {
     inner_neighbour(place, instruction);
     return true;
+}
+
+/* An iteration is one block of a sweep, and every other sweep runs back. */
+static bool sweep_neighbour(const rs_pattern_place *place, rs_instruction *instruction)
+{
+    instruction->tag ^= (int32_t)(place->iteration / BLOCKS_A_SWEEP % 2);
+    return inner_neighbour(place, instruction);
 }
 
 static bool reply(const rs_pattern_place *place, rs_instruction *instruction)
@@ -148,17 +159,9 @@ static const rs_pattern_step master[] = {
 };
 
 static const rs_pattern_step wavefront[] = {
-    {RECEIVE(0, EAST), .adapt = inner_neighbour},
-    {RECEIVE(0, SOUTH), .adapt = inner_neighbour},
-    {COMPUTE("sweep_forward", WORK / 2), .delayable = true},
-    {SEND(EAST, FACE_BYTES), .adapt = inner_neighbour},
-    {SEND(SOUTH, FACE_BYTES), .adapt = inner_neighbour},
-    {RECEIVE(0, WEST), .adapt = inner_neighbour},
-    {RECEIVE(0, NORTH), .adapt = inner_neighbour},
-    {COMPUTE("sweep_back", WORK / 2)},
-    {SEND(WEST, FACE_BYTES), .adapt = inner_neighbour},
-    {SEND(NORTH, FACE_BYTES), .adapt = inner_neighbour},
-    {0},
+    {RECEIVE(0, EAST), .adapt = sweep_neighbour},        {RECEIVE(0, SOUTH), .adapt = sweep_neighbour},
+    {COMPUTE("sweep", WORK), .delayable = true},         {SEND(EAST, EDGE_BYTES), .adapt = sweep_neighbour},
+    {SEND(SOUTH, EDGE_BYTES), .adapt = sweep_neighbour}, {0},
 };
 
 static const rs_pattern_step alltoall[] = {
@@ -182,7 +185,7 @@ static const rs_pattern patterns[] = {
     {"halo3d", NULL, "a stencil: exchanges with six neighbours, then a global sum", 3, halo3d, NULL},
     {"ring", NULL, "each rank passes to the next, so a delay travels as a wave", 1, ring, NULL},
     {"master-worker", NULL, "rank 0 hands out tasks, to whoever asks first", 1, worker, master},
-    {"wavefront", NULL, "sweeps across a grid from corner to corner, and back", 2, wavefront, NULL},
+    {"wavefront", NULL, "pipelined sweeps across a grid from corner to corner, and back", 2, wavefront, NULL},
     {"alltoall", "all-to-all", "a Fourier transform: rows, a transposition, columns, and another", 1, alltoall, NULL},
     {"lu", NULL, "a factorisation: one rank broadcasts a panel, and every step is shorter", 1, lu, NULL},
 };

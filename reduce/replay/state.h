@@ -42,10 +42,10 @@ typedef struct rs_rank_state {
     uint32_t heard;
     uint32_t untimed; /* among the awaited */
     uint32_t backlog; /* the length of `unexpected` */
-    rs_transfer_queue pending;
-    rs_transfer_queue awaited;
     rs_transfer_queue posted;
     rs_transfer_queue unexpected;
+    rs_transfer_queue pending;
+    rs_transfer_queue awaited;
 } rs_rank_state;
 
 /* The members that have entered a communicator's current collective. */

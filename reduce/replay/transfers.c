@@ -110,7 +110,7 @@ static void match(rs_simulator *engine, rs_transfer *message, rs_transfer *recei
     settle(engine, receive, passage.arrived);
 }
 
-static rs_transfer *begin(rs_simulator *engine, uint32_t rank)
+static inline rs_transfer *begin(rs_simulator *engine, uint32_t rank)
 {
     const rs_rank_state *state = &engine->ranks[rank];
     const rs_instruction *instruction = &state->instruction;
@@ -129,7 +129,7 @@ static rs_transfer *begin(rs_simulator *engine, uint32_t rank)
     return transfer;
 }
 
-static void emit_transfer(rs_simulator *engine, uint32_t rank, rs_event_kind kind, const rs_transfer *transfer)
+static inline void emit_transfer(rs_simulator *engine, uint32_t rank, rs_event_kind kind, const rs_transfer *transfer)
 {
     rs_simulator_emit(engine, rank,
                       &(rs_event){.kind = kind,

@@ -23,7 +23,7 @@ PATTERNS = {
     "halo3d": ({"compute"}, lambda ranks: 6 * ranks, 1),
     "ring": ({"compute"}, lambda ranks: ranks, 0),
     "master-worker": ({"work", "assign"}, lambda ranks: 2 * (ranks - 1), 0),
-    "wavefront": ({"sweep_forward", "sweep_back"}, lambda ranks: 2 * inner_edges(ranks), 0),
+    "wavefront": ({"sweep"}, inner_edges, 0),
     "alltoall": ({"transform_rows", "transform_columns"}, lambda ranks: 0, 2),
     "lu": ({"factor_panel", "update"}, lambda ranks: 0, 2),
 }
@@ -81,6 +81,12 @@ def test_it_prints_the_events_and_has_a_default_name(rankscape, tmp_path):
 ])
 def test_ranks_send_to_their_neighbours(rankscape, synth, pattern, ranks, sender, neighbours):
     assert receivers(rankscape, synth(pattern, ranks, 1), sender) == neighbours
+
+
+def test_a_wavefront_turns_round_after_sixteen_blocks(rankscape, synth):
+    rows = rankscape.rows(synth("wavefront", 12, 35), "matrix")
+    assert {(row["sender"], row["receiver"]): row["messages"] for row in rows if 0 in (row["sender"], row["receiver"])
+            } == {(0, 1): 19, (0, 4): 19, (1, 0): 16, (4, 0): 16}
 
 
 def test_the_steps_of_lu_shrink(rankscape, synth):
