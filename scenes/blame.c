@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-enum { BLAME_ROWS = 1024 };
+/* Up to a number of ranks each has a row. More share fewer rows, which are still finer than a bar is thick: the wider a
+ * row, the shorter the windows for which the index has its sums ready. */
+enum { MOST_SINGLE_RANKS = 1024, SHARED_ROWS = 256 };
 
 /* Shares of the other ranks that one rank keeps waiting, on average. */
 static const float SERIOUS_SHARE = 0.15F;
@@ -32,7 +34,8 @@ rs_query rs_grid_query(const rs_rank_set *ranks, rs_positions positions, rs_wind
 static rs_blame ask_rows(rs_asker *asker, const rs_rank_set *ranks, const rs_view *view)
 {
     rs_positions shown = rs_view_positions(view);
-    rs_query rows = rs_grid_query(ranks, shown, view->window, BLAME_ROWS, 1);
+    uint32_t wanted = shown.count <= MOST_SINGLE_RANKS ? shown.count : SHARED_ROWS;
+    rs_query rows = rs_grid_query(ranks, shown, view->window, wanted, 1);
     const rs_answer *head = NULL;
     if (rows.first < shown.first) {
         rows.first += rows.ranks_a_row;

@@ -1,7 +1,6 @@
 #include "scenes/terrain/land.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "scenes/ticks.h"
 
@@ -27,10 +26,11 @@ static double *waiting_swing(const rs_answer *answer)
     uint32_t columns = answer->query.columns;
     double *swing = RS_NEW(double, columns);
     double mean = 0;
-    for (size_t index = 0; index < (size_t)answer->query.rows * columns; index++) {
-        swing[index % columns] += answer->cells[index].caused;
-        mean += answer->cells[index].caused / (double)columns;
-    }
+    for (size_t row = 0; row < answer->query.rows; row++)
+        for (uint32_t column = 0; column < columns; column++)
+            swing[column] += answer->cells[row * columns + column].caused;
+    for (uint32_t column = 0; column < columns; column++)
+        mean += swing[column] / columns;
     for (uint32_t column = 0; column < columns; column++)
         swing[column] -= mean;
     return swing;
@@ -72,8 +72,15 @@ static uint32_t period_start(const rs_land *land, uint32_t column)
     return RS_MIN(column - RS_MIN(column, land->period / 2), land->query.columns - land->period);
 }
 
-/* A bell of whole periods, as weights that sum to 1 over the columns from *first up to *end. */
-static void weigh(const rs_land *land, uint32_t sample, float *weights, uint32_t *first, uint32_t *end)
+/* Weights that sum to 1 over the columns from `first` up to `end`. */
+typedef struct kernel {
+    float *weights; /* for all columns */
+    uint32_t first;
+    uint32_t end;
+} kernel;
+
+/* A bell of whole periods. */
+static kernel kernel_of(const rs_land *land, uint32_t sample)
 {
     uint32_t columns = land->query.columns;
     float middle = (float)sample / FINE_COLUMNS * (float)columns;
@@ -81,7 +88,7 @@ static void weigh(const rs_land *land, uint32_t sample, float *weights, uint32_t
     uint32_t low = (uint32_t)fmaxf(middle - 3 * spread, 0);
     uint32_t high = RS_MIN((uint32_t)(middle + 3 * spread), columns - 1);
     float total = 0;
-    memset(weights, 0, columns * sizeof(float));
+    float *weights = RS_NEW(float, columns);
     for (uint32_t column = low; column <= high; column++) {
         float away = ((float)column + 0.5F - middle) / spread;
         float weight = expf(-away * away / 2);
@@ -90,39 +97,58 @@ static void weigh(const rs_land *land, uint32_t sample, float *weights, uint32_t
             period[offset] += weight;
         total += weight * (float)land->period;
     }
-    *first = period_start(land, low);
-    *end = period_start(land, high) + land->period;
-    for (uint32_t column = *first; column < *end; column++)
+    kernel bell = {weights, period_start(land, low), period_start(land, high) + land->period};
+    for (uint32_t column = bell.first; column < bell.end; column++)
         weights[column] /= total;
+    return bell;
 }
 
-static void smooth_sample(rs_land *land, const rs_answer *answer, uint32_t sample, float *weights)
+/* `busy` lists the columns of the row in which it causes any waiting, which in most rows are few. */
+static void smooth_row(rs_land *land, const rs_cell *cells, uint32_t row, const kernel *bells, uint32_t *busy)
 {
-    uint32_t columns = answer->query.columns;
-    uint32_t first = 0;
-    uint32_t end = 0;
-    weigh(land, sample, weights, &first, &end);
-    for (uint32_t row = 0; row < answer->query.rows; row++) {
-        const rs_cell *cells = &answer->cells[(size_t)row * columns];
-        size_t index = row * SAMPLES + sample;
-        float heaviest = 0;
-        land->culprits[index] = RS_NONE;
-        for (uint32_t column = first; column < end; column++) {
-            float part = weights[column] * cells[column].caused_peak;
-            land->caused[index] += part;
-            if (part > heaviest) {
-                heaviest = part;
-                land->culprits[index] = cells[column].culprit;
-            }
-        }
+    uint32_t count = 0;
+    for (uint32_t column = 0; column < land->query.columns; column++) {
+        busy[count] = column;
+        count += cells[column].caused_peak > 0;
     }
+    uint32_t first = 0;
+    for (uint32_t sample = 0; sample < SAMPLES; sample++) {
+        const kernel *bell = &bells[sample];
+        while (first < count && busy[first] < bell->first)
+            first++;
+        float sum = 0;
+        float heaviest = 0;
+        uint32_t culprit = RS_NONE;
+        for (uint32_t index = first; index < count && busy[index] < bell->end; index++) {
+            const rs_cell *cell = &cells[busy[index]];
+            float part = bell->weights[busy[index]] * cell->caused_peak;
+            sum += part;
+            culprit = part > heaviest ? cell->culprit : culprit;
+            heaviest = RS_MAX(part, heaviest);
+        }
+        land->caused[row * SAMPLES + sample] = sum;
+        land->culprits[row * SAMPLES + sample] = culprit;
+    }
+}
+
+static void smooth(rs_land *land, const rs_answer *answer)
+{
+    kernel bells[SAMPLES];
+    for (uint32_t sample = 0; sample < SAMPLES; sample++)
+        bells[sample] = kernel_of(land, sample);
+    uint32_t *busy = RS_NEW(uint32_t, land->query.columns);
+    for (uint32_t row = 0; row < land->query.rows; row++)
+        smooth_row(land, &answer->cells[(size_t)row * land->query.columns], row, bells, busy);
+    free(busy);
+    for (uint32_t sample = 0; sample < SAMPLES; sample++)
+        free(bells[sample].weights);
 }
 
 static void choose_scale(rs_land *land, float serious)
 {
     float highest = serious;
     for (size_t index = 0; index < (size_t)land->query.rows * SAMPLES; index++)
-        highest = fmaxf(highest, land->caused[index]);
+        highest = RS_MAX(highest, land->caused[index]);
     land->step = (float)rs_round_step(highest / HEIGHT_STEPS);
     land->top = highest;
 }
@@ -164,12 +190,15 @@ static rs_land_mesh make_mesh(const rs_land *land, uint32_t columns, uint32_t ro
 {
     rs_land_mesh mesh = {columns + 1, rows + 1, even_places(columns + 1), even_places(rows + 1)};
     mesh.heights = RS_NEW(float, mesh.columns *mesh.rows);
+    uint32_t samples[SAMPLES];
+    for (uint32_t column = 0; column < mesh.columns; column++)
+        samples[column] = sample_at(mesh.column_at[column]);
     for (uint32_t line = 0; line < mesh.rows; line++) {
         float *heights = &mesh.heights[line * mesh.columns];
         for (uint32_t row = 0; row < land->query.rows; row++) {
             float share = ridge_profile(land, row, mesh.row_at[line], 0.5F / (float)rows) / land->top;
             for (uint32_t column = 0; share > 0 && column < mesh.columns; column++) {
-                float height = share * land->caused[row * SAMPLES + sample_at(mesh.column_at[column])];
+                float height = share * land->caused[row * SAMPLES + samples[column]];
                 heights[column] = RS_MAX(heights[column], height);
             }
         }
@@ -188,10 +217,7 @@ void rs_land_shape(rs_land *land, const rs_answer *answer, float serious)
     land->spread = fmaxf(SPREAD_A_PERIOD * (float)land->period / (float)land->query.columns, LEAST_SPREAD);
     land->caused = RS_NEW(float, land->query.rows *SAMPLES);
     land->culprits = RS_NEW(uint32_t, land->query.rows * SAMPLES);
-    float *weights = RS_NEW(float, land->query.columns);
-    for (uint32_t sample = 0; sample < SAMPLES; sample++)
-        smooth_sample(land, answer, sample, weights);
-    free(weights);
+    smooth(land, answer);
     choose_scale(land, serious);
     land->fine = make_mesh(land, FINE_COLUMNS, FINE_ROWS);
     land->coarse = make_mesh(land, COARSE_COLUMNS, COARSE_ROWS);
