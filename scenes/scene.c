@@ -48,7 +48,6 @@ rs_legend rs_scene_legend(const rs_view *view)
         .colors = {palette->states[RS_STATE_COMPUTING], palette->states[RS_STATE_WAITING]},
         .state = RS_STATES,
     };
-    view->scene->methods->legend(palette, &legend);
     legend.entries[legend.count++] = (rs_legend_entry){
         .name = "Abnormal",
         .meaning = "A visit far longer than its like: larger if worse, hollow if the rank does it often",
@@ -56,5 +55,6 @@ rs_legend rs_scene_legend(const rs_view *view)
         .state = RS_STATES,
         .shape = RS_LEGEND_DIAMOND,
     };
+    view->scene->methods->legend(palette, &legend);
     return legend;
 }

@@ -2,7 +2,7 @@
 #include "app/panels/sections.h"
 
 static const float ROW_HEIGHT = 22;
-static const float BETWEEN_ENTRIES = 14;
+static const float BETWEEN_ENTRIES = 10;
 static const float SAMPLE_WIDTH = 12;
 
 /* Sets the entries like words in a paragraph, from the column's top. Returns the height that they take. */
