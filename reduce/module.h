@@ -17,7 +17,10 @@ typedef enum rs_feed {
     RS_FEED_STATES,      /* rs_state_row */
     RS_FEED_MESSAGES,    /* rs_message_row, as sent */
     RS_FEED_COLLECTIVES, /* rs_collective_row */
-    RS_FEEDS,
+    /* rs_digest_row. A module that needs these gets them in place of most of its visits and states, so that its cost
+     * hardly grows with the events. */
+    RS_FEED_VISIT_DIGESTS,
+    RS_FEED_STATE_DIGESTS,
 } rs_feed;
 
 #define RS_NEEDS(input) (1U << RS_FEED_##input)

@@ -1,7 +1,7 @@
 #include "reduce/pipeline.h"
 
 #include "base/parallel.h"
-#include "trace/store/track.h"
+#include "trace/store/digests.h"
 
 enum { SHARDS_A_THREAD = 8, STREAMED_ROWS = 4096 };
 
@@ -59,13 +59,32 @@ static void clip(rs_interval_row *row, rs_window window)
     row->start = RS_MAX(row->start, window.from);
 }
 
-static bool feed_track(const feed *to, rs_feed input, rs_track track)
+/* Feeds the digests of the pages from *number on, as far as there are such, and steps over those pages. */
+static bool feed_digests(const feed *to, const rs_track *track, rs_cursor *digests, uint64_t *number)
+{
+    rs_feed input = track->kind == RS_TRACK_LANE ? RS_FEED_VISIT_DIGESTS : RS_FEED_STATE_DIGESTS;
+    if (!digests || !(to->host->job->module->needs & 1U << input))
+        return true;
+    for (uint64_t pages; (pages = rs_digest_find(digests, track, *number, to->host->reduction.window));
+         *number += pages) {
+        const rs_digest_row *row = rs_cursor_row(digests);
+        for (int64_t key = row->key; row && row->key == key; row = rs_cursor_next(digests))
+            if (!deliver(to, input, row, 1))
+                return false;
+    }
+    return true;
+}
+
+/* `digests` may be null. */
+static bool feed_track(const feed *to, rs_feed input, rs_track track, rs_cursor *digests)
 {
     const host *self = to->host;
     rs_window window = self->reduction.window;
     bool intervals = rs_track_holds_intervals(track.kind);
     rs_page page;
     for (uint64_t number = rs_track_seek(&track, window.from, 0); number < track.pages; number++) {
+        if (!feed_digests(to, &track, digests, &number))
+            return false;
         rs_track_read(&track, number, RS_ALL_COLUMNS, &page);
         size_t first = 0;
         size_t end = page.count;
@@ -97,26 +116,30 @@ static bool feed_totals(const feed *to, uint32_t location)
     return deliver(to, RS_FEED_TOTALS, &totals, 1);
 }
 
+/* `depth` names a lane, or is RS_NONE for the states. */
+static bool feed_intervals(const feed *to, uint32_t location, uint32_t depth)
+{
+    rs_index *index = to->host->job->index;
+    rs_cursor digests;
+    rs_cursor_prepare(&digests, rs_track_of_digests(index, location, depth));
+    if (depth == RS_NONE)
+        return feed_track(to, RS_FEED_STATES, rs_track_of(index, location, RS_TRACK_STATES), &digests);
+    return feed_track(to, RS_FEED_VISITS, rs_track_of_lane(index, location, depth), &digests);
+}
+
 static bool feed_location(const feed *to, uint32_t location)
 {
-    static const struct {
-        rs_feed input;
-        rs_track_kind track;
-    } tracks[] = {
-        {RS_FEED_STATES, RS_TRACK_STATES},
-        {RS_FEED_MESSAGES, RS_TRACK_SENT},
-        {RS_FEED_COLLECTIVES, RS_TRACK_COLLECTIVES},
-    };
     rs_index *index = to->host->job->index;
     unsigned needs = to->host->job->module->needs;
-    for (uint32_t depth = 0; (needs & RS_NEEDS(VISITS)) && depth < index->locations[location].lane_count; depth++)
-        if (!feed_track(to, RS_FEED_VISITS, rs_track_of_lane(index, location, depth)))
-            return false;
-    for (size_t track = 0; track < RS_COUNT(tracks); track++)
-        if ((needs & 1U << tracks[track].input) &&
-            !feed_track(to, tracks[track].input, rs_track_of(index, location, tracks[track].track)))
-            return false;
-    return true;
+    bool fed = !(needs & RS_NEEDS(STATES)) || feed_intervals(to, location, RS_NONE);
+    for (uint32_t depth = 0; fed && (needs & RS_NEEDS(VISITS)) && depth < index->locations[location].lane_count;
+         depth++)
+        fed = feed_intervals(to, location, depth);
+    if (fed && (needs & RS_NEEDS(MESSAGES)))
+        fed = feed_track(to, RS_FEED_MESSAGES, rs_track_of(index, location, RS_TRACK_SENT), NULL);
+    if (fed && (needs & RS_NEEDS(COLLECTIVES)))
+        fed = feed_track(to, RS_FEED_COLLECTIVES, rs_track_of(index, location, RS_TRACK_COLLECTIVES), NULL);
+    return fed;
 }
 
 static bool run_shard(void *context, size_t shard, unsigned worker, rs_error *error)

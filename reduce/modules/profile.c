@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "reduce/module.h"
+#include "trace/store/digests.h"
 
 typedef struct entry {
     rs_time_sum total; /* of the visits' lengths */
@@ -57,27 +58,35 @@ static entry *entry_of(profile *self, uint32_t rank, uint32_t region)
     return &self->entries.items[*place - 1];
 }
 
+static inline void add_visits(entry *sums, const rs_digest_row *visits)
+{
+    sums->visits += (uint64_t)visits->count;
+    sums->calls += (uint64_t)(visits->count + visits->folded);
+    sums->total += visits->total;
+    sums->inclusive += visits->total - visits->recursive;
+    sums->shortest = RS_MIN(sums->shortest, visits->shortest);
+    sums->longest = RS_MAX(sums->longest, visits->longest);
+}
+
 static void consume(void *state, const rs_reduction *job, const rs_batch *batch, rs_table *table)
 {
     profile *self = state;
     prepare(self, rs_index_summary(job->index)->region_count);
     uint32_t rank = by_rank(job) ? batch->rank : 0;
-    if (batch->input == RS_FEED_STATES) {
-        const rs_state_row *rows = batch->rows;
-        for (size_t row = 0; row < batch->count; row++)
-            entry_of(self, rank, (uint32_t)rows[row].region)->exclusive += rows[row].interval.length;
-        return;
-    }
-    const rs_visit_row *rows = batch->rows;
-    for (const rs_visit_row *visit = rows; visit < rows + batch->count; visit++) {
-        entry *sums = entry_of(self, rank, (uint32_t)visit->region);
-        rs_time length = visit->interval.length;
-        sums->visits++;
-        sums->calls += 1 + (uint64_t)visit->folded;
-        sums->total += length;
-        sums->inclusive += visit->recursive ? 0 : length;
-        sums->shortest = RS_MIN(sums->shortest, length);
-        sums->longest = RS_MAX(sums->longest, length);
+    const rs_state_row *states = batch->rows;
+    const rs_visit_row *visits = batch->rows;
+    const rs_digest_row *digests = batch->rows;
+    for (size_t row = 0; row < batch->count; row++) {
+        if (batch->input == RS_FEED_STATES) {
+            entry_of(self, rank, (uint32_t)states[row].region)->exclusive += states[row].interval.length;
+        } else if (batch->input == RS_FEED_VISITS) {
+            rs_digest_row visit = rs_digest_of_visit(&visits[row]);
+            add_visits(entry_of(self, rank, (uint32_t)visit.region), &visit);
+        } else if (batch->input == RS_FEED_STATE_DIGESTS) {
+            entry_of(self, rank, (uint32_t)digests[row].region)->exclusive += digests[row].total;
+        } else {
+            add_visits(entry_of(self, rank, (uint32_t)digests[row].region), &digests[row]);
+        }
     }
 }
 
@@ -150,7 +159,7 @@ const rs_module rs_module_profile = {
     .name = "profile",
     .help = "calls and time for each region, the most exclusive time first",
     .options = options,
-    .needs = RS_NEEDS(VISITS) | RS_NEEDS(STATES),
+    .needs = RS_NEEDS(VISITS) | RS_NEEDS(STATES) | RS_NEEDS(VISIT_DIGESTS) | RS_NEEDS(STATE_DIGESTS),
     .state_size = sizeof(profile),
     .describe = describe,
     .consume = consume,

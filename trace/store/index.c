@@ -35,8 +35,9 @@ static bool find_catalogue(rs_index *index)
     index->texts = section(index, RS_SECTION_TEXTS, 1, 1);
     index->bands = section(index, RS_SECTION_BANDS, 0, sizeof *index->bands);
     index->tiles = section(index, RS_SECTION_TILES, 0, sizeof *index->tiles);
+    index->digests = section(index, RS_SECTION_DIGESTS, 0, sizeof *index->digests);
     return index->ranks && index->locations && index->lanes && index->regions && index->texts && index->bands &&
-           index->tiles;
+           index->tiles && index->digests;
 }
 
 rs_index *rs_index_map(int descriptor, uint64_t identity)

@@ -19,6 +19,7 @@ typedef struct rs_index {
     const char *texts;
     const rs_band_record *bands;
     const rs_track_record *tiles;
+    const rs_track_record *digests;
     atomic_bool damaged;
 } rs_index;
 

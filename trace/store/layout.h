@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 4 };
+enum { RS_INDEX_VERSION = 5 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -60,6 +60,7 @@ typedef enum rs_section {
     RS_SECTION_TEXTS,     /* strings, each with its zero */
     RS_SECTION_BANDS,     /* rs_band_record */
     RS_SECTION_TILES,     /* rs_track_record */
+    RS_SECTION_DIGESTS,   /* rs_track_record: for each location, of its states and then of its lanes */
     RS_SECTIONS,
 } rs_section;
 
@@ -85,6 +86,11 @@ typedef struct rs_index_header {
 _Static_assert(sizeof(rs_directory_entry) == 64, "an entry is one cache line");
 _Static_assert(sizeof(rs_location_record) == 48 + 16 * RS_FIXED_TRACKS, "records have no padding");
 _Static_assert(sizeof(rs_summary) == 104 + 8 * RS_PROBLEM_COUNT, "the summary has no padding");
+
+static inline uint64_t rs_first_digest(const rs_location_record *record, uint32_t location)
+{
+    return record->first_lane + location;
+}
 
 uint64_t rs_index_check(const void *bytes, size_t size);
 

@@ -15,6 +15,7 @@ typedef enum rs_track_kind {
     RS_TRACK_COLLECTIVES, /* rs_collective_row */
     /* Intervals again. A location has one lane for each depth of its calls. */
     RS_TRACK_LANE,     /* rs_visit_row */
+    RS_TRACK_DIGESTS,  /* rs_digest_row, beside the states and each lane */
                        /* These two belong to no location. */
     RS_TRACK_TILES,    /* rs_tile_row */
     RS_TRACK_ABNORMAL, /* rs_abnormal_row, for the whole trace and by falling excess, not by time */
@@ -89,6 +90,18 @@ typedef struct rs_collective_row {
     int64_t instance; /* counts up from 0 on each communicator */
 } rs_collective_row;
 
+/* One region's sums over a run of visits, or of states, which have only a total. */
+typedef struct rs_digest_row {
+    int64_t key;
+    int64_t region;
+    int64_t count;
+    int64_t folded;
+    rs_time total;
+    rs_time recursive; /* the part of the total within another visit to the region */
+    rs_time shortest;
+    rs_time longest;
+} rs_digest_row;
+
 /* What a mix of ranks adds up. The first measures are the time in each rs_activity. */
 typedef enum rs_measure {
     RS_MEASURE_TONE = RS_SUM_AMOUNT, /* time computing, times its tone */
@@ -122,11 +135,11 @@ typedef struct rs_abnormal_row {
 static inline size_t rs_track_columns(rs_track_kind kind)
 {
     static const size_t columns[] = {
-        [RS_TRACK_STATES] = RS_COLUMNS_OF(rs_state_row),      [RS_TRACK_WAITS] = RS_COLUMNS_OF(rs_wait_row),
-        [RS_TRACK_CAUSED] = RS_COLUMNS_OF(rs_interval_row),   [RS_TRACK_SENT] = RS_COLUMNS_OF(rs_message_row),
-        [RS_TRACK_RECEIVED] = RS_COLUMNS_OF(rs_message_row),  [RS_TRACK_COLLECTIVES] = RS_COLUMNS_OF(rs_collective_row),
-        [RS_TRACK_LANE] = RS_COLUMNS_OF(rs_visit_row),        [RS_TRACK_TILES] = RS_COLUMNS_OF(rs_tile_row),
-        [RS_TRACK_ABNORMAL] = RS_COLUMNS_OF(rs_abnormal_row),
+        [RS_TRACK_STATES] = RS_COLUMNS_OF(rs_state_row),     [RS_TRACK_WAITS] = RS_COLUMNS_OF(rs_wait_row),
+        [RS_TRACK_CAUSED] = RS_COLUMNS_OF(rs_interval_row),  [RS_TRACK_SENT] = RS_COLUMNS_OF(rs_message_row),
+        [RS_TRACK_RECEIVED] = RS_COLUMNS_OF(rs_message_row), [RS_TRACK_COLLECTIVES] = RS_COLUMNS_OF(rs_collective_row),
+        [RS_TRACK_LANE] = RS_COLUMNS_OF(rs_visit_row),       [RS_TRACK_DIGESTS] = RS_COLUMNS_OF(rs_digest_row),
+        [RS_TRACK_TILES] = RS_COLUMNS_OF(rs_tile_row),       [RS_TRACK_ABNORMAL] = RS_COLUMNS_OF(rs_abnormal_row),
     };
     return columns[kind];
 }

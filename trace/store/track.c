@@ -32,6 +32,12 @@ rs_track rs_track_of_tiles(rs_index *index, uint64_t band, unsigned level)
                                                     : &(rs_track_record){0});
 }
 
+rs_track rs_track_of_digests(rs_index *index, uint32_t location, uint32_t depth)
+{
+    uint64_t place = rs_first_digest(&index->locations[location], location) + (depth == RS_NONE ? 0 : 1 + depth);
+    return from_record(index, RS_TRACK_DIGESTS, &index->digests[place]);
+}
+
 rs_track rs_track_of_abnormal(rs_index *index)
 {
     return from_record(index, RS_TRACK_ABNORMAL, &index->header->abnormal);

@@ -14,7 +14,8 @@ typedef struct rs_track {
 
 rs_track rs_track_of(rs_index *index, uint32_t location, rs_track_kind kind);
 rs_track rs_track_of_lane(rs_index *index, uint32_t location, uint32_t depth);
-rs_track rs_track_of_tiles(rs_index *index, uint64_t band, unsigned level); /* empty if that level is not kept */
+rs_track rs_track_of_tiles(rs_index *index, uint64_t band, unsigned level);       /* empty if that level is not kept */
+rs_track rs_track_of_digests(rs_index *index, uint32_t location, uint32_t depth); /* RS_NONE: of the states */
 rs_track rs_track_of_abnormal(rs_index *index);
 
 /* The last page that begins before `time`, or else the first. No row before it reaches that time. The search starts
@@ -59,6 +60,13 @@ typedef struct rs_cursor {
     size_t row;
     rs_page rows;
 } rs_cursor;
+
+/* Stands at no row, and reads nothing until it is opened. */
+static inline void rs_cursor_prepare(rs_cursor *cursor, rs_track track)
+{
+    cursor->track = track;
+    cursor->row = cursor->rows.count = 0;
+}
 
 /* Stands at the first row that begins at `time` or later, or ends after it. */
 void rs_cursor_open(rs_cursor *cursor, rs_track track, rs_time time);

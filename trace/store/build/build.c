@@ -80,6 +80,7 @@ static const stage measuring_stage = {"finding abnormal visits", 0.79, rs_stage_
 static const stage overview_stages[] = {
     {"finding abnormal visits", 0.83, rs_stage_find_abnormal, BY_LOCATION},
     {"finding abnormal visits", 0.83, rs_stage_keep_abnormal, WHOLE, STREAM(ABNORMAL)},
+    {"summing up", 0.87, rs_stage_digest, BY_LOCATION},
     {"summing up", 1, rs_stage_tile, BY_BAND},
 };
 
@@ -280,13 +281,16 @@ static bool write_tracks(rs_builder *builder, const rs_build_parameters *paramet
 static bool write_overview(rs_builder *builder, rs_error *error)
 {
     builder->lengths = rs_lengths_create();
+    builder->digest_count =
+        builder->location_count + builder->header.sections[RS_SECTION_LANES].size / sizeof(rs_track_record);
+    builder->digests = RS_NEW(rs_track_record, builder->digest_count);
     builder->bands = RS_NEW(rs_band_tiles, rs_band_count(builder->definitions.rank_count));
     if (!run_stage(builder, &measuring_stage, error))
         return false;
     rs_lengths_conclude(builder->lengths);
     if (!run_stages(builder, overview_stages, RS_COUNT(overview_stages), error))
         return false;
-    rs_builder_catalogue_bands(builder);
+    rs_builder_catalogue_overview(builder);
     return rs_index_sound(builder->index, error) && map_again(builder, error);
 }
 
@@ -303,6 +307,7 @@ static void release(rs_builder *builder)
         rs_extent_release(&builder->workers[worker].extent);
     rs_index_destroy(&builder->index);
     free(builder->bands);
+    free(builder->digests);
     free(builder->lengths);
     if (builder->trace)
         builder->format->close(builder->trace);

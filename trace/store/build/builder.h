@@ -65,6 +65,8 @@ struct rs_builder {
     rs_index *index;
     struct rs_lengths *lengths;
     rs_band_tiles *bands;
+    rs_track_record *digests;
+    uint64_t digest_count;
 
     rs_index_file file;
     rs_sorter *streams[RS_STREAMS];
@@ -118,9 +120,12 @@ void rs_lengths_conclude(struct rs_lengths *lengths);
 rs_stage_task rs_stage_find_abnormal;
 rs_stage_task rs_stage_keep_abnormal;
 
+/* digesting.c, by location. */
+rs_stage_task rs_stage_digest;
+
 /* tiling.c, by band. */
 rs_stage_task rs_stage_tile;
 
 /* catalogue.c. Each writes its sections and the header, after which the file can be mapped as an index. */
-void rs_builder_catalogue_bands(rs_builder *builder);
+void rs_builder_catalogue_overview(rs_builder *builder);
 void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, const char *path);

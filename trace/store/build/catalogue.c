@@ -144,13 +144,15 @@ void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, cons
     write_locations(builder, &names, header->sections);
     header->sections[RS_SECTION_REGIONS] = write_regions(builder, &names);
     header->sections[RS_SECTION_TEXTS] = write_section(&builder->file, names.bytes.items, names.bytes.count);
-    header->sections[RS_SECTION_BANDS] = header->sections[RS_SECTION_TILES] = write_section(&builder->file, NULL, 0);
+    rs_section_record empty = write_section(&builder->file, NULL, 0);
+    for (size_t later = RS_SECTION_BANDS; later < RS_SECTIONS; later++)
+        header->sections[later] = empty;
     RS_ARRAY_RELEASE(names.bytes);
     rs_map_release(&names.offsets);
     write_header(builder);
 }
 
-void rs_builder_catalogue_bands(rs_builder *builder)
+void rs_builder_catalogue_overview(rs_builder *builder)
 {
     flush_workers(builder);
     uint64_t count = rs_band_count(builder->definitions.rank_count);
@@ -165,6 +167,8 @@ void rs_builder_catalogue_bands(rs_builder *builder)
     builder->header.sections[RS_SECTION_BANDS] = write_section(&builder->file, bands, count * sizeof *bands);
     builder->header.sections[RS_SECTION_TILES] =
         write_section(&builder->file, tracks.items, tracks.count * sizeof(rs_track_record));
+    builder->header.sections[RS_SECTION_DIGESTS] =
+        write_section(&builder->file, builder->digests, builder->digest_count * sizeof(rs_track_record));
     RS_ARRAY_RELEASE(tracks);
     free(bands);
     write_header(builder);
