@@ -1,1 +1,1 @@
-suites += {'store': [files('abnormal.c','sorter.c', 'visits.c', 'waits.c'), [support_dep]]}
+suites += {'store': [files('abnormal.c','limits.c', 'sorter.c', 'visits.c', 'waits.c'), [support_dep]]}

@@ -81,7 +81,7 @@ rs_event joining(rs_collective_kind kind, uint32_t position, uint32_t members, u
                       .request = request};
 }
 
-static void write_recording(script *run)
+const char *script_write(script *run)
 {
     static unsigned written;
     char name[32];
@@ -95,12 +95,13 @@ static void write_recording(script *run)
     sound = sound && rs_log_writer_commit(writer, &error);
     cr_assert(sound, "%s", error.message);
     rs_log_writer_destroy(&writer);
+    return run->path;
 }
 
 void script_open(script *run, const rs_store_options *options)
 {
     if (!run->path)
-        write_recording(run);
+        script_write(run);
     rs_store_options chosen = options ? *options : (rs_store_options){0};
     if (!chosen.index_folder)
         chosen.index_folder = scratch_path("indexes");

@@ -39,7 +39,10 @@ rs_event receiving(uint32_t peer, int32_t tag, uint64_t request);
 rs_event on_request(rs_event_kind kind, uint64_t request);
 rs_event joining(rs_collective_kind kind, uint32_t position, uint32_t members, uint32_t root, uint64_t request);
 
-/* `options` may be null. */
+/* Returns the recording's path. */
+const char *script_write(script *run);
+
+/* Writes the recording if that has not been done. `options` may be null. */
 void script_open(script *run, const rs_store_options *options);
 void script_release(script *run);
 
