@@ -10,6 +10,17 @@ static void wake(void *context)
     sem_post(context);
 }
 
+static rs_asker *asker_of(const ring *twin, sem_t *woken)
+{
+    sem_init(woken, 0, 0);
+    return rs_asker_create(&(rs_asker_parameters){twin->run.source, false, wake, woken});
+}
+
+static rs_query grid_of(const ring *twin)
+{
+    return (rs_query){RS_QUERY_GRID, {0, twin->duration}, &twin->run.ranks, .count = 4, .rows = 4, .columns = 10};
+}
+
 static const rs_answer *settle(rs_asker *asker, sem_t *woken, const rs_query *query)
 {
     for (;;) {
@@ -25,9 +36,8 @@ Test(asker, the_last_answer_stands_in_until_the_newest_query_is_answered, .timeo
 {
     ring twin = ring_create(1, 4, 200, NULL);
     sem_t woken;
-    sem_init(&woken, 0, 0);
-    rs_asker *asker = rs_asker_create(&(rs_asker_parameters){twin.run.source, false, wake, &woken});
-    rs_query query = {RS_QUERY_GRID, {0, twin.duration}, &twin.run.ranks, .count = 4, .rows = 4, .columns = 10};
+    rs_asker *asker = asker_of(&twin, &woken);
+    rs_query query = grid_of(&twin);
     cr_assert_null(rs_asker_get(asker, "grid", 0, &query));
     cr_assert_eq(settle(asker, &woken, &query)->query.columns, 10);
 
@@ -57,7 +67,7 @@ Test(asker, a_digest_replaces_the_cells_and_follows_its_manner, .timeout = 120)
 {
     ring twin = ring_create(1, 4, 20, NULL);
     rs_asker *asker = rs_asker_create(&(rs_asker_parameters){.source = twin.run.source, .blocking = true});
-    rs_query query = {RS_QUERY_GRID, {0, twin.duration}, &twin.run.ranks, .count = 4, .rows = 4, .columns = 10};
+    rs_query query = grid_of(&twin);
     for (uint32_t manner = 1; manner <= 2; manner++) {
         rs_asker_begin_frame(asker);
         rs_reply reply = rs_asker_request(asker, &(rs_request){"grid", 0, query, .digest = count_cells, manner});
@@ -78,9 +88,8 @@ Test(asker, a_slow_slot_lags_and_is_answered_without_a_further_frame, .timeout =
 {
     ring twin = ring_create(1, 4, 20, NULL);
     sem_t woken;
-    sem_init(&woken, 0, 0);
-    rs_asker *asker = rs_asker_create(&(rs_asker_parameters){twin.run.source, false, wake, &woken});
-    rs_query query = {RS_QUERY_GRID, {0, twin.duration}, &twin.run.ranks, .count = 4, .rows = 4, .columns = 10};
+    rs_asker *asker = asker_of(&twin, &woken);
+    rs_query query = grid_of(&twin);
     rs_request request = {"grid", 0, query, .digest = dawdle};
     cr_assert_not(rs_asker_request(asker, &request).lagging);
     sem_wait(&woken);
