@@ -51,6 +51,12 @@ static inline rs_time rs_window_overlap(rs_window window, rs_time from, rs_time 
     return RS_MAX(length, 0);
 }
 
+/* The shortest window that holds both. */
+static inline rs_window rs_window_hull(rs_window one, rs_window other)
+{
+    return (rs_window){RS_MIN(one.from, other.from), RS_MAX(one.to, other.to)};
+}
+
 /* Where part `index` begins when the window is cut into `parts` equal parts. */
 static inline rs_time rs_window_edge(rs_window window, uint64_t index, uint64_t parts)
 {

@@ -71,7 +71,6 @@ typedef struct rs_desk {
     rs_search search;
     rs_finder finder;
     rs_tour tour;
-    rs_window profiled; /* a window whose profile was asked for although it takes long */
     rs_digests digests;
     rs_window grabbed; /* the visible window when a drag of the overview began */
     bool helping;

@@ -1,7 +1,6 @@
 /* The regions that take the most time in the visible window. */
 #include <string.h>
 
-#include "app/panels/button.h"
 #include "app/panels/sections.h"
 
 enum { FEWEST_ROWS = 6 };
@@ -10,8 +9,7 @@ static const float ROW_HEIGHT = 26;
 static const float TIME_WIDTH = 66;
 static const float SHARE_WIDTH = 44;
 static const float METER_HEIGHT = 2;
-static const double LEAST_SHARE = 1e-3;        /* that is worth a figure */
-static const double MOST_EVENTS_UNASKED = 1e8; /* a profile reads them all, on every core */
+static const double LEAST_SHARE = 1e-3; /* that is worth a figure */
 
 /* A table names its regions, and colours need their numbers. */
 static void identify_regions(rs_desk *desk, const rs_answer *profile)
@@ -74,31 +72,9 @@ static void show_row(rs_ui *ui, rs_desk *desk, const rs_answer *profile, size_t 
     rs_pen_write(ui, rs_pen_plain(ui, RS_TYPE_SMALL), box, region.name);
 }
 
-/* True if the profile would take long and has not been asked for. The section then offers it. */
-static bool offer_profile(rs_ui *ui, rs_desk *desk, rs_box *heading, rs_box *column)
-{
-    const rs_summary *summary = rs_source_summary(desk->source);
-    rs_window window = desk->examined;
-    double events = (double)summary->events * desk->ranks->count / summary->rank_count *
-                    (double)(window.to - window.from) / (double)RS_MAX(summary->duration, 1);
-    if (events <= MOST_EVENTS_UNASKED || (desk->profiled.from == window.from && desk->profiled.to == window.to))
-        return false;
-    rs_button compute = {
-        .name = "compute", .text = "Compute", .look = RS_BUTTON_RAISED, .tip = "Read them in the background"};
-    if (rs_button_right(ui, heading, &compute))
-        desk->profiled = window;
-    char text[4 * sizeof(rs_label)];
-    snprintf(text, sizeof text, "This takes reading about %s million events. Zoom in, or compute it.",
-             rs_label_count((uint64_t)(events / 1e6)).text);
-    rs_section_remark(ui, column, text);
-    return true;
-}
-
 void rs_section_profile(rs_ui *ui, rs_desk *desk, rs_box *column)
 {
     rs_box heading = rs_section_heading(ui, column, "Profile");
-    if (offer_profile(ui, desk, &heading, column))
-        return;
     rs_query query = {.kind = RS_QUERY_MODULE, .limit = RS_PROFILE_ROWS, .module = "profile"};
     const rs_answer *profile = rs_section_ask(ui, desk, "profile panel", query, &heading);
     rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), heading, "own time, all ranks");

@@ -46,7 +46,8 @@ static void match(rs_desk *desk)
     for (fit wanted = 0; wanted < FITS; wanted++)
         for (uint32_t region = RS_FIRST_NAMED_REGION; region < regions && search->match_count < RS_SEARCH_MATCHES;
              region++)
-            if (fit_of(rs_source_region(desk->source, region).name, search->text) == wanted)
+            if (rs_source_region(desk->source, region).visited &&
+                fit_of(rs_source_region(desk->source, region).name, search->text) == wanted)
                 search->matches[search->match_count++] = (rs_match){RS_NONE, region};
 }
 

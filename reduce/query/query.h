@@ -27,8 +27,8 @@ typedef enum rs_query_kind {
     RS_QUERY_MESSAGES,
     /* location -> spans: the visits that hold the instant window.from, outermost first, then the state at it. */
     RS_QUERY_POINT,
-    /* ranks, module, option, limit -> table: the first rows of the module's table. It reads every event in the
-     * window unless the module needs only totals, as `efficiency` and `ranks` do. */
+    /* ranks, module, option, limit -> table: the first rows of the module's table. The cost of `profile`, `efficiency`
+     * and `ranks` follows the ranks; the others read every message in the window. */
     RS_QUERY_MODULE,
     /* ranks, first, count, rows, columns, limit -> oddities: the most abnormal state of each cell of that grid that has
      * one, on any of a rank's locations, the worst first. It also reads folds_habits. */
@@ -111,11 +111,6 @@ typedef struct rs_message {
     uint64_t bytes;
     int32_t tag;
 } rs_message;
-
-static inline rs_window rs_window_hull(rs_window one, rs_window other)
-{
-    return (rs_window){RS_MIN(one.from, other.from), RS_MAX(one.to, other.to)};
-}
 
 typedef struct rs_bundle_end {
     uint32_t first; /* positions in the query's ranks */

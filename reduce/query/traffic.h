@@ -60,8 +60,3 @@ static inline bool rs_query_asks_about(const rs_query *query, uint32_t position)
 {
     return position != RS_NONE && position - query->first < query->count;
 }
-
-static inline uint64_t rs_cursor_number(const rs_cursor *cursor)
-{
-    return RS_MIN(cursor->page * RS_PAGE_ROWS + cursor->row, cursor->track.rows);
-}

@@ -5,7 +5,7 @@
 enum { TRACE_SEGMENTS = 96 };
 
 /* In points. */
-enum { PIN_HEIGHT = 22, CALL_OUT_HEIGHT = 52 };
+enum { PIN_HEIGHT = 22, CALL_OUT_HEIGHT = 52, TAG_HALF_WIDTH = 48, TAG_HEIGHT = 24 };
 
 static const float STEM_RADII = 3.5F; /* the height of an abnormal visit's pin, in radii of its head */
 static const float LIFT = 0.02F;      /* of a line on the surface, as a share of the full height, so that it shows */
@@ -30,7 +30,17 @@ static void trace_surface(const rs_terrain *terrain, rs_canvas *canvas, vec2s fr
     }
 }
 
-static void draw_playhead(const rs_terrain *terrain, const rs_shot *shot)
+/* A tag that would touch the call-out gives way to it. */
+static void draw_tag(rs_canvas *canvas, const char *text, rs_point at, rs_box call_out)
+{
+    float reach = TAG_HALF_WIDTH * canvas->scale;
+    rs_box forbidden = {call_out.left - reach, call_out.top, call_out.right + reach,
+                        call_out.bottom + TAG_HEIGHT * canvas->scale};
+    if (!rs_box_holds(forbidden, at.x, at.y))
+        rs_canvas_tag(canvas, text, at, canvas->palette->outline);
+}
+
+static void draw_playhead(const rs_terrain *terrain, const rs_shot *shot, rs_box call_out)
 {
     rs_canvas *canvas = shot->canvas;
     rs_time playhead = shot->view->playback.playhead;
@@ -53,7 +63,7 @@ static void draw_playhead(const rs_terrain *terrain, const rs_shot *shot)
     rs_point flag = rs_orbit_project(&terrain->orbit, corners[terrain->orbit.forward.z < 0 ? 1 : 2].at);
     rs_canvas_group(canvas, "playhead", RS_LAYER_SCREEN, terrain->area);
     if (flag.z > 0 && rs_box_holds(terrain->area, flag.x, flag.y))
-        rs_canvas_tag(canvas, rs_label_within(playhead, terrain->land.query.window).text, flag, color);
+        draw_tag(canvas, rs_label_within(playhead, terrain->land.query.window).text, flag, call_out);
 }
 
 /* Where a place on the surface is on the screen. False if it is out of sight. */
@@ -82,7 +92,8 @@ static float across_of(const rs_terrain *terrain, uint32_t rank)
     return rs_land_across(&terrain->land, rs_rank_set_position(terrain->land.query.ranks, rank));
 }
 
-static void draw_pick(const rs_terrain *terrain, rs_canvas *canvas, const rs_pick *pick, rs_pick_role role)
+static void draw_pick(const rs_terrain *terrain, rs_canvas *canvas, const rs_pick *pick, rs_pick_role role,
+                      rs_box call_out)
 {
     vec2s place = {{rs_land_along(&terrain->land, pick->time), across_of(terrain, pick->rank)}};
     if (pick->kind == RS_PICK_NOTHING || !on_land(place.y))
@@ -97,7 +108,7 @@ static void draw_pick(const rs_terrain *terrain, rs_canvas *canvas, const rs_pic
     rs_point top;
     if (pick->kind != RS_PICK_ODDITY && on_land(place.x) &&
         draw_pin(terrain, canvas, place, selected ? PIN_HEIGHT : 0, &top) && selected)
-        rs_canvas_tag(canvas, rs_arena_format(&canvas->texts, "Rank %u", pick->rank), top, color);
+        draw_tag(canvas, rs_arena_format(&canvas->texts, "Rank %u", pick->rank), top, call_out);
 }
 
 /* Returns the box that it takes. */
@@ -138,8 +149,9 @@ static void draw_abnormal(rs_terrain *terrain, const rs_shot *shot, rs_box call_
 
 void rs_terrain_draw_marks(rs_terrain *terrain, const rs_shot *shot)
 {
-    draw_playhead(terrain, shot);
-    draw_abnormal(terrain, shot, draw_call_out(terrain, shot));
-    draw_pick(terrain, shot->canvas, &shot->frame->hover, RS_PICK_HOVERED);
-    draw_pick(terrain, shot->canvas, &shot->view->selection, RS_PICK_SELECTED);
+    rs_box call_out = draw_call_out(terrain, shot);
+    draw_playhead(terrain, shot, call_out);
+    draw_abnormal(terrain, shot, call_out);
+    draw_pick(terrain, shot->canvas, &shot->frame->hover, RS_PICK_HOVERED, call_out);
+    draw_pick(terrain, shot->canvas, &shot->view->selection, RS_PICK_SELECTED, call_out);
 }

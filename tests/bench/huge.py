@@ -7,7 +7,7 @@ import indexing
 from harness import RANKSCAPE, Bench, size_of
 
 RANKS = 100_000
-ITERATIONS = 250
+ITERATIONS = 257
 EVENTS_AN_ITERATION = 40
 # The recording, the index and the scratch files at their peak, with room to spare.
 DISK_AN_EVENT = 25

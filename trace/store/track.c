@@ -174,7 +174,7 @@ uint64_t rs_track_count_before(const rs_track *track, rs_time time)
     const rs_time *start = rs_cursor_row(&cursor);
     while (start && *start < time)
         start = rs_cursor_next(&cursor);
-    return start ? cursor.page * RS_PAGE_ROWS + cursor.row : track->rows;
+    return rs_cursor_number(&cursor);
 }
 
 static void sum_before(const rs_track *track, rs_time time, uint64_t sums[RS_SUMS])

@@ -83,6 +83,12 @@ static inline const void *rs_cursor_row(const rs_cursor *cursor)
     return cursor->row < cursor->rows.count ? rs_page_row(&cursor->rows, cursor->row) : NULL;
 }
 
+/* How many rows come before the present one. */
+static inline uint64_t rs_cursor_number(const rs_cursor *cursor)
+{
+    return RS_MIN(cursor->page * RS_PAGE_ROWS + cursor->row, cursor->track.rows);
+}
+
 void rs_cursor_turn_page(rs_cursor *cursor);
 
 static inline const void *rs_cursor_next(rs_cursor *cursor)

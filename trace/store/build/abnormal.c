@@ -15,6 +15,7 @@ enum {
     FACTOR = 2,
     TAIL_DIVISOR = 100,
     FEWEST_STATES = 8,
+    HABIT_STATES = 512,
 };
 
 /* Below this, an excess is a cache miss or an interrupt. */
@@ -149,27 +150,50 @@ void rs_lengths_conclude(rs_lengths *lengths)
     }
 }
 
+/* How often a location has been abnormal in one class. */
+typedef struct habit {
+    uint64_t count;
+    double total;
+} habit;
+
+/* A rank that is always slow must not fill the list. Once it has a habit, only what is far worse than that counts. */
+static bool is_news(habit *known, rs_time own)
+{
+    bool news = known->count < HABIT_STATES || (double)own > FACTOR * known->total / (double)known->count;
+    known->count++;
+    known->total += (double)own;
+    return news;
+}
+
+static bool is_abnormal(const rs_builder *builder, const measured *found)
+{
+    return found->own > builder->lengths->threshold[found->class] &&
+           rs_weight_bucket(found->state.interval.weight) != RS_ACTIVITY_GAP &&
+           builder->regions[found->state.region].role == RS_MPI_OTHER;
+}
+
 void rs_stage_find_abnormal(rs_worker *worker, int64_t first, int64_t end)
 {
     rs_builder *builder = worker->builder;
-    const rs_lengths *lengths = builder->lengths;
+    rs_map habits = RS_MAP_OF(habit);
     for (int64_t location = first; location < end && !rs_builder_stopped(builder); location++) {
         walk states;
         begin_walk(&states, builder->index, (uint32_t)location);
         for (measured found; next_state(&states, &found);) {
-            if (found.own <= lengths->threshold[found.class] ||
-                rs_weight_bucket(found.state.interval.weight) == RS_ACTIVITY_GAP ||
-                builder->regions[found.state.region].role != RS_MPI_OTHER)
+            if (!is_abnormal(builder, &found) || !is_news(rs_map_insert(&habits, found.class), found.own))
                 continue;
-            rs_time typical = lengths->typical[found.class];
-            rs_abnormal_row row = {found.state.interval.start + builder->index->header->origin,
-                                   found.state.interval.length,
-                                   location,
-                                   found.state.region,
-                                   found.own - typical,
-                                   typical};
+            rs_time typical = builder->lengths->typical[found.class];
+            rs_abnormal_row row = {
+                .start = found.state.interval.start + builder->index->header->origin,
+                .length = found.state.interval.length,
+                .location = location,
+                .region = found.state.region,
+                .excess = found.own - typical,
+                .typical = typical,
+            };
             rs_worker_emit(worker, RS_STREAM_ABNORMAL, &(rs_ranked_abnormal){0, -row.excess, row});
         }
+        rs_map_release(&habits);
     }
 }
 

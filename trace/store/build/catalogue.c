@@ -98,7 +98,7 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
     rs_tally all = {.extent = {INT64_MAX, INT64_MIN}, .init = INT64_MIN, .finalize = INT64_MIN};
     for (unsigned worker = 0; worker < builder->worker_count; worker++) {
         const rs_tally *tally = &builder->workers[worker].tally;
-        all.extent = (rs_window){RS_MIN(all.extent.from, tally->extent.from), RS_MAX(all.extent.to, tally->extent.to)};
+        all.extent = rs_window_hull(all.extent, tally->extent);
         all.init = RS_MAX(all.init, tally->init);
         all.finalize = RS_MAX(all.finalize, tally->finalize);
         all.inits += tally->inits;

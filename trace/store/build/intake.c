@@ -299,7 +299,6 @@ bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
                        rs_label_count(RS_DEPTH_LIMIT).text);
     if (intake->ranked)
         finish_location(intake, location);
-    worker->tally.extent.from = RS_MIN(worker->tally.extent.from, intake->extent.from);
-    worker->tally.extent.to = RS_MAX(worker->tally.extent.to, intake->extent.to);
+    worker->tally.extent = rs_window_hull(worker->tally.extent, intake->extent);
     return true;
 }
