@@ -92,7 +92,7 @@ static const char *count_text(rs_arena *texts, const rs_answer *answer)
     if (answer->total == 0)
         return answer->estimated ? "No messages in a sample of the ranks" : "";
     const char *form = !answer->truncated      ? ""
-                       : answer->bundles.count ? ", in bundles"
+                       : answer->bundles.count ? ", bundled by bracket"
                                                : ": show fewer ranks for arrows";
     bool rough = answer->estimated || (answer->truncated && answer->bundles.count == 0);
     return rs_arena_format(texts, "%s%s message%s%s", rough ? "About " : "", rs_label_count(answer->total).text,
