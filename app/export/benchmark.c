@@ -83,6 +83,7 @@ static void settle(player *self)
 static void play(player *self, const rs_summary *summary)
 {
     await_refresh(self);
+    self->moved_at = self->refreshed_at;
     draw(self);
     settle(self);
     rs_tour tour = rs_tour_of(&self->view, summary);

@@ -183,6 +183,8 @@ static rs_time frame_length(const viewer *state)
 static bool run_frames(viewer *state, rs_error *error)
 {
     state->clock = rs_clock_now();
+    /* Opening counts as a move, so that a coarse picture comes first. */
+    state->moved_at = state->clock;
     while (!rs_display_closed(state->display)) {
         if (!run_frame(state, error))
             return false;
