@@ -36,6 +36,7 @@ static rs_blame ask_rows(rs_asker *asker, const rs_rank_set *ranks, const rs_vie
     rs_positions shown = rs_view_positions(view);
     uint32_t wanted = shown.count <= MOST_SINGLE_RANKS ? shown.count : SHARED_ROWS;
     rs_query rows = rs_grid_query(ranks, shown, view->window, wanted, 1);
+    rows.omits = RS_OMIT_TRAFFIC;
     const rs_answer *head = NULL;
     if (rows.first < shown.first) {
         rows.first += rows.ranks_a_row;

@@ -40,6 +40,7 @@ static void *digest(const rs_answer *answer, uint32_t manner)
 
 rs_painting rs_mosaic_ask(rs_asker *asker, rs_request request, const rs_view *view)
 {
+    request.query.omits = RS_OMIT_CAUSED | RS_OMIT_TRAFFIC;
     request.digest = digest;
     request.manner = manner_of(view);
     rs_reply reply = rs_asker_request(asker, &request);

@@ -51,6 +51,9 @@ typedef enum rs_wait_kind {
     RS_WAIT_KINDS,
 } rs_wait_kind;
 
+/* The parts of a mix of ranks that can be left out, which saves reading them. */
+enum { RS_OMIT_CAUSED = 1, RS_OMIT_TRAFFIC = 2 };
+
 /* What is known about a run apart from its events. */
 typedef struct rs_run_facts {
     /* Where ranks outnumbered the cores that they could run on: the worst such node. Otherwise both are zero. */

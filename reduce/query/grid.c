@@ -9,6 +9,8 @@ enum {
     COST_OF_A_RANK = (TRACKS_READ + 1) * RS_PAGE_ROWS,
     /* In a grid this small, each culprit that tiles name is worth looking up exactly. */
     FEW_CELLS = 4096,
+    /* In a grid this large, summing the tracks would take long: tiles of up to two columns are the better picture. */
+    MANY_CELLS = 128 * 1024,
 };
 
 typedef struct grid_job {
@@ -60,7 +62,8 @@ static void write_row(const rs_local_query *job, rs_mix *mix, size_t row, uint32
 /* Adds ranks from this position on, as many as one step can, and returns how many. */
 static uint32_t add_some(const grid_job *grid, rs_mix *mix, uint32_t position, uint32_t end)
 {
-    const rs_rank_set *ranks = grid->job->query->ranks;
+    const rs_query *query = grid->job->query;
+    const rs_rank_set *ranks = query->ranks;
     rs_index *index = grid->job->index;
     uint32_t first = rs_rank_set_at(ranks, position);
     if (!grid->from_tiles) {
@@ -72,7 +75,7 @@ static uint32_t add_some(const grid_job *grid, rs_mix *mix, uint32_t position, u
         rs_band band = rs_band_within(rank_count, first, first + most);
         uint32_t count = rs_band_end(band, rank_count) - first;
         if (rs_rank_set_at(ranks, position + count - 1) == first + count - 1) {
-            rs_mix_add_band(mix, index, band);
+            rs_mix_add_band(mix, index, band, query->rows * query->columns >= MANY_CELLS ? 1 : 0);
             return count;
         }
     }
@@ -124,8 +127,10 @@ static bool fill(grid_job grid, rs_parallel rows, rs_error *error)
     rows.context = &grid;
     rows.progress = job->progress;
     grid.mixes = RS_NEW(rs_mix, rows.workers);
-    for (unsigned worker = 0; worker < rows.workers; worker++)
+    for (unsigned worker = 0; worker < rows.workers; worker++) {
         rs_mix_init(&grid.mixes[worker], query->window, query->columns);
+        grid.mixes[worker].omits = query->omits;
+    }
     bool filled = rs_parallel_run(&rows, error);
     for (unsigned worker = 0; worker < rows.workers; worker++)
         rs_mix_release(&grid.mixes[worker]);

@@ -2,20 +2,26 @@
 
 #include <string.h>
 
+enum { PLENTY_OF_ROWS = 160 };
+
 bool rs_query_equal(const rs_query *one, const rs_query *other)
 {
     return one->kind == other->kind && one->window.from == other->window.from && one->window.to == other->window.to &&
            one->ranks == other->ranks && one->first == other->first && one->count == other->count &&
-           one->location == other->location && one->rows == other->rows && one->ranks_a_row == other->ranks_a_row &&
-           one->columns == other->columns && one->limit == other->limit && one->shortest == other->shortest &&
-           one->folds_habits == other->folds_habits && strcmp(one->module, other->module) == 0 &&
-           strcmp(one->option, other->option) == 0;
+           one->location == other->location && one->omits == other->omits && one->rows == other->rows &&
+           one->ranks_a_row == other->ranks_a_row && one->columns == other->columns && one->limit == other->limit &&
+           one->shortest == other->shortest && one->folds_habits == other->folds_habits &&
+           strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0;
 }
 
 void rs_query_align_rows(rs_query *query, uint32_t wanted)
 {
     uint32_t width = 1;
     while ((uint64_t)width * RS_MAX(wanted, 1) < query->count)
+        width *= 2;
+    /* The index sums ranks in powers of four, so a row of two such bands costs double. */
+    bool is_power_of_four = rs_bit_width(width) % 2 == 1;
+    if (width > 2 && !is_power_of_four && query->count / (2 * width) >= PLENTY_OF_ROWS)
         width *= 2;
     uint32_t end = (query->first + query->count + width - 1) / width * width;
     query->first -= query->first % width;

@@ -47,6 +47,7 @@ typedef struct rs_query {
     uint32_t rows;
     uint32_t ranks_a_row; /* 0 for count / rows, rounded up */
     uint32_t columns;     /* equal parts of the window, as rs_window_edge cuts it */
+    uint32_t omits;       /* RS_OMIT_ flags: the parts of a grid's cells that are not needed, and mean nothing */
     uint32_t limit;       /* the most spans, messages or rows wanted */
     rs_time shortest;     /* shorter spans are left out, which makes the cost depend on the window's length in these */
     /* A location that is abnormal in one region RS_ODDITY_HABIT times or more, by a like excess, gives only the worst
@@ -73,7 +74,7 @@ static inline uint32_t rs_query_ranks_a_row(const rs_query *query)
 void rs_query_align_rows(rs_query *query, uint32_t wanted);
 
 /* The mix of a row's ranks during a column's time. It is exact unless that would take long. Then it comes from tiles,
- * which blur a column's edges by less than its own length and than 1/128 of the window, and may understate a peak. */
+ * which blur a column's edges by less than its own length, or twice that in a large grid, and may understate a peak. */
 typedef struct rs_cell {
     /* Shares of the cell, which sum to 1 less the part in which a rank had not begun or had ended. */
     float computing;

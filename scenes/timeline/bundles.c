@@ -6,7 +6,7 @@
 
 #include "scenes/timeline/timeline.h"
 
-enum { MOST_ROWS = 16, FEWEST_SEGMENTS = 4, FEW_BUNDLES = 48 };
+enum { MOST_ROWS = 16, FEWEST_SEGMENTS = 3, LOOP_SEGMENTS = 6, SMOOTH_BUNDLES = 180, FEW_BUNDLES = 48 };
 
 /* In points. */
 static const float LOWEST_ROW = 16;
@@ -14,7 +14,7 @@ static const float STEP_WIDTH_A_ROW = 12;
 static const float NARROWEST_STEP = 56;
 static const float THINNEST = 0.9F;
 static const float THICKEST = 3.2F;
-static const float SEGMENT_LENGTH = 14;
+static const float SEGMENT_LENGTH = 32;
 static const float BRACKET_HEIGHT = 3;
 static const float CASING = 3; /* around each of a few bundles, which would be lost on amber */
 static const float LOOP_RADIUS = 4.5F;
@@ -54,15 +54,18 @@ static rs_point point_of(const rs_layout *layout, rs_bundle_end end)
     return (rs_point){box.left, (box.top + box.bottom) / 2};
 }
 
-static rs_strand strand_of(const rs_layout *layout, const rs_bundle *bundle)
+/* Without a GPU a frame affords few pieces, so many strands cannot all be smooth. */
+static rs_strand strand_of(const rs_layout *layout, const rs_bundle *bundle, bool smooth)
 {
     rs_point from = point_of(layout, bundle->senders);
     rs_point to = point_of(layout, bundle->receivers);
     bool loop = bundle->senders.first == bundle->receivers.first;
     float height = fabsf(to.y - from.y) / layout->scale;
     float bow = copysignf(BOW * sqrtf(height) * layout->scale, to.y - from.y);
-    rs_strand strand = {.bundle = *bundle, .segments = RS_STRAND_SEGMENTS};
-    if (!loop)
+    rs_strand strand = {.bundle = *bundle, .segments = LOOP_SEGMENTS};
+    if (smooth)
+        strand.segments = RS_STRAND_SEGMENTS;
+    else if (!loop)
         strand.segments = (size_t)fminf(FEWEST_SEGMENTS + height / SEGMENT_LENGTH, RS_STRAND_SEGMENTS);
     for (size_t index = 0; index <= strand.segments; index++) {
         float share = (float)index / (float)strand.segments;
@@ -75,30 +78,16 @@ static rs_strand strand_of(const rs_layout *layout, const rs_bundle *bundle)
     return strand;
 }
 
-/* Three vertices across the strand at one of its points. Its edges fade out, which smooths them. */
-static void cross_section(const rs_strand *strand, size_t index, float width, rs_color color, rs_vertex across[3])
-{
-    rs_point at = strand->points[index];
-    rs_point before = strand->points[index > 0 ? index - 1 : 0];
-    rs_point after = strand->points[RS_MIN(index + 1, strand->segments)];
-    float tapered = width * (1 - (1 - TIP_SHARE) * (float)index / (float)strand->segments);
-    float reach = fmaxf(tapered, 1) / fmaxf(hypotf(after.x - before.x, after.y - before.y), 1);
-    rs_point side = {(before.y - after.y) * reach, (after.x - before.x) * reach};
-    across[0] = (rs_vertex){{at.x - side.x, at.y - side.y}, rs_color_faded(color, 0)};
-    across[1] = (rs_vertex){at, rs_color_faded(color, fminf(tapered, 1))};
-    across[2] = (rs_vertex){{at.x + side.x, at.y + side.y}, rs_color_faded(color, 0)};
-}
-
+/* Each piece begins half its width late, so that its round end does not darken the piece before. */
 static void draw_strand(rs_canvas *canvas, const rs_strand *strand, float width, rs_color color)
 {
-    rs_vertex sections[2][3];
-    cross_section(strand, 0, width, color, sections[0]);
-    for (size_t index = 1; index <= strand->segments; index++) {
-        const rs_vertex *before = sections[(index - 1) % 2];
-        rs_vertex *after = sections[index % 2];
-        cross_section(strand, index, width, color, after);
-        for (size_t half = 0; half < 2; half++)
-            rs_canvas_quad(canvas, (rs_vertex[]){before[half], before[half + 1], after[half + 1], after[half]});
+    for (size_t index = 0; index < strand->segments; index++) {
+        rs_point from = strand->points[index];
+        rs_point to = strand->points[index + 1];
+        float tapered = width * (1 - (1 - TIP_SHARE) * ((float)index + 0.5F) / (float)strand->segments);
+        float late = index == 0 ? 0 : fminf(0.6F * tapered / fmaxf(hypotf(to.x - from.x, to.y - from.y), 1), 1);
+        from = (rs_point){from.x + (to.x - from.x) * late, from.y + (to.y - from.y) * late};
+        rs_canvas_line(canvas, from, to, fmaxf(tapered, 1), rs_color_faded(color, fminf(tapered, 1)));
     }
 }
 
@@ -141,7 +130,8 @@ void rs_timeline_draw_bundles(rs_timeline *timeline, rs_canvas *canvas, const rs
     draw_brackets(&timeline->layout, canvas, answer);
     rs_canvas_group(canvas, "bundles", RS_LAYER_SCREEN, timeline->layout.plot);
     for (size_t index = 0; index < answer->bundles.count; index++) {
-        rs_strand strand = strand_of(&timeline->layout, &answer->bundles.items[index]);
+        rs_strand strand =
+            strand_of(&timeline->layout, &answer->bundles.items[index], answer->bundles.count <= SMOOTH_BUNDLES);
         strand.estimated = answer->estimated;
         RS_ARRAY_PUSH(timeline->strands, strand);
         float share = (float)sqrt(volume_of(&strand.bundle) / largest);
@@ -156,7 +146,7 @@ void rs_timeline_draw_bundles(rs_timeline *timeline, rs_canvas *canvas, const rs
 void rs_timeline_mark_bundle(const rs_layout *layout, rs_canvas *canvas, const rs_bundle *bundle, float width,
                              rs_color color)
 {
-    rs_strand strand = strand_of(layout, bundle);
+    rs_strand strand = strand_of(layout, bundle, true);
     for (size_t index = 0; index < strand.segments; index++)
         rs_canvas_line(canvas, strand.points[index], strand.points[index + 1], width + canvas->scale,
                        canvas->palette->outline);

@@ -95,8 +95,8 @@ Test(marks, a_bundle_tells_its_figures_and_a_double_click_leads_to_arrows)
     cr_assert_not_null(fixture_text(&self, "message count", "15,360 messages, bundled by bracket"));
     for (int clicks = 0; !fixture_node(&self, "arrows", RS_NODE_LINES); clicks++) {
         cr_assert_lt(clicks, 4);
-        const rs_node *node = fixture_node(&self, "bundles", RS_NODE_TRIANGLES);
-        rs_point at = node->vertices.items[node->vertices.count / VERTICES_A_SEGMENT / 2 * VERTICES_A_SEGMENT + 1].at;
+        const rs_node *node = fixture_node(&self, "bundles", RS_NODE_LINES);
+        rs_point at = node->lines.items[node->lines.count / 2].to;
         rs_pick pick = rs_stage_pick(self.stage, at.x, at.y);
         cr_assert_eq(pick.kind, RS_PICK_BUNDLE);
         rs_description description = fixture_describe(&self, pick);
@@ -105,6 +105,6 @@ Test(marks, a_bundle_tells_its_figures_and_a_double_click_leads_to_arrows)
         fixture_input(&self, (rs_input){RS_INPUT_DOUBLE_CLICK, at.x, at.y});
         cr_assert(self.view.window.from == pick.window.from && self.view.window.to == pick.window.to);
     }
-    cr_assert_null(fixture_node(&self, "bundles", RS_NODE_TRIANGLES));
+    cr_assert_null(fixture_node(&self, "bundles", RS_NODE_LINES));
     fixture_close(&self);
 }

@@ -38,7 +38,7 @@ Test(timeline, names_the_slow_rank_among_more_ranks_than_pixels)
     rs_box plot = plot_of(&self);
     cr_assert_leq(fixture_node(&self, "grid", RS_NODE_IMAGE)->image.height, plot.bottom - plot.top);
     cr_assert_null(fixture_node(&self, "arrows", RS_NODE_LINES));
-    cr_assert_not_null(fixture_text(&self, "message count", "in bundles"));
+    cr_assert_not_null(fixture_text(&self, "message count", "bundled"));
     fixture_close(&self);
 }
 

@@ -200,7 +200,7 @@ void rs_mix_add_activity(rs_mix *mix, rs_index *index, rs_rank locations, rs_win
 {
     add_fixed_track(mix, index, locations.first_location, RS_TRACK_STATES, part);
     add_fixed_track(mix, index, locations.first_location, RS_TRACK_WAITS, part);
-    for (uint32_t offset = 0; offset < locations.location_count; offset++) {
+    for (uint32_t offset = 0; offset < locations.location_count && !(mix->omits & RS_OMIT_TRAFFIC); offset++) {
         add_fixed_track(mix, index, locations.first_location + offset, RS_TRACK_SENT, part);
         add_fixed_track(mix, index, locations.first_location + offset, RS_TRACK_COLLECTIVES, part);
     }

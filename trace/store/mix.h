@@ -19,6 +19,7 @@ typedef void rs_blame_sink(void *context, size_t column, double caused);
 typedef struct rs_mix {
     rs_window window;
     size_t count;
+    unsigned omits; /* RS_OMIT_ flags; those measures mean nothing */
     rs_time *edges; /* count + 1 of them */
     double columns_a_nanosecond;
     rs_mix_column *columns;

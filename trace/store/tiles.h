@@ -35,6 +35,6 @@ static inline uint32_t rs_band_end(rs_band band, uint32_t rank_count)
 /* Adds the band's ranks during `part` from their own tracks, exactly. */
 void rs_mix_add_ranks(rs_mix *mix, rs_index *index, uint32_t first, uint32_t end, rs_window part);
 
-/* Adds the band from tiles no longer than a column, where there are such. A tile that a column's edge cuts is shared
- * out by time, so totals stay exact. A peak is at most the true one. */
-void rs_mix_add_band(rs_mix *mix, rs_index *index, rs_band band);
+/* Adds the band from tiles no longer than a column, or else up to `stretch` levels longer, where there are such. A tile
+ * that a column's edge cuts is shared out by time, so totals stay exact. */
+void rs_mix_add_band(rs_mix *mix, rs_index *index, rs_band band, unsigned stretch);

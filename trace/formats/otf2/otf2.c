@@ -16,8 +16,7 @@ enum {
     MAGIC_OFFSET = 2,
     ANCHOR_BYTES = 512,
     /* Looking at every file of a huge archive would take longer than opening its index. */
-    STAMPED_FILES = 4096,
-    STAMPED_EVENT_FILES = 16384,
+    STAMPED_FILES = 8192,
 };
 
 static bool has_extension(const char *path)
@@ -81,14 +80,10 @@ static uint64_t stamp_locations(const char *stem)
     if (!folder)
         return 0;
     uint64_t sum = 0;
-    size_t files = 0;
-    size_t event_files = 0;
-    for (const struct dirent *entry; event_files < STAMPED_EVENT_FILES && (entry = readdir(folder));) {
-        bool events = strstr(entry->d_name, ".evt") != NULL;
-        event_files += events;
-        if (entry->d_name[0] != '.' && (files++ < STAMPED_FILES || events))
+    const struct dirent *entry;
+    for (size_t files = 0; files < STAMPED_FILES && (entry = readdir(folder)); files++)
+        if (entry->d_name[0] != '.')
             sum += rs_file_stamp_in(rs_hash_text(0, entry->d_name), dirfd(folder), entry->d_name);
-    }
     closedir(folder);
     return sum;
 }

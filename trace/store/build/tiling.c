@@ -5,9 +5,9 @@
 #include "trace/store/tiles.h"
 
 enum {
-    STATES_A_TILE = 24,
+    STATES_A_TILE = 12,
     /* A band with fewer states than this is read whole in no time. */
-    FEWEST_STATES = 512 * STATES_A_TILE,
+    FEWEST_STATES = 1024 * STATES_A_TILE,
     /* The limits on a piece grow with the band, since each of its ranks costs a page of each track. */
     LARGEST_PIECE = 128 * 1024,
     LARGEST_PIECE_A_RANK = 1024,
