@@ -4,6 +4,7 @@
 #include "app/commands/command.h"
 #include "app/export/benchmark.h"
 #include "base/clock.h"
+#include "base/file.h"
 
 static const rs_size LEAST_SIZE = {320, 200};
 
@@ -32,6 +33,12 @@ static bool check_output(const rs_arguments *arguments, rs_error *error)
     if (!extension || strcasecmp(extension, ".png") != 0)
         return rs_fail_usage(error, "%s: render writes PNG pictures. Give a name that ends in .png.", path);
     return true;
+}
+
+static bool can_write(const rs_arguments *arguments, rs_error *error)
+{
+    const char *path = rs_arguments_text(arguments, "output");
+    return !path || rs_output_check(path, error);
 }
 
 static bool read_look(const rs_arguments *arguments, rs_picture *picture, rs_error *error)
@@ -87,6 +94,7 @@ static int run(const rs_arguments *arguments, rs_error *error)
     rs_picture picture = {0};
     rs_study study = {0};
     bool done = check_output(arguments, error) && read_look(arguments, &picture, error) &&
+                can_write(arguments, error) &&
                 rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
                 rs_look_playhead(&study, arguments, &picture.playhead, error) &&
                 read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture.expanded, error) &&

@@ -33,6 +33,16 @@ static void aim(rs_terrain *terrain, const rs_shot *shot)
     canvas->graph.eye = terrain->orbit.eye;
 }
 
+/* Iterations about two columns long beat against the columns, and against the pixels of a slanted ground. Mixing each
+ * cell with its neighbours removes that rhythm and little else. */
+static void copy_softened(rs_color *to, const rs_color *from, uint32_t count)
+{
+    for (uint32_t column = 0; column < count; column++) {
+        rs_color around = rs_color_mix(from[column > 0 ? column - 1 : 0], from[RS_MIN(column + 1, count - 1)], 0.5F);
+        to[column] = rs_color_mix(from[column], around, 0.5F);
+    }
+}
+
 /* The land's colours. A row of the grid is repeated so that it keeps its edges, with a seam where there is room. */
 static rs_image cover(rs_terrain *terrain, const rs_answer *answer, const rs_shot *shot)
 {
@@ -43,7 +53,10 @@ static rs_image cover(rs_terrain *terrain, const rs_answer *answer, const rs_sho
         RS_ARRAY_RESERVE(terrain->cover, (size_t)image.width * image.height);
         for (uint32_t row = 0; row < image.height; row++) {
             rs_color *pixels = &terrain->cover.items[row * image.width];
-            memcpy(pixels, &cells.pixels[row / repeats * image.width], image.width * sizeof(rs_color));
+            if (row % repeats < 2)
+                copy_softened(pixels, &cells.pixels[row / repeats * image.width], image.width);
+            else
+                memcpy(pixels, pixels - image.width, image.width * sizeof(rs_color));
             bool seam = repeats >= FEWEST_ROWS_FOR_SEAM && row > 0 && row % repeats == 0;
             for (uint32_t column = 0; seam && column < image.width; column++)
                 pixels[column] = rs_color_mix(pixels[column], shot->canvas->palette->background, 0.4F);

@@ -5,7 +5,7 @@
 #include "scenes/pins.h"
 #include "tests/scenes/fixture.h"
 
-enum { VERTICES_A_DIAMOND = 6, VERTICES_A_SEGMENT = 12 };
+enum { VERTICES_A_DIAMOND = 6 };
 
 static size_t count_marks(const fixture *self)
 {
