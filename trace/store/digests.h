@@ -27,7 +27,6 @@ static inline rs_digest_row rs_digest_of_visit(const rs_visit_row *visit)
 
 static inline void rs_digest_add(rs_digest_row *sums, const rs_digest_row *more)
 {
-    sums->region = more->region;
     sums->shortest = sums->count ? RS_MIN(sums->shortest, more->shortest) : more->shortest;
     sums->longest = RS_MAX(sums->longest, more->longest);
     sums->count += more->count;

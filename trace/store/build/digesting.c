@@ -12,15 +12,14 @@ typedef struct digester {
     RS_ARRAY(rs_digest_row) levels[RS_DIGEST_LEVELS];
 } digester;
 
-static void add(digester *self, unsigned level, const rs_digest_row *row)
+static inline rs_digest_row *sums_of(digester *self, unsigned level, int64_t region)
 {
-    uint32_t *place = &self->places[row->region];
-    if (*place == 0 || *place > self->levels[level].count ||
-        self->levels[level].items[*place - 1].region != row->region) {
-        RS_ARRAY_PUSH(self->levels[level], (rs_digest_row){0});
+    uint32_t *place = &self->places[region];
+    if (*place == 0 || *place > self->levels[level].count || self->levels[level].items[*place - 1].region != region) {
+        RS_ARRAY_PUSH(self->levels[level], (rs_digest_row){.region = region});
         *place = (uint32_t)self->levels[level].count;
     }
-    rs_digest_add(&self->levels[level].items[*place - 1], row);
+    return &self->levels[level].items[*place - 1];
 }
 
 static void end_run(digester *self, unsigned level, uint64_t end_page)
@@ -34,7 +33,7 @@ static void end_run(digester *self, unsigned level, uint64_t end_page)
         row->key = rs_digest_key(end_page, level) + self->origin;
         if (kept)
             rs_track_writer_add(&self->writer, row);
-        add(self, level + 1, row);
+        rs_digest_add(sums_of(self, level + 1, row->region), row);
     }
     self->levels[level].count = 0;
 }
@@ -48,10 +47,12 @@ static rs_track_record digest_track(digester *self, rs_track track)
         rs_track_read(&track, page, RS_ALL_COLUMNS, &rows);
         for (size_t index = 0; index < rows.count; index++) {
             const rs_state_row *state = rs_page_row(&rows, index);
-            rs_digest_row row = track.kind == RS_TRACK_LANE
-                                    ? rs_digest_of_visit(rs_page_row(&rows, index))
-                                    : (rs_digest_row){.region = state->region, .total = state->interval.length};
-            add(self, 0, &row);
+            if (track.kind == RS_TRACK_LANE) {
+                rs_digest_row visit = rs_digest_of_visit(rs_page_row(&rows, index));
+                rs_digest_add(sums_of(self, 0, visit.region), &visit);
+            } else {
+                sums_of(self, 0, state->region)->total += state->interval.length;
+            }
         }
         for (unsigned level = 0; level + 1 < RS_DIGEST_LEVELS && (page + 1) % rs_digest_pages(level) == 0; level++)
             end_run(self, level, page + 1);
