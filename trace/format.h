@@ -18,8 +18,7 @@ typedef struct rs_read_options {
 } rs_read_options;
 
 typedef struct rs_format {
-    const char *name;  /* the `format` of `info` */
-    const char *title; /* "OTF2 archive" */
+    const char *name; /* the `format` of `info` */
 
     bool (*recognise)(const rs_format_sample *sample);
 

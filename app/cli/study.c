@@ -33,7 +33,7 @@ static bool read_store_options(const rs_arguments *arguments, rs_store_options *
     };
     const char *memory = rs_arguments_text(arguments, "memory");
     if (memory && (!rs_text_read_size(memory, &options->memory) || options->memory < LEAST_MEMORY))
-        return rs_fail_usage(error, "--memory takes a size of at least %s, such as 512M or 2G, not '%s'",
+        return rs_fail_usage(error, "--memory takes a size such as 512M or 2G, and at least %s, not '%s'",
                              rs_label_bytes(LEAST_MEMORY).text, memory);
     return read;
 }

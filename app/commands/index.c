@@ -1,11 +1,29 @@
+#include "app/cli/bar.h"
+#include "app/cli/say.h"
 #include "app/cli/study.h"
 #include "app/commands/command.h"
+
+static bool verify(const rs_study *study, rs_error *error)
+{
+    rs_progress progress = {0};
+    rs_bar *bar = rs_bar_create(&progress);
+    bool rebuilt;
+    bool sound = rs_source_verify(study->source, &progress, &rebuilt, error);
+    rs_bar_destroy(&bar);
+    if (sound && rebuilt)
+        rs_say("the index of %s was damaged, and has been built again.", study->path);
+    return sound;
+}
 
 static int run(const rs_arguments *arguments, rs_error *error)
 {
     rs_study study;
     if (!rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WHOLE, NULL, error))
         return RS_EXIT_FAILED;
+    if (!verify(&study, error)) {
+        rs_study_release(&study);
+        return RS_EXIT_FAILED;
+    }
     const rs_summary *summary = rs_source_summary(study.source);
     rs_text_print(stdout, study.path);
     printf(" is indexed: %s events on %s rank%s.\n", rs_label_count(summary->events).text,
@@ -19,7 +37,8 @@ const rs_command rs_command_index = {
     .operands = "TRACE",
     .summary = "build a trace's index now",
     .description = "Every command indexes a trace the first time that it opens it. This does only that, so that later\n"
-                   "commands start at once. The index always covers the whole trace.",
+                   "commands start at once. The index always covers the whole trace.\n"
+                   "An index that is there already is checked page by page, and rebuilt if it is damaged.",
     .example = "index run.rks",
     .fewest_operands = 1,
     .most_operands = 1,

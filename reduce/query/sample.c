@@ -49,14 +49,17 @@ static void sample_stratum(rs_sample *sample, const stratum *row, uint32_t picks
     double passed = 0;
     uint32_t number = 0;
     double next = place_of_pick(row, number) * stride;
-    for (const rs_mailbox *mailbox = row->first; mailbox < row->end && number < picks; mailbox++) {
+    for (const rs_mailbox *mailbox = row->first; mailbox < row->end; mailbox++) {
         if (mailbox->rows >= certain)
             continue;
         passed += (double)mailbox->rows;
         uint32_t before = number;
         while (number < picks && next < passed)
             next = place_of_pick(row, ++number) * stride;
-        if (number > before)
+        /* Between neighbouring ranks, the two at a row's ends carry all its traffic with other rows. */
+        if (mailbox == row->first || mailbox + 1 == row->end)
+            take(sample, row, mailbox, 1);
+        else if (number > before)
             take(sample, row, mailbox, (number - before) * stride / (double)mailbox->rows);
     }
 }

@@ -7,6 +7,7 @@
 #include "reduce/pipeline.h"
 #include "reduce/query/local.h"
 #include "trace/store/store.h"
+#include "trace/store/verify.h"
 
 struct rs_source {
     char *path;
@@ -92,6 +93,13 @@ static bool repair(rs_source *source, const rs_index *used, rs_progress *progres
         return false;
     *error = (rs_error){0};
     return true;
+}
+
+bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, rs_error *error)
+{
+    rs_index *index = source->present;
+    *rebuilt = !index->fresh && !rs_index_verify(index, progress, error);
+    return !*rebuilt || repair(source, index, progress, error);
 }
 
 static bool run_module(const rs_local_query *job, rs_rows_sink *sink, void *context, rs_error *error)

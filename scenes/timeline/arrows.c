@@ -87,6 +87,14 @@ static void draw_arrow(rs_canvas *canvas, const rs_arrow *arrow, float width, rs
     }
 }
 
+static uint64_t two_figures(uint64_t count)
+{
+    uint64_t unit = 1;
+    while (count / unit >= 100)
+        unit *= 10;
+    return (count + unit / 2) / unit * unit;
+}
+
 static const char *count_text(rs_arena *texts, const rs_answer *answer)
 {
     if (answer->total == 0)
@@ -95,7 +103,8 @@ static const char *count_text(rs_arena *texts, const rs_answer *answer)
                        : answer->bundles.count ? ", bundled by bracket"
                                                : ": show fewer ranks for arrows";
     bool rough = answer->estimated || (answer->truncated && answer->bundles.count == 0);
-    return rs_arena_format(texts, "%s%s message%s%s", rough ? "About " : "", rs_label_count(answer->total).text,
+    return rs_arena_format(texts, "%s%s message%s%s", rough ? "About " : "",
+                           rs_label_count(rough ? two_figures(answer->total) : answer->total).text,
                            rs_plural(answer->total), form);
 }
 

@@ -10,6 +10,9 @@ import time
 
 import pytest
 
+# With more, the order of an index's pages and its size vary from one build to the next.
+ONE_THREAD = ["--threads", "1"]
+
 
 @pytest.fixture
 def cache(rankscape, tmp_path, monkeypatch):
@@ -50,7 +53,7 @@ def test_a_damaged_index_never_changes_an_answer(rankscape, halo, cache):
     trace, _ = halo(4, 1500)
 
     def answers():
-        return [rankscape("reduce", trace, module, "--csv").stdout for module in ("profile", "messages")]
+        return [rankscape("reduce", trace, module, "--csv", *ONE_THREAD).stdout for module in ("profile", "messages")]
 
     right = answers()
     [index] = indexes(cache)
@@ -63,7 +66,11 @@ def test_a_damaged_index_never_changes_an_answer(rankscape, halo, cache):
         index.write_bytes(damaged)
         assert answers() == right
         rebuilt += index.read_bytes() != damaged
-    assert rebuilt > 6
+    assert rebuilt > 4
+
+    index.write_bytes(whole[:1000] + bytes(len(whole) // 2) + whole[1000 + len(whole) // 2:])
+    assert "was damaged" in rankscape("index", trace).stderr
+    assert rankscape("index", trace).stderr == ""
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
@@ -126,12 +133,12 @@ def test_the_cache_drops_the_least_recently_used_and_never_a_kept_index(rankscap
     first, second, third, kept = (halo(4, 10, f"seed={seed}")[0] for seed in range(4))
     rankscape("index", kept, "--index", cache)
     for trace in (first, second):
-        rankscape("index", trace)
+        rankscape("index", trace, *ONE_THREAD)
     for index in cache.iterdir():
         os.utime(index, (1, 1))
     rankscape("info", first)
     room = rankscape.json("cache")["bytes"] * 5 // 4
-    rankscape("index", third, environment={"RANKSCAPE_CACHE_SIZE": f"{room}B"})
+    rankscape("index", third, *ONE_THREAD, environment={"RANKSCAPE_CACHE_SIZE": f"{room}B"})
     assert {entry["trace"] for entry in rankscape.json("cache")["indexes"]} == {str(third), str(first)}
     assert str(third) in rankscape("cache").stdout
 

@@ -126,7 +126,8 @@ static void check_estimates(ring *twin, rs_query query)
     rs_answer *answer = script_ask(&twin->run, query);
     cr_assert(answer->estimated && answer->bundles.count > 0);
     double total = (double)count_in(twin, &answer->query, query.window);
-    cr_assert_float_eq((double)answer->total, total, TOTAL_TOLERANCE * total);
+    cr_assert_float_eq((double)answer->total, total, TOTAL_TOLERANCE * total, "%g for %g", (double)answer->total,
+                       total);
     double misplaced = 0;
     for (size_t index = 0; index < answer->bundles.count; index++) {
         const rs_bundle *bundle = &answer->bundles.items[index];

@@ -73,3 +73,26 @@ Test(abnormal, slow_sends_are_found_in_any_window_the_worst_first_and_their_vict
     }
     script_release(&run);
 }
+
+Test(abnormal, a_delay_is_found_late_in_a_shrinking_run_and_beside_a_slow_rank)
+{
+    enum { STEPS = 300, DELAYED_STEP = 280 };
+    script run = script_begin(2);
+    rs_time delayed_at = 0;
+    for (uint32_t rank = 0; rank < 2; rank++) {
+        rs_time now = 0;
+        for (int step = 0; step < STEPS; step++) {
+            bool delayed = rank == 1 && step == DELAYED_STEP;
+            rs_time length = (STEPS - step) * RS_MICROSECOND * (rank == 0 ? 4 : delayed ? 5 : 1);
+            script_call(&run, rank, "update", (rs_window){now, now + length}, NULL, 0);
+            delayed_at = delayed ? now : delayed_at;
+            now += length;
+        }
+    }
+    script_open(&run, NULL);
+    rs_answer *answer = script_ask(&run, (rs_query){RS_QUERY_ABNORMAL, {0, RS_SECOND}, .rows = 2, .columns = 1000});
+    cr_assert_eq(answer->oddities.count, 1);
+    cr_assert(answer->oddities.items[0].location == 1 && answer->oddities.items[0].time.from == delayed_at);
+    rs_answer_destroy(&answer);
+    script_release(&run);
+}

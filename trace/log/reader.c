@@ -140,7 +140,6 @@ static bool read_location(void *opened, uint64_t handle, rs_event_sink *sink, rs
 
 const rs_format rs_format_recording = {
     .name = "rks",
-    .title = "Rankscape recording",
     .recognise = recognise,
     .stamp = stamp,
     .open = open_recording,

@@ -21,6 +21,7 @@ typedef struct rs_index {
     const rs_track_record *tiles;
     const rs_track_record *digests;
     atomic_bool damaged;
+    bool fresh; /* this process built it */
 } rs_index;
 
 #define RS_ANY_IDENTITY 0

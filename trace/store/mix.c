@@ -53,6 +53,7 @@ void rs_mix_clear(rs_mix *mix)
     memset(mix->columns, 0, mix->count * sizeof *mix->columns);
 }
 
+/* The time must lie in the window. */
 SPECIALISED size_t column_of(const rs_mix *mix, rs_time time)
 {
     size_t column = (size_t)(int64_t)((double)(time - mix->window.from) * mix->columns_a_nanosecond);
@@ -62,11 +63,6 @@ SPECIALISED size_t column_of(const rs_mix *mix, rs_time time)
     while (time >= mix->edges[column + 1])
         column++;
     return column;
-}
-
-size_t rs_mix_column_of(const rs_mix *mix, rs_time time)
-{
-    return column_of(mix, time);
 }
 
 static void end_caused_column(walk *self)

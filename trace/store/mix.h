@@ -30,9 +30,6 @@ void rs_mix_init(rs_mix *mix, rs_window window, size_t count);
 void rs_mix_release(rs_mix *mix);
 void rs_mix_clear(rs_mix *mix);
 
-/* The time must lie in the window. */
-size_t rs_mix_column_of(const rs_mix *mix, rs_time time);
-
 /* Adds the track's rows during `part` of the window. Any kind but RS_TRACK_CAUSED will do. */
 void rs_mix_add_track(rs_mix *mix, const rs_track *track, rs_window part);
 

@@ -185,7 +185,6 @@ static void *open_archive(const char *path, const rs_read_options *options, rs_d
 
 const rs_format rs_format_otf2 = {
     .name = "otf2",
-    .title = "OTF2 archive",
     .recognise = recognise,
     .stamp = stamp,
     .open = open_archive,

@@ -1,7 +1,9 @@
 /* Finds the states that last far longer than their like, so that no picture averages them away.
  *
  * A state's own time is its length less the waiting in it: the delay is abnormal, and not its victims. States are alike
- * when they are in the same region and the same region follows, which tells apart the pieces of one routine. */
+ * when they are in the same region and the same region follows, which tells apart the pieces of one routine.
+ * A state is held against its like in the whole run, and against those just before it on its own location: the second
+ * finds a delay late in a run whose steps shrink, or beside a rank that is always slow. */
 #include "trace/mpi/functions.h"
 #include "trace/store/build/builder.h"
 #include "trace/store/track.h"
@@ -16,10 +18,14 @@ enum {
     TAIL_DIVISOR = 100,
     FEWEST_STATES = 8,
     HABIT_STATES = 512,
+    /* Abnormal is also more than half as long again as any of the last 16 to 31 of the class on the location. */
+    RECENT_STATES = 16,
 };
 
 /* Below this, an excess is a cache miss or an interrupt. */
 static const rs_time LEAST_EXCESS = 5 * RS_MICROSECOND;
+/* A few states say less than a whole run does. */
+static const rs_time LEAST_SUDDEN_EXCESS = 20 * RS_MICROSECOND;
 
 typedef struct rs_lengths {
     _Atomic uint64_t counts[CLASSES][STEPS];
@@ -150,51 +156,87 @@ void rs_lengths_conclude(rs_lengths *lengths)
     }
 }
 
-/* How often a location has been abnormal in one class. */
-typedef struct habit {
-    uint64_t count;
-    double total;
-} habit;
+/* What one location has shown so far of one class. */
+typedef struct history {
+    int64_t owner; /* the location, counted from 1 */
+    uint64_t seen;
+    /* Of the last whole block of recent states, and of the one under way. */
+    rs_time earlier_mean;
+    rs_time earlier_longest;
+    rs_time total;
+    rs_time longest;
+    uint64_t abnormal_count;
+    double abnormal_total;
+} history;
+
+static void remember(history *known, rs_time own)
+{
+    known->total += own;
+    known->longest = RS_MAX(known->longest, own);
+    if (++known->seen % RECENT_STATES != 0)
+        return;
+    known->earlier_mean = known->total / RECENT_STATES;
+    known->earlier_longest = known->longest;
+    known->total = known->longest = 0;
+}
+
+/* The length that the state is far above, or -1 if it is not abnormal. */
+static rs_time exceeded_length(const rs_lengths *lengths, const history *known, const measured *found)
+{
+    if (found->own > lengths->threshold[found->class])
+        return lengths->typical[found->class];
+    rs_time recent = RS_MAX(known->earlier_longest, known->longest);
+    bool sudden = known->seen >= RECENT_STATES && found->own > recent + RS_MAX(recent / 2, LEAST_SUDDEN_EXCESS);
+    return sudden ? known->earlier_mean : -1;
+}
 
 /* A rank that is always slow must not fill the list. Once it has a habit, only what is far worse than that counts. */
-static bool is_news(habit *known, rs_time own)
+static bool is_news(history *known, rs_time own)
 {
-    bool news = known->count < HABIT_STATES || (double)own > FACTOR * known->total / (double)known->count;
-    known->count++;
-    known->total += (double)own;
+    bool news = known->abnormal_count < HABIT_STATES ||
+                (double)own > FACTOR * known->abnormal_total / (double)known->abnormal_count;
+    known->abnormal_count++;
+    known->abnormal_total += (double)own;
     return news;
 }
 
-static bool is_abnormal(const rs_builder *builder, const measured *found)
+static bool can_be_abnormal(const rs_builder *builder, const rs_state_row *state)
 {
-    return found->own > builder->lengths->threshold[found->class] &&
-           rs_weight_bucket(found->state.interval.weight) != RS_ACTIVITY_GAP &&
-           builder->regions[found->state.region].role == RS_MPI_OTHER;
+    return rs_weight_bucket(state->interval.weight) != RS_ACTIVITY_GAP &&
+           builder->regions[state->region].role == RS_MPI_OTHER;
+}
+
+static void judge_location(rs_worker *worker, uint32_t location, history *histories)
+{
+    const rs_builder *builder = worker->builder;
+    walk states;
+    begin_walk(&states, builder->index, location);
+    for (measured found; next_state(&states, &found);) {
+        history *known = &histories[found.class];
+        if (known->owner != location + 1)
+            *known = (history){.owner = location + 1};
+        rs_time typical = exceeded_length(builder->lengths, known, &found);
+        remember(known, found.own);
+        if (typical < 0 || !can_be_abnormal(builder, &found.state) || !is_news(known, found.own))
+            continue;
+        rs_abnormal_row row = {
+            .start = found.state.interval.start + builder->index->header->origin,
+            .length = found.state.interval.length,
+            .location = location,
+            .region = found.state.region,
+            .excess = found.own - typical,
+            .typical = typical,
+        };
+        rs_worker_emit(worker, RS_STREAM_ABNORMAL, &(rs_ranked_abnormal){0, -row.excess, row});
+    }
 }
 
 void rs_stage_find_abnormal(rs_worker *worker, int64_t first, int64_t end)
 {
-    rs_builder *builder = worker->builder;
-    rs_map habits = RS_MAP_OF(habit);
-    for (int64_t location = first; location < end && !rs_builder_stopped(builder); location++) {
-        walk states;
-        begin_walk(&states, builder->index, (uint32_t)location);
-        for (measured found; next_state(&states, &found);) {
-            if (!is_abnormal(builder, &found) || !is_news(rs_map_insert(&habits, found.class), found.own))
-                continue;
-            rs_time typical = builder->lengths->typical[found.class];
-            rs_abnormal_row row = {
-                .start = found.state.interval.start + builder->index->header->origin,
-                .length = found.state.interval.length,
-                .location = location,
-                .region = found.state.region,
-                .excess = found.own - typical,
-                .typical = typical,
-            };
-            rs_worker_emit(worker, RS_STREAM_ABNORMAL, &(rs_ranked_abnormal){0, -row.excess, row});
-        }
-        rs_map_release(&habits);
-    }
+    history *histories = RS_NEW(history, CLASSES);
+    for (int64_t location = first; location < end && !rs_builder_stopped(worker->builder); location++)
+        judge_location(worker, (uint32_t)location, histories);
+    free(histories);
 }
 
 void rs_stage_keep_abnormal(rs_worker *worker, int64_t first, int64_t end)

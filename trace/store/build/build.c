@@ -338,8 +338,10 @@ rs_index *rs_index_build(const rs_build_parameters *parameters, rs_error *error)
         built = write_tracks(&builder, parameters, error) && write_overview(&builder, error);
     }
     rs_index *index = built ? builder.index : NULL;
-    if (built)
+    if (index) {
+        index->fresh = true;
         builder.index = NULL;
+    }
     release(&builder);
     return index;
 }
