@@ -50,7 +50,7 @@ bool rs_pins_ask(rs_pins *pins, const rs_stage_parameters *trace, const rs_view 
             continue;
         /* Among many of a kind, as in a noisy run, only the first few are large. */
         float share = (float)rs_oddity_weight(oddity) / (float)RS_MAX(rs_oddity_weight(answer->oddities.items), 1);
-        float prominence = share / sqrtf((float)index + 1) / (oddity->repeats > 0 ? 2 : 1);
+        float prominence = share / sqrtf((float)index + 1) / (oddity->repeats > 0 ? 2.0F : 1.0F);
         rs_pin *pin = &pins->items[pins->count++];
         *pin = pin_of(trace->source, oddity, view->window);
         pin->radius = (SMALLEST_RADIUS + (LARGEST_RADIUS - SMALLEST_RADIUS) * prominence) * scale;

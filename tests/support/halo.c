@@ -13,7 +13,8 @@ halo halo_open(const char *words)
     free(command);
 
     rs_error error = {0};
-    halo run = {.source = rs_source_open(trace, &(rs_store_options){.index_folder = scratch_path("indexes")}, NULL, &error)};
+    halo run = {.source =
+                    rs_source_open(trace, &(rs_store_options){.index_folder = scratch_path("indexes")}, NULL, &error)};
     cr_assert(run.source, "%s", error.message);
     const rs_summary *summary = rs_source_summary(run.source);
     run.ranks = rs_rank_set_all(summary->rank_count);

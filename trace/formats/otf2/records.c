@@ -5,22 +5,21 @@
     OTF2_LocationRef location, OTF2_TimeStamp time, uint64_t position, void *user, OTF2_AttributeList *attributes
 
 /* Records of which only the time counts. */
-#define TIMED_RECORDS(X)                                                                                               \
-    X(CallingContextEnter)                                                                                             \
-    X(CallingContextLeave) X(CallingContextSample) X(CommCreate) X(CommDestroy) X(IoAcquireLock)                       \
-        X(IoChangeStatusFlags) X(IoCreateHandle) X(IoDeleteFile) X(IoDestroyHandle) X(IoDuplicateHandle)               \
-            X(IoOperationBegin) X(IoOperationCancelled) X(IoOperationComplete) X(IoOperationIssued) X(IoOperationTest) \
-                X(IoReleaseLock) X(IoSeek) X(IoTryLock) X(Metric) X(MpiCollectiveBegin) X(MpiRequestTest)              \
-                    X(OmpAcquireLock) X(OmpFork) X(OmpJoin) X(OmpReleaseLock) X(OmpTaskComplete) X(OmpTaskCreate)      \
-                        X(OmpTaskSwitch) X(ParameterInt) X(ParameterString) X(ParameterUnsignedInt) X(ProgramBegin)    \
-                            X(ProgramEnd) X(RmaAcquireLock) X(RmaAtomic) X(RmaCollectiveBegin) X(RmaCollectiveEnd)     \
-                                X(RmaGet) X(RmaGroupSync) X(RmaOpCompleteBlocking) X(RmaOpCompleteNonBlocking)         \
-                                    X(RmaOpCompleteRemote) X(RmaOpTest) X(RmaPut) X(RmaReleaseLock) X(RmaRequestLock)  \
-                                        X(RmaSync) X(RmaTryLock) X(RmaWaitChange) X(RmaWinCreate) X(RmaWinDestroy)     \
-                                            X(ThreadAcquireLock) X(ThreadBegin) X(ThreadCreate) X(ThreadEnd)           \
-                                                X(ThreadFork) X(ThreadJoin) X(ThreadReleaseLock) X(ThreadTaskComplete) \
-                                                    X(ThreadTaskCreate) X(ThreadTaskSwitch) X(ThreadTeamBegin)         \
-                                                        X(ThreadTeamEnd) X(ThreadWait) X(Unknown)
+/* clang-format off */
+#define TIMED_RECORDS(X) \
+    X(CallingContextEnter) X(CallingContextLeave) X(CallingContextSample) \
+    X(CommCreate) X(CommDestroy) X(IoAcquireLock) \
+    X(IoChangeStatusFlags) X(IoCreateHandle) X(IoDeleteFile) X(IoDestroyHandle) X(IoDuplicateHandle) \
+    X(IoOperationBegin) X(IoOperationCancelled) X(IoOperationComplete) X(IoOperationIssued) X(IoOperationTest) \
+    X(IoReleaseLock) X(IoSeek) X(IoTryLock) X(Metric) X(MpiCollectiveBegin) X(MpiRequestTest) X(OmpAcquireLock) \
+    X(OmpFork) X(OmpJoin) X(OmpReleaseLock) X(OmpTaskComplete) X(OmpTaskCreate) X(OmpTaskSwitch) X(ParameterInt) \
+    X(ParameterString) X(ParameterUnsignedInt) X(ProgramBegin) X(ProgramEnd) X(RmaAcquireLock) X(RmaAtomic) \
+    X(RmaCollectiveBegin) X(RmaCollectiveEnd) X(RmaGet) X(RmaGroupSync) X(RmaOpCompleteBlocking) \
+    X(RmaOpCompleteNonBlocking) X(RmaOpCompleteRemote) X(RmaOpTest) X(RmaPut) X(RmaReleaseLock) X(RmaRequestLock) \
+    X(RmaSync) X(RmaTryLock) X(RmaWaitChange) X(RmaWinCreate) X(RmaWinDestroy) X(ThreadAcquireLock) X(ThreadBegin) \
+    X(ThreadCreate) X(ThreadEnd) X(ThreadFork) X(ThreadJoin) X(ThreadReleaseLock) X(ThreadTaskComplete) \
+    X(ThreadTaskCreate) X(ThreadTaskSwitch) X(ThreadTeamBegin) X(ThreadTeamEnd) X(ThreadWait) X(Unknown)
+/* clang-format on */
 
 typedef struct membership {
     bool known;
