@@ -22,6 +22,7 @@ static const float LOOP_RADIUS = 4.5F;
 static const float BOW = 1.25F;      /* in points, times the root of the height in points */
 static const float TIP_SHARE = 0.3F; /* of the width at the senders */
 static const float OPACITY = 0.62F;
+static const float CROWD_OPACITY = 0.3F; /* strands add up where many cross, and would hide the names of calls */
 
 void rs_timeline_plan_bundles(const rs_layout *layout, rs_query *query)
 {
@@ -127,11 +128,11 @@ void rs_timeline_draw_bundles(rs_timeline *timeline, rs_canvas *canvas, const rs
     /* A power of two, which panning seldom changes. */
     largest = exp2(ceil(log2(largest)));
     bool few = answer->bundles.count <= FEW_BUNDLES;
+    bool crowd = answer->bundles.count > SMOOTH_BUNDLES;
     draw_brackets(&timeline->layout, canvas, answer);
     rs_canvas_group(canvas, "bundles", RS_LAYER_SCREEN, timeline->layout.plot);
     for (size_t index = 0; index < answer->bundles.count; index++) {
-        rs_strand strand =
-            strand_of(&timeline->layout, &answer->bundles.items[index], answer->bundles.count <= SMOOTH_BUNDLES);
+        rs_strand strand = strand_of(&timeline->layout, &answer->bundles.items[index], !crowd);
         strand.estimated = answer->estimated;
         RS_ARRAY_PUSH(timeline->strands, strand);
         float share = (float)sqrt(volume_of(&strand.bundle) / largest);
@@ -139,7 +140,10 @@ void rs_timeline_draw_bundles(rs_timeline *timeline, rs_canvas *canvas, const rs
         if (few)
             draw_strand(canvas, &strand, width + CASING * canvas->scale,
                         rs_color_faded(canvas->palette->background, OPACITY));
-        draw_strand(canvas, &strand, width, rs_color_faded(canvas->palette->message, few ? 1 : OPACITY));
+        draw_strand(canvas, &strand, width,
+                    rs_color_faded(canvas->palette->message, few     ? 1
+                                                             : crowd ? CROWD_OPACITY
+                                                                     : OPACITY));
     }
 }
 
