@@ -1,7 +1,8 @@
+subdir('modules')
+
 reduce_library = static_library('reduce',
-  files('pipeline.c', 'ranks.c', 'table.c'),
-  files('modules/counts.c', 'modules/efficiency.c', 'modules/matrix.c', 'modules/messages.c', 'modules/modules.c',
-    'modules/profile.c', 'modules/ranks.c'),
+  files('options.c', 'pipeline.c', 'ranks.c', 'table.c'),
+  module_sources,
   files('query/abnormal.c', 'query/asker.c', 'query/bundles.c', 'query/grid.c', 'query/messages.c', 'query/query.c',
     'query/sample.c', 'query/source.c', 'query/spans.c'),
   files('replay/agenda.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',

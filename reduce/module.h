@@ -1,11 +1,14 @@
-/* A statistic. Each is one constant descriptor in the table of modules/modules.c.
+/* A statistic. Each is one constant descriptor in the table of modules/modules.h.
  *
- * The host cuts the chosen ranks into shards, gives each shard a state of its own, feeds it the inputs that the module
- * needs, and merges the states in order of rank. A module's result must not depend on where the cuts fall, so it adds
- * in integers. */
+ * Most modules merge. The host cuts the chosen ranks into shards, gives each shard a state of its own, feeds it the
+ * inputs that the module needs, and merges the states in order of rank. The others follow what ranks do to each other,
+ * or take several passes, and read the index themselves. No result may depend on the number of threads. */
 #pragma once
 
 #include "base/option.h"
+#include "base/progress.h"
+#include "reduce/filter.h"
+#include "reduce/options.h"
 #include "reduce/ranks.h"
 #include "reduce/table.h"
 #include "trace/store/index.h"
@@ -39,10 +42,15 @@ typedef struct rs_batch {
 } rs_batch;
 
 typedef struct rs_reduction {
-    const rs_index *index;
+    rs_index *index;
     rs_window window;
     const rs_rank_set *ranks;
-    const char *option; /* "by=rank", or empty */
+    const char *option;      /* read it with rs_option_is and its kin */
+    const rs_filter *filter; /* null for none. What the host feeds has passed it, and `ranks` has too */
+    unsigned threads;
+    rs_progress *progress;
+    rs_rows_sink *sink;
+    void *context; /* the sink's */
 } rs_reduction;
 
 typedef struct rs_module {
@@ -52,7 +60,7 @@ typedef struct rs_module {
     unsigned needs;
     size_t state_size; /* a state begins as zero bytes */
 
-    /* Adds the table's columns. */
+    /* Adds the table's columns. It may read only the job's options: there may be no trace yet. */
     void (*describe)(const rs_reduction *job, rs_table *table);
 
     /* A module that has `finish` sums into its state, and gets a null table here. One without it adds rows to the table
@@ -61,6 +69,10 @@ typedef struct rs_module {
     void (*merge)(void *state, const void *later);
     void (*finish)(void *state, const rs_reduction *job, rs_table *table);
     void (*release)(void *state); /* may be null */
+
+    /* In place of `needs` and the four above. A table that grows with the trace calls rs_reduction_pass_on as it goes.
+     */
+    bool (*run)(const rs_reduction *job, rs_table *table, rs_error *error);
 } rs_module;
 
 /* Null after the last. */

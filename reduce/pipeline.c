@@ -6,12 +6,12 @@
 enum { SHARDS_A_THREAD = 8, STREAMED_ROWS = 4096 };
 
 typedef struct host {
-    const rs_pipeline_job *job;
-    rs_reduction reduction;
+    const rs_module *module;
+    const rs_reduction *job;
     rs_time instants_end; /* an instant at the trace's very end belongs to a window that ends there */
     size_t shard_count;
     void **states;
-    rs_table table;
+    rs_table *table;
 } host;
 
 /* One shard's way into the module. */
@@ -22,35 +22,40 @@ typedef struct feed {
     rs_error *error;
 } feed;
 
-static bool pass_rows_on(host *self, rs_error *error)
+static bool pass_rows_on(const rs_reduction *job, rs_table *table, rs_error *error)
 {
-    if (!rs_index_sound(self->job->index, error) || !self->job->sink(self->job->context, &self->table, error))
+    if (!rs_index_sound(job->index, error) || !job->sink(job->context, table, error))
         return false;
-    rs_table_clear(&self->table);
+    rs_table_clear(table);
     return true;
+}
+
+bool rs_reduction_pass_on(const rs_reduction *job, rs_table *table, rs_error *error)
+{
+    if (rs_progress_cancelled(job->progress))
+        return rs_fail_cancelled(error);
+    return table->row_count < STREAMED_ROWS || pass_rows_on(job, table, error);
 }
 
 static bool deliver(const feed *to, rs_feed input, const void *rows, size_t count)
 {
     host *self = to->host;
-    const rs_module *module = self->job->module;
+    const rs_module *module = self->module;
     if (count > 0)
-        module->consume(to->state, &self->reduction, &(rs_batch){input, to->rank, count, rows},
-                        module->finish ? NULL : &self->table);
-    if (rs_progress_cancelled(self->job->progress))
-        return rs_fail_cancelled(to->error);
-    return self->table.row_count < STREAMED_ROWS || pass_rows_on(self, to->error);
+        module->consume(to->state, self->job, &(rs_batch){input, to->rank, count, rows},
+                        module->finish ? NULL : self->table);
+    return rs_reduction_pass_on(self->job, self->table, to->error);
 }
 
 static bool is_before(const host *self, const rs_interval_row *row, bool interval)
 {
-    rs_time from = self->reduction.window.from;
+    rs_time from = self->job->window.from;
     return row->start < from && (!interval || rs_interval_end(row) <= from);
 }
 
 static bool is_after(const host *self, const rs_interval_row *row, bool interval)
 {
-    return row->start >= (interval && row->length > 0 ? self->reduction.window.to : self->instants_end);
+    return row->start >= (interval && row->length > 0 ? self->job->window.to : self->instants_end);
 }
 
 static void clip(rs_interval_row *row, rs_window window)
@@ -63,10 +68,9 @@ static void clip(rs_interval_row *row, rs_window window)
 static bool feed_digests(const feed *to, const rs_track *track, rs_cursor *digests, uint64_t *number)
 {
     rs_feed input = track->kind == RS_TRACK_LANE ? RS_FEED_VISIT_DIGESTS : RS_FEED_STATE_DIGESTS;
-    if (!digests || !(to->host->job->module->needs & 1U << input))
+    if (!digests || !(to->host->module->needs & 1U << input))
         return true;
-    for (uint64_t pages; (pages = rs_digest_find(digests, track, *number, to->host->reduction.window));
-         *number += pages) {
+    for (uint64_t pages; (pages = rs_digest_find(digests, track, *number, to->host->job->window)); *number += pages) {
         const rs_digest_row *row = rs_cursor_row(digests);
         for (int64_t key = row->key; row && row->key == key; row = rs_cursor_next(digests))
             if (!deliver(to, input, row, 1))
@@ -79,7 +83,7 @@ static bool feed_digests(const feed *to, const rs_track *track, rs_cursor *diges
 static bool feed_track(const feed *to, rs_feed input, rs_track track, rs_cursor *digests)
 {
     const host *self = to->host;
-    rs_window window = self->reduction.window;
+    rs_window window = self->job->window;
     bool intervals = rs_track_holds_intervals(track.kind);
     rs_page page;
     for (uint64_t number = rs_track_seek(&track, window.from, 0); number < track.pages; number++) {
@@ -108,7 +112,7 @@ static bool feed_totals(const feed *to, uint32_t location)
 {
     rs_track states = rs_track_of(to->host->job->index, location, RS_TRACK_STATES);
     uint64_t sums[RS_SUMS];
-    rs_track_total(&states, to->host->reduction.window, sums);
+    rs_track_total(&states, to->host->job->window, sums);
     rs_totals_row totals = {
         .useful = (rs_time)(sums[RS_ACTIVITY_COMPUTING] + sums[RS_ACTIVITY_GAP]),
         .mpi = (rs_time)sums[RS_ACTIVITY_MPI],
@@ -130,7 +134,7 @@ static bool feed_intervals(const feed *to, uint32_t location, uint32_t depth)
 static bool feed_location(const feed *to, uint32_t location)
 {
     rs_index *index = to->host->job->index;
-    unsigned needs = to->host->job->module->needs;
+    unsigned needs = to->host->module->needs;
     bool fed = !(needs & RS_NEEDS(STATES)) || feed_intervals(to, location, RS_NONE);
     for (uint32_t depth = 0; fed && (needs & RS_NEEDS(VISITS)) && depth < index->locations[location].lane_count;
          depth++)
@@ -145,13 +149,13 @@ static bool feed_location(const feed *to, uint32_t location)
 static bool run_shard(void *context, size_t shard, unsigned worker, rs_error *error)
 {
     host *self = context;
-    const rs_pipeline_job *job = self->job;
+    const rs_reduction *job = self->job;
     uint64_t count = job->ranks->count;
     for (uint64_t position = count * shard / self->shard_count; position < count * (shard + 1) / self->shard_count;
          position++) {
         feed to = {self, self->states[shard], rs_rank_set_at(job->ranks, (uint32_t)position), error};
         rs_rank rank = job->index->ranks[to.rank];
-        if ((job->module->needs & RS_NEEDS(TOTALS)) && !feed_totals(&to, rank.first_location))
+        if ((self->module->needs & RS_NEEDS(TOTALS)) && !feed_totals(&to, rank.first_location))
             return false;
         for (uint32_t location = 0; location < rank.location_count; location++)
             if (!feed_location(&to, rank.first_location + location))
@@ -160,17 +164,15 @@ static bool run_shard(void *context, size_t shard, unsigned worker, rs_error *er
     return true;
 }
 
-bool rs_pipeline_run(const rs_pipeline_job *job, rs_error *error)
+static bool run_shards(const rs_module *module, const rs_reduction *job, rs_table *table, rs_error *error)
 {
-    const rs_module *module = job->module;
     host self = {
+        .module = module,
         .job = job,
-        .reduction = {job->index, job->window, job->ranks, job->option},
         .instants_end = job->window.to + (job->window.to == rs_index_summary(job->index)->duration),
         .shard_count = module->finish ? RS_CLAMP(job->ranks->count, 1, job->threads * SHARDS_A_THREAD) : 1,
-        .table = {.name = module->name},
+        .table = table,
     };
-    module->describe(&self.reduction, &self.table);
     self.states = RS_NEW(void *, self.shard_count);
     for (size_t shard = 0; shard < self.shard_count; shard++)
         self.states[shard] = rs_allocate(1, module->state_size);
@@ -179,16 +181,33 @@ bool rs_pipeline_run(const rs_pipeline_job *job, rs_error *error)
     if (done && module->finish) {
         for (size_t shard = 1; shard < self.shard_count; shard++)
             module->merge(self.states[0], self.states[shard]);
-        module->finish(self.states[0], &self.reduction, &self.table);
+        module->finish(self.states[0], job, table);
     }
-    done = done && pass_rows_on(&self, error);
-
     for (size_t shard = 0; shard < self.shard_count; shard++) {
         if (module->release)
             module->release(self.states[shard]);
         free(self.states[shard]);
     }
     free(self.states);
-    rs_table_release(&self.table);
     return done;
+}
+
+bool rs_pipeline_run(const rs_module *module, const rs_reduction *job, rs_error *error)
+{
+    rs_table table = {.name = module->name};
+    module->describe(job, &table);
+    bool done = module->run ? module->run(job, &table, error) : run_shards(module, job, &table, error);
+    done = done && pass_rows_on(job, &table, error);
+    rs_table_release(&table);
+    return done;
+}
+
+bool rs_pipeline_gather(const rs_module *module, const rs_reduction *job, const char *option, rs_table *table,
+                        rs_error *error)
+{
+    rs_reduction inner = *job;
+    inner.option = option;
+    inner.sink = rs_table_gather;
+    inner.context = table;
+    return rs_pipeline_run(module, &inner, error);
 }

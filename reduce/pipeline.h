@@ -1,20 +1,14 @@
 /* The host that runs modules: it owns threads, sharding, clipping and cancelling. */
 #pragma once
 
-#include "base/progress.h"
 #include "reduce/module.h"
 
-typedef struct rs_pipeline_job {
-    const rs_module *module;
-    rs_index *index;
-    rs_window window;
-    const rs_rank_set *ranks;
-    const char *option;
-    unsigned threads;
-    rs_progress *progress;
-    rs_rows_sink *sink;
-    void *context;
-} rs_pipeline_job;
-
 /* Rows reach the sink only while the index is sound. */
-bool rs_pipeline_run(const rs_pipeline_job *job, rs_error *error);
+bool rs_pipeline_run(const rs_module *module, const rs_reduction *job, rs_error *error);
+
+/* Lets one module build on another: runs it with these options, and gathers its rows in the empty `table`. */
+bool rs_pipeline_gather(const rs_module *module, const rs_reduction *job, const char *option, rs_table *table,
+                        rs_error *error);
+
+/* Hands the table's rows to the job's sink and clears it, once there are enough of them. Fails if cancelled. */
+bool rs_reduction_pass_on(const rs_reduction *job, rs_table *table, rs_error *error);

@@ -25,18 +25,13 @@ static const rs_option *find_option(const rs_syntax *syntax, const char *word, r
     return NULL;
 }
 
-/* A list of lower-case words names every value allowed. */
-static bool allows(const rs_option *option, const char *value)
+/* Several modules have a --by, each with its own words. Whoever uses such an option checks its value. */
+static bool has_namesake(const rs_syntax *syntax, const rs_option *option)
 {
-    const char *choices = option->value;
-    if (!strchr(choices, '|') || choices[strspn(choices, "abcdefghijklmnopqrstuvwxyz0123456789-|")] != '\0')
-        return true;
-    while (*choices) {
-        size_t length = strcspn(choices, "|");
-        if (length == strlen(value) && strncmp(choices, value, length) == 0)
-            return true;
-        choices += length + (choices[length] == '|');
-    }
+    for (const rs_option *const *list = syntax->option_lists; *list; list++)
+        for (const rs_option *other = *list; other->name; other++)
+            if (other != option && strcmp(other->name, option->name) == 0)
+                return true;
     return false;
 }
 
@@ -56,7 +51,7 @@ static bool take_option(rs_arguments *arguments, const rs_syntax *syntax, char *
             value = *++*words;
         if (!value || !*value)
             return rs_fail_usage(error, "--%s needs a value: %s", option->name, option->value);
-        if (!allows(option, value))
+        if (!rs_option_allows(option, value) && !has_namesake(syntax, option))
             return rs_fail_usage(error, "--%s takes %s, not '%s'", option->name, option->value, value);
     }
     RS_ARRAY_PUSH(arguments->given, (rs_argument){.option = option, .value = value});

@@ -37,17 +37,33 @@ static const struct {
     [RS_COLUMN_TIME] = {"number", "s", "double"},
     [RS_COLUMN_INSTANT] = {"number", "s", "double"},
     [RS_COLUMN_SHARE] = {"number", "", "double"},
+    [RS_COLUMN_NUMBER] = {"number", "", "double"},
+    [RS_COLUMN_RANKS] = {"list", "", "int"},
 };
 
-/* `missing` stands for a number that has no value. */
-static void print_exact(rs_column_type type, rs_value value, void (*print_text)(const char *), const char *missing)
+/* How a format writes what is not a plain number. */
+typedef struct notation {
+    void (*text)(const char *text);
+    const char *missing;      /* a number that has no value */
+    const char *list_opening; /* a format, which gets the count */
+    const char *list_separator;
+    const char *list_closing;
+} notation;
+
+static void print_exact(rs_column_type type, rs_value value, const notation *manner)
 {
-    if (type == RS_COLUMN_TEXT)
-        print_text(value.text);
-    else if (type == RS_COLUMN_TIME || type == RS_COLUMN_INSTANT || type == RS_COLUMN_SHARE)
-        fputs(isfinite(value.number) ? rs_label_exact(value.number).text : missing, stdout);
-    else
+    if (type == RS_COLUMN_TEXT) {
+        manner->text(value.text);
+    } else if (type == RS_COLUMN_RANKS) {
+        printf(manner->list_opening, value.ranks->count);
+        for (size_t index = 0; index < value.ranks->count; index++)
+            printf("%s%u", index ? manner->list_separator : "", value.ranks->items[index]);
+        fputs(manner->list_closing, stdout);
+    } else if (strcmp(types[type].type, "number") == 0) {
+        fputs(isfinite(value.number) ? rs_label_exact(value.number).text : manner->missing, stdout);
+    } else {
         printf("%" PRId64, value.integer);
+    }
 }
 
 static void begin_json(rs_table_printer *printer, const rs_table *table)
@@ -66,7 +82,7 @@ static void json_row(const rs_table_printer *printer, const rs_table *table, con
     fputs(printer->rows ? ",\n  {" : "\n  {", stdout);
     for (size_t index = 0; index < table->columns.count; index++) {
         printf("%s\"%s\": ", index ? ", " : "", table->columns.items[index].name);
-        print_exact(table->columns.items[index].type, values[index], rs_json_text, "null");
+        print_exact(table->columns.items[index].type, values[index], &(notation){rs_json_text, "null", "[", ", ", "]"});
     }
     putchar('}');
 }
@@ -104,7 +120,7 @@ static void csv_row(const rs_table_printer *printer, const rs_table *table, cons
 {
     for (size_t index = 0; index < table->columns.count; index++) {
         fputs(index ? "," : "", stdout);
-        print_exact(table->columns.items[index].type, values[index], csv_text, "");
+        print_exact(table->columns.items[index].type, values[index], &(notation){csv_text, "", "", " ", ""});
     }
     putchar('\n');
 }
@@ -126,7 +142,7 @@ static void begin_sddf(rs_table_printer *printer, const rs_table *table)
         if (*types[column->type].unit)
             printf("  // \"unit\" \"%s\"\n", types[column->type].unit);
         printf("  %s \"%s\"%s;\n", types[column->type].sddf_type, column->name,
-               column->type == RS_COLUMN_TEXT ? "[]" : "");
+               column->type == RS_COLUMN_TEXT || column->type == RS_COLUMN_RANKS ? "[]" : "");
     }
     fputs("};;\n", stdout);
 }
@@ -136,13 +152,14 @@ static void sddf_row(const rs_table_printer *printer, const rs_table *table, con
     printf("\"%s\" { ", table->name);
     for (size_t index = 0; index < table->columns.count; index++) {
         fputs(index ? ", " : "", stdout);
-        print_exact(table->columns.items[index].type, values[index], sddf_text, "nan");
+        print_exact(table->columns.items[index].type, values[index],
+                    &(notation){sddf_text, "nan", "[%zu] { ", ", ", " }"});
     }
     fputs(" };;\n", stdout);
 }
 
 /* Instants are told apart by their last digits, so they keep them all. */
-static rs_label label_of(const rs_column *column, rs_value value)
+static rs_label number_label(const rs_column *column, rs_value value)
 {
     rs_label label = {"-"};
     if (column->type == RS_COLUMN_ID)
@@ -155,8 +172,20 @@ static rs_label label_of(const rs_column *column, rs_value value)
         snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value.number);
     else if (isfinite(value.number) && column->type == RS_COLUMN_INSTANT)
         snprintf(label.text, sizeof label.text, "%.9f s", value.number);
+    else if (isfinite(value.number) && column->type == RS_COLUMN_NUMBER)
+        snprintf(label.text, sizeof label.text, "%.6g", value.number);
     else if (isfinite(value.number))
         label = rs_label_seconds(value.number);
+    return label;
+}
+
+static rs_rank_label label_of(const rs_column *column, rs_value value)
+{
+    rs_rank_label label = {"-"};
+    if (column->type != RS_COLUMN_RANKS)
+        snprintf(label.text, sizeof label.text, "%s", number_label(column, value).text);
+    else if (value.ranks->count > 0)
+        label = rs_label_ranks(value.ranks);
     return label;
 }
 

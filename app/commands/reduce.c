@@ -35,10 +35,9 @@ static bool prepare_query(const rs_arguments *arguments, rs_query *query, rs_err
     for (size_t index = 0; module_options(index); index++) {
         for (const rs_option *option = module_options(index); option->name; option++) {
             const char *value = rs_arguments_text(arguments, option->name);
-            if (value && module_options(index) != module->options)
-                return rs_fail_usage(error, "the module %s has no option --%s", module->name, option->name);
-            if (value)
-                snprintf(query->option, sizeof query->option, "%s=%s", option->name, value);
+            if (value && !*rs_option_text(query->option, option->name).text &&
+                !rs_options_set(query->option, module->options, module->name, option->name, value, error))
+                return false;
         }
     }
     return true;

@@ -1,16 +1,11 @@
+#include "reduce/modules/modules.h"
+
 #include <string.h>
 
 #include "base/text.h"
-#include "reduce/module.h"
-
-#define MODULES(X) X(profile) X(ranks) X(efficiency) X(matrix) X(messages) X(counts)
-
-#define X(name) extern const rs_module rs_module_##name;
-MODULES(X)
-#undef X
 
 #define X(name) &rs_module_##name,
-static const rs_module *const modules[] = {MODULES(X)};
+static const rs_module *const modules[] = {RS_MODULES(X)};
 #undef X
 
 const rs_module *rs_module_at(size_t index)

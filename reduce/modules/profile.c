@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "reduce/module.h"
 #include "trace/store/digests.h"
 
@@ -21,12 +19,11 @@ typedef struct profile {
     size_t region_count;
 } profile;
 
-static const rs_option options[] = {{"by", 0, "region|rank", "profile: one row a region, or one a rank and region"},
-                                    {0}};
+static const rs_option options[] = {{"by", 0, "region|rank", "one row a region, or one a rank and region"}, {0}};
 
 static bool by_rank(const rs_reduction *job)
 {
-    return strcmp(job->option, "by=rank") == 0;
+    return rs_option_is(job->option, "by", "rank");
 }
 
 static void describe(const rs_reduction *job, rs_table *table)

@@ -4,6 +4,7 @@
  * Times count from the trace's first event. A window may reach outside the trace, where there is nothing. */
 #pragma once
 
+#include "reduce/options.h"
 #include "reduce/ranks.h"
 #include "reduce/table.h"
 
@@ -54,7 +55,7 @@ typedef struct rs_query {
      * of those, and the order is that of rs_oddity_weight. So a slow rank does not crowd out a single delay. */
     bool folds_habits;
     char module[RS_QUERY_TEXT_SIZE];
-    char option[RS_QUERY_TEXT_SIZE]; /* "by=rank", or empty */
+    char option[RS_OPTIONS_SIZE]; /* as rs_options_set writes them */
 } rs_query;
 
 /* The most rows, up to `wanted`, that `count` ranks fill evenly. */

@@ -105,8 +105,8 @@ bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, r
 static bool run_module(const rs_local_query *job, rs_rows_sink *sink, void *context, rs_error *error)
 {
     const rs_query *query = job->query;
-    rs_pipeline_job run = {
-        .module = rs_module_find(query->module, error),
+    const rs_module *module = rs_module_find(query->module, error);
+    rs_reduction run = {
         .index = job->index,
         .window = query->window,
         .ranks = query->ranks,
@@ -116,7 +116,7 @@ static bool run_module(const rs_local_query *job, rs_rows_sink *sink, void *cont
         .sink = sink,
         .context = context,
     };
-    return run.module && rs_pipeline_run(&run, error);
+    return module && rs_pipeline_run(module, &run, error);
 }
 
 static bool keep_first_rows(void *context, const rs_table *rows, rs_error *error)

@@ -73,6 +73,7 @@ typedef struct rs_visit_row {
 typedef struct rs_wait_row {
     rs_interval_row interval;
     int64_t waited_for; /* a location */
+    int64_t region;     /* of the call that waits */
 } rs_wait_row;
 
 typedef struct rs_message_row {

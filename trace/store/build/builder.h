@@ -80,13 +80,13 @@ static inline void rs_worker_emit(rs_worker *worker, rs_stream stream, const voi
 }
 
 /* Tells the waits stage that a call, if it began before `ready`, was held up by another location until then. */
-static inline void rs_worker_emit_delay(rs_worker *worker, rs_wait_kind kind, int64_t location, rs_window call,
+static inline void rs_worker_emit_delay(rs_worker *worker, rs_wait_kind kind, int64_t location, rs_blocked_call call,
                                         rs_time ready, int64_t waited_for)
 {
     rs_time length = RS_MIN(ready, call.to) - call.from;
     if (length > 0)
         rs_worker_emit(worker, RS_STREAM_DELAYS,
-                       &(rs_delay){location, call.from, kind, call.from - ready, waited_for, length});
+                       &(rs_delay){location, call.from, kind, call.from - ready, waited_for, length, call.region});
 }
 
 /* Whether to give up: the user cancelled, or a write failed. */

@@ -109,7 +109,7 @@ static void note_role(rs_intake *intake, const open_visit *visit, rs_time end)
         .position = intake->operations.rank,
         .request = RS_BLOCKING,
     };
-    rs_operations_take(&intake->operations, &everyone, (rs_call){visit->start, visit->depth});
+    rs_operations_take(&intake->operations, &everyone, (rs_call){visit->start, visit->depth, visit->region});
 }
 
 static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t folded)
@@ -158,7 +158,8 @@ static void take_operation(rs_intake *intake, const rs_event *event)
     if (in_mpi && use->role != RS_MPI_OTHER && event->kind == RS_EVENT_COLLECTIVE)
         return;
     rs_operations_take(&intake->operations, event,
-                       in_mpi ? (rs_call){visit->start, visit->depth} : (rs_call){event->time, RS_NONE});
+                       in_mpi ? (rs_call){visit->start, visit->depth, visit->region}
+                              : (rs_call){event->time, RS_NONE, RS_REGION_UNNAMED});
 }
 
 static bool references_are_defined(const rs_intake *intake, const rs_event *event)

@@ -21,10 +21,10 @@ void rs_operations_begin(rs_operations *operations, rs_worker *worker, uint32_t 
     operations->rank = worker->builder->definitions.locations.items[location].rank;
     operations->serial = 0;
     operations->requests.value_size = sizeof(operation);
-    operations->probes.value_size = sizeof(rs_window);
+    operations->probes.value_size = sizeof(rs_blocked_call);
 }
 
-static rs_window *blocked(operation *pending)
+static rs_blocked_call *blocked(operation *pending)
 {
     return pending->kind == COLLECTIVE ? &pending->entry.part.blocked : &pending->end.blocked;
 }
@@ -37,7 +37,7 @@ static uint64_t channel_key(const rs_message_end *end)
 /* A receive whose message a probe found earlier did its waiting in that probe. */
 static void emit_receive(rs_operations *operations, rs_message_end *end)
 {
-    const rs_window *probe = operations->probes.count ? rs_map_find(&operations->probes, channel_key(end)) : NULL;
+    const rs_blocked_call *probe = operations->probes.count ? rs_map_find(&operations->probes, channel_key(end)) : NULL;
     if (probe && probe->from <= end->posted) {
         end->blocked = *probe;
         rs_map_remove(&operations->probes, channel_key(end));
@@ -56,7 +56,7 @@ static void emit(rs_operations *operations, operation *done)
         break;
     case PROBE:
         if (!rs_map_find(&operations->probes, channel_key(&done->end)) && operations->probes.count < PENDING_LIMIT)
-            *(rs_window *)rs_map_insert(&operations->probes, channel_key(&done->end)) = done->end.blocked;
+            *(rs_blocked_call *)rs_map_insert(&operations->probes, channel_key(&done->end)) = done->end.blocked;
         break;
     case COLLECTIVE:
         rs_worker_emit(operations->worker, RS_STREAM_ENTRIES, &done->entry);
@@ -69,7 +69,7 @@ static void emit(rs_operations *operations, operation *done)
 static void complete(rs_operations *operations, operation *done, rs_call call)
 {
     done->depth = call.depth;
-    *blocked(done) = (rs_window){call.entered, call.entered};
+    *blocked(done) = (rs_blocked_call){call.entered, call.entered, call.region};
     if (call.depth == RS_NONE)
         emit(operations, done);
     else
@@ -111,7 +111,7 @@ static void start(rs_operations *operations, operation *begun, uint64_t request,
         complete(operations, begun, call);
         return;
     }
-    *blocked(begun) = (rs_window){call.entered, call.entered};
+    *blocked(begun) = (rs_blocked_call){call.entered, call.entered, call.region};
     size_t count = operations->requests.count;
     operation *slot = rs_map_insert(&operations->requests, request);
     if (operations->requests.count == count)

@@ -18,6 +18,7 @@ typedef struct rs_operations {
 typedef struct rs_call {
     rs_time entered;
     uint32_t depth;
+    uint32_t region;
 } rs_call;
 
 void rs_operations_begin(rs_operations *operations, rs_worker *worker, uint32_t location);

@@ -21,6 +21,13 @@ typedef enum rs_stream {
     RS_STREAMS,
 } rs_stream;
 
+/* The call that waited for an operation to complete. */
+typedef struct rs_blocked_call {
+    rs_time from;
+    rs_time to;
+    int64_t region;
+} rs_blocked_call;
+
 /* A send or a receive. The first four fields are its channel, on which MPI keeps messages in order. */
 typedef struct rs_message_end {
     int64_t receiver; /* ranks */
@@ -33,7 +40,7 @@ typedef struct rs_message_end {
 
     rs_time time; /* sent, or received */
     int64_t bytes;
-    rs_window blocked; /* the call that waited for it to complete */
+    rs_blocked_call blocked;
 } rs_message_end;
 
 enum { RS_CHANNEL_FIELDS = 4 };
@@ -46,7 +53,7 @@ typedef struct rs_collective_part {
     int64_t is_root;
     int64_t position;
     int64_t members;
-    rs_window blocked;
+    rs_blocked_call blocked;
 } rs_collective_part;
 
 typedef struct rs_collective_entry {
@@ -89,6 +96,7 @@ typedef struct rs_delay {
     int64_t waited_for;
 
     rs_time length; /* clipped to the call */
+    int64_t region;
 } rs_delay;
 
 typedef struct rs_placed_wait {

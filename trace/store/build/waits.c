@@ -19,8 +19,9 @@ static void copy_stream(rs_worker *worker, rs_stream stream, rs_track_kind kind,
 
 static void write_wait(rs_worker *worker, rs_track_writer *writer, const rs_delay *delay, rs_time start, rs_time end)
 {
-    rs_track_writer_add(writer,
-                        &(rs_wait_row){{start, end - start, rs_weight((unsigned)delay->kind, 0)}, delay->waited_for});
+    rs_track_writer_add(
+        writer,
+        &(rs_wait_row){{start, end - start, rs_weight((unsigned)delay->kind, 0)}, delay->waited_for, delay->region});
     rs_worker_emit(worker, RS_STREAM_WAITS, &(rs_placed_wait){delay->location, start, end - start, delay->waited_for});
     rs_worker_emit(worker, RS_STREAM_ARRIVING, &(rs_blame_step){delay->waited_for, start, 1});
     rs_worker_emit(worker, RS_STREAM_ARRIVING, &(rs_blame_step){delay->waited_for, end, -1});

@@ -1,0 +1,16 @@
+/* The list of modules, in the order of `reduce --list`. */
+#pragma once
+
+#include "reduce/module.h"
+
+#define RS_MODULES(X) \
+    X(profile)        \
+    X(ranks)          \
+    X(efficiency)     \
+    X(matrix)         \
+    X(messages)       \
+    X(counts)
+
+#define X(name) extern const rs_module rs_module_##name;
+RS_MODULES(X)
+#undef X

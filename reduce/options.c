@@ -1,0 +1,72 @@
+#include "reduce/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static const rs_option *find(const rs_option *known, const char *owner, const char *name, rs_error *error)
+{
+    rs_suggestion suggestion = {.typed = name};
+    for (const rs_option *option = known; option && option->name; option++) {
+        if (strcmp(option->name, name) == 0)
+            return option;
+        rs_suggestion_offer(&suggestion, option->name);
+    }
+    if (suggestion.best)
+        rs_error_set(error, RS_ERROR_USAGE, "the module %s has no option '%s'. Did you mean '%s'?", owner, name,
+                     suggestion.best);
+    else
+        rs_error_set(error, RS_ERROR_USAGE, "the module %s has no option '%s'", owner, name);
+    return NULL;
+}
+
+static bool is_count(const char *value)
+{
+    char *end;
+    unsigned long count = strtoul(value, &end, 10);
+    return *value >= '0' && *value <= '9' && !*end && count >= 1 && count <= RS_OPTION_COUNT_LIMIT;
+}
+
+bool rs_options_set(char options[RS_OPTIONS_SIZE], const rs_option *known, const char *owner, const char *name,
+                    const char *value, rs_error *error)
+{
+    const rs_option *option = find(known, owner, name, error);
+    if (!option)
+        return false;
+    if (!rs_option_allows(option, value))
+        return rs_fail_usage(error, "the option '%s' of %s takes one of %s, not '%s'", name, owner, option->value,
+                             value);
+    if (strcmp(option->value, "N") == 0 && !is_count(value))
+        return rs_fail_usage(error, "the option '%s' of %s takes a whole number from 1 to %s, not '%s'", name, owner,
+                             rs_label_count(RS_OPTION_COUNT_LIMIT).text, value);
+    size_t length = strlen(options);
+    if (strchr(value, '\n') || length + strlen(name) + strlen(value) + sizeof "=\n" > RS_OPTIONS_SIZE)
+        return rs_fail_usage(error, "the option '%s' of %s takes one short line", name, owner);
+    snprintf(options + length, RS_OPTIONS_SIZE - length, "%s=%s\n", name, value);
+    return true;
+}
+
+rs_option_value rs_option_text(const char *options, const char *name)
+{
+    rs_option_value value = {""};
+    size_t name_length = strlen(name);
+    for (const char *line = options; *line;) {
+        size_t length = strcspn(line, "\n");
+        if (strncmp(line, name, name_length) == 0 && line[name_length] == '=')
+            snprintf(value.text, sizeof value.text, "%.*s", (int)(length - name_length - 1), line + name_length + 1);
+        line += length + (line[length] == '\n');
+    }
+    return value;
+}
+
+bool rs_option_is(const char *options, const char *name, const char *word)
+{
+    return strcmp(rs_option_text(options, name).text, word) == 0;
+}
+
+uint32_t rs_option_count(const char *options, const char *name, uint32_t otherwise)
+{
+    rs_option_value value = rs_option_text(options, name);
+    return is_count(value.text) ? (uint32_t)strtoul(value.text, NULL, 10) : otherwise;
+}
