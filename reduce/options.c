@@ -14,10 +14,10 @@ static const rs_option *find(const rs_option *known, const char *owner, const ch
         rs_suggestion_offer(&suggestion, option->name);
     }
     if (suggestion.best)
-        rs_error_set(error, RS_ERROR_USAGE, "the module %s has no option '%s'. Did you mean '%s'?", owner, name,
+        rs_error_set(error, RS_ERROR_USAGE, "the module %s has no option --%s. Did you mean --%s?", owner, name,
                      suggestion.best);
     else
-        rs_error_set(error, RS_ERROR_USAGE, "the module %s has no option '%s'", owner, name);
+        rs_error_set(error, RS_ERROR_USAGE, "the module %s has no option --%s", owner, name);
     return NULL;
 }
 

@@ -89,6 +89,8 @@ typedef struct rs_collective_row {
     rs_time time; /* when the last member entered */
     int64_t communicator;
     int64_t instance; /* counts up from 0 on each communicator */
+    rs_time lead;     /* how long before the last this member entered */
+    int64_t kind;     /* rs_collective_kind */
 } rs_collective_row;
 
 /* One region's sums over a run of visits, or of states, which have only a total. */

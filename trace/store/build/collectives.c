@@ -66,9 +66,10 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
             rs_worker_emit_delay(worker, RS_WAIT_COLLECTIVE, part->location, part->blocked, needed->entered,
                                  needed->location);
         if (whole && !first->setup)
-            rs_worker_emit(
-                worker, RS_STREAM_COLLECTIVES,
-                &(rs_placed_collective){part->location, {last->entered, first->communicator, first->instance}});
+            rs_worker_emit(worker, RS_STREAM_COLLECTIVES,
+                           &(rs_placed_collective){part->location,
+                                                   {last->entered, first->communicator, first->instance,
+                                                    last->entered - part->entered, part->kind}});
     }
     worker->tally.problems[RS_PROBLEM_BACKWARD_BARRIERS] += backward;
 }
