@@ -2,6 +2,7 @@ subdir('modules')
 
 reduce_library = static_library('reduce',
   files('options.c', 'pipeline.c', 'ranks.c', 'table.c'),
+  files('calls.c', 'feed.c', 'filter.c', 'ranges.c', 'terms.c'),
   module_sources,
   files('query/abnormal.c', 'query/asker.c', 'query/bundles.c', 'query/grid.c', 'query/messages.c', 'query/query.c',
     'query/sample.c', 'query/source.c', 'query/spans.c'),

@@ -13,7 +13,8 @@
 #include "reduce/table.h"
 #include "trace/store/index.h"
 
-/* The rows that a module can be fed. Intervals are clipped to the window. */
+/* The rows that a module can be fed. Intervals are clipped to the window. A filter drops visits together with their own
+ * states and waits, and totals hold what is left. */
 typedef enum rs_feed {
     RS_FEED_TOTALS,      /* one rs_totals_row for each rank's main thread, at a cost that the events do not change */
     RS_FEED_VISITS,      /* rs_visit_row */
@@ -24,6 +25,9 @@ typedef enum rs_feed {
      * hardly grows with the events. */
     RS_FEED_VISIT_DIGESTS,
     RS_FEED_STATE_DIGESTS,
+    RS_FEED_WAITS,       /* rs_wait_row */
+    RS_FEED_WAIT_TOTALS, /* one rs_wait_totals_row for each location, as cheap as the totals */
+    RS_FEED_LOCATIONS, /* a batch without rows for each location: the module reads its tracks and applies the filter */
 } rs_feed;
 
 #define RS_NEEDS(input) (1U << RS_FEED_##input)
@@ -33,12 +37,17 @@ typedef struct rs_totals_row {
     rs_time mpi;
 } rs_totals_row;
 
+typedef struct rs_wait_totals_row {
+    rs_time waiting[RS_WAIT_KINDS];
+} rs_wait_totals_row;
+
 /* Rows of one location. A rank's batches come together, and the ranks in rising order. */
 typedef struct rs_batch {
     rs_feed input;
     uint32_t rank;
     size_t count;
     const void *rows;
+    uint32_t location;
 } rs_batch;
 
 typedef struct rs_reduction {
@@ -53,12 +62,24 @@ typedef struct rs_reduction {
     void *context; /* the sink's */
 } rs_reduction;
 
+/* How a merging module is to be run. */
+typedef struct rs_plan {
+    unsigned needs;
+    /* For a table with many rows a rank: the host finishes so many ranks at a time, each round with new states, and
+     * passes their rows on. 0 for all at once. */
+    uint32_t ranks_a_round;
+} rs_plan;
+
 typedef struct rs_module {
     const char *name;
     const char *help;
     const rs_option *options; /* may be null */
+    /* The RS_FILTER_ subjects that it honours. 0 stands for those of its needs, and for regions if it has `run`. The
+     * host always applies RS_FILTER_RANKS, so that flag alone says that no other term has an effect. */
+    unsigned filters;
     unsigned needs;
-    size_t state_size; /* a state begins as zero bytes */
+    rs_plan (*plan)(const char *option); /* in place of `needs`, where the options decide */
+    size_t state_size;                   /* a state begins as zero bytes */
 
     /* Adds the table's columns. It may read only the job's options: there may be no trace yet. */
     void (*describe)(const rs_reduction *job, rs_table *table);
@@ -74,6 +95,11 @@ typedef struct rs_module {
      */
     bool (*run)(const rs_reduction *job, rs_table *table, rs_error *error);
 } rs_module;
+
+static inline rs_value rs_time_value(rs_time_sum time)
+{
+    return (rs_value){.number = (double)time / (double)RS_SECOND};
+}
 
 /* Null after the last. */
 const rs_module *rs_module_at(size_t index);

@@ -4,17 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-rs_time rs_time_unit(const char *name)
-{
-    static const struct {
-        const char *name;
-        rs_time length;
-    } units[] = {{"s", RS_SECOND}, {"ms", RS_MILLISECOND}, {"us", RS_MICROSECOND}, {"µs", RS_MICROSECOND}, {"ns", 1}};
-    for (size_t index = 0; index < RS_COUNT(units); index++)
-        if (strcmp(units[index].name, name) == 0)
-            return units[index].length;
-    return 0;
-}
+#include "base/duration.h"
 
 bool rs_moment_parse(rs_moment *moment, const char *option, const char *text, rs_error *error)
 {
@@ -30,11 +20,11 @@ bool rs_moment_parse(rs_moment *moment, const char *option, const char *text, rs
         *moment = (rs_moment){RS_MOMENT_SHARE, number / 100};
         return true;
     }
-    rs_time length = *unit ? rs_time_unit(unit) : RS_SECOND;
-    if (!has_number || length == 0)
+    rs_time length;
+    if (!rs_duration_parse(text, RS_TIME_LIMIT, &length))
         return rs_fail_usage(error, "--%s takes a time such as 1.5s, 20ms, 40%%, init or finalize, not '%s'", option,
                              text);
-    *moment = (rs_moment){RS_MOMENT_TIME, fminl(number * length, RS_TIME_LIMIT)};
+    *moment = (rs_moment){RS_MOMENT_TIME, length};
     return true;
 }
 

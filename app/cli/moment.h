@@ -14,6 +14,3 @@ bool rs_moment_parse(rs_moment *moment, const char *option, const char *text, rs
 
 /* False if the trace has no such moment. */
 bool rs_moment_resolve(const rs_moment *moment, const rs_summary *summary, rs_time *time);
-
-/* The length of "s", "ms", "us", "µs" or "ns", or 0. */
-rs_time rs_time_unit(const char *name);

@@ -6,4 +6,5 @@ module_sources = files(
   'modules.c',
   'profile.c',
   'ranks.c',
+  'waits.c',
 )

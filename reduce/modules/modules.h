@@ -7,6 +7,7 @@
     X(profile)        \
     X(ranks)          \
     X(efficiency)     \
+    X(waits)          \
     X(matrix)         \
     X(messages)       \
     X(counts)

@@ -11,7 +11,8 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
            one->location == other->location && one->omits == other->omits && one->rows == other->rows &&
            one->ranks_a_row == other->ranks_a_row && one->columns == other->columns && one->limit == other->limit &&
            one->shortest == other->shortest && one->folds_habits == other->folds_habits &&
-           strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0;
+           strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0 &&
+           strcmp(one->filter, other->filter) == 0;
 }
 
 void rs_query_align_rows(rs_query *query, uint32_t wanted)

@@ -7,6 +7,7 @@
 #include "reduce/options.h"
 #include "reduce/ranks.h"
 #include "reduce/table.h"
+#include "reduce/terms.h"
 
 /* Each kind names the fields that it reads besides `window`, and the part of the answer that it fills. */
 typedef enum rs_query_kind {
@@ -56,6 +57,7 @@ typedef struct rs_query {
     bool folds_habits;
     char module[RS_QUERY_TEXT_SIZE];
     char option[RS_OPTIONS_SIZE]; /* as rs_options_set writes them */
+    char filter[RS_FILTER_SIZE];  /* as rs_terms_add writes it; only modules read it */
 } rs_query;
 
 /* The most rows, up to `wanted`, that `count` ranks fill evenly. */

@@ -106,17 +106,23 @@ static bool run_module(const rs_local_query *job, rs_rows_sink *sink, void *cont
 {
     const rs_query *query = job->query;
     const rs_module *module = rs_module_find(query->module, error);
+    rs_filter *filter;
+    if (!module || !rs_filter_create(&filter, job->index, NULL, query->filter, error))
+        return false;
     rs_reduction run = {
         .index = job->index,
         .window = query->window,
         .ranks = query->ranks,
         .option = query->option,
+        .filter = filter,
         .threads = job->threads,
         .progress = job->progress,
         .sink = sink,
         .context = context,
     };
-    return module && rs_pipeline_run(module, &run, error);
+    bool done = rs_pipeline_run(module, &run, error);
+    rs_filter_destroy(&filter);
+    return done;
 }
 
 static bool keep_first_rows(void *context, const rs_table *rows, rs_error *error)
