@@ -8,6 +8,10 @@
     X(ranks)          \
     X(efficiency)     \
     X(waits)          \
+    X(causes)         \
+    X(critical_path)  \
+    X(logical)        \
+    X(findings)       \
     X(matrix)         \
     X(messages)       \
     X(counts)

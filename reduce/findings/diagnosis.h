@@ -1,0 +1,70 @@
+/* What the detectors of findings share. Each looks at the evidence, and adds what it finds. No cost is in two findings.
+ */
+#pragma once
+
+#include "base/text.h"
+#include "reduce/findings/evidence.h"
+#include "reduce/findings/survey.h"
+
+/* The texts and the ranks are constants, or in the diagnosis's arena. */
+typedef struct rs_finding {
+    const char *kind;   /* a JSON value, which never changes */
+    rs_rank_list ranks; /* at fault, the worst first */
+    uint32_t region;    /* or RS_NONE */
+    rs_window time;
+    rs_window show; /* a short stretch that shows it well */
+    double cost;    /* nanoseconds of rank time */
+    const char *title;
+    const char *text;
+    const char *advice;
+} rs_finding;
+
+typedef struct rs_diagnosis {
+    const rs_reduction *job;
+    double rank_time; /* the window's length times the job's ranks */
+    rs_evidence evidence;
+    rs_survey survey;
+    uint32_t worst_minor_region; /* stands for the minor regions where one must be named */
+    RS_ARRAY(rs_finding) findings;
+    rs_arena arena;
+} rs_diagnosis;
+
+/* Leaves the findings in order of falling cost. */
+bool rs_diagnose(rs_diagnosis *diagnosis, const rs_reduction *job, rs_error *error);
+void rs_diagnosis_release(rs_diagnosis *diagnosis);
+
+/* The detectors, in the order in which they run. The first runs before there is evidence. */
+typedef bool rs_detector(rs_diagnosis *diagnosis, rs_error *error);
+rs_detector rs_choose_incidents;  /* incidents.c */
+rs_detector rs_find_outliers;     /* incidents.c */
+rs_detector rs_find_imbalance;    /* imbalance.c */
+rs_detector rs_find_turns;        /* turns.c */
+rs_detector rs_find_traffic;      /* traffic.c */
+rs_detector rs_find_idle_threads; /* threads.c */
+rs_detector rs_find_hang;         /* hang.c */
+
+/* A cost, and the ranks that share in it. */
+typedef struct rs_share {
+    uint32_t rank;
+    double cost;
+} rs_share;
+
+typedef struct rs_pool {
+    rs_cost cost;
+    RS_ARRAY(rs_share) shares;
+} rs_pool;
+
+void rs_pool_add(rs_pool *pool, uint32_t rank, const rs_cost *cost);
+void rs_pool_release(rs_pool *pool);
+
+/* Leaves one share a rank, the largest first, and returns the ranks that have over a tenth of the largest. */
+rs_rank_list rs_pool_ranks(rs_diagnosis *diagnosis, rs_pool *pool);
+
+/* A finding with the pool's cost, ranks and times, and without words. */
+rs_finding rs_pool_finding(rs_diagnosis *diagnosis, rs_pool *pool, const char *kind, uint32_t region);
+
+/* RS_NONE if the trace has none of that name. */
+uint32_t rs_region_named(const rs_index *index, const char *name);
+
+/* The stretch with so many times its length on each side, within the window. */
+rs_window rs_with_margin(const rs_diagnosis *diagnosis, rs_window time, double margin);

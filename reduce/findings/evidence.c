@@ -1,0 +1,183 @@
+#include "reduce/findings/evidence.h"
+
+enum {
+    SLIGHT_DIVISOR = 10,
+    ALONE_DIVISOR = 20,
+    SLICES = 64,
+    /* A spell is broken by a pause of this many times the length of a charge. */
+    SPELL_PAUSE = 2,
+};
+
+typedef struct hearing {
+    rs_evidence *evidence;
+    const rs_reduction *job;
+    rs_map places; /* of the suspects, counted from 1 */
+} hearing;
+
+void rs_cost_add(rs_cost *sum, const rs_cost *more)
+{
+    if (more->total <= 0)
+        return;
+    sum->span = sum->total > 0 ? rs_window_hull(sum->span, more->span) : more->span;
+    sum->total += more->total;
+    sum->propagated += more->propagated;
+    for (size_t kind = 0; kind < RS_WAIT_KINDS; kind++)
+        sum->by_kind[kind] += more->by_kind[kind];
+    if (more->worst_cost > sum->worst_cost) {
+        sum->worst = more->worst;
+        sum->worst_cost = more->worst_cost;
+    }
+}
+
+rs_wait_kind rs_cost_main_kind(const rs_cost *cost)
+{
+    rs_wait_kind most = RS_WAIT_LATE_SENDER;
+    for (rs_wait_kind kind = most; kind < RS_WAIT_KINDS; kind++)
+        most = cost->by_kind[kind] > cost->by_kind[most] ? kind : most;
+    return most;
+}
+
+rs_cost rs_suspect_cost(const rs_suspect *suspect)
+{
+    rs_cost sum = {0};
+    for (size_t manner = 0; manner < RS_MANNERS; manner++)
+        rs_cost_add(&sum, &suspect->costs[manner]);
+    return sum;
+}
+
+static rs_suspect *suspect_of(hearing *self, uint32_t rank, uint32_t region)
+{
+    size_t *place = rs_map_insert(&self->places, (uint64_t)rank << 32 | region);
+    if (*place == 0) {
+        RS_ARRAY_PUSH(self->evidence->suspects, (rs_suspect){.rank = rank, .region = region, .last_round = INT64_MAX});
+        *place = self->evidence->suspects.count;
+    }
+    return &self->evidence->suspects.items[*place - 1];
+}
+
+/* Takes the incidents' parts of the delay out of the charge. */
+static void credit_incidents(rs_evidence *evidence, rs_charge *charge)
+{
+    for (size_t index = 0; index < evidence->incidents.count && charge->delay > 0; index++) {
+        rs_incident *incident = &evidence->incidents.items[index];
+        if (incident->location != charge->location || incident->region != charge->region)
+            continue;
+        rs_time within = rs_window_overlap(charge->time, incident->time.from, incident->time.to);
+        rs_time delay = RS_MIN(RS_MIN(incident->excess, within), charge->delay);
+        double part = (double)delay / (double)charge->delay;
+        incident->caused += part * (charge->direct + charge->propagated);
+        charge->direct *= 1 - part;
+        charge->propagated *= 1 - part;
+        charge->delay -= delay;
+        charge->spent -= delay;
+    }
+}
+
+static rs_manner manner_of(const rs_charge *charge)
+{
+    rs_time theirs = charge->spent - charge->delay;
+    if (theirs < charge->spent / ALONE_DIVISOR)
+        return RS_MANNER_ALONE;
+    return charge->delay > theirs / SLIGHT_DIVISOR ? RS_MANNER_UNEVEN : RS_MANNER_SLIGHT;
+}
+
+static unsigned slice_at(rs_window window, rs_time time)
+{
+    rs_time_sum slice = (rs_time_sum)(time - window.from) * SLICES / (window.to - window.from);
+    return (unsigned)RS_CLAMP(slice, 0, SLICES - 1);
+}
+
+static void note_unevenness(rs_suspect *suspect, rs_window window, const rs_charge *charge)
+{
+    rs_window time = charge->time;
+    suspect->delay += (double)charge->delay;
+    suspect->spent += (double)charge->spent;
+    suspect->slices |=
+        UINT64_MAX << slice_at(window, time.from) & UINT64_MAX >> (SLICES - 1 - slice_at(window, time.to));
+
+    rs_spell *spell = &suspect->present;
+    if (spell->cost == 0 || spell->time.from - time.to > SPELL_PAUSE * (time.to - time.from))
+        *spell = (rs_spell){time, 0};
+    *spell = (rs_spell){rs_window_hull(spell->time, time), spell->cost + charge->direct + charge->propagated};
+    if (spell->cost > suspect->longest.cost)
+        suspect->longest = *spell;
+}
+
+static void take_charge(void *context, const rs_charge *whole)
+{
+    hearing *self = context;
+    rs_charge charge = *whole;
+    credit_incidents(self->evidence, &charge);
+    double total = charge.direct + charge.propagated;
+    if (charge.delay <= 0 || total <= 0)
+        return;
+    rs_suspect *suspect = suspect_of(self, self->job->index->locations[charge.location].rank, charge.region);
+    rs_cost cost = {total, charge.propagated, .span = charge.time, .worst = charge.time, .worst_cost = total};
+    cost.by_kind[charge.kind] = total;
+    rs_manner manner = manner_of(&charge);
+    rs_cost_add(&suspect->costs[manner], &cost);
+    if (manner == RS_MANNER_UNEVEN)
+        note_unevenness(suspect, self->job->window, &charge);
+    if (charge.time.to <= suspect->last_round) {
+        suspect->rounds++;
+        suspect->last_round = charge.time.from;
+    }
+}
+
+static double total_of(const rs_suspect *suspect)
+{
+    return suspect->costs[RS_MANNER_SLIGHT].total + suspect->costs[RS_MANNER_UNEVEN].total +
+           suspect->costs[RS_MANNER_ALONE].total;
+}
+
+static int compare_suspects(const void *left, const void *right)
+{
+    const rs_suspect *one = left;
+    const rs_suspect *other = right;
+    if (one->region != other->region)
+        return RS_COMPARE(one->region, other->region);
+    if (total_of(one) != total_of(other))
+        return RS_COMPARE(total_of(other), total_of(one));
+    return RS_COMPARE(one->rank, other->rank);
+}
+
+bool rs_evidence_gather(rs_evidence *evidence, const rs_reduction *job, rs_error *error)
+{
+    hearing self = {evidence, job, RS_MAP_OF(size_t)};
+    bool done = rs_charge_waiting(job, job->ranks, take_charge, &self, error);
+    rs_map_release(&self.places);
+    RS_ARRAY_SORT(evidence->suspects, compare_suspects);
+    return done;
+}
+
+static void add_suspect(rs_suspect *sum, const rs_suspect *more)
+{
+    for (size_t manner = 0; manner < RS_MANNERS; manner++)
+        rs_cost_add(&sum->costs[manner], &more->costs[manner]);
+    sum->rounds = RS_MAX(sum->rounds, more->rounds);
+    sum->delay += more->delay;
+    sum->spent += more->spent;
+    sum->slices |= more->slices;
+    if (more->longest.cost > sum->longest.cost)
+        sum->longest = more->longest;
+}
+
+void rs_evidence_fold(rs_evidence *evidence, const bool *minor)
+{
+    rs_evidence folded = {0};
+    hearing self = {.evidence = &folded, .places = RS_MAP_OF(size_t)};
+    for (size_t index = 0; index < evidence->suspects.count; index++) {
+        const rs_suspect *suspect = &evidence->suspects.items[index];
+        add_suspect(suspect_of(&self, suspect->rank, minor[suspect->region] ? RS_NONE : suspect->region), suspect);
+    }
+    rs_map_release(&self.places);
+    RS_ARRAY_RELEASE(evidence->suspects);
+    evidence->suspects = folded.suspects;
+    RS_ARRAY_SORT(evidence->suspects, compare_suspects);
+}
+
+void rs_evidence_release(rs_evidence *evidence)
+{
+    RS_ARRAY_RELEASE(evidence->incidents);
+    RS_ARRAY_RELEASE(evidence->suspects);
+}

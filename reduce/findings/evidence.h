@@ -1,0 +1,71 @@
+/* The charges of a window, summed for each rank and region, and sorted by how the delays came about. */
+#pragma once
+
+#include "base/map.h"
+#include "reduce/sweep/charges.h"
+
+/* A sum of charges. Costs are nanoseconds of rank time. */
+typedef struct rs_cost {
+    double total;
+    double propagated;
+    double by_kind[RS_WAIT_KINDS]; /* of the wait for the cause itself */
+    rs_window span;
+    rs_window worst; /* the time of the costliest charge */
+    double worst_cost;
+} rs_cost;
+
+void rs_cost_add(rs_cost *sum, const rs_cost *more);
+rs_wait_kind rs_cost_main_kind(const rs_cost *cost);
+
+/* How a delay compares with the time that the waiting location spent in the same region. */
+typedef enum rs_manner {
+    RS_MANNER_SLIGHT, /* up to a tenth more: no two ranks ever take quite the same time */
+    RS_MANNER_UNEVEN,
+    RS_MANNER_ALONE, /* the waiting location did next to none of it */
+    RS_MANNERS,
+} rs_manner;
+
+typedef struct rs_spell {
+    rs_window time;
+    double cost;
+} rs_spell;
+
+typedef struct rs_suspect {
+    uint32_t rank;
+    uint32_t region;
+    rs_cost costs[RS_MANNERS];
+    uint64_t rounds; /* charges whose times do not overlap */
+    rs_time last_round;
+    /* Of the uneven charges: */
+    double delay;
+    double spent;
+    uint64_t slices;  /* a bit for each 64th of the window in which there is one */
+    rs_spell longest; /* the costliest unbroken run of them */
+    rs_spell present;
+    bool explained; /* a finding has taken its costs */
+} rs_suspect;
+
+rs_cost rs_suspect_cost(const rs_suspect *suspect);
+
+/* A single delay, whose charges are kept apart from those of its rank. */
+typedef struct rs_incident {
+    uint32_t location;
+    uint32_t region;
+    rs_window time;
+    rs_time excess;
+    rs_time typical;
+    double caused;
+} rs_incident;
+
+typedef struct rs_evidence {
+    RS_ARRAY(rs_incident) incidents; /* set these first */
+    RS_ARRAY(rs_suspect) suspects;   /* by region, and then the costliest first */
+} rs_evidence;
+
+/* Counts the waiting of the job's ranks, whoever causes it. */
+bool rs_evidence_gather(rs_evidence *evidence, const rs_reduction *job, rs_error *error);
+
+/* Makes one region, RS_NONE, of all those that are set in `minor`. */
+void rs_evidence_fold(rs_evidence *evidence, const bool *minor);
+
+void rs_evidence_release(rs_evidence *evidence);

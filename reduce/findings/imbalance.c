@@ -1,0 +1,221 @@
+/* Findings about ranks that compute longer than others: all the time, for a while, or one after another. */
+#include "reduce/findings/load.h"
+#include "reduce/findings/words.h"
+
+/* Of all rank time. Every machine has some noise, so what moves must cost more to be worth a word. */
+static const double STEADY_SHARE = 0.01;
+static const double MOVING_SHARE = 0.03;
+
+/* Of the heaviest rank's time: with less, the others do not take part in the region. */
+static const double BYSTANDER_SHARE = 0.05;
+/* Of the uneven cost: with more, it is one rank's doing. */
+static const double SOLE_SHARE = 0.9;
+
+enum { NAMED_SPELLS = 3 };
+
+static uint32_t named_region(const rs_diagnosis *diagnosis, const rs_load *load)
+{
+    return load->region == RS_NONE ? diagnosis->worst_minor_region : load->region;
+}
+
+static bool others_stand_by(const rs_load *load, uint32_t rank)
+{
+    return load->usual < BYSTANDER_SHARE * load->times[rank];
+}
+
+/* "Rank 32 computes 48% longer than the median in `solve`" */
+static const char *state_excess(rs_diagnosis *diagnosis, const rs_load *load, rs_rank_list ranks)
+{
+    double most = 0;
+    for (size_t index = 0; index < ranks.count; index++)
+        most = RS_MAX(most, load->times[ranks.items[index]]);
+    const char *subject = RS_WORDS(diagnosis, "%s compute%s", rs_words_ranks(diagnosis, ranks, true),
+                                   rs_words_agree(ranks, "s", " up to"));
+    const char *place = rs_words_place(diagnosis, load->region);
+    if (others_stand_by(load, ranks.items[0]))
+        return RS_WORDS(diagnosis, "%s %s %s, where the median rank spends %s", subject,
+                        rs_label_seconds(most / RS_SECOND).text, place,
+                        load->usual > 0 ? rs_label_seconds(load->usual / RS_SECOND).text : "nothing");
+    return RS_WORDS(diagnosis, "%s %s the %s %s", subject, rs_words_longer(diagnosis, most, load->usual),
+                    load->usual_is_mean ? "mean" : "median", place);
+}
+
+static void add_late_side(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding, rs_wait_kind kind)
+{
+    bool sender = kind == RS_WAIT_LATE_SENDER;
+    finding.kind = sender ? "late-sender" : "late-receiver";
+    finding.title = sender ? "Late sender" : "Late receiver";
+    finding.text = RS_WORDS(diagnosis, "%s, and so %s%s late. %s", state_excess(diagnosis, load, finding.ranks),
+                            sender ? "send" : "receive", rs_words_agree(finding.ranks, "s", ""),
+                            rs_words_waiting(diagnosis, &finding));
+    finding.advice = sender ? "Send before that work and not after it, or let the receivers post MPI_Irecv and work "
+                              "until they need the data."
+                            : "Post the receives with MPI_Irecv before that work, or let the senders use MPI_Isend "
+                              "and work on.";
+    RS_ARRAY_PUSH(diagnosis->findings, finding);
+}
+
+static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding)
+{
+    finding.title = "Load imbalance";
+    finding.text = RS_WORDS(diagnosis, "%s. %s", state_excess(diagnosis, load, finding.ranks),
+                            rs_words_waiting(diagnosis, &finding));
+    finding.advice =
+        rs_words_agree(finding.ranks, "Give it less work. If its share is already equal, check its core and its node.",
+                       "Give them less work. If their shares are already equal, check their nodes.");
+    if (finding.ranks.count == 1 && others_stand_by(load, finding.ranks.items[0]) && load->region != RS_NONE &&
+        load->region >= RS_FIRST_NAMED_REGION && load->usual == 0) {
+        finding.kind = "serialisation";
+        finding.title = "Serial work";
+        finding.advice = "Share that work among the ranks, or give the others something to do meanwhile.";
+    }
+    RS_ARRAY_PUSH(diagnosis->findings, finding);
+}
+
+/* Ranks that exchange messages after like work are out of balance. One that only supplies others, or only collects
+ * from them, or works while they have nothing to do, is rather late. */
+static bool is_one_sided(const rs_diagnosis *diagnosis, const rs_load *load, uint32_t rank, rs_wait_kind kind)
+{
+    const rs_rank_totals *totals = &diagnosis->survey.ranks[rank];
+    bool one_way =
+        kind == RS_WAIT_LATE_SENDER ? totals->received * 2 < totals->sent : totals->sent * 2 < totals->received;
+    return one_way || others_stand_by(load, rank);
+}
+
+/* Heavy ranks that hide behind a heavier one cause no waiting yet, and would as soon as that is mended. */
+static void add_hidden_ranks(rs_diagnosis *diagnosis, const rs_load *load, rs_finding *finding)
+{
+    uint32_t rank_count = rs_index_summary(diagnosis->job->index)->rank_count;
+    bool *listed = RS_NEW(bool, rank_count);
+    uint32_t *ranks = RS_ARENA_NEW(&diagnosis->arena, uint32_t, rank_count);
+    size_t count = 0;
+    for (; count < finding->ranks.count; count++)
+        listed[ranks[count] = finding->ranks.items[count]] = true;
+    for (uint32_t rank = 0; rank < rank_count; rank++)
+        if (!listed[rank] && rs_load_is_steadily_heavy(load, rank, NULL))
+            ranks[count++] = rank;
+    finding->ranks = (rs_rank_list){count, ranks};
+    free(listed);
+}
+
+static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
+{
+    rs_pool pool = {0};
+    for (rs_suspect *suspect = load->suspects; suspect < load->suspects + load->suspect_count; suspect++) {
+        rs_cost cost = rs_suspect_cost(suspect);
+        suspect->explained = rs_load_is_steadily_heavy(load, suspect->rank, suspect);
+        if (suspect->explained)
+            rs_pool_add(&pool, suspect->rank, &cost);
+    }
+    double least = STEADY_SHARE * diagnosis->rank_time;
+    rs_finding finding = rs_pool_finding(diagnosis, &pool, "load-imbalance", named_region(diagnosis, load));
+    for (rs_wait_kind kind = 0; kind < RS_WAIT_COLLECTIVE; kind++) {
+        rs_finding part = finding;
+        part.cost = pool.cost.by_kind[kind];
+        if (part.cost >= least && is_one_sided(diagnosis, load, finding.ranks.items[0], kind)) {
+            add_late_side(diagnosis, load, part, kind);
+            finding.cost -= part.cost;
+        }
+    }
+    if (finding.cost >= least) {
+        add_hidden_ranks(diagnosis, load, &finding);
+        add_steady(diagnosis, load, finding);
+    }
+    rs_pool_release(&pool);
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const rs_suspect *one = *(const rs_suspect *const *)left;
+    const rs_suspect *other = *(const rs_suspect *const *)right;
+    rs_time start = one->longest.time.from;
+    return start != other->longest.time.from ? RS_COMPARE(start, other->longest.time.from)
+                                             : RS_COMPARE(one->rank, other->rank);
+}
+
+/* "rank 8 from 0 s to 4.8 ms, rank 9 from 4.8 ms to 9.6 ms, and 7 more": the earliest of the costly spells. */
+static const char *state_spells(rs_diagnosis *diagnosis, const rs_load *load, size_t rank_count, rs_window *show)
+{
+    RS_ARRAY(const rs_suspect *) slow = {0};
+    double costliest = 0;
+    const rs_suspect *end = load->suspects + load->suspect_count;
+    for (const rs_suspect *suspect = load->suspects; suspect < end; suspect++)
+        costliest = suspect->explained ? costliest : RS_MAX(costliest, suspect->longest.cost);
+    for (double least = costliest / 2; slow.count < RS_MIN(rank_count, NAMED_SPELLS) && least > 0; least /= 2) {
+        slow.count = 0;
+        for (const rs_suspect *suspect = load->suspects; suspect < end; suspect++)
+            if (!suspect->explained && suspect->longest.cost >= least)
+                RS_ARRAY_PUSH(slow, suspect);
+    }
+    RS_ARRAY_SORT(slow, by_start);
+    const char *text = "";
+    size_t named = RS_MIN(slow.count, NAMED_SPELLS);
+    for (size_t index = 0; index < named; index++) {
+        rs_window time = slow.items[index]->longest.time;
+        text = RS_WORDS(diagnosis, "%s%srank %u from %s to %s", text, index ? ", " : "", slow.items[index]->rank,
+                        rs_label_time(time.from).text, rs_label_time(time.to).text);
+        *show = index ? rs_window_hull(*show, time) : time;
+    }
+    RS_ARRAY_RELEASE(slow);
+    if (rank_count > named)
+        text = RS_WORDS(diagnosis, "%s, and %s more", text, rs_label_count(rank_count - named).text);
+    return text;
+}
+
+static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *pool, const char *longer)
+{
+    rs_finding finding = rs_pool_finding(diagnosis, pool, "moving-imbalance", named_region(diagnosis, load));
+    const char *place = rs_words_place(diagnosis, load->region);
+    if (pool->shares.items[0].cost >= SOLE_SHARE * finding.cost || finding.ranks.count == 1) {
+        finding.kind = "load-imbalance";
+        finding.title = "Load imbalance at times";
+        finding.ranks.count = 1;
+        finding.text = RS_WORDS(diagnosis, "Rank %u at times computes %s its peers %s. %s", finding.ranks.items[0],
+                                longer, place, rs_words_waiting(diagnosis, &finding));
+        finding.advice = "See what it does differently then. `reduce causes --by time` says when.";
+    } else {
+        finding.title = "Moving imbalance";
+        finding.text =
+            RS_WORDS(diagnosis, "The slow rank changes, and computes %s its peers %s: %s. The others wait %s.", longer,
+                     place, state_spells(diagnosis, load, finding.ranks.count, &finding.show),
+                     rs_words_cost(diagnosis, finding.cost, ""));
+        finding.show = rs_with_margin(diagnosis, finding.show, 1.0 / NAMED_SPELLS);
+        finding.advice = "Rebalance as the run goes, or synchronise less often. If the work is equal, pin the ranks "
+                         "and look for other load. `reduce causes --by time` says who is slow when.";
+    }
+    RS_ARRAY_PUSH(diagnosis->findings, finding);
+}
+
+static void find_uneven(rs_diagnosis *diagnosis, const rs_load *load)
+{
+    rs_pool pool = {0};
+    double spent = 0;
+    double delay = 0;
+    for (const rs_suspect *suspect = load->suspects; suspect < load->suspects + load->suspect_count; suspect++) {
+        if (suspect->explained)
+            continue;
+        rs_pool_add(&pool, suspect->rank, &suspect->costs[RS_MANNER_UNEVEN]);
+        spent += suspect->spent;
+        delay += suspect->delay;
+    }
+    if (pool.cost.total >= MOVING_SHARE * diagnosis->rank_time)
+        add_uneven(diagnosis, load, &pool, rs_words_longer(diagnosis, spent, spent - delay));
+    rs_pool_release(&pool);
+}
+
+bool rs_find_imbalance(rs_diagnosis *diagnosis, rs_error *error)
+{
+    rs_suspect *suspects = diagnosis->evidence.suspects.items;
+    for (size_t first = 0, end = 0; first < diagnosis->evidence.suspects.count; first = end) {
+        uint32_t region = suspects[first].region;
+        while (end < diagnosis->evidence.suspects.count && suspects[end].region == region)
+            end++;
+        if (region != RS_NONE && rs_survey_place(&diagnosis->survey, region) == RS_SURVEYED_REGIONS)
+            continue;
+        rs_load load = rs_load_of(diagnosis, suspects + first, end - first);
+        find_steady(diagnosis, &load);
+        find_uneven(diagnosis, &load);
+        rs_load_release(&load);
+    }
+    return true;
+}

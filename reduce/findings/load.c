@@ -1,0 +1,112 @@
+#include "reduce/findings/load.h"
+
+#include <math.h>
+
+/* A total over few rounds is high by chance more easily. So the excess that counts falls with the root of their
+ * number, between these bounds. */
+static const double EXCESS_IN_ONE_ROUND = 0.20;
+static const double MOST_EXCESS = 0.10;
+static const double LEAST_EXCESS = 0.02;
+
+/* Of the heaviest rank's excess, below which another is not named beside it. */
+static const double LESSER_EXCESS = 1.0 / 3;
+
+/* An imbalance moves if totals hide most of it, or some of it and that arises while the worst rank is not slow. */
+static const double MOSTLY_HIDDEN = 0.5;
+static const double PARTLY_HIDDEN = 0.04;
+static const double STEADY_COVERAGE = 0.9;
+
+typedef struct spread {
+    double median;
+    double mean;
+    double most;
+} spread;
+
+static int compare_times(const void *left, const void *right)
+{
+    return RS_COMPARE(*(const double *)left, *(const double *)right);
+}
+
+static double *times_of(const rs_diagnosis *diagnosis, uint32_t region)
+{
+    const rs_index *index = diagnosis->job->index;
+    size_t place = rs_survey_place(&diagnosis->survey, region);
+    double *times = RS_NEW(double, rs_index_summary(index)->rank_count);
+    for (uint32_t rank = 0; rank < rs_index_summary(index)->rank_count; rank++) {
+        rs_window extent = index->locations[index->ranks[rank].first_location].extent;
+        times[rank] = extent.from <= extent.to ? (double)diagnosis->survey.ranks[rank].in_region[place] : NAN;
+    }
+    for (size_t number = 0; number < diagnosis->evidence.incidents.count; number++) {
+        const rs_incident *incident = &diagnosis->evidence.incidents.items[number];
+        if (incident->region == region || (region == RS_NONE && diagnosis->survey.minor[incident->region]))
+            times[index->locations[incident->location].rank] -= (double)incident->excess;
+    }
+    return times;
+}
+
+static spread spread_of(const double *times, uint32_t rank_count)
+{
+    double *sorted = RS_NEW(double, rank_count);
+    size_t count = 0;
+    double total = 0;
+    for (uint32_t rank = 0; rank < rank_count; rank++) {
+        if (!isnan(times[rank])) {
+            sorted[count++] = times[rank];
+            total += times[rank];
+        }
+    }
+    qsort(sorted, count, sizeof *sorted, compare_times);
+    spread found = count ? (spread){sorted[(count - 1) / 2], total / (double)count, sorted[count - 1]} : (spread){0};
+    free(sorted);
+    return found;
+}
+
+static double share_of_slices(uint64_t slices, uint64_t among)
+{
+    return among ? (double)__builtin_popcountll(slices & among) / __builtin_popcountll(among) : 0;
+}
+
+/* `shown` is the waiting that the totals alone would explain. */
+static bool moves(const rs_load *load, double shown)
+{
+    double uneven = 0;
+    double elsewhere = 0;
+    for (const rs_suspect *suspect = load->suspects; suspect < load->suspects + load->suspect_count; suspect++) {
+        double cost = suspect->costs[RS_MANNER_UNEVEN].total;
+        uneven += cost;
+        elsewhere += cost * share_of_slices(~load->suspects[0].slices, suspect->slices);
+    }
+    double hidden = uneven - shown;
+    return hidden > MOSTLY_HIDDEN * uneven || RS_MIN(hidden, elsewhere) > PARTLY_HIDDEN * uneven;
+}
+
+rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t count)
+{
+    const rs_summary *summary = rs_index_summary(diagnosis->job->index);
+    rs_load load = {suspects->region, suspects, count, times_of(diagnosis, suspects->region)};
+    uint64_t rounds = 1;
+    for (size_t index = 0; index < count; index++) {
+        rounds = RS_MAX(rounds, suspects[index].rounds);
+        load.slices |= suspects[index].slices;
+    }
+    double least = RS_CLAMP(EXCESS_IN_ONE_ROUND / sqrt((double)rounds), LEAST_EXCESS, MOST_EXCESS);
+    spread totals = spread_of(load.times, summary->rank_count);
+    /* A rank whose trace is cut short would lower the mean. */
+    load.usual_is_mean = totals.median > totals.mean * (1 + least / 2) && rs_summary_complete(summary);
+    load.usual = load.usual_is_mean ? totals.mean : totals.median;
+    load.least_excess = RS_MAX(least * load.usual, LESSER_EXCESS * (totals.most - load.usual));
+    load.moves = moves(&load, (totals.most - totals.mean) * diagnosis->job->ranks->count);
+    return load;
+}
+
+void rs_load_release(rs_load *load)
+{
+    free(load->times);
+    *load = (rs_load){0};
+}
+
+bool rs_load_is_steadily_heavy(const rs_load *load, uint32_t rank, const rs_suspect *suspect)
+{
+    return load->times[rank] - load->usual > load->least_excess &&
+           (!load->moves || (suspect && share_of_slices(suspect->slices, load->slices) >= STEADY_COVERAGE));
+}

@@ -1,0 +1,23 @@
+/* One computing region's load: what its totals and its charges say of how evenly the ranks share it. */
+#pragma once
+
+#include "reduce/findings/diagnosis.h"
+
+typedef struct rs_load {
+    uint32_t region; /* RS_NONE for the minor regions together */
+    rs_suspect *suspects;
+    size_t suspect_count;
+    double *times; /* for each rank of the trace, without the incidents; NAN for a rank with no events */
+    double usual; /* the median, or the mean where that is clearly lower, as when most ranks are busy and few are not */
+    bool usual_is_mean;
+    double least_excess; /* over the usual, for a rank to count as heavy */
+    bool moves;          /* who is slow changes with time */
+    uint64_t slices;     /* in which anyone is */
+} rs_load;
+
+/* The suspects are all those of one region. */
+rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t count);
+void rs_load_release(rs_load *load);
+
+/* Whether the rank has too much of the region throughout. `suspect` is null if nobody waits for it there. */
+bool rs_load_is_steadily_heavy(const rs_load *load, uint32_t rank, const rs_suspect *suspect);

@@ -1,0 +1,148 @@
+/* Findings about waiting that no imbalance explains: ranks that work in turn, and ranks held up in MPI or the tracer.
+ */
+#include "reduce/findings/words.h"
+
+/* Of all rank time. */
+static const double TURNS_SHARE = 0.03;
+static const double HELD_UP_SHARE = 0.05;
+static const double TRACER_SHARE = 0.01;
+
+/* Of a cost: with more passed on from rank to rank it is a chain, and with more on one rank it is that rank's. */
+static const double CHAIN_SHARE = 0.5;
+static const double SOLE_SHARE = 0.75;
+
+typedef struct gathered {
+    rs_pool pool;
+    uint32_t region; /* the costliest */
+} gathered;
+
+static rs_activity activity_of(const rs_diagnosis *diagnosis, uint32_t region)
+{
+    rs_activity activity =
+        region == RS_NONE ? RS_ACTIVITY_GAP : rs_index_region(diagnosis->job->index, region).activity;
+    return activity == RS_ACTIVITY_GAP ? RS_ACTIVITY_COMPUTING : activity;
+}
+
+/* Of computing, only what the waiting rank did not do too: the rest is imbalance. */
+static gathered gather(const rs_diagnosis *diagnosis, rs_activity activity)
+{
+    gathered found = {.region = RS_NONE};
+    double most = 0;
+    double in_region = 0;
+    const rs_suspect *suspects = diagnosis->evidence.suspects.items;
+    for (size_t index = 0; index < diagnosis->evidence.suspects.count; index++) {
+        const rs_suspect *suspect = &suspects[index];
+        in_region = index > 0 && suspect[-1].region == suspect->region ? in_region : 0;
+        if (suspect->explained || activity_of(diagnosis, suspect->region) != activity)
+            continue;
+        rs_cost cost = activity == RS_ACTIVITY_COMPUTING ? suspect->costs[RS_MANNER_ALONE] : rs_suspect_cost(suspect);
+        rs_pool_add(&found.pool, suspect->rank, &cost);
+        in_region += cost.total;
+        if (in_region > most) {
+            most = in_region;
+            found.region = suspect->region;
+        }
+    }
+    return found;
+}
+
+static rs_finding begin_finding(rs_diagnosis *diagnosis, gathered *found, const char *kind)
+{
+    return rs_pool_finding(diagnosis, &found->pool, kind,
+                           found->region == RS_NONE ? diagnosis->worst_minor_region : found->region);
+}
+
+/* `reason` follows "because". */
+static void word_lateness(rs_diagnosis *diagnosis, rs_finding *finding, rs_wait_kind kind, const char *reason)
+{
+    static const struct {
+        const char *kind;
+        const char *title;
+        const char *verb;
+        const char *advice;
+    } kinds[RS_WAIT_KINDS] = {
+        {"late-sender", "Late sender", "send",
+         "Send as soon as the data is ready, and let the receivers post MPI_Irecv and work until they need it."},
+        {"late-receiver", "Late receiver", "receive",
+         "Post the receives early with MPI_Irecv, or let the senders use MPI_Isend and work on."},
+        {"late-collective", "Late at collectives", "join",
+         "Drop collectives that only keep ranks in step, or start them with nonblocking calls and work meanwhile."},
+    };
+    finding->kind = kinds[kind].kind;
+    finding->title = kinds[kind].title;
+    finding->advice = kinds[kind].advice;
+    finding->text = RS_WORDS(
+        diagnosis, "%s %s%s%s late, because %s %s. %s", rs_words_ranks(diagnosis, finding->ranks, true),
+        kinds[kind].verb, rs_words_agree(finding->ranks, "s", ""), kind == RS_WAIT_COLLECTIVE ? " collectives" : "",
+        rs_words_agree(finding->ranks, "it is", "they are"), reason, rs_words_waiting(diagnosis, finding));
+}
+
+static void add_turns(rs_diagnosis *diagnosis, gathered *found)
+{
+    rs_finding finding = begin_finding(diagnosis, found, "serialisation");
+    const char *place = rs_words_place(diagnosis, found->region);
+    if (found->pool.shares.items[0].cost >= SOLE_SHARE * finding.cost) {
+        finding.ranks.count = 1;
+        word_lateness(diagnosis, &finding, rs_cost_main_kind(&found->pool.cost),
+                      RS_WORDS(diagnosis, "first computing %s", place));
+    } else {
+        finding.title = "Ranks take turns";
+        finding.text =
+            RS_WORDS(diagnosis, "%s compute%s %s one after another, and not at the same time. Ranks wait %s.",
+                     rs_words_ranks(diagnosis, finding.ranks, true), rs_words_agree(finding.ranks, "s", ""), place,
+                     rs_words_cost(diagnosis, finding.cost, " for their turn"));
+        finding.advice = "Send what the next rank needs before the rest of the work, or pass it on in smaller pieces, "
+                         "so that the ranks overlap.";
+    }
+    RS_ARRAY_PUSH(diagnosis->findings, finding);
+}
+
+static void add_held_up(rs_diagnosis *diagnosis, gathered *found)
+{
+    rs_finding finding = begin_finding(diagnosis, found, "serialisation");
+    const rs_cost *cost = &found->pool.cost;
+    const char *place = rs_words_place(diagnosis, found->region);
+    if (cost->propagated >= CHAIN_SHARE * cost->total && rs_cost_main_kind(cost) != RS_WAIT_COLLECTIVE &&
+        finding.ranks.count > 1) {
+        finding.title = "Messages in a chain";
+        finding.text = RS_WORDS(diagnosis,
+                                "Messages go one after another: each rank waits for one that is itself waiting, back "
+                                "to a transfer %s. Ranks wait %s.",
+                                place, rs_words_cost(diagnosis, finding.cost, " that way"));
+        finding.advice = "Start all transfers at once, with MPI_Sendrecv, or with MPI_Irecv and MPI_Isend before any "
+                         "wait.";
+    } else {
+        word_lateness(diagnosis, &finding, rs_cost_main_kind(cost), RS_WORDS(diagnosis, "still busy %s", place));
+    }
+    RS_ARRAY_PUSH(diagnosis->findings, finding);
+}
+
+static void add_tracer(rs_diagnosis *diagnosis, gathered *found)
+{
+    rs_finding finding = begin_finding(diagnosis, found, "tracer-overhead");
+    finding.title = "Tracer overhead";
+    finding.text = RS_WORDS(diagnosis, "The tracer holds up %s. %s", rs_words_ranks(diagnosis, finding.ranks, false),
+                            rs_words_waiting(diagnosis, &finding));
+    finding.advice = "This is not the program's doing. Trace fewer routines, or give the tracer larger buffers.";
+    RS_ARRAY_PUSH(diagnosis->findings, finding);
+}
+
+bool rs_find_turns(rs_diagnosis *diagnosis, rs_error *error)
+{
+    const struct {
+        rs_activity activity;
+        double least_share;
+        void (*add)(rs_diagnosis *diagnosis, gathered *found);
+    } searches[] = {
+        {RS_ACTIVITY_COMPUTING, TURNS_SHARE, add_turns},
+        {RS_ACTIVITY_MPI, HELD_UP_SHARE, add_held_up},
+        {RS_ACTIVITY_TRACER, TRACER_SHARE, add_tracer},
+    };
+    for (size_t index = 0; index < RS_COUNT(searches); index++) {
+        gathered found = gather(diagnosis, searches[index].activity);
+        if (found.pool.cost.total >= searches[index].least_share * diagnosis->rank_time)
+            searches[index].add(diagnosis, &found);
+        rs_pool_release(&found.pool);
+    }
+    return true;
+}

@@ -1,0 +1,139 @@
+#include "reduce/sweep/lateness.h"
+
+enum {
+    /* After so many waits of the two on others, they count as in step. This keeps a master with many workers linear. */
+    MOST_WAITS_BACK = 96,
+    /* A reason below this part of the largest is left out. */
+    SLIGHT_DIVISOR = 50,
+};
+
+rs_examiner rs_examiner_for(rs_index *index, rs_window window)
+{
+    return (rs_examiner){rs_reader_create(index), window, rs_region_times_for(index), rs_region_times_for(index)};
+}
+
+void rs_examiner_release(rs_examiner *examiner)
+{
+    rs_reader_destroy(&examiner->reader);
+    rs_region_times_release(&examiner->late);
+    rs_region_times_release(&examiner->waiting);
+}
+
+/* One location's waits, read backward. */
+typedef struct side {
+    uint32_t location;
+    uint64_t left;    /* how many there are before those passed */
+    rs_wait_row next; /* the last of those */
+    rs_time next_end; /* INT64_MIN if there is none */
+    size_t count;
+    rs_wait_row passed[MOST_WAITS_BACK + 1];
+} side;
+
+static void look_back(rs_reader *reader, side *one)
+{
+    one->next = one->left > 0 ? rs_reader_wait(reader, one->location, one->left - 1) : (rs_wait_row){0};
+    one->next_end = one->left > 0 ? rs_interval_end(&one->next.interval) : INT64_MIN;
+}
+
+static void begin_side(rs_reader *reader, side *one, uint32_t location, uint64_t left)
+{
+    one->location = location;
+    one->left = left;
+    one->count = 0;
+    look_back(reader, one);
+}
+
+static void pass_wait(rs_reader *reader, side *one)
+{
+    one->passed[one->count++] = one->next;
+    one->left--;
+    look_back(reader, one);
+}
+
+/* Passes the waits of both back to when they were last in step, which is no later than `before`, and returns that. */
+static rs_time last_in_step(const rs_examiner *examiner, side *waiting, side *late, rs_time before)
+{
+    while (true) {
+        side *later = late->next_end > waiting->next_end ? late : waiting;
+        const side *other = later == late ? waiting : late;
+        if (later->next_end <= examiner->window.from)
+            return examiner->window.from;
+        bool together = later->next_end == other->next_end && later->next.waited_for == other->next.waited_for;
+        bool in_step = later->next_end <= before && (later->next.waited_for == other->location || together);
+        if (in_step || waiting->count + late->count >= MOST_WAITS_BACK)
+            return later->next_end;
+        pass_wait(examiner->reader, later);
+    }
+}
+
+/* Fills `times` with the location's time by region, without its waiting. Returns the waiting. */
+static rs_time measure(rs_reader *reader, const side *one, rs_window window, rs_region_times *times)
+{
+    rs_region_times_clear(times);
+    if (window.from >= window.to)
+        return 0;
+    rs_reader_add_states(reader, one->location, window, times);
+    rs_time waited = 0;
+    for (const rs_wait_row *wait = one->passed; wait < one->passed + one->count; wait++) {
+        rs_time within = rs_window_overlap(window, wait->interval.start, rs_interval_end(&wait->interval));
+        rs_region_times_add(times, (uint32_t)wait->region, -within);
+        waited += within;
+    }
+    return waited;
+}
+
+static rs_time length_of_waits_ending_in(const rs_examiner *examiner, const side *one, rs_window since)
+{
+    rs_time length = 0;
+    for (const rs_wait_row *wait = one->passed; wait < one->passed + one->count; wait++) {
+        rs_time end = RS_MIN(rs_interval_end(&wait->interval), examiner->window.to);
+        if (end > since.from && end <= since.to)
+            length += rs_window_overlap(examiner->window, wait->interval.start, end);
+    }
+    return length;
+}
+
+static void add_reason(rs_lateness *lateness, rs_reason reason)
+{
+    if (reason.delay <= 0 || reason.spent <= 0)
+        return;
+    size_t place = lateness->count;
+    lateness->count = RS_MIN(lateness->count + 1, RS_REASON_LIMIT);
+    for (; place > 0 && lateness->reasons[place - 1].delay < reason.delay; place--)
+        if (place < RS_REASON_LIMIT)
+            lateness->reasons[place] = lateness->reasons[place - 1];
+    if (place < RS_REASON_LIMIT)
+        lateness->reasons[place] = reason;
+}
+
+void rs_examine_wait(rs_examiner *examiner, uint32_t location, uint64_t number, rs_lateness *lateness)
+{
+    rs_reader *reader = examiner->reader;
+    rs_wait_row wait = rs_reader_wait(reader, location, number);
+    rs_time start = RS_MAX(wait.interval.start, examiner->window.from);
+    rs_time end = RS_MIN(rs_interval_end(&wait.interval), examiner->window.to);
+    uint32_t culprit = (uint32_t)wait.waited_for;
+    side waiting;
+    side late;
+    begin_side(reader, &waiting, location, number);
+    begin_side(reader, &late, culprit, rs_reader_waits_before(reader, culprit, end));
+    rs_time in_step = last_in_step(examiner, &waiting, &late, start);
+    rs_window since = {RS_MIN(in_step, end), end};
+
+    rs_time more_waiting = measure(reader, &late, since, &examiner->late) -
+                           measure(reader, &waiting, (rs_window){since.from, start}, &examiner->waiting);
+    lateness->since = since;
+    lateness->count = 0;
+    add_reason(lateness, (rs_reason){RS_NONE, more_waiting, length_of_waits_ending_in(examiner, &late, since)});
+    for (size_t index = 0; index < examiner->late.regions.count; index++) {
+        uint32_t region = examiner->late.regions.items[index];
+        rs_time spent = examiner->late.of[region];
+        add_reason(lateness, (rs_reason){region, spent - RS_MAX(examiner->waiting.of[region], 0), spent});
+    }
+    /* The late location had not begun, or is a thread that was outside every region. */
+    if (lateness->count == 0)
+        add_reason(lateness, (rs_reason){RS_REGION_UNNAMED, RS_MAX(end - start, 1), RS_MAX(end - start, 1)});
+    while (lateness->count > 1 &&
+           lateness->reasons[lateness->count - 1].delay < lateness->reasons[0].delay / SLIGHT_DIVISOR)
+        lateness->count--;
+}
