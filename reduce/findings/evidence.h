@@ -33,8 +33,8 @@ typedef struct rs_spell {
 typedef struct rs_suspect {
     uint32_t rank;
     uint32_t region;
-    rs_cost costs[RS_MANNERS];
-    uint64_t rounds; /* charges whose times do not overlap */
+    rs_cost costs[RS_MANNERS]; /* a finding clears those that it takes */
+    uint64_t rounds;           /* charges whose times do not overlap */
     rs_time last_round;
     /* Of the uneven charges: */
     double delay;
@@ -42,7 +42,7 @@ typedef struct rs_suspect {
     uint64_t slices;  /* a bit for each 64th of the window in which there is one */
     rs_spell longest; /* the costliest unbroken run of them */
     rs_spell present;
-    bool explained; /* a finding has taken its costs */
+
 } rs_suspect;
 
 rs_cost rs_suspect_cost(const rs_suspect *suspect);

@@ -11,6 +11,8 @@ static const double BYSTANDER_SHARE = 0.05;
 /* Of the uneven cost: with more, it is one rank's doing. */
 static const double SOLE_SHARE = 0.9;
 
+static const double FAR_MORE = 1.5;
+
 enum { NAMED_SPELLS = 3 };
 
 static uint32_t named_region(const rs_diagnosis *diagnosis, const rs_load *load)
@@ -98,15 +100,28 @@ static void add_hidden_ranks(rs_diagnosis *diagnosis, const rs_load *load, rs_fi
     free(listed);
 }
 
+/* Where far more is lost than the totals explain, the ranks take turns. That part is left for another finding. */
+static rs_pool take_steady_costs(const rs_load *load)
+{
+    rs_suspect *end = load->suspects + load->suspect_count;
+    double total = 0;
+    for (const rs_suspect *suspect = load->suspects; suspect < end; suspect++)
+        total += rs_load_is_steadily_heavy(load, suspect->rank, suspect) ? rs_suspect_cost(suspect).total : 0;
+    rs_manner manners = total > FAR_MORE * load->shown ? RS_MANNER_ALONE : RS_MANNERS;
+    rs_pool pool = {0};
+    for (rs_suspect *suspect = load->suspects; suspect < end; suspect++) {
+        for (rs_manner manner = 0; manner < manners && rs_load_is_steadily_heavy(load, suspect->rank, suspect);
+             manner++) {
+            rs_pool_add(&pool, suspect->rank, &suspect->costs[manner]);
+            suspect->costs[manner] = (rs_cost){0};
+        }
+    }
+    return pool;
+}
+
 static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
 {
-    rs_pool pool = {0};
-    for (rs_suspect *suspect = load->suspects; suspect < load->suspects + load->suspect_count; suspect++) {
-        rs_cost cost = rs_suspect_cost(suspect);
-        suspect->explained = rs_load_is_steadily_heavy(load, suspect->rank, suspect);
-        if (suspect->explained)
-            rs_pool_add(&pool, suspect->rank, &cost);
-    }
+    rs_pool pool = take_steady_costs(load);
     double least = STEADY_SHARE * diagnosis->rank_time;
     rs_finding finding = rs_pool_finding(diagnosis, &pool, "load-imbalance", named_region(diagnosis, load));
     for (rs_wait_kind kind = 0; kind < RS_WAIT_COLLECTIVE; kind++) {
@@ -122,6 +137,11 @@ static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
         add_steady(diagnosis, load, finding);
     }
     rs_pool_release(&pool);
+}
+
+static bool is_uneven(const rs_suspect *suspect)
+{
+    return suspect->costs[RS_MANNER_UNEVEN].total > 0;
 }
 
 static int by_start(const void *left, const void *right)
@@ -140,11 +160,11 @@ static const char *state_spells(rs_diagnosis *diagnosis, const rs_load *load, si
     double costliest = 0;
     const rs_suspect *end = load->suspects + load->suspect_count;
     for (const rs_suspect *suspect = load->suspects; suspect < end; suspect++)
-        costliest = suspect->explained ? costliest : RS_MAX(costliest, suspect->longest.cost);
+        costliest = is_uneven(suspect) ? RS_MAX(costliest, suspect->longest.cost) : costliest;
     for (double least = costliest / 2; slow.count < RS_MIN(rank_count, NAMED_SPELLS) && least > 0; least /= 2) {
         slow.count = 0;
         for (const rs_suspect *suspect = load->suspects; suspect < end; suspect++)
-            if (!suspect->explained && suspect->longest.cost >= least)
+            if (is_uneven(suspect) && suspect->longest.cost >= least)
                 RS_ARRAY_PUSH(slow, suspect);
     }
     RS_ARRAY_SORT(slow, by_start);
@@ -166,13 +186,15 @@ static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *po
 {
     rs_finding finding = rs_pool_finding(diagnosis, pool, "moving-imbalance", named_region(diagnosis, load));
     const char *place = rs_words_place(diagnosis, load->region);
-    if (pool->shares.items[0].cost >= SOLE_SHARE * finding.cost || finding.ranks.count == 1) {
+    if (pool->shares.items[0].cost >= SOLE_SHARE * finding.cost && !load->moves)
+        finding.ranks.count = 1;
+    if (finding.ranks.count == 1 || !load->moves) {
         finding.kind = "load-imbalance";
         finding.title = "Load imbalance at times";
-        finding.ranks.count = 1;
-        finding.text = RS_WORDS(diagnosis, "Rank %u at times computes %s its peers %s. %s", finding.ranks.items[0],
+        finding.text = RS_WORDS(diagnosis, "%s at times compute%s %s others %s. %s",
+                                rs_words_ranks(diagnosis, finding.ranks, true), rs_words_agree(finding.ranks, "s", ""),
                                 longer, place, rs_words_waiting(diagnosis, &finding));
-        finding.advice = "See what it does differently then. `reduce causes --by time` says when.";
+        finding.advice = "See what is different then. `reduce causes --by time` says when.";
     } else {
         finding.title = "Moving imbalance";
         finding.text =
@@ -192,7 +214,7 @@ static void find_uneven(rs_diagnosis *diagnosis, const rs_load *load)
     double spent = 0;
     double delay = 0;
     for (const rs_suspect *suspect = load->suspects; suspect < load->suspects + load->suspect_count; suspect++) {
-        if (suspect->explained)
+        if (!is_uneven(suspect))
             continue;
         rs_pool_add(&pool, suspect->rank, &suspect->costs[RS_MANNER_UNEVEN]);
         spent += suspect->spent;

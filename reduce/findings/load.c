@@ -66,8 +66,7 @@ static double share_of_slices(uint64_t slices, uint64_t among)
     return among ? (double)__builtin_popcountll(slices & among) / __builtin_popcountll(among) : 0;
 }
 
-/* `shown` is the waiting that the totals alone would explain. */
-static bool moves(const rs_load *load, double shown)
+static bool moves(const rs_load *load)
 {
     double uneven = 0;
     double elsewhere = 0;
@@ -76,7 +75,7 @@ static bool moves(const rs_load *load, double shown)
         uneven += cost;
         elsewhere += cost * share_of_slices(~load->suspects[0].slices, suspect->slices);
     }
-    double hidden = uneven - shown;
+    double hidden = uneven - load->shown;
     return hidden > MOSTLY_HIDDEN * uneven || RS_MIN(hidden, elsewhere) > PARTLY_HIDDEN * uneven;
 }
 
@@ -95,7 +94,8 @@ rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t c
     load.usual_is_mean = totals.median > totals.mean * (1 + least / 2) && rs_summary_complete(summary);
     load.usual = load.usual_is_mean ? totals.mean : totals.median;
     load.least_excess = RS_MAX(least * load.usual, LESSER_EXCESS * (totals.most - load.usual));
-    load.moves = moves(&load, (totals.most - totals.mean) * diagnosis->job->ranks->count);
+    load.shown = (totals.most - totals.mean) * diagnosis->job->ranks->count;
+    load.moves = moves(&load);
     return load;
 }
 

@@ -33,7 +33,7 @@ static gathered gather(const rs_diagnosis *diagnosis, rs_activity activity)
     for (size_t index = 0; index < diagnosis->evidence.suspects.count; index++) {
         const rs_suspect *suspect = &suspects[index];
         in_region = index > 0 && suspect[-1].region == suspect->region ? in_region : 0;
-        if (suspect->explained || activity_of(diagnosis, suspect->region) != activity)
+        if (activity_of(diagnosis, suspect->region) != activity)
             continue;
         rs_cost cost = activity == RS_ACTIVITY_COMPUTING ? suspect->costs[RS_MANNER_ALONE] : rs_suspect_cost(suspect);
         rs_pool_add(&found.pool, suspect->rank, &cost);

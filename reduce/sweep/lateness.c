@@ -9,7 +9,8 @@ enum {
 
 rs_examiner rs_examiner_for(rs_index *index, rs_window window)
 {
-    return (rs_examiner){rs_reader_create(index), window, rs_region_times_for(index), rs_region_times_for(index)};
+    return (rs_examiner){rs_reader_create(index), window, rs_region_times_for(index), rs_region_times_for(index),
+                         rs_region_times_for(index)};
 }
 
 void rs_examiner_release(rs_examiner *examiner)
@@ -17,6 +18,7 @@ void rs_examiner_release(rs_examiner *examiner)
     rs_reader_destroy(&examiner->reader);
     rs_region_times_release(&examiner->late);
     rs_region_times_release(&examiner->waiting);
+    rs_region_times_release(&examiner->after);
 }
 
 /* One location's waits, read backward. */
@@ -106,6 +108,39 @@ static void add_reason(rs_lateness *lateness, rs_reason reason)
         lateness->reasons[place] = reason;
 }
 
+static rs_time delay_in(const rs_examiner *examiner, uint32_t region)
+{
+    return examiner->late.of[region] - RS_MAX(examiner->waiting.of[region], 0);
+}
+
+static rs_time delay_before_waiting(const rs_examiner *examiner, uint32_t region)
+{
+    return RS_MAX(delay_in(examiner, region) - examiner->after.of[region], 0);
+}
+
+/* `waiting` is the late location's, with the delay that it has in excess of the other's. */
+static void add_reasons(rs_examiner *examiner, const side *late, rs_reason waiting, rs_lateness *lateness)
+{
+    const uint32_t *regions = examiner->late.regions.items;
+    size_t count = examiner->late.regions.count;
+    rs_time before = 0;
+    if (waiting.spent > 0) {
+        rs_window after = {rs_interval_end(&late->passed[0].interval), lateness->since.to};
+        rs_region_times_clear(&examiner->after);
+        rs_reader_add_states(examiner->reader, late->location, after, &examiner->after);
+        for (size_t index = 0; index < count; index++)
+            before += delay_before_waiting(examiner, regions[index]);
+    }
+    rs_time absorbed = RS_MIN(before, waiting.spent);
+    waiting.delay = RS_MAX(waiting.delay, 0) + absorbed;
+    add_reason(lateness, waiting);
+    for (size_t index = 0; index < count; index++) {
+        uint32_t region = regions[index];
+        rs_time cut = absorbed ? (rs_time)((rs_time_sum)delay_before_waiting(examiner, region) * absorbed / before) : 0;
+        add_reason(lateness, (rs_reason){region, delay_in(examiner, region) - cut, examiner->late.of[region] - cut});
+    }
+}
+
 void rs_examine_wait(rs_examiner *examiner, uint32_t location, uint64_t number, rs_lateness *lateness)
 {
     rs_reader *reader = examiner->reader;
@@ -124,12 +159,8 @@ void rs_examine_wait(rs_examiner *examiner, uint32_t location, uint64_t number, 
                            measure(reader, &waiting, (rs_window){since.from, start}, &examiner->waiting);
     lateness->since = since;
     lateness->count = 0;
-    add_reason(lateness, (rs_reason){RS_NONE, more_waiting, length_of_waits_ending_in(examiner, &late, since)});
-    for (size_t index = 0; index < examiner->late.regions.count; index++) {
-        uint32_t region = examiner->late.regions.items[index];
-        rs_time spent = examiner->late.of[region];
-        add_reason(lateness, (rs_reason){region, spent - RS_MAX(examiner->waiting.of[region], 0), spent});
-    }
+    add_reasons(examiner, &late, (rs_reason){RS_NONE, more_waiting, length_of_waits_ending_in(examiner, &late, since)},
+                lateness);
     /* The late location had not begun, or is a thread that was outside every region. */
     if (lateness->count == 0)
         add_reason(lateness, (rs_reason){RS_REGION_UNNAMED, RS_MAX(end - start, 1), RS_MAX(end - start, 1)});

@@ -2,7 +2,8 @@
  *
  * The two were last in step when one stopped waiting for the other, or both for a third. Since then they have spent
  * the same time, so whatever the late one did for longer than the waiting one is what made it late. That is time in a
- * region, which is a cause, or waiting of its own, whose causes lie further back. */
+ * region, which is a cause, or waiting of its own, whose causes lie further back. A delay that is followed by waiting
+ * held nobody up, as far as that waiting goes, so that part counts as waiting too. */
 #pragma once
 
 #include "reduce/sweep/reader.h"
@@ -27,6 +28,7 @@ typedef struct rs_examiner {
     rs_window window;
     rs_region_times late;
     rs_region_times waiting;
+    rs_region_times after; /* the late location's, since its last wait */
 } rs_examiner;
 
 rs_examiner rs_examiner_for(rs_index *index, rs_window window);
