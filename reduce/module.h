@@ -81,6 +81,9 @@ typedef struct rs_module {
     rs_plan (*plan)(const char *option); /* in place of `needs`, where the options decide */
     size_t state_size;                   /* a state begins as zero bytes */
 
+    /* May be null. What a trace is without, to follow "has no", if that leaves the table without meaning; or null. */
+    const char *(*lacks)(const rs_summary *summary);
+
     /* Adds the table's columns. It may read only the job's options: there may be no trace yet. */
     void (*describe)(const rs_reduction *job, rs_table *table);
 

@@ -108,6 +108,11 @@ static const struct {
     [RS_TERM_PEER] = {"peer", RS_FILTER_MESSAGES, read_numbers, "peer=0-15,32 or peer!=0"},
 };
 
+const char *rs_term_key_name(rs_term_key key)
+{
+    return keys[key].name;
+}
+
 static bool read_key(rs_term *term, const char *name, rs_error *error)
 {
     rs_suggestion suggestion = {.typed = name};

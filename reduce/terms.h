@@ -40,6 +40,8 @@ bool rs_terms_add(char text[RS_FILTER_SIZE], const char *term, rs_error *error);
 bool rs_terms_parse(rs_terms *terms, const char *text, rs_error *error);
 void rs_terms_release(rs_terms *terms);
 
+const char *rs_term_key_name(rs_term_key key);
+
 bool rs_term_keeps_name(const rs_term *term, const char *name);
 bool rs_term_keeps_number(const rs_term *term, int64_t number);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/cli/bar.h"
+#include "app/cli/filters.h"
 #include "app/cli/moment.h"
 #include "app/cli/say.h"
 #include "base/duration.h"
@@ -51,7 +52,8 @@ bool rs_study_check(const rs_arguments *arguments, rs_error *error)
     rs_rank_set ranks = {0};
     bool sound = !list || rs_rank_set_parse(&ranks, list, RS_RANK_LIMIT, error);
     rs_rank_set_release(&ranks);
-    return sound && read_store_options(arguments, &(rs_store_options){0}, error);
+    return sound && rs_filters_read(arguments, (char[RS_FILTER_SIZE]){""}, error) &&
+           read_store_options(arguments, &(rs_store_options){0}, error);
 }
 
 bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const char *name, rs_time *time,
@@ -98,7 +100,7 @@ static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_stu
                              rs_label_time(window->to).text);
     window->to = RS_MIN(window->to, summary->duration);
 
-    rs_window work = span == RS_STUDY_WORK ? rs_study_work(study) : *window;
+    rs_window work = span == RS_STUDY_WORK || span == RS_STUDY_WORK_SUMMARY ? rs_study_work(study) : *window;
     *window = (rs_window){from_given ? window->from : work.from, to_given ? window->to : work.to};
     return true;
 }
@@ -173,7 +175,8 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
 {
     *study = (rs_study){.path = path};
     rs_store_options options;
-    if (!rs_study_check(arguments, error) || !read_store_options(arguments, &options, error))
+    if (!rs_study_check(arguments, error) || !read_store_options(arguments, &options, error) ||
+        !rs_filters_read(arguments, study->filter, error))
         return false;
     study->source = open_source(path, &options, progress, error);
     if (!study->source)
@@ -186,7 +189,10 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
         rs_study_release(study);
         return false;
     }
-    if (span == RS_STUDY_SUMMARY)
+    rs_filters_say_unmatched(study);
+    if (span == RS_STUDY_WORK_SUMMARY)
+        say_problems(study);
+    if (span == RS_STUDY_SUMMARY || span == RS_STUDY_WORK_SUMMARY)
         return true;
     if (*circumstances(study).text)
         rs_say("%s", circumstances(study).text);

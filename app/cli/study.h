@@ -12,6 +12,7 @@ typedef enum rs_study_span {
     RS_STUDY_WHOLE,   /* the window defaults to the whole trace */
     RS_STUDY_WORK,    /* to the time between MPI_Init and MPI_Finalize, where the trace has them, which is then said */
     RS_STUDY_SUMMARY, /* to the whole trace, and nothing is said: the caller prints the caveat and the problems */
+    RS_STUDY_WORK_SUMMARY, /* as RS_STUDY_WORK, but the caller prints the window and the caveat */
 } rs_study_span;
 
 typedef struct rs_study {
@@ -19,6 +20,7 @@ typedef struct rs_study {
     rs_source *source;
     rs_window window; /* empty only if the whole trace is one instant */
     rs_rank_set ranks;
+    char filter[RS_FILTER_SIZE]; /* empty unless the command takes rs_filter_options */
 } rs_study;
 
 /* Says on standard error what the user must know: shared cores, simulated data, repairs. With a null `progress` it

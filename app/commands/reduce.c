@@ -1,5 +1,5 @@
-#include "app/cli/study.h"
-#include "app/cli/tables.h"
+#include "app/cli/filters.h"
+#include "app/cli/module_table.h"
 #include "app/commands/command.h"
 #include "reduce/module.h"
 
@@ -54,7 +54,7 @@ static bool reduce(const rs_arguments *arguments, rs_table_printer *printer, rs_
         return false;
     query.window = study.window;
     query.ranks = &study.ranks;
-    bool reduced = rs_source_stream(study.source, &query, rs_table_print_rows, printer, error);
+    bool reduced = rs_module_table_print(&study, &query, printer, error);
     rs_study_release(&study);
     return reduced;
 }
@@ -78,7 +78,7 @@ const rs_command rs_command_reduce = {
                    "`rankscape reduce --list` names the modules.",
     .example = "reduce run.rks profile --by rank --csv",
     .most_operands = 2,
-    .options = {options, rs_table_options, rs_study_options},
+    .options = {options, rs_table_options, rs_filter_options, rs_study_options},
     .more_options = module_options,
     .run = run,
 };

@@ -1,9 +1,12 @@
 module_sources = files(
+  'activity.c',
+  'calltree.c',
   'causes.c',
   'counts.c',
   'critical_path.c',
   'efficiency.c',
   'findings.c',
+  'histogram.c',
   'logical.c',
   'matrix.c',
   'messages.c',

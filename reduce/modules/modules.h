@@ -5,6 +5,9 @@
 
 #define RS_MODULES(X) \
     X(profile)        \
+    X(calltree)       \
+    X(histogram)      \
+    X(activity)       \
     X(ranks)          \
     X(efficiency)     \
     X(waits)          \

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "reduce/module.h"
 #include "trace/store/digests.h"
 
@@ -19,7 +21,11 @@ typedef struct profile {
     size_t region_count;
 } profile;
 
-static const rs_option options[] = {{"by", 0, "region|rank", "one row a region, or one a rank and region"}, {0}};
+static const rs_option options[] = {
+    {"by", 0, "region|rank", "one row a region, or one a rank and region"},
+    {"rest", 0, "hide|show", "rows for the time outside any region, in the tracer and in gaps"},
+    {0},
+};
 
 static bool by_rank(const rs_reduction *job)
 {
@@ -116,18 +122,14 @@ static int compare_entries(const void *left, const void *right)
     return RS_COMPARE(one->region, other->region);
 }
 
-static double seconds(rs_time_sum time)
-{
-    return (double)time / (double)RS_SECOND;
-}
-
 static void finish(void *state, const rs_reduction *job, rs_table *table)
 {
     profile *self = state;
     RS_ARRAY_SORT(self->entries, compare_entries);
     for (size_t index = 0; index < self->entries.count; index++) {
         const entry *sums = &self->entries.items[index];
-        if (sums->visits == 0)
+        bool is_rest = sums->region < RS_FIRST_NAMED_REGION;
+        if (is_rest ? !rs_option_is(job->option, "rest", "show") : sums->visits == 0)
             continue;
         rs_region region = rs_index_region(job->index, sums->region);
         rs_value row[] = {
@@ -135,11 +137,11 @@ static void finish(void *state, const rs_reduction *job, rs_table *table)
             {.text = region.name},
             {.text = region.group},
             {.integer = (int64_t)sums->calls},
-            {.number = seconds(sums->inclusive)},
-            {.number = seconds(sums->exclusive)},
-            {.number = seconds(sums->shortest)},
-            {.number = seconds(sums->total) / (double)sums->visits},
-            {.number = seconds(sums->longest)},
+            rs_time_value(is_rest ? sums->exclusive : sums->inclusive),
+            rs_time_value(sums->exclusive),
+            {.number = is_rest ? NAN : rs_seconds(sums->shortest)},
+            {.number = is_rest ? NAN : rs_time_value(sums->total).number / (double)sums->visits},
+            {.number = is_rest ? NAN : rs_seconds(sums->longest)},
         };
         rs_table_add_row(table, by_rank(job) ? row : row + 1);
     }

@@ -1,47 +1,45 @@
-#include "base/map.h"
-#include "reduce/module.h"
+#include <math.h>
 
-typedef struct entry {
-    rs_time_sum kinds[RS_WAIT_KINDS];
-    rs_time_sum total;
-    uint32_t key; /* a rank or a region */
-} entry;
+#include "reduce/grouping.h"
+#include "reduce/ledger.h"
 
-typedef struct waits {
-    rs_map entries;
-} waits;
+/* The ledger's sums are those of each kind, and then this one. */
+enum { TOTAL = RS_WAIT_KINDS };
 
 static const rs_option options[] = {{"by", 0, "rank|region", "one row a rank, or one an MPI call that waits"}, {0}};
 
-static bool by_region(const char *option)
+static rs_grouping grouping_of(const char *option)
 {
-    return rs_option_is(option, "by", "region");
+    return rs_grouping_of(option) == RS_BY_REGION ? RS_BY_REGION : RS_BY_RANK;
 }
 
 static rs_plan plan(const char *option)
 {
-    return (rs_plan){.needs = by_region(option) ? RS_NEEDS(WAITS) : RS_NEEDS(WAIT_TOTALS)};
+    return (rs_plan){.needs = grouping_of(option) == RS_BY_REGION ? RS_NEEDS(WAITS) : RS_NEEDS(WAIT_TOTALS)};
+}
+
+static const char *lacks(const rs_summary *summary)
+{
+    return summary->messages || summary->collectives ? NULL : "messages or collectives, from which waiting is found";
 }
 
 static void describe(const rs_reduction *job, rs_table *table)
 {
-    const rs_column columns[] = {
-        by_region(job->option) ? (rs_column){"region", RS_COLUMN_TEXT} : (rs_column){"rank", RS_COLUMN_ID},
+    static const rs_column columns[] = {
         {"late_sender_s", RS_COLUMN_TIME},
         {"late_receiver_s", RS_COLUMN_TIME},
         {"collective_s", RS_COLUMN_TIME},
         {"total_s", RS_COLUMN_TIME},
     };
+    rs_grouping_describe(grouping_of(job->option), table);
     rs_table_add_columns(table, columns, RS_COUNT(columns));
 }
 
-static void add(waits *self, uint32_t key, rs_wait_kind kind, rs_time_sum time)
+static void add(rs_ledger *ledger, uint32_t key, rs_wait_kind kind, rs_time time)
 {
-    self->entries.value_size = sizeof(entry);
-    entry *sums = rs_map_insert(&self->entries, key);
-    sums->key = key;
-    sums->kinds[kind] += time;
-    sums->total += time;
+    rs_time_sum *sums = rs_ledger_sums(ledger, key, 0);
+    sums[kind] += time;
+    sums[TOTAL] += time;
 }
 
 static void consume(void *state, const rs_reduction *job, const rs_batch *batch, rs_table *table)
@@ -57,50 +55,30 @@ static void consume(void *state, const rs_reduction *job, const rs_batch *batch,
         add(state, (uint32_t)wait->region, rs_weight_bucket(wait->interval.weight), wait->interval.length);
 }
 
-static void merge(void *state, const void *later)
-{
-    size_t cursor = 0;
-    for (const entry *more; (more = rs_map_next(&((const waits *)later)->entries, &cursor, NULL));)
-        for (rs_wait_kind kind = 0; kind < RS_WAIT_KINDS; kind++)
-            add(state, more->key, kind, more->kinds[kind]);
-}
-
-static int compare_keys(const void *left, const void *right)
-{
-    return RS_COMPARE(((const entry *)left)->key, ((const entry *)right)->key);
-}
-
 static int compare_totals(const void *left, const void *right)
 {
-    int order = RS_COMPARE(((const entry *)right)->total, ((const entry *)left)->total);
-    return order ? order : compare_keys(left, right);
+    const rs_ledger_entry *one = left;
+    const rs_ledger_entry *other = right;
+    int order = RS_COMPARE(other->sums[TOTAL], one->sums[TOTAL]);
+    return order ? order : RS_COMPARE(one->major, other->major);
 }
 
 static void finish(void *state, const rs_reduction *job, rs_table *table)
 {
-    bool regions = by_region(job->option);
-    RS_ARRAY(entry) sorted = {0};
-    size_t cursor = 0;
-    for (const entry *sums; (sums = rs_map_next(&((waits *)state)->entries, &cursor, NULL));)
-        RS_ARRAY_PUSH(sorted, *sums);
-    RS_ARRAY_SORT(sorted, regions ? compare_totals : compare_keys);
-    for (size_t index = 0; index < sorted.count; index++) {
-        const entry *sums = &sorted.items[index];
-        rs_table_add_row(table, (rs_value[]){
-                                    regions ? (rs_value){.text = rs_index_region(job->index, sums->key).name}
-                                            : (rs_value){.integer = sums->key},
-                                    rs_time_value(sums->kinds[RS_WAIT_LATE_SENDER]),
-                                    rs_time_value(sums->kinds[RS_WAIT_LATE_RECEIVER]),
-                                    rs_time_value(sums->kinds[RS_WAIT_COLLECTIVE]),
-                                    rs_time_value(sums->total),
-                                });
+    rs_ledger *ledger = state;
+    rs_grouping by = grouping_of(job->option);
+    if (by == RS_BY_REGION)
+        RS_ARRAY_SORT(ledger->entries, compare_totals);
+    const rs_summary *summary = rs_index_summary(job->index);
+    bool without_mpi = lacks(summary) && summary->init < 0 && summary->finalize < 0;
+    for (size_t index = 0; index < ledger->entries.count; index++) {
+        const rs_ledger_entry *entry = &ledger->entries.items[index];
+        rs_value row[1 + TOTAL + 1];
+        for (size_t sum = 0; sum <= TOTAL; sum++)
+            row[1 + sum] =
+                without_mpi && !entry->sums[TOTAL] ? (rs_value){.number = NAN} : rs_time_value(entry->sums[sum]);
+        rs_grouping_add_row(by, job->index, entry->major, row, table);
     }
-    RS_ARRAY_RELEASE(sorted);
-}
-
-static void release(void *state)
-{
-    rs_map_release(&((waits *)state)->entries);
 }
 
 const rs_module rs_module_waits = {
@@ -108,10 +86,11 @@ const rs_module rs_module_waits = {
     .help = "time spent waiting for late senders, for late receivers and in collectives",
     .options = options,
     .plan = plan,
-    .state_size = sizeof(waits),
+    .state_size = sizeof(rs_ledger),
+    .lacks = lacks,
     .describe = describe,
     .consume = consume,
-    .merge = merge,
+    .merge = rs_ledger_merge,
     .finish = finish,
-    .release = release,
+    .release = rs_ledger_release,
 };

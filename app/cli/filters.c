@@ -1,0 +1,83 @@
+#include "app/cli/filters.h"
+
+#include <string.h>
+
+#include "app/cli/say.h"
+
+const rs_option rs_filter_options[] = {
+    {"filter", 0, "TERM",
+     "keep only what passes every term: 'region=MPI_*', 'region~^omp', 'group!=MPI',\n"
+     "'duration>=50us', 'node=n01', 'tag=7,10-19', 'bytes<=4K', 'peer=0-15'"},
+    {0},
+};
+
+bool rs_filters_read(const rs_arguments *arguments, char text[RS_FILTER_SIZE], rs_error *error)
+{
+    for (size_t index = 0; index < arguments->given.count; index++) {
+        const rs_argument *given = &arguments->given.items[index];
+        if (given->option == rs_filter_options && !rs_terms_add(text, given->value, error))
+            return false;
+    }
+    return true;
+}
+
+static rs_terms terms_of(const char *text)
+{
+    rs_terms terms = {0};
+    rs_terms_parse(&terms, text, &(rs_error){0});
+    return terms;
+}
+
+void rs_filters_say_unused(const char *text, const char *user, unsigned subjects)
+{
+    rs_terms terms = terms_of(text);
+    for (size_t index = 0; index < terms.count; index++)
+        if (!(terms.items[index].subject & subjects))
+            rs_say("the filter '%s' does not apply to %s, and is ignored.", terms.items[index].text, user);
+    rs_terms_release(&terms);
+}
+
+/* The name that the term's key is matched against, of a rank or a region. Null for a region that is never entered. */
+static const char *name_of(const rs_study *study, rs_term_key key, uint32_t number)
+{
+    if (key == RS_TERM_NODE)
+        return rs_source_location(study->source, rs_source_rank(study->source, number).first_location).node;
+    rs_region region = rs_source_region(study->source, number);
+    if (!region.visited && number >= RS_FIRST_NAMED_REGION)
+        return NULL;
+    return key == RS_TERM_REGION ? region.name : region.group;
+}
+
+/* `glob` is one of the term's, or null for its regular expression. */
+static void say_if_unmatched(const rs_study *study, const rs_term *term, const char *glob)
+{
+    const rs_summary *summary = rs_source_summary(study->source);
+    uint32_t count = term->key == RS_TERM_NODE ? summary->rank_count : summary->region_count;
+    rs_suggestion suggestion = {.typed = glob};
+    for (uint32_t number = 0; number < count; number++) {
+        const char *name = name_of(study, term->key, number);
+        if (name && (glob ? rs_glob_matches(glob, name) : rs_term_keeps_name(term, name) != term->negated))
+            return;
+        if (name && *name && glob)
+            rs_suggestion_offer(&suggestion, name);
+    }
+    const char *key = rs_term_key_name(term->key);
+    const char *pattern = glob ? glob : strchr(term->text, '~') + 1;
+    if (suggestion.best)
+        rs_say("no %s of %s matches '%s'. Did you mean '%s'?", key, study->path, pattern, suggestion.best);
+    else
+        rs_say("no %s of %s matches '%s'.", key, study->path, pattern);
+}
+
+void rs_filters_say_unmatched(const rs_study *study)
+{
+    rs_terms terms = terms_of(study->filter);
+    for (size_t index = 0; index < terms.count; index++) {
+        const rs_term *term = &terms.items[index];
+        if (term->expression)
+            say_if_unmatched(study, term, NULL);
+        for (size_t glob = 0; glob < term->globs.count; glob++)
+            say_if_unmatched(study, term, term->globs.items[glob]);
+    }
+    rs_terms_release(&terms);
+}

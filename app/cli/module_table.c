@@ -1,0 +1,55 @@
+#include "app/cli/module_table.h"
+
+#include <string.h>
+
+#include "app/cli/filters.h"
+#include "app/cli/say.h"
+#include "reduce/modules/modules.h"
+#include "reduce/pipeline.h"
+
+enum { INDENT = 2 };
+
+static bool is_part_of_path(const rs_column *column)
+{
+    return strcmp(column->name, "path") == 0 || strcmp(column->name, "depth") == 0 ||
+           strcmp(column->name, "region") == 0;
+}
+
+/* The tree stands last, where neither long names nor deep calls push the figures out of line. */
+static bool print_tree(void *printer, const rs_table *rows, rs_error *error)
+{
+    rs_table tree = {.name = rows->name};
+    for (size_t column = 0; column < rows->columns.count; column++)
+        if (!is_part_of_path(&rows->columns.items[column]))
+            rs_table_add_columns(&tree, &rows->columns.items[column], 1);
+    rs_table_add_columns(&tree, &(rs_column){"region", RS_COLUMN_TEXT}, 1);
+    size_t figures = tree.columns.count - 1;
+    rs_value *values = RS_NEW(rs_value, figures + 1);
+    for (size_t row = 0; row < rows->row_count; row++) {
+        for (size_t column = 0; column < figures; column++)
+            values[column] = rs_table_get(rows, row, tree.columns.items[column].name);
+        int indent = INDENT * (int)rs_table_get(rows, row, "depth").integer;
+        char *indented = rs_text_new("%*s%s", indent, "", rs_table_get(rows, row, "region").text);
+        values[figures].text = indented;
+        rs_table_add_row(&tree, values);
+        free(indented);
+    }
+    bool printed = rs_table_print_rows(printer, &tree, error);
+    free(values);
+    rs_table_release(&tree);
+    return printed;
+}
+
+bool rs_module_table_print(const rs_study *study, rs_query *query, rs_table_printer *printer, rs_error *error)
+{
+    const rs_module *module = rs_module_find(query->module, error);
+    if (!module)
+        return false;
+    memcpy(query->filter, study->filter, sizeof query->filter);
+    rs_filters_say_unused(study->filter, module->name, rs_pipeline_filters(module, query->option));
+    const char *lacking = module->lacks ? module->lacks(rs_source_summary(study->source)) : NULL;
+    if (lacking)
+        rs_say("%s has no %s.", study->path, lacking);
+    bool as_tree = module == &rs_module_calltree && !printer->style;
+    return rs_source_stream(study->source, query, as_tree ? print_tree : rs_table_print_rows, printer, error);
+}
