@@ -12,7 +12,7 @@ static const rs_command *const commands[] = {
 #if RS_HAVE_VIEWER
     &rs_command_view, &rs_command_render, &rs_command_listen,
 #endif
-    &rs_command_info, &rs_command_reduce, &rs_command_synth,  &rs_command_index, &rs_command_cache,
+    &rs_command_info, &rs_command_reduce, &rs_command_compare, &rs_command_synth, &rs_command_index, &rs_command_cache,
 };
 
 static const rs_option help_option[] = {{"help", 'h', NULL, "show this help"}, {0}};

@@ -3,6 +3,7 @@ subdir('modules')
 reduce_library = static_library('reduce',
   files('options.c', 'pipeline.c', 'ranks.c', 'table.c'),
   files('calls.c', 'feed.c', 'filter.c', 'ledger.c', 'ranges.c', 'terms.c'),
+  files('compare/runs.c', 'compare/tables.c'),
   module_sources,
   files('findings/diagnosis.c', 'findings/evidence.c', 'findings/imbalance.c', 'findings/load.c', 'findings/survey.c',
     'findings/traffic.c', 'findings/turns.c', 'findings/words.c'),

@@ -1,0 +1,75 @@
+/* Puts a comparison into words. */
+#include <math.h>
+
+#include "app/cli/comparison.h"
+#include "base/text.h"
+
+/* Runtimes closer than this share are called equal. */
+static const double SAME_SHARE = 0.005;
+
+static void tell_runtime(const rs_comparison *comparison, FILE *words)
+{
+    const rs_table *runs = &comparison->tables[RS_COMPARED_RUNS];
+    size_t last = runs->row_count - 1;
+    uint32_t base_ranks = comparison->runs.items[0].ranks;
+    uint32_t ranks = comparison->runs.items[last].ranks;
+    double before = rs_table_get(runs, 0, "runtime_s").number;
+    double after = rs_table_get(runs, last, "runtime_s").number;
+    double speedup = rs_table_get(runs, last, "speedup").number;
+    fprintf(words, "Run %zu takes %s", last + 1, rs_label_seconds(after).text);
+    if (before == 0 || after == 0)
+        fprintf(words, ", and run 1 %s.", rs_label_seconds(before).text);
+    else if (ranks != base_ranks)
+        fprintf(words, " on %s rank%s: a %sspeed-up of %.2f over run 1 on %s, where %.2f would be ideal.",
+                rs_label_count(ranks).text, rs_plural(ranks), comparison->weak ? "scaled " : "", speedup,
+                rs_label_count(base_ranks).text, (double)ranks / base_ranks);
+    else if (fabs(after / before - 1) < SAME_SHARE)
+        fputs(", about as long as run 1.", words);
+    else
+        fprintf(words, ", %.1f%% %s than run 1.", 100 * fabs(after / before - 1), after > before ? "longer" : "less");
+}
+
+static void tell_amount(double change, FILE *words)
+{
+    fprintf(words, "%s %s", rs_label_seconds(fabs(change)).text, change > 0 ? "more" : "less");
+}
+
+static void tell_region(const rs_comparison *comparison, FILE *words)
+{
+    const rs_table *regions = &comparison->tables[RS_COMPARED_REGIONS];
+    size_t last = comparison->runs.count - 1;
+    double change = regions->row_count ? rs_table_get(regions, 0, "change_s").number : 0;
+    if (change == 0) {
+        fputs(" No region changed.", words);
+        return;
+    }
+    fprintf(words, " The largest change is in %s, where a rank spends ", rs_table_get(regions, 0, "region").text);
+    tell_amount(change, words);
+    bool scaled = comparison->runs.items[0].ranks != comparison->runs.items[last].ranks;
+    fputs(scaled ? " than with ideal scaling." : ".", words);
+}
+
+static void tell_waiting(const rs_comparison *comparison, FILE *words)
+{
+    const rs_table *waits = &comparison->tables[RS_COMPARED_WAITS];
+    double change = rs_table_get(waits, 0, "change_s").number;
+    if (isnan(change) || change == 0)
+        return;
+    fprintf(words, " Of the waits, the kind '%s' changed most: ", rs_table_get(waits, 0, "wait").text);
+    tell_amount(change, words);
+    fputc('.', words);
+}
+
+char *rs_comparison_verdict(const rs_comparison *comparison)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *words = open_memstream(&text, &size);
+    if (!words)
+        return rs_text_new("%s", "");
+    tell_runtime(comparison, words);
+    tell_region(comparison, words);
+    tell_waiting(comparison, words);
+    fclose(words);
+    return text;
+}

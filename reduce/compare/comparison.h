@@ -1,0 +1,42 @@
+/* Sets runs side by side. The first is the base, and a change is that of the last against it.
+ *
+ * Times are means over a run's ranks, so that runs of any size can be compared. */
+#pragma once
+
+#include "reduce/query/source.h"
+
+/* What is kept of a run, so that only one trace is open at a time. */
+typedef struct rs_compared_run {
+    const char *name;
+    rs_window window;
+    uint32_t ranks;
+    bool simulated;
+    rs_table efficiency;
+    rs_table profile;
+    double waiting[RS_WAIT_KINDS]; /* seconds over all ranks; NAN if the trace cannot tell */
+} rs_compared_run;
+
+typedef enum rs_compared_table {
+    RS_COMPARED_RUNS,
+    RS_COMPARED_REGIONS, /* by falling size of the change, as is the next */
+    RS_COMPARED_WAITS,
+    RS_COMPARED_TABLES,
+} rs_compared_table;
+
+typedef struct rs_comparison {
+    bool weak; /* the work grows with the ranks. Set it before finishing */
+    RS_ARRAY(rs_compared_run) runs;
+    rs_table tables[RS_COMPARED_TABLES];
+    rs_arena headings;
+} rs_comparison;
+
+/* Measures a run within the window, ranks and filter of `scope`. `name` must outlive the comparison. */
+bool rs_comparison_add(rs_comparison *comparison, const char *name, rs_source *source, const rs_query *scope,
+                       rs_error *error);
+
+/* Fills the tables. There must be a run. */
+void rs_comparison_finish(rs_comparison *comparison);
+void rs_comparison_release(rs_comparison *comparison);
+
+/* What perfect scaling does to a rank's time, from the base to that run. */
+double rs_comparison_ideal_factor(const rs_comparison *comparison, size_t run);
