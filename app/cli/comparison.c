@@ -25,10 +25,15 @@ static void print_wrapped(const char *text)
     free(safe);
 }
 
-static void print_cell(const char *text)
+static void print_right(const char *text, size_t width)
 {
     size_t length = rs_text_length(text);
-    printf(" %*s%s", length < CELL_WIDTH ? (int)(CELL_WIDTH - length) : 0, "", text);
+    printf(" %*s%s", length < width ? (int)(width - length) : 0, "", text);
+}
+
+static void print_cell(const char *text)
+{
+    print_right(text, CELL_WIDTH);
 }
 
 /* A name that is too long loses its middle: paths differ at their end, and signatures at their beginning. */
@@ -79,15 +84,16 @@ static void print_runs(const rs_comparison *comparison)
 {
     static const char *const shares[] = {"load_balance", "communication", "parallel", "computation_scaling", "global"};
     const rs_table *runs = &comparison->tables[RS_COMPARED_RUNS];
-    puts("\n                                           load    communi-   parallel  computation    global\n"
-         "run         ranks    runtime   speed-up    balance     cation efficiency    scaling efficiency");
+    puts("\n                                               load    communi-    parallel computation      global\n"
+         "run         ranks    runtime   speed-up     balance      cation  efficiency     scaling  efficiency");
     for (size_t row = 0; row < runs->row_count; row++) {
         printf("%-6zu", row + 1);
         print_cell(rs_label_count((uint64_t)rs_table_get(runs, row, "ranks").integer).text);
         print_cell(seconds_label(rs_table_get(runs, row, "runtime_s").number).text);
         print_cell(figure_label(rs_table_get(runs, row, "speedup").number, 1, 2, "").text);
         for (size_t share = 0; share < RS_COUNT(shares); share++)
-            print_cell(figure_label(rs_table_get(runs, row, shares[share]).number, 100, 1, "%").text);
+            print_right(figure_label(rs_table_get(runs, row, shares[share]).number, 100, 1, "%").text,
+                        strlen("computation"));
         putchar('\n');
     }
 }
@@ -134,7 +140,7 @@ static void print_change(const layout *page, const rs_table *table, size_t row)
     if (page->scaled)
         print_cell(seconds_label(rs_table_get(table, row, "expected_s").number).text);
     double change = rs_table_get(table, row, "change_s").number;
-    double share = rs_table_get(table, row, "change").number;
+    double share = rs_table_get(table, row, "relative").number;
     print_signed(change, seconds_label(fabs(change)));
     if (isnan(seconds[0].number) && change > 0)
         print_cell("new");
@@ -174,8 +180,8 @@ void rs_comparison_print(const rs_comparison *comparison)
     print_traces(comparison);
     print_runs(comparison);
     layout page = lay_out(comparison);
-    print_changes(&page, "own time a rank", &comparison->tables[RS_COMPARED_REGIONS]);
-    print_changes(&page, "waiting a rank", &comparison->tables[RS_COMPARED_WAITS]);
+    print_changes(&page, "time per rank", &comparison->tables[RS_COMPARED_REGIONS]);
+    print_changes(&page, "waiting per rank", &comparison->tables[RS_COMPARED_WAITS]);
     if (page.scaled)
         printf(
             "\nThe ideal is run 1's time shared among run %zu's ranks. If the work grows with the ranks, add --weak.\n",

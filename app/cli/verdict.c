@@ -7,6 +7,9 @@
 /* Runtimes closer than this share are called equal. */
 static const double SAME_SHARE = 0.005;
 
+/* A smaller step in load balance is not worth a sentence. */
+static const double NOTABLE_BALANCE_STEP = 0.05;
+
 static void tell_runtime(const rs_comparison *comparison, FILE *words)
 {
     const rs_table *runs = &comparison->tables[RS_COMPARED_RUNS];
@@ -55,9 +58,20 @@ static void tell_waiting(const rs_comparison *comparison, FILE *words)
     double change = rs_table_get(waits, 0, "change_s").number;
     if (isnan(change) || change == 0)
         return;
-    fprintf(words, " Of the waits, the kind '%s' changed most: ", rs_table_get(waits, 0, "wait").text);
+    fprintf(words, " Among the waits, %s time changes most: ", rs_table_get(waits, 0, "wait").text);
     tell_amount(change, words);
     fputc('.', words);
+}
+
+/* Time in MPI is often only the symptom. */
+static void tell_balance(const rs_comparison *comparison, FILE *words)
+{
+    const rs_table *runs = &comparison->tables[RS_COMPARED_RUNS];
+    double before = rs_table_get(runs, 0, "load_balance").number;
+    double after = rs_table_get(runs, runs->row_count - 1, "load_balance").number;
+    if (fabs(after - before) >= NOTABLE_BALANCE_STEP)
+        fprintf(words, " Load balance %s from %.0f%% to %.0f%%.", after > before ? "rises" : "falls", 100 * before,
+                100 * after);
 }
 
 char *rs_comparison_verdict(const rs_comparison *comparison)
@@ -70,6 +84,7 @@ char *rs_comparison_verdict(const rs_comparison *comparison)
     tell_runtime(comparison, words);
     tell_region(comparison, words);
     tell_waiting(comparison, words);
+    tell_balance(comparison, words);
     fclose(words);
     return text;
 }

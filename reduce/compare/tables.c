@@ -107,7 +107,7 @@ static int compare_changes(const void *left, const void *right)
 static void describe_changes(rs_comparison *self, const char *heading, rs_table *table)
 {
     static const rs_column columns[] = {
-        {"expected_s", RS_COLUMN_TIME}, {"change_s", RS_COLUMN_TIME}, {"change", RS_COLUMN_SHARE}};
+        {"expected_s", RS_COLUMN_TIME}, {"change_s", RS_COLUMN_TIME}, {"relative", RS_COLUMN_SHARE}};
     rs_table_add_columns(table, &(rs_column){heading, RS_COLUMN_TEXT}, 1);
     for (size_t run = 0; run < self->runs.count; run++)
         rs_table_add_columns(table, &(rs_column){rs_arena_format(&self->headings, "run%zu_s", run + 1), RS_COLUMN_TIME},

@@ -74,7 +74,8 @@ static void enter_until(walk *self, rs_time time)
         const rs_visit_row *visit = &call->visit;
         uint32_t caller = call == self->calls.stack ? self->root : call[-1].mark;
         const node *above = &self->tree->nodes.items[caller];
-        bool calls_itself = above->level > 0 && above->region == visit->region;
+        bool calls_itself =
+            above->level > 0 && above->region == visit->region && call[-1].visit.region == visit->region;
         bool too_deep = above->level == DEEPEST_LEVEL && !calls_itself;
         call->mark = calls_itself || too_deep ? caller : child_of(self->tree, caller, (uint32_t)visit->region);
         if (too_deep || !rs_reduction_holds(self->job, &visit->interval) || !is_kept(self, visit))

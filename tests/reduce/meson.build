@@ -1,1 +1,2 @@
-suites += {'reduce': [files('asker.c', 'bundles.c', 'queries.c', 'profiles.c', 'ring.c', 'tiles.c'), [support_dep]]}
+suites += {'reduce': [files('asker.c', 'bundles.c', 'calltrees.c',
+  'queries.c', 'profiles.c', 'ring.c', 'tiles.c'), [support_dep]]}
