@@ -1,4 +1,5 @@
 subdir('modules')
+subdir('patterns')
 
 reduce_library = static_library('reduce',
   files('options.c', 'pipeline.c', 'ranks.c', 'table.c'),
@@ -9,6 +10,7 @@ reduce_library = static_library('reduce',
     'findings/traffic.c', 'findings/turns.c', 'findings/words.c'),
   files('sweep/charges.c', 'sweep/lateness.c', 'sweep/path.c', 'sweep/reader.c', 'sweep/steps.c', 'sweep/sweep.c',
     'sweep/tally.c'),
+  pattern_sources,
   files('query/abnormal.c', 'query/asker.c', 'query/bundles.c', 'query/grid.c', 'query/messages.c', 'query/query.c',
     'query/sample.c', 'query/source.c', 'query/spans.c'),
   files('replay/agenda.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',

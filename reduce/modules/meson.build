@@ -11,7 +11,9 @@ module_sources = files(
   'matrix.c',
   'messages.c',
   'modules.c',
+  'outliers.c',
   'profile.c',
   'ranks.c',
+  'threads.c',
   'waits.c',
 )

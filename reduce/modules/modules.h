@@ -15,6 +15,8 @@
     X(critical_path)  \
     X(logical)        \
     X(findings)       \
+    X(outliers)       \
+    X(threads)        \
     X(matrix)         \
     X(messages)       \
     X(counts)

@@ -1,0 +1,8 @@
+pattern_sources = files(
+  'idleness.c',
+  'neighbourhood.c',
+  'openmp.c',
+  'peers.c',
+  'stretches.c',
+  'suspects.c',
+)

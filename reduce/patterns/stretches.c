@@ -1,0 +1,49 @@
+#include "reduce/patterns/stretches.h"
+
+void rs_stretch_reader_open(rs_stretch_reader *reader, rs_index *index, uint32_t location, rs_time time, uint64_t lead)
+{
+    rs_track states = rs_track_of(index, location, RS_TRACK_STATES);
+    uint64_t row = rs_track_count_before(&states, time);
+    rs_cursor_open_at(&reader->states, states, row - RS_MIN(row, lead));
+    const rs_interval_row *first = rs_cursor_row(&reader->states);
+    rs_cursor_open(&reader->waits, rs_track_of(index, location, RS_TRACK_WAITS), first ? first->start : time);
+    reader->previous = RS_NONE;
+}
+
+static rs_time waiting_within(rs_cursor *waits, rs_window time)
+{
+    rs_time waiting = 0;
+    for (const rs_interval_row *wait = rs_cursor_row(waits); wait && wait->start < time.to;
+         wait = rs_cursor_next(waits)) {
+        waiting += rs_window_overlap(time, wait->start, rs_interval_end(wait));
+        if (rs_interval_end(wait) > time.to)
+            break;
+    }
+    return waiting;
+}
+
+bool rs_stretch_read(rs_stretch_reader *reader, rs_stretch *stretch)
+{
+    const rs_state_row *state = rs_cursor_row(&reader->states);
+    if (!state)
+        return false;
+    rs_window time = {state->interval.start, rs_interval_end(&state->interval)};
+    *stretch = (rs_stretch){
+        .start = time.from,
+        .length = state->interval.length,
+        .own = state->interval.length - waiting_within(&reader->waits, time),
+        .region = (uint32_t)state->region,
+        .previous = reader->previous,
+        .activity = (rs_activity)rs_weight_bucket(state->interval.weight),
+    };
+    reader->previous = stretch->region;
+    state = rs_cursor_next(&reader->states);
+    stretch->next = state ? (uint32_t)state->region : RS_NONE;
+    return true;
+}
+
+const rs_visit_row *rs_stretch_visit(const rs_stretch *stretch, rs_calls *calls)
+{
+    const rs_open_call *call = rs_calls_find(calls, stretch->start, stretch->region);
+    return call ? &call->visit : NULL;
+}
