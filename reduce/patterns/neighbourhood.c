@@ -103,7 +103,14 @@ static rs_time typical_of_level(const neighbourhood *around, rs_time level, rs_t
     return rs_median_time(times, count);
 }
 
-/* Whether one beside it, or several around it, took as long. */
+static bool is_peak(const neighbourhood *around, size_t place)
+{
+    rs_time foot = around->like[place].own - RS_LEAST_EXCESS;
+    return (place == 0 || around->like[place - 1].own <= foot) &&
+           (place + 1 == around->count || around->like[place + 1].own <= foot);
+}
+
+/* Whether one beside it, or several around it, took as long. A slow spell elsewhere is no reason for a peak here. */
 static bool has_twins(const neighbourhood *around, rs_time tolerance)
 {
     size_t twins = 0;
@@ -112,7 +119,7 @@ static bool has_twins(const neighbourhood *around, rs_time tolerance)
             continue;
         if (other + 1 == around->place || other == around->place + 1)
             return true;
-        twins++;
+        twins += around->count <= AMPLE_NEIGHBOURS || is_peak(around, other);
     }
     return twins > (around->count - 1) / NEIGHBOURS_A_TWIN;
 }
@@ -130,15 +137,16 @@ static const rs_stretch *reference_of(const neighbourhood *around)
     return reference;
 }
 
-/* Whether it lies between a longer one and a reference that is itself on the way down. */
+/* Whether it is no peak, but one point of a slope on which the reference lies too. */
 static bool is_on_slope(const neighbourhood *around, const rs_stretch *reference)
 {
     const rs_stretch *stretch = beside(around, 0);
     const rs_stretch *above = beside(around, stretch - reference);
     const rs_stretch *below = beside(around, 2 * (reference - stretch));
-    if (!above || above->own < stretch->own)
-        return false;
-    return !below || reference->own - below->own > (stretch->own - reference->own) / 3;
+    rs_time steep = RS_MAX(RS_LEAST_EXCESS, (stretch->own - reference->own) / 3);
+    if (!above)
+        return below && reference->own - below->own > steep;
+    return above->own > stretch->own && (!below || llabs(reference->own - below->own) > steep);
 }
 
 static bool leaves_level(rs_suspect *suspect, const neighbourhood *around)
