@@ -19,10 +19,19 @@ static const struct {
     {".ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS},
 };
 
+/* Every browser plays MP3. libsndfile names it from version 1.1 on; one that lacks it refuses the number. */
+enum { FORMAT_MP3 = 0x230082 };
+
+static const struct {
+    const char *media_type;
+    int format;
+} clip_formats[] = {{"audio/mpeg", FORMAT_MP3}, {"audio/ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS}};
+
 /* libsndfile's encoders overlook failed writes, so it writes through this, which does not. */
 typedef struct sound_file {
     const char *path;
-    rs_output *output;
+    rs_output *output; /* null to write into `memory` */
+    RS_ARRAY(uint8_t) memory;
     SNDFILE *encoder;
     sf_count_t offset;
     sf_count_t size;
@@ -49,8 +58,13 @@ static sf_count_t seek(sf_count_t offset, int whence, void *context)
 static sf_count_t put(const void *bytes, sf_count_t size, void *context)
 {
     sound_file *file = context;
-    if (!file->failure && !rs_file_write_at(file->output->descriptor, bytes, (size_t)size, (uint64_t)file->offset))
+    if (!file->output) {
+        RS_ARRAY_RESERVE(file->memory, (size_t)(file->offset + size));
+        memcpy(file->memory.items + file->offset, bytes, (size_t)size);
+    } else if (!file->failure &&
+               !rs_file_write_at(file->output->descriptor, bytes, (size_t)size, (uint64_t)file->offset)) {
         file->failure = errno;
+    }
     file->offset += size;
     file->size = RS_MAX(file->size, file->offset);
     return size;
@@ -140,4 +154,20 @@ bool rs_sound_file_write(const rs_study *study, const rs_listening *listening, c
                    rs_output_commit(file.output, error);
     rs_output_destroy(&file.output);
     return written;
+}
+
+bool rs_sound_clip_make(rs_sound_clip *clip, const rs_study *study, const rs_listening *listening, rs_error *error)
+{
+    for (size_t index = 0; index < RS_COUNT(clip_formats); index++) {
+        sound_file file = {.path = "the sound"};
+        SF_INFO layout = {
+            .samplerate = RS_SAMPLE_RATE_HZ, .channels = RS_CHANNELS, .format = clip_formats[index].format};
+        if (fill(&file, &layout, study, listening, error)) {
+            *clip = (rs_sound_clip){clip_formats[index].media_type, file.memory.items, (size_t)file.size};
+            *error = (rs_error){0};
+            return true;
+        }
+        RS_ARRAY_RELEASE(file.memory);
+    }
+    return false;
 }

@@ -9,3 +9,12 @@ bool rs_sound_file_write(const rs_study *study, const rs_listening *listening, c
 
 /* Finds a wrong ending or an unwritable place before a trace is opened, which can take long. It leaves nothing. */
 bool rs_sound_file_check(const char *path, rs_error *error);
+
+/* A compressed sound file in memory, of a kind that browsers play. */
+typedef struct rs_sound_clip {
+    const char *media_type;
+    uint8_t *bytes; /* release with free() */
+    size_t size;
+} rs_sound_clip;
+
+bool rs_sound_clip_make(rs_sound_clip *clip, const rs_study *study, const rs_listening *listening, rs_error *error);
