@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 static const rs_command *const commands[] = {
-    &rs_command_demo, &rs_command_record,
+    &rs_command_demo, &rs_command_record, &rs_command_report,
 #if RS_HAVE_VIEWER
     &rs_command_view, &rs_command_render, &rs_command_listen,
 #endif

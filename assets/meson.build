@@ -1,5 +1,6 @@
 assets = []
 subdir('recordings')
+subdir('report')
 subdir('shaders')
 
 embed = executable('embed', 'embed.c', c_args: strict, native: true)

@@ -33,5 +33,6 @@ extern const rs_command rs_command_listen;
 extern const rs_command rs_command_record;
 extern const rs_command rs_command_reduce;
 extern const rs_command rs_command_render;
+extern const rs_command rs_command_report;
 extern const rs_command rs_command_synth;
 extern const rs_command rs_command_view;

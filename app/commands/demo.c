@@ -1,7 +1,7 @@
 #include "app/cli/say.h"
-#include "app/cli/summary.h"
 #include "app/commands/command.h"
 #include "app/launch/record.h"
+#include "app/report/print.h"
 #include "base/assets.h"
 #include "base/file.h"
 
@@ -92,6 +92,16 @@ static bool present(const rs_study *study, const rs_arguments *arguments, const 
 }
 #endif
 
+static bool print_report(const rs_study *study, rs_error *error)
+{
+    rs_report report;
+    bool gathered = rs_report_gather(&report, study, error);
+    if (gathered)
+        rs_report_print(&report, false);
+    rs_report_release(&report);
+    return gathered;
+}
+
 static int run(const rs_arguments *arguments, rs_error *error)
 {
     const char *folder =
@@ -102,8 +112,7 @@ static int run(const rs_arguments *arguments, rs_error *error)
                 rs_study_open(&study, path, arguments, RS_STUDY_SUMMARY, NULL, error);
     if (done) {
         study.window = rs_study_work(&study);
-        done = rs_summary_print(&study, error) && rs_summary_print_balance(&study, error) &&
-               present(&study, arguments, folder, error);
+        done = print_report(&study, error) && present(&study, arguments, folder, error);
     }
     rs_study_release(&study);
     free(path);
@@ -114,7 +123,7 @@ const rs_command rs_command_demo = {
     .name = "demo",
     .operands = "",
     .summary = "record an imbalanced example, then show and play it",
-    .description = "Records a small MPI program on 16 ranks, prints its summary, and opens the terrain with sound.\n"
+    .description = "Records a small MPI program on 16 ranks, prints its report, and opens the terrain with sound.\n"
                    "With no display it writes two pictures and a WAV file. With no MPI it uses a built-in recording.",
     .example = "demo",
     .options = {options},

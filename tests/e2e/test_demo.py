@@ -1,4 +1,4 @@
-"""The demo with no display: a real run, or the built-in one, as a summary, two pictures and a sound."""
+"""The demo with no display: a real run, or the built-in one, as a report, two pictures and a sound."""
 import shutil
 import wave
 
@@ -6,7 +6,7 @@ from PIL import Image
 
 
 def check_demo(done, folder):
-    assert "rank 5 causes the most" in done.stdout
+    assert "Parallel efficiency" in done.stdout and "Rank 5 " in done.stdout
     for name in ("terrain.png", "timeline.png", "balance.wav"):
         assert str(folder / name) in done.stdout
     assert Image.open(folder / "terrain.png").size == Image.open(folder / "timeline.png").size == (1600, 900)

@@ -1,0 +1,104 @@
+#include "app/report/report.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "app/cli/bar.h"
+#include "app/cli/look.h"
+
+const rs_factor rs_factors[RS_FACTORS] = {
+    {"parallel", "Parallel efficiency", "rank time that is useful", 0, "efficiency", "parallel"},
+    {"load_balance", "Load balance", "mean work over the most work", 1, "efficiency", "load_balance"},
+    {"communication", "Communication", "busiest rank's work over runtime", 1, "efficiency", "communication"},
+    {"openmp", "OpenMP efficiency", "thread time that is not idle", 0, "threads", "efficiency"},
+};
+
+rs_answer *rs_report_ask(const rs_study *study, const char *module, const char *option, uint32_t limit, rs_error *error)
+{
+    rs_query query = {.kind = RS_QUERY_MODULE, .window = study->window, .ranks = &study->ranks, .limit = limit};
+    snprintf(query.module, sizeof query.module, "%s", module);
+    snprintf(query.option, sizeof query.option, "%s", option);
+    rs_progress progress = {0};
+    rs_bar *bar = rs_bar_create(&progress);
+    rs_answer *answer = rs_source_ask(study->source, &query, &progress, error);
+    rs_bar_destroy(&bar);
+    return answer;
+}
+
+static bool gather_factors(rs_report *report, rs_error *error)
+{
+    rs_answer *answer = NULL;
+    for (size_t index = 0; index < RS_FACTORS; index++) {
+        const rs_factor *factor = &rs_factors[index];
+        if (!answer || strcmp(answer->query.module, factor->module) != 0) {
+            rs_answer_destroy(&answer);
+            answer = rs_report_ask(report->study, factor->module, "", 1, error);
+        }
+        if (!answer)
+            return false;
+        report->factors[index] = answer->table.row_count ? rs_table_get(&answer->table, 0, factor->column).number : NAN;
+    }
+    rs_answer_destroy(&answer);
+    return true;
+}
+
+static char *describe_extent(const rs_study *study)
+{
+    const rs_summary *summary = rs_source_summary(study->source);
+    rs_window window = study->window;
+    rs_label from = window.from == 0 ? (rs_label){"the start"} : rs_label_edge(window.from, window);
+    rs_label to = window.to == summary->duration ? (rs_label){"the end"} : rs_label_edge(window.to, window);
+    bool some = study->ranks.count < summary->rank_count;
+    return rs_text_new("%s%s%s rank%s, %s from %s to %s", some ? rs_label_count(study->ranks.count).text : "",
+                       some ? " of " : "", rs_label_count(summary->rank_count).text, rs_plural(summary->rank_count),
+                       rs_label_time(window.to - window.from).text,
+                       window.from == summary->init ? "MPI_Init" : from.text,
+                       window.to == summary->finalize ? "MPI_Finalize" : to.text);
+}
+
+static void gather_caveats(rs_report *report)
+{
+    const uint64_t *problems = rs_source_summary(report->study->source)->problems;
+    rs_caveat caveat = rs_study_caveat(report->study);
+    if (*caveat.text)
+        RS_ARRAY_PUSH(report->caveats, rs_text_new("%s", caveat.text));
+    uint64_t sends = problems[RS_PROBLEM_UNMATCHED_SENDS];
+    uint64_t receives = problems[RS_PROBLEM_UNMATCHED_RECEIVES];
+    if (sends || receives)
+        RS_ARRAY_PUSH(report->caveats,
+                      rs_text_new("Unmatched, and left out of the waiting: %s send%s and %s receive%s.",
+                                  rs_label_count(sends).text, rs_plural(sends), rs_label_count(receives).text,
+                                  rs_plural(receives)));
+    uint64_t others = 0;
+    for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++)
+        others += problems[problem];
+    others -= sends + receives;
+    if (others > 0)
+        RS_ARRAY_PUSH(report->caveats, rs_text_new("The trace has %s flaw%s; `rankscape info` has the details.",
+                                                   rs_label_count(others).text, rs_plural(others)));
+}
+
+bool rs_report_gather(rs_report *report, const rs_study *study, rs_error *error)
+{
+    *report = (rs_report){.study = study, .name = rs_look_name(study->path), .extent = describe_extent(study)};
+    gather_caveats(report);
+    if (!gather_factors(report, error))
+        return false;
+    report->findings = rs_report_ask(study, "findings", "", UINT32_MAX, error);
+    if (!report->findings)
+        return false;
+    report->verdict = rs_verdict_of(rs_source_summary(study->source), report->findings->table.row_count,
+                                    report->factors[RS_FACTOR_PARALLEL]);
+    return true;
+}
+
+void rs_report_release(rs_report *report)
+{
+    for (size_t index = 0; index < report->caveats.count; index++)
+        free(report->caveats.items[index]);
+    RS_ARRAY_RELEASE(report->caveats);
+    rs_answer_destroy(&report->findings);
+    free(report->name);
+    free(report->extent);
+    *report = (rs_report){0};
+}
