@@ -3,14 +3,13 @@
 #include <float.h>
 #include <math.h>
 
-#include "app/panels/button.h"
 #include "app/panels/sections.h"
+#include "app/report/framing.h"
 #include "scenes/blame.h"
 
 enum { MOST_CULPRITS = 3, MOST_GROUPS = 1024, STRETCHES = 40 };
 
 static const double WORTH_LISTING = 0.1; /* of the worst rank's part */
-static const double HEARING_SECONDS = 4; /* a shorter loop is hard to listen to */
 static const float LINE_HEIGHT = 22;
 static const float COURSE_HEIGHT = 18;
 
@@ -109,35 +108,15 @@ static rs_window worst_episode(const rs_answer *course)
                        rs_window_edge(course->query.window, end, stretches)};
 }
 
-static void show_worst(rs_desk *desk, uint32_t rank, const rs_answer *course)
-{
-    rs_pick pick = rs_desk_rank_pick(desk, rank, worst_episode(course));
-    rs_desk_show(desk, &pick);
-}
-
-static void hear_worst(rs_desk *desk, uint32_t rank, const rs_answer *course)
-{
-    rs_view *view = &desk->view;
-    show_worst(desk, rank, course);
-    double visible = rs_seconds(view->window.to - view->window.from);
-    rs_view_zoom_time(view, fmin(visible / (HEARING_SECONDS * view->playback.speed), 1), 0.5);
-    rs_view_seek(view, view->window.from);
-    rs_view_play(view, false);
-    view->playback.loop = true;
-    desk->habits.muted = false;
-}
-
 static void show_buttons(rs_ui *ui, rs_desk *desk, size_t place, uint32_t rank, const rs_answer *course, rs_box *row)
 {
-    rs_button hear = {.name = "hear", .number = place, .text = "Hear", .look = RS_BUTTON_RAISED};
-    rs_button show = {.name = "show", .number = place, .text = "Show", .look = RS_BUTTON_RAISED};
-    hear.tip = "Play this rank's worst stretch in a loop";
-    show.tip = "Go to this rank's worst stretch";
-    if (rs_button_right(ui, row, &hear) && course)
-        hear_worst(desk, rank, course);
-    if (rs_button_right(ui, row, &show) && course)
-        show_worst(desk, rank, course);
-    row->right -= RS_UI_GAP;
+    rs_wish wish = rs_section_wish(ui, row, "culprit", place);
+    if (wish == RS_WISH_NOTHING || !course)
+        return;
+    rs_pick pick = rs_pick_of_rank(desk->source, rank, worst_episode(course));
+    rs_desk_show(desk, &pick);
+    if (wish == RS_WISH_HEAR)
+        rs_desk_hear(desk);
 }
 
 static void show_culprits(rs_ui *ui, rs_desk *desk, const blame *found, rs_box *column)

@@ -1,5 +1,11 @@
 #include "app/panels/desk.h"
 
+#include <math.h>
+
+#include "app/report/framing.h"
+
+static const double HEARING_SECONDS = 4; /* a shorter loop is hard to listen to */
+
 rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
 {
     const rs_study *study = parameters->study;
@@ -8,7 +14,9 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->caveat = rs_study_caveat(study);
     desk->source = study->source;
     desk->ranks = &study->ranks;
-    desk->asker = rs_asker_create(&(rs_asker_parameters){.source = study->source, .wake = parameters->wake});
+    rs_asker_parameters asking = {.source = study->source, .wake = parameters->wake};
+    desk->asker = rs_asker_create(&asking);
+    desk->diagnosis.asker = rs_asker_create(&asking);
     desk->view = parameters->view;
     desk->examined = desk->view.window;
     desk->habits = parameters->habits;
@@ -26,6 +34,7 @@ void rs_desk_destroy(rs_desk **desk)
     for (size_t pane = 0; pane < RS_PANES; pane++)
         rs_stage_destroy(&(*desk)->panes[pane].stage);
     rs_asker_destroy(&(*desk)->asker);
+    rs_asker_destroy(&(*desk)->diagnosis.asker);
     rs_finder_release(&(*desk)->finder);
     rs_history_release(&(*desk)->history);
     RS_ARRAY_RELEASE((*desk)->digests.overview_pixels);
@@ -49,26 +58,51 @@ rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane)
 void rs_desk_show(rs_desk *desk, const rs_pick *pick)
 {
     desk->view.selection = *pick;
+    desk->picked = false;
     rs_view_frame(&desk->view, pick->window, rs_rank_set_position(desk->ranks, pick->rank));
     rs_view_seek(&desk->view, pick->window.from);
-}
-
-rs_pick rs_desk_rank_pick(const rs_desk *desk, uint32_t rank, rs_window window)
-{
-    return (rs_pick){.kind = RS_PICK_RANK,
-                     .rank = rank,
-                     .location = rs_source_rank(desk->source, rank).first_location,
-                     .time = rs_window_edge(window, 1, 2),
-                     .window = window};
 }
 
 void rs_desk_show_rank(rs_desk *desk, uint32_t rank)
 {
     rs_view *view = &desk->view;
     rs_window window = view->window;
-    view->selection = rs_desk_rank_pick(desk, rank, window);
+    view->selection = rs_pick_of_rank(desk->source, rank, window);
     rs_view_frame(view, window, rs_rank_set_position(desk->ranks, rank));
     rs_view_show_window(view, window);
+}
+
+void rs_desk_hear(rs_desk *desk)
+{
+    rs_view *view = &desk->view;
+    double visible = rs_seconds(view->window.to - view->window.from);
+    rs_view_zoom_time(view, fmin(visible / (HEARING_SECONDS * view->playback.speed), 1), 0.5);
+    rs_view_seek(view, view->window.from);
+    rs_view_play(view, false);
+    view->playback.loop = true;
+    desk->habits.muted = false;
+}
+
+void rs_desk_advance_diagnosis(rs_desk *desk)
+{
+    rs_finding_list *diagnosis = &desk->diagnosis;
+    if (diagnosis->findings)
+        return;
+    rs_query query = {.kind = RS_QUERY_MODULE,
+                      .window = desk->view.bounds,
+                      .ranks = desk->ranks,
+                      .limit = UINT32_MAX,
+                      .module = "efficiency"};
+    rs_asker_begin_frame(diagnosis->asker);
+    const rs_answer *efficiency = rs_asker_get(diagnosis->asker, "efficiency", 0, &query);
+    snprintf(query.module, sizeof query.module, "findings");
+    const rs_answer *findings = rs_asker_get(diagnosis->asker, "findings", 0, &query);
+    if (!efficiency || !findings)
+        return;
+    /* No further frame of this asker begins, so the answer stays. */
+    diagnosis->findings = &findings->table;
+    diagnosis->verdict = rs_verdict_of(rs_source_summary(desk->source), findings->table.row_count,
+                                       rs_table_get(&efficiency->table, 0, "parallel").number);
 }
 
 void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window)

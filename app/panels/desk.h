@@ -4,6 +4,7 @@
 #include "app/cli/study.h"
 #include "app/panels/finder.h"
 #include "app/panels/history.h"
+#include "app/report/finding.h"
 #include "scenes/pins.h"
 
 /* The chosen scene, and the timeline that can be linked below it. */
@@ -55,6 +56,14 @@ typedef struct rs_digests {
     uint32_t profile_regions[RS_PROFILE_ROWS];
 } rs_digests;
 
+/* The findings of the whole study. They have an asker of their own, so that no other panel queues behind them. */
+typedef struct rs_finding_list {
+    rs_asker *asker;
+    const rs_table *findings; /* null until they are there */
+    rs_verdict verdict;
+    size_t unfolded; /* the finding whose text is shown, if there is one of that number */
+} rs_finding_list;
+
 typedef struct rs_desk {
     const char *name; /* of the trace; any bytes */
     rs_caveat caveat;
@@ -71,8 +80,10 @@ typedef struct rs_desk {
     rs_search search;
     rs_finder finder;
     rs_tour tour;
+    rs_finding_list diagnosis;
     rs_digests digests;
     rs_window grabbed; /* the visible window when a drag of the overview began */
+    bool picked;       /* the selection was made by a click in a scene, and so leads the side panel */
     bool helping;
 
     const char *notice;        /* for the bottom bar, until the next click or key; may be null */
@@ -101,13 +112,17 @@ size_t rs_desk_pane_count(const rs_desk *desk);
 /* The desk's view with the scene of that pane. */
 rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane);
 
-rs_pick rs_desk_rank_pick(const rs_desk *desk, uint32_t rank, rs_window window);
-
 /* Selects a thing and takes the view and the playhead to it. */
 void rs_desk_show(rs_desk *desk, const rs_pick *pick);
 
 /* Selects a rank and brings it into sight, leaving the visible time as it is. */
 void rs_desk_show_rank(rs_desk *desk, uint32_t rank);
+
+/* Plays the visible time in a loop, with sound. One that would be over too soon to be heard is widened. */
+void rs_desk_hear(rs_desk *desk);
+
+/* Call once a frame, also while the side panel is hidden. */
+void rs_desk_advance_diagnosis(rs_desk *desk);
 
 /* Shows the region's longest visit in the window, as soon as rs_desk_advance_finder has it. */
 void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window);

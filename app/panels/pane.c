@@ -41,6 +41,7 @@ static void operate(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
         rs_stage_input(stage, &view, &input);
         desk->view = view;
         desk->view.scene = chosen;
+        desk->picked = desk->picked || touch.clicked;
     }
     if (touch.hovered || touch.held)
         ui->hint = rs_stage_hint(stage, input.x, input.y);

@@ -4,6 +4,7 @@
 #include "app/panels/desk.h"
 #include "app/panels/lettering.h"
 
+void rs_section_findings(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_efficiency(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_culprits(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_abnormal(rs_ui *ui, rs_desk *desk, rs_box *column);
@@ -21,6 +22,11 @@ rs_box rs_section_heading(rs_ui *ui, rs_box *column, const char *title);
 
 /* A faint sentence. */
 void rs_section_remark(rs_ui *ui, rs_box *column, const char *text);
+
+typedef enum rs_wish { RS_WISH_NOTHING, RS_WISH_SHOW, RS_WISH_HEAR } rs_wish;
+
+/* The buttons Show and Hear, cut off the right of the row. `name` is a constant. */
+rs_wish rs_section_wish(rs_ui *ui, rs_box *row, const char *name, size_t number);
 
 /* The slot's newest answer to a query about the examined window and the chosen ranks. If that is not yet about the
  * visible window, the line of the heading says so. Null if there is none. */

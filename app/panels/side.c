@@ -22,6 +22,18 @@ void rs_section_remark(rs_ui *ui, rs_box *column, const char *text)
     rs_pen_wrap(ui, rs_pen_faint(ui, RS_TYPE_SMALL), column, REMARK_LINES, text);
 }
 
+rs_wish rs_section_wish(rs_ui *ui, rs_box *row, const char *name, size_t number)
+{
+    rs_button hear = {name, 2 * number, .text = "Hear", .look = RS_BUTTON_RAISED, .tip = "Play it in a loop"};
+    rs_button show = {name, 2 * number + 1, .text = "Show", .look = RS_BUTTON_RAISED,
+                      .tip = "Go to where it shows best"};
+    rs_wish wish = rs_button_right(ui, row, &hear) ? RS_WISH_HEAR : RS_WISH_NOTHING;
+    if (rs_button_right(ui, row, &show))
+        wish = RS_WISH_SHOW;
+    row->right -= RS_UI_GAP;
+    return wish;
+}
+
 const rs_answer *rs_section_ask(rs_ui *ui, rs_desk *desk, const char *slot, rs_query query, rs_box *heading)
 {
     query.window = desk->examined;
@@ -77,8 +89,11 @@ static void fade_bottom(rs_ui *ui, rs_box box)
 
 static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
 {
-    static void (*const sections[])(rs_ui *, rs_desk *, rs_box *) = {
-        rs_section_efficiency, rs_section_culprits, rs_section_abnormal, show_selection, rs_section_profile};
+    /* What was clicked must be in sight, but a section must not move from under its own buttons. */
+    bool leads = desk->picked && desk->view.selection.kind != RS_PICK_NOTHING;
+    void (*const sections[])(rs_ui *, rs_desk *, rs_box *) = {
+        leads ? show_selection : NULL, rs_section_findings,           rs_section_efficiency, rs_section_culprits,
+        rs_section_abnormal,           leads ? NULL : show_selection, rs_section_profile};
     rs_box column = rs_box_inset(box, RS_UI_MARGIN, 0);
     column.top = rs_toolkit_begin_area(ui->toolkit, "sections", box, RS_AREA_SCROLLING);
     column.bottom = column.top + rs_box_height(box) - AFTER_SECTION;
@@ -86,7 +101,8 @@ static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
         show_caveat(ui, desk, &column);
     for (size_t index = 0; index < RS_COUNT(sections); index++) {
         float top = column.top;
-        sections[index](ui, desk, &column);
+        if (sections[index])
+            sections[index](ui, desk, &column);
         column.top += column.top > top ? AFTER_SECTION : 0;
     }
     if (column.top > box.bottom + 1)

@@ -161,6 +161,7 @@ static bool run_frame(viewer *state, rs_error *error)
         return false;
     rs_asker_begin_frame(state->desk->asker);
     take_input(state);
+    rs_desk_advance_diagnosis(state->desk);
     rs_view before = state->desk->view;
     rs_desk_advance_finder(state->desk);
     note_change(state, &before, 0);

@@ -20,7 +20,8 @@ IN_SCENE = (400, 300)
 TERRAIN_TAB = (154, 22)
 PLAY_BUTTON = (89, 578)
 FILTER_CHIP = (680, 22)
-FIRST_SHOW_BUTTON = (932, 286)
+FIRST_FINDING, FIRST_SHOW_BUTTON, FIRST_HEAR_BUTTON = (800, 148), (932, 170), (986, 170)
+CULPRIT_SHOW_BUTTON = (932, 378)  # below one folded finding
 WAITING_IN_LEGEND = (940, 493)
 WHEEL_UP = 4
 
@@ -251,7 +252,8 @@ def test_search_and_show_lead_to_one_slow_call(view, rankscape, halo):
     window.keys("Home")
     window.state(lambda state: len(state.ranks) == 64)
     window.fall_asleep()
-    window.click(*FIRST_SHOW_BUTTON)
+    window.click(*FIRST_FINDING)
+    window.click(*CULPRIT_SHOW_BUTTON)
     shown = window.state(lambda state: state.length < whole.length)
     assert found.start < shown.playhead < found.end and shown.ranks == found.ranks
 
@@ -278,15 +280,44 @@ def test_without_a_sound_card_it_says_so_once_and_plays(view):
     assert len([line for line in window.quit().splitlines() if "sound" in line]) == 1
 
 
-def test_sound_only_while_playing(view, tmp_path):
+def overheard(view, tmp_path, *words):
+    """A window whose sound goes to a file, and a function that gives the sizes of the samples so far."""
     recording = tmp_path / "heard.wav"
     (tmp_path / "alsoft.conf").write_text(f"[general]\nsample-type=int16\ndither=false\n[wave]\nfile={recording}\n")
-    window = view(environment={"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "alsoft.conf")})
+    window = view(*words, environment={"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "alsoft.conf")})
     header_samples = 64
+    recording.touch()
+    return window, lambda: numpy.abs(numpy.fromfile(recording, dtype=numpy.int16).astype(int))[header_samples:]
 
-    def heard():
-        return numpy.abs(numpy.fromfile(recording, dtype=numpy.int16).astype(int))[header_samples:]
 
+def test_show_goes_to_a_finding_and_undo_leads_back(view, rankscape, halo):
+    trace = (64, 40, "slow=50:80")
+    first = rankscape.json("report", halo(*trace)[0])["findings"][0]
+    window = view("--mute", "--scene", "terrain", trace=trace)
+    whole = window.state()
+    window.fall_asleep()
+    window.click(*FIRST_SHOW_BUTTON)
+    shown = window.state(lambda state: state.length < whole.length)
+    assert [shown.start, shown.end] == approx([first["show_from_s"], first["show_to_s"]], abs=shown.length / 100)
+    assert 50 in shown.ranks and len(shown.ranks) == 32 and shown.playhead == shown.start
+    window.keys("ctrl+z")
+    window.state(lambda state: (state.length, state.ranks) == (whole.length, whole.ranks))
+
+
+def test_hear_loops_a_finding_and_turns_the_sound_on(view, tmp_path):
+    window, heard = overheard(view, tmp_path, "--mute")
+    window.fall_asleep()
+    window.click(*FIRST_HEAR_BUTTON)
+    looping = window.state(lambda state: state.motion == "playing")
+    until(heard, lambda samples: (samples > 500).sum() > 10000, "sound")
+    window.keys(*["bracketright"] * 12)
+    so_far = heard().size
+    until(heard, lambda samples: samples.size > so_far + 30000, "many turns of the loop")
+    assert window.state() == looping
+
+
+def test_sound_only_while_playing(view, tmp_path):
+    window, heard = overheard(view, tmp_path)
     window.picture(SCENE, lambda pixels: hot_share(pixels) > 0.05)
     assert not heard().any()
     window.keys("l", "space")
