@@ -107,6 +107,8 @@ static void publish(rs_thread *thread, rs_communicator *communicator, MPI_Comm c
 {
     /* The handle's last owner may have been freed unseen, from a callback. */
     rs_communicator_forget(comm);
+    if (communicator->local.count + communicator->remote.count > 1)
+        rs_stream_member(&thread->stream, communicator->identity);
     communicator->handle.key = RS_HANDLE_KEY(comm);
     rs_process_lock();
     bool added = rs_handles_add(&communicators, thread, &communicator->handle);
@@ -147,6 +149,21 @@ void rs_communicator_derive(rs_thread *thread, MPI_Comm parent, MPI_Comm child, 
     if (child != MPI_COMM_NULL)
         add_child(thread, origin->identity, origin->children, child, model);
     rs_communicator_drop(origin);
+}
+
+void rs_communicator_declare_grid(rs_thread *thread, MPI_Comm comm, int dimensions, const int *sizes,
+                                  const int *periodic)
+{
+    rs_communicator *communicator = dimensions >= 1 && dimensions <= RS_GRID_DIMENSIONS ? hold(comm) : NULL;
+    if (!communicator)
+        return;
+    rs_grid_shape shape = {.dimensions = (uint32_t)dimensions};
+    for (int dimension = 0; dimension < dimensions; dimension++) {
+        shape.sizes[dimension] = (uint32_t)sizes[dimension];
+        shape.periodic |= periodic[dimension] ? 1U << dimension : 0;
+    }
+    rs_stream_grid(&thread->stream, communicator->identity, communicator->rank, &shape);
+    rs_communicator_drop(communicator);
 }
 
 static uint64_t count_founding(rs_thread *thread, uint64_t key)

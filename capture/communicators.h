@@ -29,6 +29,10 @@ void rs_communicator_share(rs_communicator *communicator);
  * the child itself unless that is not ready for use yet. */
 void rs_communicator_derive(rs_thread *thread, MPI_Comm parent, MPI_Comm child, MPI_Comm model);
 
+/* After MPI_Cart_create has made `comm`, and it is derived. A grid of more than RS_GRID_DIMENSIONS is not recorded. */
+void rs_communicator_declare_grid(rs_thread *thread, MPI_Comm comm, int dimensions, const int *sizes,
+                                  const int *periodic);
+
 /* After a call that just the members of `comm` made, so that its identity can only come from who they are. */
 void rs_communicator_found(rs_thread *thread, MPI_Comm comm, int tag);
 

@@ -156,6 +156,11 @@
     if (SUCCEEDED)             \
     rs_communicator_derive(thread, comm, *newcomm, *newcomm)
 
+#define SHAPE_DERIVE_GRID(CALL) \
+    SHAPE_DERIVE(CALL);         \
+    if (SUCCEEDED)              \
+    rs_communicator_declare_grid(thread, *newcomm, length, dims, periods)
+
 #define SHAPE_START_DUPLICATE(CALL) \
     STARTING(CALL, START_MEETING(RS_NO_ROOT); rs_communicator_derive(thread, comm, *newcomm, comm))
 

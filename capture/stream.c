@@ -187,6 +187,18 @@ void rs_stream_ending(rs_stream *stream, rs_log_record_kind kind, uint64_t reque
     commit(stream, rs_log_encode_ending(stream->at, &stream->context, kind, stream->now, request));
 }
 
+void rs_stream_member(rs_stream *stream, uint64_t communicator)
+{
+    reserve(stream, RS_LOG_RECORD_ROOM);
+    commit(stream, rs_log_encode_member(stream->at, &stream->context, stream->now, communicator));
+}
+
+void rs_stream_grid(rs_stream *stream, uint64_t communicator, uint32_t cell, const rs_grid_shape *shape)
+{
+    reserve(stream, RS_LOG_RECORD_ROOM);
+    commit(stream, rs_log_encode_grid(stream->at, &stream->context, stream->now, communicator, cell, shape));
+}
+
 void rs_stream_failed(rs_stream *stream)
 {
     reserve(stream, RS_LOG_RECORD_ROOM);

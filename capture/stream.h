@@ -64,5 +64,7 @@ void rs_stream_leave(rs_stream *stream, uint32_t region);
 void rs_stream_transfer(rs_stream *stream, rs_log_record_kind kind, const rs_log_transfer *transfer);
 void rs_stream_collective(rs_stream *stream, const rs_log_collective *collective);
 void rs_stream_ending(rs_stream *stream, rs_log_record_kind kind, uint64_t request);
+void rs_stream_member(rs_stream *stream, uint64_t communicator);
+void rs_stream_grid(rs_stream *stream, uint64_t communicator, uint32_t cell, const rs_grid_shape *shape);
 void rs_stream_failed(rs_stream *stream);
 void rs_stream_problem(rs_stream *stream, const char *name);

@@ -62,6 +62,20 @@ uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition
     return *number;
 }
 
+uint32_t rs_definitions_counter(rs_definitions *definitions, rs_counter_definition counter)
+{
+    uint64_t key = rs_hash_text(rs_hash_text(rs_hash_mix(counter.kind, counter.timing), counter.name), counter.unit);
+    definitions->counter_by_meaning.value_size = sizeof(uint32_t);
+    uint32_t *from_one = rs_map_insert(&definitions->counter_by_meaning, key);
+    if (*from_one == 0) {
+        counter.name = keep(definitions, counter.name);
+        counter.unit = keep(definitions, counter.unit);
+        RS_ARRAY_PUSH(definitions->counters, counter);
+        *from_one = (uint32_t)definitions->counters.count;
+    }
+    return *from_one - 1;
+}
+
 void rs_definitions_location(rs_definitions *definitions, rs_location_definition location)
 {
     location.name = keep(definitions, location.name);
@@ -129,7 +143,10 @@ void rs_definitions_release(rs_definitions *definitions)
 {
     RS_ARRAY_RELEASE(definitions->regions);
     RS_ARRAY_RELEASE(definitions->locations);
+    RS_ARRAY_RELEASE(definitions->counters);
+    RS_ARRAY_RELEASE(definitions->seats);
     rs_map_release(&definitions->region_by_name);
+    rs_map_release(&definitions->counter_by_meaning);
     rs_arena_release(&definitions->texts);
     *definitions = (rs_definitions){0};
 }

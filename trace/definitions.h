@@ -1,4 +1,4 @@
-/* What a reader knows before it reads events: regions, ranks and locations. The zero value is empty. */
+/* What a reader knows before it reads events: regions, counters, ranks and locations. The zero value is empty. */
 #pragma once
 
 #include "base/map.h"
@@ -12,13 +12,28 @@ typedef struct rs_region_definition {
     rs_activity activity;
 } rs_region_definition;
 
+typedef struct rs_counter_definition {
+    const char *name;
+    const char *unit; /* may be empty */
+    rs_counter_kind kind;
+    rs_counter_timing timing;
+} rs_counter_definition;
+
+/* A rank's cell in a grid that the program declared. Of several grids the index keeps the largest. */
+typedef struct rs_grid_seat {
+    uint64_t communicator;
+    rs_grid_shape shape;
+    uint32_t rank;
+    uint32_t cell;
+} rs_grid_seat;
+
 /* The handle of a location that stands in for a rank with none. */
 #define RS_NO_HANDLE UINT64_MAX
 
 typedef struct rs_location_definition {
     const char *name; /* "main thread" */
     const char *node; /* the machine that it ran on, or null */
-    uint32_t rank;    /* RS_NONE for a stream that is no thread or device: only its times count */
+    uint32_t rank;    /* RS_NONE for a stream that is no thread or device: only its times and counters count */
     bool main;        /* the thread that initialised MPI; without one, the rank's first location stands in */
     uint64_t handle;  /* the reader's own, handed back when the location is read */
     uint64_t size;    /* about how much there is to read, in any unit, for progress */
@@ -30,13 +45,19 @@ typedef struct rs_definitions {
     uint64_t problems[RS_PROBLEM_COUNT];
     RS_ARRAY(rs_region_definition) regions;
     RS_ARRAY(rs_location_definition) locations;
+    RS_ARRAY(rs_counter_definition) counters;
+    RS_ARRAY(rs_grid_seat) seats;
     rs_map region_by_name;
+    rs_map counter_by_meaning;
     rs_arena texts;
 } rs_definitions;
 
 /* The number of the region, which is the same for all that share a name once outer blanks are trimmed. The texts are
  * copied. A name of an MPI function makes it an MPI region, whatever the reader says. */
 uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition region);
+
+/* The number of the counter, which is the same for all that are defined alike. The texts are copied. */
+uint32_t rs_definitions_counter(rs_definitions *definitions, rs_counter_definition counter);
 
 /* The texts are copied. */
 void rs_definitions_location(rs_definitions *definitions, rs_location_definition location);

@@ -10,12 +10,17 @@
 /* The request of a blocking operation. Any other value is unique among its location's pending requests. */
 #define RS_BLOCKING UINT64_MAX
 
+/* The communicator of a POST of which the trace tells nothing but the request. */
+#define RS_UNKNOWN_COMMUNICATOR (UINT64_MAX - 1)
+
 /* Each kind names the fields that it sets besides `time`. */
 typedef enum rs_event_kind {
-    RS_EVENT_ENTER,      /* region */
-    RS_EVENT_LEAVE,      /* region; count: the further calls folded into this visit, usually 0 */
-    RS_EVENT_SEND,       /* peer, communicator, tag, bytes, request */
-    RS_EVENT_POST,       /* request: a nonblocking receive, or a collective that is described when it ends, begins */
+    RS_EVENT_ENTER, /* region */
+    RS_EVENT_LEAVE, /* region; count: the further calls folded into this visit, usually 0 */
+    RS_EVENT_SEND,  /* peer, communicator, tag, bytes, request */
+    /* peer, communicator, tag, request: a nonblocking receive, or a collective that is described when it ends, begins.
+     * The peer is RS_NONE, and the tag negative, for any; see also RS_UNKNOWN_COMMUNICATOR. */
+    RS_EVENT_POST,
     RS_EVENT_RECEIVE,    /* peer, communicator, tag, bytes, request: a receive completed */
     RS_EVENT_PROBE,      /* peer, communicator, tag: this call found the message that a later receive takes */
     RS_EVENT_COLLECTIVE, /* collective, communicator, peer (the root, or RS_NONE), position, count (members), request */
@@ -26,6 +31,10 @@ typedef enum rs_event_kind {
     RS_EVENT_ON,         /* recording goes on */
     RS_EVENT_OTHER,      /* anything else: only its time counts */
     RS_EVENT_PROBLEM,    /* problem, count; no time */
+    RS_EVENT_EXPECT,     /* as POST: what the blocking receive or probe waits for that the location ends in */
+    RS_EVENT_MEMBER,     /* communicator: the rank belongs to this new one */
+    RS_EVENT_GRID,       /* communicator, grid, position: the rank has this cell in a Cartesian communicator */
+    RS_EVENT_COUNTER,    /* counter, value, peer (the rank that it measures), request (which of several like sensors) */
 } rs_event_kind;
 
 typedef struct rs_event {
@@ -35,10 +44,17 @@ typedef struct rs_event {
     uint32_t peer;
     int32_t tag;
     uint64_t communicator; /* equal on all its members, and different for every other communicator */
-    uint64_t bytes;
+    union {
+        uint64_t bytes;
+        double value;              /* in the counter's unit */
+        const rs_grid_shape *grid; /* valid while the event is taken */
+    };
     uint64_t request;
     uint64_t count;
-    uint32_t position; /* the caller's rank in the communicator */
+    union {
+        uint32_t position; /* the caller's rank in the communicator */
+        uint32_t counter;  /* from rs_definitions_counter */
+    };
     rs_collective_kind collective;
     rs_problem problem;
 } rs_event;

@@ -51,6 +51,34 @@ typedef enum rs_wait_kind {
     RS_WAIT_KINDS,
 } rs_wait_kind;
 
+/* What the samples of a counter say. */
+typedef enum rs_counter_kind {
+    RS_COUNTER_TOTAL,     /* how much so far, as of cycles */
+    RS_COUNTER_INCREMENT, /* how much more */
+    RS_COUNTER_LEVEL,     /* how high it stands, as of a temperature */
+} rs_counter_kind;
+
+/* When an increment or a level holds. Between two points a level is taken to move evenly. */
+typedef enum rs_counter_timing { RS_TIMING_POINT, RS_TIMING_SINCE_LAST, RS_TIMING_UNTIL_NEXT } rs_counter_timing;
+
+enum { RS_GRID_DIMENSIONS = 3 };
+
+/* A Cartesian grid of processes. Its cells are numbered as MPI does, with the last dimension running fastest. */
+typedef struct rs_grid_shape {
+    uint32_t dimensions; /* 0 for no grid */
+    uint32_t periodic;   /* a bit for each dimension */
+    uint32_t sizes[RS_GRID_DIMENSIONS];
+} rs_grid_shape;
+
+/* 0 for no grid, and for one with more cells than there can be ranks. */
+static inline uint32_t rs_grid_cell_count(const rs_grid_shape *shape)
+{
+    uint64_t cells = shape->dimensions > 0;
+    for (uint32_t dimension = 0; dimension < shape->dimensions && cells <= RS_RANK_LIMIT; dimension++)
+        cells *= shape->sizes[dimension];
+    return cells <= RS_RANK_LIMIT ? (uint32_t)cells : 0;
+}
+
 /* The parts of a mix of ranks that can be left out, which saves reading them. */
 enum { RS_OMIT_CAUSED = 1, RS_OMIT_TRAFFIC = 2 };
 

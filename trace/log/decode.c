@@ -19,6 +19,11 @@ static void deliver_held(rs_log_decoder *decoder)
 /* A blocking operation is logged before it is known to succeed, so it waits here for the record that follows it. */
 static void pass_on(rs_log_decoder *decoder, const rs_event *event)
 {
+    decoder->expecting = event->kind == RS_EVENT_EXPECT;
+    if (decoder->expecting) {
+        decoder->expected = *event;
+        return;
+    }
     deliver_held(decoder);
     decoder->holding =
         (event->kind == RS_EVENT_SEND || event->kind == RS_EVENT_COLLECTIVE) && event->request == RS_BLOCKING;
@@ -59,7 +64,25 @@ static verdict get_transfer(const rs_log_decoder *decoder, rs_log_context *conte
     get_operation(context, fields, event);
     event->tag = (int32_t)rs_log_get_signed(fields);
     event->bytes = rs_log_get_number(fields);
-    return event->peer < decoder->catalog->rank_count || event->kind == RS_EVENT_POST ? DELIVER : UNDEFINED;
+    if (event->peer < decoder->catalog->rank_count)
+        return DELIVER;
+    event->peer = RS_NONE;
+    return event->kind == RS_EVENT_POST || event->kind == RS_EVENT_EXPECT ? DELIVER : UNDEFINED;
+}
+
+static verdict get_grid(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+{
+    event->communicator = rs_log_get_number(fields);
+    event->position = rs_log_get_at_most(fields, UINT32_MAX);
+    event->grid = &decoder->grid;
+    uint64_t periodic = rs_log_get_number(fields);
+    uint64_t dimensions = rs_log_get_number(fields);
+    if (dimensions > RS_GRID_DIMENSIONS)
+        return SKIP;
+    decoder->grid = (rs_grid_shape){.dimensions = (uint32_t)dimensions, .periodic = (uint32_t)periodic};
+    for (uint32_t dimension = 0; dimension < dimensions; dimension++)
+        decoder->grid.sizes[dimension] = rs_log_get_at_most(fields, UINT32_MAX);
+    return event->position < rs_grid_cell_count(&decoder->grid) ? DELIVER : UNDEFINED;
 }
 
 static verdict get_collective(const rs_log_decoder *decoder, rs_log_context *context, rs_log_fields *fields,
@@ -87,7 +110,7 @@ static rs_event_kind event_kind(unsigned kind)
         [RS_LOG_POST] = RS_EVENT_POST,
         [RS_LOG_RECEIVE] = RS_EVENT_RECEIVE,
         [RS_LOG_PROBE] = RS_EVENT_PROBE,
-        [RS_LOG_EXPECT] = RS_EVENT_OTHER,
+        [RS_LOG_EXPECT] = RS_EVENT_EXPECT,
         [RS_LOG_COLLECTIVE] = RS_EVENT_COLLECTIVE,
         [RS_LOG_COMPLETE] = RS_EVENT_COMPLETE,
         [RS_LOG_CANCEL] = RS_EVENT_CANCEL,
@@ -95,6 +118,9 @@ static rs_event_kind event_kind(unsigned kind)
         [RS_LOG_FLUSH] = RS_EVENT_FLUSH,
         [RS_LOG_OFF] = RS_EVENT_OFF,
         [RS_LOG_ON] = RS_EVENT_ON,
+        [RS_LOG_MOMENT] = RS_EVENT_OTHER,
+        [RS_LOG_MEMBER] = RS_EVENT_MEMBER,
+        [RS_LOG_GRID] = RS_EVENT_GRID,
     };
     return kind < RS_COUNT(kinds) ? kinds[kind] : RS_EVENT_OTHER;
 }
@@ -113,10 +139,13 @@ static verdict get_event(rs_log_decoder *decoder, rs_log_context *context, unsig
     case RS_LOG_POST:
     case RS_LOG_RECEIVE:
     case RS_LOG_PROBE:
-        return get_transfer(decoder, context, fields, event);
     case RS_LOG_EXPECT:
-        get_operation(context, fields, event);
-        return SKIP;
+        return get_transfer(decoder, context, fields, event);
+    case RS_LOG_MEMBER:
+        event->communicator = rs_log_get_number(fields);
+        return DELIVER;
+    case RS_LOG_GRID:
+        return get_grid(decoder, fields, event);
     case RS_LOG_COLLECTIVE:
         return get_collective(decoder, context, fields, event);
     case RS_LOG_COMPLETE:
@@ -124,7 +153,7 @@ static verdict get_event(rs_log_decoder *decoder, rs_log_context *context, unsig
         event->request = get_request(context, fields);
         return DELIVER;
     case RS_LOG_FAILED:
-        decoder->holding = false;
+        decoder->holding = decoder->expecting = false;
         return SKIP;
     case RS_LOG_FLUSH:
         event->count = (uint64_t)rs_log_clock_span(decoder->clock, (int64_t)(rs_log_get_number(fields) & INT64_MAX));
@@ -191,6 +220,8 @@ static void report(rs_log_decoder *decoder, rs_problem problem, uint64_t count)
 void rs_log_decoder_end(rs_log_decoder *decoder, rs_log_ending ending)
 {
     deliver_held(decoder);
+    if (decoder->expecting)
+        deliver(decoder, &decoder->expected);
     report(decoder, RS_PROBLEM_UNDEFINED_REFERENCES, decoder->undefined);
     report(decoder, RS_PROBLEM_CUT_STREAMS, decoder->damaged || ending == RS_LOG_CUT);
     report(decoder, RS_PROBLEM_MISSING_STREAMS, ending == RS_LOG_MISSING);

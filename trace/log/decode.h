@@ -12,7 +12,10 @@ typedef struct rs_log_decoder {
     const rs_log_clock *clock;
     const uint32_t *regions; /* for each region of the catalog, its number in the definitions */
     rs_event held;           /* an operation that its call may yet take back */
+    rs_event expected;       /* it matters only if the stream ends with it */
+    rs_grid_shape grid;      /* of the latest GRID event */
     bool holding;
+    bool expecting;
     bool stopped; /* by the sink of events */
     bool damaged;
     uint64_t undefined; /* events that were skipped */

@@ -141,6 +141,25 @@ static inline unsigned char *rs_log_encode_flush(unsigned char *record, rs_log_c
     return rs_log_finish(record, rs_log_put_number(at, duration_ticks));
 }
 
+static inline unsigned char *rs_log_encode_member(unsigned char *record, rs_log_context *context, uint64_t ticks,
+                                                  uint64_t communicator)
+{
+    unsigned char *at = rs_log_begin_event(record, context, RS_LOG_MEMBER, ticks);
+    return rs_log_finish(record, rs_log_put_number(at, communicator));
+}
+
+static inline unsigned char *rs_log_encode_grid(unsigned char *record, rs_log_context *context, uint64_t ticks,
+                                                uint64_t communicator, uint32_t cell, const rs_grid_shape *shape)
+{
+    unsigned char *at = rs_log_put_number(rs_log_begin_event(record, context, RS_LOG_GRID, ticks), communicator);
+    at = rs_log_put_number(at, cell);
+    at = rs_log_put_number(at, shape->periodic);
+    at = rs_log_put_number(at, shape->dimensions);
+    for (uint32_t dimension = 0; dimension < shape->dimensions; dimension++)
+        at = rs_log_put_number(at, shape->sizes[dimension]);
+    return rs_log_finish(record, at);
+}
+
 /* The name is one of trace/problems.h, and fits the room of a record. */
 static inline unsigned char *rs_log_encode_problem(unsigned char *record, const char *name, uint64_t count)
 {

@@ -69,6 +69,7 @@ static unsigned char *encode(unsigned char *at, rs_log_context *context, const r
     case RS_EVENT_SEND:
         return rs_log_encode_transfer(at, context, RS_LOG_SEND, ticks, &transfer);
     case RS_EVENT_POST:
+        /* Repeating the last communicator is the shortest way to name none. */
         transfer = (rs_log_transfer){context->communicator, .request = event->request, .peer = RS_NONE, .tag = -1};
         return rs_log_encode_transfer(at, context, RS_LOG_POST, ticks, &transfer);
     case RS_EVENT_RECEIVE:
@@ -90,6 +91,14 @@ static unsigned char *encode(unsigned char *at, rs_log_context *context, const r
         return rs_log_encode_mark(at, context, RS_LOG_OFF, ticks);
     case RS_EVENT_ON:
         return rs_log_encode_mark(at, context, RS_LOG_ON, ticks);
+    case RS_EVENT_EXPECT:
+        transfer.request = RS_BLOCKING;
+        return rs_log_encode_transfer(at, context, RS_LOG_EXPECT, ticks, &transfer);
+    case RS_EVENT_MEMBER:
+        return rs_log_encode_member(at, context, ticks, event->communicator);
+    case RS_EVENT_GRID:
+        return rs_log_encode_grid(at, context, ticks, event->communicator, event->position, event->grid);
+    case RS_EVENT_COUNTER:
     case RS_EVENT_OTHER:
         return rs_log_encode_mark(at, context, RS_LOG_MOMENT, ticks);
     case RS_EVENT_PROBLEM:

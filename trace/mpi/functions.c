@@ -27,3 +27,9 @@ const rs_mpi_function *rs_mpi_function_find(const char *name)
             return &functions[number];
     return NULL;
 }
+
+bool rs_mpi_completes_requests(const char *name)
+{
+    const rs_mpi_function *function = rs_mpi_function_find(name);
+    return function && function >= &functions[RS_MPI_NUMBER_Wait] && function <= &functions[RS_MPI_NUMBER_Testsome];
+}

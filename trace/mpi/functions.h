@@ -18,5 +18,8 @@ typedef struct rs_mpi_function {
 /* Null for a name that is not in the table. */
 const rs_mpi_function *rs_mpi_function_find(const char *name);
 
+/* Whether it is the name of one of the wait and test functions. */
+bool rs_mpi_completes_requests(const char *name);
+
 /* The function that has this number in recordings. The numbers run from 0 without a gap; after the last comes null. */
 const rs_mpi_function *rs_mpi_function_at(uint32_t number);

@@ -103,7 +103,7 @@
     X(89, Comm_split_type, DERIVE, SETUP, comm, color, key, info, newcomm)                                             \
     X(90, Comm_create, DERIVE, SETUP, comm, group, newcomm)                                                            \
     X(91, Comm_create_group, GATHER_GROUP, SETUP, comm, group, tag, newcomm)                                           \
-    X(92, Cart_create, DERIVE, SETUP, comm, length, dims, periods, reorder, newcomm)                                   \
+    X(92, Cart_create, DERIVE_GRID, SETUP, comm, length, dims, periods, reorder, newcomm)                              \
     X(93, Cart_sub, DERIVE, SETUP, comm, dims, newcomm)                                                                \
     X(94, Graph_create, DERIVE, SETUP, comm, length, degrees, destinations, reorder, newcomm)                          \
     X(95, Dist_graph_create, DERIVE, SETUP, comm, length, sources, degrees, destinations, weights, info, reorder,      \

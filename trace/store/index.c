@@ -32,12 +32,17 @@ static bool find_catalogue(rs_index *index)
     index->locations = section(index, RS_SECTION_LOCATIONS, summary->location_count, sizeof *index->locations);
     index->lanes = section(index, RS_SECTION_LANES, 0, sizeof *index->lanes);
     index->regions = section(index, RS_SECTION_REGIONS, summary->region_count, sizeof *index->regions);
+    const rs_index_header *header = index->header;
+    index->counters = section(index, RS_SECTION_COUNTERS, header->counter_count, sizeof *index->counters);
+    index->series = section(index, RS_SECTION_SERIES, header->series_count, sizeof *index->series);
+    index->cells =
+        section(index, RS_SECTION_CELLS, header->grid.dimensions ? summary->rank_count : 0, sizeof *index->cells);
     index->texts = section(index, RS_SECTION_TEXTS, 1, 1);
     index->bands = section(index, RS_SECTION_BANDS, 0, sizeof *index->bands);
     index->tiles = section(index, RS_SECTION_TILES, 0, sizeof *index->tiles);
     index->digests = section(index, RS_SECTION_DIGESTS, 0, sizeof *index->digests);
     return index->ranks && index->locations && index->lanes && index->regions && index->texts && index->bands &&
-           index->tiles && index->digests;
+           index->tiles && index->digests && index->counters && index->series && index->cells;
 }
 
 rs_index *rs_index_map(int descriptor, uint64_t identity)

@@ -16,6 +16,9 @@ typedef struct rs_index {
     const rs_location_record *locations;
     const rs_track_record *lanes;
     const rs_region_record *regions;
+    const rs_counter_record *counters;
+    const rs_series_record *series;
+    const uint32_t *cells;
     const char *texts;
     const rs_band_record *bands;
     const rs_track_record *tiles;

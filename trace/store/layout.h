@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 10 };
+enum { RS_INDEX_VERSION = 11 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -44,6 +44,21 @@ typedef struct rs_region_record {
     uint32_t visited;
 } rs_region_record;
 
+typedef struct rs_counter_record {
+    uint64_t name;
+    uint64_t unit;
+    uint32_t kind;
+    uint32_t timing;
+} rs_counter_record;
+
+/* The samples of one counter from one source. */
+typedef struct rs_series_record {
+    uint32_t rank;
+    uint32_t counter;
+    uint64_t location; /* where it was measured; for a sensor that is no thread or device, the rank's main thread */
+    rs_track_record samples;
+} rs_series_record;
+
 /* A band's levels of tiles, from the lowest that it has. */
 typedef struct rs_band_record {
     uint64_t first_track;
@@ -57,6 +72,9 @@ typedef enum rs_section {
     RS_SECTION_LOCATIONS, /* rs_location_record */
     RS_SECTION_LANES,     /* rs_track_record */
     RS_SECTION_REGIONS,   /* rs_region_record */
+    RS_SECTION_COUNTERS,  /* rs_counter_record */
+    RS_SECTION_SERIES,    /* rs_series_record, by rank and counter */
+    RS_SECTION_CELLS,     /* uint32_t: each rank's cell in the declared grid, or RS_NONE; empty without a grid */
     RS_SECTION_TEXTS,     /* strings, each with its zero */
     RS_SECTION_BANDS,     /* rs_band_record */
     RS_SECTION_TILES,     /* rs_track_record */
@@ -78,6 +96,9 @@ typedef struct rs_index_header {
     uint64_t file_size;
     rs_time origin; /* the trace's first event, on the reader's clock */
     rs_summary summary;
+    rs_grid_shape grid; /* as the program declared it */
+    uint32_t counter_count;
+    uint64_t series_count;
     rs_track_record abnormal;
     rs_section_record sections[RS_SECTIONS];
     uint64_t check; /* of all the bytes before it */

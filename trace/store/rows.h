@@ -13,10 +13,12 @@ typedef enum rs_track_kind {
     RS_TRACK_SENT,        /* rs_message_row, at the time of sending */
     RS_TRACK_RECEIVED,    /* rs_message_row, at the time of receiving */
     RS_TRACK_COLLECTIVES, /* rs_collective_row */
+    RS_TRACK_NEEDS,       /* rs_need_row; empty in a run that finished */
     /* Intervals again. A location has one lane for each depth of its calls. */
-    RS_TRACK_LANE,     /* rs_visit_row */
-    RS_TRACK_DIGESTS,  /* rs_digest_row, beside the states and each lane */
-                       /* These two belong to no location. */
+    RS_TRACK_LANE,    /* rs_visit_row */
+    RS_TRACK_DIGESTS, /* rs_digest_row, beside the states and each lane */
+    /* These belong to no location. */
+    RS_TRACK_SAMPLES,  /* rs_sample_row */
     RS_TRACK_TILES,    /* rs_tile_row */
     RS_TRACK_ABNORMAL, /* rs_abnormal_row, for the whole trace and by falling excess, not by time */
 } rs_track_kind;
@@ -93,6 +95,63 @@ typedef struct rs_collective_row {
     int64_t kind;     /* rs_collective_kind */
 } rs_collective_row;
 
+/* MPI_Finalize needs every rank, whatever the tracer says of it. */
+#define RS_FINALIZE_COMMUNICATOR UINT64_MAX
+
+/* A rank's collective calls on a communicator are numbered in series. Not every tracer logs those that set up. */
+typedef enum rs_call_series {
+    RS_CALLS_TRANSFER,
+    RS_CALLS_SETUP,
+    RS_CALLS_NONE /* it is just a member */
+} rs_call_series;
+
+/* What the MPI call that a location ends in still lacks. Each kind names the fields that it sets. */
+typedef enum rs_need_kind {
+    RS_NEED_CALL,       /* region: the location ends in this call */
+    RS_NEED_MESSAGE,    /* peer (RS_NONE for any), tag (negative for any), communicator: none such was sent */
+    RS_NEED_RECEIVE,    /* peer, tag, amount (bytes), region (of the send): no receive was posted for it */
+    RS_NEED_PROGRESS,   /* the same, but a receive was posted and has not completed */
+    RS_NEED_COLLECTIVE, /* peer (a root that all need, or RS_NONE), communicator, series, amount (calls before), members
+                         */
+    /* communicator, series, amount (calls): how far this rank got, on each communicator that some need names. */
+    RS_NEED_ATTENDANCE,
+} rs_need_kind;
+
+typedef struct rs_need_row {
+    rs_time time; /* when the call or the operation began */
+    int64_t kind;
+    int64_t region;
+    int64_t peer; /* a rank */
+    int64_t tag;
+    int64_t communicator;
+    int64_t series;
+    int64_t amount;
+    int64_t members;
+} rs_need_row;
+
+/* A counter's sample, with sums from the first sample up to it. All but the time are the bits of doubles. */
+typedef struct rs_sample_row {
+    rs_time time;
+    int64_t value;
+    int64_t growth;
+    int64_t integral; /* of the value, over seconds */
+} rs_sample_row;
+
+typedef union rs_real_field {
+    double real;
+    int64_t bits;
+} rs_real_field;
+
+static inline double rs_real_of(int64_t bits)
+{
+    return (rs_real_field){.bits = bits}.real;
+}
+
+static inline int64_t rs_bits_of(double real)
+{
+    return (rs_real_field){.real = real}.bits;
+}
+
 /* One region's sums over a run of visits, or of states, which have only a total. */
 typedef struct rs_digest_row {
     int64_t key;
@@ -143,6 +202,7 @@ static inline size_t rs_track_columns(rs_track_kind kind)
         [RS_TRACK_RECEIVED] = RS_COLUMNS_OF(rs_message_row), [RS_TRACK_COLLECTIVES] = RS_COLUMNS_OF(rs_collective_row),
         [RS_TRACK_LANE] = RS_COLUMNS_OF(rs_visit_row),       [RS_TRACK_DIGESTS] = RS_COLUMNS_OF(rs_digest_row),
         [RS_TRACK_TILES] = RS_COLUMNS_OF(rs_tile_row),       [RS_TRACK_ABNORMAL] = RS_COLUMNS_OF(rs_abnormal_row),
+        [RS_TRACK_NEEDS] = RS_COLUMNS_OF(rs_need_row),       [RS_TRACK_SAMPLES] = RS_COLUMNS_OF(rs_sample_row),
     };
     return columns[kind];
 }

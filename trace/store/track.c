@@ -43,6 +43,11 @@ rs_track rs_track_of_abnormal(rs_index *index)
     return from_record(index, RS_TRACK_ABNORMAL, &index->header->abnormal);
 }
 
+rs_track rs_track_of_samples(rs_index *index, const rs_series_record *series)
+{
+    return from_record(index, RS_TRACK_SAMPLES, &series->samples);
+}
+
 static bool in_file(const rs_index *index, uint64_t offset, uint64_t size)
 {
     return offset <= index->file.size && size <= index->file.size - offset;

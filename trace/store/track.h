@@ -17,6 +17,7 @@ rs_track rs_track_of_lane(rs_index *index, uint32_t location, uint32_t depth);
 rs_track rs_track_of_tiles(rs_index *index, uint64_t band, unsigned level);       /* empty if that level is not kept */
 rs_track rs_track_of_digests(rs_index *index, uint32_t location, uint32_t depth); /* RS_NONE: of the states */
 rs_track rs_track_of_abnormal(rs_index *index);
+rs_track rs_track_of_samples(rs_index *index, const rs_series_record *series);
 
 /* The last page that begins before `time`, or else the first. No row before it reaches that time. The search starts
  * at page `from`, and costs the logarithm of the distance. */

@@ -23,6 +23,18 @@ typedef struct rs_otf2_location {
     bool has_events; /* as its definition says */
 } rs_otf2_location;
 
+typedef struct rs_otf2_member {
+    uint32_t counter; /* the number in the definitions, or RS_NONE */
+    double scale;
+} rs_otf2_member;
+
+/* A metric class, or an instance of one. */
+typedef struct rs_otf2_metric {
+    const rs_otf2_member *members;
+    uint32_t count;
+    uint32_t rank; /* that it measures; RS_NONE for that of the location that records it */
+} rs_otf2_metric;
+
 typedef struct rs_otf2_archive {
     char *anchor;
     char *stem; /* the anchor without its extension: the folder of the locations' files */
@@ -32,6 +44,7 @@ typedef struct rs_otf2_archive {
     RS_ARRAY(rs_otf2_location) locations; /* by handle */
     rs_map regions;                       /* uint32_t, the number in the definitions */
     rs_map communicators;                 /* rs_otf2_communicator */
+    rs_map metrics;                       /* rs_otf2_metric */
     rs_arena memory;
 } rs_otf2_archive;
 

@@ -1,9 +1,9 @@
 /* Reads the global definitions. They may come in any order, so all are collected before any is resolved. */
 #include <string.h>
 
-#include "trace/formats/otf2/archive.h"
+#include "trace/formats/otf2/collected.h"
 
-typedef struct region {
+typedef struct rs_otf2_found_region {
     OTF2_RegionRef id;
     OTF2_StringRef name;
     OTF2_RegionRole role;
@@ -17,7 +17,7 @@ typedef struct process {
     uint32_t rank;
 } process;
 
-typedef struct location {
+typedef struct rs_otf2_found_location {
     OTF2_LocationRef id;
     OTF2_StringRef name;
     OTF2_LocationType type;
@@ -26,24 +26,12 @@ typedef struct location {
     bool main;
 } location;
 
-typedef struct communicator {
+typedef struct rs_otf2_found_communicator {
     OTF2_CommRef id;
     OTF2_GroupRef sides[2];
 } communicator;
 
-typedef struct collected {
-    rs_otf2_archive *archive;
-    rs_arena memory;
-    rs_map strings;   /* const char * */
-    rs_map nodes;     /* OTF2_StringRef */
-    rs_map processes; /* process */
-    rs_map groups;    /* rs_otf2_group */
-    RS_ARRAY(uint64_t) process_ids;
-    RS_ARRAY(uint64_t) world; /* the location of each rank that initialised MPI */
-    RS_ARRAY(region) regions;
-    RS_ARRAY(location) locations;
-    RS_ARRAY(communicator) communicators;
-} collected;
+typedef rs_otf2_collected collected;
 
 static OTF2_CallbackCode on_clock(void *user, uint64_t resolution, uint64_t offset, uint64_t length, uint64_t date)
 {
@@ -146,17 +134,13 @@ static bool collect(collected *all, OTF2_Reader *reader)
     OTF2_GlobalDefReaderCallbacks_SetGroupCallback(callbacks, on_group);
     OTF2_GlobalDefReaderCallbacks_SetCommCallback(callbacks, on_communicator);
     OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(callbacks, on_intercommunicator);
+    rs_otf2_collect_metrics(callbacks);
+    rs_otf2_collect_grids(callbacks);
     uint64_t count;
     bool read = OTF2_Reader_RegisterGlobalDefCallbacks(reader, definitions, callbacks, all) == OTF2_SUCCESS &&
                 OTF2_Reader_ReadAllGlobalDefinitions(reader, definitions, &count) == OTF2_SUCCESS;
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
     return read && all->archive->ticks_a_second > 0;
-}
-
-static const char *string_of(const collected *all, OTF2_StringRef id)
-{
-    const char *const *text = rs_map_find(&all->strings, id);
-    return text ? *text : "";
 }
 
 static const char *group_of(OTF2_Paradigm paradigm)
@@ -172,7 +156,7 @@ static const char *group_of(OTF2_Paradigm paradigm)
 
 static rs_region_definition describe_region(const collected *all, const region *found)
 {
-    const char *name = string_of(all, found->name);
+    const char *name = rs_otf2_string(all, found->name);
     if (strcmp(name, "TRACE BUFFER FLUSH") == 0)
         return (rs_region_definition){name, "tracer", RS_ACTIVITY_TRACER};
     /* Score-P's artificial MPI region PARALLEL holds the whole program. */
@@ -208,22 +192,38 @@ static uint32_t number_ranks(collected *all)
     return rank_count;
 }
 
+/* A device belongs to the process that made it. */
+static const process *owner_of(const collected *all, uint64_t id)
+{
+    const process *owner = rs_map_find(&all->processes, id);
+    return owner && owner->rank == RS_NONE ? rs_map_find(&all->processes, owner->creator) : owner;
+}
+
+uint32_t rs_otf2_rank_of_scope(const collected *all, OTF2_MetricScope kind, uint64_t id)
+{
+    const process *owner = kind == OTF2_SCOPE_LOCATION_GROUP ? owner_of(all, id) : NULL;
+    if (kind == OTF2_SCOPE_LOCATION) {
+        const location *found = bsearch(&id, all->locations.items, all->locations.count, sizeof(location), compare_ids);
+        owner = found ? owner_of(all, found->process) : NULL;
+    }
+    return owner ? owner->rank : RS_NONE;
+}
+
 static void define_location(const collected *all, const location *found, rs_definitions *definitions)
 {
-    const process *owner = rs_map_find(&all->processes, found->process);
-    if (owner && owner->rank == RS_NONE)
-        owner = rs_map_find(&all->processes, owner->creator);
+    const process *owner = owner_of(all, found->process);
     const OTF2_StringRef *node = owner ? rs_map_find(&all->nodes, owner->node) : NULL;
     uint32_t rank = owner && found->type != OTF2_LOCATION_TYPE_METRIC ? owner->rank : RS_NONE;
     rs_definitions_location(definitions, (rs_location_definition){
-                                             .name = string_of(all, found->name),
-                                             .node = node ? string_of(all, *node) : NULL,
+                                             .name = rs_otf2_string(all, found->name),
+                                             .node = node ? rs_otf2_string(all, *node) : NULL,
                                              .rank = rank,
                                              .main = found->main,
                                              .handle = all->archive->locations.count,
                                              .size = RS_MIN(found->events, UINT32_MAX),
                                          });
-    RS_ARRAY_PUSH(all->archive->locations, (rs_otf2_location){found->id, rank, found->events > 0});
+    RS_ARRAY_PUSH(all->archive->locations,
+                  (rs_otf2_location){found->id, owner ? owner->rank : RS_NONE, found->events > 0});
 }
 
 static void resolve(collected *all, rs_definitions *definitions)
@@ -249,6 +249,8 @@ static void resolve(collected *all, rs_definitions *definitions)
     for (size_t index = 0; index < all->locations.count; index++)
         if (index == 0 || all->locations.items[index].id != all->locations.items[index - 1].id)
             define_location(all, &all->locations.items[index], definitions);
+    rs_otf2_resolve_metrics(all, definitions);
+    rs_otf2_resolve_grids(all, definitions);
 }
 
 bool rs_otf2_read_definitions(rs_otf2_archive *archive, OTF2_Reader *reader, rs_definitions *definitions)
@@ -259,6 +261,8 @@ bool rs_otf2_read_definitions(rs_otf2_archive *archive, OTF2_Reader *reader, rs_
         .nodes = RS_MAP_OF(OTF2_StringRef),
         .processes = RS_MAP_OF(process),
         .groups = RS_MAP_OF(rs_otf2_group),
+        .dimensions = RS_MAP_OF(rs_otf2_dimension),
+        .topologies = RS_MAP_OF(rs_otf2_topology),
     };
     bool read = collect(&all, reader);
     if (read)
@@ -272,6 +276,12 @@ bool rs_otf2_read_definitions(rs_otf2_archive *archive, OTF2_Reader *reader, rs_
     RS_ARRAY_RELEASE(all.regions);
     RS_ARRAY_RELEASE(all.locations);
     RS_ARRAY_RELEASE(all.communicators);
+    RS_ARRAY_RELEASE(all.members);
+    RS_ARRAY_RELEASE(all.classes);
+    RS_ARRAY_RELEASE(all.instances);
+    rs_map_release(&all.dimensions);
+    rs_map_release(&all.topologies);
+    RS_ARRAY_RELEASE(all.coordinates);
     rs_arena_release(&all.memory);
     return read;
 }

@@ -126,6 +126,7 @@ static void close_archive(void *trace)
     RS_ARRAY_RELEASE(archive->locations);
     rs_map_release(&archive->regions);
     rs_map_release(&archive->communicators);
+    rs_map_release(&archive->metrics);
     rs_arena_release(&archive->memory);
     free(archive->anchor);
     free(archive->stem);
@@ -177,6 +178,7 @@ static void *open_archive(const char *path, const rs_read_options *options, rs_d
     archive->stem = stem_of(anchor);
     archive->regions = RS_MAP_OF(uint32_t);
     archive->communicators = RS_MAP_OF(rs_otf2_communicator);
+    archive->metrics = RS_MAP_OF(rs_otf2_metric);
     if (read_archive(archive, definitions, error))
         return archive;
     close_archive(archive);

@@ -11,7 +11,7 @@
     X(CommCreate) X(CommDestroy) X(IoAcquireLock) \
     X(IoChangeStatusFlags) X(IoCreateHandle) X(IoDeleteFile) X(IoDestroyHandle) X(IoDuplicateHandle) \
     X(IoOperationBegin) X(IoOperationCancelled) X(IoOperationComplete) X(IoOperationIssued) X(IoOperationTest) \
-    X(IoReleaseLock) X(IoSeek) X(IoTryLock) X(Metric) X(MpiCollectiveBegin) X(MpiRequestTest) X(OmpAcquireLock) \
+    X(IoReleaseLock) X(IoSeek) X(IoTryLock) X(MpiCollectiveBegin) X(MpiRequestTest) X(OmpAcquireLock) \
     X(OmpFork) X(OmpJoin) X(OmpReleaseLock) X(OmpTaskComplete) X(OmpTaskCreate) X(OmpTaskSwitch) X(ParameterInt) \
     X(ParameterString) X(ParameterUnsignedInt) X(ProgramBegin) X(ProgramEnd) X(RmaAcquireLock) X(RmaAtomic) \
     X(RmaCollectiveBegin) X(RmaCollectiveEnd) X(RmaGet) X(RmaGroupSync) X(RmaOpCompleteBlocking) \
@@ -145,7 +145,12 @@ static OTF2_CallbackCode on_irecv(RECORD, uint32_t peer, OTF2_CommRef id, uint32
 
 static OTF2_CallbackCode on_post(RECORD, uint64_t request)
 {
-    return deliver(user, time, &(rs_event){.kind = RS_EVENT_POST, .request = request});
+    return deliver(user, time,
+                   &(rs_event){.kind = RS_EVENT_POST,
+                               .peer = RS_NONE,
+                               .tag = -1,
+                               .communicator = RS_UNKNOWN_COMMUNICATOR,
+                               .request = request});
 }
 
 static OTF2_CallbackCode on_complete(RECORD, uint64_t request)
@@ -221,6 +226,31 @@ static OTF2_CallbackCode on_switch(RECORD, OTF2_MeasurementMode mode)
     return deliver(user, time, &(rs_event){.kind = mode == OTF2_MEASUREMENT_OFF ? RS_EVENT_OFF : RS_EVENT_ON});
 }
 
+static double real_of(OTF2_Type type, OTF2_MetricValue value)
+{
+    if (type == OTF2_TYPE_DOUBLE)
+        return value.floating_point;
+    return type == OTF2_TYPE_INT64 ? (double)value.signed_int : (double)value.unsigned_int;
+}
+
+static OTF2_CallbackCode on_metric(RECORD, OTF2_MetricRef id, uint8_t count, const OTF2_Type *types,
+                                   const OTF2_MetricValue *values)
+{
+    const rs_otf2_translator *translator = user;
+    const rs_otf2_metric *metric = rs_map_find(&translator->archive->metrics, id);
+    if (!metric || count > metric->count)
+        return deliver(translator, time, &(rs_event){.kind = RS_EVENT_COUNTER, .counter = RS_NONE});
+    rs_event event = {
+        .kind = RS_EVENT_COUNTER, .peer = metric->rank == RS_NONE ? translator->rank : metric->rank, .request = id};
+    OTF2_CallbackCode code = OTF2_CALLBACK_SUCCESS;
+    for (size_t member = 0; member < count && code == OTF2_CALLBACK_SUCCESS; member++) {
+        event.counter = metric->members[member].counter;
+        event.value = real_of(types[member], values[member]) * metric->members[member].scale;
+        code = deliver(translator, time, &event);
+    }
+    return code;
+}
+
 OTF2_EvtReaderCallbacks *rs_otf2_create_callbacks(void)
 {
     OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
@@ -243,5 +273,6 @@ OTF2_EvtReaderCallbacks *rs_otf2_create_callbacks(void)
     OTF2_EvtReaderCallbacks_SetNonBlockingCollectiveCompleteCallback(callbacks, on_nonblocking_collective);
     OTF2_EvtReaderCallbacks_SetBufferFlushCallback(callbacks, on_flush);
     OTF2_EvtReaderCallbacks_SetMeasurementOnOffCallback(callbacks, on_switch);
+    OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
     return callbacks;
 }

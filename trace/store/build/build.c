@@ -40,6 +40,8 @@ static const rs_row_shape stream_shapes[RS_STREAMS] = {
     [RS_STREAM_SENT] = ALL_KEY(rs_placed_message),
     [RS_STREAM_RECEIVED] = ALL_KEY(rs_placed_message),
     [RS_STREAM_COLLECTIVES] = ALL_KEY(rs_placed_collective),
+    [RS_STREAM_OPEN_ENDS] = SHAPE(rs_open_end, is_send),
+    [RS_STREAM_NEEDS] = ALL_KEY(rs_placed_need),
     [RS_STREAM_DELAYS] = ALL_KEY(rs_delay),
     [RS_STREAM_WAITS] = SHAPE(rs_placed_wait, length),
     [RS_STREAM_ARRIVING] = SHAPE(rs_blame_step, change),
@@ -66,11 +68,11 @@ static const double READ_PROGRESS = 0.40;
 static const double BLAME_PROGRESS = 0.73;
 
 static const stage matching_stages[] = {
-    {"matching messages", 0.52, rs_stage_match_messages, BY_RANK, STREAM(SENDS) | STREAM(RECEIVES)},
+    {"matching messages", 0.52, rs_stage_match_messages, BY_RANK, STREAM(SENDS) | STREAM(RECEIVES) | STREAM(OPEN_ENDS)},
     {"matching collectives", 0.54, rs_stage_number_collectives, BY_RANK, STREAM(ENTRIES)},
     {"matching collectives", 0.57, rs_stage_match_collectives, BY_RANK, STREAM(MEMBERS)},
     {"finding waits", 0.66, rs_stage_place, BY_LOCATION,
-     STREAM(SENT) | STREAM(RECEIVED) | STREAM(COLLECTIVES) | STREAM(DELAYS)},
+     STREAM(SENT) | STREAM(RECEIVED) | STREAM(COLLECTIVES) | STREAM(NEEDS) | STREAM(DELAYS)},
 };
 static const stage passing_stage = {
     "finding causes", 0, rs_stage_pass_blame, BY_LOCATION, STREAM(ARRIVING) | STREAM(WAITS), STREAM(WAITS)};
@@ -246,6 +248,7 @@ static void prepare(rs_builder *builder, unsigned threads)
             .builder = builder,
             .number = worker,
             .extent = {.file = &builder->file},
+            .awaited_communicators = RS_MAP_OF(bool),
             .tally = {.extent = {INT64_MAX, INT64_MIN}, .init = INT64_MIN, .finalize = INT64_MIN},
         };
     for (size_t stream = 0; stream < RS_STREAMS; stream++)
@@ -303,8 +306,13 @@ static void release(rs_builder *builder)
     for (uint64_t band = 0, count = builder->bands ? rs_band_count(builder->definitions.rank_count) : 0; band < count;
          band++)
         RS_ARRAY_RELEASE(builder->bands[band].levels);
-    for (unsigned worker = 0; worker < builder->worker_count; worker++)
-        rs_extent_release(&builder->workers[worker].extent);
+    for (unsigned number = 0; number < builder->worker_count; number++) {
+        rs_worker *worker = &builder->workers[number];
+        rs_extent_release(&worker->extent);
+        rs_map_release(&worker->awaited_communicators);
+        RS_ARRAY_RELEASE(worker->series);
+        RS_ARRAY_RELEASE(worker->seats);
+    }
     rs_index_destroy(&builder->index);
     free(builder->bands);
     free(builder->digests);

@@ -35,6 +35,14 @@ typedef struct rs_band_tiles {
     RS_ARRAY(rs_track_record) levels;
 } rs_band_tiles;
 
+/* A series of samples that has been written. */
+typedef struct rs_written_series {
+    rs_series_record record; /* its location is still that of the definitions, which may have no rank */
+    uint64_t sensor;
+    uint64_t rises;
+    uint64_t falls;
+} rs_written_series;
+
 typedef struct rs_builder rs_builder;
 
 typedef struct rs_worker {
@@ -42,8 +50,11 @@ typedef struct rs_worker {
     unsigned number;
     rs_extent extent;
     rs_tally tally;
-    struct rs_intake *intake; /* while locations are read */
-    char padding[64];         /* keeps neighbours off each other's cache lines */
+    rs_map awaited_communicators; /* those that the needs of the locations that it read name */
+    RS_ARRAY(rs_written_series) series;
+    RS_ARRAY(rs_grid_seat) seats; /* at most one a location */
+    struct rs_intake *intake;     /* while locations are read */
+    char padding[64];             /* keeps neighbours off each other's cache lines */
 } rs_worker;
 
 struct rs_builder {
@@ -79,6 +90,11 @@ static inline void rs_worker_emit(rs_worker *worker, rs_stream stream, const voi
     rs_sorter_add(worker->builder->streams[stream], worker->number, row);
 }
 
+static inline void rs_worker_emit_need(rs_worker *worker, int64_t location, rs_need_row need)
+{
+    rs_worker_emit(worker, RS_STREAM_NEEDS, &(rs_placed_need){location, need});
+}
+
 /* Tells the waits stage that a call, if it began before `ready`, was held up by another location until then. */
 static inline void rs_worker_emit_delay(rs_worker *worker, rs_wait_kind kind, int64_t location, rs_blocked_call call,
                                         rs_time ready, int64_t waited_for)
@@ -106,7 +122,7 @@ rs_stage_task rs_stage_match_messages;
 rs_stage_task rs_stage_number_collectives;
 rs_stage_task rs_stage_match_collectives;
 
-/* waits.c, by location: writes the waits, and the messages and collectives that matching sent back. */
+/* waits.c, by location: writes the waits, and the messages, collectives and needs that matching sent back. */
 rs_stage_task rs_stage_place;
 
 /* blame.c, by location. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "trace/store/build/builder.h"
+#include "trace/store/build/sampling.h"
 #include "trace/store/tiles.h"
 
 typedef struct texts {
@@ -82,6 +82,59 @@ static rs_section_record write_regions(rs_builder *builder, texts *names)
     return section;
 }
 
+static void write_counters(rs_builder *builder, texts *names, rs_index_header *header)
+{
+    size_t count = builder->definitions.counters.count;
+    rs_series_record *series = rs_sampling_conclude(builder, &header->series_count);
+    rs_counter_record *records = RS_NEW(rs_counter_record, count);
+    for (size_t number = 0; number < count; number++) {
+        const rs_counter_definition *counter = &builder->definitions.counters.items[number];
+        records[number] = (rs_counter_record){add_text(names, counter->name), 0, counter->kind, counter->timing};
+        records[number].unit = add_text(names, counter->unit);
+    }
+    header->counter_count = (uint32_t)count;
+    header->sections[RS_SECTION_COUNTERS] = write_section(&builder->file, records, count * sizeof *records);
+    header->sections[RS_SECTION_SERIES] = write_section(&builder->file, series, header->series_count * sizeof *series);
+    free(records);
+    free(series);
+}
+
+/* The largest grid first, and of like grids that of the lowest rank. */
+static int compare_seats(const void *left, const void *right)
+{
+    const rs_grid_seat *one = left;
+    const rs_grid_seat *other = right;
+    int by_size = RS_COMPARE(rs_grid_cell_count(&other->shape), rs_grid_cell_count(&one->shape));
+    if (by_size != 0)
+        return by_size;
+    if (one->rank != other->rank)
+        return RS_COMPARE(one->rank, other->rank);
+    return one->communicator != other->communicator ? RS_COMPARE(one->communicator, other->communicator)
+                                                    : RS_COMPARE(one->cell, other->cell);
+}
+
+static void write_grid(rs_builder *builder, rs_index_header *header)
+{
+    rs_definitions *definitions = &builder->definitions;
+    for (unsigned worker = 0; worker < builder->worker_count; worker++)
+        for (size_t seat = 0; seat < builder->workers[worker].seats.count; seat++)
+            RS_ARRAY_PUSH(definitions->seats, builder->workers[worker].seats.items[seat]);
+    RS_ARRAY_SORT(definitions->seats, compare_seats);
+    const rs_grid_seat *seats = definitions->seats.items;
+    uint32_t count = definitions->seats.count > 0 ? definitions->rank_count : 0;
+    uint32_t *cells = RS_NEW(uint32_t, count);
+    for (uint32_t rank = 0; rank < count; rank++)
+        cells[rank] = RS_NONE;
+    if (count > 0)
+        header->grid = seats[0].shape;
+    for (size_t seat = 0; seat < definitions->seats.count; seat++)
+        if (seats[seat].communicator == seats[0].communicator && seats[seat].rank < count &&
+            seats[seat].cell < rs_grid_cell_count(&header->grid))
+            cells[seats[seat].rank] = seats[seat].cell;
+    header->sections[RS_SECTION_CELLS] = write_section(&builder->file, cells, count * sizeof *cells);
+    free(cells);
+}
+
 static void summarise(const rs_builder *builder, rs_index_header *header)
 {
     const rs_definitions *definitions = &builder->definitions;
@@ -143,6 +196,8 @@ void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, cons
     header->path = add_text(&names, path);
     write_locations(builder, &names, header->sections);
     header->sections[RS_SECTION_REGIONS] = write_regions(builder, &names);
+    write_counters(builder, &names, header);
+    write_grid(builder, header);
     header->sections[RS_SECTION_TEXTS] = write_section(&builder->file, names.bytes.items, names.bytes.count);
     rs_section_record empty = write_section(&builder->file, NULL, 0);
     for (size_t later = RS_SECTION_BANDS; later < RS_SECTIONS; later++)

@@ -6,28 +6,65 @@
 /* The leading fields that the entries of one series, and the members of one collective, share. */
 enum { SERIES_FIELDS = 3, INSTANCE_FIELDS = 4 };
 
+static void emit_member(rs_worker *worker, const rs_collective_entry *entry, int64_t instance)
+{
+    uint64_t shard = rs_hash_mix((uint64_t)entry->communicator, (uint64_t)instance);
+    rs_collective_member member = {
+        .shard = (int64_t)(shard % worker->builder->definitions.rank_count),
+        .communicator = entry->communicator,
+        .setup = entry->series == RS_CALLS_SETUP,
+        .instance = instance,
+        .position = entry->part.position,
+        .part = entry->part,
+    };
+    rs_worker_emit(worker, RS_STREAM_MEMBERS, &member);
+}
+
+static void emit_need(rs_worker *worker, const rs_collective_entry *entry, rs_need_kind kind, int64_t calls)
+{
+    rs_worker_emit_need(worker, entry->part.location,
+                        (rs_need_row){
+                            .time = entry->entered,
+                            .kind = kind,
+                            .peer = entry->part.kind == RS_COLLECTIVE_ONE_TO_ALL ? entry->part.root : RS_NONE,
+                            .communicator = entry->communicator,
+                            .series = entry->series,
+                            .amount = calls,
+                            .members = entry->part.members,
+                        });
+}
+
+static bool is_awaited(const rs_builder *builder, int64_t communicator)
+{
+    for (unsigned worker = 0; worker < builder->worker_count; worker++)
+        if (rs_map_find(&builder->workers[worker].awaited_communicators, (uint64_t)communicator))
+            return true;
+    return false;
+}
+
 void rs_stage_number_collectives(rs_worker *worker, int64_t first, int64_t end)
 {
     rs_merge entries;
-    int64_t series[SERIES_FIELDS] = {-1};
-    int64_t instance = 0;
-    for (const rs_collective_entry *entry =
-             rs_merge_open(&entries, worker->builder->streams[RS_STREAM_ENTRIES], first, end);
-         entry; entry = rs_merge_next(&entries)) {
-        instance = memcmp(series, entry, sizeof series) == 0 ? instance + 1 : 0;
-        memcpy(series, entry, sizeof series);
-        uint64_t shard = rs_hash_mix((uint64_t)entry->communicator, (uint64_t)instance);
-        rs_collective_member member = {
-            .shard = (int64_t)(shard % worker->builder->definitions.rank_count),
-            .communicator = entry->communicator,
-            .setup = entry->setup,
-            .instance = instance,
-            .position = entry->part.position,
-            .part = entry->part,
-        };
-        rs_worker_emit(worker, RS_STREAM_MEMBERS, &member);
+    const rs_collective_entry *entry = rs_merge_open(&entries, worker->builder->streams[RS_STREAM_ENTRIES], first, end);
+    while (entry) {
+        rs_collective_entry leader = *entry;
+        int64_t instance = 0;
+        for (; entry && memcmp(entry, &leader, SERIES_FIELDS * sizeof(int64_t)) == 0; instance++) {
+            if (entry->series != RS_CALLS_NONE)
+                emit_member(worker, entry, instance);
+            if (entry->awaited)
+                emit_need(worker, entry, RS_NEED_COLLECTIVE, instance);
+            entry = rs_merge_next(&entries);
+        }
+        if (is_awaited(worker->builder, leader.communicator))
+            emit_need(worker, &leader, RS_NEED_ATTENDANCE, instance);
     }
     rs_merge_release(&entries);
+}
+
+static bool is_root(const rs_worker *worker, const rs_collective_part *part)
+{
+    return worker->builder->definitions.locations.items[part->location].rank == part->root;
 }
 
 static const rs_collective_part *later(const rs_collective_part *one, const rs_collective_part *other)
@@ -43,7 +80,7 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
     const rs_collective_part *root = NULL;
     for (size_t index = 0; index < count; index++) {
         last = later(last, &parts[index]);
-        root = parts[index].is_root ? &parts[index] : root;
+        root = is_root(worker, &parts[index]) ? &parts[index] : root;
     }
     bool whole = (int64_t)count >= first->part.members;
     worker->tally.problems[RS_PROBLEM_INCOMPLETE_COLLECTIVES] += !whole;
@@ -55,7 +92,7 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
         const rs_collective_part *needed = last;
         if (part->kind == RS_COLLECTIVE_ONE_TO_ALL)
             needed = root;
-        else if (part->kind == RS_COLLECTIVE_ALL_TO_ONE && !part->is_root)
+        else if (part->kind == RS_COLLECTIVE_ALL_TO_ONE && !is_root(worker, part))
             needed = NULL;
         else if (part->kind == RS_COLLECTIVE_SCAN)
             needed = last_lower;

@@ -4,17 +4,16 @@
 #include "base/text.h"
 #include "trace/mpi/functions.h"
 #include "trace/store/build/operations.h"
+#include "trace/store/build/sampling.h"
 
 enum { EVENTS_BETWEEN_CHECKS = 1 << 16 };
-
-/* MPI_Finalize needs every rank, whatever the tracer says of it. */
-static const uint64_t FINALIZE_COMMUNICATOR = UINT64_MAX;
 
 typedef struct open_visit {
     rs_time start;
     uint32_t region;
     uint32_t depth; /* rises along the stack, with holes where visits overlapped */
     bool recursive;
+    bool unfinished; /* the location ends in this MPI call */
 } open_visit;
 
 typedef struct rs_intake {
@@ -26,8 +25,10 @@ typedef struct rs_intake {
     RS_ARRAY(rs_track_writer) lanes;
     RS_ARRAY(open_visit) stack;
     rs_operations operations;
+    rs_sampling sampling;
+    rs_grid_seat seat; /* in the largest grid so far */
 
-    bool ranked;      /* false if only the times count */
+    bool ranked;      /* false if only the times and counters count */
     bool main_thread; /* outside any region it computes; other threads and devices may be idle */
     bool too_deep;
     bool recording_off;
@@ -104,7 +105,7 @@ static void note_role(rs_intake *intake, const open_visit *visit, rs_time end)
     rs_event everyone = {
         .kind = RS_EVENT_COLLECTIVE,
         .collective = RS_COLLECTIVE_SETUP,
-        .communicator = FINALIZE_COMMUNICATOR,
+        .communicator = RS_FINALIZE_COMMUNICATOR,
         .peer = RS_NONE,
         .position = intake->operations.rank,
         .request = RS_BLOCKING,
@@ -132,6 +133,10 @@ static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t 
     rs_track_writer_add(&intake->lanes.items[visit.depth], &row);
     if (use->role != RS_MPI_OTHER && !visit.recursive)
         note_role(intake, &visit, time);
+    if (visit.unfinished)
+        rs_operations_hang(
+            &intake->operations, (rs_call){visit.start, visit.depth, visit.region},
+            rs_mpi_completes_requests(intake->worker->builder->definitions.regions.items[visit.region].name));
     if (intake->operations.ending.count > 0)
         rs_operations_leave(&intake->operations, visit.depth, time);
 }
@@ -169,7 +174,8 @@ static bool references_are_defined(const rs_intake *intake, const rs_event *even
         return event->region >= RS_FIRST_NAMED_REGION && event->region < definitions->regions.count;
     if (event->kind == RS_EVENT_SEND || event->kind == RS_EVENT_RECEIVE || event->kind == RS_EVENT_PROBE)
         return event->peer < definitions->rank_count;
-    return true;
+    return event->kind != RS_EVENT_COUNTER ||
+           (event->counter < definitions->counters.count && event->peer < definitions->rank_count);
 }
 
 static void dispatch(rs_intake *intake, const rs_event *event)
@@ -191,6 +197,13 @@ static void dispatch(rs_intake *intake, const rs_event *event)
         intake->recording_off = event->kind == RS_EVENT_OFF;
         if (intake->recording_off)
             count_problem(intake, RS_PROBLEM_RECORDING_GAPS);
+        break;
+    case RS_EVENT_COUNTER:
+        rs_sampling_take(&intake->sampling, intake->worker, event);
+        break;
+    case RS_EVENT_GRID:
+        if (rs_grid_cell_count(event->grid) > rs_grid_cell_count(&intake->seat.shape))
+            intake->seat = (rs_grid_seat){event->communicator, *event->grid, intake->operations.rank, event->position};
         break;
     case RS_EVENT_OTHER:
         break;
@@ -221,7 +234,7 @@ static bool take(rs_event_sink *sink, const rs_event *event)
 
     if (!references_are_defined(intake, event))
         count_problem(intake, RS_PROBLEM_UNDEFINED_REFERENCES);
-    else if (intake->ranked)
+    else if (intake->ranked || event->kind == RS_EVENT_COUNTER)
         dispatch(intake, event);
     if (++tally->events % EVENTS_BETWEEN_CHECKS == 0 && rs_builder_stopped(intake->worker->builder))
         return false;
@@ -250,6 +263,7 @@ void rs_intake_destroy(rs_intake **intake)
         rs_track_writer_release(&doomed->lanes.items[depth]);
     rs_track_writer_release(&doomed->states);
     rs_operations_release(&doomed->operations);
+    rs_sampling_release(&doomed->sampling);
     RS_ARRAY_RELEASE(doomed->lanes);
     RS_ARRAY_RELEASE(doomed->stack);
     free(doomed->open_counts);
@@ -260,12 +274,17 @@ void rs_intake_destroy(rs_intake **intake)
 static void finish_location(rs_intake *intake, uint32_t location)
 {
     rs_builder *builder = intake->worker->builder;
-    while (intake->stack.count > 0) {
+    for (bool found = false; intake->stack.count > 0;) {
+        open_visit *visit = &intake->stack.items[intake->stack.count - 1];
+        visit->unfinished = !found && rs_weight_bucket(use_of(intake, visit->region)->weight) == RS_ACTIVITY_MPI;
+        found |= visit->unfinished;
         count_problem(intake, RS_PROBLEM_UNCLOSED_VISITS);
         close_visit(intake, intake->stack.count - 1, intake->extent.to, 0);
     }
     end_state(intake, intake->extent.to);
     rs_operations_end(&intake->operations);
+    if (intake->seat.shape.dimensions > 0)
+        RS_ARRAY_PUSH(intake->worker->seats, intake->seat);
 
     rs_location_record *record = &builder->locations[location];
     record->extent = intake->extent;
@@ -287,6 +306,7 @@ bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
     intake->main_thread = location == 0 || definition[-1].rank != definition->rank;
     intake->recording_off = false;
     intake->depths = 0;
+    intake->seat = (rs_grid_seat){0};
     intake->extent = (rs_window){INT64_MAX, INT64_MIN};
     intake->state_start = INT64_MAX;
     intake->flush_end = INT64_MIN;
@@ -300,6 +320,7 @@ bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
                        rs_label_count(RS_DEPTH_LIMIT).text);
     if (intake->ranked)
         finish_location(intake, location);
+    rs_sampling_end(&intake->sampling, worker, location);
     worker->tally.extent = rs_window_hull(worker->tally.extent, intake->extent);
     return true;
 }

@@ -1,5 +1,5 @@
 /* Pairs the k-th send on each channel with the k-th receive posted on it, which is how MPI itself pairs them. */
-#include "trace/store/build/builder.h"
+#include "trace/store/build/leftovers.h"
 
 static void pair(rs_worker *worker, const rs_message_end *send, const rs_message_end *receive)
 {
@@ -33,9 +33,12 @@ void rs_stage_match_messages(rs_worker *worker, int64_t first, int64_t end)
     rs_merge receives;
     const rs_message_end *send = rs_merge_open(&sends, worker->builder->streams[RS_STREAM_SENDS], first, end);
     const rs_message_end *receive = rs_merge_open(&receives, worker->builder->streams[RS_STREAM_RECEIVES], first, end);
+    rs_leftovers leftovers;
+    rs_leftovers_open(&leftovers, worker, first, end);
     while (send || receive) {
         if (channel_precedes(send, receive)) {
             worker->tally.problems[RS_PROBLEM_UNMATCHED_SENDS]++;
+            rs_leftovers_take(&leftovers, send);
             send = rs_merge_next(&sends);
         } else if (!send || channel_precedes(receive, send)) {
             worker->tally.problems[RS_PROBLEM_UNMATCHED_RECEIVES]++;
@@ -46,6 +49,7 @@ void rs_stage_match_messages(rs_worker *worker, int64_t first, int64_t end)
             receive = rs_merge_next(&receives);
         }
     }
+    rs_leftovers_finish(&leftovers);
     rs_merge_release(&sends);
     rs_merge_release(&receives);
 }

@@ -20,6 +20,7 @@ void rs_operations_begin(rs_operations *operations, rs_worker *worker, uint32_t 
     operations->location = location;
     operations->rank = worker->builder->definitions.locations.items[location].rank;
     operations->serial = 0;
+    operations->awaits_requests = false;
     operations->requests.value_size = sizeof(operation);
     operations->probes.value_size = sizeof(rs_blocked_call);
 }
@@ -158,7 +159,7 @@ static void take_collective(rs_operations *operations, const rs_event *event, rs
     rs_collective_entry entry = {
         .rank = operations->rank,
         .communicator = (int64_t)event->communicator,
-        .setup = event->collective == RS_COLLECTIVE_SETUP,
+        .series = event->collective == RS_COLLECTIVE_SETUP ? RS_CALLS_SETUP : RS_CALLS_TRANSFER,
         .entered = completes ? posted->end.posted : call.entered,
         .serial = completes ? posted->end.serial : operations->serial++,
     };
@@ -166,13 +167,25 @@ static void take_collective(rs_operations *operations, const rs_event *event, rs
         .location = operations->location,
         .entered = entry.entered,
         .kind = event->collective,
-        .is_root = event->peer == operations->rank,
+        .root = event->peer,
         .position = event->position,
         .members = (int64_t)RS_MIN(event->count, RS_RANK_LIMIT),
     };
     if (completes)
         rs_map_remove(&operations->requests, event->request);
     start(operations, &(operation){.kind = COLLECTIVE, .entry = entry}, completes ? RS_BLOCKING : event->request, call);
+}
+
+static void take_membership(rs_operations *operations, const rs_event *event)
+{
+    rs_collective_entry entry = {
+        .rank = operations->rank,
+        .communicator = (int64_t)event->communicator,
+        .series = RS_CALLS_NONE,
+        .entered = event->time,
+        .part.location = operations->location,
+    };
+    rs_worker_emit(operations->worker, RS_STREAM_ENTRIES, &entry);
 }
 
 void rs_operations_take(rs_operations *operations, const rs_event *event, rs_call call)
@@ -185,8 +198,12 @@ void rs_operations_take(rs_operations *operations, const rs_event *event, rs_cal
         start(operations, &pending, event->request, call);
         break;
     case RS_EVENT_PROBE:
-        describe_end(operations, &pending, PROBE, event, call);
+    case RS_EVENT_EXPECT:
+        describe_end(operations, &pending, event->kind == RS_EVENT_PROBE ? PROBE : POSTED, event, call);
         complete(operations, &pending, call);
+        break;
+    case RS_EVENT_MEMBER:
+        take_membership(operations, event);
         break;
     case RS_EVENT_RECEIVE:
         take_receive(operations, event, call);
@@ -220,8 +237,37 @@ void rs_operations_leave(rs_operations *operations, uint32_t depth, rs_time time
     operations->ending.count = kept;
 }
 
+static void leave_open(rs_operations *operations, operation *pending, bool awaited)
+{
+    rs_worker *worker = operations->worker;
+    const rs_message_end *end = &pending->end;
+    if (pending->kind == POSTED || (pending->kind == SEND && awaited))
+        rs_worker_emit(worker, RS_STREAM_OPEN_ENDS,
+                       &(rs_open_end){end->receiver, end->location, end->serial, pending->kind == SEND, awaited,
+                                      end->posted, end->sender, end->tag, end->communicator});
+    if (awaited && pending->kind == POSTED && end->sender == RS_NONE)
+        rs_map_insert(&worker->awaited_communicators, (uint64_t)end->communicator);
+    if (awaited && pending->kind == COLLECTIVE) {
+        pending->entry.awaited = true;
+        rs_map_insert(&worker->awaited_communicators, (uint64_t)pending->entry.communicator);
+    }
+}
+
+void rs_operations_hang(rs_operations *operations, rs_call call, bool for_requests)
+{
+    operations->awaits_requests = for_requests;
+    rs_worker_emit_need(operations->worker, operations->location,
+                        (rs_need_row){.time = call.entered, .kind = RS_NEED_CALL, .region = call.region});
+    for (size_t index = 0; index < operations->ending.count; index++)
+        if (operations->ending.items[index].depth == call.depth)
+            leave_open(operations, &operations->ending.items[index], true);
+}
+
 void rs_operations_end(rs_operations *operations)
 {
+    size_t cursor = 0;
+    for (operation *pending; (pending = rs_map_next(&operations->requests, &cursor, NULL));)
+        leave_open(operations, pending, operations->awaits_requests);
     pass_on_pending(operations);
     rs_map_release(&operations->requests);
     rs_map_release(&operations->probes);

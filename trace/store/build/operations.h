@@ -9,6 +9,7 @@ typedef struct rs_operations {
     uint32_t location;
     uint32_t rank;
     int64_t serial;
+    bool awaits_requests;
     rs_map requests;                      /* begun and not completed */
     rs_map probes;                        /* by channel: the call that found the next message */
     RS_ARRAY(struct rs_operation) ending; /* completed in a call that has not returned yet */
@@ -25,6 +26,9 @@ void rs_operations_begin(rs_operations *operations, rs_worker *worker, uint32_t 
 void rs_operations_take(rs_operations *operations, const rs_event *event, rs_call call);
 void rs_operations_leave(rs_operations *operations, uint32_t depth, rs_time time);
 
-/* Passes on the sends and collectives that nothing completed. */
+/* The location ends inside this call, which is left next. A wait or test is taken to be for all pending requests. */
+void rs_operations_hang(rs_operations *operations, rs_call call, bool for_requests);
+
+/* Passes on the operations that nothing completed. */
 void rs_operations_end(rs_operations *operations);
 void rs_operations_release(rs_operations *operations);

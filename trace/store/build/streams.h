@@ -12,6 +12,8 @@ typedef enum rs_stream {
     RS_STREAM_SENT,        /* rs_placed_message */
     RS_STREAM_RECEIVED,    /* rs_placed_message */
     RS_STREAM_COLLECTIVES, /* rs_placed_collective */
+    RS_STREAM_OPEN_ENDS,   /* rs_open_end */
+    RS_STREAM_NEEDS,       /* rs_placed_need */
     RS_STREAM_DELAYS,      /* rs_delay */
     RS_STREAM_WAITS,       /* rs_placed_wait */
     RS_STREAM_ARRIVING,    /* rs_blame_step: waiting that has reached a location */
@@ -45,12 +47,26 @@ typedef struct rs_message_end {
 
 enum { RS_CHANNEL_FIELDS = 4 };
 
+/* A send or receive that its location never saw complete. */
+typedef struct rs_open_end {
+    int64_t receiver; /* a rank */
+    int64_t location;
+    int64_t serial;
+
+    int64_t is_send;
+    int64_t awaited; /* by the call that the location ends in */
+    rs_time posted;
+    int64_t sender; /* these three as in RS_EVENT_POST */
+    int64_t tag;
+    int64_t communicator;
+} rs_open_end;
+
 /* What one rank does in a collective. */
 typedef struct rs_collective_part {
     int64_t location;
     rs_time entered;
     int64_t kind;
-    int64_t is_root;
+    int64_t root; /* a rank */
     int64_t position;
     int64_t members;
     rs_blocked_call blocked;
@@ -59,11 +75,12 @@ typedef struct rs_collective_part {
 typedef struct rs_collective_entry {
     int64_t rank;
     int64_t communicator;
-    int64_t setup; /* not every tracer logs these, so they are numbered apart */
+    int64_t series; /* rs_call_series */
     rs_time entered;
     int64_t serial;
 
     rs_collective_part part;
+    int64_t awaited; /* by the call that the location ends in */
 } rs_collective_entry;
 
 typedef struct rs_collective_member {
@@ -76,7 +93,7 @@ typedef struct rs_collective_member {
     rs_collective_part part;
 } rs_collective_member;
 
-/* In these two the whole row is the key. */
+/* In these three the whole row is the key. */
 typedef struct rs_placed_message {
     int64_t location;
     rs_message_row row;
@@ -86,6 +103,11 @@ typedef struct rs_placed_collective {
     int64_t location;
     rs_collective_row row;
 } rs_placed_collective;
+
+typedef struct rs_placed_need {
+    int64_t location;
+    rs_need_row row;
+} rs_placed_need;
 
 /* One reason why a call could not return yet. */
 typedef struct rs_delay {
