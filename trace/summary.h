@@ -18,6 +18,7 @@ typedef struct rs_summary {
     uint64_t messages;
     uint64_t message_bytes;
     uint64_t collectives;
+    uint64_t series; /* of samples: one for each counter and thread or sensor */
     uint64_t problems[RS_PROBLEM_COUNT];
 } rs_summary;
 

@@ -17,6 +17,9 @@
     X(findings)       \
     X(outliers)       \
     X(threads)        \
+    X(hang)           \
+    X(counters)       \
+    X(topology)       \
     X(matrix)         \
     X(messages)       \
     X(counts)

@@ -129,7 +129,20 @@ static void intercommunicator(int rank)
     use_and_free(merged, 3);
 }
 
+static void grids(int rank)
+{
+    MPI_Comm grid;
+    MPI_Comm row;
+    MPI_Cart_create(WORLD, 2, (int[]){3, 1}, (int[]){1, 0}, 0, &grid);
+    MPI_Cart_create(WORLD, 1, (int[]){2}, (int[]){0}, 0, &row);
+    if (rank == 0)
+        send_tag(2, 1, grid);
+    else if (rank == 2)
+        receive_tag(0, 1, grid);
+}
+
 const scenario collective_scenarios[] = {
+    {"grids", grids},
     {"collectives", collectives},
     {"communicators", communicators},
     {"intercommunicator", intercommunicator},

@@ -2,7 +2,7 @@ executable('print_events', 'print_events.c', dependencies: trace_dep)
 
 if have_mpi
   guest = {'include_directories': root, 'override_options': unsanitized}
-  scenario_sources = files('collectives.c', 'endings.c', 'messages.c', 'scenarios.c')
+  scenario_sources = files('collectives.c', 'deadlocks.c', 'endings.c', 'messages.c', 'scenarios.c')
   scenario_needs = [mpi_dep, dependency('threads')]
   executable('scenarios', scenario_sources, dependencies: scenario_needs, kwargs: guest)
   shared_module('scenarios', scenario_sources, dependencies: scenario_needs, kwargs: guest)

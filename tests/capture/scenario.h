@@ -10,6 +10,7 @@ typedef struct scenario {
 
 /* Each ends with a zero entry. */
 extern const scenario collective_scenarios[];
+extern const scenario deadlock_scenarios[];
 extern const scenario ending_scenarios[];
 extern const scenario message_scenarios[];
 

@@ -27,7 +27,7 @@ void receive_tag(int source, int tag, MPI_Comm comm)
 
 static const scenario *find(const char *name)
 {
-    const scenario *lists[] = {collective_scenarios, ending_scenarios, message_scenarios, NULL};
+    const scenario *lists[] = {collective_scenarios, deadlock_scenarios, ending_scenarios, message_scenarios, NULL};
     for (const scenario **list = lists; *list; list++)
         for (const scenario *candidate = *list; candidate->name; candidate++)
             if (strcmp(candidate->name, name) == 0)

@@ -41,9 +41,10 @@ Test(version_1, packed)
 Test(version_1, live)
 {
     contents read = read_run(RS_TESTS_FOLDER "/log/version-1/live.rks", 2, 2);
-    cr_assert(read.events[0].count == 603 && read.events[1].count == 603);
+    cr_assert(read.events[0].count == 604 && read.events[1].count == 604);
     cr_expect_str_eq(region_name(&read, &read.events[0].items[2]), "MPI_Send");
     const rs_event *last = &read.events[1].items[602];
     cr_expect(last->kind == RS_EVENT_ENTER && last->time == 71636796 && !strcmp(region_name(&read, last), "MPI_Recv"));
+    cr_expect(last[1].kind == RS_EVENT_EXPECT && last[1].peer == 0 && last[1].tag == 3);
     contents_release(&read);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "tests/support/scratch.h"
+#include "trace/store/store.h"
 
 size_t script_add_thread(script *run, uint32_t rank)
 {
@@ -109,6 +110,15 @@ void script_open(script *run, const rs_store_options *options)
     rs_error error = {0};
     run->source = rs_source_open(run->path, &chosen, NULL, &error);
     cr_assert(run->source, "%s", error.message);
+}
+
+rs_index *script_index(script *run)
+{
+    rs_error error = {0};
+    rs_store_options options = {.index_folder = scratch_path("indexes")};
+    rs_index *index = rs_store_open(script_write(run), &options, false, NULL, &error);
+    cr_assert(index, "%s", error.message);
+    return index;
 }
 
 void script_release(script *run)

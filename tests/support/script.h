@@ -3,6 +3,7 @@
 
 #include "reduce/query/source.h"
 #include "trace/log/writer.h"
+#include "trace/store/index.h"
 
 enum { WORLD = 1 };
 
@@ -45,6 +46,9 @@ const char *script_write(script *run);
 /* Writes the recording if that has not been done. `options` may be null. */
 void script_open(script *run, const rs_store_options *options);
 void script_release(script *run);
+
+/* Writes the recording, and opens its index for the caller to destroy. */
+rs_index *script_index(script *run);
 
 /* Over all the ranks. */
 rs_answer *script_ask(script *run, rs_query query);

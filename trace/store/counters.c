@@ -11,7 +11,7 @@ rs_counter rs_index_counter(const rs_index *index, uint32_t counter)
 static const rs_series_record *first_from(const rs_index *index, uint32_t rank)
 {
     uint64_t low = 0;
-    for (uint64_t high = index->header->series_count; low < high;) {
+    for (uint64_t high = rs_index_summary(index)->series; low < high;) {
         uint64_t middle = low + (high - low) / 2;
         if (index->series[middle].rank < rank)
             low = middle + 1;

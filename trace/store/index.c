@@ -34,7 +34,7 @@ static bool find_catalogue(rs_index *index)
     index->regions = section(index, RS_SECTION_REGIONS, summary->region_count, sizeof *index->regions);
     const rs_index_header *header = index->header;
     index->counters = section(index, RS_SECTION_COUNTERS, header->counter_count, sizeof *index->counters);
-    index->series = section(index, RS_SECTION_SERIES, header->series_count, sizeof *index->series);
+    index->series = section(index, RS_SECTION_SERIES, summary->series, sizeof *index->series);
     index->cells =
         section(index, RS_SECTION_CELLS, header->grid.dimensions ? summary->rank_count : 0, sizeof *index->cells);
     index->texts = section(index, RS_SECTION_TEXTS, 1, 1);

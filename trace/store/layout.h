@@ -98,7 +98,6 @@ typedef struct rs_index_header {
     rs_summary summary;
     rs_grid_shape grid; /* as the program declared it */
     uint32_t counter_count;
-    uint64_t series_count;
     rs_track_record abnormal;
     rs_section_record sections[RS_SECTIONS];
     uint64_t check; /* of all the bytes before it */
@@ -106,7 +105,7 @@ typedef struct rs_index_header {
 
 _Static_assert(sizeof(rs_directory_entry) == 64, "an entry is one cache line");
 _Static_assert(sizeof(rs_location_record) == 48 + 16 * RS_FIXED_TRACKS, "records have no padding");
-_Static_assert(sizeof(rs_summary) == 104 + 8 * RS_PROBLEM_COUNT, "the summary has no padding");
+_Static_assert(sizeof(rs_summary) == 112 + 8 * RS_PROBLEM_COUNT, "the summary has no padding");
 
 static inline uint64_t rs_first_digest(const rs_location_record *record, uint32_t location)
 {

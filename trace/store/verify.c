@@ -33,7 +33,7 @@ bool rs_index_verify(rs_index *index, rs_progress *progress, rs_error *error)
             check(rs_track_of_tiles(index, band, index->bands[band].lowest_level + level));
         rs_progress_advance(progress, 1);
     }
-    for (uint64_t series = 0; series < index->header->series_count; series++)
+    for (uint64_t series = 0; series < summary->series; series++)
         check(rs_track_of_samples(index, &index->series[series]));
     check(rs_track_of_abnormal(index));
     return rs_index_sound(index, error);

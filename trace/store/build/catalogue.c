@@ -85,7 +85,7 @@ static rs_section_record write_regions(rs_builder *builder, texts *names)
 static void write_counters(rs_builder *builder, texts *names, rs_index_header *header)
 {
     size_t count = builder->definitions.counters.count;
-    rs_series_record *series = rs_sampling_conclude(builder, &header->series_count);
+    rs_series_record *series = rs_sampling_conclude(builder, &header->summary.series);
     rs_counter_record *records = RS_NEW(rs_counter_record, count);
     for (size_t number = 0; number < count; number++) {
         const rs_counter_definition *counter = &builder->definitions.counters.items[number];
@@ -94,7 +94,8 @@ static void write_counters(rs_builder *builder, texts *names, rs_index_header *h
     }
     header->counter_count = (uint32_t)count;
     header->sections[RS_SECTION_COUNTERS] = write_section(&builder->file, records, count * sizeof *records);
-    header->sections[RS_SECTION_SERIES] = write_section(&builder->file, series, header->series_count * sizeof *series);
+    header->sections[RS_SECTION_SERIES] =
+        write_section(&builder->file, series, header->summary.series * sizeof *series);
     free(records);
     free(series);
 }

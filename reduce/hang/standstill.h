@@ -1,0 +1,25 @@
+/* Where an unfinished run stands at its end: the MPI calls that never returned, whom each waits for, and the cycles. */
+#pragma once
+
+#include "reduce/table.h"
+#include "trace/store/index.h"
+
+typedef struct rs_unfinished_call {
+    uint32_t location;
+    uint32_t region;
+    rs_time since;
+    rs_rank_list waits_for; /* rising; cut short where all lists together would be too long */
+    size_t awaited;         /* how many ranks it waits for, named or not */
+    uint32_t cycle;         /* counted from 1 in order of lowest rank, or 0 */
+    const char *reason;
+} rs_unfinished_call;
+
+typedef struct rs_standstill {
+    RS_ARRAY(rs_unfinished_call) calls; /* by location */
+    bool *waited_for;                   /* for each rank; null if there are no calls */
+    rs_arena memory;
+} rs_standstill;
+
+/* Empty for a run that finished. The cost follows the ranks and what was pending, not the events. */
+rs_standstill rs_standstill_find(rs_index *index);
+void rs_standstill_release(rs_standstill *standstill);

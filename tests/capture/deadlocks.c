@@ -1,0 +1,79 @@
+/* Scenarios in which four ranks never finish, each for another reason. */
+#include <unistd.h>
+
+#include "tests/capture/scenario.h"
+
+enum { RANKS = 4, LARGE = 1 << 20, TAG = 5 };
+
+static const char large_message[LARGE];
+
+static void both_receive(int rank)
+{
+    receive_tag(rank ^ 1, TAG, WORLD);
+}
+
+static void all_send(int rank)
+{
+    MPI_Send(large_message, LARGE, MPI_BYTE, (rank + 1) % RANKS, TAG, WORLD);
+}
+
+static void barrier_against_receive(int rank)
+{
+    if (rank == 2)
+        receive_tag(0, TAG, WORLD);
+    MPI_Barrier(WORLD);
+}
+
+/* Of rank 0's requests only the receive from rank 2 is never met. Rank 3 never takes the small message. */
+static void waits_for_all(int rank)
+{
+    static char incoming[LARGE];
+    char small[2][ROOM];
+    MPI_Request requests[4];
+    if (rank == 0) {
+        MPI_Irecv(small[0], ROOM, MPI_BYTE, 1, MPI_ANY_TAG, WORLD, &requests[0]);
+        MPI_Irecv(small[1], ROOM, MPI_BYTE, 2, TAG, WORLD, &requests[1]);
+        MPI_Isend(large_message, LARGE, MPI_BYTE, 1, TAG, WORLD, &requests[2]);
+        MPI_Isend(outgoing, TAG, MPI_BYTE, 3, TAG, WORLD, &requests[3]);
+        MPI_Status statuses[4];
+        MPI_Waitall(4, requests, statuses);
+    } else if (rank == 1) {
+        MPI_Irecv(incoming, LARGE, MPI_BYTE, MPI_ANY_SOURCE, TAG, WORLD, &requests[0]);
+        send_tag(0, TAG, WORLD);
+    }
+    if (rank != 3)
+        receive_tag(0, TAG + 1, WORLD);
+}
+
+static void in_halves(int rank)
+{
+    MPI_Comm half;
+    MPI_Comm_split(WORLD, rank % 2, rank, &half);
+    if (rank == 0)
+        MPI_Barrier(half);
+    else if (rank == 1)
+        MPI_Probe(MPI_ANY_SOURCE, TAG, half, MPI_STATUS_IGNORE);
+    else
+        receive_tag(rank - 2, TAG, WORLD);
+}
+
+/* Rank 1 would be freed by rank 3, and then free rank 2: no cycle. */
+static void one_computes(int rank)
+{
+    char value = 0;
+    if (rank == 0)
+        MPI_Bcast(&value, 1, MPI_BYTE, 3, WORLD);
+    else if (rank < 3)
+        receive_tag(rank == 1 ? MPI_ANY_SOURCE : 1, TAG, WORLD);
+    pause();
+}
+
+const scenario deadlock_scenarios[] = {
+    {"both-receive", both_receive},
+    {"all-send", all_send},
+    {"barrier-against-receive", barrier_against_receive},
+    {"waits-for-all", waits_for_all},
+    {"in-halves", in_halves},
+    {"one-computes", one_computes},
+    {0},
+};

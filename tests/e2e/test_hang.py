@@ -1,0 +1,68 @@
+"""`reduce hang` on real MPI programs that never finish. They are in tests/capture/deadlocks.c."""
+import json
+import subprocess
+import time
+
+import pytest
+
+# For each rank: its call, whom that waits for, and its cycle.
+STANDSTILLS = {
+    "both-receive": [("MPI_Recv", [1], 1), ("MPI_Recv", [0], 1), ("MPI_Recv", [3], 2), ("MPI_Recv", [2], 2)],
+    "all-send": [("MPI_Send", [1], 1), ("MPI_Send", [2], 1), ("MPI_Send", [3], 1), ("MPI_Send", [0], 1)],
+    "barrier-against-receive": [("MPI_Barrier", [2], 1), ("MPI_Barrier", [2], 0), ("MPI_Recv", [0], 1),
+                                ("MPI_Barrier", [2], 0)],
+    "waits-for-all": [("MPI_Waitall", [2], 1), ("MPI_Recv", [0], 0), ("MPI_Recv", [0], 1),
+                      ("MPI_Finalize", [0, 1, 2], 0)],
+    "in-halves": [("MPI_Barrier", [2], 1), ("MPI_Probe", [3], 2), ("MPI_Recv", [0], 1), ("MPI_Recv", [1], 2)],
+    "one-computes": [("MPI_Bcast", [3], 0), ("MPI_Recv", [0, 2, 3], 0), ("MPI_Recv", [1], 0), ("computation", [], 0)],
+}
+
+
+def outline(rows):
+    return [(row["region"], row["waits_for"], row["cycle"]) for row in rows]
+
+
+def recording(build, output, scenario, ranks):
+    return ["record", "--yield", "-o", output, "--", "mpiexec.mpich", "-n", str(ranks),
+            build / "tests/capture/scenarios", scenario]
+
+
+def watch(rankscape, output, expected):
+    """Reads the live recording until it shows this standstill, or for a long time."""
+    deadline = time.monotonic() + 30
+    while time.monotonic() < deadline:
+        done = rankscape("reduce", output, "hang", "--json", status=None)
+        if done.returncode == 0 and outline(json.loads(done.stdout)["rows"]) == expected:
+            return True
+        time.sleep(0.05)
+    return False
+
+
+@pytest.mark.parametrize("scenario", STANDSTILLS)
+def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_path, scenario):
+    output = tmp_path / "run.rks"
+    line = ["timeout", "--kill-after=5", "60", rankscape.path, *recording(build, output, scenario, 4)]
+    with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+                          env=rankscape.environment) as process:
+        try:
+            seen_live = watch(rankscape, output, STANDSTILLS[scenario])
+        finally:
+            process.terminate()
+    rows = rankscape.rows(output, "hang")
+    assert outline(rows) == STANDSTILLS[scenario] and seen_live
+    assert [row["rank"] for row in rows] == [0, 1, 2, 3]
+    assert all(row["reason"].startswith("outside MPI") == (row["region"] == "computation") for row in rows)
+    assert rankscape.rows(output, "hang", "--ranks", "2") == [rows[2]]
+
+
+@pytest.mark.parametrize("scenario, region, reason", [("killed", "computation", "outside MPI"),
+                                                      ("aborted", "MPI_Abort", "aborted the run")])
+def test_a_rank_that_died_is_named(rankscape, build, tmp_path, scenario, region, reason):
+    rankscape(*recording(build, tmp_path / "run.rks", scenario, 2), status=None)
+    dead, waiting = rankscape.rows(tmp_path / "run.rks", "hang")
+    assert outline([dead, waiting]) == [(region, [], 0), ("MPI_Recv", [0], 0)]
+    assert dead["reason"].startswith(reason)
+
+
+def test_a_finished_run_has_no_rows(rankscape, halo):
+    assert rankscape.rows(halo(4, 5)[0], "hang") == []
