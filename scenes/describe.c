@@ -6,6 +6,7 @@
 
 #include "scenes/blame.h"
 #include "scenes/canvas.h"
+#include "scenes/hangs.h"
 #include "scenes/ticks.h"
 
 bool rs_is_main_thread(const rs_source *source, uint32_t location)
@@ -253,10 +254,32 @@ static void describe_oddity(const rs_source *source, const rs_oddity *oddity, rs
         add_fact(description, "Repeats", "%s more like it on this rank", rs_label_count(oddity->repeats).text);
 }
 
+static void describe_hang(const rs_stage_parameters *trace, const rs_pick *pick, rs_description *description)
+{
+    const rs_answer *answer = rs_hangs_ask(trace);
+    rs_hang hang;
+    if (!answer || !rs_hangs_find(trace, answer, pick->rank, pick->rank, &hang))
+        return;
+    char title[2 * RS_DESCRIPTION_TEXT_SIZE];
+    snprintf(title, sizeof title, "Never returns: %s", hang.function);
+    rs_name_clean(description->title, sizeof description->title, title);
+    add_location(description, "Rank", trace->source, hang.location);
+    add_node(description, trace->source, hang.location);
+    add_instant(description, "Start", hang.time.from);
+    if (hang.waits_for->count > 0)
+        add_fact(description, "Waits for", "rank%s %s", rs_plural(hang.waits_for->count),
+                 rs_label_ranks(hang.waits_for).text);
+    add_fact(description, "Because", "%s", hang.reason);
+    if (hang.cycle > 0)
+        add_fact(description, "Deadlock", "on cycle %u", hang.cycle);
+}
+
 static rs_color color_of_kind(const rs_palette *palette, rs_pick_kind kind)
 {
     if (kind == RS_PICK_MESSAGE || kind == RS_PICK_BUNDLE)
         return palette->message;
+    if (kind == RS_PICK_HANG)
+        return palette->states[RS_STATE_WAITING];
     return kind == RS_PICK_ODDITY ? palette->abnormal : palette->muted;
 }
 
@@ -274,5 +297,7 @@ rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palet
         describe_bundle(trace->ranks, pick, &description);
     else if (pick->kind == RS_PICK_ODDITY)
         describe_oddity(trace->source, &pick->oddity, &description);
+    else if (pick->kind == RS_PICK_HANG)
+        describe_hang(trace, pick, &description);
     return description;
 }

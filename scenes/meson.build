@@ -1,9 +1,9 @@
 scenes_needs = [reduce_dep, dependency('cglm', include_type: 'system')]
 scenes_library = static_library('scenes',
   files('blame.c', 'canvas.c', 'caption.c', 'describe.c', 'mosaic.c', 'orbit.c', 'palette.c', 'pins.c', 'scene.c',
-    'stage.c', 'ticks.c', 'view.c'),
+    'hangs.c', 'stage.c', 'ticks.c', 'view.c'),
   files('terrain/axes.c', 'terrain/land.c', 'terrain/marks.c', 'terrain/mouse.c', 'terrain/terrain.c'),
   files('timeline/abnormal.c', 'timeline/arrows.c', 'timeline/axes.c', 'timeline/bundles.c', 'timeline/grids.c',
-    'timeline/layout.c', 'timeline/margin.c', 'timeline/mouse.c', 'timeline/states.c', 'timeline/timeline.c'),
+    'timeline/hangs.c', 'timeline/layout.c', 'timeline/margin.c', 'timeline/mouse.c', 'timeline/states.c', 'timeline/timeline.c'),
   c_args: strict, dependencies: scenes_needs)
 scenes_dep = declare_dependency(link_with: scenes_library, dependencies: scenes_needs)

@@ -11,6 +11,7 @@ typedef enum rs_pick_kind {
     RS_PICK_MESSAGE, /* message, sent by rank */
     RS_PICK_BUNDLE,  /* bundle, whose first sender is rank */
     RS_PICK_ODDITY,  /* oddity, which takes up window on location, of rank */
+    RS_PICK_HANG,    /* the call that never returned on location, of rank; window runs to the trace's end */
 } rs_pick_kind;
 
 /* The identity of a thing in the trace, which means the same in every scene. */

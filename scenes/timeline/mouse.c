@@ -87,6 +87,16 @@ static uint32_t blamed_rank_at(const rs_timeline *timeline, float y)
     return rank_at(timeline, y);
 }
 
+static const rs_hang_bar *hang_at(const rs_timeline *timeline, float x, float y)
+{
+    for (size_t index = 0; index < timeline->hangs.count; index++) {
+        rs_box box = timeline->hangs.items[index].box;
+        if (x >= box.left && x < box.right && y >= box.top && y < box.bottom)
+            return &timeline->hangs.items[index];
+    }
+    return NULL;
+}
+
 static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)
 {
     const rs_pin *pin = rs_pins_at(&timeline->pins, x, y);
@@ -102,6 +112,9 @@ static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)
                          .location = arrow->message.sender,
                          .time = arrow->message.sent,
                          .message = arrow->message};
+    const rs_hang_bar *hang = hang_at(timeline, x, y);
+    if (hang)
+        return (rs_pick){RS_PICK_HANG, hang->rank, hang->location, RS_NONE, hang->time.from, hang->time};
     const rs_lane *lane = rs_layout_lane_at(&timeline->layout, y);
     uint32_t rank = rank_at(timeline, y);
     return (rs_pick){

@@ -62,6 +62,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     timeline->trace = *shot->trace;
     rs_layout_make(&timeline->layout, shot, area);
     rs_timeline_draw_states(timeline, shot);
+    rs_timeline_draw_hangs(timeline, shot);
     rs_timeline_draw_arrows(timeline, shot);
     rs_timeline_draw_blame(timeline, shot);
     mark(timeline, shot, &shot->frame->hover, RS_PICK_HOVERED);
@@ -76,6 +77,7 @@ static void release(void *state)
     rs_layout_release(&timeline->layout);
     RS_ARRAY_RELEASE(timeline->arrows);
     RS_ARRAY_RELEASE(timeline->strands);
+    RS_ARRAY_RELEASE(timeline->hangs);
     RS_ARRAY_RELEASE(timeline->bars);
 }
 

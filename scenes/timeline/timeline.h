@@ -30,17 +30,27 @@ typedef struct rs_blame_bar {
     rs_box box;
 } rs_blame_bar;
 
+/* A call that never returned. */
+typedef struct rs_hang_bar {
+    rs_box box;
+    uint32_t rank;
+    uint32_t location;
+    rs_window time;
+} rs_hang_bar;
+
 typedef struct rs_timeline {
     rs_stage_parameters trace;
     rs_layout layout;
     RS_ARRAY(rs_arrow) arrows;
     RS_ARRAY(rs_strand) strands;
     rs_pins pins;
+    RS_ARRAY(rs_hang_bar) hangs;
     RS_ARRAY(rs_blame_bar) bars; /* the longest first */
 } rs_timeline;
 
 /* Each draws its part, in this order. */
 void rs_timeline_draw_states(rs_timeline *timeline, const rs_shot *shot);
+void rs_timeline_draw_hangs(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_abnormal(rs_timeline *timeline, const rs_shot *shot);

@@ -16,10 +16,16 @@ const rs_ruler even_ruler = {measure};
 void fixture_open(fixture *self, const rs_scene *scene, const char *words)
 {
     halo run = halo_open(words);
-    *self = (fixture){.source = run.source, .ranks = run.ranks, .frame = {.width = 1280, .height = 720}};
+    fixture_show(self, scene, run.source, run.work);
+}
+
+void fixture_show(fixture *self, const rs_scene *scene, rs_source *source, rs_window window)
+{
+    rs_rank_set ranks = rs_rank_set_all(rs_source_summary(source)->rank_count);
+    *self = (fixture){.source = source, .ranks = ranks, .frame = {.width = 1280, .height = 720}};
     self->asker = rs_asker_create(&(rs_asker_parameters){.source = self->source, .blocking = true});
     self->stage = rs_stage_create(&(rs_stage_parameters){self->source, &self->ranks, self->asker, even_ruler});
-    self->view = rs_view_of(scene, run.work, run.ranks.count);
+    self->view = rs_view_of(scene, window, ranks.count);
     fixture_build(self);
 }
 

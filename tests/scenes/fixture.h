@@ -15,6 +15,9 @@ typedef struct fixture {
 
 /* `words` are the tool's after the folder: "16 40 slow=3:50". Builds a first picture of 1280x720. */
 void fixture_open(fixture *self, const rs_scene *scene, const char *words);
+
+/* The same on any trace. It takes over the source. */
+void fixture_show(fixture *self, const rs_scene *scene, rs_source *source, rs_window window);
 void fixture_close(fixture *self);
 
 void fixture_build(fixture *self);

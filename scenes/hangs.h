@@ -1,0 +1,21 @@
+/* The MPI calls that never returned, which scenes draw as lasting to the trace's end. */
+#pragma once
+
+#include "scenes/scene.h"
+
+typedef struct rs_hang {
+    uint32_t rank;
+    uint32_t location;
+    rs_window time;
+    const char *function; /* these three last as long as the answer */
+    const char *reason;
+    const rs_rank_list *waits_for;
+    uint32_t cycle;
+} rs_hang;
+
+/* Null for a run that finished, and until the asker has it. It does not change with the view. */
+const rs_answer *rs_hangs_ask(const rs_stage_parameters *trace);
+
+/* That of the lowest rank from `first` to `last`. False if none of them has one. */
+bool rs_hangs_find(const rs_stage_parameters *trace, const rs_answer *answer, uint32_t first, uint32_t last,
+                   rs_hang *hang);

@@ -1,0 +1,69 @@
+/* The timeline's bars for calls that never returned: faint up to the trace's end, and solid at it. */
+#include "scenes/hangs.h"
+
+#include <math.h>
+
+#include "scenes/timeline/timeline.h"
+
+/* In points. The last call of a deadlock begins at the very end, so only its cap shows. */
+static const float CAP_WIDTH = 5;
+static const float NAME_INSET = 6;
+
+static const float BAR_OPACITY = 0.38F;
+
+static void write_name(rs_canvas *canvas, const rs_hang *hang, rs_box bar)
+{
+    char name[2 * RS_DESCRIPTION_TEXT_SIZE];
+    size_t peers = hang->waits_for->count;
+    snprintf(name, sizeof name, "%s never returns%s%s", hang->function,
+             peers == 0   ? ""
+             : peers == 1 ? ": waits for rank "
+                          : ": waits for ranks ",
+             rs_label_ranks(hang->waits_for).text);
+    float inset = rs_canvas_pixels(canvas, NAME_INSET);
+    const char *fitted =
+        rs_canvas_fit(canvas, name, rs_canvas_type(canvas, RS_TYPE_SMALL), bar.right - bar.left - 2 * inset);
+    rs_canvas_write(canvas, fitted, (rs_point){bar.left + inset, (bar.top + bar.bottom) / 2}, 0, RS_TYPE_SMALL,
+                    canvas->palette->text);
+}
+
+static void draw_hang(rs_timeline *timeline, const rs_shot *shot, const rs_hang *hang, rs_box bar)
+{
+    const rs_layout *layout = &timeline->layout;
+    rs_canvas *canvas = shot->canvas;
+    rs_window view = shot->view->window;
+    if (hang->time.from > view.to || hang->time.to < view.from)
+        return;
+    bar.left = (float)RS_CLAMP(round(rs_layout_x(layout, hang->time.from)), layout->plot.left, layout->plot.right);
+    bar.right = (float)RS_CLAMP(round(rs_layout_x(layout, hang->time.to)), layout->plot.left, layout->plot.right);
+    rs_box cap = bar;
+    cap.left = bar.right - (hang->time.to <= view.to ? rs_canvas_pixels(canvas, CAP_WIDTH) : 0);
+    rs_color color = rs_palette_state(canvas->palette, shot->view->hidden, RS_STATE_WAITING, 0);
+    rs_canvas_box(canvas, bar, rs_color_faded(color, BAR_OPACITY));
+    rs_canvas_box(canvas, cap, color);
+    if (rs_layout_roomy(layout))
+        write_name(canvas, hang, bar);
+    bar.left = fminf(bar.left, cap.left);
+    RS_ARRAY_PUSH(timeline->hangs, (rs_hang_bar){bar, hang->rank, hang->location, hang->time});
+}
+
+void rs_timeline_draw_hangs(rs_timeline *timeline, const rs_shot *shot)
+{
+    const rs_layout *layout = &timeline->layout;
+    const rs_rank_set *ranks = shot->trace->ranks;
+    const rs_answer *answer = rs_hangs_ask(shot->trace);
+    timeline->hangs.count = 0;
+    if (!answer)
+        return;
+    rs_canvas_group(shot->canvas, "hangs", RS_LAYER_SCREEN, layout->plot);
+    uint32_t ranks_a_bar = (uint32_t)ceilf(1 / layout->pitch);
+    uint32_t end = layout->shown.first + layout->shown.count;
+    for (uint32_t first = layout->shown.first; first < end; first += ranks_a_bar) {
+        uint32_t last = RS_MIN(first + ranks_a_bar, end) - 1;
+        rs_box bar = rs_layout_row(layout, first);
+        bar.bottom = rs_layout_row(layout, last).bottom;
+        rs_hang hang;
+        if (rs_hangs_find(shot->trace, answer, rs_rank_set_at(ranks, first), rs_rank_set_at(ranks, last), &hang))
+            draw_hang(timeline, shot, &hang, bar);
+    }
+}

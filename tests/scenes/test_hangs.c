@@ -1,0 +1,33 @@
+/* Calls that never returned, in the timeline. */
+#include <criterion/criterion.h>
+
+#include "tests/scenes/fixture.h"
+#include "tests/support/script.h"
+
+Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
+{
+    script run = script_begin(2);
+    for (uint32_t rank = 0; rank < 2; rank++) {
+        rs_time since = (1 + 9 * rank) * RS_MILLISECOND;
+        script_event(&run, rank, 0, (rs_event){.kind = RS_EVENT_OTHER});
+        script_enter(&run, rank, since, "MPI_Recv");
+        script_event(&run, rank, since, (rs_event){.kind = RS_EVENT_EXPECT, .peer = 1 - rank, .tag = 4});
+    }
+    script_open(&run, NULL);
+    fixture self;
+    fixture_show(&self, &rs_scene_timeline, run.source, (rs_window){0, 10 * RS_MILLISECOND});
+    run.source = NULL;
+
+    const rs_text *name = fixture_text(&self, "hangs", "MPI_Recv never returns: waits for rank 1");
+    cr_assert(name);
+    rs_pick pick = rs_stage_pick(self.stage, name->anchor.x + 500, name->anchor.y);
+    cr_assert(pick.kind == RS_PICK_HANG && pick.rank == 0);
+    cr_expect(pick.window.from == RS_MILLISECOND && pick.window.to == 10 * RS_MILLISECOND);
+    rs_description description = fixture_describe(&self, pick);
+    cr_expect_str_eq(description.title, "Never returns: MPI_Recv");
+    cr_expect_str_eq(fact_of(&description, "Waits for"), "rank 1");
+    cr_expect_str_eq(fact_of(&description, "Because"), "rank 1 sent no message with tag 4");
+    cr_expect_str_eq(fact_of(&description, "Deadlock"), "on cycle 1");
+    fixture_close(&self);
+    script_release(&run);
+}
