@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* A total may be reset now and then. One that falls more often than this is none. */
+/* A total may be reset now and then. One that falls this often, or never rises, says more as a level. */
 enum { RISES_A_RESET = 8 };
 
 typedef struct open_series {
@@ -91,14 +91,14 @@ static int compare_series(const void *left, const void *right)
 
 static void find_false_totals(rs_definitions *definitions, const rs_written_series *series, size_t count)
 {
-    int64_t *excess_falls = RS_NEW(int64_t, definitions->counters.count);
+    int64_t *spare_rises = RS_NEW(int64_t, definitions->counters.count);
     for (size_t index = 0; index < count; index++)
-        excess_falls[series[index].record.counter] +=
-            (int64_t)(series[index].falls * RISES_A_RESET - series[index].rises);
+        spare_rises[series[index].record.counter] +=
+            (int64_t)(series[index].rises - series[index].falls * RISES_A_RESET);
     for (size_t counter = 0; counter < definitions->counters.count; counter++)
-        if (excess_falls[counter] > 0)
+        if (definitions->counters.items[counter].kind == RS_COUNTER_TOTAL && spare_rises[counter] <= 0)
             definitions->counters.items[counter].kind = RS_COUNTER_LEVEL;
-    free(excess_falls);
+    free(spare_rises);
 }
 
 rs_series_record *rs_sampling_conclude(rs_builder *builder, uint64_t *count)

@@ -15,5 +15,6 @@ void rs_sampling_end(rs_sampling *sampling, rs_worker *worker, uint32_t location
 void rs_sampling_release(rs_sampling *sampling);
 
 /* Once all locations are read: every worker's series, in the catalogue's order. Release with free(). A counter that is
- * declared as a total and often falls, as sensors read through PAPI are, becomes a level in the definitions. */
+ * declared as a total and often falls or never rises, as sensors read through PAPI are, becomes a level in the
+ * definitions. */
 rs_series_record *rs_sampling_conclude(rs_builder *builder, uint64_t *count);
