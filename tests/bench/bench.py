@@ -5,13 +5,15 @@ import tempfile
 from pathlib import Path
 
 import capture
+import diagnosis
 import frames
 import huge
 import indexing
 from harness import BUILD, Bench
 
-PARTS = {"indexing": indexing.measure, "frames": frames.measure, "capture": capture.measure, "huge": huge.measure}
-USUAL = ["indexing", "frames", "capture"]
+PARTS = {"indexing": indexing.measure, "diagnosis": diagnosis.measure, "frames": frames.measure,
+         "capture": capture.measure, "huge": huge.measure}
+USUAL = ["indexing", "diagnosis", "frames", "capture"]
 
 
 def main() -> int:

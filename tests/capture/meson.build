@@ -6,6 +6,7 @@ if have_mpi
   scenario_needs = [mpi_dep, dependency('threads')]
   executable('scenarios', scenario_sources, dependencies: scenario_needs, kwargs: guest)
   shared_module('scenarios', scenario_sources, dependencies: scenario_needs, kwargs: guest)
+  executable('staged_waits', 'staged_waits.c', dependencies: scenario_needs, kwargs: guest)
   executable('late_loader', 'late_loader.c', dependencies: cc.find_library('dl', required: false), kwargs: guest)
   executable('call_loops', '../tools/call_loops.c', dependencies: mpi_dep, kwargs: guest)
   foreign_mpi = shared_library('foreign_mpi', 'foreign_mpi.c', kwargs: guest)

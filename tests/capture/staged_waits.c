@@ -1,0 +1,151 @@
+/* Stages one kind of wait on up to four ranks. Rank 1 is always the one at fault, and it sleeps, so few cores will do. */
+#include <mpi.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { CULPRIT = 1, ROUNDS = 3, DELAY_US = 80000, LARGE_BYTES = 1 << 20 };
+
+static char large[LARGE_BYTES];
+
+static void dawdle(int rank)
+{
+    if (rank == CULPRIT)
+        usleep(DELAY_US);
+}
+
+static void late_sender(int rank)
+{
+    dawdle(rank);
+    if (rank == CULPRIT)
+        MPI_Send(large, 1, MPI_CHAR, 0, 0, MPI_COMM_WORLD);
+    else if (rank == 0)
+        MPI_Recv(large, 1, MPI_CHAR, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+static void late_receiver(int rank)
+{
+    dawdle(rank);
+    if (rank == CULPRIT)
+        MPI_Recv(large, LARGE_BYTES, MPI_CHAR, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    else if (rank == 0)
+        MPI_Ssend(large, LARGE_BYTES, MPI_CHAR, CULPRIT, 0, MPI_COMM_WORLD);
+}
+
+static void late_nonblocking_sender(int rank)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    dawdle(rank);
+    if (rank == CULPRIT)
+        MPI_Isend(large, 1, MPI_CHAR, 0, 0, MPI_COMM_WORLD, &request);
+    else if (rank == 0)
+        MPI_Irecv(large, 1, MPI_CHAR, CULPRIT, 0, MPI_COMM_WORLD, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void late_for_probe(int rank)
+{
+    if (rank == 0)
+        MPI_Probe(CULPRIT, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    late_sender(rank);
+}
+
+static void *receive_as_thread(void *unused)
+{
+    late_sender(0);
+    return NULL;
+}
+
+static void late_for_thread(int rank)
+{
+    pthread_t thread;
+    if (rank != 0)
+        late_sender(rank);
+    else if (pthread_create(&thread, NULL, receive_as_thread, NULL) == 0)
+        pthread_join(thread, NULL);
+}
+
+/* From rank 1 through 2 and 3 to 0. */
+static void relay(int rank)
+{
+    dawdle(rank);
+    if (rank != CULPRIT)
+        MPI_Recv(large, 1, MPI_CHAR, (rank + 3) % 4, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (rank != 0)
+        MPI_Send(large, 1, MPI_CHAR, (rank + 1) % 4, 0, MPI_COMM_WORLD);
+}
+
+static void barrier(int rank)
+{
+    dawdle(rank);
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void broadcast(int rank)
+{
+    dawdle(rank);
+    MPI_Bcast(large, 1, MPI_CHAR, CULPRIT, MPI_COMM_WORLD);
+}
+
+static void reduce(int rank)
+{
+    int sum;
+    dawdle(rank);
+    MPI_Reduce(&rank, &sum, 1, MPI_INT, MPI_SUM, 0, MPI_COMM_WORLD);
+}
+
+static void scan(int rank)
+{
+    int sum;
+    dawdle(rank);
+    MPI_Scan(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+}
+
+static void nonblocking_allreduce(int rank)
+{
+    int sum;
+    MPI_Request request;
+    dawdle(rank);
+    MPI_Iallreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void odd_ranks_barrier(int rank)
+{
+    static MPI_Comm half = MPI_COMM_NULL;
+    if (half == MPI_COMM_NULL)
+        MPI_Comm_split(MPI_COMM_WORLD, rank % 2, -rank, &half);
+    dawdle(rank);
+    MPI_Barrier(half);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        void (*round)(int rank);
+    } stages[] = {
+        {"sender", late_sender},
+        {"receiver", late_receiver},
+        {"isend", late_nonblocking_sender},
+        {"probe", late_for_probe},
+        {"thread", late_for_thread},
+        {"relay", relay},
+        {"barrier", barrier},
+        {"broadcast", broadcast},
+        {"reduce", reduce},
+        {"scan", scan},
+        {"iallreduce", nonblocking_allreduce},
+        {"half", odd_ranks_barrier},
+    };
+    int provided;
+    int rank;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (size_t stage = 0; argc == 2 && stage < sizeof stages / sizeof *stages; stage++)
+        for (int round = 0; round < ROUNDS && strcmp(stages[stage].name, argv[1]) == 0; round++)
+            stages[stage].round(rank);
+    MPI_Finalize();
+    return 0;
+}

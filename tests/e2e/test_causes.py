@@ -1,0 +1,159 @@
+"""Who is to blame: causes, the critical path, logical steps and findings, on traces with planted faults."""
+import pytest
+
+WORK = "--from", "init", "--to", "finalize"
+WAIT_COLUMNS = "late_sender_s", "late_receiver_s", "collective_s"
+
+
+@pytest.fixture
+def synth(rankscape, tmp_path):
+    def make(pattern, *options, ranks=16):
+        path = tmp_path / "run.rks"
+        rankscape("synth", pattern, "--ranks", ranks, "--iterations", 60, *options, "-o", path)
+        return path
+
+    return make
+
+
+def culprit(row):
+    return row["rank"], row["region"]
+
+
+def findings(rankscape, trace):
+    return rankscape.rows(trace, "findings", *WORK)
+
+
+@pytest.mark.parametrize("ranks, iterations, slow, percent", [(2, 50, 1, 50), (4, 1, 0, 50), (7, 40, 6, 20),
+                                                              (40, 300, 3, 5), (16, 50, 3, 1000), (400, 10, 77, 30)])
+def test_the_slow_rank_heads_every_table(rankscape, halo, ranks, iterations, slow, percent):
+    trace, answers = halo(ranks, iterations, f"slow={slow}:{percent}")
+    causes = rankscape.rows(trace, "causes")
+    path = rankscape.rows(trace, "critical-path")
+    assert culprit(causes[0]) == culprit(path[0]) == (slow, "compute")
+    waiting = sum(row["late_sender_s"] + row["collective_s"] for row in answers["by_rank"])
+    assert sum(row["caused_s"] for row in causes) == pytest.approx(waiting, abs=1e-9 * len(causes))
+    assert sum(row["time_s"] for row in path) == pytest.approx(answers["duration_s"], abs=1e-12)
+
+    [finding] = findings(rankscape, trace)
+    assert (finding["kind"], finding["ranks"], finding["region"]) == ("load-imbalance", [slow], "compute")
+    assert finding["cost_s"] == pytest.approx(causes[0]["caused_s"], rel=0.01)
+
+
+def test_a_finding_says_how_much_longer(rankscape, halo):
+    trace, answers = halo(16, 100, "slow=5:50")
+    times = sorted(row["compute_s"] for row in answers["by_rank"])
+    longer = 100 * (times[-1] / times[7] - 1)
+    assert findings(rankscape, trace)[0]["text"].startswith(
+        f"Rank 5 computes {longer:.0f}% longer than the median in `compute`. The other ranks wait ")
+
+
+@pytest.mark.parametrize("ranks, iterations", [(1, 20), (2, 1), (2, 300), (3, 5), (5, 2), (64, 100), (400, 3)])
+def test_a_healthy_run_has_no_finding(rankscape, halo, ranks, iterations):
+    for seed in range(3):
+        assert findings(rankscape, halo(ranks, iterations, "slow=0:0", f"seed={seed}")[0]) == []
+
+
+@pytest.mark.parametrize("ranks, iterations, percent, move", [(40, 120, 50, 30), (40, 120, 50, 1), (2, 300, 20, 10),
+                                                              (16, 120, 50, 100), (8, 7, 250, 2), (200, 20, 250, 1)])
+def test_a_moving_imbalance_heads_the_findings(rankscape, halo, ranks, iterations, percent, move):
+    trace, _ = halo(ranks, iterations, f"slow=1:{percent}", f"move={move}")
+    [finding] = findings(rankscape, trace)
+    assert (finding["kind"], finding["region"]) == ("moving-imbalance", "compute")
+    assert set(finding["ranks"]) == {(1 + iteration // move) % ranks for iteration in range(iterations)}
+
+
+def test_who_was_slow_when(rankscape, halo):
+    trace, _ = halo(40, 120, "slow=1:50", "move=30")
+    assert [row["rank"] for row in rankscape.rows(trace, "causes", "--by", "time", "--bins", 8, *WORK)] == [
+        1, 1, 2, 2, 3, 3, 4, 4]
+    text = findings(rankscape, trace)[0]["text"]
+    assert text.index("rank 1 from 50 µs to 4.9") < text.index("rank 2 from 4.9") < text.index("rank 3 from 9.8")
+
+
+@pytest.mark.parametrize("slow, kinds", [("slow=0:0", ["outlier"]), ("slow=2:50", ["load-imbalance", "outlier"]),
+                                         ("slow=9:50", ["load-imbalance", "outlier"])])
+def test_a_spike_is_a_finding_of_its_own(rankscape, halo, slow, kinds):
+    found = findings(rankscape, halo(16, 100, slow, "spike=9:40:3000000")[0])
+    assert [finding["kind"] for finding in found] == kinds
+    assert (found[-1]["ranks"], found[-1]["region"]) == ([9], "compute")
+    assert found[-1]["cost_s"] == pytest.approx(16 * 0.003, rel=0.05)
+
+
+def test_a_delay_wave_is_charged_to_its_origin(rankscape, synth):
+    trace = synth("ring", "--delay", "5:10:20ms", ranks=32)
+    first = rankscape.rows(trace, "causes")[0]
+    assert culprit(first) == (5, "compute") and first["share"] > 0.95
+    assert first["direct_s"] == pytest.approx(0.02, rel=0.05)
+    assert first["propagated_s"] == pytest.approx(30 * 0.02, rel=0.05)
+
+    steps = rankscape.rows(trace, "logical")
+    origin = max(steps, key=lambda step: step["added_s"])
+    assert origin["rank"] == 5 and origin["added_s"] == pytest.approx(0.02, rel=0.05)
+    reached = [min(step["step"] for step in steps if step["rank"] == rank and step["lateness_s"] > 0.015)
+               for rank in range(5, 15)]
+    assert reached == sorted(set(reached))
+    assert all(step["added_s"] < 0.001 for step in steps if step["rank"] != 5)
+
+
+def test_ranks_that_run_alike_share_their_steps(rankscape, halo):
+    trace, _ = halo(6, 5)
+    steps = rankscape.rows(trace, "logical")
+    calls = (["MPI_Isend"] * 4 + ["MPI_Waitall", "MPI_Allreduce"]) * 5
+    for rank in range(6):
+        assert [(step["step"], step["region"]) for step in steps if step["rank"] == rank] == list(enumerate(calls, 1))
+    for step in steps:
+        earliest = min(other["time_s"] for other in steps if other["step"] == step["step"])
+        assert step["lateness_s"] == pytest.approx(step["time_s"] - earliest, abs=1e-12)
+
+
+@pytest.mark.parametrize("pattern, kinds", [("halo3d", []), ("ring", []), ("alltoall", []),
+                                            ("wavefront", ["serialisation"])])
+def test_patterns_without_a_planted_fault(rankscape, synth, pattern, kinds):
+    assert [finding["kind"] for finding in findings(rankscape, synth(pattern))] == kinds
+
+
+def test_ranks_and_filters_choose_rows(rankscape, halo):
+    trace, _ = halo(16, 100, "slow=5:50")
+    for module in "causes", "critical-path":
+        wanted = [row for row in rankscape.rows(trace, module) if row["rank"] in (5, 9) and row["region"] != "compute"]
+        assert wanted and rankscape.rows(trace, module, "--ranks", "5,9", "--filter", "region!=compute") == wanted
+
+
+def test_clocks_that_disagree_lose_nothing(rankscape, halo):
+    trace, _ = halo(9, 30, "skew=4:130000")
+    waiting = sum(row[column] for row in rankscape.rows(trace, "waits") for column in WAIT_COLUMNS)
+    assert sum(row["caused_s"] for row in rankscape.rows(trace, "causes")) == pytest.approx(waiting, rel=1e-4)
+    assert sum(row["share"] for row in rankscape.rows(trace, "critical-path")) == pytest.approx(1)
+
+
+def test_a_scratch_folder_that_is_missing_is_named(rankscape, halo, tmp_path):
+    message = rankscape.fails("reduce", halo(6, 5)[0], "causes", environment={"TMPDIR": str(tmp_path / "none")})
+    assert "none" in message and "TMPDIR" in message
+
+
+@pytest.mark.parametrize("stage, column, waiters, kind", [
+    ("sender", "late_sender_s", {0}, "late-sender"),
+    ("isend", "late_sender_s", {0}, "late-sender"),
+    ("probe", "late_sender_s", {0}, "late-sender"),
+    ("thread", "late_sender_s", {0}, "late-sender"),
+    ("relay", "late_sender_s", {0, 2, 3}, "late-sender"),
+    ("receiver", "late_receiver_s", {0}, "late-receiver"),
+    ("barrier", "collective_s", {0, 2, 3}, "load-imbalance"),
+    ("broadcast", "collective_s", {0, 2, 3}, "load-imbalance"),
+    ("iallreduce", "collective_s", {0, 2, 3}, "load-imbalance"),
+    ("reduce", "collective_s", {0}, "load-imbalance"),
+    ("scan", "collective_s", {2, 3}, "load-imbalance"),
+    ("half", "collective_s", {3}, "load-imbalance"),
+])
+def test_real_programs_that_stage_a_wait(rankscape, build, tmp_path, stage, column, waiters, kind):
+    """Rank 1 sleeps for 240 ms in all. What others wait for it is told from the machine's noise by half of that."""
+    trace = tmp_path / "run.rks"
+    # To others, a main thread that joins a waiting one would look like the cause.
+    ranks = 2 if stage == "thread" else 4
+    rankscape("record", "--yield", "-o", trace, "--", "mpiexec.mpich", "-n", ranks, build / "tests/capture/staged_waits",
+              stage, timeout=60)
+    waits = rankscape.rows(trace, "waits", "--filter", "region!=MPI_Finalize")
+    assert {(row["rank"], name) for row in waits for name in WAIT_COLUMNS if row[name] > 0.12} == {
+        (rank, column) for rank in waiters}
+    assert culprit(rankscape.rows(trace, "causes", *WORK)[0]) == (1, "computation")
+    assert (kind, 1) in [(finding["kind"], finding["ranks"][0]) for finding in findings(rankscape, trace)]
