@@ -68,9 +68,28 @@ rs_label rs_label_instant(rs_time time, rs_time scale, rs_time step)
     return label;
 }
 
+/* Most numbers are whole nanoseconds. These get the digits that "%g" would give, many times as quickly. */
+static bool label_nanoseconds(double seconds, rs_label *label)
+{
+    enum { DECIMALS = 9 };
+    if (!(seconds >= 1e-4 && seconds < 1e6))
+        return false;
+    rs_time time = llround(seconds * (double)RS_SECOND);
+    if (rs_seconds(time) != seconds)
+        return false;
+    int length = snprintf(label->text, sizeof label->text, "%" PRId64 ".%0*" PRId64, time / RS_SECOND, DECIMALS,
+                          time % RS_SECOND);
+    while (label->text[length - 1] == '0')
+        length--;
+    label->text[length - (label->text[length - 1] == '.')] = '\0';
+    return true;
+}
+
 rs_label rs_label_exact(double number)
 {
     rs_label label;
+    if (label_nanoseconds(number, &label))
+        return label;
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(label.text, sizeof label.text, "%.*g", digits, number);
         if (strtod(label.text, NULL) == number)

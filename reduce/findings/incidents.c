@@ -1,0 +1,108 @@
+/* Findings about single delays. */
+#include <math.h>
+
+#include "reduce/findings/words.h"
+#include "reduce/modules/modules.h"
+#include "reduce/pipeline.h"
+
+/* Of all rank time. */
+static const double OUTLIER_SHARE = 0.005;
+
+enum {
+    MOST_INCIDENTS = 16,
+    MOST_FINDINGS = 3,
+    /* Delays of a like size in more than one visit of this many are a pattern, which is an imbalance. */
+    RARE_DIVISOR = 10,
+    LIKE_FACTOR = 2,
+};
+
+static rs_time time_at(const rs_table *table, size_t row, const char *column)
+{
+    return llround(rs_table_get(table, row, column).number * RS_SECOND);
+}
+
+static bool is_rare(const rs_table *outliers, size_t row)
+{
+    int64_t visits = rs_table_get(outliers, row, "visits").integer;
+    rs_time excess = time_at(outliers, row, "excess_s");
+    int64_t like = 0;
+    for (size_t other = 0; other < outliers->row_count; other++) {
+        rs_time theirs = time_at(outliers, other, "excess_s");
+        like += theirs <= excess * LIKE_FACTOR && theirs * LIKE_FACTOR >= excess;
+    }
+    return visits > 1 && like <= RS_CLAMP(visits / RARE_DIVISOR, 1, MOST_INCIDENTS);
+}
+
+bool rs_choose_incidents(rs_diagnosis *diagnosis, rs_error *error)
+{
+    const rs_index *index = diagnosis->job->index;
+    rs_reduction job = *diagnosis->job;
+    rs_rank_set everyone = rs_rank_set_all(rs_index_summary(index)->rank_count);
+    job.ranks = &everyone;
+    rs_table outliers = {0};
+    bool done = rs_pipeline_gather(&rs_module_outliers, &job, "", &outliers, error);
+    for (size_t row = 0; done && row < RS_MIN(outliers.row_count, MOST_INCIDENTS); row++) {
+        rs_time start = time_at(&outliers, row, "start_s");
+        rs_incident incident = {
+            .location = index->ranks[rs_table_get(&outliers, row, "rank").integer].first_location +
+                        (uint32_t)rs_table_get(&outliers, row, "thread").integer,
+            .region = rs_region_named(index, rs_table_get(&outliers, row, "region").text),
+            .time = {start, start + time_at(&outliers, row, "duration_s")},
+            .excess = time_at(&outliers, row, "excess_s"),
+            .typical = time_at(&outliers, row, "typical_s"),
+        };
+        if (incident.region != RS_NONE && is_rare(&outliers, row))
+            RS_ARRAY_PUSH(diagnosis->evidence.incidents, incident);
+    }
+    rs_table_release(&outliers);
+    return done;
+}
+
+/* The waiting that it causes, and the delay itself where that is rank time. */
+static double cost_of(const rs_diagnosis *diagnosis, const rs_incident *incident)
+{
+    const rs_index *index = diagnosis->job->index;
+    uint32_t rank = index->locations[incident->location].rank;
+    bool counts = rs_rank_set_position(diagnosis->job->ranks, rank) != RS_NONE &&
+                  index->ranks[rank].first_location == incident->location;
+    rs_time within = rs_window_overlap(diagnosis->job->window, incident->time.from, incident->time.to);
+    return incident->caused + (counts ? (double)RS_MIN(incident->excess, within) : 0);
+}
+
+static void add_outlier(rs_diagnosis *diagnosis, const rs_incident *incident)
+{
+    uint32_t *rank = RS_ARENA_NEW(&diagnosis->arena, uint32_t, 1);
+    *rank = diagnosis->job->index->locations[incident->location].rank;
+    rs_finding finding = {
+        .kind = "outlier",
+        .ranks = {1, rank},
+        .region = incident->region,
+        .time = incident->time,
+        .show = rs_with_margin(diagnosis, incident->time, 2),
+        .cost = cost_of(diagnosis, incident),
+        .title = "One slow visit",
+        .advice = "Record again. If it comes back at the same place, look for I/O, allocation or a rare branch; if "
+                  "not, the machine was busy.",
+    };
+    finding.text = RS_WORDS(
+        diagnosis, "At %s, rank %u spends %s %s, where %s is typical. That costs %s.",
+        rs_label_time(incident->time.from).text, *rank, rs_label_time(incident->typical + incident->excess).text,
+        rs_words_place(diagnosis, incident->region), rs_label_time(incident->typical).text,
+        rs_words_cost(diagnosis, finding.cost, incident->caused > 0 ? " with the waiting for it" : ""));
+    RS_ARRAY_PUSH(diagnosis->findings, finding);
+}
+
+bool rs_find_outliers(rs_diagnosis *diagnosis, rs_error *error)
+{
+    const rs_incident *incidents = diagnosis->evidence.incidents.items;
+    size_t count = diagnosis->evidence.incidents.count;
+    for (size_t index = 0; index < count; index++) {
+        double cost = cost_of(diagnosis, &incidents[index]);
+        size_t costlier = 0;
+        for (size_t other = 0; other < count; other++)
+            costlier += cost_of(diagnosis, &incidents[other]) > cost;
+        if (cost >= OUTLIER_SHARE * diagnosis->rank_time && costlier < MOST_FINDINGS)
+            add_outlier(diagnosis, &incidents[index]);
+    }
+    return true;
+}
