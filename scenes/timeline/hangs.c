@@ -2,6 +2,7 @@
 #include "scenes/hangs.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "scenes/timeline/timeline.h"
 
