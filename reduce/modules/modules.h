@@ -20,6 +20,8 @@
     X(hang)           \
     X(counters)       \
     X(topology)       \
+    X(phases)         \
+    X(clusters)       \
     X(matrix)         \
     X(messages)       \
     X(counts)

@@ -11,9 +11,10 @@ enum {
     NEIGHBOURS_A_TWIN = 16, /* with more twins than one in so many, it is a habit */
 };
 
-/* The least excess as a share of the typical time, and the change over a neighbourhood that makes a trend. */
-static const double LEAST_SHARE_OF_AMPLE = 0.02;
-static const double LEAST_SHARE_OF_FEW = 0.05;
+/* The least excess as a share of the typical time; and with few neighbours, or all on one side. */
+static const double LEAST_SHARE = 0.03;
+static const double LEAST_SHARE_IN_DOUBT = 0.05;
+/* The change over the nearest neighbours that makes a trend. */
 static const double TREND_CHANGE = 0.15;
 
 typedef struct neighbourhood {
@@ -137,16 +138,20 @@ static const rs_stretch *reference_of(const neighbourhood *around)
     return reference;
 }
 
-/* Whether it is no peak, but one point of a slope on which the reference lies too. */
+/* Whether it is no peak, but a point on a slope or the shoulder of a higher peak. Between two levels it is a peak. */
 static bool is_on_slope(const neighbourhood *around, const rs_stretch *reference)
 {
     const rs_stretch *stretch = beside(around, 0);
-    const rs_stretch *above = beside(around, stretch - reference);
-    const rs_stretch *below = beside(around, 2 * (reference - stretch));
+    ptrdiff_t down = reference - stretch;
+    const rs_stretch *above = beside(around, -down);
+    const rs_stretch *below = beside(around, 2 * down);
+    const rs_stretch *further = beside(around, above ? -2 * down : 3 * down);
     rs_time steep = RS_MAX(RS_LEAST_EXCESS, (stretch->own - reference->own) / 3);
     if (!above)
-        return below && reference->own - below->own > steep;
-    return above->own > stretch->own && (!below || llabs(reference->own - below->own) > steep);
+        return below && further && reference->own - below->own > steep && llabs(below->own - further->own) > steep / 2;
+    if (above->own < stretch->own)
+        return false;
+    return !below || llabs(reference->own - below->own) > steep || !further || llabs(above->own - further->own) > steep;
 }
 
 static bool leaves_level(rs_suspect *suspect, const neighbourhood *around)
@@ -161,7 +166,7 @@ static bool leaves_level(rs_suspect *suspect, const neighbourhood *around)
     refer_to(suspect, reference);
     suspect->typical = typical_of_level(around, reference->own, RS_MIN(rise, reference->own) / 2);
     rs_time excess = rs_suspect_excess(suspect);
-    if ((double)excess < (ample ? LEAST_SHARE_OF_AMPLE : LEAST_SHARE_OF_FEW) * (double)suspect->typical)
+    if ((double)excess < (ample && !suspect->outermost ? LEAST_SHARE : LEAST_SHARE_IN_DOUBT) * (double)suspect->typical)
         return false;
     rs_time noise = ample ? noise_of(around) : 0;
     return excess / NOISE_FACTOR >= noise && !has_twins(around, 2 * noise);
@@ -182,5 +187,5 @@ bool rs_suspect_stands_out(rs_suspect *suspect, const rs_stretch *like, size_t c
         return leaves_level(suspect, &around);
     follow_trend(suspect, &around);
     rs_time excess = rs_suspect_excess(suspect);
-    return excess >= RS_LEAST_EXCESS && (double)excess >= LEAST_SHARE_OF_FEW * (double)suspect->typical;
+    return excess >= RS_LEAST_EXCESS && (double)excess >= LEAST_SHARE_IN_DOUBT * (double)suspect->typical;
 }
