@@ -19,7 +19,6 @@ from pytest import approx
 
 SLOW = (16, 40, "slow=5:80")
 BALANCED = (16, 40, "slow=0:0")
-TROUBLED = (16, 40, "slow=5:30", "spike=11:20:3000000")
 NO_OPENGL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"}
 
 
@@ -80,8 +79,9 @@ def test_the_screen_names_the_slow_rank(rankscape, halo):
         assert part in words_of(lines)
 
 
-def test_a_small_terminal_gets_the_costliest_and_a_count(rankscape, halo):
-    trace = halo(*TROUBLED)[0]
+def test_a_small_terminal_gets_the_costliest_and_a_count(rankscape, tmp_path):
+    trace = tmp_path / "troubled.rks"
+    rankscape("synth", "wavefront", "--ranks", 16, "--iterations", 30, "--slow", "5:50", "-o", trace)
     findings = rankscape.json("report", trace)["findings"]
     short, whole = on_terminal(rankscape, 50, 12, trace), on_terminal(rankscape, 50, 12, trace, "--all")
     assert max(map(len, short + whole)) <= 50
