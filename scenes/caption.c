@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "scenes/hangs.h"
 #include "scenes/pins.h"
 #include "scenes/ticks.h"
 
@@ -51,12 +52,21 @@ static void write_title(const rs_shot *shot, rs_box *area)
     area->top += rs_canvas_pixels(canvas, TITLE_POINTS);
 }
 
+static bool shows_hang(const rs_shot *shot)
+{
+    const rs_answer *answer = rs_hangs_ask(shot->trace);
+    rs_hang hang;
+    return answer && rs_hangs_find(shot->trace, answer, 0, RS_NONE, &hang) && hang.time.from <= shot->view->window.to;
+}
+
 static const char *verdict(const rs_shot *shot)
 {
     const rs_blame *blame = &shot->blame;
     rs_arena *texts = &shot->canvas->texts;
     if (!blame->answer)
         return "";
+    if (blame->waiting <= 0 && shows_hang(shot))
+        return "The trace ends with MPI calls that have not returned.";
     if (blame->communicating <= 0 && blame->caused <= 0)
         return "No time is spent in MPI here, so no rank waits for another.";
     if (blame->waiting <= 0 && blame->caused <= 0)

@@ -261,7 +261,7 @@ static void describe_hang(const rs_stage_parameters *trace, const rs_pick *pick,
     if (!answer || !rs_hangs_find(trace, answer, pick->rank, pick->rank, &hang))
         return;
     char title[2 * RS_DESCRIPTION_TEXT_SIZE];
-    snprintf(title, sizeof title, "Never returns: %s", hang.function);
+    snprintf(title, sizeof title, "Unfinished: %s", hang.function);
     rs_name_clean(description->title, sizeof description->title, title);
     add_location(description, "Rank", trace->source, hang.location);
     add_node(description, trace->source, hang.location);

@@ -118,7 +118,7 @@ static void await_receive(subject *self, const rs_need_row *need)
 {
     await_rank(self, need->peer);
     SAY(self, "rank %" PRId64 " %s for %s with %s", need->peer,
-        need->kind == RS_NEED_RECEIVE ? "posted no receive" : "never completed its receive",
+        need->kind == RS_NEED_RECEIVE ? "shows no receive" : "never completed its receive",
         rs_label_bytes((uint64_t)need->amount).text, label_tag(need->tag).text);
 }
 
@@ -218,7 +218,7 @@ static const char *reason_without_needs(const char *function)
 {
     if (strcmp(function, "MPI_Abort") == 0)
         return "aborted the run";
-    return "the trace shows nothing that this call lacks";
+    return "the trace does not show what it waits for";
 }
 
 void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t node, rs_arena *memory)

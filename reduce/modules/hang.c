@@ -32,6 +32,12 @@ static void add_row(const rs_reduction *job, const rs_unfinished_call *call, rs_
                             });
 }
 
+static bool is_poll(const char *function)
+{
+    return strncmp(function, "MPI_Test", strlen("MPI_Test")) == 0 || strcmp(function, "MPI_Iprobe") == 0 ||
+           strcmp(function, "MPI_Improbe") == 0;
+}
+
 /* What becomes of a rank that is waited for, and is in no MPI call itself. */
 static rs_unfinished_call describe_absence(rs_index *index, uint32_t location)
 {
@@ -53,6 +59,8 @@ static rs_unfinished_call describe_absence(rs_index *index, uint32_t location)
         if (!visit)
             break;
         rs_region region = rs_index_region(index, (uint32_t)visit->region);
+        if (rs_interval_end(&visit->interval) == absence.since && is_poll(region.name))
+            absence.reason = "outside MPI just after a poll: between two polls, computing, or crashed";
         if (strcmp(region.name, "MPI_Finalize") == 0)
             absence.reason = "outside MPI: it has finished";
         else if (region.activity == RS_ACTIVITY_COMPUTING && rs_interval_end(&visit->interval) == absence.since)

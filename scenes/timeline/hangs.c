@@ -10,22 +10,28 @@
 static const float CAP_WIDTH = 5;
 static const float NAME_INSET = 6;
 
+static const float TAG_INSETS = 4;
 static const float BAR_OPACITY = 0.38F;
 
 static void write_name(rs_canvas *canvas, const rs_hang *hang, rs_box bar)
 {
     char name[2 * RS_DESCRIPTION_TEXT_SIZE];
     size_t peers = hang->waits_for->count;
-    snprintf(name, sizeof name, "%s never returns%s%s", hang->function,
+    snprintf(name, sizeof name, "Unfinished %s%s%s", hang->function,
              peers == 0   ? ""
              : peers == 1 ? ": waits for rank "
                           : ": waits for ranks ",
              rs_label_ranks(hang->waits_for).text);
     float inset = rs_canvas_pixels(canvas, NAME_INSET);
-    const char *fitted =
-        rs_canvas_fit(canvas, name, rs_canvas_type(canvas, RS_TYPE_SMALL), bar.right - bar.left - 2 * inset);
-    rs_canvas_write(canvas, fitted, (rs_point){bar.left + inset, (bar.top + bar.bottom) / 2}, 0, RS_TYPE_SMALL,
-                    canvas->palette->text);
+    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    const char *safe = rs_canvas_fit(canvas, name, style, INFINITY);
+    float width = rs_canvas_measure(canvas, safe, style);
+    float middle = (bar.top + bar.bottom) / 2;
+    if (width + 2 * inset <= bar.right - bar.left)
+        rs_canvas_write(canvas, safe, (rs_point){bar.left + inset, middle}, 0, RS_TYPE_SMALL, canvas->palette->text);
+    else
+        rs_canvas_tag(canvas, safe, (rs_point){bar.right - width / 2 - TAG_INSETS * inset, middle},
+                      canvas->palette->surface);
 }
 
 static void draw_hang(rs_timeline *timeline, const rs_shot *shot, const rs_hang *hang, rs_box bar)

@@ -3,6 +3,7 @@ import re
 import subprocess
 from collections import defaultdict
 
+import numpy
 import pytest
 from conftest import ROOT
 from pytest import approx
@@ -48,16 +49,39 @@ def test_by_region_charges_what_accumulates(rankscape, sensors):
         ("balance", "store", 16), ("balance", "solve", -6)]
 
 
+@pytest.mark.parametrize("module", ["counters", "hang", "topology"])
+def test_an_index_built_by_any_number_of_threads_gives_the_same(rankscape, sensors, tmp_path, module):
+    one, three = (rankscape("reduce", sensors, module, "--json", "--threads", count, "--index", tmp_path / count).stdout
+                  for count in "13")
+    assert one == three
+
+
 def test_a_wrong_name_gets_a_suggestion(rankscape, sensors):
     done = rankscape("reduce", sensors, "counters", "--counter", "cycels", status=2)
     assert "Did you mean 'cycles'?" in done.stderr
 
 
-def test_papi_counters_grow_as_otf2_print_says(rankscape):
-    trace = ROOT.parent / "shared/traces/otf2/pipit-pingpong-papi/traces.otf2"
+def printed_sample(name):
+    trace = ROOT.parent / "shared/traces/otf2" / name / "traces.otf2"
     if not trace.exists():
         pytest.skip("the sample traces are not here")
-    printed = subprocess.run(["otf2-print", trace], check=True, capture_output=True, text=True).stdout
+    return trace, subprocess.run(["otf2-print", trace], check=True, capture_output=True, text=True).stdout
+
+
+def test_a_long_series_in_bins_follows_otf2_print(rankscape):
+    trace, printed = printed_sample("fastotf2-mi300")
+    name = "A2rocm_smi:::energy_count:device=0"
+    ticks = [int(tick) for tick in re.findall(r"^[A-Z_]+ +\d+ +(\d+)", printed, re.MULTILINE)]
+    samples = numpy.array(re.findall(rf'^METRIC +\d+ +(\d+) .*"{name}" <\d+>; UINT64; (\d+)', printed, re.MULTILINE),
+                          dtype=numpy.int64)
+    edges = numpy.linspace(0, max(ticks) - min(ticks), 8)
+    expected = numpy.diff(numpy.interp(edges, samples[:, 0] - min(ticks), samples[:, 1] - samples[0, 1]))
+    rows = rankscape.rows(trace, "counters", "--by", "time", "--bins", "7", "--counter", name)
+    assert [row["value"] for row in rows] == approx(expected[expected > 0], rel=1e-5)
+
+
+def test_papi_counters_grow_as_otf2_print_says(rankscape):
+    trace, printed = printed_sample("pipit-pingpong-papi")
     samples = defaultdict(list)
     for location, line in re.findall(r"^METRIC +(\d+)(.*)", printed, re.MULTILINE):
         for name, value in re.findall(r'"(\w+)" <\d+>; UINT64; (\d+)', line):

@@ -18,13 +18,13 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
     fixture_show(&self, &rs_scene_timeline, run.source, (rs_window){0, 10 * RS_MILLISECOND});
     run.source = NULL;
 
-    const rs_text *name = fixture_text(&self, "hangs", "MPI_Recv never returns: waits for rank 1");
-    cr_assert(name);
+    const rs_text *name = fixture_text(&self, "hangs", "Unfinished MPI_Recv: waits for rank 1");
+    cr_assert(name && fixture_text(&self, "hangs", "waits for rank 0"));
     rs_pick pick = rs_stage_pick(self.stage, name->anchor.x + 500, name->anchor.y);
     cr_assert(pick.kind == RS_PICK_HANG && pick.rank == 0);
     cr_expect(pick.window.from == RS_MILLISECOND && pick.window.to == 10 * RS_MILLISECOND);
     rs_description description = fixture_describe(&self, pick);
-    cr_expect_str_eq(description.title, "Never returns: MPI_Recv");
+    cr_expect_str_eq(description.title, "Unfinished: MPI_Recv");
     cr_expect_str_eq(fact_of(&description, "Waits for"), "rank 1");
     cr_expect_str_eq(fact_of(&description, "Because"), "rank 1 sent no message with tag 4");
     cr_expect_str_eq(fact_of(&description, "Deadlock"), "on cycle 1");
