@@ -9,9 +9,16 @@
 /* In points. The last call of a deadlock begins at the very end, so only its cap shows. */
 static const float CAP_WIDTH = 5;
 static const float NAME_INSET = 6;
+static const float TAG_DISTANCE = 20;
+static const float LOWEST_TAGGED_BAR = 22;
 
-static const float TAG_INSETS = 4;
 static const float BAR_OPACITY = 0.38F;
+
+static void write_tag(rs_canvas *canvas, const char *name, rs_point end)
+{
+    end.x -= rs_canvas_measure(canvas, name, rs_canvas_type(canvas, RS_TYPE_STRONG)) / 2 + TAG_DISTANCE * canvas->scale;
+    rs_canvas_tag(canvas, name, end, canvas->palette->surface);
+}
 
 static void write_name(rs_canvas *canvas, const rs_hang *hang, rs_box bar)
 {
@@ -29,9 +36,8 @@ static void write_name(rs_canvas *canvas, const rs_hang *hang, rs_box bar)
     float middle = (bar.top + bar.bottom) / 2;
     if (width + 2 * inset <= bar.right - bar.left)
         rs_canvas_write(canvas, safe, (rs_point){bar.left + inset, middle}, 0, RS_TYPE_SMALL, canvas->palette->text);
-    else
-        rs_canvas_tag(canvas, safe, (rs_point){bar.right - width / 2 - TAG_INSETS * inset, middle},
-                      canvas->palette->surface);
+    else if (bar.bottom - bar.top >= LOWEST_TAGGED_BAR * canvas->scale)
+        write_tag(canvas, safe, (rs_point){bar.right, middle});
 }
 
 static void draw_hang(rs_timeline *timeline, const rs_shot *shot, const rs_hang *hang, rs_box bar)
