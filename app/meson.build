@@ -4,6 +4,7 @@ app_sources = files('cli/arguments.c', 'cli/bar.c', 'cli/help.c', 'cli/json.c', 
   'cli/study.c', 'cli/summary.c', 'cli/tables.c')
 app_sources += files('cli/filters.c', 'cli/module_table.c')
 app_sources += files('cli/comparison.c', 'cli/verdict.c', 'commands/compare.c')
+app_sources += files('cli/metric_table.c', 'cli/pipelines.c')
 app_sources += files('commands/cache.c')
 app_sources += files('commands/demo.c', 'commands/index.c', 'commands/info.c', 'commands/record.c', 'commands/reduce.c')
 app_sources += files('commands/synth.c')

@@ -1,4 +1,5 @@
 assets = []
+subdir('pipelines')
 subdir('recordings')
 subdir('report')
 subdir('shaders')

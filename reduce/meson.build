@@ -1,3 +1,4 @@
+subdir('flow')
 subdir('modules')
 subdir('patterns')
 
@@ -16,6 +17,8 @@ reduce_library = static_library('reduce',
   pattern_sources,
   files('query/abnormal.c', 'query/asker.c', 'query/bundles.c', 'query/grid.c', 'query/messages.c', 'query/query.c',
     'query/sample.c', 'query/source.c', 'query/spans.c'),
+  files('query/dataset.c', 'query/measure.c', 'query/metric.c', 'query/raster.c', 'query/tables.c'),
+  flow_sources,
   files('replay/agenda.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',
     'replay/rank_grid.c', 'replay/simple_machine.c', 'replay/synth.c', 'replay/transfers.c'),
   c_args: strict + quick, dependencies: trace_dep)

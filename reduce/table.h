@@ -6,15 +6,33 @@
 
 typedef enum rs_column_type {
     RS_COLUMN_TEXT,
-    RS_COLUMN_ID,      /* a rank or a tag, in `integer` */
-    RS_COLUMN_COUNT,   /* in `integer` */
-    RS_COLUMN_BYTES,   /* in `integer` */
-    RS_COLUMN_TIME,    /* seconds, in `number` */
-    RS_COLUMN_INSTANT, /* seconds since the first event, in `number` */
-    RS_COLUMN_SHARE,   /* 0 to 1, in `number` */
-    RS_COLUMN_NUMBER,  /* any other quantity, in `number` */
-    RS_COLUMN_RANKS,   /* in `ranks` */
+    RS_COLUMN_ID,        /* a rank or a tag, in `integer` */
+    RS_COLUMN_COUNT,     /* in `integer` */
+    RS_COLUMN_BYTES,     /* in `integer` */
+    RS_COLUMN_TIME,      /* seconds, in `number` */
+    RS_COLUMN_INSTANT,   /* seconds since the first event, in `number` */
+    RS_COLUMN_SHARE,     /* 0 to 1, in `number` */
+    RS_COLUMN_NUMBER,    /* any other quantity, in `number` */
+    RS_COLUMN_RANKS,     /* in `ranks` */
+    RS_COLUMN_TRUTH,     /* 0 or 1, in `integer` */
+    RS_COLUMN_SIZE,      /* bytes that need not be whole, such as a mean, in `number` */
+    RS_COLUMN_RATE,      /* a second, in `number` */
+    RS_COLUMN_BANDWIDTH, /* bytes a second, in `number` */
 } rs_column_type;
+
+/* Whether it is held in `integer`. */
+static inline bool rs_column_is_whole(rs_column_type type)
+{
+    return type == RS_COLUMN_ID || type == RS_COLUMN_COUNT || type == RS_COLUMN_BYTES || type == RS_COLUMN_TRUTH;
+}
+
+static inline bool rs_column_is_number(rs_column_type type)
+{
+    return type != RS_COLUMN_TEXT && type != RS_COLUMN_RANKS;
+}
+
+/* "s", "B", "1/s", "B/s", or empty. */
+const char *rs_column_unit(rs_column_type type);
 
 typedef struct rs_column {
     const char *name;
@@ -26,7 +44,10 @@ typedef struct rs_rank_list {
     const uint32_t *items;
 } rs_rank_list;
 
-/* A number that has no value, such as a ratio of nothing, is NAN. */
+#define RS_NO_INTEGER INT64_MIN
+#define RS_NO_COLUMN SIZE_MAX
+
+/* A number that has no value, such as a ratio of nothing, is NAN or RS_NO_INTEGER. */
 typedef union rs_value {
     const char *text;
     int64_t integer;
@@ -40,9 +61,21 @@ typedef struct rs_table {
     RS_ARRAY(rs_value) values; /* row after row */
     size_t row_count;
     rs_arena texts;
+    size_t text_bytes;
+    rs_arena names;
 } rs_table;
 
+/* The names must outlive the table. */
 void rs_table_add_columns(rs_table *table, const rs_column *columns, size_t count);
+
+/* Gives a table without columns the name and the columns of another, which it may outlive. */
+void rs_table_copy_heading(rs_table *table, const rs_table *other);
+
+/* RS_NO_COLUMN if there is none of that name. */
+size_t rs_table_column(const rs_table *table, const char *name);
+
+/* About the bytes that its rows take. */
+uint64_t rs_table_size(const rs_table *table);
 
 /* Takes a value for each column, and copies the texts and lists. */
 void rs_table_add_row(rs_table *table, const rs_value *values);
@@ -57,6 +90,18 @@ rs_value rs_table_get(const rs_table *table, size_t row, const char *column);
 
 /* Every type but text and lists. */
 double rs_value_number(rs_column_type type, rs_value value);
+
+/* The reverse. Text and lists come out empty. */
+rs_value rs_value_of(rs_column_type type, double number);
+
+bool rs_value_is_missing(rs_column_type type, rs_value value);
+
+/* Texts compare by their bytes, and a missing number comes last. Equal values fold alike into a hash. */
+int rs_value_compare(rs_column_type type, rs_value one, rs_value other);
+uint64_t rs_value_hash(uint64_t hash, rs_column_type type, rs_value value);
+
+/* False if the seconds have no value, or are more than any trace can last. */
+bool rs_nanoseconds(double seconds, rs_time *time);
 
 /* "3, 8-11, 20", in the list's order, ending in "and 5 more" where it would be too long. */
 typedef struct rs_rank_label {

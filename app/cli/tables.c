@@ -24,22 +24,20 @@ typedef struct rs_table_style {
     const char *ending;
 } style;
 
-static const struct {
-    const char *type;
-    const char *unit;
-    const char *sddf_type;
-} types[] = {
-    [RS_COLUMN_TEXT] = {"text", "", "char"},
-    [RS_COLUMN_ID] = {"integer", "", "int"},
-    /* SDDF's int has 32 bits. */
-    [RS_COLUMN_COUNT] = {"integer", "", "double"},
-    [RS_COLUMN_BYTES] = {"integer", "B", "double"},
-    [RS_COLUMN_TIME] = {"number", "s", "double"},
-    [RS_COLUMN_INSTANT] = {"number", "s", "double"},
-    [RS_COLUMN_SHARE] = {"number", "", "double"},
-    [RS_COLUMN_NUMBER] = {"number", "", "double"},
-    [RS_COLUMN_RANKS] = {"list", "", "int"},
-};
+static const char *json_type(rs_column_type type)
+{
+    if (!rs_column_is_number(type))
+        return type == RS_COLUMN_TEXT ? "text" : "list";
+    return rs_column_is_whole(type) ? "integer" : "number";
+}
+
+/* SDDF's int has 32 bits, which counts and sizes outgrow. */
+static const char *sddf_type(rs_column_type type)
+{
+    if (type == RS_COLUMN_TEXT)
+        return "char";
+    return type == RS_COLUMN_ID || type == RS_COLUMN_RANKS || type == RS_COLUMN_TRUTH ? "int" : "double";
+}
 
 /* How a format writes what is not a plain number. */
 typedef struct notation {
@@ -59,8 +57,10 @@ static void print_exact(rs_column_type type, rs_value value, const notation *man
         for (size_t index = 0; index < value.ranks->count; index++)
             printf("%s%u", index ? manner->list_separator : "", value.ranks->items[index]);
         fputs(manner->list_closing, stdout);
-    } else if (strcmp(types[type].type, "number") == 0) {
-        fputs(isfinite(value.number) ? rs_label_exact(value.number).text : manner->missing, stdout);
+    } else if (!isfinite(rs_value_number(type, value))) {
+        fputs(manner->missing, stdout);
+    } else if (!rs_column_is_whole(type)) {
+        fputs(rs_label_exact(value.number).text, stdout);
     } else {
         printf("%" PRId64, value.integer);
     }
@@ -68,11 +68,14 @@ static void print_exact(rs_column_type type, rs_value value, const notation *man
 
 static void begin_json(rs_table_printer *printer, const rs_table *table)
 {
-    printf("{\"module\": \"%s\",\n \"columns\": [", table->name);
+    fputs("{\"module\": ", stdout);
+    rs_json_text(table->name);
+    fputs(",\n \"columns\": [", stdout);
     for (size_t index = 0; index < table->columns.count; index++) {
         const rs_column *column = &table->columns.items[index];
-        printf("%s\n  {\"name\": \"%s\", \"type\": \"%s\", \"unit\": \"%s\"}", index ? "," : "", column->name,
-               types[column->type].type, types[column->type].unit);
+        printf("%s\n  {\"name\": ", index ? "," : "");
+        rs_json_text(column->name);
+        printf(", \"type\": \"%s\", \"unit\": \"%s\"}", json_type(column->type), rs_column_unit(column->type));
     }
     fputs("],\n \"rows\": [", stdout);
 }
@@ -81,7 +84,9 @@ static void json_row(const rs_table_printer *printer, const rs_table *table, con
 {
     fputs(printer->rows ? ",\n  {" : "\n  {", stdout);
     for (size_t index = 0; index < table->columns.count; index++) {
-        printf("%s\"%s\": ", index ? ", " : "", table->columns.items[index].name);
+        fputs(index ? ", " : "", stdout);
+        rs_json_text(table->columns.items[index].name);
+        fputs(": ", stdout);
         print_exact(table->columns.items[index].type, values[index], &(notation){rs_json_text, "null", "[", ", ", "]"});
     }
     putchar('}');
@@ -111,8 +116,10 @@ static void csv_text(const char *text)
 
 static void begin_csv(rs_table_printer *printer, const rs_table *table)
 {
-    for (size_t index = 0; index < table->columns.count; index++)
-        printf("%s%s", index ? "," : "", table->columns.items[index].name);
+    for (size_t index = 0; index < table->columns.count; index++) {
+        fputs(index ? "," : "", stdout);
+        csv_text(table->columns.items[index].name);
+    }
     putchar('\n');
 }
 
@@ -125,77 +132,106 @@ static void csv_row(const rs_table_printer *printer, const rs_table *table, cons
     putchar('\n');
 }
 
+static void sddf_string(const char *text)
+{
+    putchar('"');
+    print_escaped(text, "\"\\", '\\');
+    putchar('"');
+}
+
 static void sddf_text(const char *text)
 {
     char *safe = rs_text_safe(text);
-    printf("[%zu] { \"", strlen(safe));
-    print_escaped(safe, "\"\\", '\\');
-    fputs("\" }", stdout);
+    printf("[%zu] { ", strlen(safe));
+    sddf_string(safe);
+    fputs(" }", stdout);
     free(safe);
 }
 
 static void begin_sddf(rs_table_printer *printer, const rs_table *table)
 {
-    printf("SDDFA\n#1:\n\"%s\" {\n", table->name);
+    fputs("SDDFA\n#1:\n", stdout);
+    sddf_string(table->name);
+    fputs(" {\n", stdout);
     for (size_t index = 0; index < table->columns.count; index++) {
         const rs_column *column = &table->columns.items[index];
-        if (*types[column->type].unit)
-            printf("  // \"unit\" \"%s\"\n", types[column->type].unit);
-        printf("  %s \"%s\"%s;\n", types[column->type].sddf_type, column->name,
-               column->type == RS_COLUMN_TEXT || column->type == RS_COLUMN_RANKS ? "[]" : "");
+        if (*rs_column_unit(column->type))
+            printf("  // \"unit\" \"%s\"\n", rs_column_unit(column->type));
+        printf("  %s ", sddf_type(column->type));
+        sddf_string(column->name);
+        printf("%s;\n", rs_column_is_number(column->type) ? "" : "[]");
     }
     fputs("};;\n", stdout);
 }
 
 static void sddf_row(const rs_table_printer *printer, const rs_table *table, const rs_value *values)
 {
-    printf("\"%s\" { ", table->name);
+    sddf_string(table->name);
+    fputs(" { ", stdout);
     for (size_t index = 0; index < table->columns.count; index++) {
         fputs(index ? ", " : "", stdout);
-        print_exact(table->columns.items[index].type, values[index],
-                    &(notation){sddf_text, "nan", "[%zu] { ", ", ", " }"});
+        rs_column_type type = table->columns.items[index].type;
+        /* An int has no nan. */
+        const char *missing = strcmp(sddf_type(type), "int") == 0 ? "-1" : "nan";
+        print_exact(type, values[index], &(notation){sddf_text, missing, "[%zu] { ", ", ", " }"});
     }
     fputs(" };;\n", stdout);
 }
 
-/* Instants are told apart by their last digits, so they keep them all. */
-static rs_label number_label(const rs_column *column, rs_value value)
+static rs_rank_label amount_label(rs_column_type type, double number)
 {
-    rs_label label = {"-"};
-    if (column->type == RS_COLUMN_ID)
-        snprintf(label.text, sizeof label.text, "%" PRId64, value.integer);
-    else if (column->type == RS_COLUMN_COUNT)
-        label = rs_label_count((uint64_t)value.integer);
-    else if (column->type == RS_COLUMN_BYTES)
-        label = rs_label_bytes((uint64_t)value.integer);
-    else if (isfinite(value.number) && column->type == RS_COLUMN_SHARE)
-        snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value.number);
-    else if (isfinite(value.number) && column->type == RS_COLUMN_INSTANT)
-        snprintf(label.text, sizeof label.text, "%.9f s", value.number);
-    else if (isfinite(value.number) && column->type == RS_COLUMN_NUMBER)
-        snprintf(label.text, sizeof label.text, "%.6g", value.number);
-    else if (isfinite(value.number))
-        label = rs_label_seconds(value.number);
+    rs_rank_label label;
+    uint64_t size = (uint64_t)fmin(round(fabs(number)), (double)INT64_MAX);
+    snprintf(label.text, sizeof label.text, "%s%s%s", number < 0 ? "-" : "",
+             (type == RS_COLUMN_COUNT ? rs_label_count(size) : rs_label_bytes(size)).text,
+             type == RS_COLUMN_BANDWIDTH ? "/s" : "");
     return label;
+}
+
+static rs_rank_label number_label(rs_column_type type, double number)
+{
+    rs_rank_label label;
+    switch (type) {
+    case RS_COLUMN_ID:
+        snprintf(label.text, sizeof label.text, "%.0f", number);
+        return label;
+    case RS_COLUMN_TRUTH:
+        return number != 0 ? (rs_rank_label){"yes"} : (rs_rank_label){"no"};
+    case RS_COLUMN_SHARE:
+        snprintf(label.text, sizeof label.text, "%.1f%%", 100 * number);
+        return label;
+    case RS_COLUMN_INSTANT:
+        /* Instants are told apart by their last digits, so they keep them all. */
+        snprintf(label.text, sizeof label.text, "%.9f s", number);
+        return label;
+    case RS_COLUMN_TIME:
+        snprintf(label.text, sizeof label.text, "%s", rs_label_seconds(number).text);
+        return label;
+    case RS_COLUMN_NUMBER:
+    case RS_COLUMN_RATE:
+        snprintf(label.text, sizeof label.text, "%.6g%s", number, type == RS_COLUMN_RATE ? "/s" : "");
+        return label;
+    default:
+        return amount_label(type, number);
+    }
 }
 
 static rs_rank_label label_of(const rs_column *column, rs_value value)
 {
-    rs_rank_label label = {"-"};
-    if (column->type != RS_COLUMN_RANKS)
-        snprintf(label.text, sizeof label.text, "%s", number_label(column, value).text);
-    else if (value.ranks->count > 0)
-        label = rs_label_ranks(value.ranks);
-    return label;
+    static const rs_rank_label none = {"-"};
+    if (column->type == RS_COLUMN_RANKS)
+        return value.ranks->count > 0 ? rs_label_ranks(value.ranks) : none;
+    double number = rs_value_number(column->type, value);
+    return isfinite(number) ? number_label(column->type, number) : none;
 }
 
-/* The unit stands in each cell. */
-static rs_label heading_of(const rs_column *column)
+/* Without a final "_s", since the unit stands in each cell. Release with free(). */
+static char *heading_of(const rs_column *column)
 {
-    size_t suffix = strcmp(types[column->type].unit, "s") == 0 ? strlen("_s") : 0;
-    rs_label label;
-    snprintf(label.text, sizeof label.text, "%.*s", (int)(strlen(column->name) - suffix), column->name);
-    return label;
+    const char *suffix = strrchr(column->name, '_');
+    bool has_unit =
+        suffix && suffix > column->name && strcmp(suffix, "_s") == 0 && strcmp(rs_column_unit(column->type), "s") == 0;
+    return rs_text_new("%.*s", (int)(strlen(column->name) - (has_unit ? strlen(suffix) : 0)), column->name);
 }
 
 static void print_cell(const rs_table_printer *printer, const rs_table *table, size_t index, const char *text)
@@ -215,7 +251,8 @@ static void begin_text(rs_table_printer *printer, const rs_table *table)
 {
     for (size_t index = 0; index < table->columns.count; index++) {
         const rs_column *column = &table->columns.items[index];
-        size_t width = strlen(heading_of(column).text);
+        char *heading = heading_of(column);
+        size_t width = rs_text_length(heading);
         for (size_t row = 0; row < table->row_count; row++) {
             rs_value value = rs_table_row(table, row)[index];
             size_t length = column->type == RS_COLUMN_TEXT ? rs_text_length(value.text)
@@ -223,7 +260,8 @@ static void begin_text(rs_table_printer *printer, const rs_table *table)
             width = RS_MAX(width, length);
         }
         RS_ARRAY_PUSH(printer->widths, RS_MIN(width, WIDEST_COLUMN));
-        print_cell(printer, table, index, heading_of(column).text);
+        print_cell(printer, table, index, heading);
+        free(heading);
     }
 }
 

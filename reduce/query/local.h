@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "reduce/module.h"
 #include "reduce/query/query.h"
 #include "trace/store/track.h"
 
@@ -12,6 +13,8 @@ typedef struct rs_local_query {
     unsigned threads;
     rs_progress *progress;
     uint64_t exact_budget; /* a grid that costs more rows than this is read from tiles */
+    uint64_t memory;       /* bytes that a pipeline may hold */
+    struct rs_dataset_cache *datasets;
 } rs_local_query;
 
 /* Some tens of milliseconds. */
@@ -33,6 +36,18 @@ rs_answerer rs_answer_abnormal;
 
 /* messages.c */
 rs_answerer rs_answer_messages;
+
+/* measure.c */
+rs_answerer rs_answer_metric;
+
+/* tables.c */
+rs_answerer rs_answer_table;
+bool rs_stream_table(const rs_local_query *job, rs_rows_sink *sink, void *context, rs_error *error);
+
+/* The query as a job for modules, with its filter compiled. */
+bool rs_local_reduction(rs_reduction *run, const rs_local_query *job, rs_rows_sink *sink, void *context,
+                        rs_error *error);
+void rs_local_reduction_release(rs_reduction *run);
 
 /* The rank at a position that counts from the query's first. */
 static inline rs_rank rs_local_rank(const rs_local_query *job, uint32_t offset)

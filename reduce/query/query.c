@@ -12,7 +12,9 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
            one->ranks_a_row == other->ranks_a_row && one->columns == other->columns && one->limit == other->limit &&
            one->shortest == other->shortest && one->folds_habits == other->folds_habits &&
            strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0 &&
-           strcmp(one->filter, other->filter) == 0;
+           strcmp(one->filter, other->filter) == 0 && rs_flow_text_equal(one->pipeline, other->pipeline) &&
+           strcmp(one->output, other->output) == 0 && rs_metric_equal(&one->metric, &other->metric) &&
+           one->bounds.from == other->bounds.from && one->bounds.to == other->bounds.to;
 }
 
 void rs_query_align_rows(rs_query *query, uint32_t wanted)
@@ -37,6 +39,7 @@ void rs_answer_destroy(rs_answer **answer)
     if (!doomed)
         return;
     free(doomed->cells);
+    free(doomed->values);
     RS_ARRAY_RELEASE(doomed->spans);
     RS_ARRAY_RELEASE(doomed->messages);
     RS_ARRAY_RELEASE(doomed->bundles);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "reduce/options.h"
+#include "reduce/query/metric.h"
 #include "reduce/ranks.h"
 #include "reduce/table.h"
 #include "reduce/terms.h"
@@ -35,6 +36,11 @@ typedef enum rs_query_kind {
     /* ranks, first, count, rows, columns, limit -> oddities: the most abnormal state of each cell of that grid that has
      * one, on any of a rank's locations, the worst first. It also reads folds_habits. */
     RS_QUERY_ABNORMAL,
+    /* ranks, pipeline, output, filter, limit -> table: the first rows of one of the pipeline's nodes. */
+    RS_QUERY_PIPELINE,
+    /* ranks, first, count, rows, ranks_a_row, columns, metric -> values, scale: the cells of that grid. A pipeline's
+     * metric is computed for all ranks within `bounds`, under the filter, and kept for later queries. */
+    RS_QUERY_METRIC,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
@@ -57,7 +63,11 @@ typedef struct rs_query {
     bool folds_habits;
     char module[RS_QUERY_TEXT_SIZE];
     char option[RS_OPTIONS_SIZE]; /* as rs_options_set writes them */
-    char filter[RS_FILTER_SIZE];  /* as rs_terms_add writes it; only modules read it */
+    char filter[RS_FILTER_SIZE];  /* as rs_terms_add writes it; only modules and pipelines read it */
+    rs_flow_text pipeline;
+    char output[RS_NODE_NAME_SIZE]; /* empty for the pipeline's own choice */
+    rs_metric metric;
+    rs_window bounds; /* empty for the whole trace */
 } rs_query;
 
 /* The most rows, up to `wanted`, that `count` ranks fill evenly. */
@@ -157,6 +167,8 @@ typedef struct rs_answer {
     rs_query query;  /* what it answers */
     uint64_t serial; /* differs between any two answers of one source, for caches of what is made from them */
     rs_cell *cells;  /* query.rows rows of query.columns cells */
+    float *values;   /* as many, NAN where there is none */
+    rs_metric_scale scale;
     RS_ARRAY(rs_span) spans;
     RS_ARRAY(rs_message) messages;
     RS_ARRAY(rs_bundle) bundles; /* by step, senders and receivers */

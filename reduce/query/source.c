@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "reduce/pipeline.h"
-#include "reduce/query/local.h"
+#include "reduce/query/dataset.h"
 #include "trace/store/store.h"
 #include "trace/store/verify.h"
+
+enum { DEFAULT_PIPELINE_MEMORY = 768 * RS_MIB };
 
 struct rs_source {
     char *path;
@@ -19,6 +20,7 @@ struct rs_source {
     _Atomic(rs_index *) present;
     pthread_mutex_t rebuilding;
     _Atomic uint64_t answers;
+    rs_dataset_cache *datasets;
 };
 
 rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error)
@@ -34,6 +36,7 @@ rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_
     source->options.threads = options->threads ? options->threads : rs_core_count();
     source->first = index;
     source->present = index;
+    source->datasets = rs_dataset_cache_create();
     pthread_mutex_init(&source->rebuilding, NULL);
     return source;
 }
@@ -47,6 +50,7 @@ void rs_source_destroy(rs_source **source)
     if (present != doomed->first)
         rs_index_destroy(&present);
     rs_index_destroy(&doomed->first);
+    rs_dataset_cache_destroy(&doomed->datasets);
     pthread_mutex_destroy(&doomed->rebuilding);
     free(doomed->index_folder);
     free(doomed->path);
@@ -102,52 +106,6 @@ bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, r
     return !*rebuilt || repair(source, index, progress, error);
 }
 
-static bool run_module(const rs_local_query *job, rs_rows_sink *sink, void *context, rs_error *error)
-{
-    const rs_query *query = job->query;
-    const rs_module *module = rs_module_find(query->module, error);
-    rs_filter *filter;
-    if (!module || !rs_filter_create(&filter, job->index, NULL, query->filter, error))
-        return false;
-    rs_reduction run = {
-        .index = job->index,
-        .window = query->window,
-        .ranks = query->ranks,
-        .option = query->option,
-        .filter = filter,
-        .threads = job->threads,
-        .progress = job->progress,
-        .sink = sink,
-        .context = context,
-    };
-    bool done = rs_pipeline_run(module, &run, error);
-    rs_filter_destroy(&filter);
-    return done;
-}
-
-static bool keep_first_rows(void *context, const rs_table *rows, rs_error *error)
-{
-    rs_answer *answer = context;
-    rs_table *table = &answer->table;
-    table->name = rows->name;
-    if (table->columns.count == 0)
-        rs_table_add_columns(table, rows->columns.items, rows->columns.count);
-    size_t room = answer->query.limit - table->row_count;
-    for (size_t row = 0; row < RS_MIN(room, rows->row_count); row++)
-        rs_table_add_row(table, rs_table_row(rows, row));
-    answer->truncated = rows->row_count > room;
-    return !answer->truncated || rs_fail_cancelled(error);
-}
-
-static bool answer_module(const rs_local_query *job, rs_error *error)
-{
-    rs_error stop;
-    if (run_module(job, keep_first_rows, job->answer, &stop) || job->answer->truncated)
-        return true;
-    *error = stop;
-    return false;
-}
-
 enum { USES_RANKS = 1, USES_LOCATION = 2, MAKES_CELLS = 4 };
 
 static const struct {
@@ -160,8 +118,10 @@ static const struct {
     [RS_QUERY_CALLS] = {rs_answer_calls, USES_LOCATION},
     [RS_QUERY_MESSAGES] = {rs_answer_messages, USES_RANKS},
     [RS_QUERY_POINT] = {rs_answer_point, USES_LOCATION},
-    [RS_QUERY_MODULE] = {answer_module, USES_RANKS},
+    [RS_QUERY_MODULE] = {rs_answer_table, USES_RANKS},
     [RS_QUERY_ABNORMAL] = {rs_answer_abnormal, USES_RANKS | MAKES_CELLS},
+    [RS_QUERY_PIPELINE] = {rs_answer_table, USES_RANKS},
+    [RS_QUERY_METRIC] = {rs_answer_metric, USES_RANKS | MAKES_CELLS},
 };
 
 static bool check_query(const rs_summary *summary, const rs_query *query, rs_error *error)
@@ -179,12 +139,23 @@ static bool check_query(const rs_summary *summary, const rs_query *query, rs_err
     return sound || rs_fail(error, "a query of kind %u does not fit the trace", query->kind);
 }
 
+static rs_local_query job_for(const rs_source *source, const rs_query *query, rs_progress *progress)
+{
+    return (rs_local_query){
+        .query = query,
+        .threads = source->options.threads,
+        .progress = progress,
+        .exact_budget = RS_EXACT_BUDGET,
+        .memory = source->options.memory ? source->options.memory : DEFAULT_PIPELINE_MEMORY,
+        .datasets = source->datasets,
+    };
+}
+
 rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error)
 {
     if (!check_query(rs_source_summary(source), query, error))
         return NULL;
-    rs_local_query job = {
-        .query = query, .threads = source->options.threads, .progress = progress, .exact_budget = RS_EXACT_BUDGET};
+    rs_local_query job = job_for(source, query, progress);
     do {
         job.index = source->present;
         job.answer = RS_NEW(rs_answer, 1);
@@ -219,11 +190,11 @@ bool rs_source_stream(rs_source *source, const rs_query *query, rs_rows_sink *si
     if (!check_query(rs_source_summary(source), query, error))
         return false;
     resumable stream = {sink, context};
-    rs_local_query job = {.query = query, .threads = source->options.threads};
+    rs_local_query job = job_for(source, query, NULL);
     do {
         job.index = source->present;
         stream.parts_seen = 0;
-        if (run_module(&job, pass_new_rows, &stream, error))
+        if (rs_stream_table(&job, pass_new_rows, &stream, error))
             return true;
     } while (repair(source, job.index, NULL, error));
     return false;

@@ -24,5 +24,5 @@ bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, r
 /* Blocks until the answer is there, so a frame asks through an rs_asker instead. `progress` may be null. */
 rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error);
 
-/* Answers an RS_QUERY_MODULE without a limit, in bounded memory where the module's table grows with the trace. */
+/* Answers an RS_QUERY_MODULE or RS_QUERY_PIPELINE without a limit, in bounded memory however large the table is. */
 bool rs_source_stream(rs_source *source, const rs_query *query, rs_rows_sink *sink, void *context, rs_error *error);

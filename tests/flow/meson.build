@@ -1,0 +1,1 @@
+suites += {'flow': [files('formulas.c', 'largest.c', 'queries.c', 'settings.c'), [support_dep]]}
