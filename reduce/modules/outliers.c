@@ -18,14 +18,9 @@ static void describe(const rs_reduction *job, rs_table *table)
 static char *describe_part(rs_index *index, const rs_suspect *outlier)
 {
     const rs_stretch *stretch = &outlier->stretch;
-    rs_calls calls;
-    rs_calls_open(&calls, index, outlier->location, stretch->start);
-    const rs_visit_row *visit = rs_stretch_visit(stretch, &calls);
-    bool follows = stretch->previous != RS_NONE && (!visit || visit->interval.start < stretch->start);
-    bool precedes =
-        stretch->next != RS_NONE && (!visit || rs_interval_end(&visit->interval) > stretch->start + stretch->length);
-    rs_calls_release(&calls);
-
+    rs_stretch_place place = rs_stretch_locate(stretch, index, outlier->location);
+    bool follows = place.follows_call && stretch->previous != RS_NONE;
+    bool precedes = place.precedes_call && stretch->next != RS_NONE;
     const char *previous = follows ? rs_index_region(index, stretch->previous).name : "";
     const char *next = precedes ? rs_index_region(index, stretch->next).name : "";
     if (follows && precedes)

@@ -57,7 +57,9 @@ static bool is_free(const rs_repeat *repeat, const rs_repeats *chosen)
 
 static bool is_finer(const rs_repeat *one, const rs_repeat *other)
 {
-    return one->segments != other->segments ? one->segments > other->segments : one->from < other->from;
+    /* An odd segment may be a marker too many, and so counts against it. */
+    int order = RS_COMPARE(one->segments + 2 * other->bridged, other->segments + 2 * one->bridged);
+    return order ? order > 0 : one->from < other->from;
 }
 
 /* Of the repeats that are about as regular as the one at `best` and in its place, the one with the most segments. */

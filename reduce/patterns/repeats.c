@@ -7,7 +7,7 @@ enum {
     HISTORY = 1 << 12, /* the calls that are remembered, to find where an iteration begins */
     MARKER_LIMIT = 1 << 15,
     BURST_LIMIT = 8,         /* further calls of one region in a row are not counted: polls come in any number */
-    SEGMENTS_AN_ODD_ONE = 5, /* a repeat bridges one odd segment, such as a checkpoint, for so many like ones */
+    SEGMENTS_AN_ODD_ONE = 5, /* a repeat bridges one odd segment, such as a checkpoint, after so many like ones */
     LIKENESS_PERCENT = 60,   /* of the calls in either of two segments, so many are in both */
 };
 
@@ -32,8 +32,8 @@ typedef struct marker {
     bool has_odd;
     occurrence latest;
     tally before_latest;
-    rs_repeat repeat; /* the one that is growing, if it has segments */
-    uint64_t bridged;
+    rs_repeat repeat;     /* the one that is growing, if it has segments */
+    uint64_t unbroken;    /* the like segments since the last odd one */
     uint64_t last_bridge; /* the call at which the repeat began, or went on after an odd segment */
     tally model;          /* of the repeat's latest segment */
     segment odd;          /* unlike the model: the next segment tells whether the repeat has ended */
@@ -96,14 +96,17 @@ static void extend_repeat(const scan *self, marker *mark, const segment *next)
         repeat->from = iteration_start(self, next);
         repeat->marks.from = next->from.time;
         repeat->regular = 0;
-        mark->bridged = 0;
+        repeat->bridged = 0;
     }
-    if (repeat->segments == 0 || mark->has_odd)
+    if (repeat->segments == 0 || mark->has_odd) {
         mark->last_bridge = next->from.number;
+        mark->unbroken = 0;
+    }
     repeat->segments += mark->has_odd ? 2 : 1;
     repeat->marks.to = next->to.time;
     repeat->regular += next->to.time - next->from.time;
-    mark->bridged += mark->has_odd;
+    repeat->bridged += mark->has_odd;
+    mark->unbroken++;
     mark->has_odd = false;
     mark->model = next->content;
 }
@@ -111,7 +114,7 @@ static void extend_repeat(const scan *self, marker *mark, const segment *next)
 /* Many calls between two runs of like segments are the rest of an outer loop. */
 static bool can_bridge(const marker *mark, const segment *odd)
 {
-    return mark->repeat.segments >= (mark->bridged + 1) * (SEGMENTS_AN_ODD_ONE + 1) &&
+    return mark->unbroken >= SEGMENTS_AN_ODD_ONE &&
            2 * (odd->to.number - odd->from.number) <= odd->from.number - mark->last_bridge;
 }
 

@@ -12,9 +12,10 @@ typedef struct rs_repeat {
     uint32_t region;   /* the marker */
     uint32_t previous; /* the call that it follows, or RS_NONE for any */
     uint64_t segments;
-    rs_time from;    /* when the first call of the first iteration begins, which may be before the marker */
-    rs_window marks; /* when the first and the last marker begin */
-    rs_time regular; /* the time in its segments, without the few odd ones that it bridges */
+    uint64_t bridged; /* the odd ones among them */
+    rs_time from;     /* when the first call of the first iteration begins, which may be before the marker */
+    rs_window marks;  /* when the first and the last marker begin */
+    rs_time regular;  /* the time in its segments, without the few odd ones that it bridges */
 } rs_repeat;
 
 typedef RS_ARRAY(rs_repeat) rs_repeats;

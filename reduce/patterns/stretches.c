@@ -42,8 +42,19 @@ bool rs_stretch_read(rs_stretch_reader *reader, rs_stretch *stretch)
     return true;
 }
 
-const rs_visit_row *rs_stretch_visit(const rs_stretch *stretch, rs_calls *calls)
+rs_stretch_place rs_stretch_locate(const rs_stretch *stretch, rs_index *index, uint32_t location)
 {
-    const rs_open_call *call = rs_calls_find(calls, stretch->start, stretch->region);
-    return call ? &call->visit : NULL;
+    rs_stretch_place place = {true, true};
+    rs_cursor lane;
+    for (uint32_t depth = 0; depth < index->locations[location].lane_count; depth++) {
+        rs_cursor_open(&lane, rs_track_of_lane(index, location, depth), stretch->start);
+        const rs_visit_row *visit = rs_cursor_row(&lane);
+        while (visit && rs_interval_end(&visit->interval) <= stretch->start)
+            visit = rs_cursor_next(&lane);
+        if (!visit || visit->interval.start > stretch->start)
+            break;
+        place.follows_call = visit->interval.start < stretch->start;
+        place.precedes_call = rs_interval_end(&visit->interval) > stretch->start + stretch->length;
+    }
+    return place;
 }

@@ -1,7 +1,8 @@
 /* Reads a location as stretches: times in one region without a nested call, each with its waiting taken out. */
 #pragma once
 
-#include "reduce/calls.h"
+#include "base/memory.h"
+#include "trace/store/track.h"
 
 typedef struct rs_stretch {
     rs_time start;
@@ -25,5 +26,19 @@ void rs_stretch_reader_open(rs_stretch_reader *reader, rs_index *index, uint32_t
 /* False at the end. */
 bool rs_stretch_read(rs_stretch_reader *reader, rs_stretch *stretch);
 
-/* Moves the calls on to the stretch, and gives the visit that it is part of, or null. */
-const rs_visit_row *rs_stretch_visit(const rs_stretch *stretch, rs_calls *calls);
+/* Passes over the next stretch, which is much quicker than reading it. There must be one. */
+static inline void rs_stretch_skip(rs_stretch_reader *reader)
+{
+    reader->previous = (uint32_t)((const rs_state_row *)rs_cursor_row(&reader->states))->region;
+    rs_cursor_next(&reader->states);
+}
+
+/* Whether the stretch's visit has nested calls before it, and after it. Outside any visit, all calls count as nested.
+ */
+typedef struct rs_stretch_place {
+    bool follows_call;
+    bool precedes_call;
+} rs_stretch_place;
+
+/* Reads a page of each of the location's lanes. */
+rs_stretch_place rs_stretch_locate(const rs_stretch *stretch, rs_index *index, uint32_t location);

@@ -27,12 +27,15 @@ typedef struct search {
     rs_openmp_role *roles;
     pthread_mutex_t lock; /* for `suspects` */
     rs_suspects suspects;
+    uint32_t *chosen_on; /* for each worker and region, the latest location on which it is followed, counted from 1 */
 } search;
 
 typedef struct location_search {
     search *search;
     uint32_t location;
+    uint32_t *chosen_on;
     rs_map series; /* by kind */
+    rs_map places; /* rs_stretch_place by the regions before, of and after a stretch */
     rs_suspects suspects;
 } location_search;
 
@@ -112,12 +115,30 @@ static void take(location_search *self, const rs_stretch *stretch, bool whole)
     memmove(kind->like.items, kind->like.items + SERIES_ROOM - kind->like.count, kind->like.count * sizeof *stretch);
 }
 
-/* What the tracer cut short or did itself says nothing about the program. */
-static bool is_judged(const search *self, const rs_stretch *stretch)
+/* Whether the stretch is a whole visit. The answer for the first between the same two regions stands for them all. */
+static bool is_whole(location_search *self, const rs_stretch *stretch)
 {
-    return stretch->activity <= RS_ACTIVITY_MPI && stretch->next != RS_REGION_TRACER &&
-           stretch->next != RS_REGION_GAP && !rs_openmp_waits(self->roles, stretch->region) &&
-           (!self->job->filter || rs_filter_keeps_region(self->job->filter, stretch->region));
+    uint64_t key = rs_hash_mix(rs_stretch_kind(stretch, false), stretch->previous);
+    rs_stretch_place *place = rs_map_find(&self->places, key);
+    if (!place) {
+        place = rs_map_insert(&self->places, key);
+        *place = rs_stretch_locate(stretch, self->search->job->index, self->location);
+    }
+    return !place->follows_call && !place->precedes_call;
+}
+
+/* Most regions are never long enough to hold an outlier, and a quick look saves following them. What the tracer does
+ * itself says nothing about the program. */
+static void choose_regions(location_search *self, rs_cursor states)
+{
+    const rs_reduction *job = self->search->job;
+    for (const rs_state_row *state = rs_cursor_row(&states); state && state->interval.start < job->window.to;
+         state = rs_cursor_next(&states)) {
+        uint32_t region = (uint32_t)state->region;
+        if (state->interval.length >= RS_LEAST_EXCESS && rs_weight_bucket(state->interval.weight) <= RS_ACTIVITY_MPI &&
+            !rs_openmp_waits(self->search->roles, region) && rs_filter_keeps_region(job->filter, region))
+            self->chosen_on[region] = self->location + 1;
+    }
 }
 
 static void read_location(location_search *self)
@@ -125,24 +146,24 @@ static void read_location(location_search *self)
     const rs_reduction *job = self->search->job;
     rs_stretch_reader reader;
     rs_stretch_reader_open(&reader, job->index, self->location, job->window.from, MARGIN_STRETCHES);
-    const rs_interval_row *first = rs_cursor_row(&reader.states);
-    if (!first)
-        return;
-    rs_calls calls;
-    rs_calls_open(&calls, job->index, self->location, first->start);
-    rs_stretch stretch;
-    for (size_t beyond = 0; beyond < MARGIN_STRETCHES && rs_stretch_read(&reader, &stretch);) {
-        beyond += stretch.start >= job->window.to;
-        const rs_visit_row *visit = rs_stretch_visit(&stretch, &calls);
-        if (is_judged(self->search, &stretch))
-            take(self, &stretch, visit && visit->interval.length == stretch.length);
+    choose_regions(self, reader.states);
+    size_t beyond = 0;
+    for (const rs_state_row *state; beyond < MARGIN_STRETCHES && (state = rs_cursor_row(&reader.states));) {
+        beyond += state->interval.start >= job->window.to;
+        rs_stretch stretch;
+        if (self->chosen_on[state->region] != self->location + 1)
+            rs_stretch_skip(&reader);
+        else if (rs_stretch_read(&reader, &stretch) && stretch.next != RS_REGION_TRACER &&
+                 stretch.next != RS_REGION_GAP)
+            take(self, &stretch, is_whole(self, &stretch));
     }
-    rs_calls_release(&calls);
 }
 
-static void search_location(search *whole, uint32_t location)
+static void search_location(search *whole, uint32_t location, unsigned worker)
 {
-    location_search self = {whole, location, RS_MAP_OF(series)};
+    size_t region_count = rs_index_summary(whole->job->index)->region_count;
+    location_search self = {whole, location, whole->chosen_on + worker * region_count, RS_MAP_OF(series),
+                            RS_MAP_OF(rs_stretch_place)};
     read_location(&self);
     series *kind;
     for (size_t cursor = 0; (kind = rs_map_next(&self.series, &cursor, NULL));) {
@@ -159,6 +180,7 @@ static void search_location(search *whole, uint32_t location)
     pthread_mutex_unlock(&whole->lock);
     RS_ARRAY_RELEASE(self.suspects);
     rs_map_release(&self.series);
+    rs_map_release(&self.places);
 }
 
 static bool search_rank(void *context, size_t position, unsigned worker, rs_error *error)
@@ -166,7 +188,7 @@ static bool search_rank(void *context, size_t position, unsigned worker, rs_erro
     search *self = context;
     rs_rank rank = self->job->index->ranks[rs_rank_set_at(self->job->ranks, (uint32_t)position)];
     for (uint32_t thread = 0; thread < rank.location_count; thread++)
-        search_location(self, rank.first_location + thread);
+        search_location(self, rank.first_location + thread, worker);
     return true;
 }
 
@@ -233,6 +255,7 @@ static bool confirm_worst(search *self, size_t limit, rs_suspects *outliers, rs_
 bool rs_outliers_find(const rs_reduction *job, size_t limit, rs_suspects *outliers, rs_error *error)
 {
     search self = {job, rs_openmp_roles(job->index), PTHREAD_MUTEX_INITIALIZER};
+    self.chosen_on = RS_NEW(uint32_t, (size_t)job->threads * rs_index_summary(job->index)->region_count);
     bool done =
         rs_parallel_run(&(rs_parallel){job->threads, job->ranks->count, search_rank, &self, job->progress}, error);
     if (done) {
@@ -243,6 +266,7 @@ bool rs_outliers_find(const rs_reduction *job, size_t limit, rs_suspects *outlie
     }
     RS_ARRAY_RELEASE(self.suspects);
     pthread_mutex_destroy(&self.lock);
+    free(self.chosen_on);
     free(self.roles);
     return done;
 }

@@ -10,5 +10,5 @@ enum { RS_SUSPECT_LIMIT = 1 << 17 };
 typedef RS_ARRAY(rs_suspect) rs_suspects;
 
 /* Fills the empty array with at most `limit` outliers that overlap the job's window, the greatest excess first. It
- * reads the window's states once, and a few pages for each suspect. The caller releases the array, also on failure. */
+ * reads the window's states twice, and a few pages for each suspect. The caller releases the array, also on failure. */
 bool rs_outliers_find(const rs_reduction *job, size_t limit, rs_suspects *outliers, rs_error *error);
