@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/duration.h"
+#include "reduce/findings/kinds.h"
 
 #define BLANKS " \t"
 #define LOSS_PREFIX "lost."
@@ -19,13 +20,11 @@ static const struct rs_relation {
     {">", false, false, true}, {"<", true, false, false}, {"=", false, true, false},
 };
 
-static const struct {
-    const char *name;
-    bool needs_prefix; /* the POP method has an efficiency of this name, for which more is better */
-} kinds[] = {
-    {"load-imbalance"}, {"moving-imbalance"}, {"late-sender"}, {"late-receiver"}, {"serialisation", true},
-    {"small-messages"}, {"transfer", true},   {"outlier"},     {"idle-threads"},  {"hang"},
-};
+/* The POP method has an efficiency of this name, for which more is better. */
+static bool needs_prefix(rs_finding_kind kind)
+{
+    return kind == RS_FINDING_SERIALISATION || kind == RS_FINDING_TRANSFER;
+}
 
 typedef struct search {
     rs_suggestion suggestion;
@@ -52,12 +51,12 @@ static bool read_figure(rs_requirement *requirement, const char *name, rs_error 
     offer(&sought, "findings", RS_FIGURE_FINDINGS, 0);
     for (size_t index = 0; index < RS_FACTORS; index++)
         offer(&sought, rs_factors[index].name, RS_FIGURE_FACTOR, index);
-    for (size_t index = 0; index < RS_COUNT(kinds); index++) {
-        const char *prefixed = rs_arena_format(&sought.names, LOSS_PREFIX "%s", kinds[index].name);
+    for (rs_finding_kind index = 0; index < RS_FINDING_KIND_COUNT; index++) {
+        const char *prefixed = rs_arena_format(&sought.names, LOSS_PREFIX "%s", rs_finding_kind_name(index));
         offer(&sought, prefixed, RS_FIGURE_LOSS, index);
-        if (!kinds[index].needs_prefix)
-            offer(&sought, kinds[index].name, RS_FIGURE_LOSS, index);
-        else if (strcmp(name, kinds[index].name) == 0)
+        if (!needs_prefix(index))
+            offer(&sought, rs_finding_kind_name(index), RS_FIGURE_LOSS, index);
+        else if (strcmp(name, rs_finding_kind_name(index)) == 0)
             meant = prefixed;
     }
     meant = meant ? meant : sought.suggestion.best;
@@ -151,7 +150,7 @@ static double value_of(const rs_requirement *requirement, const rs_report *repor
         rs_finding_row finding = rs_finding_row_at(&report->findings->table, row);
         if (requirement->figure == RS_FIGURE_FINDINGS)
             sum++;
-        else if (strcmp(finding.kind, kinds[requirement->index].name) == 0)
+        else if (strcmp(finding.kind, rs_finding_kind_name((rs_finding_kind)requirement->index)) == 0)
             sum += finding.share;
     }
     return sum > 0 || report->verdict.thorough ? sum : NAN;

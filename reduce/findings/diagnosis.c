@@ -61,7 +61,7 @@ rs_window rs_with_margin(const rs_diagnosis *diagnosis, rs_window time, double m
     return (rs_window){RS_MAX(time.from - more, window.from), RS_MIN(time.to + more, window.to)};
 }
 
-rs_finding rs_pool_finding(rs_diagnosis *diagnosis, rs_pool *pool, const char *kind, uint32_t region)
+rs_finding rs_pool_finding(rs_diagnosis *diagnosis, rs_pool *pool, rs_finding_kind kind, uint32_t region)
 {
     return (rs_finding){
         .kind = kind,
@@ -135,7 +135,7 @@ bool rs_diagnose(rs_diagnosis *diagnosis, const rs_reduction *job, rs_error *err
 {
     static rs_detector *const steps[] = {
         rs_choose_incidents, gather_evidence, rs_find_outliers,     rs_find_imbalance,
-        rs_find_turns,       rs_find_traffic, rs_find_idle_threads,
+        rs_find_turns,       rs_find_traffic, rs_find_idle_threads, rs_find_hang,
     };
     *diagnosis =
         (rs_diagnosis){.job = job, .rank_time = (double)(job->window.to - job->window.from) * job->ranks->count};

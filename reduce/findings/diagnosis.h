@@ -4,11 +4,12 @@
 
 #include "base/text.h"
 #include "reduce/findings/evidence.h"
+#include "reduce/findings/kinds.h"
 #include "reduce/findings/survey.h"
 
 /* The texts and the ranks are constants, or in the diagnosis's arena. */
 typedef struct rs_finding {
-    const char *kind;   /* a JSON value, which never changes */
+    rs_finding_kind kind;
     rs_rank_list ranks; /* at fault, the worst first */
     uint32_t region;    /* or RS_NONE */
     rs_window time;
@@ -61,7 +62,7 @@ void rs_pool_release(rs_pool *pool);
 rs_rank_list rs_pool_ranks(rs_diagnosis *diagnosis, rs_pool *pool);
 
 /* A finding with the pool's cost, ranks and times, and without words. */
-rs_finding rs_pool_finding(rs_diagnosis *diagnosis, rs_pool *pool, const char *kind, uint32_t region);
+rs_finding rs_pool_finding(rs_diagnosis *diagnosis, rs_pool *pool, rs_finding_kind kind, uint32_t region);
 
 /* RS_NONE if the trace has none of that name. */
 uint32_t rs_region_named(const rs_index *index, const char *name);

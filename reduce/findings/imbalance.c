@@ -45,7 +45,7 @@ static const char *state_excess(rs_diagnosis *diagnosis, const rs_load *load, rs
 static void add_late_side(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding, rs_wait_kind kind)
 {
     bool sender = kind == RS_WAIT_LATE_SENDER;
-    finding.kind = sender ? "late-sender" : "late-receiver";
+    finding.kind = sender ? RS_FINDING_LATE_SENDER : RS_FINDING_LATE_RECEIVER;
     finding.title = sender ? "Late sender" : "Late receiver";
     finding.text = RS_WORDS(diagnosis, "%s, and so %s%s late. %s", state_excess(diagnosis, load, finding.ranks),
                             sender ? "send" : "receive", rs_words_agree(finding.ranks, "s", ""),
@@ -67,7 +67,7 @@ static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding 
                        "Give them less work. If their shares are already equal, check their nodes.");
     if (finding.ranks.count == 1 && others_stand_by(load, finding.ranks.items[0]) && load->region != RS_NONE &&
         load->region >= RS_FIRST_NAMED_REGION && load->usual == 0) {
-        finding.kind = "serialisation";
+        finding.kind = RS_FINDING_SERIALISATION;
         finding.title = "Serial work";
         finding.advice = "Share that work among the ranks, or give the others something to do meanwhile.";
     }
@@ -123,7 +123,7 @@ static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
 {
     rs_pool pool = take_steady_costs(load);
     double least = STEADY_SHARE * diagnosis->rank_time;
-    rs_finding finding = rs_pool_finding(diagnosis, &pool, "load-imbalance", named_region(diagnosis, load));
+    rs_finding finding = rs_pool_finding(diagnosis, &pool, RS_FINDING_LOAD_IMBALANCE, named_region(diagnosis, load));
     for (rs_wait_kind kind = 0; kind < RS_WAIT_COLLECTIVE; kind++) {
         rs_finding part = finding;
         part.cost = pool.cost.by_kind[kind];
@@ -184,12 +184,12 @@ static const char *state_spells(rs_diagnosis *diagnosis, const rs_load *load, si
 
 static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *pool, const char *longer)
 {
-    rs_finding finding = rs_pool_finding(diagnosis, pool, "moving-imbalance", named_region(diagnosis, load));
+    rs_finding finding = rs_pool_finding(diagnosis, pool, RS_FINDING_MOVING_IMBALANCE, named_region(diagnosis, load));
     const char *place = rs_words_place(diagnosis, load->region);
     if (pool->shares.items[0].cost >= SOLE_SHARE * finding.cost && !load->moves)
         finding.ranks.count = 1;
     if (finding.ranks.count == 1 || !load->moves) {
-        finding.kind = "load-imbalance";
+        finding.kind = RS_FINDING_LOAD_IMBALANCE;
         finding.title = "Load imbalance at times";
         finding.text = RS_WORDS(diagnosis, "%s at times compute%s %s others %s. %s",
                                 rs_words_ranks(diagnosis, finding.ranks, true), rs_words_agree(finding.ranks, "s", ""),

@@ -74,7 +74,7 @@ static void add_outlier(rs_diagnosis *diagnosis, const rs_incident *incident)
     uint32_t *rank = RS_ARENA_NEW(&diagnosis->arena, uint32_t, 1);
     *rank = diagnosis->job->index->locations[incident->location].rank;
     rs_finding finding = {
-        .kind = "outlier",
+        .kind = RS_FINDING_OUTLIER,
         .ranks = {1, rank},
         .region = incident->region,
         .time = incident->time,

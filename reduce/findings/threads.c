@@ -31,7 +31,7 @@ static void add_idle_threads(rs_diagnosis *diagnosis, const rs_table *by_rank, c
         idle += idle_seconds(by_rank, row);
         at_barriers += rs_table_get(by_rank, row, "barrier_s").number;
     }
-    rs_finding finding = rs_pool_finding(diagnosis, &pool, "idle-threads", worst_region(diagnosis, by_region));
+    rs_finding finding = rs_pool_finding(diagnosis, &pool, RS_FINDING_IDLE_THREADS, worst_region(diagnosis, by_region));
     rs_pool_release(&pool);
     if (finding.cost < IDLE_SHARE * diagnosis->rank_time)
         return;

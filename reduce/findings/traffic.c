@@ -62,7 +62,7 @@ static rs_finding begin_finding(rs_diagnosis *diagnosis, const traffic *found, c
     rs_time length = job->window.to - job->window.from;
     rs_time middle = job->window.from + length / 2;
     rs_finding finding = {
-        .kind = small ? "small-messages" : "transfer",
+        .kind = small ? RS_FINDING_SMALL_MESSAGES : RS_FINDING_TRANSFER,
         .ranks = rs_pool_ranks(diagnosis, &pool),
         .region = cost.costliest,
         .time = job->window,

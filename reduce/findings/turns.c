@@ -46,7 +46,7 @@ static gathered gather(const rs_diagnosis *diagnosis, rs_activity activity)
     return found;
 }
 
-static rs_finding begin_finding(rs_diagnosis *diagnosis, gathered *found, const char *kind)
+static rs_finding begin_finding(rs_diagnosis *diagnosis, gathered *found, rs_finding_kind kind)
 {
     return rs_pool_finding(diagnosis, &found->pool, kind,
                            found->region == RS_NONE ? diagnosis->worst_minor_region : found->region);
@@ -56,16 +56,16 @@ static rs_finding begin_finding(rs_diagnosis *diagnosis, gathered *found, const 
 static void word_lateness(rs_diagnosis *diagnosis, rs_finding *finding, rs_wait_kind kind, const char *reason)
 {
     static const struct {
-        const char *kind;
+        rs_finding_kind kind;
         const char *title;
         const char *verb;
         const char *advice;
     } kinds[RS_WAIT_KINDS] = {
-        {"late-sender", "Late sender", "send",
+        {RS_FINDING_LATE_SENDER, "Late sender", "send",
          "Send as soon as the data is ready, and let the receivers post MPI_Irecv and work until they need it."},
-        {"late-receiver", "Late receiver", "receive",
+        {RS_FINDING_LATE_RECEIVER, "Late receiver", "receive",
          "Post the receives early with MPI_Irecv, or let the senders use MPI_Isend and work on."},
-        {"late-collective", "Late at collectives", "join",
+        {RS_FINDING_LATE_COLLECTIVE, "Late at collectives", "join",
          "Drop collectives that only keep ranks in step, or start them with nonblocking calls and work meanwhile."},
     };
     finding->kind = kinds[kind].kind;
@@ -79,7 +79,7 @@ static void word_lateness(rs_diagnosis *diagnosis, rs_finding *finding, rs_wait_
 
 static void add_turns(rs_diagnosis *diagnosis, gathered *found)
 {
-    rs_finding finding = begin_finding(diagnosis, found, "serialisation");
+    rs_finding finding = begin_finding(diagnosis, found, RS_FINDING_SERIALISATION);
     const char *place = rs_words_place(diagnosis, found->region);
     if (found->pool.shares.items[0].cost >= SOLE_SHARE * finding.cost) {
         finding.ranks.count = 1;
@@ -99,7 +99,7 @@ static void add_turns(rs_diagnosis *diagnosis, gathered *found)
 
 static void add_held_up(rs_diagnosis *diagnosis, gathered *found)
 {
-    rs_finding finding = begin_finding(diagnosis, found, "serialisation");
+    rs_finding finding = begin_finding(diagnosis, found, RS_FINDING_SERIALISATION);
     const rs_cost *cost = &found->pool.cost;
     const char *place = rs_words_place(diagnosis, found->region);
     if (cost->propagated >= CHAIN_SHARE * cost->total && rs_cost_main_kind(cost) != RS_WAIT_COLLECTIVE &&
@@ -119,7 +119,7 @@ static void add_held_up(rs_diagnosis *diagnosis, gathered *found)
 
 static void add_tracer(rs_diagnosis *diagnosis, gathered *found)
 {
-    rs_finding finding = begin_finding(diagnosis, found, "tracer-overhead");
+    rs_finding finding = begin_finding(diagnosis, found, RS_FINDING_TRACER_OVERHEAD);
     finding.title = "Tracer overhead";
     finding.text = RS_WORDS(diagnosis, "The tracer holds up %s. %s", rs_words_ranks(diagnosis, finding.ranks, false),
                             rs_words_waiting(diagnosis, &finding));

@@ -21,7 +21,7 @@ static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
         const rs_finding *finding = &diagnosis.findings.items[index];
         const char *region = finding->region == RS_NONE ? "" : rs_index_region(job->index, finding->region).name;
         rs_table_add_row(table, (rs_value[]){
-                                    {.text = finding->kind},
+                                    {.text = rs_finding_kind_name(finding->kind)},
                                     {.ranks = &finding->ranks},
                                     {.text = region},
                                     rs_time_value(finding->time.from),

@@ -54,6 +54,10 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     assert all(row["reason"].startswith("outside MPI") == (row["region"] == "computation") for row in rows)
     assert rankscape.rows(output, "hang", "--ranks", "2") == [rows[2]]
 
+    finding = rankscape.json("report", output)["findings"][0]
+    on_cycles = [row["rank"] for row in rows if row["cycle"]]
+    assert (finding["kind"], finding["ranks"]) == ("hang", on_cycles or [3])
+
 
 @pytest.mark.parametrize("scenario, region, reason", [("killed", "computation", "outside MPI"),
                                                       ("aborted", "MPI_Abort", "aborted the run")])
@@ -62,6 +66,7 @@ def test_a_rank_that_died_is_named(rankscape, build, tmp_path, scenario, region,
     dead, waiting = rankscape.rows(tmp_path / "run.rks", "hang")
     assert outline([dead, waiting]) == [(region, [], 0), ("MPI_Recv", [0], 0)]
     assert dead["reason"].startswith(reason)
+    assert "It all hangs on rank 0." in rankscape.json("report", tmp_path / "run.rks")["findings"][0]["text"]
 
 
 def test_a_finished_run_has_no_rows(rankscape, halo):

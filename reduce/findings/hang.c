@@ -1,0 +1,111 @@
+/* The finding about a run that ends with ranks blocked. */
+#include "reduce/findings/words.h"
+#include "reduce/hang/standstill.h"
+
+enum { NAMED_CALLS = 3, SHOWN_PART = 20 };
+
+typedef struct blockage {
+    const rs_unfinished_call *calls;
+    size_t count;
+    uint32_t *culprits;
+    size_t culprit_count;
+    size_t blocked_ranks;
+    bool circular;
+} blockage;
+
+static uint32_t rank_of(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return diagnosis->job->index->locations[call->location].rank;
+}
+
+/* The ranks on cycles; without any, those that are waited for and wait for nobody; without any, all that are blocked.
+ */
+static void choose_culprits(rs_diagnosis *diagnosis, const rs_standstill *standstill, blockage *found)
+{
+    enum { FREE, IN_CALL, WAITING, ON_CYCLE };
+    uint32_t rank_count = rs_index_summary(diagnosis->job->index)->rank_count;
+    unsigned char *states = RS_NEW(unsigned char, rank_count);
+    for (const rs_unfinished_call *call = found->calls; call < found->calls + found->count; call++) {
+        unsigned char *state = &states[rank_of(diagnosis, call)];
+        unsigned char own = call->awaited > 0 ? WAITING : IN_CALL;
+        found->blocked_ranks += *state == FREE;
+        found->circular |= call->cycle > 0;
+        *state = call->cycle > 0 ? ON_CYCLE : RS_MAX(*state, own);
+    }
+    found->culprits = RS_ARENA_NEW(&diagnosis->arena, uint32_t, rank_count);
+    for (uint32_t rank = 0; rank < rank_count; rank++)
+        if (found->circular ? states[rank] == ON_CYCLE : standstill->waited_for[rank] && states[rank] < WAITING)
+            found->culprits[found->culprit_count++] = rank;
+    for (uint32_t rank = 0, none = found->culprit_count == 0; none && rank < rank_count; rank++)
+        if (states[rank] != FREE)
+            found->culprits[found->culprit_count++] = rank;
+    free(states);
+}
+
+/* "rank 0 waits in `MPI_Recv` for rank 1, and rank 1 in `MPI_Recv` for rank 0" */
+static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found, uint32_t *region)
+{
+    const char *text = "";
+    size_t named = 0;
+    for (const rs_unfinished_call *call = found->calls; call < found->calls + found->count; call++) {
+        if (found->circular && call->cycle == 0)
+            continue;
+        if (named == NAMED_CALLS)
+            return RS_WORDS(diagnosis, "%s, and so on", text);
+        *region = named == 0 ? call->region : *region;
+        const char *verb = call->awaited > 0 ? "waits" : "is";
+        text = RS_WORDS(diagnosis, "%s%srank %u %s %s", text, named++ ? ", " : "", rank_of(diagnosis, call), verb,
+                        rs_words_place(diagnosis, call->region));
+        if (call->waits_for.count == call->awaited && call->awaited > 0)
+            text = RS_WORDS(diagnosis, "%s for %s", text, rs_words_ranks(diagnosis, call->waits_for, false));
+    }
+    return text;
+}
+
+static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
+{
+    blockage found = {standstill->calls.items, standstill->calls.count};
+    choose_culprits(diagnosis, standstill, &found);
+    rs_window window = diagnosis->job->window;
+    rs_time first = window.to;
+    for (size_t index = 0; index < found.count; index++)
+        first = RS_CLAMP(found.calls[index].since, window.from, first);
+    rs_finding finding = {
+        .kind = RS_FINDING_HANG,
+        .ranks = {found.culprit_count, found.culprits},
+        .time = {first, window.to},
+        .show = {RS_MAX(first - (window.to - window.from) / SHOWN_PART - 1, window.from), window.to},
+        .cost = diagnosis->rank_time,
+    };
+    const char *calls = state_calls(diagnosis, &found, &finding.region);
+    const char *blocked =
+        RS_WORDS(diagnosis, "%s rank%s", rs_label_count(found.blocked_ranks).text, rs_plural(found.blocked_ranks));
+    if (found.circular) {
+        finding.title = "Deadlock";
+        finding.text =
+            RS_WORDS(diagnosis, "The run never finishes, with %s blocked. The waiting goes round: %s.", blocked, calls);
+        finding.advice = "Break the cycle: use MPI_Sendrecv or nonblocking calls, and make every member call the same "
+                         "collectives in the same order. `reduce hang` lists all calls.";
+    } else {
+        bool absent = standstill->waited_for[found.culprits[0]];
+        finding.title = "Unfinished run";
+        finding.text = RS_WORDS(
+            diagnosis, "The run ends unfinished, with %s in MPI: %s.%s", blocked, calls,
+            absent ? RS_WORDS(diagnosis, " It all hangs on %s.", rs_words_ranks(diagnosis, finding.ranks, false)) : "");
+        finding.advice = "If the run was not simply stopped, see whether the ranks at fault crashed, loop or skip a "
+                         "call. `reduce hang` says what each was doing.";
+    }
+    RS_ARRAY_PUSH(diagnosis->findings, finding);
+}
+
+bool rs_find_hang(rs_diagnosis *diagnosis, rs_error *error)
+{
+    rs_index *index = diagnosis->job->index;
+    if (diagnosis->job->window.to < rs_index_summary(index)->duration)
+        return true;
+    rs_standstill standstill = rs_standstill_find(index);
+    if (standstill.calls.count > 0)
+        add_hang(diagnosis, &standstill);
+    rs_standstill_release(&standstill);
+    return true;
+}
