@@ -17,6 +17,7 @@ enum {
 };
 
 static const char BLANKS[] = " \t\f\v";
+static const char HARD_SPACE[] = "\u00A0";
 static const char ENDING[] = ".ini";
 static const char UTF8_MARK[] = "\xEF\xBB\xBF";
 
@@ -138,6 +139,18 @@ static void join_lines(const char **next, unsigned *number, char *joined)
     *joined = '\0';
 }
 
+/* Text that was pasted from a page has them, and nobody can see them. */
+static void replace_hard_spaces(char *text)
+{
+    char *end = text;
+    while (*text) {
+        bool is_hard = strncmp(text, HARD_SPACE, strlen(HARD_SPACE)) == 0;
+        *end++ = *(is_hard ? " " : text);
+        text += is_hard ? strlen(HARD_SPACE) : 1;
+    }
+    *end = '\0';
+}
+
 static bool decode(rs_settings *settings, const char *bytes, size_t size, rs_error *error)
 {
     bool is_utf16 = size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
@@ -162,6 +175,7 @@ static bool decode(rs_settings *settings, const char *bytes, size_t size, rs_err
                        settings->file);
     while (strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0)
         text += strlen(UTF8_MARK);
+    replace_hard_spaces(text);
     settings->text = text;
     return true;
 }

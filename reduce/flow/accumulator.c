@@ -6,7 +6,8 @@
 static void add_to_sum(rs_accumulator *accumulator, double value)
 {
     double sum = accumulator->sum + value;
-    accumulator->lost += fabs(accumulator->sum) >= fabs(value) ? (accumulator->sum - sum) + value : (value - sum) + accumulator->sum;
+    accumulator->lost +=
+        fabs(accumulator->sum) >= fabs(value) ? (accumulator->sum - sum) + value : (value - sum) + accumulator->sum;
     accumulator->sum = sum;
 }
 
@@ -23,7 +24,8 @@ size_t rs_accumulator_add(rs_accumulator *accumulator, const rs_formula *call, c
     rs_aggregate aggregate = call->function->aggregate;
     const rs_formula *argument = call->arguments[0];
     double value = argument ? rs_formula_evaluate(argument, row).number : 1;
-    if (isnan(value) || (aggregate == RS_AGGREGATE_COUNT && value == 0 && argument->quantity.type == RS_COLUMN_TRUTH))
+    bool is_false = argument && argument->quantity.type == RS_COLUMN_TRUTH && value == 0;
+    if (isnan(value) || (aggregate == RS_AGGREGATE_COUNT && is_false))
         return 0;
     accumulator->least = accumulator->count ? RS_MIN(accumulator->least, value) : value;
     accumulator->most = accumulator->count ? RS_MAX(accumulator->most, value) : value;

@@ -85,11 +85,8 @@ static bool fail_cycle(rs_flow *flow, const path *closing, rs_error *error)
 {
     const rs_flow_node *reader = closing->reader->node;
     const char *cycle = closing->node->heading.name;
-    const path *step = closing;
-    do {
-        step = step->reader;
+    for (const path *step = closing->reader; step; step = step->node == closing->node ? NULL : step->reader)
         cycle = rs_arena_format(&flow->plans, "%s -> %s", cycle, step->node->heading.name);
-    } while (step->node != closing->node);
     const char *key = reader->operation->options[reader->inputs[0] != closing->node].name;
     const rs_setting *setting = rs_stanza_find(reader->section, key);
     return rs_fail_at(error, setting ? setting->place : reader->section->place,

@@ -196,11 +196,23 @@ static const rs_formula *parse_from(parser *self, level lowest)
     return left;
 }
 
-const rs_formula *rs_formula_parse(const rs_setting *setting, const rs_scope *scope, rs_arena *arena, rs_error *error)
+static const rs_formula *parse_text(const char *text, rs_file_line place, const rs_scope *scope, rs_arena *arena,
+                                    rs_error *error)
 {
-    parser self = {.scope = *scope, .place = setting->place, .next = setting->formula, .arena = arena, .error = error};
+    parser self = {.scope = *scope, .place = place, .next = text, .arena = arena, .error = error};
     const rs_formula *formula = advance(&self) ? parse_from(&self, LEVEL_OR) : NULL;
     return formula && (self.token.kind == RS_TOKEN_END || fail_expecting(&self, "an operator")) ? formula : NULL;
+}
+
+const rs_formula *rs_formula_parse(const rs_setting *setting, const rs_scope *scope, rs_arena *arena, rs_error *error)
+{
+    bool quoted = strcmp(setting->value, setting->formula) != 0;
+    if (!quoted || !parse_text(setting->value, setting->place, scope, arena, &(rs_error){0}))
+        return parse_text(setting->formula, setting->place, scope, arena, error);
+    rs_error_set_at(error, setting->place, NULL,
+                    "%s could be text or a formula. Leave out the quotes to compute it, or put it in brackets for text",
+                    setting->formula);
+    return NULL;
 }
 
 bool rs_formula_read(const rs_formula **formula, const rs_stanza *section, const char *key, rs_column_type type,
@@ -210,8 +222,7 @@ bool rs_formula_read(const rs_formula **formula, const rs_stanza *section, const
     *formula = NULL;
     if (!setting)
         return true;
-    rs_setting unquoted = {.place = setting->place, .formula = setting->value};
-    *formula = rs_formula_parse(&unquoted, &(rs_scope){columns}, arena, error);
+    *formula = parse_text(setting->value, setting->place, &(rs_scope){columns}, arena, error);
     if (*formula && !rs_quantity_fits((*formula)->quantity, type))
         return rs_fail_at(error, setting->place, "'%s' takes %s, and '%s' is %s", key,
                           rs_quantity_name(rs_quantity_of(type)), setting->value,

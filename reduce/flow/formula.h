@@ -31,7 +31,7 @@ typedef struct rs_scope {
     rs_formulas *aggregates;
 } rs_scope;
 
-/* Reads the setting's value. The result lasts as long as the arena. */
+/* Reads a value of any type, text included. The result lasts as long as the arena. */
 const rs_formula *rs_formula_parse(const rs_setting *setting, const rs_scope *scope, rs_arena *arena, rs_error *error);
 
 /* Reads a key that takes a formula of the columns, in the unit of `type`. *formula is null if the key is absent. */

@@ -19,15 +19,15 @@ static const struct unit {
     {"MB", RS_COLUMN_SIZE, 1e6, 1},     {"GB", RS_COLUMN_SIZE, 1e9, 1},     {"%", RS_COLUMN_SHARE, 1, 100},
 };
 
-/* The longer of two that begin alike comes first. */
+/* The longer of two that begin alike comes first. The last few are what word processors make of the others. */
 static const struct symbol {
     const char *spelling;
     const char *meaning;
 } symbols[] = {
-    {"and", "and"}, {"or", "or"}, {"not", "not"}, {"like", "like"}, {"&&", "and"}, {"||", "or"},
-    {"==", "=="},   {"!=", "!="}, {"<>", "!="},   {"<=", "<="},     {">=", ">="},  {"=", "=="},
-    {"!", "not"},   {"<", "<"},   {">", ">"},     {"+", "+"},       {"-", "-"},    {"*", "*"},
-    {"/", "/"},     {"%", "%"},   {"(", "("},     {")", ")"},       {",", ","},
+    {"and", "and"}, {"or", "or"}, {"not", "not"}, {"like", "like"}, {"&&", "and"}, {"||", "or"}, {"==", "=="},
+    {"!=", "!="},   {"<>", "!="}, {"<=", "<="},   {">=", ">="},     {"=", "=="},   {"!", "not"}, {"<", "<"},
+    {">", ">"},     {"+", "+"},   {"-", "-"},     {"*", "*"},       {"/", "/"},    {"%", "%"},   {"(", "("},
+    {")", ")"},     {",", ","},   {"–", "-"},     {"−", "-"},       {"×", "*"},    {"≤", "<="},  {"≥", ">="},
 };
 
 static bool is_digit(char character)

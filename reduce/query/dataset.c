@@ -137,10 +137,10 @@ static entry *borrow(rs_dataset_cache *cache, const rs_query *query, entry *fres
     if (*link)
         *link = found->older;
     if (found) {
+        trim(cache, MOST_ENTRIES - 1, found->most_data - found->dataset.data.count);
         found->borrowers++;
         found->older = cache->newest;
         cache->newest = found;
-        trim(cache, MOST_ENTRIES, found->most_data);
     }
     pthread_mutex_unlock(&cache->lock);
     return found;

@@ -2,6 +2,7 @@
 import csv
 import io
 import re
+import subprocess
 from collections import defaultdict
 from pathlib import Path
 
@@ -67,6 +68,8 @@ def test_bandwidth_spreads_each_message_over_its_flight(rankscape, trace, messag
     document = rankscape.json("reduce", trace, "bandwidth")
     assert document["rows"] == near(wanted)
     assert column(document["columns"], "unit") == ["s", "s", "", "B", "B/s"]
+    cell, = rankscape.rows(trace, "metric", "--name", "bandwidth:moved", "--bins", 1, "--rows", 1)
+    assert cell["value"] == pytest.approx(sizes.sum(), rel=1e-6)
 
 
 def test_latency_has_the_statistics_of_each_size(rankscape, trace, messages):
@@ -144,6 +147,7 @@ def test_shipped_pipelines_are_listed_and_can_be_copied(rankscape, trace, writte
 
 @pytest.mark.parametrize("change, encoding", [
     (lambda text: text, "utf-8"),
+    (lambda text: text.replace(" = ", " =\u00a0").replace(" - ", " \u2013 "), "utf-8"),
     (lambda text: text.replace("\n", "\r\n").rstrip(), "utf-8-sig"),
     (lambda text: text.replace("\n", "\r\n"), "utf-16"),
     (lambda text: "\ufeff" + text.replace("\n", "  \n\t"), "utf-16-be"),
@@ -216,6 +220,7 @@ def test_any_column_name_prints_validly(rankscape, trace, written):
     (MESSAGES + "[bin]\ntime = send_s\nwidth = 0ms", 5, "from 1ns"),
     (MESSAGES + "[join]\nwith = sent\non = bytes = send_s", 5, "never equal"),
     (MESSAGES + "[select]\nrename = tag as bytes", 4, "two columns 'bytes'"),
+    (MESSAGES + '[derive]\nx = "bytes / 2"', 4, "could be text or a formula"),
     (MESSAGES + "[metric]", 3, "`value = ...`"),
     (MESSAGES + "[table a]\ninput = c\n[table b]\n[table c]", 5, "a -> b -> c -> a"),
 ])
@@ -263,6 +268,17 @@ def test_built_in_metrics_add_up_to_the_modules(rankscape, trace):
     assert sum(totals("collectives", weighted=False)) >= 12 * rankscape.json("info", trace)["collectives"]
     assert column(rankscape.rows(trace, "metric", "--name", "efficiency", "--bins", 1), "value") == pytest.approx(
         [row["useful_s"] / (row["useful_s"] + row["mpi_s"]) for row in ranks], rel=1e-5)
+
+
+def test_a_counter_gives_its_rate_or_its_mean(rankscape, build, tmp_path):
+    subprocess.run([build / "tests/sensors_otf2", tmp_path / "trace"], check=True)
+
+    def values(name, *words):
+        return column(rankscape.rows(tmp_path / "trace", "metric", "--name", f"counter:{name}", *words), "value")
+
+    assert values("cycles", "--bins", 6, "--ranks", 1) == [100, 100, 300, 300, 300, 300]
+    assert values("power", "--bins", 1) == [None, 3]
+    assert values("heat", "--bins", 1, "--rows", 1) == [25]
 
 
 def test_the_manuals_examples_are_the_tested_ones(rankscape, trace, written):

@@ -24,8 +24,8 @@ static bool evaluate(const char *text, rs_column_type *type, double *number, rs_
     rs_table table = {0};
     rs_table_add_columns(&table, columns, RS_COUNT(columns));
     rs_arena arena = {0};
-    const rs_formula *formula =
-        rs_formula_parse(&(rs_setting){{"a.ini", 1}, .formula = text}, &(rs_scope){&table}, &arena, error);
+    const rs_formula *formula = rs_formula_parse(&(rs_setting){{"a.ini", 1}, .value = text, .formula = text},
+                                                 &(rs_scope){&table}, &arena, error);
     if (formula) {
         *type = formula->quantity.type;
         *number = rs_value_number(*type, rs_formula_cell(formula, row));

@@ -8,13 +8,12 @@ static const rs_option options[] = {
 static bool plan(rs_flow_node *node, rs_arena *arena, rs_error *error)
 {
     rs_node_inherit(node);
-    const rs_setting *where = rs_stanza_need(node->section, "where", error);
-    const rs_formula *condition = where ? rs_formula_parse(where, &(rs_scope){&node->heading}, arena, error) : NULL;
+    const rs_formula *condition;
+    if (!rs_stanza_need(node->section, "where", error) ||
+        !rs_formula_read(&condition, node->section, "where", RS_COLUMN_TRUTH, &node->heading, arena, error))
+        return false;
     node->plan = condition;
-    if (condition && condition->quantity.type != RS_COLUMN_TRUTH)
-        return rs_fail_at(error, where->place, "'where' takes a condition such as bytes > 4KiB, and this is %s",
-                          rs_quantity_name(condition->quantity));
-    return condition != NULL;
+    return true;
 }
 
 static bool take(void *context, const rs_value *row, rs_error *error)

@@ -56,9 +56,11 @@ static bool plan(rs_flow_node *node, rs_arena *arena, rs_error *error)
     const rs_setting *name = rs_stanza_need(node->section, "module", error);
     if (!name)
         return false;
-    self->module = rs_module_find(name->value, error);
+    rs_choice choice = {.nearest.typed = name->value};
+    for (size_t index = 0; !self->module && rs_module_at(index); index++)
+        self->module = rs_choice_offer(&choice, rs_module_at(index)->name) ? rs_module_at(index) : NULL;
     if (!self->module)
-        return rs_error_locate(error, name->place);
+        return rs_fail_choice(error, name->place, &choice, "there is no module '%s'", name->value);
     if (!check_keys(node->section, self->module, error) || !read_keys(self, node->section, error))
         return false;
     self->module->describe(&(rs_reduction){.option = self->option}, &node->heading);
