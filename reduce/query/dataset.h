@@ -10,8 +10,8 @@ typedef struct rs_dataset {
     bool has_ranks;
     bool has_times;
     RS_ARRAY(rs_datum) data; /* by rank, then by start */
-    rs_time longest;             /* of their times */
-    double least;                /* of their values; NAN if there are none */
+    rs_time longest;         /* of their times */
+    double least;            /* of their values; NAN if there are none */
     double most;
 } rs_dataset;
 
