@@ -98,7 +98,7 @@ static void add_cluster(const clustering *self, uint32_t number, rs_table *table
                                 {.integer = (int64_t)members.count},
                                 {.ranks = &(rs_rank_list){members.count, members.items}},
                                 {.integer = rs_rank_set_at(ranks, self->groups.items[number].representative)},
-                                {.text = traits},
+                                {.text = *traits ? traits : "no events"},
                             });
     free(traits);
     RS_ARRAY_RELEASE(members);

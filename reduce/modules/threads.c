@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "reduce/patterns/idleness.h"
 
+enum { MOST_COLUMNS = 7 };
+
 typedef struct survey {
     const rs_reduction *job;
     rs_openmp_role *roles;
@@ -55,8 +57,6 @@ static void add_row(rs_table *table, rs_value *row, const rs_idleness *idle)
         row[table->columns.count - RS_COUNT(times) + index].number = (double)times[index] / (double)RS_SECOND;
     rs_table_add_row(table, row);
 }
-
-enum { MOST_COLUMNS = 7 };
 
 static total add_teams(const rs_team *teams, size_t count)
 {

@@ -18,7 +18,7 @@ typedef struct cloud {
 
 typedef struct split {
     float merit; /* 0 for none; every gap has more than any cut in the middle */
-    size_t feature;
+    uint32_t feature;
     float threshold;
 } split;
 
@@ -28,7 +28,7 @@ typedef struct bin {
     float highest;
 } bin;
 
-static split split_feature(const bin bins[BINS], size_t feature, float least_gap)
+static split split_feature(const bin bins[BINS], uint32_t feature, float least_gap)
 {
     split best = {0};
     const bin *first = NULL;
@@ -59,7 +59,7 @@ static split best_split(const cloud *all, uint32_t group)
         }
     }
     split best = {0};
-    for (size_t feature = 0; feature < RS_FEATURE_LIMIT; feature++) {
+    for (uint32_t feature = 0; feature < RS_FEATURE_LIMIT; feature++) {
         split next = split_feature(bins[feature], feature, all->least_gap);
         best = next.merit > best.merit ? next : best;
     }
