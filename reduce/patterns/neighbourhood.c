@@ -164,7 +164,7 @@ static bool leaves_level(rs_suspect *suspect, const neighbourhood *around)
     bool ample = around->count > AMPLE_NEIGHBOURS;
     suspect->evidence = ample ? RS_EVIDENCE_AMPLE : around->count > 2 ? RS_EVIDENCE_FEW : RS_EVIDENCE_PAIR;
     refer_to(suspect, reference);
-    suspect->typical = typical_of_level(around, reference->own, RS_MIN(rise, reference->own) / 2);
+    suspect->typical = typical_of_level(around, reference->own, RS_MIN(rise / 2, reference->own / 4));
     rs_time excess = rs_suspect_excess(suspect);
     if ((double)excess < (ample && !suspect->outermost ? LEAST_SHARE : LEAST_SHARE_IN_DOUBT) * (double)suspect->typical)
         return false;
