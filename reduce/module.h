@@ -83,6 +83,7 @@ typedef struct rs_module {
 
     /* May be null. What a trace is without, to follow "has no", if that leaves the table without meaning; or null. */
     const char *(*lacks)(const rs_summary *summary);
+    const char *if_empty; /* may be null: a sentence that says what it means that there is no row */
 
     /* Adds the table's columns. It may read only the job's options: there may be no trace yet. */
     void (*describe)(const rs_reduction *job, rs_table *table);

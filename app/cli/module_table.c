@@ -51,5 +51,9 @@ bool rs_module_table_print(const rs_study *study, rs_query *query, rs_table_prin
     if (lacking)
         rs_say("%s has no %s.", study->path, lacking);
     bool as_tree = module == &rs_module_calltree && !printer->style;
-    return rs_source_stream(study->source, query, as_tree ? print_tree : rs_table_print_rows, printer, error);
+    if (!rs_source_stream(study->source, query, as_tree ? print_tree : rs_table_print_rows, printer, error))
+        return false;
+    if (printer->rows == 0 && module->if_empty && !lacking && !printer->style)
+        rs_say("%s", module->if_empty);
+    return true;
 }

@@ -17,7 +17,7 @@ const rs_option rs_study_options[] = {
     {"time-unit", 0, "s|ms|us", "the unit of a trace whose format states none"},
     {"no-clock-correction", 0, NULL, "leave the ranks' clocks as they were recorded"},
     {"index", 0, "DIR", "keep the trace's index in this folder, and not in the cache"},
-    {"memory", 0, "SIZE", "the most memory that indexing may use (default: 768M)"},
+    {"memory", 0, "SIZE", "the most memory that indexing or a pipeline may use (default: 768M)"},
     {"threads", 0, "N", "work on this many threads (default: one a core)"},
     {0},
 };

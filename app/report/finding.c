@@ -1,6 +1,9 @@
 #include "app/report/finding.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "reduce/findings/kinds.h"
 
 static const double LEAST_HEALTHY_EFFICIENCY = 0.5;
 static const double MOST_UNMATCHED_SHARE = 0.1; /* of the messages, for a run to be judged */
@@ -82,7 +85,9 @@ rs_phrase rs_finding_period(const rs_finding_row *finding)
 rs_phrase rs_finding_cost(const rs_finding_row *finding)
 {
     rs_phrase phrase = {""};
-    if (finding->cost_s > 0)
+    if (strcmp(finding->kind, rs_finding_kind_name(RS_FINDING_HANG)) == 0)
+        snprintf(phrase.text, sizeof phrase.text, "the whole run is lost");
+    else if (finding->cost_s > 0)
         snprintf(phrase.text, sizeof phrase.text, "%s lost, %s", rs_label_seconds(finding->cost_s).text,
                  rs_label_percent(finding->share).text);
     return phrase;

@@ -119,6 +119,7 @@ const rs_module rs_module_causes = {
     .name = "causes",
     .help = "the waiting that each rank and region causes, directly and through ranks that it makes late",
     .options = options,
+    .if_empty = "no rank waits for another here.",
     .describe = describe,
     .run = run,
 };

@@ -43,6 +43,7 @@ const rs_module rs_module_findings = {
     .name = "findings",
     .help = "what `report` finds wrong, the costliest first",
     .filters = RS_FILTER_RANKS,
+    .if_empty = "nothing costs enough to be a finding.",
     .describe = describe,
     .run = run,
 };

@@ -97,6 +97,7 @@ static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
 const rs_module rs_module_hang = {
     .name = "hang",
     .help = "in a run that did not finish: who waits for whom, and the cycles",
+    .if_empty = "no rank is blocked in MPI at the end of the trace.",
     .describe = describe,
     .run = run,
 };

@@ -60,6 +60,7 @@ const rs_module rs_module_outliers = {
     .name = "outliers",
     .help = "single visits that took far longer than their like, waiting aside; the most abnormal first",
     .options = options,
+    .if_empty = "no visit stands out.",
     .describe = describe,
     .run = run,
 };

@@ -196,6 +196,7 @@ const rs_module rs_module_phases = {
     .name = "phases",
     .help = "the run's loops and their iterations, each with its efficiency and its slowest rank",
     .options = options,
+    .if_empty = "nothing repeats here.",
     .describe = describe,
     .run = run,
 };

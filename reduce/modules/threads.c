@@ -163,6 +163,7 @@ const rs_module rs_module_threads = {
     .name = "threads",
     .help = "the time that OpenMP threads are idle, and their efficiency; no row without such threads",
     .options = options,
+    .if_empty = "the trace shows no OpenMP threads.",
     .describe = describe,
     .run = run,
 };

@@ -74,6 +74,7 @@ const rs_module rs_module_topology = {
     .help = "the process grid, as declared or as the messages show it",
     .options = options,
     .filters = RS_FILTER_MESSAGES,
+    .if_empty = "no process grid is declared, and none fits the messages.",
     .describe = describe,
     .run = run,
 };

@@ -8,8 +8,6 @@
 #include "trace/store/store.h"
 #include "trace/store/verify.h"
 
-enum { DEFAULT_PIPELINE_MEMORY = 768 * RS_MIB };
-
 struct rs_source {
     char *path;
     char *index_folder;
@@ -146,7 +144,7 @@ static rs_local_query job_for(const rs_source *source, const rs_query *query, rs
         .threads = source->options.threads,
         .progress = progress,
         .exact_budget = RS_EXACT_BUDGET,
-        .memory = source->options.memory ? source->options.memory : DEFAULT_PIPELINE_MEMORY,
+        .memory = source->options.memory ? source->options.memory : RS_DEFAULT_MEMORY,
         .datasets = source->datasets,
     };
 }

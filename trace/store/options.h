@@ -3,9 +3,11 @@
 
 #include "trace/format.h"
 
+enum { RS_DEFAULT_MEMORY = 768 * RS_MIB };
+
 typedef struct rs_store_options {
     rs_read_options read;
     const char *index_folder; /* null: $RANKSCAPE_CACHE, else under $XDG_CACHE_HOME */
-    uint64_t memory;          /* bytes that indexing may use */
+    uint64_t memory;          /* bytes that indexing, and a pipeline, may use */
     unsigned threads;
 } rs_store_options;

@@ -11,7 +11,6 @@
 #include "trace/store/tiles.h"
 
 enum {
-    DEFAULT_MEMORY = 768 * RS_MIB,
     /* A worker has at most six streams open at once. The other shares are for its reader and its pages. */
     MEMORY_SHARES = 12,
     LEAST_MEMORY_A_WORKER = 24 * RS_MIB,
@@ -334,7 +333,7 @@ rs_index *rs_index_build(const rs_build_parameters *parameters, rs_error *error)
         .folder = parameters->folder,
         .format = parameters->format,
         .progress = parameters->progress,
-        .memory = options->memory ? options->memory : DEFAULT_MEMORY,
+        .memory = options->memory ? options->memory : RS_DEFAULT_MEMORY,
         .file = {.descriptor = parameters->descriptor, .size = sizeof(rs_index_header)},
     };
     rs_progress_stage(builder.progress, "reading definitions", 0, 0);
