@@ -8,7 +8,7 @@ app_sources += files('cli/metric_table.c', 'cli/pipelines.c')
 app_sources += files('commands/cache.c')
 app_sources += files('commands/demo.c', 'commands/index.c', 'commands/info.c', 'commands/record.c', 'commands/reduce.c')
 app_sources += files('commands/synth.c')
-app_sources += files('cli/look.c', 'commands/report.c')
+app_sources += files('cli/look.c', 'cli/staging.c', 'commands/report.c')
 subdir('launch')
 subdir('report')
 if viewer

@@ -37,7 +37,7 @@ static const rs_sound_map maps[] = {
     {"balance", balance_streams, RS_COUNT(balance_streams)},
 };
 
-double rs_binding_apply(const rs_binding *binding, double value)
+double rs_sound_binding_apply(const rs_sound_binding *binding, double value)
 {
     if (binding->metric == RS_HEARD_NOTHING)
         return binding->low;

@@ -13,22 +13,22 @@ typedef enum rs_curve {
 
 /* The parameter goes from `low` to `high` as the metric goes from `from` to `to`, and stays there beyond. A range
  * that the curve takes ratios of is positive. Without a metric the parameter is `low`. */
-typedef struct rs_binding {
+typedef struct rs_sound_binding {
     rs_sound_metric metric;
     double from;
     double to;
     rs_curve curve;
     double low;
     double high;
-} rs_binding;
+} rs_sound_binding;
 
-double rs_binding_apply(const rs_binding *binding, double value);
+double rs_sound_binding_apply(const rs_sound_binding *binding, double value);
 
 typedef struct rs_stream {
     const char *name;
     const char *caption; /* what it tells, in a line without a full stop */
     const rs_instrument *instrument;
-    rs_binding bindings[RS_SOUND_PARAMETER_COUNT];
+    rs_sound_binding bindings[RS_SOUND_PARAMETER_COUNT];
     rs_sound_metric placed_by;
 } rs_stream;
 

@@ -72,8 +72,8 @@ static void play_streams(rs_synthesiser *synthesiser, rs_voice *voices)
         const rs_stream *stream = &synthesiser->map.streams[index];
         rs_sound_settings settings;
         for (size_t parameter = 0; parameter < RS_SOUND_PARAMETER_COUNT; parameter++) {
-            const rs_binding *binding = &stream->bindings[parameter];
-            settings.values[parameter] = rs_binding_apply(binding, synthesiser->measures[binding->metric].value);
+            const rs_sound_binding *binding = &stream->bindings[parameter];
+            settings.values[parameter] = rs_sound_binding_apply(binding, synthesiser->measures[binding->metric].value);
         }
         memcpy(settings.zones, synthesiser->measures[stream->placed_by].zones, sizeof settings.zones);
         if (synthesiser->fade == 0)

@@ -16,7 +16,7 @@ static bool build_programs(rs_flat *flat, rs_error *error)
 {
     static const char *const brushes[RS_FLAT_KINDS] = {
         [RS_NODE_TRIANGLES] = "SOLID", [RS_NODE_LINES] = "LINE", [RS_NODE_TEXTS] = "TEXT"};
-    for (int kind = 0; kind < RS_FLAT_KINDS; kind++) {
+    for (int kind = RS_NODE_TRIANGLES; kind < RS_FLAT_KINDS; kind++) {
         bool can_be_veiled = kind == RS_NODE_TRIANGLES || kind == RS_NODE_LINES;
         for (int veiled = 0; veiled <= can_be_veiled; veiled++) {
             char defines[64];

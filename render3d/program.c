@@ -38,3 +38,15 @@ GLuint rs_program_build(const char *name, const char *defines, rs_error *error)
                  reason);
     return 0;
 }
+
+void rs_program_set_point(GLuint program, const char *name, rs_point point)
+{
+    glUniform3f(glGetUniformLocation(program, name), point.x, point.y, point.z);
+}
+
+void rs_program_set_color(GLuint program, const char *name, rs_color color)
+{
+    const float full = UINT8_MAX;
+    rs_program_set_point(program, name,
+                         (rs_point){(float)color.red / full, (float)color.green / full, (float)color.blue / full});
+}

@@ -104,17 +104,6 @@ static void upload_indices(rs_relief *relief, const rs_height_field *field)
     free(indices);
 }
 
-static void set_point(GLuint program, const char *name, rs_point point)
-{
-    glUniform3f(glGetUniformLocation(program, name), point.x, point.y, point.z);
-}
-
-static void set_color(GLuint program, const char *name, rs_color color)
-{
-    const float full = UINT8_MAX;
-    set_point(program, name, (rs_point){(float)color.red / full, (float)color.green / full, (float)color.blue / full});
-}
-
 void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_graph *graph, const rs_lens *lens,
                     bool quick)
 {
@@ -127,14 +116,14 @@ void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_gr
     GLuint program = quick ? relief->quick : relief->fine;
     glUseProgram(program);
     glUniformMatrix4fv(glGetUniformLocation(program, "transform"), 1, GL_FALSE, lens->transform.raw[0]);
-    set_point(program, "origin", field->origin);
-    set_point(program, "size", field->size);
-    set_point(program, "eye", graph->eye.position);
-    set_color(program, "tints[0]", field->tints[0]);
-    set_color(program, "tints[1]", field->tints[1]);
-    set_color(program, "tints[2]", field->tints[2]);
+    rs_program_set_point(program, "origin", field->origin);
+    rs_program_set_point(program, "size", field->size);
+    rs_program_set_point(program, "eye", graph->eye.position);
+    rs_program_set_color(program, "tints[0]", field->tints[0]);
+    rs_program_set_color(program, "tints[1]", field->tints[1]);
+    rs_program_set_color(program, "tints[2]", field->tints[2]);
     glUniform1f(glGetUniformLocation(program, "contour"), field->contour);
-    set_color(program, "haze", graph->background);
+    rs_program_set_color(program, "haze", graph->background);
     glEnable(GL_CULL_FACE);
     glDrawElements(GL_TRIANGLES, relief->index_count, GL_UNSIGNED_INT, NULL);
     glDisable(GL_CULL_FACE);

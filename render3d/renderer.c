@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "render3d/backing.h"
+#include "render3d/bodies.h"
 #include "render3d/relief.h"
 #include "render3d/target.h"
 #include "render3d/textures.h"
@@ -12,6 +13,7 @@ enum { WANTED_SAMPLES = 8, LOWEST_VERSION = 33 };
 
 struct rs_renderer {
     rs_backing backing;
+    rs_bodies bodies;
     rs_flat flat;
     rs_relief relief;
     rs_textures textures;
@@ -31,7 +33,8 @@ rs_renderer *rs_renderer_create(rs_error *error)
     rs_renderer *renderer = RS_NEW(rs_renderer, 1);
     glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &renderer->samples);
     renderer->samples = RS_MIN(renderer->samples, WANTED_SAMPLES);
-    if (!rs_flat_init(&renderer->flat, error) || !rs_relief_init(&renderer->relief, error))
+    if (!rs_flat_init(&renderer->flat, error) || !rs_relief_init(&renderer->relief, error) ||
+        !rs_bodies_init(&renderer->bodies, error))
         rs_renderer_destroy(&renderer);
     return renderer;
 }
@@ -42,6 +45,7 @@ void rs_renderer_destroy(rs_renderer **renderer)
     if (!self)
         return;
     rs_backing_release(&self->backing);
+    rs_bodies_release(&self->bodies);
     rs_flat_release(&self->flat);
     rs_relief_release(&self->relief);
     rs_textures_release(&self->textures);
@@ -97,13 +101,16 @@ static void draw_layer(rs_renderer *renderer, const rs_graph *graph, rs_layer la
         if (node->layer != layer)
             continue;
         clip_to(graph, node->clip, placement);
-        switch_to(GL_BLEND, !node->image.pixels);
+        bool is_body = node->kind <= RS_NODE_SKIN;
+        switch_to(GL_BLEND, !node->image.pixels && !is_body);
         switch_to(GL_DEPTH_TEST, layer == RS_LAYER_WORLD && node->kind != RS_NODE_TEXTS);
         glDepthMask(node->kind != RS_NODE_LINES);
         if (node->image.pixels)
             rs_textures_bind(&renderer->textures, &node->image);
         if (node->kind == RS_NODE_FIELD)
             rs_relief_draw(&renderer->relief, &node->field, graph, &lens, placement.moving);
+        else if (is_body)
+            rs_bodies_draw(&renderer->bodies, node, graph, &lens, placement.moving);
         else
             rs_flat_draw(&renderer->flat, node, &lens, placement.left, placement.bottom);
     }
@@ -128,6 +135,9 @@ static uint64_t hash_node(uint64_t hash, const rs_node *node)
     hash = hash_words(hash, node->vertices.items, node->vertices.count * sizeof(rs_vertex));
     hash = hash_words(hash, node->lines.items, node->lines.count * sizeof(rs_line));
     hash = hash_words(hash, node->blocks.items, node->blocks.count * sizeof(rs_block));
+    hash = hash_words(hash, node->solids.items, node->solids.count * sizeof(rs_solid));
+    hash = hash_words(hash, node->balls.items, node->balls.count * sizeof(rs_ball));
+    hash = hash_words(hash, node->skin.items, node->skin.count * sizeof(rs_skin_vertex));
     hash = hash_words(hash, &node->box, sizeof node->box);
     hash = hash_words(hash, node->field.tints, sizeof node->field.tints);
     for (size_t index = 0; index < node->texts.count; index++) {

@@ -18,6 +18,9 @@ static void empty(rs_canvas *canvas)
         RS_ARRAY_RELEASE(node->lines);
         RS_ARRAY_RELEASE(node->texts);
         RS_ARRAY_RELEASE(node->blocks);
+        RS_ARRAY_RELEASE(node->solids);
+        RS_ARRAY_RELEASE(node->balls);
+        RS_ARRAY_RELEASE(node->skin);
     }
     RS_ARRAY_RELEASE(canvas->graph.nodes);
     rs_arena_release(&canvas->texts);
@@ -221,4 +224,25 @@ void rs_canvas_field(rs_canvas *canvas, rs_height_field field, rs_image image)
     rs_node *node = new_node(canvas, RS_NODE_FIELD);
     node->field = field;
     node->image = image;
+}
+
+void rs_canvas_solid(rs_canvas *canvas, rs_solid solid)
+{
+    rs_node *node = node_of(canvas, RS_NODE_SOLIDS);
+    RS_ARRAY_PUSH(node->solids, solid);
+}
+
+void rs_canvas_ball(rs_canvas *canvas, rs_ball ball)
+{
+    rs_node *node = node_of(canvas, RS_NODE_BALLS);
+    RS_ARRAY_PUSH(node->balls, ball);
+}
+
+void rs_canvas_skin(rs_canvas *canvas, rs_image image, const rs_skin_vertex corners[4])
+{
+    static const int order[] = {0, 1, 2, 0, 2, 3};
+    rs_node *node = node_of(canvas, RS_NODE_SKIN);
+    node->image = image;
+    for (size_t index = 0; index < RS_COUNT(order); index++)
+        RS_ARRAY_PUSH(node->skin, corners[order[index]]);
 }

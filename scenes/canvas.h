@@ -59,5 +59,12 @@ void rs_canvas_block(rs_canvas *canvas, rs_box box, rs_color color);
 void rs_canvas_image(rs_canvas *canvas, rs_image image, rs_box box);
 void rs_canvas_field(rs_canvas *canvas, rs_height_field field, rs_image image);
 
+/* These three go into the world layer. */
+void rs_canvas_solid(rs_canvas *canvas, rs_solid solid);
+void rs_canvas_ball(rs_canvas *canvas, rs_ball ball);
+
+/* The corners go round it. A group has one image, which must last as long as the graph. */
+void rs_canvas_skin(rs_canvas *canvas, rs_image image, const rs_skin_vertex corners[4]);
+
 /* Copies a name from a trace as valid UTF-8 without control characters, cut to `size` bytes with an ellipsis. */
 void rs_name_clean(char *clean, size_t size, const char *name);

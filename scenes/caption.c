@@ -87,7 +87,14 @@ static const char *verdict(const rs_shot *shot)
 static void draw_sample(rs_canvas *canvas, const rs_legend_entry *entry, rs_point at, float width)
 {
     float half_height = rs_canvas_pixels(canvas, entry->shape == RS_LEGEND_LINE ? 0.5F : 5);
-    if (entry->shape == RS_LEGEND_DIAMOND)
+    float part = width / (RS_RAMP_STOPS - 1);
+    if (entry->shape == RS_LEGEND_RAMP)
+        for (int stop = 0; stop + 1 < RS_RAMP_STOPS; stop++)
+            rs_canvas_gradient(canvas,
+                               (rs_box){at.x + part * (float)stop, at.y - half_height, at.x + part * (float)(stop + 1),
+                                        at.y + half_height},
+                               canvas->palette->ramp[stop], canvas->palette->ramp[stop + 1]);
+    else if (entry->shape == RS_LEGEND_DIAMOND)
         rs_draw_diamond(canvas, (rs_point){at.x + width - half_height - 1, at.y}, half_height + 1, entry->colors[0]);
     else
         rs_canvas_gradient(canvas, (rs_box){at.x, at.y - half_height, at.x + width, at.y + half_height},
@@ -99,11 +106,12 @@ static float flow_legend(rs_canvas *canvas, const rs_legend *legend, rs_box area
 {
     rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
     float line = rs_canvas_pixels(canvas, LINE_POINTS);
-    float swatch = rs_canvas_pixels(canvas, 18);
+
     float gap = rs_canvas_pixels(canvas, 6);
     rs_point at = {area.left, area.top + roundf(line / 2)};
     for (size_t index = 0; index < legend->count; index++) {
         const rs_legend_entry *entry = &legend->entries[index];
+        float swatch = rs_canvas_pixels(canvas, entry->shape == RS_LEGEND_RAMP ? 56 : 18);
         float width = swatch + gap + ceilf(rs_canvas_measure(canvas, entry->name, style));
         if (index > 0 && at.x + width > area.right)
             at = (rs_point){area.left, at.y + line};
@@ -117,25 +125,29 @@ static float flow_legend(rs_canvas *canvas, const rs_legend *legend, rs_box area
     return at.y - roundf(line / 2) + line - area.top;
 }
 
-static void draw_legend(const rs_shot *shot, rs_box *area)
+static rs_box inside_margins(const rs_shot *shot)
 {
-    rs_canvas *canvas = shot->canvas;
-    rs_legend legend = rs_scene_legend(shot->view);
-    rs_box box = *area;
-    box.top = box.bottom - flow_legend(canvas, &legend, box, false);
-    rs_canvas_group(canvas, "legend", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
-    flow_legend(canvas, &legend, box, true);
-    area->bottom = box.top - rs_canvas_pixels(canvas, 2);
+    rs_box whole = rs_canvas_whole(shot->canvas);
+    float margin = rs_canvas_pixels(shot->canvas, shot->frame->title ? MARGIN_POINTS : BARE_MARGIN_POINTS);
+    return (rs_box){margin, margin, whole.right - margin, whole.bottom - roundf(margin * 0.7F)};
 }
 
-rs_box rs_caption_draw(const rs_shot *shot)
+void rs_caption_draw_legend(const rs_shot *shot, const rs_legend *legend)
+{
+    if (!shot->frame->legend)
+        return;
+    rs_box box = inside_margins(shot);
+    box.top = box.bottom - flow_legend(shot->canvas, legend, box, false);
+    rs_canvas_group(shot->canvas, "legend", RS_LAYER_SCREEN, rs_canvas_whole(shot->canvas));
+    flow_legend(shot->canvas, legend, box, true);
+}
+
+rs_box rs_caption_draw(const rs_shot *shot, const rs_legend *legend)
 {
     rs_canvas *canvas = shot->canvas;
     const rs_frame *frame = shot->frame;
-    rs_box whole = rs_canvas_whole(canvas);
-    float margin = rs_canvas_pixels(canvas, frame->title ? MARGIN_POINTS : BARE_MARGIN_POINTS);
-    rs_box area = {margin, margin, whole.right - margin, whole.bottom - roundf(margin * 0.7F)};
-    rs_canvas_group(canvas, "heading", RS_LAYER_SCREEN, whole);
+    rs_box area = inside_margins(shot);
+    rs_canvas_group(canvas, "heading", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
     if (frame->title)
         write_title(shot, &area);
     if (frame->caveat)
@@ -145,7 +157,7 @@ rs_box rs_caption_draw(const rs_shot *shot)
         area.top += rs_canvas_pixels(canvas, 6);
     }
     if (frame->legend)
-        draw_legend(shot, &area);
+        area.bottom -= flow_legend(canvas, legend, area, false) + rs_canvas_pixels(canvas, 2);
     area.right = fmaxf(area.right, area.left + 1);
     area.bottom = fmaxf(area.bottom, area.top + 1);
     return area;

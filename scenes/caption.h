@@ -4,4 +4,7 @@
 #include "scenes/methods.h"
 
 /* Draws those that the frame asks for, and returns the area that is left for the scene. */
-rs_box rs_caption_draw(const rs_shot *shot);
+rs_box rs_caption_draw(const rs_shot *shot, const rs_legend *legend);
+
+/* After the scene, which has by then chosen its scales. */
+void rs_caption_draw_legend(const rs_shot *shot, const rs_legend *legend);

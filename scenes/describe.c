@@ -76,7 +76,7 @@ RS_PRINTF(3) static void add_fact(rs_description *description, const char *name,
     vsnprintf(value, sizeof value, format, values);
     va_end(values);
     rs_fact *fact = &description->facts[description->fact_count++];
-    fact->name = name;
+    snprintf(fact->name, sizeof fact->name, "%s", name);
     rs_name_clean(fact->value, sizeof fact->value, value);
 }
 
@@ -283,6 +283,15 @@ static rs_color color_of_kind(const rs_palette *palette, rs_pick_kind kind)
     return kind == RS_PICK_ODDITY ? palette->abnormal : palette->muted;
 }
 
+void rs_pick_note(rs_pick *pick, const char *name, const char *value)
+{
+    rs_note *note = pick->notes;
+    while (note < pick->notes + RS_PICK_NOTES - 1 && *note->name)
+        note++;
+    rs_name_clean(note->name, sizeof note->name, name);
+    rs_name_clean(note->value, sizeof note->value, value);
+}
+
 rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
                                 rs_pick_role role)
 {
@@ -299,5 +308,7 @@ rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palet
         describe_oddity(trace->source, &pick->oddity, &description);
     else if (pick->kind == RS_PICK_HANG)
         describe_hang(trace, pick, &description);
+    for (const rs_note *note = pick->notes; note < pick->notes + RS_PICK_NOTES && *note->name; note++)
+        add_fact(&description, note->name, "%s", note->value);
     return description;
 }

@@ -22,3 +22,6 @@ typedef struct rs_span_look {
 } rs_span_look;
 
 rs_span_look rs_span_look_of(const rs_source *source, const rs_span *span);
+
+/* Adds a line to what describes the pick. The texts may be any bytes. */
+void rs_pick_note(rs_pick *pick, const char *name, const char *value);

@@ -55,6 +55,29 @@ typedef struct rs_line {
     rs_color color;
 } rs_line;
 
+/* A lit, opaque box along the world's axes. It costs six triangles. */
+typedef struct rs_solid {
+    rs_point low;
+    rs_point high;
+    rs_color color;
+} rs_solid;
+
+/* A lit, opaque sphere. It costs two triangles. */
+typedef struct rs_ball {
+    rs_point at;
+    float radius; /* in the world; it is never drawn smaller than a pixel */
+    rs_color color;
+} rs_ball;
+
+/* A corner of a triangle that shows part of an image. */
+typedef struct rs_skin_vertex {
+    rs_point at;
+    float across; /* the place on the image, from 0 to 1 */
+    float down;
+    float light; /* multiplies its colour */
+    float haze;  /* the share of the background's */
+} rs_skin_vertex;
+
 typedef struct rs_font_style {
     float size; /* the em, in pixels */
     bool strong;
@@ -92,6 +115,9 @@ typedef struct rs_height_field {
 } rs_height_field;
 
 typedef enum rs_node_kind {
+    RS_NODE_SOLIDS,    /* solids, in the world */
+    RS_NODE_BALLS,     /* balls, in the world */
+    RS_NODE_SKIN,      /* skin, three by three and seen from both sides, coloured by image, in the world */
     RS_NODE_TRIANGLES, /* vertices, three by three */
     RS_NODE_LINES,     /* lines */
     RS_NODE_TEXTS,     /* texts */
@@ -117,6 +143,9 @@ typedef struct rs_node {
     RS_ARRAY(rs_line) lines;
     RS_ARRAY(rs_text) texts;
     RS_ARRAY(rs_block) blocks;
+    RS_ARRAY(rs_solid) solids;
+    RS_ARRAY(rs_ball) balls;
+    RS_ARRAY(rs_skin_vertex) skin;
     rs_image image;
     rs_box box;
     rs_height_field field;

@@ -1,8 +1,10 @@
 scenes_needs = [reduce_dep, dependency('cglm', include_type: 'system')]
 scenes_library = static_library('scenes',
-  files('blame.c', 'canvas.c', 'caption.c', 'describe.c', 'mosaic.c', 'orbit.c', 'palette.c', 'pins.c', 'scene.c',
+  files('binding.c', 'blame.c', 'canvas.c', 'caption.c', 'describe.c', 'mosaic.c', 'palette.c', 'pins.c', 'scene.c',
     'hangs.c', 'stage.c', 'ticks.c', 'view.c'),
-  files('terrain/axes.c', 'terrain/land.c', 'terrain/marks.c', 'terrain/mouse.c', 'terrain/terrain.c'),
+  files('space/axes.c', 'space/labels.c', 'space/locator.c', 'space/marks.c', 'space/orbit.c', 'space/routes.c',
+    'space/space.c'),
+  files('terrain/axes.c', 'terrain/land.c', 'terrain/marks.c', 'terrain/places.c', 'terrain/terrain.c'),
   files('timeline/abnormal.c', 'timeline/arrows.c', 'timeline/axes.c', 'timeline/bundles.c', 'timeline/grids.c',
     'timeline/hangs.c', 'timeline/layout.c', 'timeline/margin.c', 'timeline/mouse.c', 'timeline/states.c', 'timeline/timeline.c'),
   c_args: strict, dependencies: scenes_needs)

@@ -26,10 +26,20 @@ struct rs_scene_methods {
     bool (*input)(const void *state, rs_view *view, const rs_input *input);
     /* Brings the selection, which takes up `window`, into plain sight. */
     void (*frame)(const void *state, rs_view *view, rs_window window);
-    /* Adds what it shows besides the states. */
-    void (*legend)(const rs_palette *palette, rs_legend *legend);
+    /* Lists what it shows. It is also called before the first picture. */
+    void (*legend)(const void *state, const rs_view *view, rs_legend *legend);
     rs_soundscape (*soundscape)(const void *state); /* only in a spatial scene */
 };
+
+/* Adds the states, their mix, and the mark of an abnormal visit. */
+void rs_legend_add_states(rs_legend *legend, const rs_view *view);
+
+/* Adds an entry that is no state. The name may be any bytes. */
+void rs_legend_add(rs_legend *legend, rs_legend_shape shape, const char *name, const char *meaning, rs_color one,
+                   rs_color other);
+
+/* The triangles that the picture can afford. A line, a ball and a letter are two, and a solid six. */
+uint32_t rs_shot_triangles(const rs_shot *shot);
 
 /* The zoom of one notch of the wheel. */
 #define RS_NOTCH_FACTOR 1.3

@@ -24,6 +24,8 @@ static const rs_palette palettes[] = {
             .states = {RGB(0x215c9c), RGB(0xf6c453), RGB(0xf5484a), RGB(0x737b88)},
             .tones = {RGB(0x27479a), RGB(0x17769e)},
             .caused = {RGB(0xff7440), RGB(0xffe8b0)},
+            .ramp = {RGB(0x1d4478), RGB(0x7a4a9c), RGB(0xe0556a), RGB(0xff9a4a), RGB(0xffe8b0)},
+            .path = RGB(0x7ff3ff),
         },
     [RS_THEME_LIGHT] =
         {
@@ -41,6 +43,8 @@ static const rs_palette palettes[] = {
             .states = {RGB(0x8ec0ee), RGB(0xf9cb52), RGB(0xe8383c), RGB(0xa5abb5)},
             .tones = {RGB(0x9ab4f5), RGB(0x7fcde6)},
             .caused = {RGB(0xd8283c), RGB(0x73103a)},
+            .ramp = {RGB(0xc4dcf6), RGB(0xc2a3dc), RGB(0xe8687a), RGB(0xc42840), RGB(0x73103a)},
+            .path = RGB(0x5a22d0),
         },
 };
 
@@ -137,4 +141,13 @@ rs_color rs_palette_cell(const rs_palette *palette, unsigned hidden, const rs_ce
     rs_color color;
     rs_palette_cells(palette, hidden, cell, 1, &color);
     return color;
+}
+
+rs_color rs_palette_ramp(const rs_palette *palette, float share)
+{
+    if (isnan(share))
+        return palette->muted;
+    float place = RS_CLAMP(share, 0, 1) * (RS_RAMP_STOPS - 1);
+    int stop = RS_MIN((int)place, RS_RAMP_STOPS - 2);
+    return rs_color_mix(palette->ramp[stop], palette->ramp[stop + 1], place - (float)stop);
 }

@@ -16,6 +16,8 @@ typedef enum rs_state {
     RS_STATES,
 } rs_state;
 
+enum { RS_RAMP_STOPS = 5 };
+
 typedef struct rs_palette {
     rs_color background; /* of a scene */
     rs_color surface;    /* of panels, plates and the ground */
@@ -31,6 +33,8 @@ typedef struct rs_palette {
     rs_color states[RS_STATES];
     rs_color tones[2];  /* computing runs from one to the other */
     rs_color caused[2]; /* waiting caused: some, and the most */
+    rs_color ramp[RS_RAMP_STOPS];
+    rs_color path; /* the critical path */
 } rs_palette;
 
 const rs_palette *rs_palette_of(rs_theme theme);
@@ -45,6 +49,10 @@ rs_color rs_palette_state(const rs_palette *palette, unsigned hidden, rs_state s
 /* The colours of a cell's states mixed by their shares. Its alpha is the share in which the ranks were running. */
 rs_color rs_palette_cell(const rs_palette *palette, unsigned hidden, const rs_cell *cell);
 void rs_palette_cells(const rs_palette *palette, unsigned hidden, const rs_cell *cells, size_t count, rs_color *colors);
+
+/* The ramp for magnitudes, from 0 to 1: from calm to hot, with evenly changing lightness. NAN gives the muted colour.
+ */
+rs_color rs_palette_ramp(const rs_palette *palette, float share);
 
 /* `share` of the way from one to the other. */
 rs_color rs_color_mix(rs_color one, rs_color other, float share);

@@ -1,5 +1,6 @@
 #include "scenes/scene.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -24,7 +25,17 @@ const rs_scene *rs_scene_find(const char *name, rs_error *error)
     return NULL;
 }
 
-rs_legend rs_scene_legend(const rs_view *view)
+void rs_legend_add(rs_legend *legend, rs_legend_shape shape, const char *name, const char *meaning, rs_color one,
+                   rs_color other)
+{
+    if (legend->count == RS_LEGEND_ENTRIES)
+        return;
+    rs_legend_entry *entry = &legend->entries[legend->count++];
+    *entry = (rs_legend_entry){.meaning = meaning, .colors = {one, other}, .state = RS_STATES, .shape = shape};
+    rs_name_clean(entry->name, sizeof entry->name, name);
+}
+
+void rs_legend_add_states(rs_legend *legend, const rs_view *view)
 {
     static const char *const meanings[RS_STATES] = {
         [RS_STATE_COMPUTING] = "Outside MPI; each region has its own shade",
@@ -33,28 +44,23 @@ rs_legend rs_scene_legend(const rs_view *view)
         [RS_STATE_UNRECORDED] = "The tracer's own work, or recording was off",
     };
     const rs_palette *palette = rs_palette_of(view->theme);
-    rs_legend legend = {0};
-    for (rs_state state = 0; state < RS_STATES; state++)
-        legend.entries[legend.count++] = (rs_legend_entry){
-            .name = rs_state_name(state),
-            .meaning = meanings[state],
-            .colors = {rs_palette_state(palette, 0, state, 0), rs_palette_state(palette, 0, state, 1)},
-            .state = state,
-            .hidden = view->hidden & 1U << state,
-        };
-    legend.entries[legend.count++] = (rs_legend_entry){
-        .name = "Mixed",
-        .meaning = "A pixel that holds several states mixes their colours by their shares",
-        .colors = {palette->states[RS_STATE_COMPUTING], palette->states[RS_STATE_WAITING]},
-        .state = RS_STATES,
-    };
-    legend.entries[legend.count++] = (rs_legend_entry){
-        .name = "Abnormal",
-        .meaning = "A visit far longer than its like: larger if worse, hollow if the rank does it often",
-        .colors = {palette->abnormal, palette->abnormal},
-        .state = RS_STATES,
-        .shape = RS_LEGEND_DIAMOND,
-    };
-    view->scene->methods->legend(palette, &legend);
-    return legend;
+    for (rs_state state = 0; state < RS_STATES; state++) {
+        rs_legend_add(legend, RS_LEGEND_SWATCH, rs_state_name(state), meanings[state],
+                      rs_palette_state(palette, 0, state, 0), rs_palette_state(palette, 0, state, 1));
+        legend->entries[legend->count - 1].state = state;
+        legend->entries[legend->count - 1].hidden = view->hidden & 1U << state;
+    }
+    rs_legend_add(legend, RS_LEGEND_SWATCH, "Mixed",
+                  "A pixel that holds several states mixes their colours by their shares",
+                  palette->states[RS_STATE_COMPUTING], palette->states[RS_STATE_WAITING]);
+    rs_legend_add(legend, RS_LEGEND_DIAMOND, "Abnormal",
+                  "A visit far longer than its like: larger if worse, hollow if the rank does it often",
+                  palette->abnormal, palette->abnormal);
+}
+
+uint32_t rs_shot_triangles(const rs_shot *shot)
+{
+    enum { WHILE_MOVING = 10000, AT_REST = 100000 };
+    float detail = shot->frame->detail > 0 ? shot->frame->detail : 1;
+    return (uint32_t)(shot->frame->moving ? WHILE_MOVING * detail : fmaxf(AT_REST, WHILE_MOVING * detail));
 }

@@ -10,6 +10,9 @@ typedef struct rs_scene {
     const char *title;    /* "Terrain" */
     const char *question; /* that it answers */
     bool spatial;         /* seen through the camera */
+    unsigned channels;    /* bit 1 << rs_channel for each that a metric can be bound to */
+    float first_turn;     /* radians: of its first camera about the vertical, from looking along -z */
+    float first_tilt;     /* and above the ground */
     const struct rs_scene_methods *methods;
 } rs_scene;
 
@@ -40,8 +43,11 @@ typedef struct rs_frame {
     uint32_t height;
     float scale; /* device pixels to a point; 0 means 1 */
     bool moving; /* the window or the camera is changing, so coarse geometry will do */
+                 /* How many times as much geometry as software rendering on two cores can draw in time; 0 means 1. */
+    float detail;
     bool legend;
     bool playhead;
+    bool map;           /* a small one of where the camera and the window are, in a spatial scene */
     const char *title;  /* the trace's name, for a heading; null leaves the heading out */
     const char *caveat; /* may be null or empty */
     rs_pick hover;      /* gets a light mark */
@@ -52,7 +58,13 @@ const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_fr
 
 /* What follows refers to the picture last built, and may be called at any point of the asker's frame. */
 
-typedef enum rs_input_kind { RS_INPUT_WHEEL, RS_INPUT_DRAG, RS_INPUT_CLICK, RS_INPUT_DOUBLE_CLICK } rs_input_kind;
+typedef enum rs_input_kind {
+    RS_INPUT_WHEEL,
+    RS_INPUT_DRAG,
+    RS_INPUT_CLICK,
+    RS_INPUT_DOUBLE_CLICK,
+    RS_INPUT_FLY,
+} rs_input_kind;
 
 typedef struct rs_input {
     rs_input_kind kind;
@@ -63,6 +75,7 @@ typedef struct rs_input {
     float moved_y;
     float pressed_x; /* where the drag began */
     float pressed_y;
+    rs_point flown; /* seconds at full speed: to the right, upward and ahead. It begins a flight */
     bool alternate; /* Shift or Ctrl is held, or the button is not the first */
 } rs_input;
 
@@ -75,10 +88,10 @@ const char *rs_stage_hint(const rs_stage *stage, float x, float y);
 /* Zooms to the selection, if there is one. */
 void rs_stage_frame_selection(rs_stage *stage, rs_view *view);
 
-enum { RS_DESCRIPTION_FACTS = 12, RS_DESCRIPTION_TEXT_SIZE = 128 };
+enum { RS_DESCRIPTION_FACTS = 12 + RS_PICK_NOTES, RS_DESCRIPTION_TEXT_SIZE = 128 };
 
 typedef struct rs_fact {
-    const char *name; /* a constant */
+    char name[sizeof(rs_note){0}.name];
     char value[RS_DESCRIPTION_TEXT_SIZE];
 } rs_fact;
 
@@ -95,25 +108,31 @@ typedef enum rs_pick_role { RS_PICK_HOVERED, RS_PICK_SELECTED } rs_pick_role;
 /* Exact values. Until the asker has them it tells only the place. Each role keeps one question open. */
 rs_description rs_stage_describe(rs_stage *stage, const rs_view *view, const rs_pick *pick, rs_pick_role role);
 
-typedef enum rs_legend_shape { RS_LEGEND_SWATCH, RS_LEGEND_LINE, RS_LEGEND_DIAMOND } rs_legend_shape;
+typedef enum rs_legend_shape {
+    RS_LEGEND_SWATCH,
+    RS_LEGEND_LINE,
+    RS_LEGEND_DIAMOND,
+    RS_LEGEND_RAMP,
+} rs_legend_shape;
 
 typedef struct rs_legend_entry {
-    const char *name;
-    const char *meaning; /* one line */
-    rs_color colors[2];  /* a swatch that runs from one to the other */
-    rs_state state;      /* for rs_view_toggle_state; RS_STATES if the entry is no state */
+    char name[RS_DESCRIPTION_TEXT_SIZE]; /* printable UTF-8 */
+    const char *meaning;                 /* one constant line */
+    rs_color colors[2];                  /* a swatch that runs from one to the other */
+    rs_state state;                      /* for rs_view_toggle_state; RS_STATES if the entry is no state */
     bool hidden;
     rs_legend_shape shape;
 } rs_legend_entry;
 
-enum { RS_LEGEND_ENTRIES = 8 };
+enum { RS_LEGEND_ENTRIES = 16 };
 
 typedef struct rs_legend {
     size_t count;
     rs_legend_entry entries[RS_LEGEND_ENTRIES];
 } rs_legend;
 
-rs_legend rs_scene_legend(const rs_view *view);
+/* A scale in it is that of the scene's last picture. */
+rs_legend rs_stage_legend(const rs_stage *stage, const rs_view *view);
 
 /* For sound, in a spatial scene's world. The ranks lie evenly from the first to the last of all chosen ones, at the
  * playhead. */

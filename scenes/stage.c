@@ -37,20 +37,35 @@ void rs_stage_destroy(rs_stage **stage)
     *stage = NULL;
 }
 
-const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_frame *frame)
+static void *state_of(const rs_stage *stage, const rs_scene *scene)
 {
     size_t index = 0;
-    while (rs_scenes[index] != view->scene)
+    while (rs_scenes[index] != scene)
         index++;
+    return stage->states.items[index];
+}
+
+rs_legend rs_stage_legend(const rs_stage *stage, const rs_view *view)
+{
+    rs_legend legend = {0};
+    view->scene->methods->legend(state_of(stage, view->scene), view, &legend);
+    return legend;
+}
+
+const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_frame *frame)
+{
     stage->shown = view->scene;
-    stage->shown_state = stage->states.items[index];
+    stage->shown_state = state_of(stage, view->scene);
 
     const rs_stage_parameters *trace = &stage->trace;
     rs_canvas_begin(&stage->canvas, RS_MAX(frame->width, 1), RS_MAX(frame->height, 1),
                     frame->scale > 0 ? frame->scale : 1, view->theme);
     rs_shot shot = {.canvas = &stage->canvas, .trace = trace, .view = view, .frame = frame};
     shot.blame = rs_blame_ask(trace->asker, trace->ranks, view, rs_source_summary(trace->source)->rank_count);
-    stage->shown->methods->build(stage->shown_state, &shot, rs_caption_draw(&shot));
+    rs_legend legend = rs_stage_legend(stage, view);
+    stage->shown->methods->build(stage->shown_state, &shot, rs_caption_draw(&shot, &legend));
+    legend = rs_stage_legend(stage, view);
+    rs_caption_draw_legend(&shot, &legend);
     return &stage->canvas.graph;
 }
 
@@ -98,7 +113,8 @@ void rs_stage_frame_selection(rs_stage *stage, rs_view *view)
 
 void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *input)
 {
-    if (!stage->shown || stage->shown->methods->input(stage->shown_state, view, input))
+    if (!stage->shown || (input->kind == RS_INPUT_FLY && !stage->shown->spatial) ||
+        stage->shown->methods->input(stage->shown_state, view, input))
         return;
     view->selection = rs_stage_pick(stage, input->x, input->y);
     if (input->kind == RS_INPUT_DOUBLE_CLICK)

@@ -3,15 +3,21 @@
 #include <math.h>
 #include <string.h>
 
+#include "scenes/scene.h"
+
 static const double OVERVIEW_SECONDS = 20;
 static const double EASING_SECONDS = 0.07; /* in which the camera covers 63% of its way */
 static const float CAMERA_AT_REST = 2e-3F;
 static const rs_time SHORTEST_WINDOW = 10;
 static const double READABLE_RANKS = 32;
 
-/* Relative to a first camera that looks down by about half a radian: never underground, never over the top. */
-static const float LOWEST_TILT = -0.46F;
-static const float HIGHEST_TILT = 1.0F;
+/* Radians above the ground. An orbit is never underground and never over the top; in flight one may look up. */
+static const float LOWEST_TILT = 0.02F;
+static const float LOWEST_TILT_IN_FLIGHT = -1.2F;
+static const float HIGHEST_TILT = 1.57F;
+static const float FRONT_TILT = 0.08F;
+static const float FLIGHT_RANGE = 16; /* of the target, which lies well ahead of the eye */
+static const float RIDING_CLOSENESS = 1.3F;
 static const float LEAST_CLOSENESS = -1;
 static const float MOST_CLOSENESS = 3;
 
@@ -20,12 +26,19 @@ static rs_time length_of(rs_window window)
     return window.to - window.from;
 }
 
-rs_view rs_view_of(const struct rs_scene *scene, rs_window bounds, uint32_t rank_count)
+void rs_view_fit(rs_view *view, rs_window bounds, uint32_t rank_count)
 {
     bounds.to = RS_MAX(bounds.to, bounds.from + 1);
-    rs_view view = {.scene = scene, .bounds = bounds, .rank_count = rank_count};
-    view.playback = (rs_playback){.playhead = bounds.from, .speed = rs_seconds(length_of(bounds)) / OVERVIEW_SECONDS};
-    rs_view_reset(&view);
+    view->window = view->bounds = bounds;
+    view->count_shown = view->rank_count = rank_count;
+    view->first_shown = 0;
+    view->playback = (rs_playback){.playhead = bounds.from, .speed = rs_seconds(length_of(bounds)) / OVERVIEW_SECONDS};
+}
+
+rs_view rs_view_of(const struct rs_scene *scene, rs_window bounds, uint32_t rank_count)
+{
+    rs_view view = {.scene = scene};
+    rs_view_fit(&view, bounds, rank_count);
     return view;
 }
 
@@ -158,14 +171,22 @@ static rs_camera camera_sum(rs_camera one, rs_camera other, float share)
         .closeness = one.closeness + share * other.closeness,
         .target = {one.target.x + share * other.target.x, one.target.y + share * other.target.y,
                    one.target.z + share * other.target.z},
+        .flight = one.flight + share * other.flight,
+        .following = one.following + share * other.following,
+        .riding = one.riding + share * other.riding,
     };
+}
+
+rs_camera rs_camera_mix(rs_camera one, rs_camera other, float share)
+{
+    return camera_sum(one, camera_sum(other, one, -1), share);
 }
 
 static float camera_gap(rs_camera one, rs_camera other)
 {
     rs_camera gap = camera_sum(one, other, -1);
     return fabsf(gap.turn) + fabsf(gap.tilt) + fabsf(gap.closeness) + fabsf(gap.target.x) + fabsf(gap.target.y) +
-           fabsf(gap.target.z);
+           fabsf(gap.target.z) + fabsf(gap.flight) + fabsf(gap.following) + fabsf(gap.riding);
 }
 
 bool rs_view_camera_moving(const rs_view *view)
@@ -176,7 +197,7 @@ bool rs_view_camera_moving(const rs_view *view)
 static void ease_camera(rs_view *view, rs_time elapsed)
 {
     float share = (float)-expm1(-rs_seconds(elapsed) / EASING_SECONDS);
-    view->camera = camera_sum(view->camera, camera_sum(view->camera_goal, view->camera, -1), share);
+    view->camera = rs_camera_mix(view->camera, view->camera_goal, share);
     if (camera_gap(view->camera, view->camera_goal) < CAMERA_AT_REST)
         view->camera = view->camera_goal;
 }
@@ -192,13 +213,68 @@ bool rs_view_advance(rs_view *view, rs_time elapsed)
 void rs_view_move_camera(rs_view *view, rs_camera change, bool eased)
 {
     rs_camera goal = camera_sum(view->camera_goal, change, 1);
-    goal.tilt = RS_CLAMP(goal.tilt, LOWEST_TILT, HIGHEST_TILT);
+    float first_tilt = view->scene->first_tilt;
+    float lowest = goal.flight > 0 ? LOWEST_TILT_IN_FLIGHT : LOWEST_TILT;
+    float range = goal.flight > 0 ? FLIGHT_RANGE : 1;
+    goal.tilt = RS_CLAMP(goal.tilt, lowest - first_tilt, HIGHEST_TILT - first_tilt);
     goal.closeness = RS_CLAMP(goal.closeness, LEAST_CLOSENESS, MOST_CLOSENESS);
-    goal.target =
-        (rs_point){RS_CLAMP(goal.target.x, -1, 1), RS_CLAMP(goal.target.y, -1, 1), RS_CLAMP(goal.target.z, -1, 1)};
+    goal.target = (rs_point){RS_CLAMP(goal.target.x, -range, range), RS_CLAMP(goal.target.y, -range, range),
+                             RS_CLAMP(goal.target.z, -range, range)};
     view->camera_goal = goal;
     if (!eased)
         view->camera = goal;
+}
+
+const char *rs_camera_mode_name(rs_camera_mode mode)
+{
+    static const char *const names[RS_CAMERA_MODES] = {"orbit", "fly", "follow", "ride"};
+    return names[mode];
+}
+
+const char *rs_viewpoint_name(rs_viewpoint viewpoint)
+{
+    static const char *const names[RS_VIEWPOINTS] = {"first", "top", "front", "side"};
+    return names[viewpoint];
+}
+
+bool rs_view_shows_path(const rs_view *view)
+{
+    return view->shows_path || view->camera_goal.riding > 0;
+}
+
+rs_camera_mode rs_view_camera_mode(const rs_view *view)
+{
+    const rs_camera *goal = &view->camera_goal;
+    if (goal->flight > 0)
+        return RS_CAMERA_FLY;
+    if (goal->riding > 0)
+        return RS_CAMERA_RIDE;
+    return goal->following > 0 ? RS_CAMERA_FOLLOW : RS_CAMERA_ORBIT;
+}
+
+void rs_view_set_camera_mode(rs_view *view, rs_camera_mode mode)
+{
+    rs_camera *goal = &view->camera_goal;
+    rs_camera_mode before = rs_view_camera_mode(view);
+    if (mode == before)
+        return;
+    goal->flight = mode == RS_CAMERA_FLY;
+    goal->following = mode == RS_CAMERA_FOLLOW;
+    goal->riding = mode == RS_CAMERA_RIDE;
+    if (mode != RS_CAMERA_FLY)
+        goal->target = (rs_point){0};
+    if (mode == RS_CAMERA_RIDE || before == RS_CAMERA_RIDE)
+        goal->closeness = mode == RS_CAMERA_RIDE ? RIDING_CLOSENESS : 0;
+    rs_view_move_camera(view, (rs_camera){0}, true);
+}
+
+void rs_view_look_from(rs_view *view, rs_viewpoint viewpoint)
+{
+    const float turns[RS_VIEWPOINTS] = {view->scene->first_turn, 0, 0, (float)M_PI / 2};
+    const float tilts[RS_VIEWPOINTS] = {view->scene->first_tilt, HIGHEST_TILT, FRONT_TILT, FRONT_TILT};
+    view->camera.turn = remainderf(view->camera.turn, 2 * (float)M_PI);
+    view->camera_goal =
+        (rs_camera){.turn = turns[viewpoint] - turns[RS_VIEW_FIRST], .tilt = tilts[viewpoint] - tilts[RS_VIEW_FIRST]};
 }
 
 static uint32_t expansion_index(const rs_expansion *expanded, uint32_t rank)
@@ -253,7 +329,11 @@ static bool same_pick(const rs_pick *one, const rs_pick *other)
 
 bool rs_view_differs(const rs_view *one, const rs_view *other)
 {
+    for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++)
+        if (!rs_binding_equal(one->bound[channel], other->bound[channel]))
+            return true;
     return one->scene != other->scene || one->theme != other->theme || one->hidden != other->hidden ||
+           one->split != other->split || one->shows_path != other->shows_path ||
            one->window.from != other->window.from || one->window.to != other->window.to ||
            one->first_shown != other->first_shown || one->count_shown != other->count_shown ||
            !same_expansion(&one->expanded, &other->expanded) || !same_pick(&one->selection, &other->selection) ||

@@ -2,6 +2,7 @@
  * undo step. Its operations keep it within the trace, so one cannot get lost. */
 #pragma once
 
+#include "scenes/binding.h"
 #include "scenes/palette.h"
 
 typedef enum rs_pick_kind {
@@ -13,6 +14,14 @@ typedef enum rs_pick_kind {
     RS_PICK_ODDITY,  /* oddity, which takes up window on location, of rank */
     RS_PICK_HANG,    /* the call that never returned on location, of rank; window runs to the trace's end */
 } rs_pick_kind;
+
+enum { RS_PICK_NOTES = 5 };
+
+/* A figure that only the scene knows, such as the value that gives a thing its height. Printable UTF-8. */
+typedef struct rs_note {
+    char name[32]; /* empty if there is no note */
+    char value[40];
+} rs_note;
 
 /* The identity of a thing in the trace, which means the same in every scene. */
 typedef struct rs_pick {
@@ -26,15 +35,30 @@ typedef struct rs_pick {
     rs_bundle bundle;
     bool estimated; /* the bundle's figures are */
     rs_oddity oddity;
+    rs_note notes[RS_PICK_NOTES];
 } rs_pick;
 
-/* An orbit, relative to the pose in which a scene frames its data, so the zero value is that pose. */
+/* Relative to the pose in which a scene frames its data, so the zero value is that pose. */
 typedef struct rs_camera {
     float turn;      /* radians about the vertical */
     float tilt;      /* radians upward */
     float closeness; /* each unit doubles the size of things */
-    rs_point target; /* from the middle of the ground; the data ends at -1 and 1 */
+    rs_point target; /* from the middle of the ground, or from what is followed; the data ends at -1 and 1 */
+    /* How far it is in each mode but the orbit, from 0 to 1. A goal has at most one, at 1. */
+    float flight;
+    float following;
+    float riding;
 } rs_camera;
+
+typedef enum rs_camera_mode {
+    RS_CAMERA_ORBIT,
+    RS_CAMERA_FLY,    /* a wide lens that turns about the eye */
+    RS_CAMERA_FOLLOW, /* keeps the playhead in the middle */
+    RS_CAMERA_RIDE,   /* keeps the critical path at the playhead in the middle, from nearby */
+    RS_CAMERA_MODES,
+} rs_camera_mode;
+
+typedef enum rs_viewpoint { RS_VIEW_FIRST, RS_VIEW_TOP, RS_VIEW_FRONT, RS_VIEW_SIDE, RS_VIEWPOINTS } rs_viewpoint;
 
 typedef struct rs_playback {
     rs_time playhead;
@@ -64,9 +88,12 @@ typedef struct rs_view {
     rs_expansion expanded;
     rs_playback playback;
     rs_pick selection;
-    unsigned hidden;       /* bit 1 << rs_state for each state that the legend has switched off */
-    rs_camera camera;      /* where it is */
-    rs_camera camera_goal; /* where it is easing to */
+    unsigned hidden;                           /* bit 1 << rs_state for each state that the legend has switched off */
+    const rs_binding *bound[RS_CHANNEL_COUNT]; /* null for the scene's own choice */
+    bool split;                                /* a spatial scene shares the picture with the timeline */
+    bool shows_path;                           /* the critical path; riding it shows it too */
+    rs_camera camera;                          /* where it is */
+    rs_camera camera_goal;                     /* where it is easing to */
 } rs_view;
 
 /* Whole positions. */
@@ -77,6 +104,9 @@ typedef struct rs_positions {
 
 /* Shows everything, paused at the start, at a speed that plays the bounds in twenty seconds. */
 rs_view rs_view_of(const struct rs_scene *scene, rs_window bounds, uint32_t rank_count);
+
+/* The same, for a view whose scene, camera and looks are set. */
+void rs_view_fit(rs_view *view, rs_window bounds, uint32_t rank_count);
 
 /* Back to the whole window, all ranks and the first camera. */
 void rs_view_reset(rs_view *view);
@@ -109,6 +139,20 @@ rs_positions rs_view_positions(const rs_view *view);
 
 /* Adds the change to the camera's goal, within limits. Unless it is `eased`, the camera is there at once. */
 void rs_view_move_camera(rs_view *view, rs_camera change, bool eased);
+
+/* As options and files name them: "fly", "top". */
+const char *rs_camera_mode_name(rs_camera_mode mode);
+const char *rs_viewpoint_name(rs_viewpoint viewpoint);
+
+rs_camera_mode rs_view_camera_mode(const rs_view *view);
+bool rs_view_shows_path(const rs_view *view);
+
+/* These two ease there. */
+void rs_view_set_camera_mode(rs_view *view, rs_camera_mode mode);
+void rs_view_look_from(rs_view *view, rs_viewpoint viewpoint);
+
+/* `share` of the way from one to the other. */
+rs_camera rs_camera_mix(rs_camera one, rs_camera other, float share);
 
 bool rs_view_expanded(const rs_view *view, uint32_t rank);
 

@@ -60,7 +60,9 @@ static bool write_files(const rs_study *study, const char *folder, rs_arena *pat
     puts("\nIn place of the window:");
     for (size_t index = 0; index < RS_COUNT(scenes); index++) {
         const char *path = rs_arena_format(paths, "%s/%s.png", folder, scenes[index]);
-        if (!rs_picture_write(study, &(rs_picture){.scene = rs_scene_find(scenes[index], error)}, path, error))
+        rs_picture picture = {.view =
+                                  rs_view_of(rs_scene_find(scenes[index], error), study->window, study->ranks.count)};
+        if (!rs_picture_write(study, &picture, path, error))
             return false;
         print_path(scenes[index], path);
     }

@@ -1,6 +1,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/cli/staging.h"
 #include "app/commands/command.h"
 #include "app/export/benchmark.h"
 #include "base/clock.h"
@@ -10,10 +11,7 @@ static const rs_size LEAST_SIZE = {320, 200};
 
 static const rs_option options[] = {
     {"output", 'o', "FILE.png", "the picture to write"},
-    {"scene", 0, "NAME", "timeline (the default) or terrain"},
     {"size", 0, "WxH", "in pixels; 1600x900 by default, and 1280x720 for --benchmark"},
-    {"at", 0, "TIME", "draw the playhead at this time"},
-    {"theme", 0, "dark|light", "dark by default; light suits print and projectors"},
     {"expand", 0, "RANKS", "show the threads and nested calls of these ranks in the timeline, or of none"},
     {"benchmark", 0, NULL, "write no picture, but time the frames of a fixed path through the trace"},
     {"json", 0, NULL, "print the benchmark's figures as one JSON document"},
@@ -41,17 +39,14 @@ static bool can_write(const rs_arguments *arguments, rs_error *error)
     return !path || rs_output_check(path, error);
 }
 
-static bool read_look(const rs_arguments *arguments, rs_picture *picture, rs_error *error)
+static bool read_look(const rs_arguments *arguments, rs_staging *staging, rs_picture *picture, rs_error *error)
 {
-    const char *scene = rs_arguments_text(arguments, "scene");
-    picture->theme = rs_look_theme(arguments);
     picture->has_playhead = rs_arguments_has(arguments, "at");
-    picture->scene = scene ? rs_scene_find(scene, error) : &rs_scene_timeline;
-    if (!picture->scene)
+    if (!rs_staging_read(staging, arguments, &rs_scene_timeline, error))
         return false;
-    if (picture->scene->spatial && rs_arguments_has(arguments, "expand"))
+    if (staging->wanted.scene->spatial && !staging->wanted.split && rs_arguments_has(arguments, "expand"))
         return rs_fail_usage(error, "--expand does nothing in the %s. Leave it out, or choose --scene timeline.",
-                             scene);
+                             staging->wanted.scene->name);
     return rs_look_size(arguments, LEAST_SIZE, &picture->size, error);
 }
 
@@ -92,15 +87,17 @@ static int run(const rs_arguments *arguments, rs_error *error)
     rs_time started = rs_clock_now();
     const char *path = rs_arguments_text(arguments, "output");
     rs_picture picture = {0};
+    rs_staging staging = {0};
     rs_study study = {0};
-    bool done = check_output(arguments, error) && read_look(arguments, &picture, error) &&
+    bool done = check_output(arguments, error) && read_look(arguments, &staging, &picture, error) &&
                 can_write(arguments, error) &&
                 rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
-                rs_look_playhead(&study, arguments, &picture.playhead, error) &&
-                read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture.expanded, error) &&
+                rs_staging_view(&staging, &study, arguments, &picture.view, error) &&
+                read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture.view.expanded, error) &&
                 (path ? rs_picture_write(&study, &picture, path, error)
                       : measure(&study, &picture, started, rs_arguments_has(arguments, "json"), error));
     rs_study_release(&study);
+    rs_staging_release(&staging);
     return done ? RS_EXIT_DONE : RS_EXIT_FAILED;
 }
 
@@ -116,6 +113,6 @@ const rs_command rs_command_render = {
     .example = "render run.rks --scene terrain -o terrain.png",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {options, rs_study_options},
+    .options = {options, rs_staging_options, rs_study_options},
     .run = run,
 };

@@ -1,4 +1,4 @@
-#include "app/cli/study.h"
+#include "app/cli/staging.h"
 #include "app/commands/command.h"
 #include "app/window/window.h"
 
@@ -18,6 +18,6 @@ const rs_command rs_command_view = {
     .example = "view run.rks --scene terrain",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {rs_window_options, rs_study_options},
+    .options = {rs_window_options, rs_staging_options, rs_study_options},
     .run = run,
 };

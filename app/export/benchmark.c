@@ -137,7 +137,7 @@ bool rs_benchmark_run(const rs_study *study, const rs_picture *picture, rs_time 
                       rs_error *error)
 {
     rs_size size = picture->size.width ? picture->size : DEFAULT_SIZE;
-    player self = {.view = rs_picture_view(study, picture),
+    player self = {.view = picture->view,
                    .frame = {.width = size.width, .height = size.height, .legend = true, .playhead = true}};
     self.offscreen = rs_offscreen_create(size.width, size.height, error);
     self.renderer = self.offscreen ? rs_renderer_create(error) : NULL;

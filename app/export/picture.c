@@ -11,18 +11,9 @@ enum { DEFAULT_WIDTH = 1600, DEFAULT_HEIGHT = 900 };
 static const float LAYOUT_WIDTH = 1200;
 static const float LAYOUT_HEIGHT = 675;
 
-rs_view rs_picture_view(const rs_study *study, const rs_picture *picture)
-{
-    rs_view view = rs_view_of(picture->scene, study->window, study->ranks.count);
-    view.theme = picture->theme;
-    view.expanded = picture->expanded;
-    rs_view_seek(&view, picture->playhead);
-    return view;
-}
-
 bool rs_picture_write(const rs_study *study, const rs_picture *picture, const char *path, rs_error *error)
 {
-    rs_view view = rs_picture_view(study, picture);
+    rs_view view = picture->view;
     rs_caveat caveat = rs_study_caveat(study);
     char *name = rs_look_name(study->path);
     rs_frame frame = {

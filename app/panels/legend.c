@@ -22,7 +22,7 @@ static float arrange(rs_ui *ui, const rs_legend *legend, rs_box column, rs_box *
 
 float rs_section_legend_height(rs_ui *ui, const rs_desk *desk, rs_box column)
 {
-    rs_legend legend = rs_scene_legend(&desk->view);
+    rs_legend legend = rs_stage_legend(desk->panes[0].stage, &desk->view);
     rs_box boxes[RS_LEGEND_ENTRIES];
     return RS_SECTION_HEADING + arrange(ui, &legend, column, boxes);
 }
@@ -69,7 +69,7 @@ static void show_entry(rs_ui *ui, rs_desk *desk, const rs_legend_entry *entry, s
 
 void rs_section_legend(rs_ui *ui, rs_desk *desk, rs_box *column)
 {
-    rs_legend legend = rs_scene_legend(&desk->view);
+    rs_legend legend = rs_stage_legend(desk->panes[0].stage, &desk->view);
     rs_box heading = rs_section_heading(ui, column, "Legend");
     rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), heading, "a click filters");
     rs_box boxes[RS_LEGEND_ENTRIES];

@@ -51,7 +51,7 @@ void rs_ui_add_fact(rs_ui *ui, const char *name, const char *value)
     if (ui->tip.fact_count == RS_DESCRIPTION_FACTS)
         return;
     rs_fact *fact = &ui->tip.facts[ui->tip.fact_count++];
-    fact->name = name;
+    snprintf(fact->name, sizeof fact->name, "%s", name);
     snprintf(fact->value, sizeof fact->value, "%s", value);
 }
 

@@ -47,7 +47,7 @@ static bool show_until_ended(job *work, rs_display *display, rs_ui *ui, rs_error
         rs_controls controls = rs_display_controls(display);
         if (!rs_fonts_update(&ui->fonts, ui->toolkit, screen.scale, error))
             return false;
-        rs_ui_begin_pass(ui, screen, &controls, work->loading->settings->theme);
+        rs_ui_begin_pass(ui, screen, &controls, work->loading->settings->staging.wanted.theme);
         if (controls.clock - start > QUIET_START)
             rs_panel_opening(ui, work->loading->name, &work->progress);
         rs_ui_end_pass(ui);

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "app/cli/look.h"
+#include "app/cli/staging.h"
 #include "app/window/window.h"
-#include "scenes/scene.h"
 
 typedef struct rs_window_settings {
-    const rs_scene *scene;
-    rs_theme theme;
-    rs_size size; /* zero unless one was asked for */
+    rs_staging staging; /* release it, even if the settings could not be read */
+    rs_size size;       /* zero unless one was asked for */
     bool muted;
 } rs_window_settings;
 

@@ -1,1 +1,2 @@
-assets += files('field.frag', 'field.vert', 'flat.frag', 'flat.vert')
+assets += files('ball.frag', 'ball.vert', 'field.frag', 'field.vert', 'flat.frag', 'flat.vert', 'skin.frag', 'skin.vert',
+  'solid.frag', 'solid.vert')

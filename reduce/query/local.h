@@ -37,6 +37,10 @@ rs_answerer rs_answer_abnormal;
 /* messages.c */
 rs_answerer rs_answer_messages;
 
+/* routes.c */
+rs_answerer rs_answer_path;
+rs_answerer rs_answer_chain;
+
 /* measure.c */
 rs_answerer rs_answer_metric;
 

@@ -41,6 +41,12 @@ typedef enum rs_query_kind {
     /* ranks, first, count, rows, ranks_a_row, columns, metric -> values, scale: the cells of that grid. A pipeline's
      * metric is computed for all ranks within `bounds`, under the filter, and kept for later queries. */
     RS_QUERY_METRIC,
+    /* columns -> spans: the legs of the critical path that are half a column long or more, in order. If that leaves
+     * out much, each column has the location of its longest leg instead. Unless they are all, it is `estimated`. */
+    RS_QUERY_PATH,
+    /* location, limit -> spans: the location's longest wait in the window, if it waits for a fair part of that; then
+     * the wait that made the other side late, and so on; and last, with no `waiting`, the cause. */
+    RS_QUERY_CHAIN,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };

@@ -104,7 +104,7 @@ bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, r
     return !*rebuilt || repair(source, index, progress, error);
 }
 
-enum { USES_RANKS = 1, USES_LOCATION = 2, MAKES_CELLS = 4 };
+enum { USES_RANKS = 1, USES_LOCATION = 2, MAKES_CELLS = 4, MAKES_COLUMNS = 8 };
 
 static const struct {
     rs_answerer *answer;
@@ -119,6 +119,8 @@ static const struct {
     [RS_QUERY_MODULE] = {rs_answer_table, USES_RANKS},
     [RS_QUERY_ABNORMAL] = {rs_answer_abnormal, USES_RANKS | MAKES_CELLS},
     [RS_QUERY_PIPELINE] = {rs_answer_table, USES_RANKS},
+    [RS_QUERY_PATH] = {rs_answer_path, MAKES_COLUMNS},
+    [RS_QUERY_CHAIN] = {rs_answer_chain, USES_LOCATION},
     [RS_QUERY_METRIC] = {rs_answer_metric, USES_RANKS | MAKES_CELLS},
 };
 
@@ -134,6 +136,8 @@ static bool check_query(const rs_summary *summary, const rs_query *query, rs_err
         sound = sound && query->location < summary->location_count;
     if (traits & MAKES_CELLS)
         sound = sound && cells > 0 && cells <= RS_QUERY_CELL_LIMIT;
+    if (traits & MAKES_COLUMNS)
+        sound = sound && query->columns > 0 && query->columns <= RS_QUERY_CELL_LIMIT;
     return sound || rs_fail(error, "a query of kind %u does not fit the trace", query->kind);
 }
 

@@ -9,9 +9,6 @@ enum { GRID_ROWS = 256, GRID_COLUMNS = 768 };
 
 enum { COVER_ROWS = 512, FEWEST_ROWS_FOR_SEAM = 8 };
 
-/* In points: around the box of the data, for its labels. */
-enum { LEFT_ROOM = 34, RIGHT_ROOM = 30, TOP_ROOM = 8, BOTTOM_ROOM = 30 };
-
 static const float FULL_HEIGHT = 0.40F;
 
 /* Long in a wide picture and deep in a tall one; a few ranks make a narrow strip. */
@@ -20,17 +17,6 @@ static rs_point half_size(rs_box area, uint32_t ranks)
     float aspect = (area.right - area.left) / (area.bottom - area.top);
     float depth = fminf(0.3F + 0.25F * log2f((float)ranks), 0.80F);
     return (rs_point){RS_CLAMP(0.66F * aspect, 0.6F, 1.7F), FULL_HEIGHT / 2, depth};
-}
-
-static void aim(rs_terrain *terrain, const rs_shot *shot)
-{
-    rs_canvas *canvas = shot->canvas;
-    rs_box area = terrain->area;
-    rs_box frame = {area.left + LEFT_ROOM * canvas->scale, area.top + TOP_ROOM * canvas->scale,
-                    area.right - RIGHT_ROOM * canvas->scale, area.bottom - BOTTOM_ROOM * canvas->scale};
-    rs_point half = half_size(area, rs_view_positions(shot->view).count);
-    terrain->orbit = rs_orbit_of(&shot->view->camera, half, &canvas->graph, frame);
-    canvas->graph.eye = terrain->orbit.eye;
 }
 
 /* Iterations about two columns long beat against the columns, and against the pixels of a slanted ground. Mixing each
@@ -96,7 +82,7 @@ static void draw_land(rs_terrain *terrain, const rs_answer *answer, const rs_sho
 {
     rs_canvas *canvas = shot->canvas;
     const rs_land_mesh *mesh = shot->frame->moving ? &terrain->land.coarse : &terrain->land.fine;
-    rs_point half = terrain->orbit.half;
+    rs_point half = terrain->space.orbit.half;
     rs_height_field field = {
         .stamp = rs_hash_mix(rs_hash_mix(answer->serial, mesh->rows), (uint64_t)(1e6F * (half.x + 4 * half.z))),
         .columns = mesh->columns,
@@ -109,41 +95,33 @@ static void draw_land(rs_terrain *terrain, const rs_answer *answer, const rs_sho
         .tints = {canvas->palette->states[RS_STATE_WAITING], canvas->palette->caused[0], canvas->palette->caused[1]},
         .contour = terrain->land.step / terrain->land.top,
     };
-    rs_canvas_group(canvas, "land", RS_LAYER_WORLD, terrain->area);
+    rs_canvas_group(canvas, "land", RS_LAYER_WORLD, terrain->space.scenery.area);
     rs_canvas_field(canvas, field, cover(terrain, answer, shot));
-    rs_point eye = terrain->orbit.eye.position;
+    rs_point eye = terrain->space.orbit.eye.position;
     draw_side(terrain, canvas, mesh, eye.z > 0 ? (mesh->rows - 1) * mesh->columns : 0, 1, mesh->columns);
     draw_side(terrain, canvas, mesh, eye.x > 0 ? mesh->columns - 1 : 0, mesh->columns, mesh->rows);
-}
-
-static void place_sound(rs_terrain *terrain, const rs_view *view)
-{
-    double length = (double)(view->window.to - view->window.from);
-    float along = (float)RS_CLAMP((double)(view->playback.playhead - view->window.from) / length, 0, 1);
-    float first = (float)((0.5 - view->first_shown) / view->count_shown);
-    float last = (float)((view->rank_count - 0.5 - view->first_shown) / view->count_shown);
-    terrain->first_rank = rs_terrain_point(terrain, along, first, 0);
-    terrain->last_rank = rs_terrain_point(terrain, along, last, 0);
 }
 
 static void build(void *state, const rs_shot *shot, rs_box area)
 {
     rs_terrain *terrain = state;
     const rs_view *view = shot->view;
-    terrain->area = area;
-    aim(terrain, shot);
-    place_sound(terrain, view);
     uint32_t columns = (uint32_t)RS_MIN(GRID_COLUMNS, view->window.to - view->window.from);
     rs_query query = rs_grid_query(shot->trace->ranks, rs_view_positions(view), view->window, GRID_ROWS, columns);
     const rs_answer *answer = rs_asker_get(shot->trace->asker, "terrain grid", 0, &query);
-    if (!answer) {
+    if (answer)
+        rs_land_shape(&terrain->land, answer, shot->blame.serious);
+    else
         rs_land_release(&terrain->land);
+    rs_scenery scenery = {&rs_terrain_places, area, half_size(area, rs_view_positions(view).count),
+                          .shown = answer ? answer->query.window : view->window};
+    rs_space_begin(&terrain->space, shot, &scenery);
+    if (!answer)
         return;
-    }
-    rs_land_shape(&terrain->land, answer, shot->blame.serious);
     draw_land(terrain, answer, shot);
-    rs_terrain_draw_axes(terrain, shot);
     rs_terrain_draw_marks(terrain, shot);
+    rs_space_finish(&terrain->space, shot);
+    rs_terrain_draw_axes(terrain, shot);
 }
 
 static void release(void *state)
@@ -154,41 +132,26 @@ static void release(void *state)
     RS_ARRAY_RELEASE(terrain->cover);
 }
 
-static const char *hint(const void *state, float x, float y)
+static void extend_legend(const void *state, const rs_view *view, rs_legend *legend)
 {
-    return "Drag: orbit · Shift+drag: slide · Wheel: closer · Shift+wheel: zoom time · Click: select";
-}
-
-static void extend_legend(const rs_palette *palette, rs_legend *legend)
-{
-    legend->entries[legend->count++] = (rs_legend_entry){
-        .name = "Height: waiting caused",
-        .meaning = "How many ranks a rank keeps waiting, on average around that time",
-        .colors = {palette->caused[0], palette->caused[1]},
-        .state = RS_STATES,
-    };
-}
-
-static rs_soundscape soundscape(const void *state)
-{
-    const rs_terrain *terrain = state;
-    return (rs_soundscape){.listener = terrain->orbit.eye.position,
-                           .forward = rs_point_of(terrain->orbit.forward),
-                           .up = rs_point_of(terrain->orbit.up),
-                           .first_rank = terrain->first_rank,
-                           .last_rank = terrain->last_rank};
+    const rs_palette *palette = rs_palette_of(view->theme);
+    rs_legend_add_states(legend, view);
+    rs_legend_add(legend, RS_LEGEND_SWATCH, "Height: waiting caused",
+                  "How many ranks a rank keeps waiting, on average around that time", palette->caused[0],
+                  palette->caused[1]);
+    rs_space_extend_legend(view, legend);
 }
 
 static const struct rs_scene_methods methods = {
     .state_size = sizeof(rs_terrain),
     .build = build,
     .release = release,
-    .pick = rs_terrain_pick,
-    .hint = hint,
-    .input = rs_terrain_input,
-    .frame = rs_terrain_frame,
+    .pick = rs_space_pick,
+    .hint = rs_space_hint,
+    .input = rs_space_input,
+    .frame = rs_space_frame,
     .legend = extend_legend,
-    .soundscape = soundscape,
+    .soundscape = rs_space_soundscape,
 };
 
 const rs_scene rs_scene_terrain = {
@@ -196,5 +159,7 @@ const rs_scene rs_scene_terrain = {
     .title = "Terrain",
     .question = "Where and when is the trouble?",
     .spatial = true,
+    .first_turn = 0.46F,
+    .first_tilt = 0.54F,
     .methods = &methods,
 };

@@ -81,21 +81,16 @@ static void release(void *state)
     RS_ARRAY_RELEASE(timeline->bars);
 }
 
-static void extend_legend(const rs_palette *palette, rs_legend *legend)
+static void extend_legend(const void *state, const rs_view *view, rs_legend *legend)
 {
-    legend->entries[legend->count++] = (rs_legend_entry){
-        .name = "Waiting caused",
-        .meaning = "The bars at the right: how long a rank keeps the others waiting, summed over them",
-        .colors = {palette->caused[0], palette->caused[1]},
-        .state = RS_STATES,
-    };
-    legend->entries[legend->count++] = (rs_legend_entry){
-        .name = "Messages",
-        .meaning = "An arrow from the send to the end of its receive; many form bundles, wider for more bytes",
-        .colors = {palette->message, palette->message},
-        .state = RS_STATES,
-        .shape = RS_LEGEND_LINE,
-    };
+    const rs_palette *palette = rs_palette_of(view->theme);
+    rs_legend_add_states(legend, view);
+    rs_legend_add(legend, RS_LEGEND_SWATCH, "Waiting caused",
+                  "The bars at the right: how long a rank keeps the others waiting, summed over them",
+                  palette->caused[0], palette->caused[1]);
+    rs_legend_add(legend, RS_LEGEND_LINE, "Messages",
+                  "An arrow from the send to the end of its receive; many form bundles, wider for more bytes",
+                  palette->message, palette->message);
 }
 
 static const struct rs_scene_methods methods = {

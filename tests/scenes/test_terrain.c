@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "scenes/orbit.h"
+#include "scenes/space/orbit.h"
 #include "tests/scenes/fixture.h"
 
 static const rs_height_field *field_of(const fixture *self)

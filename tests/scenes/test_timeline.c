@@ -193,8 +193,8 @@ Test(timeline, any_input_at_any_size_gives_a_finite_picture)
         self.frame.hover = rs_stage_pick(self.stage, x, y);
         fixture_describe(&self, self.frame.hover);
         float amount = (float)(rand_r(&seed) % 41 - 20);
-        fixture_input(&self,
-                      (rs_input){rand_r(&seed) % 4, x, y, amount, 9 * amount, 5 * amount, x, y, rand_r(&seed) % 2});
+        fixture_input(&self, (rs_input){rand_r(&seed) % 4, x, y, amount, 9 * amount, 5 * amount, x, y,
+                                        .alternate = rand_r(&seed) % 2});
         for (size_t index = 0; index < self.graph->nodes.count; index++) {
             const rs_node *node = &self.graph->nodes.items[index];
             for (size_t vertex = 0; vertex < node->vertices.count; vertex++)

@@ -3,7 +3,7 @@
 
 #include <cglm/struct.h>
 
-#include "scenes/view.h"
+#include "scenes/scene.h"
 
 typedef struct rs_orbit {
     rs_eye eye;
@@ -17,8 +17,14 @@ typedef struct rs_orbit {
     vec3s up;
 } rs_orbit;
 
-/* With a zero camera the box just fills `frame`, a part of the picture, whatever its shape. */
-rs_orbit rs_orbit_of(const rs_camera *camera, rs_point half, const rs_graph *graph, rs_box frame);
+typedef struct rs_framing {
+    rs_point half;       /* of the box's size */
+    rs_box frame;        /* a part of the picture */
+    float field_of_view; /* radians over the frame's shorter side; 0 for a long lens, which keeps sizes comparable */
+} rs_framing;
+
+/* With a zero camera the box just fills the frame, whatever its shape. `followed` is added to the camera's target. */
+rs_orbit rs_orbit_of(const rs_view *view, const rs_framing *framing, rs_point followed, const rs_graph *graph);
 
 /* Pixels on the screen, with the distance ahead of the eye in z. */
 rs_point rs_orbit_project(const rs_orbit *orbit, rs_point point);
@@ -26,7 +32,10 @@ rs_point rs_orbit_project(const rs_orbit *orbit, rs_point point);
 /* The unit direction from the eye through a pixel. */
 vec3s rs_orbit_ray(const rs_orbit *orbit, float x, float y);
 
-/* Turns the camera, or with `alternate` slides it over the ground. */
+/* Moves the eye by so many seconds of flight to the right, upward and ahead. It stays near the data. */
+void rs_orbit_fly(const rs_orbit *orbit, rs_view *view, rs_point flown);
+
+/* Turns the camera, in flight about the eye, or with `alternate` slides it over the ground. */
 void rs_orbit_drag(const rs_orbit *orbit, rs_view *view, float moved_x, float moved_y, bool alternate);
 
 /* Eases nearer by `closeness`, keeping a point of the world where it is on the screen. */

@@ -1,15 +1,20 @@
-#include "scenes/orbit.h"
+#include "scenes/space/orbit.h"
 
 #include <string.h>
 
 /* Radians. */
-static const float FIRST_TURN = 0.46F;
-static const float FIRST_TILT = 0.54F;
-static const float FIELD_OF_VIEW = 0.36F; /* over the frame's height */
+static const float LONG_LENS = 0.36F;
+static const float FLIGHT_LENS = 1.0F;
 static const float TURN_A_PICTURE = 3.0F; /* of a drag as long as the picture is high */
 
 static const float VISIT_CLOSENESS = 1.2F;
 static const float FARTHEST = 200;
+
+/* In the world. */
+static const float FLIGHT_SPEED = 1.1F; /* a second */
+static const float NEAREST_IN_FLIGHT = 0.01F;
+static const float LOWEST_FLIGHT = 0.03F;
+static const float FLIGHT_MARGIN = 3; /* around the box */
 
 enum { FITTING_STEPS = 24 };
 
@@ -18,25 +23,31 @@ typedef struct pose {
     float tilt;
     float distance;
     vec3s target;
-    float focus;  /* the focal length, in pixels */
+    float focus; /* the focal length, in pixels */
+    float near;
     vec2s centre; /* where the target is on the screen */
 } pose;
 
+static vec3s backward(float turn, float tilt)
+{
+    return (vec3s){{sinf(turn) * cosf(tilt), sinf(tilt), cosf(turn) * cosf(tilt)}};
+}
+
 static void aim(rs_orbit *orbit, const pose *at)
 {
-    vec3s back = {{sinf(at->turn) * cosf(at->tilt), sinf(at->tilt), cosf(at->turn) * cosf(at->tilt)}};
+    vec3s back = backward(at->turn, at->tilt);
     vec3s position = glms_vec3_add(at->target, glms_vec3_scale(back, at->distance));
     orbit->distance = at->distance;
     orbit->forward = glms_vec3_negate(back);
     orbit->right = (vec3s){{cosf(at->turn), 0, -sinf(at->turn)}};
     orbit->up = glms_vec3_cross(back, orbit->right);
 
-    float near = at->distance / 20;
+    float near = at->near;
     float a_pixel = near / at->focus;
     mat4s view = glms_lookat(position, at->target, orbit->up);
     mat4s projection = glms_frustum(-at->centre.x * a_pixel, (orbit->width - at->centre.x) * a_pixel,
                                     (at->centre.y - orbit->height) * a_pixel, at->centre.y * a_pixel, near,
-                                    at->distance + 4 * glms_vec3_norm(rs_vector_of(orbit->half)));
+                                    glms_vec3_norm(position) + 4 * glms_vec3_norm(rs_vector_of(orbit->half)));
     orbit->transform = glms_mat4_mul(projection, view);
     orbit->eye.position = rs_point_of(position);
     memcpy(orbit->eye.view, view.raw, sizeof orbit->eye.view);
@@ -55,11 +66,12 @@ static rs_box box_on_screen(const rs_orbit *orbit)
     return box;
 }
 
-static pose first_pose(rs_orbit *orbit, rs_box frame)
+/* The pose from which the box just fills the frame. */
+static pose fit(rs_orbit *orbit, rs_box frame, float turn, float tilt, float lens)
 {
     float width = fmaxf(frame.right - frame.left, 1);
     float height = fmaxf(frame.bottom - frame.top, 1);
-    pose at = {.turn = FIRST_TURN, .tilt = FIRST_TILT, .focus = fminf(width, height) / 2 / tanf(FIELD_OF_VIEW / 2)};
+    pose at = {.turn = turn, .tilt = tilt, .focus = fminf(width, height) / 2 / tanf(lens / 2), .near = 1};
     float too_near = 2 * glms_vec3_norm(rs_vector_of(orbit->half)) * 0.7F;
     float far_enough = FARTHEST;
     rs_box box = {0};
@@ -75,16 +87,32 @@ static pose first_pose(rs_orbit *orbit, rs_box frame)
     return at;
 }
 
-rs_orbit rs_orbit_of(const rs_camera *camera, rs_point half, const rs_graph *graph, rs_box frame)
+rs_orbit rs_orbit_of(const rs_view *view, const rs_framing *framing, rs_point followed, const rs_graph *graph)
 {
+    const rs_camera *camera = &view->camera;
+    rs_point half = framing->half;
     rs_orbit orbit = {.width = (float)graph->width, .height = (float)graph->height, .half = half};
-    pose at = first_pose(&orbit, frame);
-    at.turn += camera->turn;
-    at.tilt += camera->tilt;
-    /* Most of an approach narrows the lens instead, which keeps the eye out of the data. */
-    at.distance *= exp2f(-camera->closeness / 3);
-    at.focus *= exp2f(camera->closeness * 2 / 3);
-    at.target = glms_vec3_mul(rs_vector_of(camera->target), (vec3s){{half.x, 2 * half.y, half.z}});
+    float lens = framing->field_of_view > 0 ? framing->field_of_view : LONG_LENS;
+    float turn = view->scene->first_turn + camera->turn;
+    float tilt = view->scene->first_tilt + camera->tilt;
+    pose at = fit(&orbit, framing->frame, view->scene->first_turn, view->scene->first_tilt, lens);
+    /* An orbit that stands back keeps the whole box in the frame from every side. */
+    pose turned = fit(&orbit, framing->frame, turn, fmaxf(tilt, 0), lens);
+    float whole = RS_CLAMP(1 - camera->closeness, 0, 1) * (1 - camera->flight);
+    at.distance = glm_lerp(at.distance, fmaxf(at.distance, turned.distance), whole);
+    at.centre = glms_vec2_lerp(at.centre, turned.centre, whole);
+    at.turn = turn;
+    at.tilt = tilt;
+
+    /* Most of an approach narrows the lens instead, which keeps the eye out of the data. A flight widens it and comes
+     * as much nearer, so that the target keeps its size. */
+    float narrowing = exp2f(camera->closeness * 2 / 3);
+    float widening = powf(fmaxf(tanf(FLIGHT_LENS / 2) / tanf(lens / 2), 1) * narrowing, camera->flight);
+    at.distance *= exp2f(-camera->closeness / 3) / widening;
+    at.focus *= narrowing / widening;
+    at.near = glm_lerp(at.distance / 20, NEAREST_IN_FLIGHT, camera->flight);
+    vec3s own = glms_vec3_mul(rs_vector_of(camera->target), (vec3s){{half.x, 2 * half.y, half.z}});
+    at.target = glms_vec3_add(own, rs_vector_of(followed));
     aim(&orbit, &at);
     return orbit;
 }
@@ -110,8 +138,43 @@ static vec3s as_target(const rs_orbit *orbit, vec3s vector)
     return glms_vec3_div(vector, (vec3s){{orbit->half.x, 2 * orbit->half.y, orbit->half.z}});
 }
 
+static vec3s goal_backward(const rs_view *view)
+{
+    return backward(view->scene->first_turn + view->camera_goal.turn, view->scene->first_tilt + view->camera_goal.tilt);
+}
+
+void rs_orbit_fly(const rs_orbit *orbit, rs_view *view, rs_point flown)
+{
+    rs_view_set_camera_mode(view, RS_CAMERA_FLY);
+    vec3s way = glms_vec3_add(glms_vec3_scale(orbit->right, flown.x), glms_vec3_scale(orbit->forward, flown.z));
+    way.y += flown.y;
+    way = glms_vec3_scale(way, FLIGHT_SPEED);
+    vec3s pending = glms_vec3_sub(rs_vector_of(view->camera_goal.target), rs_vector_of(view->camera.target));
+    vec3s size = {{orbit->half.x, 2 * orbit->half.y, orbit->half.z}};
+    vec3s eye = glms_vec3_add(rs_vector_of(orbit->eye.position), glms_vec3_mul(pending, size));
+    for (int axis = 0; axis < 3; axis++) {
+        float high = size.raw[axis] + FLIGHT_MARGIN;
+        float low = axis == 1 ? LOWEST_FLIGHT : -high;
+        way.raw[axis] = RS_CLAMP(way.raw[axis], fminf(low - eye.raw[axis], 0), fmaxf(high - eye.raw[axis], 0));
+    }
+    rs_view_move_camera(view, (rs_camera){.target = rs_point_of(as_target(orbit, way))}, true);
+}
+
+static void look_around(const rs_orbit *orbit, rs_view *view, float moved_x, float moved_y)
+{
+    float a_pixel = FLIGHT_LENS / orbit->height;
+    vec3s before = goal_backward(view);
+    rs_view_move_camera(view, (rs_camera){.turn = -moved_x * a_pixel, .tilt = moved_y * a_pixel}, false);
+    vec3s swing = glms_vec3_scale(glms_vec3_sub(before, goal_backward(view)), orbit->distance);
+    rs_view_move_camera(view, (rs_camera){.target = rs_point_of(as_target(orbit, swing))}, false);
+}
+
 void rs_orbit_drag(const rs_orbit *orbit, rs_view *view, float moved_x, float moved_y, bool alternate)
 {
+    if (!alternate && rs_view_camera_mode(view) == RS_CAMERA_FLY) {
+        look_around(orbit, view, moved_x, moved_y);
+        return;
+    }
     if (!alternate) {
         float a_pixel = TURN_A_PICTURE / orbit->height;
         rs_view_move_camera(view, (rs_camera){.turn = -moved_x * a_pixel, .tilt = moved_y * a_pixel}, false);
@@ -136,6 +199,8 @@ void rs_orbit_approach(const rs_orbit *orbit, rs_view *view, rs_point point, flo
     float before = view->camera_goal.closeness;
     rs_view_move_camera(view, (rs_camera){.closeness = closeness}, true);
     float after = view->camera_goal.closeness;
+    if (rs_view_camera_mode(view) != RS_CAMERA_ORBIT)
+        return;
     /* Backing off leads home to the middle, wherever the pointer is. */
     rs_point way = after > before ? way_to(orbit, view, point, 1 - exp2f(before - after))
                                   : way_to(orbit, view, (rs_point){0}, after > 0 ? 1 - after / before : 1);
@@ -144,6 +209,8 @@ void rs_orbit_approach(const rs_orbit *orbit, rs_view *view, rs_point point, flo
 
 void rs_orbit_visit(const rs_orbit *orbit, rs_view *view, rs_point point)
 {
+    if (rs_view_camera_mode(view) != RS_CAMERA_FLY)
+        rs_view_set_camera_mode(view, RS_CAMERA_ORBIT);
     float closer = fmaxf(VISIT_CLOSENESS - view->camera_goal.closeness, 0);
     rs_view_move_camera(view, (rs_camera){.closeness = closer, .target = way_to(orbit, view, point, 1)}, true);
 }

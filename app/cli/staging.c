@@ -1,0 +1,140 @@
+#include "app/cli/staging.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "app/cli/look.h"
+#include "app/cli/moment.h"
+
+const rs_option rs_staging_options[] = {
+    {"scene", 0, "NAME", "timeline (the default), terrain, tunnel, topology, scatter or logical"},
+    {"theme", 0, "dark|light", "dark by default; light suits print and projectors"},
+    {"at", 0, "TIME", "put the playhead at this time"},
+    {"camera", 0, "WHERE", "top, front, side, follow, ride, fly, or TURN,TILT[,ZOOM] in degrees; may be repeated"},
+    {"height", 0, "METRIC", "what height shows: waiting, mpi, counter:NAME, PIPELINE.ini:NAME, ..."},
+    {"color", 0, "METRIC", "what colour shows"},
+    {"x-axis", 0, "METRIC", "what the scatter's first axis shows"},
+    {"z-axis", 0, "METRIC", "and its second"},
+    {"critical-path", 0, NULL, "draw the critical path"},
+    {"split", 0, NULL, "show the timeline below a 3D scene"},
+    {"select", 0, "RANK@TIME", "select what a rank does then; a wait gets the chain back to its cause"},
+    {0},
+};
+
+static bool read_angles(rs_view *view, const char *text)
+{
+    static const float RADIANS_A_DEGREE = (float)M_PI / 180;
+    float numbers[3] = {0, 0, 1};
+    size_t count = 0;
+    for (char *end; count < RS_COUNT(numbers); text = end + 1) {
+        numbers[count] = strtof(text, &end);
+        if (end == text || !isfinite(numbers[count++]) || (*end && (*end != ',' || count == RS_COUNT(numbers))))
+            return false;
+        if (!*end)
+            break;
+    }
+    if (count < 2 || numbers[2] <= 0)
+        return false;
+    rs_camera *goal = &view->camera_goal;
+    goal->turn = numbers[0] * RADIANS_A_DEGREE - view->scene->first_turn;
+    goal->tilt = numbers[1] * RADIANS_A_DEGREE - view->scene->first_tilt;
+    goal->closeness = count == 3 ? log2f(numbers[2]) : goal->closeness;
+    return true;
+}
+
+static bool read_camera(rs_view *view, const char *text, rs_error *error)
+{
+    rs_camera_mode mode = rs_view_camera_mode(view);
+    bool known = read_angles(view, text);
+    for (rs_viewpoint viewpoint = 0; viewpoint < RS_VIEWPOINTS; viewpoint++) {
+        if (strcmp(text, rs_viewpoint_name(viewpoint)) == 0) {
+            rs_view_look_from(view, viewpoint);
+            known = true;
+        }
+    }
+    for (rs_camera_mode other = 0; other < RS_CAMERA_MODES; other++) {
+        mode = strcmp(text, rs_camera_mode_name(other)) == 0 ? other : mode;
+        known |= strcmp(text, rs_camera_mode_name(other)) == 0;
+    }
+    rs_view_set_camera_mode(view, mode);
+    rs_view_move_camera(view, (rs_camera){0}, false);
+    return known || rs_fail_usage(error,
+                                  "--camera takes top, front, side, follow, ride, fly, or degrees and a zoom such as "
+                                  "30,45 or 30,45,2, not '%s'",
+                                  text);
+}
+
+static bool check_spatial_options(const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
+{
+    static const char *const spatial[] = {"camera", "critical-path", "split"};
+    for (size_t index = 0; index < RS_COUNT(spatial) && !scene->spatial; index++)
+        if (rs_arguments_has(arguments, spatial[index]))
+            return rs_fail_usage(error, "--%s needs a 3D scene. Add --scene terrain, or another", spatial[index]);
+    for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++)
+        if (rs_arguments_has(arguments, rs_channel_name(channel)) && !(scene->channels & 1U << channel))
+            return rs_fail_usage(error, "--%s does nothing in the %s. Leave it out, or choose another --scene",
+                                 rs_channel_name(channel), scene->name);
+    return true;
+}
+
+bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
+{
+    const char *name = rs_arguments_text(arguments, "scene");
+    rs_view *view = &staging->wanted;
+    *staging = (rs_staging){.wanted = {
+                                .scene = name ? rs_scene_find(name, error) : scene,
+                                .theme = rs_look_theme(arguments),
+                                .split = rs_arguments_has(arguments, "split"),
+                                .shows_path = rs_arguments_has(arguments, "critical-path"),
+                            }};
+    if (!view->scene || !check_spatial_options(arguments, view->scene, error))
+        return false;
+    for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
+        const char *metric = rs_arguments_text(arguments, rs_channel_name(channel));
+        view->bound[channel] = metric ? rs_binding_create(metric, &staging->bindings, error) : NULL;
+        if (metric && !view->bound[channel])
+            return false;
+    }
+    for (const rs_argument *given = arguments->given.items; given < arguments->given.items + arguments->given.count;
+         given++)
+        if (strcmp(given->option->name, "camera") == 0 && !read_camera(view, given->value, error))
+            return false;
+    return true;
+}
+
+static bool read_selection(const rs_study *study, const char *text, rs_pick *pick, rs_error *error)
+{
+    char *end;
+    unsigned long rank = strtoul(text, &end, 10);
+    rs_moment moment;
+    if (end == text || *end != '@')
+        return rs_fail_usage(error, "--select takes a rank and a time, such as 3@1.5s, not '%s'", text);
+    if (rank >= RS_NONE || rs_rank_set_position(&study->ranks, (uint32_t)rank) == RS_NONE)
+        return rs_fail_usage(error, "--select %s: rank %lu is not among those shown", text, rank);
+    *pick =
+        (rs_pick){RS_PICK_CALL, (uint32_t)rank, rs_source_rank(study->source, (uint32_t)rank).first_location, RS_NONE};
+    if (!rs_moment_parse(&moment, "select", end + 1, error))
+        return false;
+    return (rs_moment_resolve(&moment, rs_source_summary(study->source), &pick->time) &&
+            pick->time >= study->window.from && pick->time <= study->window.to) ||
+           rs_fail_usage(error, "--select %s lies outside what is shown, %s to %s", text,
+                         rs_label_time(study->window.from).text, rs_label_time(study->window.to).text);
+}
+
+bool rs_staging_view(const rs_staging *staging, const rs_study *study, const rs_arguments *arguments, rs_view *view,
+                     rs_error *error)
+{
+    rs_time playhead;
+    if (!rs_look_playhead(study, arguments, &playhead, error))
+        return false;
+    *view = staging->wanted;
+    rs_view_fit(view, study->window, study->ranks.count);
+    rs_view_seek(view, playhead);
+    const char *selection = rs_arguments_text(arguments, "select");
+    return !selection || read_selection(study, selection, &view->selection, error);
+}
+
+void rs_staging_release(rs_staging *staging)
+{
+    rs_arena_release(&staging->bindings);
+}

@@ -1,0 +1,21 @@
+/* The options of `view` and `render` that make the first viewing state. */
+#pragma once
+
+#include "app/cli/study.h"
+#include "scenes/scene.h"
+
+extern const rs_option rs_staging_options[];
+
+typedef struct rs_staging {
+    rs_view wanted; /* what is known of it without the trace */
+    rs_arena bindings;
+} rs_staging;
+
+/* Finds every mistake that shows without the trace. `scene` stands unless --scene is given. Release it either way. */
+bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error);
+
+/* The staging must outlive the view. */
+bool rs_staging_view(const rs_staging *staging, const rs_study *study, const rs_arguments *arguments, rs_view *view,
+                     rs_error *error);
+
+void rs_staging_release(rs_staging *staging);

@@ -1,0 +1,103 @@
+/* What lies over every spatial scene. */
+#include "scenes/space/locator.h"
+#include "scenes/space/routes.h"
+#include "scenes/ticks.h"
+
+/* In points. */
+enum { SELECTION_STEM = 22, CALL_OUT_STEM = 52, TAG_RADIUS = 10 };
+
+static const float STEM_RADII = 3.5F; /* the height of an abnormal visit's pin, in radii of its head */
+
+static void draw_dot(rs_canvas *canvas, rs_point pixel)
+{
+    rs_canvas_line(canvas, pixel, pixel, 9 * canvas->scale, canvas->palette->background);
+    rs_canvas_line(canvas, pixel, pixel, 6 * canvas->scale, canvas->palette->outline);
+}
+
+void rs_space_flag(rs_space *space, rs_canvas *canvas, rs_point at, float stem, const char *text, rs_color plate)
+{
+    rs_point foot;
+    if (!rs_space_sees(space, at, &foot))
+        return;
+    rs_box area = space->scenery.area;
+    float radius = rs_canvas_pixels(canvas, TAG_RADIUS);
+    float half = rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_STRONG)) / 2 + radius;
+    rs_point top = {RS_CLAMP(foot.x, area.left + half, area.right - half),
+                    roundf(RS_CLAMP(foot.y - stem * canvas->scale, area.top + radius + 1, area.bottom - radius - 1))};
+    if (stem > 0)
+        draw_dot(canvas, foot);
+    if (!rs_labels_claim(&space->labels, (rs_box){top.x - half, top.y - radius, top.x + half, top.y + radius}))
+        return;
+    if (stem > 0)
+        rs_canvas_line(canvas, foot, (rs_point){foot.x, top.y}, 1.2F * canvas->scale, canvas->palette->outline);
+    rs_canvas_tag(canvas, text, top, plate);
+}
+
+void rs_space_call_out(rs_space *space, const rs_shot *shot, rs_time time)
+{
+    rs_canvas *canvas = shot->canvas;
+    const rs_blame *blame = &shot->blame;
+    rs_point at;
+    if (!blame->stands_out || !rs_space_locate(space, blame->culprit, time, &at))
+        return;
+    rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, space->scenery.area);
+    const char *text = rs_arena_format(&canvas->texts, "Rank %u causes %s of the waiting", blame->culprit,
+                                       rs_label_share(blame->share).text);
+    size_t before = space->labels.count;
+    rs_space_flag(space, canvas, at, CALL_OUT_STEM, text, canvas->palette->caused[1]);
+    space->labels.call_out = space->labels.count > before ? space->labels.taken[before] : (rs_box){0};
+}
+
+static void draw_abnormal(rs_space *space, const rs_shot *shot)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_window shown = space->scenery.shown;
+    rs_pins_ask(&space->pins, shot->trace, shot->view, canvas->scale);
+    rs_canvas_group(canvas, "abnormal stems", RS_LAYER_SCREEN, space->scenery.area);
+    for (rs_pin *pin = space->pins.items; pin < space->pins.items + space->pins.count; pin++) {
+        rs_point at;
+        rs_point foot;
+        pin->placed = pin->pick.window.to >= shown.from && pin->pick.window.from <= shown.to &&
+                      rs_space_locate(space, pin->pick.rank, RS_CLAMP(pin->pick.time, shown.from, shown.to), &at) &&
+                      rs_space_sees(space, at, &foot);
+        if (!pin->placed)
+            continue;
+        pin->at = (rs_point){foot.x, foot.y - STEM_RADII * pin->radius};
+        rs_canvas_line(canvas, foot, pin->at, canvas->scale, rs_color_faded(canvas->palette->abnormal, 0.8F));
+        rs_canvas_line(canvas, foot, foot, 3 * canvas->scale, canvas->palette->abnormal);
+    }
+    rs_pins_draw(&space->pins, canvas, space->scenery.area, space->labels.call_out);
+}
+
+static void draw_pick(rs_space *space, rs_canvas *canvas, const rs_pick *pick, rs_pick_role role)
+{
+    rs_point at;
+    rs_point pixel;
+    if (pick->kind == RS_PICK_NOTHING || pick->kind == RS_PICK_ODDITY ||
+        !rs_space_locate(space, pick->rank, pick->time, &at) || !rs_space_sees(space, at, &pixel))
+        return;
+    rs_canvas_group(canvas, role == RS_PICK_SELECTED ? "selection" : "hover", RS_LAYER_SCREEN, space->scenery.area);
+    if (role == RS_PICK_SELECTED)
+        rs_space_flag(space, canvas, at, SELECTION_STEM, rs_arena_format(&canvas->texts, "Rank %u", pick->rank),
+                      canvas->palette->outline);
+    else
+        draw_dot(canvas, pixel);
+}
+
+void rs_space_finish(rs_space *space, const rs_shot *shot)
+{
+    rs_route_draw_path(space, shot);
+    rs_route_draw_chain(space, shot);
+    draw_abnormal(space, shot);
+    draw_pick(space, shot->canvas, &shot->frame->hover, RS_PICK_HOVERED);
+    draw_pick(space, shot->canvas, &shot->view->selection, RS_PICK_SELECTED);
+    rs_locator_draw(space, shot);
+}
+
+void rs_space_extend_legend(const rs_view *view, rs_legend *legend)
+{
+    rs_color path = rs_palette_of(view->theme)->path;
+    if (rs_view_shows_path(view))
+        rs_legend_add(legend, RS_LEGEND_LINE, "Critical path", "The chain of work that decides how long the run takes",
+                      path, path);
+}
