@@ -9,7 +9,7 @@ static const float ROW_HEIGHT = 22;
 
 static void show_stop(rs_ui *ui, rs_desk *desk, size_t stop, rs_box box)
 {
-    const rs_pick *pick = &desk->tour.stops.items[stop].pick;
+    const rs_pick *pick = &desk->round.stops.items[stop].pick;
     rs_box reach = rs_box_inset(box, -RS_UI_GAP / 2, 0);
     rs_touch touch = rs_ui_touch(ui, "abnormal visit", stop, reach, RS_CURSOR_HAND, "Click: go to this visit");
     if (stop == rs_desk_selected_stop(desk))
@@ -32,19 +32,19 @@ static void show_stop(rs_ui *ui, rs_desk *desk, size_t stop, rs_box box)
 
 static void write_progress(rs_ui *ui, const rs_desk *desk, rs_box heading)
 {
-    const rs_pins *stops = &desk->tour.stops;
+    const rs_pins *stops = &desk->round.stops;
     size_t selected = rs_desk_selected_stop(desk);
     char text[2 * sizeof(rs_label)] = "updating";
-    if (desk->tour.current && selected < stops->count)
+    if (desk->round.current && selected < stops->count)
         snprintf(text, sizeof text, "%zu of %zu", selected + 1, stops->count);
-    else if (desk->tour.current)
+    else if (desk->round.current)
         snprintf(text, sizeof text, "%s%zu", stops->more ? "worst " : "", stops->count);
     rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), rs_box_inset(heading, RS_UI_GAP, 0), text);
 }
 
 void rs_section_abnormal(rs_ui *ui, rs_desk *desk, rs_box *column)
 {
-    size_t count = desk->tour.stops.count;
+    size_t count = desk->round.stops.count;
     if (count == 0)
         return;
     rs_box heading = rs_section_heading(ui, column, "Abnormal visits");

@@ -101,7 +101,7 @@ static void frame_selection(rs_desk *desk, double unused)
 
 static void visit_abnormal(rs_desk *desk, double direction)
 {
-    desk->tour.steps += (int)direction;
+    desk->round.steps += (int)direction;
 }
 
 static void reset(rs_desk *desk, double unused)

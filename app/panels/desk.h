@@ -39,12 +39,12 @@ typedef struct rs_search {
 } rs_search;
 
 /* The abnormal visits that are gone to in turn: those of the visible window, or of the one that the first step left. */
-typedef struct rs_tour {
+typedef struct rs_round {
     rs_pins stops;
     bool current;    /* the stops are not those of an earlier window */
     rs_window shown; /* by the last step */
     int steps;       /* that are still to be taken; negative goes back */
-} rs_tour;
+} rs_round;
 
 enum { RS_PROFILE_ROWS = 24 };
 
@@ -79,7 +79,7 @@ typedef struct rs_desk {
     rs_habits habits;
     rs_search search;
     rs_finder finder;
-    rs_tour tour;
+    rs_round round;
     rs_finding_list diagnosis;
     rs_digests digests;
     rs_window grabbed; /* the visible window when a drag of the overview began */
@@ -128,8 +128,8 @@ void rs_desk_advance_diagnosis(rs_desk *desk);
 void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window);
 void rs_desk_advance_finder(rs_desk *desk);
 
-/* Call in every frame. It keeps the tour's stops up to date, and takes its steps once they are. */
-void rs_desk_advance_tour(rs_desk *desk);
+/* Call in every frame. It keeps the round's stops up to date, and takes its steps once they are. */
+void rs_desk_advance_round(rs_desk *desk);
 void rs_desk_show_stop(rs_desk *desk, size_t stop);
 
 /* The stop that is selected, or else the number of stops. */

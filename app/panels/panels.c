@@ -18,7 +18,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
         desk->notice = NULL;
     if (controls.key && take_key(desk, controls.key))
         controls.key = 0;
-    rs_desk_advance_tour(desk);
+    rs_desk_advance_round(desk);
 
     rs_ui_begin_pass(ui, screen, &controls, desk->view.theme);
     rs_window_layout layout = rs_window_layout_of(desk, screen);
