@@ -85,7 +85,7 @@ Test(view, the_camera_eases_to_a_limited_goal)
 {
     rs_view view = whole();
     rs_view_move_camera(&view, (rs_camera){.tilt = 9, .target = {5, 0, 0}}, true);
-    cr_assert(view.camera_goal.tilt <= 1 && view.camera_goal.target.x == 1);
+    cr_assert(view.scene->first_tilt + view.camera_goal.tilt < M_PI / 2 && view.camera_goal.target.x == 1);
     cr_assert(rs_view_advance(&view, 16 * RS_MILLISECOND));
     cr_assert(view.camera.target.x > 0 && view.camera.target.x < 0.5F);
     cr_assert_not(rs_view_advance(&view, RS_SECOND));
