@@ -5,6 +5,7 @@ scenes_library = static_library('scenes',
   files('space/axes.c', 'space/labels.c', 'space/locator.c', 'space/marks.c', 'space/orbit.c', 'space/routes.c',
     'space/space.c'),
   files('terrain/axes.c', 'terrain/land.c', 'terrain/marks.c', 'terrain/places.c', 'terrain/terrain.c'),
+  files('topology/arrangement.c'),
   files('timeline/abnormal.c', 'timeline/arrows.c', 'timeline/axes.c', 'timeline/bundles.c', 'timeline/grids.c',
     'timeline/hangs.c', 'timeline/layout.c', 'timeline/margin.c', 'timeline/mouse.c', 'timeline/states.c', 'timeline/timeline.c'),
   c_args: strict, dependencies: scenes_needs)

@@ -337,5 +337,6 @@ bool rs_view_differs(const rs_view *one, const rs_view *other)
            one->window.from != other->window.from || one->window.to != other->window.to ||
            one->first_shown != other->first_shown || one->count_shown != other->count_shown ||
            !same_expansion(&one->expanded, &other->expanded) || !same_pick(&one->selection, &other->selection) ||
+           !rs_arrangement_equal(&one->arrangement, &other->arrangement) ||
            camera_gap(one->camera_goal, other->camera_goal) > 0;
 }

@@ -4,6 +4,7 @@
 
 #include "scenes/binding.h"
 #include "scenes/palette.h"
+#include "scenes/topology/arrangement.h"
 
 typedef enum rs_pick_kind {
     RS_PICK_NOTHING,
@@ -92,6 +93,7 @@ typedef struct rs_view {
     const rs_binding *bound[RS_CHANNEL_COUNT]; /* null for the scene's own choice */
     bool split;                                /* a spatial scene shares the picture with the timeline */
     bool shows_path;                           /* the critical path; riding it shows it too */
+    rs_arrangement arrangement;                /* of the topology */
     rs_camera camera;                          /* where it is */
     rs_camera camera_goal;                     /* where it is easing to */
 } rs_view;

@@ -15,6 +15,9 @@ const rs_option rs_staging_options[] = {
     {"color", 0, "METRIC", "what colour shows"},
     {"x-axis", 0, "METRIC", "what the scatter's first axis shows"},
     {"z-axis", 0, "METRIC", "and its second"},
+    {"layout", 0, "grid|node|graph", "how the topology places ranks; by default it chooses"},
+    {"stack", 0, NULL, "stack time upward in the topology"},
+    {"slice", 0, "WHERE", "where the topology cuts a 3D grid open: x, y, z, a layer such as z=3, or none"},
     {"critical-path", 0, NULL, "draw the critical path"},
     {"split", 0, NULL, "show the timeline below a 3D scene"},
     {"select", 0, "RANK@TIME", "select what a rank does then; a wait gets the chain back to its cause"},
@@ -77,6 +80,18 @@ static bool check_spatial_options(const rs_arguments *arguments, const rs_scene 
     return true;
 }
 
+static bool read_arrangement(rs_view *view, const rs_arguments *arguments, rs_error *error)
+{
+    const char *layout = rs_arguments_text(arguments, "layout");
+    const char *slice = rs_arguments_text(arguments, "slice");
+    rs_arrangement *arrangement = &view->arrangement;
+    arrangement->stacked = rs_arguments_has(arguments, "stack");
+    if ((layout || slice || arrangement->stacked) && strcmp(view->scene->name, "topology") != 0)
+        return rs_fail_usage(error, "--layout, --stack and --slice arrange the topology. Add --scene topology");
+    return (!layout || rs_placing_read(&arrangement->layout, layout, error)) &&
+           (!slice || rs_slice_read(&arrangement->slice, slice, error));
+}
+
 bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
 {
     const char *name = rs_arguments_text(arguments, "scene");
@@ -87,7 +102,8 @@ bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const r
                                 .split = rs_arguments_has(arguments, "split"),
                                 .shows_path = rs_arguments_has(arguments, "critical-path"),
                             }};
-    if (!view->scene || !check_spatial_options(arguments, view->scene, error))
+    if (!view->scene || !check_spatial_options(arguments, view->scene, error) ||
+        !read_arrangement(view, arguments, error))
         return false;
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
         const char *metric = rs_arguments_text(arguments, rs_channel_name(channel));
