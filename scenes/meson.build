@@ -2,6 +2,7 @@ scenes_needs = [reduce_dep, dependency('cglm', include_type: 'system')]
 scenes_library = static_library('scenes',
   files('binding.c', 'blame.c', 'canvas.c', 'caption.c', 'describe.c', 'mosaic.c', 'palette.c', 'pins.c', 'scene.c',
     'hangs.c', 'stage.c', 'ticks.c', 'view.c'),
+  files('governor.c'),
   files('space/axes.c', 'space/labels.c', 'space/locator.c', 'space/marks.c', 'space/orbit.c', 'space/routes.c',
     'space/space.c'),
   files('terrain/axes.c', 'terrain/land.c', 'terrain/marks.c', 'terrain/places.c', 'terrain/terrain.c'),
