@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "app/cli/json.h"
-#include "app/export/tour.h"
+#include "app/export/course.h"
 #include "app/window/rest.h"
 #include "base/clock.h"
 #include "render3d/offscreen.h"
@@ -86,11 +86,11 @@ static void play(player *self, const rs_summary *summary)
     self->moved_at = self->refreshed_at;
     draw(self);
     settle(self);
-    rs_tour tour = rs_tour_of(&self->view, summary);
-    for (size_t leg = 0; leg < RS_TOUR_LEGS && !rs_asker_error(self->asker); leg++) {
-        for (int step = 0; step < RS_TOUR_STEPS_A_LEG; step++) {
+    rs_course course = rs_course_of(&self->view, summary);
+    for (size_t leg = 0; leg < RS_COURSE_LEGS && !rs_asker_error(self->asker); leg++) {
+        for (int step = 0; step < RS_COURSE_STEPS_A_LEG; step++) {
             await_refresh(self);
-            rs_tour_step(&tour, leg, &self->view);
+            rs_course_step(&course, leg, &self->view);
             self->moved_at = self->refreshed_at;
             draw(self);
         }

@@ -1,4 +1,4 @@
-/* Measures how smoothly a scene moves: plays the tour off screen, as the window would show it. */
+/* Measures how smoothly a scene moves: plays the course off screen, as the window would show it. */
 #pragma once
 
 #include "app/export/picture.h"

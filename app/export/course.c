@@ -1,4 +1,4 @@
-#include "app/export/tour.h"
+#include "app/export/course.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ typedef struct move {
     rs_camera orbit;
 } move;
 
-static const move legs[RS_TOUR_LEGS] = {
+static const move legs[RS_COURSE_LEGS] = {
     /* Into time, over all ranks. */
     {.time_zoom = 0.125, .orbit = {.turn = 0.3F}},
     {.time_zoom = 0.125, .orbit = {.turn = 0.3F, .tilt = 0.2F}},
@@ -51,19 +51,19 @@ static const move legs[RS_TOUR_LEGS] = {
     {.rank_zoom = -0.3, .orbit = {.turn = 0.1F}},
 };
 
-rs_tour rs_tour_of(const rs_view *view, const rs_summary *summary)
+rs_course rs_course_of(const rs_view *view, const rs_summary *summary)
 {
     double share_shown = (double)(view->bounds.to - view->bounds.from) / (double)RS_MAX(summary->duration, 1);
     double visits_shown = share_shown * (double)summary->visits / summary->location_count;
-    return (rs_tour){fmax(visits_shown / CLOSEST_VISITS, LEAST_TIME_ZOOM), fmax(view->rank_count / CLOSEST_RANKS, 1)};
+    return (rs_course){fmax(visits_shown / CLOSEST_VISITS, LEAST_TIME_ZOOM), fmax(view->rank_count / CLOSEST_RANKS, 1)};
 }
 
-void rs_tour_step(const rs_tour *tour, size_t leg, rs_view *view)
+void rs_course_step(const rs_course *course, size_t leg, rs_view *view)
 {
     const move *whole = &legs[leg];
-    const float part = 1.0F / RS_TOUR_STEPS_A_LEG;
-    rs_view_zoom_time(view, pow(tour->time_zoom, whole->time_zoom * part), TIME_PIVOT);
-    rs_view_zoom_ranks(view, pow(tour->rank_zoom, whole->rank_zoom * part), RANK_PIVOT);
+    const float part = 1.0F / RS_COURSE_STEPS_A_LEG;
+    rs_view_zoom_time(view, pow(course->time_zoom, whole->time_zoom * part), TIME_PIVOT);
+    rs_view_zoom_ranks(view, pow(course->rank_zoom, whole->rank_zoom * part), RANK_PIVOT);
     rs_view_pan_time(view, whole->time_pan * part);
     rs_view_pan_ranks(view, whole->rank_pan * part);
     rs_camera orbit = whole->orbit;

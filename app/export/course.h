@@ -7,16 +7,16 @@
 #include "scenes/view.h"
 #include "trace/summary.h"
 
-enum { RS_TOUR_LEGS = 24, RS_TOUR_STEPS_A_LEG = 6 };
+enum { RS_COURSE_LEGS = 24, RS_COURSE_STEPS_A_LEG = 6 };
 
 /* The factors from the whole view to the closest one. */
-typedef struct rs_tour {
+typedef struct rs_course {
     double time_zoom;
     double rank_zoom;
-} rs_tour;
+} rs_course;
 
 /* For a view that shows all of its bounds. */
-rs_tour rs_tour_of(const rs_view *view, const rs_summary *summary);
+rs_course rs_course_of(const rs_view *view, const rs_summary *summary);
 
 /* Moves the view on by one frame of that leg. */
-void rs_tour_step(const rs_tour *tour, size_t leg, rs_view *view);
+void rs_course_step(const rs_course *course, size_t leg, rs_view *view);
