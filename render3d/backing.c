@@ -9,31 +9,31 @@ static GLenum byte_order(const rs_sheet *sheet)
 
 /* Mesa copies plainly only between buffers that are arranged alike, and shades each pixel otherwise. It stores a
  * texture as its pixels are given, and a window from the top down with blue first. */
-static void make_texture(rs_backing *backing, const rs_graph *graph, GLint target)
+static void make_texture(rs_backing *backing, rs_part part, GLint target)
 {
     rs_backing_release(backing);
     bool is_window = target == 0;
     *backing = (rs_backing){.sheet = {.top_first = is_window, .blue_first = is_window}, .made_for = target};
     backing->texture = rs_texture_create(GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, (GLsizei)graph->width, (GLsizei)graph->height, 0,
-                 byte_order(&backing->sheet), GL_UNSIGNED_BYTE, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, (GLsizei)part.width, (GLsizei)part.height, 0, byte_order(&backing->sheet),
+                 GL_UNSIGNED_BYTE, NULL);
     glGenFramebuffers(1, &backing->framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, backing->framebuffer);
     glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, backing->texture, 0);
 }
 
-void rs_backing_draw(rs_backing *backing, const rs_graph *graph, uint64_t stamp, GLint left, GLint bottom)
+void rs_backing_draw(rs_backing *backing, const rs_graph *graph, rs_part part, uint64_t stamp, GLint left, GLint bottom)
 {
     rs_sheet *sheet = &backing->sheet;
-    GLsizei width = (GLsizei)graph->width;
-    GLsizei height = (GLsizei)graph->height;
+    GLsizei width = (GLsizei)part.width;
+    GLsizei height = (GLsizei)part.height;
     GLint target = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
-    bool fits = sheet->width == graph->width && sheet->height == graph->height && backing->made_for == target;
+    bool fits = sheet->part.width == part.width && sheet->part.height == part.height && backing->made_for == target;
     if (!fits)
-        make_texture(backing, graph, target);
+        make_texture(backing, part, target);
     if (!fits || backing->stamp != stamp) {
-        rs_sheet_fill(sheet, graph);
+        rs_sheet_fill(sheet, graph, part);
         glBindTexture(GL_TEXTURE_2D, backing->texture);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, byte_order(sheet), GL_UNSIGNED_BYTE,
                         sheet->pixels.items);

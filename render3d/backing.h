@@ -14,6 +14,8 @@ typedef struct rs_backing {
     uint64_t stamp;
 } rs_backing;
 
-/* Into the bound framebuffer, with its corner at `left` and `bottom`. With the last call's stamp it costs one copy. */
-void rs_backing_draw(rs_backing *backing, const rs_graph *graph, uint64_t stamp, GLint left, GLint bottom);
+/* Into the bound framebuffer, with the part's corner at `left` and `bottom`. With the last call's stamp it costs one
+ * copy. */
+void rs_backing_draw(rs_backing *backing, const rs_graph *graph, rs_part part, uint64_t stamp, GLint left,
+                     GLint bottom);
 void rs_backing_release(rs_backing *backing);

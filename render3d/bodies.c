@@ -60,8 +60,10 @@ void rs_bodies_draw(rs_bodies *bodies, const rs_node *node, const rs_graph *grap
     GLuint program = bodies->programs[node->kind][!quick];
     glUseProgram(program);
     glUniformMatrix4fv(glGetUniformLocation(program, "transform"), 1, GL_FALSE, lens->transform.raw[0]);
-    glUniform4f(glGetUniformLocation(program, "lens"), graph->eye.projection[0], graph->eye.projection[5], lens->width,
-                lens->height);
+    float width = (float)lens->part.width;
+    float height = (float)lens->part.height;
+    glUniform4f(glGetUniformLocation(program, "lens"), graph->eye.projection[0] * lens->width / width,
+                graph->eye.projection[5] * lens->height / height, width, height);
     rs_program_set_point(program, "eye", graph->eye.position);
     rs_program_set_color(program, "haze", graph->background);
     glBindVertexArray(bodies->layouts[node->kind]);

@@ -7,24 +7,35 @@
 static const float NEAREST_DEPTH = 1e-2F;   /* in clip space's w */
 static const float CAPITAL_HEIGHT = 0.727F; /* in ems */
 
-rs_lens rs_lens_of(const rs_graph *graph, rs_layer layer)
+static mat4s transform_of(const rs_graph *graph, rs_layer layer)
 {
-    rs_lens lens = {.width = (float)graph->width, .height = (float)graph->height};
-    if (layer == RS_LAYER_SCREEN) {
-        lens.transform = glms_ortho(0, lens.width, lens.height, 0, -1, 1);
-        return lens;
-    }
+    if (layer == RS_LAYER_SCREEN)
+        return glms_ortho(0, (float)graph->width, (float)graph->height, 0, -1, 1);
     mat4s view;
     mat4s projection;
     memcpy(view.raw, graph->eye.view, sizeof view.raw);
     memcpy(projection.raw, graph->eye.projection, sizeof projection.raw);
-    lens.transform = glms_mat4_mul(projection, view);
+    return glms_mat4_mul(projection, view);
+}
+
+rs_lens rs_lens_of(const rs_graph *graph, rs_layer layer, rs_part part)
+{
+    rs_lens lens = {.whole = transform_of(graph, layer),
+                    .width = (float)graph->width,
+                    .height = (float)graph->height,
+                    .part = part};
+    mat4s crop = glms_mat4_identity();
+    crop.m00 = lens.width / (float)part.width;
+    crop.m11 = lens.height / (float)part.height;
+    crop.m30 = (lens.width - (float)(2 * part.left + part.width)) / (float)part.width;
+    crop.m31 = ((float)(2 * part.top + part.height) - lens.height) / (float)part.height;
+    lens.transform = glms_mat4_mul(crop, lens.whole);
     return lens;
 }
 
-static vec4s project(const rs_lens *lens, rs_point point)
+static vec4s project(const mat4s *transform, rs_point point)
 {
-    return glms_mat4_mulv(lens->transform, (vec4s){{point.x, point.y, point.z, 1}});
+    return glms_mat4_mulv(*transform, (vec4s){{point.x, point.y, point.z, 1}});
 }
 
 /* Pixels from the top left corner, and the depth. */
@@ -36,9 +47,9 @@ static rs_point on_screen(const rs_lens *lens, vec4s clip)
 
 static rs_corner corner_at(const rs_lens *lens, rs_point pixel, vec4s detail, rs_color color)
 {
-    return (rs_corner){{2 * pixel.x / lens->width - 1, 1 - 2 * pixel.y / lens->height, pixel.z, 1},
-                       {detail.x, detail.y, detail.z, detail.w},
-                       color};
+    float across = (pixel.x - (float)lens->part.left) / (float)lens->part.width;
+    float down = (pixel.y - (float)lens->part.top) / (float)lens->part.height;
+    return (rs_corner){{2 * across - 1, 1 - 2 * down, pixel.z, 1}, {detail.x, detail.y, detail.z, detail.w}, color};
 }
 
 /* The corners come in reading order. */
@@ -72,8 +83,8 @@ static vec4s in_front(vec4s end, vec4s other)
 
 static void add_line(rs_corners *corners, const rs_lens *lens, const rs_line *line)
 {
-    vec4s from = project(lens, line->from);
-    vec4s to = project(lens, line->to);
+    vec4s from = project(&lens->whole, line->from);
+    vec4s to = project(&lens->whole, line->to);
     if (from.w < NEAREST_DEPTH && to.w < NEAREST_DEPTH)
         return;
     const rs_point ends[] = {on_screen(lens, in_front(from, to)), on_screen(lens, in_front(to, from))};
@@ -96,7 +107,7 @@ static void add_line(rs_corners *corners, const rs_lens *lens, const rs_line *li
 
 static void add_text(rs_corners *corners, const rs_lens *lens, const rs_text *text, rs_typeface *typeface)
 {
-    vec4s anchor = project(lens, text->anchor);
+    vec4s anchor = project(&lens->whole, text->anchor);
     if (anchor.w < NEAREST_DEPTH)
         return;
     rs_point pixel = on_screen(lens, anchor);
@@ -120,7 +131,7 @@ void rs_corners_make(rs_corners *corners, const rs_node *node, const rs_lens *le
     corners->count = 0;
     for (size_t index = 0; index < node->vertices.count; index++) {
         rs_vertex vertex = node->vertices.items[index];
-        vec4s clip = project(lens, vertex.at);
+        vec4s clip = project(&lens->transform, vertex.at);
         RS_ARRAY_PUSH(*corners, (rs_corner){.position = {clip.x, clip.y, clip.z, clip.w}, .color = vertex.color});
     }
     for (size_t index = 0; index < node->lines.count; index++)

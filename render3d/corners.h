@@ -3,6 +3,7 @@
 
 #include <cglm/struct.h>
 
+#include "render3d/part.h"
 #include "render3d/typeface.h"
 
 typedef struct rs_corner {
@@ -13,14 +14,16 @@ typedef struct rs_corner {
 
 typedef RS_ARRAY(rs_corner) rs_corners;
 
-/* From a layer's space to a picture of that many pixels. */
+/* From a layer's space to a part of a picture. */
 typedef struct rs_lens {
-    mat4s transform;
-    float width;
+    mat4s transform; /* to the part's clip space */
+    mat4s whole;     /* to the picture's: it places lines and texts, so that they are rounded alike in every part */
+    float width;     /* of the picture */
     float height;
+    rs_part part;
 } rs_lens;
 
-rs_lens rs_lens_of(const rs_graph *graph, rs_layer layer);
+rs_lens rs_lens_of(const rs_graph *graph, rs_layer layer, rs_part part);
 
 /* Replaces the corners. */
 void rs_corners_make(rs_corners *corners, const rs_node *node, const rs_lens *lens, rs_typeface *typeface);

@@ -56,11 +56,17 @@ static bool fail_size(const rs_target *target, rs_error *error)
                    target->height);
 }
 
+bool rs_offscreen_resize(rs_offscreen *offscreen, uint32_t width, uint32_t height, rs_error *error)
+{
+    free(offscreen->pixels);
+    offscreen->pixels = NULL;
+    return rs_target_bind(&offscreen->target, width, height, 0) || fail_size(&offscreen->target, error);
+}
+
 rs_offscreen *rs_offscreen_create(uint32_t width, uint32_t height, rs_error *error)
 {
     rs_offscreen *offscreen = RS_NEW(rs_offscreen, 1);
-    bool ready = open_context(offscreen, error) &&
-                 (rs_target_bind(&offscreen->target, width, height, 0) || fail_size(&offscreen->target, error));
+    bool ready = open_context(offscreen, error) && rs_offscreen_resize(offscreen, width, height, error);
     if (!ready)
         rs_offscreen_destroy(&offscreen);
     return offscreen;

@@ -9,6 +9,9 @@ typedef struct rs_offscreen rs_offscreen;
 rs_offscreen *rs_offscreen_create(uint32_t width, uint32_t height, rs_error *error);
 void rs_offscreen_destroy(rs_offscreen **offscreen);
 
+/* Gives the framebuffer another size, and binds it. What it showed is lost. */
+bool rs_offscreen_resize(rs_offscreen *offscreen, uint32_t width, uint32_t height, rs_error *error);
+
 /* What draws, in the driver's words: "llvmpipe (LLVM 15.0.6, 256 bits)". */
 const char *rs_offscreen_driver(const rs_offscreen *offscreen);
 

@@ -65,6 +65,11 @@ rs_ruler rs_renderer_ruler(rs_renderer *renderer)
     return (rs_ruler){measure, renderer->flat.typeface};
 }
 
+void rs_renderer_fit(const rs_renderer *renderer, uint32_t *width, uint32_t *height)
+{
+    rs_target_fit(width, height, renderer->samples);
+}
+
 static void switch_to(GLenum feature, bool on)
 {
     if (on)
@@ -73,14 +78,20 @@ static void switch_to(GLenum feature, bool on)
         glDisable(feature);
 }
 
-static void clip_to(const rs_graph *graph, rs_box box, rs_placement placement)
+static GLint pixel_within(float place, uint32_t first, uint32_t count)
 {
-    GLint left = (GLint)lroundf(RS_CLAMP(box.left, 0, (float)graph->width));
-    GLint right = (GLint)lroundf(RS_CLAMP(box.right, (float)left, (float)graph->width));
-    GLint top = (GLint)lroundf(RS_CLAMP(box.top, 0, (float)graph->height));
-    GLint bottom = (GLint)lroundf(RS_CLAMP(box.bottom, (float)top, (float)graph->height));
+    return (GLint)(lroundf(RS_CLAMP(place, (float)first, (float)(first + count))) - first);
+}
+
+static void clip_to(rs_box box, rs_placement placement)
+{
+    rs_part part = placement.part;
+    GLint left = pixel_within(box.left, part.left, part.width);
+    GLint right = pixel_within(fmaxf(box.right, box.left), part.left, part.width);
+    GLint top = pixel_within(box.top, part.top, part.height);
+    GLint bottom = pixel_within(fmaxf(box.bottom, box.top), part.top, part.height);
     glEnable(GL_SCISSOR_TEST);
-    glScissor(placement.left + left, placement.bottom + (GLint)graph->height - bottom, right - left, bottom - top);
+    glScissor(placement.left + left, placement.bottom + (GLint)part.height - bottom, right - left, bottom - top);
 }
 
 static void clear(const rs_graph *graph)
@@ -94,13 +105,13 @@ static void clear(const rs_graph *graph)
 
 static void draw_layer(rs_renderer *renderer, const rs_graph *graph, rs_layer layer, rs_placement placement)
 {
-    rs_lens lens = rs_lens_of(graph, layer);
-    glViewport(placement.left, placement.bottom, (GLsizei)graph->width, (GLsizei)graph->height);
+    rs_lens lens = rs_lens_of(graph, layer, placement.part);
+    glViewport(placement.left, placement.bottom, (GLsizei)placement.part.width, (GLsizei)placement.part.height);
     for (size_t index = 0; index < graph->nodes.count; index++) {
         const rs_node *node = &graph->nodes.items[index];
         if (node->layer != layer)
             continue;
-        clip_to(graph, node->clip, placement);
+        clip_to(node->clip, placement);
         bool is_body = node->kind <= RS_NODE_SKIN;
         switch_to(GL_BLEND, !node->image.pixels && !is_body);
         switch_to(GL_DEPTH_TEST, layer == RS_LAYER_WORLD && node->kind != RS_NODE_TEXTS);
@@ -156,9 +167,9 @@ static bool has_world(const rs_graph *graph)
 }
 
 /* Differs whenever the layer's picture would. */
-static uint64_t stamp_of(const rs_graph *graph, rs_layer layer)
+static uint64_t stamp_of(const rs_graph *graph, rs_layer layer, rs_part part)
 {
-    uint64_t hash = 0;
+    uint64_t hash = hash_words(0, &part, sizeof part);
     for (size_t index = 0; index < graph->nodes.count; index++)
         if (graph->nodes.items[index].layer == layer)
             hash = hash_node(hash, &graph->nodes.items[index]);
@@ -167,26 +178,26 @@ static uint64_t stamp_of(const rs_graph *graph, rs_layer layer)
     return rs_hash_mix(rs_hash_mix(hash, graph->width), graph->height);
 }
 
-static void paint_world(rs_renderer *renderer, const rs_graph *graph, bool smooth)
+static void paint_world(rs_renderer *renderer, const rs_graph *graph, rs_part part, bool smooth)
 {
-    smooth = smooth && rs_target_bind(&renderer->multisampled, graph->width, graph->height, renderer->samples);
+    smooth = smooth && rs_target_bind(&renderer->multisampled, part.width, part.height, renderer->samples);
     if (!smooth)
-        rs_target_bind(&renderer->world, graph->width, graph->height, 0);
+        rs_target_bind(&renderer->world, part.width, part.height, 0);
     clear(graph);
-    draw_layer(renderer, graph, RS_LAYER_WORLD, (rs_placement){.moving = !smooth});
+    draw_layer(renderer, graph, RS_LAYER_WORLD, (rs_placement){.moving = !smooth, .part = part});
     if (smooth) {
-        rs_target_bind(&renderer->world, graph->width, graph->height, 0);
+        rs_target_bind(&renderer->world, part.width, part.height, 0);
         rs_target_copy(&renderer->multisampled, 0, 0, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     }
 }
 
 static void draw_world(rs_renderer *renderer, const rs_graph *graph, rs_placement placement)
 {
-    uint64_t stamp = stamp_of(graph, RS_LAYER_WORLD);
+    uint64_t stamp = stamp_of(graph, RS_LAYER_WORLD, placement.part);
     GLint framebuffer = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
     if (stamp != renderer->world_stamp || (!placement.moving && !renderer->world_smooth)) {
-        paint_world(renderer, graph, !placement.moving);
+        paint_world(renderer, graph, placement.part, !placement.moving);
         renderer->world_stamp = stamp;
         renderer->world_smooth = !placement.moving;
     }
@@ -204,6 +215,7 @@ void rs_renderer_draw(rs_renderer *renderer, const rs_graph *graph, rs_placement
 {
     if (graph->width == 0 || graph->height == 0)
         return;
+    placement.part = rs_part_of(graph, placement.part);
     glActiveTexture(GL_TEXTURE0);
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_CULL_FACE);
@@ -213,7 +225,8 @@ void rs_renderer_draw(rs_renderer *renderer, const rs_graph *graph, rs_placement
     if (has_world(graph))
         draw_world(renderer, graph, placement);
     else
-        rs_backing_draw(&renderer->backing, graph, stamp_of(graph, RS_LAYER_BACKING), placement.left, placement.bottom);
+        rs_backing_draw(&renderer->backing, graph, placement.part, stamp_of(graph, RS_LAYER_BACKING, placement.part),
+                        placement.left, placement.bottom);
     draw_layer(renderer, graph, RS_LAYER_SCREEN, placement);
     rs_textures_end_frame(&renderer->textures);
 }

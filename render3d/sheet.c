@@ -53,16 +53,19 @@ static uint32_t nearest_edge(float place, uint32_t lowest, uint32_t highest)
 /* The pixels whose middles lie in both boxes. */
 static patch patch_of(const rs_sheet *sheet, rs_box box, rs_box clip)
 {
-    uint32_t left = nearest_edge(fmaxf(box.left, clip.left), 0, sheet->width);
-    uint32_t right = nearest_edge(fminf(box.right, clip.right), left, sheet->width);
-    uint32_t top = nearest_edge(fmaxf(box.top, clip.top), 0, sheet->height);
-    uint32_t bottom = nearest_edge(fminf(box.bottom, clip.bottom), top, sheet->height);
+    rs_part held = sheet->part;
+    uint32_t left = nearest_edge(fmaxf(box.left, clip.left), held.left, held.left + held.width);
+    uint32_t right = nearest_edge(fminf(box.right, clip.right), left, held.left + held.width);
+    uint32_t top = nearest_edge(fmaxf(box.top, clip.top), held.top, held.top + held.height);
+    uint32_t bottom = nearest_edge(fminf(box.bottom, clip.bottom), top, held.top + held.height);
     return (patch){left, top, right - left, right > left ? bottom : top};
 }
 
 static uint32_t *line_of(const rs_sheet *sheet, patch part, uint32_t y)
 {
-    return &sheet->pixels.items[(size_t)(sheet->top_first ? y : sheet->height - 1 - y) * sheet->width + part.left];
+    rs_part held = sheet->part;
+    size_t row = sheet->top_first ? y - held.top : held.top + held.height - 1 - y;
+    return &sheet->pixels.items[row * held.width + part.left - held.left];
 }
 
 static void fill_block(const rs_sheet *sheet, rs_block block, rs_box clip)
@@ -128,12 +131,11 @@ static void fill_image(rs_sheet *sheet, const rs_node *node)
     }
 }
 
-void rs_sheet_fill(rs_sheet *sheet, const rs_graph *graph)
+void rs_sheet_fill(rs_sheet *sheet, const rs_graph *graph, rs_part part)
 {
-    sheet->width = graph->width;
-    sheet->height = graph->height;
-    RS_ARRAY_RESERVE(sheet->pixels, (size_t)graph->width * graph->height);
-    RS_ARRAY_RESERVE(sheet->columns, graph->width);
+    sheet->part = part;
+    RS_ARRAY_RESERVE(sheet->pixels, (size_t)part.width * part.height);
+    RS_ARRAY_RESERVE(sheet->columns, part.width);
     rs_block background = {{0, 0, (float)graph->width, (float)graph->height}, graph->background};
     background.color.alpha = UINT8_MAX;
     fill_block(sheet, background, background.box);

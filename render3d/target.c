@@ -34,6 +34,30 @@ bool rs_target_bind(rs_target *target, uint32_t width, uint32_t height, GLsizei 
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
+static bool can_make(uint32_t width, uint32_t height, GLsizei samples)
+{
+    GLint viewport[2] = {0};
+    glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
+    if (width > (uint32_t)viewport[0] || height > (uint32_t)viewport[1])
+        return false;
+    rs_target trial = {0};
+    bool made = rs_target_bind(&trial, width, height, samples);
+    rs_target_release(&trial);
+    return glGetError() == GL_NO_ERROR && made;
+}
+
+void rs_target_fit(uint32_t *width, uint32_t *height, GLsizei samples)
+{
+    enum { LEAST_SIDE = 64 }; /* a driver that fails at this size does not fail for the size */
+    GLint bound = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
+    while (RS_MAX(*width, *height) > LEAST_SIDE && !can_make(*width, *height, samples)) {
+        uint32_t *longer = *width > *height ? width : height;
+        *longer = (*longer + 1) / 2;
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)bound);
+}
+
 void rs_target_copy(const rs_target *target, GLint left, GLint bottom, GLbitfield buffers)
 {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);

@@ -17,6 +17,9 @@ typedef struct rs_target {
  * cannot make it. */
 bool rs_target_bind(rs_target *target, uint32_t width, uint32_t height, GLsizei samples);
 
+/* Halves the longer side until the driver can make a target of that size and draw on all of it. */
+void rs_target_fit(uint32_t *width, uint32_t *height, GLsizei samples);
+
 /* Copies it into the framebuffer that is bound for drawing, with its corner at `left` and `bottom`. */
 void rs_target_copy(const rs_target *target, GLint left, GLint bottom, GLbitfield buffers);
 void rs_target_release(rs_target *target);

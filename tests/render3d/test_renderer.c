@@ -116,7 +116,7 @@ Test(sheet, can_be_arranged_as_a_window_is)
         .kind = RS_NODE_IMAGE, .layer = RS_LAYER_BACKING, .clip = ALL, .image = {1, 1, 2, pixels}, .box = ALL};
     rs_graph graph = graph_of(&node, 1);
     rs_sheet sheet = {.top_first = true, .blue_first = true};
-    rs_sheet_fill(&sheet, &graph);
+    rs_sheet_fill(&sheet, &graph, (rs_part){0, 0, SIDE, SIDE});
     cr_assert_arr_eq(sheet.pixels.items, ((uint8_t[]){0, 0, 255, 255}), sizeof(uint32_t));
     rs_sheet_release(&sheet);
 }
