@@ -10,6 +10,9 @@ typedef struct rs_benchmark {
     /* From the start of a frame until the driver has finished it. */
     rs_time median;
     rs_time p95;
+    rs_time moving_median; /* of the frames in which the view moves or plays, as are the next two medians */
+    double detail;         /* as the governor set it */
+    uint64_t triangles;
     rs_time settle_p95;  /* from the last move before a stop until its final picture is finished */
     rs_time first_frame; /* from `started` until a frame that shows data is finished */
     char renderer[128];

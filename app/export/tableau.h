@@ -1,0 +1,29 @@
+/* A whole picture of a view: its scene, and below that the timeline if the view is split. It is built once and can be
+ * drawn part by part. Every call needs the OpenGL context that was current when it was created. */
+#pragma once
+
+#include "app/cli/study.h"
+#include "render3d/part.h"
+#include "scenes/scene.h"
+
+typedef struct rs_tableau rs_tableau;
+
+/* The study and the asker must outlive it. */
+rs_tableau *rs_tableau_create(const rs_study *study, rs_asker *asker, rs_error *error);
+void rs_tableau_destroy(rs_tableau **tableau);
+
+/* Shrinks the size to one that the driver can draw with anti-aliasing. */
+void rs_tableau_fit(const rs_tableau *tableau, uint32_t *width, uint32_t *height);
+
+/* Begins a frame of the asker. What follows refers to the picture last built. */
+void rs_tableau_build(rs_tableau *tableau, const rs_view *view, const rs_frame *frame);
+
+/* Into the bottom left corner of the bound framebuffer. The part may reach beyond the picture. */
+void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough);
+
+/* Of the view's own scene. */
+rs_stage *rs_tableau_stage(const rs_tableau *tableau);
+const rs_graph *rs_tableau_graph(const rs_tableau *tableau);
+
+/* Counted as for rs_shot_triangles. */
+uint64_t rs_tableau_triangles(const rs_tableau *tableau);
