@@ -1,6 +1,6 @@
 app_needs = [reduce_dep]
 app_args = ['-DRS_VERSION="@0@"'.format(meson.project_version()), '-DRS_HAVE_VIEWER=@0@'.format(viewer.to_int())]
-app_sources = files('cli/arguments.c', 'cli/bar.c', 'cli/help.c', 'cli/json.c', 'cli/moment.c', 'cli/say.c',
+app_sources = files('cli/arguments.c', 'cli/bar.c', 'cli/help.c', 'cli/json.c', 'cli/say.c',
   'cli/study.c', 'cli/summary.c', 'cli/tables.c')
 app_sources += files('cli/filters.c', 'cli/module_table.c')
 app_sources += files('cli/comparison.c', 'cli/verdict.c', 'commands/compare.c')
@@ -16,6 +16,7 @@ if viewer
   subdir('export')
   subdir('listening')
   subdir('panels')
+  subdir('tours')
   subdir('window')
 endif
 

@@ -6,7 +6,7 @@
 typedef struct rs_option {
     const char *name;  /* "output", for --output */
     char letter;       /* 'o', for -o; or 0 */
-    const char *value; /* "FILE"; or the words allowed, as "auto|tsc|monotonic"; null for a flag */
+    const char *value; /* "FILE"; "[FILE]" if optional; the words allowed, as "auto|tsc|monotonic"; null for a flag */
     const char *help;  /* one line, without a full stop */
 } rs_option;
 

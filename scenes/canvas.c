@@ -104,6 +104,22 @@ const char *rs_canvas_fit(rs_canvas *canvas, const char *text, rs_font_style sty
     return length < FEWEST_USEFUL_BYTES ? "" : rs_arena_format(&canvas->texts, "%.*s%s", length, clean, ELLIPSIS);
 }
 
+const char *rs_canvas_break(rs_canvas *canvas, const char *text, rs_font_style style, float width)
+{
+    char *line = rs_arena_text(&canvas->texts, text, strlen(text));
+    size_t kept = strcspn(text, " ");
+    while (text[kept]) {
+        size_t longer = kept + 1 + strcspn(text + kept + 1, " ");
+        line[longer] = '\0';
+        if (rs_canvas_measure(canvas, line, style) > width)
+            break;
+        line[longer] = text[longer];
+        kept = longer;
+    }
+    line[kept] = '\0';
+    return line;
+}
+
 void rs_canvas_group(rs_canvas *canvas, const char *name, rs_layer layer, rs_box clip)
 {
     canvas->group = (rs_node){.name = name, .layer = layer, .clip = clip};

@@ -29,6 +29,9 @@ float rs_canvas_measure(const rs_canvas *canvas, const char *text, rs_font_style
 /* A printable copy that is cut, with an ellipsis, to the width. Empty if too little would be left to be of use. */
 const char *rs_canvas_fit(rs_canvas *canvas, const char *text, rs_font_style style, float width);
 
+/* A copy of as many of the text's first words as fit the width, and at least one. */
+const char *rs_canvas_break(rs_canvas *canvas, const char *text, rs_font_style style, float width);
+
 void rs_canvas_group(rs_canvas *canvas, const char *name, rs_layer layer, rs_box clip);
 
 void rs_canvas_triangle(rs_canvas *canvas, rs_vertex first, rs_vertex second, rs_vertex third);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scenes/hangs.h"
+#include "scenes/narration.h"
 #include "scenes/pins.h"
 #include "scenes/ticks.h"
 
@@ -16,9 +17,7 @@ static void write_paragraph(rs_canvas *canvas, rs_box *area, const char *text, r
     float width = area->right - area->left;
     float height = rs_canvas_pixels(canvas, LINE_POINTS);
     for (int number = 1; *text && number <= MOST_LINES; number++) {
-        char *line = rs_arena_text(&canvas->texts, text, strlen(text));
-        while (number < MOST_LINES && rs_canvas_measure(canvas, line, style) > width && strchr(line, ' '))
-            *strrchr(line, ' ') = '\0';
+        const char *line = number < MOST_LINES ? rs_canvas_break(canvas, text, style, width) : text;
         rs_canvas_write(canvas, rs_canvas_fit(canvas, line, style, width),
                         (rs_point){area->left, area->top + height / 2}, 0, RS_TYPE_BODY, color);
         area->top += height;
@@ -129,7 +128,8 @@ static rs_box inside_margins(const rs_shot *shot)
 {
     rs_box whole = rs_canvas_whole(shot->canvas);
     float margin = rs_canvas_pixels(shot->canvas, shot->frame->title ? MARGIN_POINTS : BARE_MARGIN_POINTS);
-    return (rs_box){margin, margin, whole.right - margin, whole.bottom - roundf(margin * 0.7F)};
+    return (rs_box){margin, margin, whole.right - margin,
+                    whole.bottom - rs_narration_height(shot) - roundf(margin * 0.7F)};
 }
 
 void rs_caption_draw_legend(const rs_shot *shot, const rs_legend *legend)

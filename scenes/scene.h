@@ -37,6 +37,15 @@ typedef struct rs_stage_parameters {
 rs_stage *rs_stage_create(const rs_stage_parameters *parameters);
 void rs_stage_destroy(rs_stage **stage);
 
+/* The words of a tour, in a band below the scene. The band's size does not depend on them. */
+typedef struct rs_narration {
+    const char *title; /* printable UTF-8, and may be empty. Null leaves the band out */
+    const char *text;
+    float opacity;  /* of the words */
+    float veil;     /* how far the scene has faded away, between two that cannot be travelled between */
+    float progress; /* through the tour, from 0 to 1 */
+} rs_narration;
+
 /* The picture that is wanted. */
 typedef struct rs_frame {
     uint32_t width; /* device pixels, as are all positions here */
@@ -51,6 +60,7 @@ typedef struct rs_frame {
     const char *title;  /* the trace's name, for a heading; null leaves the heading out */
     const char *caveat; /* may be null or empty */
     rs_pick hover;      /* gets a light mark */
+    rs_narration narration;
 } rs_frame;
 
 /* Valid until the next build. Costs pixels, not events, and waits only if the asker does. */

@@ -1,5 +1,6 @@
 #include "scenes/caption.h"
 #include "scenes/describe.h"
+#include "scenes/narration.h"
 
 /* Until a picked call's extent is known, framing it shows this share of the window around it. */
 static const rs_time UNKNOWN_EXTENT_PARTS = 16;
@@ -66,6 +67,7 @@ const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_fr
     stage->shown->methods->build(stage->shown_state, &shot, rs_caption_draw(&shot, &legend));
     legend = rs_stage_legend(stage, view);
     rs_caption_draw_legend(&shot, &legend);
+    rs_narration_draw(&shot);
     return &stage->canvas.graph;
 }
 

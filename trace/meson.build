@@ -1,6 +1,6 @@
 zstd = dependency('libzstd')
 trace_needs = [base_dep, zstd, dependency('otf2'), dependency('libxxhash')]
-trace_sources = files('definitions.c', 'format.c', 'problems.c')
+trace_sources = files('definitions.c', 'format.c', 'moment.c', 'problems.c')
 subdir('formats')
 subdir('log')
 subdir('mpi')

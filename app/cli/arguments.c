@@ -35,6 +35,13 @@ static bool has_namesake(const rs_syntax *syntax, const rs_option *option)
     return false;
 }
 
+/* `--tour TRACE` must leave the operand alone, and `--tour my.ini TRACE` must not. */
+static bool is_optional_value(const rs_arguments *arguments, const char *word)
+{
+    const char *ending = word ? strrchr(word, '.') : NULL;
+    return word && *word != '-' && (arguments->operands.count > 0 || (ending && strcasecmp(ending, ".ini") == 0));
+}
+
 /* Takes the option at **words and its value, leaving *words at the last word used. */
 static bool take_option(rs_arguments *arguments, const rs_syntax *syntax, char ***words, rs_error *error)
 {
@@ -46,7 +53,7 @@ static bool take_option(rs_arguments *arguments, const rs_syntax *syntax, char *
     const char *value = equals ? equals + 1 : NULL;
     if (!option->value && value)
         return rs_fail_usage(error, "--%s takes no value", option->name);
-    if (option->value) {
+    if (option->value && (*option->value != '[' || value || is_optional_value(arguments, (*words)[1]))) {
         if (!value && (*words)[1] && strcmp((*words)[1], "--") != 0)
             value = *++*words;
         if (!value || !*value)

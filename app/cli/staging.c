@@ -1,10 +1,10 @@
 #include "app/cli/staging.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "app/cli/look.h"
-#include "app/cli/moment.h"
+#include "scenes/tour/notation.h"
+#include "trace/moment.h"
 
 const rs_option rs_staging_options[] = {
     {"scene", 0, "NAME", "timeline (the default), terrain, tunnel, topology, scatter or logical"},
@@ -24,47 +24,9 @@ const rs_option rs_staging_options[] = {
     {0},
 };
 
-static bool read_angles(rs_view *view, const char *text)
-{
-    static const float RADIANS_A_DEGREE = (float)M_PI / 180;
-    float numbers[3] = {0, 0, 1};
-    size_t count = 0;
-    for (char *end; count < RS_COUNT(numbers); text = end + 1) {
-        numbers[count] = strtof(text, &end);
-        if (end == text || !isfinite(numbers[count++]) || (*end && (*end != ',' || count == RS_COUNT(numbers))))
-            return false;
-        if (!*end)
-            break;
-    }
-    if (count < 2 || numbers[2] <= 0)
-        return false;
-    rs_camera *goal = &view->camera_goal;
-    goal->turn = numbers[0] * RADIANS_A_DEGREE - view->scene->first_turn;
-    goal->tilt = numbers[1] * RADIANS_A_DEGREE - view->scene->first_tilt;
-    goal->closeness = count == 3 ? log2f(numbers[2]) : goal->closeness;
-    return true;
-}
-
 static bool read_camera(rs_view *view, const char *text, rs_error *error)
 {
-    rs_camera_mode mode = rs_view_camera_mode(view);
-    bool known = read_angles(view, text);
-    for (rs_viewpoint viewpoint = 0; viewpoint < RS_VIEWPOINTS; viewpoint++) {
-        if (strcmp(text, rs_viewpoint_name(viewpoint)) == 0) {
-            rs_view_look_from(view, viewpoint);
-            known = true;
-        }
-    }
-    for (rs_camera_mode other = 0; other < RS_CAMERA_MODES; other++) {
-        mode = strcmp(text, rs_camera_mode_name(other)) == 0 ? other : mode;
-        known |= strcmp(text, rs_camera_mode_name(other)) == 0;
-    }
-    rs_view_set_camera_mode(view, mode);
-    rs_view_move_camera(view, (rs_camera){0}, false);
-    return known || rs_fail_usage(error,
-                                  "--camera takes top, front, side, follow, ride, fly, or degrees and a zoom such as "
-                                  "30,45 or 30,45,2, not '%s'",
-                                  text);
+    return rs_camera_read(view, text) || rs_fail_usage(error, "--camera takes %s, not '%s'", RS_CAMERA_FORMS, text);
 }
 
 static bool check_spatial_options(const rs_arguments *arguments, const rs_scene *scene, rs_error *error)

@@ -4,9 +4,9 @@
 
 #include "app/cli/bar.h"
 #include "app/cli/filters.h"
-#include "app/cli/moment.h"
 #include "app/cli/say.h"
 #include "base/duration.h"
+#include "trace/moment.h"
 
 enum { MOST_THREADS = 1024, LEAST_MEMORY = 32 * RS_MIB };
 

@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 
 #include "app/cli/bar.h"
-#include "app/cli/moment.h"
 #include "app/commands/command.h"
 #include "base/text.h"
 #include "trace/log/reader.h"
+#include "trace/moment.h"
 
 enum { DEFAULT_RANKS = 64, DEFAULT_ITERATIONS = 100, DEFAULT_NOISE_PERCENT = 2 };
 enum { MOST_ITERATIONS = 1000000000, MOST_PERCENT = 10000 };

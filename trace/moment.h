@@ -1,4 +1,4 @@
-/* A TIME on the command line: 1.5s, 20ms, 40%, plain seconds, init or finalize. */
+/* A time as users write it: 1.5s, 20ms, 40%, plain seconds, init or finalize. */
 #pragma once
 
 #include "base/error.h"
@@ -9,7 +9,12 @@ typedef struct rs_moment {
     long double amount; /* nanoseconds, or a share of the trace */
 } rs_moment;
 
-/* `option` is its name, for messages. */
+/* For messages. */
+#define RS_MOMENT_FORMS "a time such as 1.5s, 20ms, 40%, init or finalize"
+
+bool rs_moment_read(rs_moment *moment, const char *text);
+
+/* The same for the value of an option, whose name is for the message. */
 bool rs_moment_parse(rs_moment *moment, const char *option, const char *text, rs_error *error);
 
 /* False if the trace has no such moment. */

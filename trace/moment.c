@@ -1,4 +1,4 @@
-#include "app/cli/moment.h"
+#include "trace/moment.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 
 #include "base/duration.h"
 
-bool rs_moment_parse(rs_moment *moment, const char *option, const char *text, rs_error *error)
+bool rs_moment_read(rs_moment *moment, const char *text)
 {
     if (strcmp(text, "init") == 0 || strcmp(text, "finalize") == 0) {
         *moment = (rs_moment){.kind = text[0] == 'i' ? RS_MOMENT_INIT : RS_MOMENT_FINALIZE};
@@ -22,10 +22,14 @@ bool rs_moment_parse(rs_moment *moment, const char *option, const char *text, rs
     }
     rs_time length;
     if (!rs_duration_parse(text, RS_TIME_LIMIT, &length))
-        return rs_fail_usage(error, "--%s takes a time such as 1.5s, 20ms, 40%%, init or finalize, not '%s'", option,
-                             text);
+        return false;
     *moment = (rs_moment){RS_MOMENT_TIME, length};
     return true;
+}
+
+bool rs_moment_parse(rs_moment *moment, const char *option, const char *text, rs_error *error)
+{
+    return rs_moment_read(moment, text) || rs_fail_usage(error, "--%s takes %s, not '%s'", option, RS_MOMENT_FORMS, text);
 }
 
 bool rs_moment_resolve(const rs_moment *moment, const rs_summary *summary, rs_time *time)

@@ -1,0 +1,31 @@
+/* Tours and bookmarks as INI files: a version, and then a [stop] for each. docs/tours.md lists the keys. */
+#pragma once
+
+#include "base/settings.h"
+#include "scenes/tour/tour.h"
+
+enum { RS_TOUR_VERSION = 1 };
+
+#define RS_STOP_HEADING "stop"
+
+/* The trace that a file is read for or written from. It need not be the one that the file was made on: times and ranks
+ * that it lacks are brought within it, and a selection that it lacks is dropped. */
+typedef struct rs_tour_ground {
+    const rs_source *source;
+    const rs_rank_set *ranks;
+    rs_view first;      /* gives the bounds and the theme, and the scene and the speed of a stop that names none */
+    rs_arena *bindings; /* must outlive every view that is taken from the tour, and every asker that saw one */
+} rs_tour_ground;
+
+/* Finds every mistake, which takes no trace. */
+bool rs_tour_check(const rs_settings *file, rs_error *error);
+
+/* These add to the tour, which must be released either way. */
+bool rs_tour_read(rs_tour *tour, const rs_settings *file, const rs_tour_ground *ground, rs_error *error);
+bool rs_stop_read(rs_tour *tour, const rs_stanza *section, const rs_tour_ground *ground, rs_error *error);
+
+/* One section, with its heading. */
+void rs_stop_write(FILE *stream, const rs_stop *stop, const rs_tour_ground *ground);
+
+/* A line whose value reads back as the text, which is printable. Nothing for an empty one. */
+void rs_prose_write(FILE *stream, const char *key, const char *text);
