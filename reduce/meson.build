@@ -1,3 +1,4 @@
+subdir('findings')
 subdir('flow')
 subdir('modules')
 subdir('patterns')
@@ -9,9 +10,7 @@ reduce_library = static_library('reduce',
   files('hang/inquiry.c', 'hang/rosters.c', 'hang/standstill.c', 'hang/wait_graph.c'),
   files('topology/inference.c', 'topology/links.c', 'topology/process_grid.c', 'topology/unshuffle.c'),
   module_sources,
-  files('findings/diagnosis.c', 'findings/evidence.c', 'findings/hang.c', 'findings/imbalance.c',
-    'findings/incidents.c', 'findings/load.c', 'findings/survey.c', 'findings/threads.c', 'findings/traffic.c',
-    'findings/turns.c', 'findings/words.c'),
+  finding_sources,
   files('sweep/charges.c', 'sweep/lateness.c', 'sweep/path.c', 'sweep/reader.c', 'sweep/steps.c', 'sweep/sweep.c',
     'sweep/tally.c'),
   pattern_sources,

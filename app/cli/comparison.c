@@ -75,8 +75,8 @@ static void print_traces(const rs_comparison *comparison)
         const rs_compared_run *run = &comparison->runs.items[number];
         printf("run %-2zu ", number + 1);
         rs_text_print(stdout, run->name);
-        printf("%s, %s to %s\n", run->simulated ? " (simulated)" : "", rs_label_time(run->window.from).text,
-               rs_label_time(run->window.to).text);
+        printf("%s%s, %s to %s\n", run->simulated ? " (simulated)" : "", run->complete ? "" : " (incomplete)",
+               rs_label_time(run->window.from).text, rs_label_time(run->window.to).text);
     }
 }
 

@@ -76,6 +76,10 @@ static void tell_balance(const rs_comparison *comparison, FILE *words)
 
 char *rs_comparison_verdict(const rs_comparison *comparison)
 {
+    size_t unfinished = comparison->runs.items[0].complete ? comparison->runs.count : 1;
+    if (!comparison->runs.items[unfinished - 1].complete)
+        return rs_text_new(
+            "Run %zu did not finish, or part of its trace is lost, so its times say nothing of its speed.", unfinished);
     char *text = NULL;
     size_t size;
     FILE *words = open_memstream(&text, &size);

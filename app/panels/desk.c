@@ -101,7 +101,7 @@ void rs_desk_advance_diagnosis(rs_desk *desk)
         return;
     /* No further frame of this asker begins, so the answer stays. */
     diagnosis->findings = &findings->table;
-    diagnosis->verdict = rs_verdict_of(rs_source_summary(desk->source), findings->table.row_count,
+    diagnosis->verdict = rs_verdict_of(rs_source_summary(desk->source), desk->ranks->count, findings->table.row_count,
                                        rs_table_get(&efficiency->table, 0, "parallel").number);
 }
 

@@ -85,9 +85,8 @@ rs_phrase rs_finding_period(const rs_finding_row *finding)
 rs_phrase rs_finding_cost(const rs_finding_row *finding)
 {
     rs_phrase phrase = {""};
-    if (strcmp(finding->kind, rs_finding_kind_name(RS_FINDING_HANG)) == 0)
-        snprintf(phrase.text, sizeof phrase.text, "the whole run is lost");
-    else if (finding->cost_s > 0)
+    /* The cost of a hang only puts it first. */
+    if (finding->cost_s > 0 && strcmp(finding->kind, rs_finding_kind_name(RS_FINDING_HANG)) != 0)
         snprintf(phrase.text, sizeof phrase.text, "%s lost, %s", rs_label_seconds(finding->cost_s).text,
                  rs_label_percent(finding->share).text);
     return phrase;
@@ -109,7 +108,8 @@ static const char *obstacle_of(const rs_summary *summary)
     return NULL;
 }
 
-rs_verdict rs_verdict_of(const rs_summary *summary, size_t finding_count, double parallel_efficiency)
+rs_verdict rs_verdict_of(const rs_summary *summary, uint32_t chosen_ranks, size_t finding_count,
+                         double parallel_efficiency)
 {
     const char *obstacle = isnan(parallel_efficiency) ? "No time passes in the window." : obstacle_of(summary);
     if (finding_count > 0) {
@@ -127,6 +127,12 @@ rs_verdict rs_verdict_of(const rs_summary *summary, size_t finding_count, double
                             {"No single cause"},
                             "Less than half of the rank time is useful, but no rank or call stands out. The profile "
                             "shows where the time goes."};
+    if (chosen_ranks < summary->rank_count)
+        return (rs_verdict){RS_VERDICT_HEALTHY,
+                            true,
+                            "healthy",
+                            {"The chosen ranks lose little"},
+                            "They may still hold up the others: leave out --ranks to see that."};
     return (rs_verdict){RS_VERDICT_HEALTHY,
                         true,
                         "healthy",

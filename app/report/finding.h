@@ -48,4 +48,5 @@ typedef struct rs_verdict {
     const char *text; /* a sentence; empty where there are findings */
 } rs_verdict;
 
-rs_verdict rs_verdict_of(const rs_summary *summary, size_t finding_count, double parallel_efficiency);
+rs_verdict rs_verdict_of(const rs_summary *summary, uint32_t chosen_ranks, size_t finding_count,
+                         double parallel_efficiency);

@@ -87,8 +87,8 @@ bool rs_report_gather(rs_report *report, const rs_study *study, rs_error *error)
     report->findings = rs_report_ask(study, "findings", "", UINT32_MAX, error);
     if (!report->findings)
         return false;
-    report->verdict = rs_verdict_of(rs_source_summary(study->source), report->findings->table.row_count,
-                                    report->factors[RS_FACTOR_PARALLEL]);
+    report->verdict = rs_verdict_of(rs_source_summary(study->source), study->ranks.count,
+                                    report->findings->table.row_count, report->factors[RS_FACTOR_PARALLEL]);
     return true;
 }
 

@@ -141,6 +141,9 @@ bool rs_requirements_read(rs_requirements *requirements, const rs_arguments *arg
 
 static double value_of(const rs_requirement *requirement, const rs_report *report)
 {
+    /* Its figures are those of a part, and would let a run that hangs pass. */
+    if (!rs_summary_complete(rs_source_summary(report->study->source)))
+        return NAN;
     if (requirement->figure == RS_FIGURE_FACTOR)
         return report->factors[requirement->index];
     if (requirement->figure == RS_FIGURE_RUNTIME)
@@ -185,7 +188,7 @@ static rs_label amount_label(const rs_requirement *requirement, double amount, c
 rs_phrase rs_requirement_outcome(const rs_requirement *requirement)
 {
     if (isnan(requirement->value))
-        return (rs_phrase){"this trace gives no value for it"};
+        return (rs_phrase){"the trace is incomplete, or gives no value for it"};
     rs_phrase phrase;
     double excess = requirement->value - requirement->limit;
     rs_label value = amount_label(requirement, requirement->value, "%");

@@ -11,6 +11,7 @@ typedef struct rs_compared_run {
     rs_window window;
     uint32_t ranks;
     bool simulated;
+    bool complete; /* otherwise its runtime is that of a part, and says nothing of its speed */
     rs_table efficiency;
     rs_table profile;
     double waiting[RS_WAIT_KINDS]; /* seconds over all ranks; NAN if the trace cannot tell */

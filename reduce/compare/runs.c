@@ -16,8 +16,10 @@ bool rs_comparison_add(rs_comparison *comparison, const char *name, rs_source *s
                        rs_error *error)
 {
     static const char *const columns[RS_WAIT_KINDS] = {"late_sender_s", "late_receiver_s", "collective_s"};
-    rs_compared_run run = {
-        .name = name, .window = scope->window, .simulated = rs_source_summary(source)->facts.simulated};
+    rs_compared_run run = {.name = name,
+                           .window = scope->window,
+                           .simulated = rs_source_summary(source)->facts.simulated,
+                           .complete = rs_summary_complete(rs_source_summary(source))};
     rs_table waits = {0};
     bool measured = gather(source, *scope, "efficiency", "", &run.efficiency, error) &&
                     gather(source, *scope, "profile", "rest=show\n", &run.profile, error) &&

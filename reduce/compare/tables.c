@@ -43,6 +43,7 @@ static void fill_runs(const rs_comparison *self, rs_table *table)
         {"parallel", RS_COLUMN_SHARE},
         {"computation_scaling", RS_COLUMN_SHARE},
         {"global", RS_COLUMN_SHARE},
+        {"complete", RS_COLUMN_ID},
     };
     *table = (rs_table){.name = "runs"};
     rs_table_add_columns(table, columns, RS_COUNT(columns));
@@ -50,22 +51,26 @@ static void fill_runs(const rs_comparison *self, rs_table *table)
     for (size_t number = 0; number < self->runs.count; number++) {
         const rs_compared_run *run = &self->runs.items[number];
         double work = self->weak ? ratio(run->ranks, base->ranks) : 1;
-        double scaling = ratio(mean_useful(base) * rs_comparison_ideal_factor(self, number), mean_useful(run));
-        rs_table_add_row(table, (rs_value[]){
-                                    {.integer = (int64_t)number + 1},
-                                    {.text = run->name},
-                                    {.text = run->simulated ? "simulated" : "measured"},
-                                    {.integer = run->ranks},
-                                    {.number = rs_seconds(run->window.from)},
-                                    {.number = rs_seconds(run->window.to)},
-                                    {.number = figure(run, "runtime_s")},
-                                    {.number = work * ratio(figure(base, "runtime_s"), figure(run, "runtime_s"))},
-                                    {.number = figure(run, "load_balance")},
-                                    {.number = figure(run, "communication")},
-                                    {.number = figure(run, "parallel")},
-                                    {.number = scaling},
-                                    {.number = scaling * figure(run, "parallel")},
-                                });
+        double comparable = run->complete && base->complete ? 1 : NAN;
+        double scaling =
+            comparable * ratio(mean_useful(base) * rs_comparison_ideal_factor(self, number), mean_useful(run));
+        rs_table_add_row(table,
+                         (rs_value[]){
+                             {.integer = (int64_t)number + 1},
+                             {.text = run->name},
+                             {.text = run->simulated ? "simulated" : "measured"},
+                             {.integer = run->ranks},
+                             {.number = rs_seconds(run->window.from)},
+                             {.number = rs_seconds(run->window.to)},
+                             {.number = figure(run, "runtime_s")},
+                             {.number = comparable * work * ratio(figure(base, "runtime_s"), figure(run, "runtime_s"))},
+                             {.number = figure(run, "load_balance")},
+                             {.number = figure(run, "communication")},
+                             {.number = figure(run, "parallel")},
+                             {.number = scaling},
+                             {.number = scaling * figure(run, "parallel")},
+                             {.integer = run->complete},
+                         });
     }
 }
 

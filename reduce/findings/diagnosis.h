@@ -43,6 +43,10 @@ rs_detector rs_find_turns;        /* turns.c */
 rs_detector rs_find_traffic;      /* traffic.c */
 rs_detector rs_find_idle_threads; /* threads.c */
 rs_detector rs_find_hang;         /* hang.c */
+rs_detector rs_find_damage;       /* damage.c */
+
+/* Whether some of the trace's events are lost. No finding can then be made of the time in MPI itself. */
+bool rs_lacks_events(const rs_diagnosis *diagnosis);
 
 /* A cost, and the ranks that share in it. */
 typedef struct rs_share {

@@ -66,6 +66,9 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
 {
     blockage found = {standstill->calls.items, standstill->calls.count};
     choose_culprits(diagnosis, standstill, &found);
+    /* A file that is cut short ends inside a call too. */
+    if (!found.circular && rs_lacks_events(diagnosis))
+        return;
     rs_window window = diagnosis->job->window;
     rs_time first = window.to;
     for (size_t index = 0; index < found.count; index++)

@@ -3,6 +3,7 @@
 #include "reduce/findings/words.h"
 
 /* Of all rank time. Every machine has some noise, so what moves must cost more to be worth a word. */
+static const double PERSISTENT_SHARE = 0.005;
 static const double STEADY_SHARE = 0.01;
 static const double MOVING_SHARE = 0.03;
 
@@ -13,7 +14,10 @@ static const double SOLE_SHARE = 0.9;
 
 static const double FAR_MORE = 1.5;
 
-enum { NAMED_SPELLS = 3 };
+/* Of all messages: a rank that sends or receives more, among enough ranks, serves the others. */
+static const double HUB_SHARE = 0.8;
+
+enum { NAMED_SPELLS = 3, MANY_ROUNDS = 50, FEWEST_RANKS_WITH_HUB = 4 };
 
 static uint32_t named_region(const rs_diagnosis *diagnosis, const rs_load *load)
 {
@@ -38,8 +42,9 @@ static const char *state_excess(rs_diagnosis *diagnosis, const rs_load *load, rs
         return RS_WORDS(diagnosis, "%s %s %s, where the median rank spends %s", subject,
                         rs_label_seconds(most / RS_SECOND).text, place,
                         load->usual > 0 ? rs_label_seconds(load->usual / RS_SECOND).text : "nothing");
+    const char *usual = rs_index_summary(diagnosis->job->index)->rank_count == 2 ? "other rank" : "median";
     return RS_WORDS(diagnosis, "%s %s the %s %s", subject, rs_words_longer(diagnosis, most, load->usual),
-                    load->usual_is_mean ? "mean" : "median", place);
+                    load->usual_is_mean ? "mean" : usual, place);
 }
 
 static void add_late_side(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding, rs_wait_kind kind)
@@ -84,6 +89,27 @@ static bool is_one_sided(const rs_diagnosis *diagnosis, const rs_load *load, uin
     return one_way || others_stand_by(load, rank);
 }
 
+static bool is_hub(const rs_diagnosis *diagnosis, uint32_t rank)
+{
+    uint32_t rank_count = rs_index_summary(diagnosis->job->index)->rank_count;
+    const rs_rank_totals *totals = diagnosis->survey.ranks;
+    uint64_t messages = 0;
+    for (uint32_t other = 0; other < rank_count; other++)
+        messages += totals[other].sent;
+    return rank_count >= FEWEST_RANKS_WITH_HUB && RS_MIN(totals[rank].sent, totals[rank].received) >= rank_count - 1 &&
+           (double)(totals[rank].sent + totals[rank].received) > HUB_SHARE * (double)messages;
+}
+
+static void add_bottleneck(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding)
+{
+    finding.kind = RS_FINDING_SERIALISATION;
+    finding.title = "One rank serves all";
+    finding.text = RS_WORDS(diagnosis, "%s, and nearly every message goes to or from it. %s",
+                            state_excess(diagnosis, load, finding.ranks), rs_words_waiting(diagnosis, &finding));
+    finding.advice = "Hand out larger pieces of work, move its own work to the others, or let several ranks serve.";
+    RS_ARRAY_PUSH(diagnosis->findings, finding);
+}
+
 /* Heavy ranks that hide behind a heavier one cause no waiting yet, and would as soon as that is mended. */
 static void add_hidden_ranks(rs_diagnosis *diagnosis, const rs_load *load, rs_finding *finding)
 {
@@ -122,9 +148,13 @@ static rs_pool take_steady_costs(const rs_load *load)
 static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
 {
     rs_pool pool = take_steady_costs(load);
-    double least = STEADY_SHARE * diagnosis->rank_time;
+    double least = (load->rounds >= MANY_ROUNDS ? PERSISTENT_SHARE : STEADY_SHARE) * diagnosis->rank_time;
     rs_finding finding = rs_pool_finding(diagnosis, &pool, RS_FINDING_LOAD_IMBALANCE, named_region(diagnosis, load));
-    for (rs_wait_kind kind = 0; kind < RS_WAIT_COLLECTIVE; kind++) {
+    if (finding.cost >= least && finding.ranks.count == 1 && is_hub(diagnosis, finding.ranks.items[0])) {
+        add_bottleneck(diagnosis, load, finding);
+        finding.cost = 0;
+    }
+    for (rs_wait_kind kind = 0; kind < RS_WAIT_COLLECTIVE && finding.cost > 0; kind++) {
         rs_finding part = finding;
         part.cost = pool.cost.by_kind[kind];
         if (part.cost >= least && is_one_sided(diagnosis, load, finding.ranks.items[0], kind)) {
@@ -178,7 +208,7 @@ static const char *state_spells(rs_diagnosis *diagnosis, const rs_load *load, si
     }
     RS_ARRAY_RELEASE(slow);
     if (rank_count > named)
-        text = RS_WORDS(diagnosis, "%s, and %s more", text, rs_label_count(rank_count - named).text);
+        text = RS_WORDS(diagnosis, "%s, and so on among %s ranks", text, rs_label_count(rank_count).text);
     return text;
 }
 

@@ -51,7 +51,9 @@ bool rs_choose_incidents(rs_diagnosis *diagnosis, rs_error *error)
             .excess = time_at(&outliers, row, "excess_s"),
             .typical = time_at(&outliers, row, "typical_s"),
         };
-        if (incident.region != RS_NONE && is_rare(&outliers, row))
+        bool may_be_waiting = incident.region != RS_NONE && rs_lacks_events(diagnosis) &&
+                              rs_index_region(index, incident.region).activity == RS_ACTIVITY_MPI;
+        if (incident.region != RS_NONE && !may_be_waiting && is_rare(&outliers, row))
             RS_ARRAY_PUSH(diagnosis->evidence.incidents, incident);
     }
     rs_table_release(&outliers);

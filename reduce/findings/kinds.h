@@ -13,6 +13,7 @@
     X(OUTLIER, "outlier")                   \
     X(IDLE_THREADS, "idle-threads")         \
     X(TRACER_OVERHEAD, "tracer-overhead")   \
+    X(MISSING_EVENTS, "missing-events")     \
     X(HANG, "hang")
 
 typedef enum rs_finding_kind {

@@ -3,8 +3,8 @@
 #include <math.h>
 
 /* A total over few rounds is high by chance more easily. So the excess that counts falls with the root of their
- * number, between these bounds. */
-static const double EXCESS_IN_ONE_ROUND = 0.20;
+ * number, between these bounds. It is higher where few ranks leave the median itself uncertain. */
+static const double EXCESS_IN_ONE_ROUND = 0.14;
 static const double MOST_EXCESS = 0.10;
 static const double LEAST_EXCESS = 0.02;
 
@@ -88,7 +88,9 @@ rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t c
         rounds = RS_MAX(rounds, suspects[index].rounds);
         load.slices |= suspects[index].slices;
     }
-    double least = RS_CLAMP(EXCESS_IN_ONE_ROUND / sqrt((double)rounds), LEAST_EXCESS, MOST_EXCESS);
+    double by_chance = EXCESS_IN_ONE_ROUND * sqrt((1 + 2.0 / summary->rank_count) / (double)rounds);
+    double least = RS_CLAMP(by_chance, LEAST_EXCESS, MOST_EXCESS);
+    load.rounds = rounds;
     spread totals = spread_of(load.times, summary->rank_count);
     /* A rank whose trace is cut short would lower the mean. */
     load.usual_is_mean = totals.median > totals.mean * (1 + least / 2) && rs_summary_complete(summary);

@@ -10,6 +10,7 @@ typedef struct rs_load {
     double *times; /* for each rank of the trace, without the incidents; NAN for a rank with no events */
     double usual; /* the median, or the mean where that is clearly lower, as when most ranks are busy and few are not */
     bool usual_is_mean;
+    uint64_t rounds;     /* the most synchronisations at which one rank is waited for */
     double shown;        /* the waiting that the totals alone would explain */
     double least_excess; /* over the usual, for a rank to count as heavy */
     bool moves;          /* who is slow changes with time */

@@ -97,7 +97,7 @@ static const char *advise(const rs_diagnosis *diagnosis, const traffic *found, u
     if (rs_index_summary(diagnosis->job->index)->facts.sharing_ranks > 0)
         return "Ranks that share a core wait for it inside MPI. Record with a core for each rank before you change "
                "the program.";
-    if (strstr(name, "MPI_Test") || strstr(name, "MPI_Iprobe"))
+    if (rs_mpi_polls(name))
         return "Polling is often waiting in disguise. Poll less often, or block in MPI_Wait and record again to see "
                "whom it waits for.";
     if (strstr(name, "MPI_File"))
@@ -110,6 +110,8 @@ static const char *advise(const rs_diagnosis *diagnosis, const traffic *found, u
 
 bool rs_find_traffic(rs_diagnosis *diagnosis, rs_error *error)
 {
+    if (rs_lacks_events(diagnosis))
+        return true;
     traffic found = traffic_of(diagnosis);
     calls rest = found.collective;
     if (!find_small_messages(diagnosis, &found)) {

@@ -10,6 +10,7 @@ static const double TRACER_SHARE = 0.01;
 /* Of a cost: with more passed on from rank to rank it is a chain, and with more on one rank it is that rank's. */
 static const double CHAIN_SHARE = 0.5;
 static const double SOLE_SHARE = 0.75;
+static const double GOOD_PART = 0.35;
 
 typedef struct gathered {
     rs_pool pool;
@@ -77,14 +78,39 @@ static void word_lateness(rs_diagnosis *diagnosis, rs_finding *finding, rs_wait_
         rs_words_agree(finding->ranks, "it is", "they are"), reason, rs_words_waiting(diagnosis, finding));
 }
 
+/* The one rank that is late in that way for a good part of the cost, or RS_NONE. Where it works before a transfer and
+ * its partner after, mending its lateness lets the two overlap. */
+static uint32_t sole_late_rank(rs_diagnosis *diagnosis, const rs_cost *cost, rs_wait_kind kind)
+{
+    rs_pool pool = {0};
+    for (size_t index = 0; index < diagnosis->evidence.suspects.count; index++) {
+        const rs_suspect *suspect = &diagnosis->evidence.suspects.items[index];
+        if (activity_of(diagnosis, suspect->region) == RS_ACTIVITY_COMPUTING)
+            rs_pool_add(&pool, suspect->rank, &(rs_cost){.total = suspect->costs[RS_MANNER_ALONE].by_kind[kind]});
+    }
+    rs_rank_list ranks = rs_pool_ranks(diagnosis, &pool);
+    bool sole = ranks.count == 1 && pool.cost.total >= GOOD_PART * cost->total;
+    rs_pool_release(&pool);
+    return sole ? ranks.items[0] : RS_NONE;
+}
+
 static void add_turns(rs_diagnosis *diagnosis, gathered *found)
 {
     rs_finding finding = begin_finding(diagnosis, found, RS_FINDING_SERIALISATION);
     const char *place = rs_words_place(diagnosis, found->region);
-    if (found->pool.shares.items[0].cost >= SOLE_SHARE * finding.cost) {
-        finding.ranks.count = 1;
-        word_lateness(diagnosis, &finding, rs_cost_main_kind(&found->pool.cost),
-                      RS_WORDS(diagnosis, "first computing %s", place));
+    const rs_cost *cost = &found->pool.cost;
+    rs_wait_kind kind = cost->by_kind[RS_WAIT_LATE_RECEIVER] > cost->by_kind[RS_WAIT_LATE_SENDER]
+                            ? RS_WAIT_LATE_RECEIVER
+                            : RS_WAIT_LATE_SENDER;
+    uint32_t *late = RS_ARENA_NEW(&diagnosis->arena, uint32_t, 1);
+    *late = sole_late_rank(diagnosis, cost, kind);
+    if (*late == RS_NONE && found->pool.shares.items[0].cost >= SOLE_SHARE * finding.cost) {
+        *late = finding.ranks.items[0];
+        kind = rs_cost_main_kind(cost);
+    }
+    if (*late != RS_NONE) {
+        finding.ranks = (rs_rank_list){1, late};
+        word_lateness(diagnosis, &finding, kind, RS_WORDS(diagnosis, "first computing %s", place));
     } else {
         finding.title = "Ranks take turns";
         finding.text =
@@ -99,6 +125,8 @@ static void add_turns(rs_diagnosis *diagnosis, gathered *found)
 
 static void add_held_up(rs_diagnosis *diagnosis, gathered *found)
 {
+    if (rs_lacks_events(diagnosis))
+        return;
     rs_finding finding = begin_finding(diagnosis, found, RS_FINDING_SERIALISATION);
     const rs_cost *cost = &found->pool.cost;
     const char *place = rs_words_place(diagnosis, found->region);

@@ -1,4 +1,5 @@
-/* Stages one kind of wait on up to four ranks. Rank 1 is always the one at fault, and it sleeps, so few cores will do. */
+/* Stages one kind of wait on up to four ranks. Rank 1 is always the one at fault, and it sleeps, so few cores will do.
+ */
 #include <mpi.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -42,6 +43,36 @@ static void late_nonblocking_sender(int rank)
     else if (rank == 0)
         MPI_Irecv(large, 1, MPI_CHAR, CULPRIT, 0, MPI_COMM_WORLD, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void late_for_polls(int rank)
+{
+    int found = rank != 0;
+    while (!found)
+        MPI_Iprobe(CULPRIT, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    late_sender(rank);
+}
+
+/* The two could work at the same time. */
+static void receiver_works_first(int rank)
+{
+    late_receiver(rank);
+    dawdle(rank + 1);
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void serve(int rank)
+{
+    for (int worker = 0; worker < 4; worker++) {
+        if (rank == CULPRIT && worker != rank) {
+            MPI_Recv(large, 1, MPI_CHAR, worker, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            usleep(DELAY_US / 3);
+            MPI_Send(large, 1, MPI_CHAR, worker, 0, MPI_COMM_WORLD);
+        } else if (rank != CULPRIT && worker == rank) {
+            MPI_Sendrecv(large, 1, MPI_CHAR, CULPRIT, 0, large + 1, 1, MPI_CHAR, CULPRIT, 0, MPI_COMM_WORLD,
+                         MPI_STATUS_IGNORE);
+        }
+    }
 }
 
 static void late_for_probe(int rank)
@@ -138,6 +169,9 @@ int main(int argc, char **argv)
         {"scan", scan},
         {"iallreduce", nonblocking_allreduce},
         {"half", odd_ranks_barrier},
+        {"polls", late_for_polls},
+        {"turns", receiver_works_first},
+        {"master", serve},
     };
     int provided;
     int rank;

@@ -1,4 +1,6 @@
 """Who is to blame: causes, the critical path, logical steps and findings, on traces with planted faults."""
+import shutil
+
 import pytest
 
 WORK = "--from", "init", "--to", "finalize"
@@ -15,6 +17,17 @@ def synth(rankscape, tmp_path):
     return make
 
 
+@pytest.fixture
+def staged(rankscape, build, tmp_path):
+    def record(stage, ranks):
+        path = tmp_path / "run.rks"
+        rankscape("record", "--yield", "-o", path, "--", "mpiexec.mpich", "-n", ranks,
+                  build / "tests/capture/staged_waits", stage, timeout=60)
+        return path
+
+    return record
+
+
 def culprit(row):
     return row["rank"], row["region"]
 
@@ -24,7 +37,7 @@ def findings(rankscape, trace):
 
 
 @pytest.mark.parametrize("ranks, iterations, slow, percent", [(2, 50, 1, 50), (4, 1, 0, 50), (7, 40, 6, 20),
-                                                              (40, 300, 3, 5), (16, 50, 3, 1000), (400, 10, 77, 30)])
+                                                              (9, 20, 5, 5), (16, 50, 3, 1000), (400, 10, 77, 30)])
 def test_the_slow_rank_heads_every_table(rankscape, halo, ranks, iterations, slow, percent):
     trace, answers = halo(ranks, iterations, f"slow={slow}:{percent}")
     causes = rankscape.rows(trace, "causes")
@@ -145,15 +158,38 @@ def test_a_scratch_folder_that_is_missing_is_named(rankscape, halo, tmp_path):
     ("scan", "collective_s", {2, 3}, "load-imbalance"),
     ("half", "collective_s", {3}, "load-imbalance"),
 ])
-def test_real_programs_that_stage_a_wait(rankscape, build, tmp_path, stage, column, waiters, kind):
+def test_real_programs_that_stage_a_wait(rankscape, staged, stage, column, waiters, kind):
     """Rank 1 sleeps for 240 ms in all. What others wait for it is told from the machine's noise by half of that."""
-    trace = tmp_path / "run.rks"
     # To others, a main thread that joins a waiting one would look like the cause.
-    ranks = 2 if stage == "thread" else 4
-    rankscape("record", "--yield", "-o", trace, "--", "mpiexec.mpich", "-n", ranks, build / "tests/capture/staged_waits",
-              stage, timeout=60)
+    trace = staged(stage, 2 if stage == "thread" else 4)
     waits = rankscape.rows(trace, "waits", "--filter", "region!=MPI_Finalize")
     assert {(row["rank"], name) for row in waits for name in WAIT_COLUMNS if row[name] > 0.12} == {
         (rank, column) for rank in waiters}
     assert culprit(rankscape.rows(trace, "causes", *WORK)[0]) == (1, "computation")
     assert (kind, 1) in [(finding["kind"], finding["ranks"][0]) for finding in findings(rankscape, trace)]
+
+
+@pytest.mark.parametrize("stage, ranks, title", [("turns", 2, "Late receiver"), ("master", 4, "One rank serves all")])
+def test_real_programs_with_a_flaw_in_their_order(rankscape, staged, stage, ranks, title):
+    first = findings(rankscape, staged(stage, ranks))[0]
+    assert (first["title"], first["ranks"]) == (title, [1])
+
+
+def test_a_loop_of_polls_waits(rankscape, staged):
+    trace = staged("polls", 2)
+    polls = next(row for row in rankscape.rows(trace, "profile") if row["region"] == "MPI_Iprobe")
+    assert polls["calls"] > 10 * rankscape.json("info", trace)["visits"]
+    assert rankscape.rows(trace, "waits", "--filter", "region=MPI_Iprobe")[0]["late_sender_s"] > 0
+
+
+@pytest.mark.parametrize("kept", [0, 0.5])
+def test_lost_events_are_named_and_not_mistaken(rankscape, halo, tmp_path, kept):
+    whole, _ = halo(9, 2000, "slow=4:50")
+    trace = shutil.copytree(whole.parent, tmp_path / "trace")
+    events = trace / "traces/2.evt"
+    events.write_bytes(events.read_bytes()[:int(kept * events.stat().st_size)])
+    found = {finding["kind"]: finding["ranks"] for finding in rankscape.rows(trace, "findings")}
+    assert found == {"load-imbalance": [4], "missing-events": [2]}
+    assert "incomplete" in rankscape("report", trace, "--require", "parallel>=0.1", status=1).stderr
+    compared = rankscape.json("compare", whole, trace, "--table", "runs")["rows"][1]
+    assert (compared["speedup"], compared["complete"]) == (None, 0)

@@ -1,2 +1,3 @@
 suites += {'log': [
-  files('sample.c', 'test_damage.c', 'test_functions.c', 'test_live.c', 'test_version_1.c', 'test_writer.c'), trace_dep]}
+  files('test_polls.c', 'sample.c', 'test_damage.c', 'test_functions.c', 'test_live.c', 'test_version_1.c', 'test_writer.c'),
+  trace_dep]}

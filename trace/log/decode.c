@@ -6,7 +6,8 @@ typedef enum verdict { DELIVER, SKIP, UNDEFINED } verdict;
 
 static void deliver(rs_log_decoder *decoder, const rs_event *event)
 {
-    decoder->stopped = decoder->stopped || !decoder->events->take(decoder->events, event);
+    decoder->stopped =
+        decoder->stopped || !rs_poll_folder_take(&decoder->polls, event, decoder->visited, decoder->events);
 }
 
 static void deliver_held(rs_log_decoder *decoder)
@@ -33,12 +34,13 @@ static void pass_on(rs_log_decoder *decoder, const rs_event *event)
         deliver(decoder, event);
 }
 
-static verdict get_visit(const rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+static verdict get_visit(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
 {
     uint64_t region = rs_log_get_number(fields);
     if (region >= decoder->catalog->regions.count)
         return UNDEFINED;
     event->region = decoder->regions[region];
+    decoder->visited = &decoder->catalog->regions.items[region];
     if (event->kind == RS_EVENT_LEAVE)
         event->count = rs_log_get_number(fields);
     return DELIVER;
@@ -220,6 +222,7 @@ static void report(rs_log_decoder *decoder, rs_problem problem, uint64_t count)
 void rs_log_decoder_end(rs_log_decoder *decoder, rs_log_ending ending)
 {
     deliver_held(decoder);
+    decoder->stopped = decoder->stopped || !rs_poll_folder_end(&decoder->polls, decoder->events);
     if (decoder->expecting)
         deliver(decoder, &decoder->expected);
     report(decoder, RS_PROBLEM_UNDEFINED_REFERENCES, decoder->undefined);

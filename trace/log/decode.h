@@ -3,6 +3,7 @@
 
 #include "trace/event.h"
 #include "trace/log/catalog.h"
+#include "trace/log/polls.h"
 
 /* Begin it, hand `chunks` to what reads the stream, then end it. */
 typedef struct rs_log_decoder {
@@ -14,6 +15,8 @@ typedef struct rs_log_decoder {
     rs_event held;           /* an operation that its call may yet take back */
     rs_event expected;       /* it matters only if the stream ends with it */
     rs_grid_shape grid;      /* of the latest GRID event */
+    rs_poll_folder polls;
+    const rs_region_definition *visited; /* by the latest ENTER or LEAVE */
     bool holding;
     bool expecting;
     bool stopped; /* by the sink of events */

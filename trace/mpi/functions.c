@@ -33,3 +33,9 @@ bool rs_mpi_completes_requests(const char *name)
     const rs_mpi_function *function = rs_mpi_function_find(name);
     return function && function >= &functions[RS_MPI_NUMBER_Wait] && function <= &functions[RS_MPI_NUMBER_Testsome];
 }
+
+bool rs_mpi_polls(const char *name)
+{
+    return strncmp(name, "MPI_Test", strlen("MPI_Test")) == 0 || strcmp(name, "MPI_Iprobe") == 0 ||
+           strcmp(name, "MPI_Improbe") == 0;
+}

@@ -23,3 +23,6 @@ bool rs_mpi_completes_requests(const char *name);
 
 /* The function that has this number in recordings. The numbers run from 0 without a gap; after the last comes null. */
 const rs_mpi_function *rs_mpi_function_at(uint32_t number);
+
+/* Whether it looks for a message or a completion, and returns at once if there is none. */
+bool rs_mpi_polls(const char *name);
