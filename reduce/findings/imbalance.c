@@ -70,6 +70,9 @@ static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding 
     finding.advice =
         rs_words_agree(finding.ranks, "Give it less work. If its share is already equal, check its core and its node.",
                        "Give them less work. If their shares are already equal, check their nodes.");
+    if (load->usual_is_mean && finding.ranks.count > 1)
+        finding.advice = "A few ranks have too little of this work: give them a share. A master that only hands out "
+                         "work is expected to wait.";
     if (finding.ranks.count == 1 && others_stand_by(load, finding.ranks.items[0]) && load->region != RS_NONE &&
         load->region >= RS_FIRST_NAMED_REGION && load->usual == 0) {
         finding.kind = RS_FINDING_SERIALISATION;
