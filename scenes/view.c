@@ -16,7 +16,7 @@ static const float LOWEST_TILT = 0.02F;
 static const float LOWEST_TILT_IN_FLIGHT = -1.2F;
 static const float HIGHEST_TILT = 1.57F;
 static const float FRONT_TILT = 0.08F;
-static const float FLIGHT_RANGE = 16; /* of the target, which lies well ahead of the eye */
+static const float FLIGHT_RANGE = 200; /* of the target, which lies well ahead of the eye */
 static const float RIDING_CLOSENESS = 1.3F;
 static const float LEAST_CLOSENESS = -1;
 static const float MOST_CLOSENESS = 3;
@@ -225,6 +225,13 @@ void rs_view_move_camera(rs_view *view, rs_camera change, bool eased)
         view->camera = goal;
 }
 
+void rs_view_drag_camera(rs_view *view, rs_camera change)
+{
+    rs_camera lag = camera_sum(view->camera, view->camera_goal, -1);
+    rs_view_move_camera(view, change, true);
+    view->camera = camera_sum(view->camera_goal, lag, 1);
+}
+
 const char *rs_camera_mode_name(rs_camera_mode mode)
 {
     static const char *const names[RS_CAMERA_MODES] = {"orbit", "fly", "follow", "ride"};
@@ -263,7 +270,7 @@ void rs_view_set_camera_mode(rs_view *view, rs_camera_mode mode)
     goal->riding = mode == RS_CAMERA_RIDE;
     if (mode != RS_CAMERA_FLY)
         goal->target = (rs_point){0};
-    if (mode == RS_CAMERA_RIDE || before == RS_CAMERA_RIDE)
+    if (mode == RS_CAMERA_RIDE || (before == RS_CAMERA_RIDE && mode != RS_CAMERA_FLY))
         goal->closeness = mode == RS_CAMERA_RIDE ? RIDING_CLOSENESS : 0;
     rs_view_move_camera(view, (rs_camera){0}, true);
 }

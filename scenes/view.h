@@ -142,6 +142,9 @@ rs_positions rs_view_positions(const rs_view *view);
 /* Adds the change to the camera's goal, within limits. Unless it is `eased`, the camera is there at once. */
 void rs_view_move_camera(rs_view *view, rs_camera change, bool eased);
 
+/* Moves the camera and its goal alike, so that a hand on it does not cut short a move that is under way. */
+void rs_view_drag_camera(rs_view *view, rs_camera change);
+
 /* As options and files name them: "fly", "top". */
 const char *rs_camera_mode_name(rs_camera_mode mode);
 const char *rs_viewpoint_name(rs_viewpoint viewpoint);

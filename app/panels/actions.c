@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "app/panels/space_actions.h"
+
 #define ZOOM_STEP 2.0
 #define PAN_STEP 0.2       /* of what is visible */
 #define PLAYHEAD_STEP 0.01 /* of the visible window */
@@ -118,12 +120,9 @@ static void retrace(rs_desk *desk, double direction)
     desk->retraced = true;
 }
 
-static void toggle_link(rs_desk *desk, double unused)
+static void toggle_full_screen(rs_desk *desk, double unused)
 {
-    if (desk->view.scene->spatial)
-        desk->habits.linked = !desk->habits.linked;
-    else
-        desk->notice = "The timeline can be shown below a 3D scene";
+    desk->habits.full_screen = !desk->habits.full_screen;
 }
 
 static void toggle_side(rs_desk *desk, double unused)
@@ -190,7 +189,26 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_REDO] =
         {NULL, "Redo", "Ctrl Y", {RS_KEY_CONTROL | 'y', RS_KEY_CONTROL | RS_KEY_SHIFT | 'z'}, retrace, 1},
 
-    [RS_ACTION_LINK] = {"Window", "Timeline below a 3D scene", "V", {'v', 'V'}, toggle_link},
+    [RS_ACTION_ORBIT] = {"3D scenes", "Orbit", "O", {'o', 'O'}, rs_desk_set_camera, RS_CAMERA_ORBIT},
+    [RS_ACTION_FLY] = {NULL, "Fly; faster with Shift", "WASD", {'w'}, rs_desk_set_camera, RS_CAMERA_FLY},
+    [RS_ACTION_CLIMB] = {NULL, "Fly down, up", "Q E", {'q', 'e'}, rs_desk_set_camera, RS_CAMERA_FLY},
+    [RS_ACTION_FOLLOW] = {NULL, "Follow the playhead", "C", {'c', 'C'}, rs_desk_set_camera, RS_CAMERA_FOLLOW},
+    [RS_ACTION_RIDE] = {NULL, "Ride the critical path", "R", {'r', 'R'}, rs_desk_set_camera, RS_CAMERA_RIDE},
+    [RS_ACTION_FROM_TOP] = {NULL, "Look from the top", "7", {'7'}, rs_desk_look_from, RS_VIEW_TOP},
+    [RS_ACTION_FROM_FRONT] = {NULL, "Look from the front", "8", {'8'}, rs_desk_look_from, RS_VIEW_FRONT},
+    [RS_ACTION_FROM_SIDE] = {NULL, "Look from the side", "9", {'9'}, rs_desk_look_from, RS_VIEW_SIDE},
+    [RS_ACTION_PATH] = {NULL, "Critical path on or off", "K", {'k', 'K'}, rs_desk_toggle_path},
+    [RS_ACTION_MAP] = {NULL, "Small map on or off", "I", {'i', 'I'}, rs_desk_toggle_map},
+    [RS_ACTION_SPLIT] = {NULL, "Timeline below the scene", "V", {'v', 'V'}, rs_desk_toggle_split},
+    [RS_ACTION_HEIGHT] = {NULL, "Metric for height", "H", {'h'}, rs_desk_choose_metric, RS_CHANNEL_HEIGHT},
+    [RS_ACTION_COLOR] = {NULL, "Metric for colour", "Shift H", {'H'}, rs_desk_choose_metric, RS_CHANNEL_COLOR},
+    [RS_ACTION_LAYOUT] = {NULL, "Grid, node or graph layout", "G", {'g', 'G'}, rs_desk_step_layout},
+    [RS_ACTION_STACK] = {NULL, "Stack time upward", "U", {'u', 'U'}, rs_desk_toggle_stack},
+    [RS_ACTION_SLICE] = {NULL, "Slice a 3D grid another way", "X", {'x', 'X'}, rs_desk_move_slice, 0},
+    [RS_ACTION_NEXT_LAYER] = {NULL, "Slice at the next layer", "Z", {'z'}, rs_desk_move_slice, 1},
+    [RS_ACTION_PREVIOUS_LAYER] = {NULL, "Slice at the layer before", "Shift Z", {'Z'}, rs_desk_move_slice, -1},
+
+    [RS_ACTION_FULL_SCREEN] = {"Window", "Full screen", "F11", {RS_KEY_F11}, toggle_full_screen},
     [RS_ACTION_SIDE] = {NULL, "Side panels", "P", {'p', 'P'}, toggle_side},
     [RS_ACTION_THEME] = {NULL, "Dark or light theme", "T", {'t', 'T'}, toggle_theme},
     [RS_ACTION_SEARCH] = {NULL, "Find a region or rank", "/", {'/', RS_KEY_CONTROL | 'f'}, open_search},
@@ -217,7 +235,7 @@ void rs_action_press(rs_desk *desk, uint32_t key)
 {
     for (uint32_t index = 0; rs_scenes[index]; index++)
         if (key == '1' + index)
-            desk->view.scene = rs_scenes[index];
+            rs_desk_show_scene(desk, rs_scenes[index]);
     if (rs_action_of(key) != RS_ACTIONS)
         rs_action_run(desk, rs_action_of(key));
 }

@@ -4,22 +4,37 @@
 
 #include "app/panels/lettering.h"
 
-static const float BETWEEN_BUTTONS = 3;
 static const float PADDING = 10;
 static const float AFTER_ICON = 5;
-static const float RAISED_HEIGHT = 22;
+static const float SMALL_PADDING = 7;
+static const float SMALL_HEIGHT = 22;
+
+static bool is_small(const rs_button *button)
+{
+    return button->small || button->look == RS_BUTTON_RAISED;
+}
+
+static float height_of(const rs_button *button)
+{
+    return is_small(button) ? SMALL_HEIGHT : RS_UI_CONTROL;
+}
+
+static float padding_of(const rs_button *button)
+{
+    return button->small ? SMALL_PADDING : PADDING;
+}
 
 static rs_type type_of(const rs_button *button)
 {
-    return button->look == RS_BUTTON_RAISED ? RS_TYPE_SMALL : RS_TYPE_BODY;
+    return is_small(button) ? RS_TYPE_SMALL : RS_TYPE_BODY;
 }
 
 float rs_button_width(rs_ui *ui, const rs_button *button)
 {
     if (!button->text)
-        return RS_UI_CONTROL + 2;
+        return height_of(button) + 2;
     float text = ceilf(rs_pen_measure(ui, rs_pen_plain(ui, type_of(button)), button->text));
-    return text + 2 * PADDING + (button->icon ? RS_ICON_SIZE + AFTER_ICON : 0);
+    return text + 2 * padding_of(button) + (button->icon ? RS_ICON_SIZE + AFTER_ICON : 0);
 }
 
 static rs_color ground_of(const rs_ui *ui, rs_button_look look, rs_touch touch)
@@ -56,7 +71,7 @@ static rs_color ink_of(const rs_ui *ui, rs_button_look look, rs_touch touch)
 static bool show(rs_ui *ui, rs_box box, const rs_button *button)
 {
     bool enabled = button->look != RS_BUTTON_DISABLED;
-    box = rs_box_band(box, button->look == RS_BUTTON_RAISED ? RAISED_HEIGHT : RS_UI_CONTROL);
+    box = rs_box_band(box, height_of(button));
     rs_touch touch =
         rs_ui_touch(ui, button->name, button->number, box, enabled ? RS_CURSOR_HAND : RS_CURSOR_ARROW, NULL);
     if (touch.hovered && !touch.held && button->tip) {
@@ -67,7 +82,7 @@ static bool show(rs_ui *ui, rs_box box, const rs_button *button)
     rs_toolkit_fill(ui->toolkit, box, RS_UI_RADIUS, ground_of(ui, button->look, touch));
     rs_pen pen = {.type = type_of(button), .color = ink_of(ui, button->look, touch), .align = 1};
     if (button->text) {
-        box = rs_box_inset(box, PADDING, 0);
+        box = rs_box_inset(box, padding_of(button), 0);
         rs_pen_write(ui, pen, box, button->text);
         box = rs_box_cut_left(&box, RS_ICON_SIZE);
     }
@@ -78,13 +93,13 @@ static bool show(rs_ui *ui, rs_box box, const rs_button *button)
 bool rs_button_left(rs_ui *ui, rs_box *row, const rs_button *button)
 {
     rs_box box = rs_box_cut_left(row, rs_button_width(ui, button));
-    row->left += BETWEEN_BUTTONS;
+    row->left += RS_BETWEEN_BUTTONS;
     return show(ui, box, button);
 }
 
 bool rs_button_right(rs_ui *ui, rs_box *row, const rs_button *button)
 {
     rs_box box = rs_box_cut_right(row, rs_button_width(ui, button));
-    row->right -= BETWEEN_BUTTONS;
+    row->right -= RS_BETWEEN_BUTTONS;
     return show(ui, box, button);
 }

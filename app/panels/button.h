@@ -19,7 +19,10 @@ typedef struct rs_button {
     rs_button_look look;
     const char *tip;
     const char *key; /* that does the same, for the tooltip */
+    bool small;      /* as a raised one always is */
 } rs_button;
+
+#define RS_BETWEEN_BUTTONS 3.0F
 
 float rs_button_width(rs_ui *ui, const rs_button *button);
 

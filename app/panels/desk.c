@@ -20,6 +20,7 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->view = parameters->view;
     desk->examined = desk->view.window;
     desk->habits = parameters->habits;
+    desk->chooser.trace = (rs_chooser_parameters){study->source, desk->ranks, parameters->bindings, parameters->wake};
     rs_stage_parameters stage = {
         .source = desk->source, .ranks = desk->ranks, .asker = desk->asker, .ruler = parameters->ruler};
     for (size_t pane = 0; pane < RS_PANES; pane++)
@@ -35,6 +36,7 @@ void rs_desk_destroy(rs_desk **desk)
         rs_stage_destroy(&(*desk)->panes[pane].stage);
     rs_asker_destroy(&(*desk)->asker);
     rs_asker_destroy(&(*desk)->diagnosis.asker);
+    rs_chooser_release(&(*desk)->chooser);
     rs_finder_release(&(*desk)->finder);
     rs_history_release(&(*desk)->history);
     RS_ARRAY_RELEASE((*desk)->digests.overview_pixels);
@@ -44,7 +46,7 @@ void rs_desk_destroy(rs_desk **desk)
 
 size_t rs_desk_pane_count(const rs_desk *desk)
 {
-    return desk->habits.linked && desk->view.scene->spatial ? RS_PANES : 1;
+    return desk->view.split && desk->view.scene->spatial ? RS_PANES : 1;
 }
 
 rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane)
@@ -55,12 +57,40 @@ rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane)
     return view;
 }
 
+void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene)
+{
+    rs_view *view = &desk->view;
+    rs_camera_mode mode = rs_view_camera_mode(view);
+    if (view->scene->spatial)
+        desk->filmed = view->scene;
+    view->scene = scene;
+    if (!scene->spatial || scene == desk->filmed)
+        return;
+    rs_view_look_from(view, RS_VIEW_FIRST);
+    rs_view_set_camera_mode(view, mode == RS_CAMERA_FLY ? RS_CAMERA_ORBIT : mode);
+    view->camera = view->camera_goal;
+}
+
+void rs_desk_fly(rs_desk *desk, rs_point flown)
+{
+    if (desk->view.scene->spatial && !desk->search.open && !desk->chooser.open)
+        rs_stage_input(desk->panes[RS_PANE_MAIN].stage, &desk->view, &(rs_input){RS_INPUT_FLY, .flown = flown});
+}
+
+/* A camera that has come close or flown off would miss what the new window and ranks put in the middle. */
+static void stand_back(rs_view *view)
+{
+    if (view->camera_goal.closeness > 0 || rs_view_camera_mode(view) != RS_CAMERA_ORBIT)
+        rs_view_look_from(view, RS_VIEW_FIRST);
+}
+
 void rs_desk_show(rs_desk *desk, const rs_pick *pick)
 {
     desk->view.selection = *pick;
     desk->picked = false;
     rs_view_frame(&desk->view, pick->window, rs_rank_set_position(desk->ranks, pick->rank));
     rs_view_seek(&desk->view, pick->window.from);
+    stand_back(&desk->view);
 }
 
 void rs_desk_show_rank(rs_desk *desk, uint32_t rank)
@@ -70,6 +100,7 @@ void rs_desk_show_rank(rs_desk *desk, uint32_t rank)
     view->selection = rs_pick_of_rank(desk->source, rank, window);
     rs_view_frame(view, window, rs_rank_set_position(desk->ranks, rank));
     rs_view_show_window(view, window);
+    stand_back(view);
 }
 
 void rs_desk_hear(rs_desk *desk)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/study.h"
+#include "app/panels/chooser.h"
 #include "app/panels/finder.h"
 #include "app/panels/history.h"
 #include "app/report/finding.h"
@@ -17,7 +18,8 @@ typedef struct rs_pane {
 
 /* What outlasts a change of the trace or its ranks. */
 typedef struct rs_habits {
-    bool linked;
+    bool full_screen;
+    bool map_hidden;
     bool side_hidden;
     bool muted;
 } rs_habits;
@@ -77,7 +79,9 @@ typedef struct rs_desk {
     bool retraced; /* the view was changed by undo or redo, which makes no step itself */
     rs_pane panes[RS_PANES];
     rs_habits habits;
+    const rs_scene *filmed; /* the spatial scene in which the camera was last moved */
     rs_search search;
+    rs_chooser chooser;
     rs_finder finder;
     rs_round round;
     rs_finding_list diagnosis;
@@ -99,6 +103,7 @@ typedef struct rs_desk_parameters {
     const rs_study *study; /* must outlive the desk, as must the name */
     rs_view view;
     rs_habits habits;
+    rs_arena *bindings; /* for the metrics that the user chooses; it must outlive every view of the desk */
     rs_ruler ruler;
     void (*wake)(void *unused); /* called on another thread when there is something new to show */
 } rs_desk_parameters;
@@ -111,6 +116,12 @@ size_t rs_desk_pane_count(const rs_desk *desk);
 
 /* The desk's view with the scene of that pane. */
 rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane);
+
+/* Another spatial scene starts from its own first camera, but goes on following or riding. */
+void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene);
+
+/* `flown` is as in rs_input. Nothing flies in the timeline, or while keys are for a text field. */
+void rs_desk_fly(rs_desk *desk, rs_point flown);
 
 /* Selects a thing and takes the view and the playhead to it. */
 void rs_desk_show(rs_desk *desk, const rs_pick *pick);

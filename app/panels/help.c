@@ -3,12 +3,12 @@
 #include "app/panels/lettering.h"
 #include "app/panels/panels.h"
 
-static const float COLUMN_WIDTH = 256;
-static const float PADDING = 24;
-static const float ROW_HEIGHT = 27;
-static const float KEY_COLUMN = 62;
+static const float COLUMN_WIDTH = 242;
+static const float PADDING = 18;
+static const float ROW_HEIGHT = 25;
+static const float KEY_COLUMN = 60;
 static const float KEY_HEIGHT = 21;
-static const float TITLE_HEIGHT = 44;
+static const float TITLE_HEIGHT = 36;
 static const float VEIL_OPACITY = 0.72F;
 
 static void show_key(rs_ui *ui, rs_box *column, const char *key, const char *text)

@@ -41,6 +41,9 @@ typedef struct stroke {
     }
 
 #define FRAME LINE({0, -5.5F}, {6.5F, -5.5F}, {6.5F, 5.5F}, {-6.5F, 5.5F}, {-6.5F, -5.5F}, {0, -5.5F})
+#define CUBE                                                                                               \
+    LINE({-6, -2}, {-2, -6}, {6, -6}, {6, 2}, {2, 6}, {-6, 6}, {-6, -2}), LINE({-6, -2}, {2, -2}, {2, 6}), \
+        LINE({2, -2}, {6, -6})
 #define SPEAKER SHAPE({-7, -2.5F}, {-4, -2.5F}, {-4, 2.5F}, {-7, 2.5F}), SHAPE({-4.5F, -2}, {0, -6}, {0, 6}, {-4.5F, 2})
 
 /* An icon without strokes is its twin, mirrored. */
@@ -67,7 +70,16 @@ static const struct {
                        SHAPE({2, -6.5F}, {7, -2.5F}, {2, 1.5F})}},
     [RS_ICON_WHOLE] = {{LINE({-6.5F, -2}, {-6.5F, -5.5F}, {-3, -5.5F}), LINE({3, -5.5F}, {6.5F, -5.5F}, {6.5F, -2}),
                         LINE({6.5F, 2}, {6.5F, 5.5F}, {3, 5.5F}), LINE({-3, 5.5F}, {-6.5F, 5.5F}, {-6.5F, 2})}},
-    [RS_ICON_LINKED] = {{FRAME, LINE({-6.5F, 1.5F}, {6.5F, 1.5F})}},
+    [RS_ICON_FULL_SCREEN] = {{LINE({1.5F, -5.5F}, {5.5F, -5.5F}, {5.5F, -1.5F}), LINE({5.5F, -5.5F}, {1.2F, -1.2F}),
+                              LINE({-1.5F, 5.5F}, {-5.5F, 5.5F}, {-5.5F, 1.5F}), LINE({-5.5F, 5.5F}, {-1.2F, 1.2F})}},
+    [RS_ICON_FROM_TOP] = {{CUBE, SHAPE({-6, -2}, {-2, -6}, {6, -6}, {2, -2})}},
+    [RS_ICON_FROM_FRONT] = {{CUBE, SHAPE({-6, -2}, {2, -2}, {2, 6}, {-6, 6})}},
+    [RS_ICON_FROM_SIDE] = {{CUBE, SHAPE({2, -2}, {6, -6}, {6, 2}, {2, 6})}},
+    [RS_ICON_PATH] = {{LINE({-6, 4.5F}, {-2, 4.5F}, {1, -4.5F}, {6, -4.5F}), DISC(-6, 4.5F, 2, 0, 343),
+                       DISC(6, -4.5F, 2, 0, 343)}},
+    [RS_ICON_MAP] = {{ARC(0, -2, 4.5F, 145, 395), LINE({-3.7F, 0.6F}, {0, 6}, {3.7F, 0.6F}),
+                      DISC(0, -2, 1.6F, 0, 343)}},
+    [RS_ICON_SPLIT] = {{FRAME, LINE({-6.5F, 1.5F}, {6.5F, 1.5F})}},
     [RS_ICON_SIDE] = {{FRAME, LINE({1.5F, -5.5F}, {1.5F, 5.5F})}},
     [RS_ICON_CROSS] = {{LINE({-3.5F, -3.5F}, {3.5F, 3.5F}), LINE({-3.5F, 3.5F}, {3.5F, -3.5F})}},
     [RS_ICON_CAUTION] = {{ARC(0.5F, 0, 6.5F, 90, 450), LINE({0.5F, -3.5F}, {0.5F, 1}), DISC(0.5F, 3, 1, 0, 343)}},

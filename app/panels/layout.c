@@ -6,6 +6,7 @@
 
 static const float BAR_HEIGHT = 44;
 static const float OVERVIEW_HEIGHT = 58;
+static const float TOOLBAR_HEIGHT = 32;
 static const float SIDE_SHARE = 0.22F;
 static const float NARROWEST_SIDE = 284;
 static const float WIDEST_SIDE = 380;
@@ -20,6 +21,8 @@ rs_window_layout rs_window_layout_of(const rs_desk *desk, rs_screen screen)
     layout.bottom_bar = rs_box_cut_bottom(&rest, BAR_HEIGHT);
     if (!desk->habits.side_hidden)
         layout.side = rs_box_cut_right(&rest, RS_CLAMP(roundf(SIDE_SHARE * rest.right), NARROWEST_SIDE, WIDEST_SIDE));
+    if (desk->view.scene->spatial)
+        layout.toolbar = rs_box_cut_top(&rest, TOOLBAR_HEIGHT);
     if (rs_desk_pane_count(desk) > RS_PANE_LINKED)
         layout.panes[RS_PANE_LINKED] = rs_box_cut_bottom(&rest, roundf(LINKED_SHARE * rs_box_height(rest)));
     layout.panes[RS_PANE_MAIN] = rest;

@@ -8,6 +8,7 @@
 typedef struct rs_window_layout {
     rs_box top_bar;
     rs_box overview;
+    rs_box toolbar;
     rs_box panes[RS_PANES];
     rs_box side;
     rs_box bottom_bar;

@@ -1,19 +1,34 @@
 /* What the scene's colours mean. A click switches a state off, and on again. */
+#include <math.h>
+
 #include "app/panels/sections.h"
+
+enum { NAME_LINES = 3 };
 
 static const float ROW_HEIGHT = 22;
 static const float BETWEEN_ENTRIES = 10;
 static const float SAMPLE_WIDTH = 12;
+static const float RAMP_WIDTH = 48;
 
-/* Sets the entries like words in a paragraph, from the column's top. Returns the height that they take. */
+static float sample_room(const rs_legend_entry *entry)
+{
+    return RS_UI_SWATCH + (entry->shape == RS_LEGEND_RAMP ? RAMP_WIDTH - SAMPLE_WIDTH : 0);
+}
+
+/* Sets the entries like words in a paragraph, from the column's top. One that is too long for a line has several to
+ * itself. Returns the height that they take. */
 static float arrange(rs_ui *ui, const rs_legend *legend, rs_box column, rs_box *boxes)
 {
+    rs_pen pen = rs_pen_plain(ui, RS_TYPE_SMALL);
     float top = column.top;
     rs_box row = {0};
     for (size_t index = 0; index < legend->count; index++) {
-        float width = RS_UI_SWATCH + rs_pen_measure(ui, rs_pen_plain(ui, RS_TYPE_SMALL), legend->entries[index].name);
+        const rs_legend_entry *entry = &legend->entries[index];
+        float room = rs_box_width(column) - sample_room(entry);
+        float width = sample_room(entry) + fminf(ceilf(rs_pen_measure(ui, pen, entry->name)), room);
+        float more_lines = rs_pen_height(ui, pen, room, NAME_LINES, entry->name) - rs_type_leading(pen.type);
         if (width > rs_box_width(row))
-            row = rs_box_cut_top(&column, ROW_HEIGHT);
+            row = rs_box_cut_top(&column, ROW_HEIGHT + fmaxf(more_lines, 0));
         boxes[index] = rs_box_cut_left(&row, width);
         row.left += BETWEEN_ENTRIES;
     }
@@ -27,8 +42,19 @@ float rs_section_legend_height(rs_ui *ui, const rs_desk *desk, rs_box column)
     return RS_SECTION_HEADING + arrange(ui, &legend, column, boxes);
 }
 
+static void show_ramp(rs_ui *ui, rs_box strip)
+{
+    for (size_t stop = 0; stop + 1 < RS_RAMP_STOPS; stop++)
+        rs_toolkit_gradient(ui->toolkit, rs_box_cut_left(&strip, RAMP_WIDTH / (RS_RAMP_STOPS - 1)),
+                            ui->palette->ramp[stop], ui->palette->ramp[stop + 1]);
+}
+
 static void show_sample(rs_ui *ui, const rs_legend_entry *entry, rs_box *box)
 {
+    if (entry->shape == RS_LEGEND_RAMP) {
+        show_ramp(ui, rs_box_band(rs_box_cut_left(box, sample_room(entry)), SAMPLE_WIDTH));
+        return;
+    }
     if (entry->shape == RS_LEGEND_SWATCH) {
         rs_ui_swatch(ui, box, entry->colors[0], entry->colors[1]);
         return;
@@ -61,17 +87,23 @@ static void show_entry(rs_ui *ui, rs_desk *desk, const rs_legend_entry *entry, s
         rs_view_toggle_state(&desk->view, entry->state);
 
     rs_pen pen = entry->hidden ? rs_pen_faint(ui, RS_TYPE_SMALL) : rs_pen_plain(ui, RS_TYPE_SMALL);
-    show_sample(ui, entry, &box);
-    rs_pen_write(ui, pen, box, entry->name);
+    rs_box line = {box.left, box.top, box.right, box.top + ROW_HEIGHT};
+    show_sample(ui, entry, &line);
+    rs_box lines = rs_box_band(line, rs_type_leading(pen.type));
+    rs_pen_wrap(ui, pen, &lines, NAME_LINES, entry->name);
     if (entry->hidden)
-        rs_toolkit_fill(ui->toolkit, rs_box_band(box, 1), 0, pen.color);
+        rs_toolkit_fill(ui->toolkit, rs_box_band(line, 1), 0, pen.color);
 }
 
 void rs_section_legend(rs_ui *ui, rs_desk *desk, rs_box *column)
 {
     rs_legend legend = rs_stage_legend(desk->panes[0].stage, &desk->view);
     rs_box heading = rs_section_heading(ui, column, "Legend");
-    rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), heading, "a click filters");
+    bool filters = false;
+    for (size_t index = 0; index < legend.count; index++)
+        filters |= legend.entries[index].state != RS_STATES;
+    if (filters)
+        rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), heading, "a click filters");
     rs_box boxes[RS_LEGEND_ENTRIES];
     column->top += arrange(ui, &legend, *column, boxes);
     for (size_t index = 0; index < legend.count; index++)

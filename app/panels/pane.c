@@ -12,7 +12,8 @@ static rs_input input_at(const rs_ui *ui, rs_box box, rs_touch touch)
                       .moved_y = ui->moved.y * ui->scale,
                       .pressed_x = touch.pressed_at.x * ui->scale - pixels.left,
                       .pressed_y = touch.pressed_at.y * ui->scale - pixels.top,
-                      .alternate = controls->modified || controls->buttons[1] || controls->buttons[2]};
+                      .alternate =
+                          (controls->modified && !controls->steering) || controls->buttons[1] || controls->buttons[2]};
 }
 
 /* False if the mouse did nothing. */
@@ -27,6 +28,18 @@ static bool classify(rs_input *input, rs_touch touch)
     else
         return false;
     return true;
+}
+
+static const char *hint_of(const rs_stage *stage, const rs_view *view, const rs_input *input)
+{
+    static const char *const hints[RS_CAMERA_MODES] = {
+        [RS_CAMERA_FLY] = "WASD: fly · Q, E: down, up · Shift: faster · Drag: look around · Double click: fly there · "
+                          "O: orbit · Home: back",
+        [RS_CAMERA_FOLLOW] = "Following the playhead · Space: play or pause · Drag: turn · Wheel: closer · O: orbit",
+        [RS_CAMERA_RIDE] = "Riding the critical path · Space: play or pause · Drag: turn · Wheel: closer · O: orbit",
+    };
+    const char *hint = view->scene->spatial ? hints[rs_view_camera_mode(view)] : NULL;
+    return hint ? hint : rs_stage_hint(stage, input->x, input->y);
 }
 
 static void operate(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
@@ -44,8 +57,9 @@ static void operate(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
         desk->picked = desk->picked || touch.clicked;
     }
     if (touch.hovered || touch.held)
-        ui->hint = rs_stage_hint(stage, input.x, input.y);
-    *hover = touch.hovered && !touch.dragged ? rs_stage_pick(stage, input.x, input.y) : (rs_pick){0};
+        ui->hint = hint_of(stage, &view, &input);
+    *hover = touch.hovered && !touch.dragged && !ui->controls.steering ? rs_stage_pick(stage, input.x, input.y)
+                                                                       : (rs_pick){0};
     if (hover->kind != RS_PICK_NOTHING)
         ui->tip = rs_stage_describe(stage, &view, hover, RS_PICK_HOVERED);
 }

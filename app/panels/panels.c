@@ -1,13 +1,16 @@
 #include "app/panels/panels.h"
 
 #include "app/panels/actions.h"
+#include "app/panels/metric_menu.h"
 #include "app/panels/search.h"
 
-/* True if the key is used up; otherwise it is for the search field. */
+/* True if the key is used up; otherwise it is for a text field. */
 static bool take_key(rs_desk *desk, uint32_t key)
 {
     if (desk->search.open && rs_action_of(key) != RS_ACTION_QUIT)
         return rs_search_press(desk, key);
+    if (desk->chooser.open && rs_action_of(key) != RS_ACTION_QUIT)
+        return rs_metric_menu_press(desk, key);
     rs_action_press(desk, key);
     return true;
 }
@@ -24,6 +27,10 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     rs_window_layout layout = rs_window_layout_of(desk, screen);
     for (size_t pane = 0; pane < rs_desk_pane_count(desk); pane++)
         rs_panel_pane(ui, desk, pane, layout.panes[pane]);
+    if (desk->view.scene->spatial)
+        rs_panel_toolbar(ui, desk, layout.toolbar);
+    else
+        rs_chooser_close(&desk->chooser);
     rs_panel_overview(ui, desk, layout.overview);
     if (!desk->habits.side_hidden)
         rs_panel_side(ui, desk, layout.side);

@@ -15,6 +15,7 @@ void rs_panel_opening(rs_ui *ui, const char *name, const rs_progress *progress);
 /* Each of these is an area. */
 void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box);
 void rs_panel_overview(rs_ui *ui, rs_desk *desk, rs_box box);
+void rs_panel_toolbar(rs_ui *ui, rs_desk *desk, rs_box box);
 void rs_panel_pane(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box);
 void rs_panel_side(rs_ui *ui, rs_desk *desk, rs_box box);
 void rs_panel_bottom_bar(rs_ui *ui, rs_desk *desk, rs_box box);

@@ -89,9 +89,11 @@ void rs_search_show_field(rs_ui *ui, rs_desk *desk, rs_box field)
             match(desk);
         return;
     }
-    rs_pen_write_cut(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), &inside,
-                     rs_actions[RS_ACTION_SEARCH].key_name);
-    rs_pen_write(ui, rs_pen_faint(ui, RS_TYPE_BODY), inside, "Search");
+    if (rs_box_width(inside) > 0) {
+        rs_pen_write_cut(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), &inside,
+                         rs_actions[RS_ACTION_SEARCH].key_name);
+        rs_pen_write(ui, rs_pen_faint(ui, RS_TYPE_BODY), inside, "Search");
+    }
     if (rs_ui_touch(ui, "open search", 0, field, RS_CURSOR_TEXT, rs_actions[RS_ACTION_SEARCH].text).clicked)
         rs_action_run(desk, RS_ACTION_SEARCH);
 }

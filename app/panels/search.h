@@ -4,6 +4,9 @@
 #include "app/panels/desk.h"
 #include "app/panels/ui.h"
 
+/* Of a closed field that holds only its icon. */
+#define RS_SEARCH_ICON_WIDTH 32.0F
+
 /* For an open search. False if the key is one for editing the text. */
 bool rs_search_press(rs_desk *desk, uint32_t key);
 

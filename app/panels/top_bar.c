@@ -7,21 +7,33 @@
 static const float LOGO_WIDTH = 34;
 static const float SEARCH_WIDTH = 220;
 static const float NARROWEST_SEARCH = 100;
+static const float NARROWEST_NAME = 100;
 static const float DIVIDER_HEIGHT = 18;
+
+/* In a `brief` row, only the chosen scene has its title, and the others their keys. */
+static rs_button tab_of(const rs_desk *desk, size_t index, const char *key, bool brief)
+{
+    const rs_scene *scene = rs_scenes[index];
+    bool chosen = scene == desk->view.scene;
+    return (rs_button){.name = "scene",
+                       .number = index,
+                       .text = brief && !chosen ? key : scene->title,
+                       .look = chosen ? RS_BUTTON_ON : RS_BUTTON_QUIET,
+                       .tip = brief ? scene->title : scene->question,
+                       .key = key};
+}
 
 static void show_tabs(rs_ui *ui, rs_desk *desk, rs_box *row)
 {
+    float needed = (desk->search.open ? NARROWEST_SEARCH : RS_SEARCH_ICON_WIDTH) + RS_UI_GAP;
+    for (size_t index = 0; rs_scenes[index]; index++)
+        needed += rs_button_width(ui, &(rs_button){.text = rs_scenes[index]->title}) + RS_BETWEEN_BUTTONS;
+    bool brief = needed > rs_box_width(*row);
     for (size_t index = 0; rs_scenes[index]; index++) {
-        const rs_scene *scene = rs_scenes[index];
         rs_label key = rs_label_count(index + 1);
-        rs_button tab = {.name = "scene",
-                         .number = index,
-                         .text = scene->title,
-                         .look = scene == desk->view.scene ? RS_BUTTON_ON : RS_BUTTON_QUIET,
-                         .tip = scene->question,
-                         .key = key.text};
+        rs_button tab = tab_of(desk, index, key.text, brief);
         if (rs_button_left(ui, row, &tab))
-            desk->view.scene = scene;
+            rs_desk_show_scene(desk, rs_scenes[index]);
     }
 }
 
@@ -52,8 +64,8 @@ static void show_switches(rs_ui *ui, rs_desk *desk, rs_box *row)
     add_divider(ui, row);
     add_switch(ui, desk, row, RS_ACTION_THEME, RS_ICON_THEME, RS_BUTTON_QUIET);
     add_switch(ui, desk, row, RS_ACTION_SIDE, RS_ICON_SIDE, RS_BUTTON_QUIET);
-    add_switch(ui, desk, row, RS_ACTION_LINK, RS_ICON_LINKED,
-               rs_desk_pane_count(desk) > RS_PANE_LINKED ? RS_BUTTON_ON : usable_if(desk->view.scene->spatial));
+    add_switch(ui, desk, row, RS_ACTION_FULL_SCREEN, RS_ICON_FULL_SCREEN,
+               desk->habits.full_screen ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     add_divider(ui, row);
     add_switch(ui, desk, row, RS_ACTION_RESET, RS_ICON_WHOLE, RS_BUTTON_QUIET);
     add_switch(ui, desk, row, RS_ACTION_REDO, RS_ICON_REDO, usable_if(rs_history_can_redo(&desk->history)));
@@ -93,16 +105,18 @@ void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box)
     rs_box row = rs_box_inset(box, RS_UI_GAP, 0);
     rs_icon_draw(ui, RS_ICON_LOGO, rs_box_cut_left(&row, LOGO_WIDTH), ui->palette->states[RS_STATE_WAITING]);
     row.left += RS_UI_GAP / 2;
-    show_tabs(ui, desk, &row);
     show_switches(ui, desk, &row);
     show_filters(ui, desk, &row);
     row.right -= RS_UI_GAP / 2;
-    rs_box field = rs_box_cut_right(&row, RS_CLAMP(rs_box_width(row) - RS_UI_GAP, NARROWEST_SEARCH, SEARCH_WIDTH));
+    show_tabs(ui, desk, &row);
+    float room = RS_MIN(rs_box_width(row) - RS_UI_GAP, SEARCH_WIDTH);
+    rs_box field = rs_box_cut_right(&row, room < NARROWEST_SEARCH && !desk->search.open ? RS_SEARCH_ICON_WIDTH : room);
     field = rs_box_band(field, RS_UI_CONTROL);
     rs_search_show_field(ui, desk, field);
     rs_pen name = rs_pen_faint(ui, RS_TYPE_BODY);
     name.align = 0.5F;
-    rs_pen_write(ui, name, rs_box_inset(row, RS_UI_MARGIN, 0), desk->name);
+    if (rs_box_width(row) >= NARROWEST_NAME)
+        rs_pen_write(ui, name, rs_box_inset(row, RS_UI_MARGIN, 0), desk->name);
     rs_toolkit_end_area(ui->toolkit);
     if (desk->search.open)
         rs_search_show_matches(ui, desk, field);

@@ -22,6 +22,12 @@ struct rs_display {
     rs_cursor cursor;
     rs_moments moments;
     char *title;
+    struct {
+        int left;
+        int top;
+        int width;
+        int height;
+    } windowed; /* where full screen returns to */
 };
 
 static rs_moments *moments_of(GLFWwindow *window)
@@ -81,6 +87,17 @@ static void on_character(GLFWwindow *window, unsigned character)
     rs_moments_add(moments_of(window), &controls);
 }
 
+/* In lower case, as the keyboard's layout has it, or by its place where that is not Latin. Zero for other keys. */
+static uint32_t letter_of(int key, int scancode)
+{
+    if (key < GLFW_KEY_APOSTROPHE || key > GLFW_KEY_Z)
+        return 0;
+    const char *name = glfwGetKeyName(key, scancode);
+    if (name && isascii(name[0]))
+        return islower((unsigned char)name[0]) ? (uint32_t)name[0] : 0;
+    return key >= GLFW_KEY_A ? (uint32_t)tolower(key) : 0;
+}
+
 /* Zero for a key that types, which on_character gets as the keyboard's layout has it. */
 static uint32_t translate_key(int key, int scancode, int modifiers)
 {
@@ -92,18 +109,25 @@ static uint32_t translate_key(int key, int scancode, int modifiers)
         {GLFW_KEY_BACKSPACE, RS_KEY_BACKSPACE}, {GLFW_KEY_DELETE, RS_KEY_DELETE}, {GLFW_KEY_LEFT, RS_KEY_LEFT},
         {GLFW_KEY_RIGHT, RS_KEY_RIGHT},         {GLFW_KEY_UP, RS_KEY_UP},         {GLFW_KEY_DOWN, RS_KEY_DOWN},
         {GLFW_KEY_HOME, RS_KEY_HOME},           {GLFW_KEY_END, RS_KEY_END},       {GLFW_KEY_PAGE_UP, RS_KEY_PAGE_UP},
-        {GLFW_KEY_PAGE_DOWN, RS_KEY_PAGE_DOWN},
+        {GLFW_KEY_PAGE_DOWN, RS_KEY_PAGE_DOWN}, {GLFW_KEY_F11, RS_KEY_F11},
     };
     uint32_t added =
         (modifiers & GLFW_MOD_SHIFT ? RS_KEY_SHIFT : 0) | (modifiers & GLFW_MOD_CONTROL ? RS_KEY_CONTROL : 0);
     for (size_t index = 0; index < RS_COUNT(named); index++)
         if (named[index].glfw == key)
             return named[index].key | added;
-    if (!(modifiers & GLFW_MOD_CONTROL) || key < GLFW_KEY_A || key > GLFW_KEY_Z)
-        return 0;
-    const char *name = glfwGetKeyName(key, scancode);
-    bool latin = name && islower((unsigned char)name[0]);
-    return (uint32_t)(latin ? name[0] : tolower(key)) | added;
+    uint32_t letter = letter_of(key, scancode);
+    return letter && modifiers & GLFW_MOD_CONTROL ? letter | added : 0;
+}
+
+static unsigned steer(unsigned steering, uint32_t letter, int action, int modifiers)
+{
+    static const char keys[] = RS_HEADING_KEYS;
+    const char *found = letter ? strchr(keys, (int)letter) : NULL;
+    unsigned heading = found ? 1U << (found - keys) : 0;
+    if (action == GLFW_RELEASE)
+        return steering & ~heading;
+    return modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER) ? steering : steering | heading;
 }
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
@@ -115,6 +139,7 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     for (size_t index = 0; index < RS_COUNT(modifier_keys); index++)
         controls.modified |= glfwGetKey(window, modifier_keys[index]) == GLFW_PRESS;
     controls.key = action == GLFW_RELEASE ? 0 : translate_key(key, scancode, modifiers);
+    controls.steering = steer(controls.steering, letter_of(key, scancode), action, modifiers);
     rs_moments_add(moments_of(window), &controls);
 }
 
@@ -153,6 +178,7 @@ static GLFWwindow *create_window(int width, int height)
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE); /* a full screen stays on the projector while notes are read */
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Rankscape");
@@ -251,6 +277,48 @@ bool rs_display_closed(const rs_display *display)
 bool rs_display_hidden(const rs_display *display)
 {
     return glfwGetWindowAttrib(display->window, GLFW_ICONIFIED);
+}
+
+/* The one that holds the window's middle. */
+static GLFWmonitor *monitor_under(const rs_display *display)
+{
+    int count = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int index = 0; index < count; index++) {
+        int left;
+        int top;
+        glfwGetMonitorPos(monitors[index], &left, &top);
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[index]);
+        int x = display->windowed.left + display->windowed.width / 2 - left;
+        int y = display->windowed.top + display->windowed.height / 2 - top;
+        if (mode && x >= 0 && x < mode->width && y >= 0 && y < mode->height)
+            return monitors[index];
+    }
+    return glfwGetPrimaryMonitor();
+}
+
+void rs_display_fill_screen(rs_display *display, bool fills)
+{
+    GLFWwindow *window = display->window;
+    if (fills == (glfwGetWindowMonitor(window) != NULL))
+        return;
+    if (!fills) {
+        glfwSetWindowMonitor(window, NULL, display->windowed.left, display->windowed.top, display->windowed.width,
+                             display->windowed.height, GLFW_DONT_CARE);
+        return;
+    }
+    glfwGetWindowPos(window, &display->windowed.left, &display->windowed.top);
+    glfwGetWindowSize(window, &display->windowed.width, &display->windowed.height);
+    GLFWmonitor *monitor = monitor_under(display);
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (mode)
+        glfwSetWindowMonitor(window, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
+
+rs_time rs_display_finish(rs_display *display)
+{
+    glFinish();
+    return rs_clock_now();
 }
 
 void rs_display_clear(rs_display *display, rs_color color)

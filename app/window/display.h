@@ -34,6 +34,12 @@ rs_controls rs_display_controls(const rs_display *display);
 bool rs_display_closed(const rs_display *display);
 bool rs_display_hidden(const rs_display *display);
 
+/* Takes the whole monitor that the window is on, or goes back to the window as it was. */
+void rs_display_fill_screen(rs_display *display, bool fills);
+
+/* Waits until all that was drawn so far is done, and gives the clock. */
+rs_time rs_display_finish(rs_display *display);
+
 /* Begins and ends a frame. */
 void rs_display_clear(rs_display *display, rs_color color);
 void rs_display_present(rs_display *display, rs_cursor cursor);

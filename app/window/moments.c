@@ -21,7 +21,7 @@ rs_controls rs_moments_newest(const rs_moments *moments)
 
 static bool continues(const rs_controls *before, const rs_controls *after)
 {
-    return !after->key && after->modified == before->modified &&
+    return !after->key && after->modified == before->modified && after->steering == before->steering &&
            memcmp(after->buttons, before->buttons, sizeof after->buttons) == 0;
 }
 

@@ -1,5 +1,6 @@
 #include "app/window/settings.h"
 
+#include "app/panels/chooser.h"
 #include "audio/tempo.h"
 #include "trace/format.h"
 
@@ -7,6 +8,7 @@ static const rs_size LEAST_SIZE = {640, 360};
 
 const rs_option rs_window_options[] = {
     {"size", 0, "WxH", "of the window, in pixels"},
+    {"full-screen", 0, NULL, "fill the monitor; F11 leaves it"},
     {"mute", 0, NULL, "start without sound"},
     {0},
 };
@@ -15,16 +17,32 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
 {
     const rs_arguments *arguments = request->arguments;
     const rs_scene *scene = request->scene ? rs_scene_find(request->scene, error) : rs_scenes[0];
-    *settings = (rs_window_settings){.muted = rs_arguments_has(arguments, "mute")};
+    *settings = (rs_window_settings){.muted = rs_arguments_has(arguments, "mute"),
+                                     .full_screen = rs_arguments_has(arguments, "full-screen")};
     return scene && rs_staging_read(&settings->staging, arguments, scene, error) &&
            rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
            rs_format_detect(request->path, error);
 }
 
+static bool try_bindings(const rs_view *view, const rs_study *study, rs_error *error)
+{
+    for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
+        if (!view->bound[channel])
+            continue;
+        rs_query query = rs_chooser_trial(view->bound[channel], &study->ranks, view->bounds);
+        rs_answer *answer = rs_source_ask(study->source, &query, NULL, error);
+        if (!answer)
+            return false;
+        rs_answer_destroy(&answer);
+    }
+    return true;
+}
+
 bool rs_window_first_view(rs_view *view, const rs_window_settings *settings, const rs_window_request *request,
                           const rs_study *study, rs_error *error)
 {
-    if (!rs_staging_view(&settings->staging, study, request->arguments, view, error))
+    if (!rs_staging_view(&settings->staging, study, request->arguments, view, error) ||
+        !try_bindings(view, study, error))
         return false;
     view->playback.speed = rs_tempo_default(study->source, &study->ranks, view->bounds);
     view->playback.playing = view->playback.loop = request->playing;

@@ -9,6 +9,7 @@ typedef struct rs_window_settings {
     rs_staging staging; /* release it, even if the settings could not be read */
     rs_size size;       /* zero unless one was asked for */
     bool muted;
+    bool full_screen;
 } rs_window_settings;
 
 /* Finds every mistake that shows without reading the trace, a wrong path among them. */

@@ -1,11 +1,17 @@
 #include "app/window/viewer.h"
 
+#include <ctype.h>
+#include <limits.h>
+#include <string.h>
+
 #include "app/panels/panels.h"
+#include "app/window/pilot.h"
 #include "app/window/rest.h"
 #include "app/window/sound.h"
 #include "app/window/title.h"
 #include "base/clock.h"
 #include "render3d/renderer.h"
+#include "scenes/governor.h"
 
 static const rs_time SHORTEST_FRAME = RS_SECOND / 120;   /* where the display does not pace frames itself */
 static const rs_time WHEEL_PAUSE = 500 * RS_MILLISECOND; /* a longer one begins a new undo step */
@@ -20,7 +26,10 @@ typedef struct viewer {
     rs_loading *loaded;
     rs_renderer *renderers[RS_PANES]; /* each keeps its pane's picture */
     rs_desk *desk;
+    rs_arena bindings;
     rs_window_sound sound;
+    rs_pilot pilot;
+    rs_governor governor;
 
     rs_screen screen;
     rs_time clock;    /* up to which the view has advanced */
@@ -36,6 +45,7 @@ static void open_desk(viewer *state, rs_view view, rs_habits habits)
                                                        .study = &state->loaded->study,
                                                        .view = view,
                                                        .habits = habits,
+                                                       .bindings = &state->bindings,
                                                        .ruler = rs_renderer_ruler(state->renderers[RS_PANE_MAIN]),
                                                        .wake = rs_display_wake});
 }
@@ -60,14 +70,21 @@ static void widen_to_all_ranks(viewer *state)
     open_desk(state, view, habits);
 }
 
-/* The moments of one drag, or of one turn of the wheel, share a number. */
+/* A key that is held types its letter again and again. */
+static bool is_of_flight(uint32_t key)
+{
+    return key <= CHAR_MAX && strchr(RS_HEADING_KEYS, tolower((int)key));
+}
+
+/* The moments of one drag, one flight, or one turn of the wheel, share a number. */
 static uint64_t gesture_of(viewer *state, const rs_controls *controls)
 {
     bool was_dragging = state->dragging;
     state->dragging = controls->buttons[0] || controls->buttons[1] || controls->buttons[2];
     bool wheeling = controls->notches != 0;
-    if (controls->key || (state->dragging && !was_dragging) ||
-        (wheeling && controls->clock - state->wheeled_at > WHEEL_PAUSE))
+    bool begins = controls->key || controls->steering || (state->dragging && !was_dragging) ||
+                  (wheeling && controls->clock - state->wheeled_at > WHEEL_PAUSE);
+    if (begins && !(state->pilot.steering && (!controls->key || is_of_flight(controls->key))))
         state->gesture++;
     if (wheeling)
         state->wheeled_at = controls->clock;
@@ -86,6 +103,13 @@ static void note_change(viewer *state, const rs_view *before, uint64_t gesture)
         state->moved_at = state->clock;
 }
 
+static void fly(viewer *state, const rs_controls *controls)
+{
+    rs_point flown = rs_pilot_advance(&state->pilot, controls);
+    if (flown.x != 0 || flown.y != 0 || flown.z != 0)
+        rs_desk_fly(state->desk, flown);
+}
+
 /* True if the panes still show what they showed, so that the next moment can be applied to their pictures. */
 static bool apply(viewer *state, const rs_controls *controls)
 {
@@ -94,9 +118,10 @@ static bool apply(viewer *state, const rs_controls *controls)
     rs_habits habits = desk->habits;
     uint64_t gesture = gesture_of(state, controls);
 
+    fly(state, controls);
     rs_panels_pass(state->ui, desk, state->screen, *controls);
     note_change(state, &before, gesture);
-    return before.scene == desk->view.scene && habits.linked == desk->habits.linked &&
+    return before.scene == desk->view.scene && before.split == desk->view.split &&
            habits.side_hidden == desk->habits.side_hidden && !desk->wants_to_quit;
 }
 
@@ -105,6 +130,11 @@ static void take_input(viewer *state)
     rs_controls controls;
     while (rs_display_next(state->display, &controls) && apply(state, &controls))
         continue;
+    rs_view before = state->desk->view;
+    controls = rs_display_controls(state->display);
+    fly(state, &controls);
+    note_change(state, &before, state->gesture);
+    rs_display_fill_screen(state->display, state->desk->habits.full_screen);
     if (state->desk->wants_all_ranks)
         widen_to_all_ranks(state);
 }
@@ -114,7 +144,14 @@ static bool is_moving(const viewer *state)
     return !rs_rest_reached(&state->desk->view, state->clock - state->moved_at);
 }
 
-static void draw_pane(viewer *state, size_t pane, rs_box box)
+static rs_pace pace_of(const viewer *state)
+{
+    if (is_moving(state))
+        return RS_PACE_MOVING;
+    return state->desk->view.playback.playing ? RS_PACE_PLAYING : RS_PACE_RESTING;
+}
+
+static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
 {
     rs_desk *desk = state->desk;
     rs_view view = rs_desk_pane_view(desk, pane);
@@ -125,13 +162,15 @@ static void draw_pane(viewer *state, size_t pane, rs_box box)
         .width = (uint32_t)rs_box_width(box),
         .height = (uint32_t)rs_box_height(box),
         .scale = state->screen.scale,
-        .moving = is_moving(state),
+        .moving = view.scene->spatial ? effort.moving : is_moving(state),
+        .detail = effort.detail,
         .legend = desk->habits.side_hidden && pane == RS_PANE_MAIN,
         .caveat = desk->habits.side_hidden && pane == RS_PANE_MAIN ? desk->caveat.text : NULL,
         .playhead = true,
+        .map = !desk->habits.map_hidden,
         .hover = desk->panes[pane].hover,
     };
-    rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, frame.moving};
+    rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, effort.rough};
     rs_renderer_draw(state->renderers[pane], rs_stage_build(desk->panes[pane].stage, &view, &frame), placement);
 }
 
@@ -141,13 +180,19 @@ static void draw(viewer *state)
     rs_desk *desk = state->desk;
     rs_window_layout layout = rs_window_layout_of(desk, state->screen);
     rs_display_clear(state->display, rs_palette_of(desk->view.theme)->surface);
+    /* Some drivers wait for the display in the swap, and others when the next frame first touches its buffer. */
+    rs_time began = rs_display_finish(state->display);
+    rs_pace pace = pace_of(state);
+    rs_effort effort = rs_governor_effort(&state->governor, pace);
     for (size_t pane = 0; pane < rs_desk_pane_count(desk); pane++)
-        draw_pane(state, pane, layout.panes[pane]);
+        draw_pane(state, pane, layout.panes[pane], effort);
     if (!is_moving(state))
         desk->examined = desk->view.window;
     for (int pass = 0; pass < PASSES_TO_SETTLE; pass++)
         rs_panels_pass(state->ui, desk, state->screen, rs_display_controls(state->display));
     rs_toolkit_draw(state->ui->toolkit);
+    if (desk->view.scene->spatial)
+        rs_governor_note(&state->governor, pace, rs_display_finish(state->display) - began);
     rs_display_present(state->display, state->ui->cursor);
 }
 
@@ -164,6 +209,7 @@ static bool run_frame(viewer *state, rs_error *error)
     rs_desk_advance_diagnosis(state->desk);
     rs_view before = state->desk->view;
     rs_desk_advance_finder(state->desk);
+    rs_chooser_advance(&state->desk->chooser, state->desk->asker, &state->desk->view);
     note_change(state, &before, 0);
     rs_window_sound_update(&state->sound, &state->loaded->study, state->desk, state->clock);
     if (!rs_display_hidden(state->display))
@@ -176,7 +222,8 @@ static bool run_frame(viewer *state, rs_error *error)
 static rs_time frame_length(const viewer *state)
 {
     const rs_view *view = &state->desk->view;
-    if (view->playback.playing || rs_view_camera_moving(view) || rs_fonts_lacking(&state->ui->fonts))
+    if (view->playback.playing || rs_view_camera_moving(view) || state->pilot.steering ||
+        rs_fonts_lacking(&state->ui->fonts))
         return rs_display_hidden(state->display) ? HIDDEN_FRAME : SHORTEST_FRAME;
     return is_moving(state) ? state->moved_at + RS_REST_AFTER - state->clock : RS_DISPLAY_FOREVER;
 }
@@ -209,11 +256,13 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
         well = state.renderers[pane] != NULL;
     }
     if (well) {
-        open_desk(&state, loaded->view, (rs_habits){.muted = loaded->settings->muted});
+        open_desk(&state, loaded->view,
+                  (rs_habits){.muted = loaded->settings->muted, .full_screen = loaded->settings->full_screen});
         well = run_frames(&state, error);
         close_desk(&state);
     }
     for (size_t pane = 0; pane < RS_PANES; pane++)
         rs_renderer_destroy(&state.renderers[pane]);
+    rs_arena_release(&state.bindings);
     return well;
 }

@@ -14,6 +14,7 @@ static bool open_window(const rs_window_request *request, const rs_window_settin
     if (!display)
         return false;
 
+    rs_display_fill_screen(display, settings->full_screen);
     char *name = rs_look_name(request->path);
     rs_loading loading = {.request = request, .settings = settings, .name = name};
     rs_ui ui = {0};

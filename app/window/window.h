@@ -3,7 +3,7 @@
 
 #include "app/cli/arguments.h"
 
-/* --scene, --theme, --size, --at and --mute. */
+/* --size, --full-screen and --mute. */
 extern const rs_option rs_window_options[];
 
 typedef struct rs_window_request {

@@ -32,6 +32,11 @@ const char *rs_metric_built_in(size_t index)
     return index < RS_COUNT(built_ins) ? built_ins[index].name : NULL;
 }
 
+const char *rs_metric_built_in_title(size_t index)
+{
+    return index < RS_COUNT(built_ins) ? built_ins[index].title : NULL;
+}
+
 /* An end that is NAN comes from the answer's values. */
 static void set_scale(rs_answer *answer, const rs_metric_style *style)
 {

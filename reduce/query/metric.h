@@ -25,8 +25,9 @@ bool rs_metric_resolve(rs_metric *metric, const char *name, rs_arena *arena, rs_
 
 bool rs_metric_equal(const rs_metric *one, const rs_metric *other);
 
-/* The names of the RS_METRIC_CELLS. Null after the last. */
+/* The names of the RS_METRIC_CELLS, and their titles. Null after the last. */
 const char *rs_metric_built_in(size_t index);
+const char *rs_metric_built_in_title(size_t index);
 
 /* What a legend needs. The texts may come from a trace or a user's file: any bytes but zero. */
 typedef struct rs_metric_scale {

@@ -8,10 +8,13 @@ static const float FLIGHT_LENS = 1.0F;
 static const float TURN_A_PICTURE = 3.0F; /* of a drag as long as the picture is high */
 
 static const float VISIT_CLOSENESS = 1.2F;
+static const float VISIT_TILT = 0.35F; /* at least, after a flight */
 static const float FARTHEST = 200;
 
 /* In the world. */
-static const float FLIGHT_SPEED = 1.1F; /* a second */
+static const float FLIGHT_SPEED = 1.1F;   /* a second */
+static const float SLOWEST_SHARE = 0.35F; /* of that, on the ground; it grows with the height */
+static const float FASTEST_SHARE = 1.5F;
 static const float NEAREST_IN_FLIGHT = 0.01F;
 static const float LOWEST_FLIGHT = 0.03F;
 static const float FLIGHT_MARGIN = 3; /* around the box */
@@ -87,6 +90,12 @@ static pose fit(rs_orbit *orbit, rs_box frame, float turn, float tilt, float len
     return at;
 }
 
+/* What one unit of a camera's target is in the world. */
+static vec3s target_unit(rs_point half)
+{
+    return (vec3s){{half.x, 2 * half.y, half.z}};
+}
+
 rs_orbit rs_orbit_of(const rs_view *view, const rs_framing *framing, rs_point followed, const rs_graph *graph)
 {
     const rs_camera *camera = &view->camera;
@@ -96,6 +105,8 @@ rs_orbit rs_orbit_of(const rs_view *view, const rs_framing *framing, rs_point fo
     float turn = view->scene->first_turn + camera->turn;
     float tilt = view->scene->first_tilt + camera->tilt;
     pose at = fit(&orbit, framing->frame, view->scene->first_turn, view->scene->first_tilt, lens);
+    float wider = fmaxf(tanf(FLIGHT_LENS / 2) / tanf(lens / 2), 1);
+    orbit.flight_distance = at.distance / wider;
     /* An orbit that stands back keeps the whole box in the frame from every side. */
     pose turned = fit(&orbit, framing->frame, turn, fmaxf(tilt, 0), lens);
     float whole = RS_CLAMP(1 - camera->closeness, 0, 1) * (1 - camera->flight);
@@ -107,12 +118,13 @@ rs_orbit rs_orbit_of(const rs_view *view, const rs_framing *framing, rs_point fo
     /* Most of an approach narrows the lens instead, which keeps the eye out of the data. A flight widens it and comes
      * as much nearer, so that the target keeps its size. */
     float narrowing = exp2f(camera->closeness * 2 / 3);
-    float widening = powf(fmaxf(tanf(FLIGHT_LENS / 2) / tanf(lens / 2), 1) * narrowing, camera->flight);
+    float widening = powf(wider * narrowing, camera->flight);
     at.distance *= exp2f(-camera->closeness / 3) / widening;
     at.focus *= narrowing / widening;
     at.near = glm_lerp(at.distance / 20, NEAREST_IN_FLIGHT, camera->flight);
-    vec3s own = glms_vec3_mul(rs_vector_of(camera->target), (vec3s){{half.x, 2 * half.y, half.z}});
-    at.target = glms_vec3_add(own, rs_vector_of(followed));
+    vec3s own = glms_vec3_mul(rs_vector_of(camera->target), target_unit(half));
+    orbit.followed = rs_vector_of(followed);
+    at.target = glms_vec3_add(own, orbit.followed);
     aim(&orbit, &at);
     return orbit;
 }
@@ -135,7 +147,7 @@ vec3s rs_orbit_ray(const rs_orbit *orbit, float x, float y)
 /* From the world's units to those of a camera's target. */
 static vec3s as_target(const rs_orbit *orbit, vec3s vector)
 {
-    return glms_vec3_div(vector, (vec3s){{orbit->half.x, 2 * orbit->half.y, orbit->half.z}});
+    return glms_vec3_div(vector, target_unit(orbit->half));
 }
 
 static vec3s goal_backward(const rs_view *view)
@@ -143,20 +155,36 @@ static vec3s goal_backward(const rs_view *view)
     return backward(view->scene->first_turn + view->camera_goal.turn, view->scene->first_tilt + view->camera_goal.tilt);
 }
 
-void rs_orbit_fly(const rs_orbit *orbit, rs_view *view, rs_point flown)
+/* Where the eye of a flight will be when the camera has reached its goal. */
+static vec3s goal_eye(const rs_orbit *orbit, const rs_view *view)
 {
-    rs_view_set_camera_mode(view, RS_CAMERA_FLY);
-    vec3s way = glms_vec3_add(glms_vec3_scale(orbit->right, flown.x), glms_vec3_scale(orbit->forward, flown.z));
-    way.y += flown.y;
-    way = glms_vec3_scale(way, FLIGHT_SPEED);
-    vec3s pending = glms_vec3_sub(rs_vector_of(view->camera_goal.target), rs_vector_of(view->camera.target));
-    vec3s size = {{orbit->half.x, 2 * orbit->half.y, orbit->half.z}};
-    vec3s eye = glms_vec3_add(rs_vector_of(orbit->eye.position), glms_vec3_mul(pending, size));
+    vec3s target = glms_vec3_mul(rs_vector_of(view->camera_goal.target), target_unit(orbit->half));
+    return glms_vec3_muladds(goal_backward(view), orbit->flight_distance * exp2f(-view->camera_goal.closeness), target);
+}
+
+/* As much of the way as keeps the eye above the ground and near the data. */
+static vec3s within_range(const rs_orbit *orbit, const rs_view *view, vec3s way)
+{
+    vec3s eye = goal_eye(orbit, view);
     for (int axis = 0; axis < 3; axis++) {
-        float high = size.raw[axis] + FLIGHT_MARGIN;
+        float high = target_unit(orbit->half).raw[axis] + FLIGHT_MARGIN;
         float low = axis == 1 ? LOWEST_FLIGHT : -high;
         way.raw[axis] = RS_CLAMP(way.raw[axis], fminf(low - eye.raw[axis], 0), fmaxf(high - eye.raw[axis], 0));
     }
+    return way;
+}
+
+void rs_orbit_fly(const rs_orbit *orbit, rs_view *view, rs_point flown)
+{
+    /* A flight begins where the camera is, also if that was following something. */
+    vec3s followed = rs_view_camera_mode(view) == RS_CAMERA_FLY ? glms_vec3_zero() : orbit->followed;
+    rs_view_set_camera_mode(view, RS_CAMERA_FLY);
+    rs_view_move_camera(view, (rs_camera){.target = rs_point_of(as_target(orbit, followed))}, true);
+
+    vec3s way = glms_vec3_add(glms_vec3_scale(orbit->right, flown.x), glms_vec3_scale(orbit->forward, flown.z));
+    way.y += flown.y;
+    float speed = FLIGHT_SPEED * RS_CLAMP(SLOWEST_SHARE + goal_eye(orbit, view).y, SLOWEST_SHARE, FASTEST_SHARE);
+    way = within_range(orbit, view, glms_vec3_scale(way, speed));
     rs_view_move_camera(view, (rs_camera){.target = rs_point_of(as_target(orbit, way))}, true);
 }
 
@@ -164,9 +192,9 @@ static void look_around(const rs_orbit *orbit, rs_view *view, float moved_x, flo
 {
     float a_pixel = FLIGHT_LENS / orbit->height;
     vec3s before = goal_backward(view);
-    rs_view_move_camera(view, (rs_camera){.turn = -moved_x * a_pixel, .tilt = moved_y * a_pixel}, false);
+    rs_view_drag_camera(view, (rs_camera){.turn = -moved_x * a_pixel, .tilt = moved_y * a_pixel});
     vec3s swing = glms_vec3_scale(glms_vec3_sub(before, goal_backward(view)), orbit->distance);
-    rs_view_move_camera(view, (rs_camera){.target = rs_point_of(as_target(orbit, swing))}, false);
+    rs_view_drag_camera(view, (rs_camera){.target = rs_point_of(as_target(orbit, swing))});
 }
 
 void rs_orbit_drag(const rs_orbit *orbit, rs_view *view, float moved_x, float moved_y, bool alternate)
@@ -177,7 +205,7 @@ void rs_orbit_drag(const rs_orbit *orbit, rs_view *view, float moved_x, float mo
     }
     if (!alternate) {
         float a_pixel = TURN_A_PICTURE / orbit->height;
-        rs_view_move_camera(view, (rs_camera){.turn = -moved_x * a_pixel, .tilt = moved_y * a_pixel}, false);
+        rs_view_drag_camera(view, (rs_camera){.turn = -moved_x * a_pixel, .tilt = moved_y * a_pixel});
         return;
     }
     float a_pixel = 2 * orbit->distance / (orbit->eye.projection[5] * orbit->height);
@@ -185,7 +213,9 @@ void rs_orbit_drag(const rs_orbit *orbit, rs_view *view, float moved_x, float mo
     float foreshortening = fmaxf(-orbit->forward.y, 0.3F);
     vec3s slide = glms_vec3_add(glms_vec3_scale(orbit->right, -moved_x * a_pixel),
                                 glms_vec3_scale(ahead, moved_y * a_pixel / foreshortening));
-    rs_view_move_camera(view, (rs_camera){.target = rs_point_of(as_target(orbit, slide))}, false);
+    if (rs_view_camera_mode(view) == RS_CAMERA_FLY)
+        slide = within_range(orbit, view, slide);
+    rs_view_drag_camera(view, (rs_camera){.target = rs_point_of(as_target(orbit, slide))});
 }
 
 static rs_point way_to(const rs_orbit *orbit, const rs_view *view, rs_point point, float share)
@@ -212,5 +242,9 @@ void rs_orbit_visit(const rs_orbit *orbit, rs_view *view, rs_point point)
     if (rs_view_camera_mode(view) != RS_CAMERA_FLY)
         rs_view_set_camera_mode(view, RS_CAMERA_ORBIT);
     float closer = fmaxf(VISIT_CLOSENESS - view->camera_goal.closeness, 0);
-    rs_view_move_camera(view, (rs_camera){.closeness = closer, .target = way_to(orbit, view, point, 1)}, true);
+    float lift = rs_view_camera_mode(view) == RS_CAMERA_FLY
+                     ? fmaxf(VISIT_TILT - view->scene->first_tilt - view->camera_goal.tilt, 0)
+                     : 0;
+    rs_view_move_camera(view, (rs_camera){.tilt = lift, .closeness = closer, .target = way_to(orbit, view, point, 1)},
+                        true);
 }

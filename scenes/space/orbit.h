@@ -10,8 +10,10 @@ typedef struct rs_orbit {
     mat4s transform; /* from the world to clip space */
     float width;     /* of the picture */
     float height;
-    rs_point half;  /* of the box's size */
-    float distance; /* from the target */
+    rs_point half;         /* of the box's size */
+    float distance;        /* from the target */
+    float flight_distance; /* what that is in flight, at the closeness 0 */
+    vec3s followed;        /* the part of the target that is not the camera's own */
     vec3s forward;
     vec3s right;
     vec3s up;
