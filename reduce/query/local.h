@@ -44,6 +44,9 @@ rs_answerer rs_answer_chain;
 /* measure.c */
 rs_answerer rs_answer_metric;
 
+/* plan.c */
+rs_answerer rs_answer_plan;
+
 /* tables.c */
 rs_answerer rs_answer_table;
 bool rs_stream_table(const rs_local_query *job, rs_rows_sink *sink, void *context, rs_error *error);

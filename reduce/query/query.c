@@ -14,7 +14,8 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
            strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0 &&
            strcmp(one->filter, other->filter) == 0 && rs_flow_text_equal(one->pipeline, other->pipeline) &&
            strcmp(one->output, other->output) == 0 && rs_metric_equal(&one->metric, &other->metric) &&
-           one->bounds.from == other->bounds.from && one->bounds.to == other->bounds.to;
+           one->placing == other->placing && one->bounds.from == other->bounds.from &&
+           one->bounds.to == other->bounds.to;
 }
 
 void rs_query_align_rows(rs_query *query, uint32_t wanted)
@@ -44,6 +45,7 @@ void rs_answer_destroy(rs_answer **answer)
     RS_ARRAY_RELEASE(doomed->messages);
     RS_ARRAY_RELEASE(doomed->bundles);
     RS_ARRAY_RELEASE(doomed->oddities);
+    rs_floor_plan_release(&doomed->plan);
     rs_table_release(&doomed->table);
     free(doomed);
     *answer = NULL;

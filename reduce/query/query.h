@@ -9,6 +9,7 @@
 #include "reduce/ranks.h"
 #include "reduce/table.h"
 #include "reduce/terms.h"
+#include "reduce/topology/floor_plan.h"
 
 /* Each kind names the fields that it reads besides `window`, and the part of the answer that it fills. */
 typedef enum rs_query_kind {
@@ -47,6 +48,9 @@ typedef enum rs_query_kind {
     /* location, limit -> spans: the location's longest wait in the window, if it waits for a fair part of that; then
      * the wait that made the other side late, and so on; and last, with no `waiting`, the cause. */
     RS_QUERY_CHAIN,
+    /* ranks, placing -> plan, iteration: where all ranks of the trace stand. It costs a sample of each rank's messages.
+     */
+    RS_QUERY_PLAN,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
@@ -73,6 +77,7 @@ typedef struct rs_query {
     rs_flow_text pipeline;
     char output[RS_NODE_NAME_SIZE]; /* empty for the pipeline's own choice */
     rs_metric metric;
+    rs_placing placing;
     rs_window bounds; /* empty for the whole trace */
 } rs_query;
 
@@ -180,9 +185,11 @@ typedef struct rs_answer {
     RS_ARRAY(rs_bundle) bundles; /* by step, senders and receivers */
     RS_ARRAY(rs_oddity) oddities;
     rs_table table;
-    bool truncated; /* there is more than query.limit */
-    uint64_t total; /* messages in the window */
-    bool estimated; /* total and bundles come from a sample, as reading every message would take long */
+    rs_floor_plan plan;
+    rs_time iteration; /* the mean length of one of the main loop; 0 without a loop */
+    bool truncated;    /* there is more than query.limit */
+    uint64_t total;    /* messages in the window */
+    bool estimated;    /* total and bundles come from a sample, as reading every message would take long */
 } rs_answer;
 
 bool rs_query_equal(const rs_query *one, const rs_query *other);

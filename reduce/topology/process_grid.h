@@ -2,7 +2,7 @@
  * show. Time and memory follow the ranks: of a long run, a sample of each rank's messages is read. */
 #pragma once
 
-#include "reduce/filter.h"
+#include "reduce/topology/links.h"
 
 typedef struct rs_process_grid {
     rs_grid_shape shape; /* without dimensions if the pattern is no grid */
@@ -13,6 +13,9 @@ typedef struct rs_process_grid {
 
 /* From the messages that are sent in the window and pass the filter, which may be null. */
 rs_process_grid rs_process_grid_find(rs_index *index, rs_window window, const rs_filter *filter);
+
+/* The same from links that have been sampled. */
+rs_process_grid rs_process_grid_of(const rs_index *index, const rs_links *links);
 void rs_process_grid_release(rs_process_grid *grid);
 
 /* Coordinates are 0 in the dimensions that the grid lacks. */

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "reduce/topology/placing.h"
+#include "reduce/topology/floor_plan.h"
 
 typedef enum rs_slice_axis {
     RS_SLICE_AUTO, /* wherever the slow rank then is in plain sight */
