@@ -37,6 +37,9 @@ rs_answerer rs_answer_abnormal;
 /* messages.c */
 rs_answerer rs_answer_messages;
 
+/* collectives.c */
+rs_answerer rs_answer_collectives;
+
 /* routes.c */
 rs_answerer rs_answer_path;
 rs_answerer rs_answer_chain;

@@ -127,7 +127,10 @@ bool rs_answer_messages(const rs_local_query *job, rs_error *error)
     answer->truncated = !complete || listed > job->query->limit;
     if (answer->truncated) {
         RS_ARRAY_RELEASE(answer->messages);
-        rs_traffic_bundle(&traffic);
+        if (job->query->kind == RS_QUERY_CHORDS)
+            rs_traffic_bundle_by_distance(&traffic);
+        else
+            rs_traffic_bundle(&traffic);
     }
     answer->total = RS_MAX(answer->total, listed);
     RS_ARRAY_RELEASE(traffic.sends.all);

@@ -46,6 +46,7 @@ void rs_answer_destroy(rs_answer **answer)
     RS_ARRAY_RELEASE(doomed->bundles);
     RS_ARRAY_RELEASE(doomed->oddities);
     rs_floor_plan_release(&doomed->plan);
+    RS_ARRAY_RELEASE(doomed->collectives);
     rs_table_release(&doomed->table);
     free(doomed);
     *answer = NULL;

@@ -51,6 +51,15 @@ typedef enum rs_query_kind {
     /* ranks, placing -> plan, iteration: where all ranks of the trace stand. It costs a sample of each rank's messages.
      */
     RS_QUERY_PLAN,
+    /* As RS_QUERY_MESSAGES, but its bundles keep the distances that messages go, however many ranks a row holds. A
+     * bundle is what a row sends in one column, either to one row far off, or in one direction over distances that
+     * are within a factor of two. Its ends are the least ranges that hold those of its messages, and its example is
+     * the first of them. Rows are doubled until there are at most `limit` bundles, or one row. Bundles are in no
+     * order, and hold only messages between the positions asked about. */
+    RS_QUERY_CHORDS,
+    /* ranks, first, count, limit -> collectives: those of the ranks whose last member enters in the window, in order.
+     * If there are more than `limit`, none is listed. Of over 1,024 ranks a sample is read, and it is `estimated`. */
+    RS_QUERY_COLLECTIVES,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
@@ -158,6 +167,18 @@ typedef struct rs_bundle {
     double bytes;
 } rs_bundle;
 
+enum { RS_COLLECTIVE_SECTORS = 64 };
+
+/* A collective, as far as the ranks asked about take part in it. */
+typedef struct rs_collective {
+    rs_time first_entered;
+    rs_time last_entered; /* of all its members */
+    uint32_t first_location;
+    uint32_t region; /* that the first is in */
+    uint32_t members;
+    uint64_t sectors; /* a bit for each equal part of the positions that holds a member */
+} rs_collective;
+
 /* A state whose own time, without its waiting, is far above that of its like. */
 typedef struct rs_oddity {
     rs_window time;
@@ -184,6 +205,7 @@ typedef struct rs_answer {
     RS_ARRAY(rs_message) messages;
     RS_ARRAY(rs_bundle) bundles; /* by step, senders and receivers */
     RS_ARRAY(rs_oddity) oddities;
+    RS_ARRAY(rs_collective) collectives;
     rs_table table;
     rs_floor_plan plan;
     rs_time iteration; /* the mean length of one of the main loop; 0 without a loop */

@@ -120,6 +120,8 @@ static const struct {
     [RS_QUERY_ABNORMAL] = {rs_answer_abnormal, USES_RANKS | MAKES_CELLS},
     [RS_QUERY_PIPELINE] = {rs_answer_table, USES_RANKS},
     [RS_QUERY_PATH] = {rs_answer_path, MAKES_COLUMNS},
+    [RS_QUERY_CHORDS] = {rs_answer_messages, USES_RANKS},
+    [RS_QUERY_COLLECTIVES] = {rs_answer_collectives, USES_RANKS},
     [RS_QUERY_CHAIN] = {rs_answer_chain, USES_LOCATION},
     [RS_QUERY_PLAN] = {rs_answer_plan, USES_RANKS},
     [RS_QUERY_METRIC] = {rs_answer_metric, USES_RANKS | MAKES_CELLS},

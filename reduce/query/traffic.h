@@ -50,6 +50,9 @@ rs_sample rs_traffic_sample(const rs_traffic *traffic, const rs_lattice *lattice
 /* bundles.c: fills the answer's bundles, total and estimated. */
 void rs_traffic_bundle(const rs_traffic *traffic);
 
+/* chords.c: the same for RS_QUERY_CHORDS. */
+void rs_traffic_bundle_by_distance(const rs_traffic *traffic);
+
 /* RS_NONE if the location's rank is not in the query's set. */
 static inline uint32_t rs_traffic_position(const rs_local_query *job, int64_t location)
 {
