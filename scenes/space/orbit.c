@@ -62,7 +62,8 @@ static rs_box box_on_screen(const rs_orbit *orbit)
     rs_box box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     rs_point half = orbit->half;
     for (int corner = 0; corner < 8; corner++) {
-        rs_point at = rs_orbit_project(orbit, (rs_point){corner & 1 ? half.x : -half.x, corner & 2 ? 2 * half.y : 0,
+        rs_point at = rs_orbit_project(orbit, (rs_point){corner & 1 ? half.x : -half.x,
+                                                         orbit->bottom + (corner & 2 ? 2 * half.y : 0),
                                                          corner & 4 ? half.z : -half.z});
         box = (rs_box){fminf(box.left, at.x), fminf(box.top, at.y), fmaxf(box.right, at.x), fmaxf(box.bottom, at.y)};
     }
@@ -101,6 +102,7 @@ rs_orbit rs_orbit_of(const rs_view *view, const rs_framing *framing, rs_point fo
     const rs_camera *camera = &view->camera;
     rs_point half = framing->half;
     rs_orbit orbit = {.width = (float)graph->width, .height = (float)graph->height, .half = half};
+    orbit.bottom = framing->floats ? -half.y : 0;
     float lens = framing->field_of_view > 0 ? framing->field_of_view : LONG_LENS;
     float turn = view->scene->first_turn + camera->turn;
     float tilt = view->scene->first_tilt + camera->tilt;
@@ -168,7 +170,7 @@ static vec3s within_range(const rs_orbit *orbit, const rs_view *view, vec3s way)
     vec3s eye = goal_eye(orbit, view);
     for (int axis = 0; axis < 3; axis++) {
         float high = target_unit(orbit->half).raw[axis] + FLIGHT_MARGIN;
-        float low = axis == 1 ? LOWEST_FLIGHT : -high;
+        float low = axis == 1 ? orbit->bottom + LOWEST_FLIGHT : -high;
         way.raw[axis] = RS_CLAMP(way.raw[axis], fminf(low - eye.raw[axis], 0), fmaxf(high - eye.raw[axis], 0));
     }
     return way;

@@ -11,6 +11,7 @@ typedef struct rs_orbit {
     float width;     /* of the picture */
     float height;
     rs_point half;         /* of the box's size */
+    float bottom;          /* the height of its underside */
     float distance;        /* from the target */
     float flight_distance; /* what that is in flight, at the closeness 0 */
     vec3s followed;        /* the part of the target that is not the camera's own */
@@ -23,6 +24,7 @@ typedef struct rs_framing {
     rs_point half;       /* of the box's size */
     rs_box frame;        /* a part of the picture */
     float field_of_view; /* radians over the frame's shorter side; 0 for a long lens, which keeps sizes comparable */
+    bool floats;         /* the box's middle is at the origin, and not that of its underside */
 } rs_framing;
 
 /* With a zero camera the box just fills the frame, whatever its shape. `followed` is added to the camera's target. */

@@ -76,6 +76,7 @@ void rs_space_begin(rs_space *space, const rs_shot *shot, const rs_scenery *scen
         .frame = {area.left + LEFT_ROOM * canvas->scale, area.top + TOP_ROOM * canvas->scale,
                   area.right - RIGHT_ROOM * canvas->scale, area.bottom - BOTTOM_ROOM * canvas->scale},
         .field_of_view = scenery->field_of_view,
+        .floats = scenery->floats,
     };
     space->orbit = rs_orbit_of(shot->view, &framing, followed_place(space, shot), &canvas->graph);
     canvas->graph.eye = space->orbit.eye;
