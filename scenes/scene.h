@@ -20,6 +20,7 @@ typedef struct rs_scene {
 extern const rs_scene *const rs_scenes[];
 extern const rs_scene rs_scene_timeline;
 extern const rs_scene rs_scene_terrain;
+extern const rs_scene rs_scene_tunnel;
 extern const rs_scene rs_scene_scatter;
 
 /* Fails as wrong usage, naming the scenes that there are. */

@@ -1,0 +1,187 @@
+/* The floor with its times, the ranks round the mouth, and the names of collectives and calls. */
+#include "scenes/describe.h"
+#include "scenes/ticks.h"
+#include "scenes/tunnel/tunnel.h"
+
+enum { TIME_STEPS = 12, MOST_NAMED_RANKS = 32, SHORTEST_NAMED_PART = 16, NAMED_RINGS = 3 };
+
+/* In points. */
+static const float RANK_SPACING = 56;
+static const float GAP = 7;
+static const float LOWEST_NAMED_CALL = 17;
+
+static const float TICK_LENGTH = 0.02F; /* of the radius */
+
+/* On the screen, from one place of the world toward another. */
+static vec2s way_on_screen(const rs_tunnel *tunnel, rs_point from, rs_point to)
+{
+    rs_point one = rs_orbit_project(&tunnel->space.orbit, from);
+    rs_point other = rs_orbit_project(&tunnel->space.orbit, to);
+    return (vec2s){{other.x - one.x, other.y - one.y}};
+}
+
+static bool set_label(rs_tunnel *tunnel, rs_canvas *canvas, rs_text text, vec2s direction, float gap)
+{
+    rs_space *space = &tunnel->space;
+    return rs_labels_set(&space->labels, canvas, &space->orbit, text, glms_vec2_normalize(direction), gap);
+}
+
+void rs_tunnel_draw_floor(const rs_tunnel *tunnel, rs_canvas *canvas)
+{
+    rs_time_ticks ticks = rs_time_ticks_of(tunnel->sight.time, TIME_STEPS);
+    vec2s left = rs_tunnel_direction(rs_tunnel_angle(0));
+    vec2s right = rs_tunnel_direction(rs_tunnel_angle(1));
+    rs_color near = canvas->palette->surface;
+    rs_color far = rs_color_mix(canvas->palette->background, near, rs_tunnel_clarity(tunnel, 1));
+    rs_canvas_group(canvas, "floor", RS_LAYER_WORLD, tunnel->space.scenery.area);
+    rs_canvas_quad(canvas, (rs_vertex[]){{rs_tunnel_point(tunnel, left, 0), near},
+                                         {rs_tunnel_point(tunnel, left, 1), far},
+                                         {rs_tunnel_point(tunnel, right, 1), far},
+                                         {rs_tunnel_point(tunnel, right, 0), near}});
+    left.y = right.y = left.y + RS_TUNNEL_LIFT;
+    for (rs_time time = ticks.first; time <= tunnel->sight.time.to; time += ticks.step) {
+        float depth = rs_tunnel_depth(tunnel, time);
+        rs_canvas_line(canvas, rs_tunnel_point(tunnel, left, depth), rs_tunnel_point(tunnel, right, depth),
+                       canvas->scale,
+                       rs_color_faded(canvas->palette->faint_text, rs_tunnel_clarity(tunnel, depth) / 2));
+    }
+}
+
+/* They lie on the floor, and hang below it where the floor is seen edge on. */
+static void write_times(rs_tunnel *tunnel, rs_canvas *canvas, const rs_time_ticks *ticks)
+{
+    const rs_orbit *orbit = &tunnel->space.orbit;
+    bool edge_on = tunnel->aside > 0.5F && orbit->forward.y > -0.9F;
+    vec2s foot = edge_on ? (vec2s){{copysignf(0.2F, orbit->eye.position.x), -1}} : rs_tunnel_direction(0);
+    vec2s direction = {{0, edge_on ? 1 : -1}};
+    for (rs_time time = ticks->first; time <= tunnel->sight.time.to; time += ticks->step) {
+        rs_label label = rs_time_ticks_label(ticks, time);
+        rs_text text = rs_tick_text(canvas, label.text, rs_tunnel_point(tunnel, foot, rs_tunnel_depth(tunnel, time)));
+        text.color = canvas->palette->text;
+        set_label(tunnel, canvas, text, direction, edge_on ? GAP : 1);
+    }
+    set_label(tunnel, canvas, rs_title_text(canvas, "Time", rs_tunnel_point(tunnel, foot, edge_on ? 0.5F : 0)),
+              (vec2s){{0, 1}}, edge_on ? 4 * GAP : 2 * GAP);
+}
+
+static void write_rank(rs_tunnel *tunnel, rs_canvas *canvas, uint32_t position, float depth)
+{
+    vec2s direction = rs_tunnel_direction(rs_tunnel_angle(rs_tunnel_around(tunnel, position, 1)));
+    rs_point foot = rs_tunnel_point(tunnel, direction, depth);
+    rs_point tip = rs_tunnel_point(tunnel, glms_vec2_scale(direction, 1 + TICK_LENGTH), depth);
+    const char *number = rs_arena_format(&canvas->texts, "%u", rs_rank_set_at(tunnel->trace.ranks, position));
+    rs_text text = rs_tick_text(canvas, number, tip);
+    if (position == tunnel->culprit) {
+        text = rs_title_text(canvas, number, tip);
+        text.color = canvas->palette->caused[1];
+    }
+    if (set_label(tunnel, canvas, text, way_on_screen(tunnel, foot, tip), GAP / 2))
+        rs_canvas_line(canvas, foot, tip, canvas->scale, text.color);
+}
+
+/* Round the mouth; or for an eye that is inside, round the wall a little way ahead. */
+static void write_ranks(rs_tunnel *tunnel, rs_canvas *canvas)
+{
+    const rs_orbit *orbit = &tunnel->space.orbit;
+    float framed = 2.4F * orbit->half.y * orbit->eye.projection[5] / 2;
+    float ahead = (1 - (orbit->eye.position.z + orbit->forward.z * framed) / orbit->half.z) / 2;
+    rs_point pixel;
+    bool is_inside = tunnel->aside < 0.5F && !rs_space_sees(&tunnel->space, rs_tunnel_wall(tunnel, 0.5F, 0, 0), &pixel);
+    float depth = is_inside ? RS_CLAMP(ahead, 0, 1) : 0;
+    float girth =
+        GLM_PIf * (orbit->half.x + orbit->half.y) * rs_tunnel_size(tunnel, rs_tunnel_wall(tunnel, 0.5F, depth, 1));
+    float room = RS_CLAMP(girth / (RANK_SPACING * canvas->scale), 4, RS_LABEL_LIMIT / 3.0F);
+    rs_positions shown = tunnel->shown;
+    uint32_t step = rs_rank_step((float)shown.count / room, shown.count);
+    if (tunnel->culprit != RS_NONE)
+        write_rank(tunnel, canvas, tunnel->culprit, depth);
+    for (uint32_t position = (shown.first + step - 1) / step * step; position < shown.first + shown.count;
+         position += step)
+        write_rank(tunnel, canvas, position, depth);
+    rs_point side = rs_tunnel_point(tunnel, (vec2s){{-1, 0}}, 0);
+    set_label(tunnel, canvas,
+              rs_title_text(canvas, "Rank", tunnel->aside > 0.5F ? rs_tunnel_wall(tunnel, 0.5F, 0, 0) : side),
+              tunnel->aside > 0.5F ? (vec2s){{0, -1}} : (vec2s){{-1, 0}}, tunnel->aside > 0.5F ? 4 * GAP : 8 * GAP);
+}
+
+/* The nearest ring of each of a few kinds, where it meets the right of the floor or else the ceiling. */
+static void name_rings(rs_tunnel *tunnel, rs_canvas *canvas)
+{
+    uint32_t named[NAMED_RINGS];
+    size_t count = 0;
+    rs_canvas_group(canvas, "ring names", RS_LAYER_SCREEN, tunnel->space.scenery.area);
+    for (size_t index = tunnel->threads.count; index-- > 0 && count < NAMED_RINGS;) {
+        const rs_thread *ring = &tunnel->threads.items[index];
+        bool is_new = ring->kind == RS_THREAD_COLLECTIVE && ring->line_count > 0;
+        for (size_t other = 0; is_new && other < count; other++)
+            is_new = named[other] != ring->collective.region;
+        if (!is_new)
+            continue;
+        named[count++] = ring->collective.region;
+        char name[32];
+        rs_name_clean(name, sizeof name, rs_region_title(tunnel->trace.source, ring->collective.region));
+        uint32_t position = rs_rank_set_position(
+            tunnel->trace.ranks, rs_source_location(tunnel->trace.source, ring->collective.first_location).rank);
+        bool is_whole = ring->collective.members == tunnel->shown.count;
+        float around = is_whole ? 0.5F + 0.07F * (float)(count - 1) : rs_tunnel_around(tunnel, position, 1);
+        rs_point at = rs_tunnel_wall(tunnel, around, rs_tunnel_depth(tunnel, ring->collective.last_entered), 0.04F);
+        rs_space_flag(&tunnel->space, canvas, at, 0, name, canvas->palette->states[RS_STATE_MPI]);
+    }
+}
+
+static void name_call(rs_tunnel *tunnel, const rs_shot *shot, const rs_span *span)
+{
+    rs_canvas *canvas = shot->canvas;
+    const rs_source *source = tunnel->trace.source;
+    uint32_t position = rs_rank_set_position(tunnel->trace.ranks, rs_source_location(source, span->location).rank);
+    float around = rs_tunnel_around(tunnel, position, 1);
+    float from = fmaxf(rs_tunnel_depth(tunnel, span->start), 0);
+    float to = fminf(rs_tunnel_depth(tunnel, span->end), 1);
+    if (from >= to || around < 0 || around > 1 || !rs_tunnel_faces_eye(tunnel, around))
+        return;
+    float depth = (from + to) / 2;
+    float half = fminf(0.5F / (float)tunnel->shown.count, 0.06F);
+    vec2s along = way_on_screen(tunnel, rs_tunnel_wall(tunnel, around, from, 0), rs_tunnel_wall(tunnel, around, to, 0));
+    vec2s across = way_on_screen(tunnel, rs_tunnel_wall(tunnel, around - half, depth, 0),
+                                 rs_tunnel_wall(tunnel, around + half, depth, 0));
+    rs_span_look look = rs_span_look_of(source, span);
+    char name[40];
+    rs_name_clean(name, sizeof name, look.name);
+    rs_text text = rs_tick_text(canvas, name, rs_tunnel_wall(tunnel, around, depth, 2 * RS_TUNNEL_LIFT));
+    text.color = rs_color_ink(rs_palette_state(canvas->palette, shot->view->hidden, look.state, look.tone));
+    /* The name's box fits the parallelogram of the call if it is no wider than that across either pair of sides. */
+    vec2s box = {
+        {rs_canvas_measure(canvas, name, text.style) + GAP * canvas->scale, LOWEST_NAMED_CALL * canvas->scale}};
+    float area = fabsf(glms_vec2_cross(along, across));
+    if (box.x * fabsf(along.y) + box.y * fabsf(along.x) < area &&
+        box.x * fabsf(across.y) + box.y * fabsf(across.x) < area)
+        set_label(tunnel, canvas, text, glms_vec2_zero(), 0);
+}
+
+static void name_calls(rs_tunnel *tunnel, const rs_shot *shot)
+{
+    if (tunnel->shown.count > MOST_NAMED_RANKS || tunnel->color.serial)
+        return;
+    rs_query query = {.kind = RS_QUERY_STATES,
+                      .window = tunnel->sight.stock,
+                      .ranks = tunnel->trace.ranks,
+                      .first = tunnel->shown.first,
+                      .count = tunnel->shown.count,
+                      .shortest = tunnel->sight.unit / SHORTEST_NAMED_PART,
+                      .limit = tunnel->shown.count * rs_sight_columns(&tunnel->sight, SHORTEST_NAMED_PART)};
+    const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel calls", 0, &query);
+    rs_canvas_group(shot->canvas, "call names", RS_LAYER_MARKS, tunnel->space.scenery.area);
+    for (size_t index = 0; answer && index < answer->spans.count; index++)
+        name_call(tunnel, shot, &answer->spans.items[index]);
+}
+
+void rs_tunnel_draw_labels(rs_tunnel *tunnel, const rs_shot *shot)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_time_ticks ticks = rs_time_ticks_of(tunnel->sight.time, TIME_STEPS);
+    rs_canvas_group(canvas, "axes", RS_LAYER_MARKS, rs_canvas_whole(canvas));
+    write_ranks(tunnel, canvas);
+    write_times(tunnel, canvas, &ticks);
+    name_rings(tunnel, canvas);
+    name_calls(tunnel, shot);
+}

@@ -1,0 +1,97 @@
+#include "scenes/tunnel/sight.h"
+
+#include <math.h>
+
+#include "scenes/pins.h"
+
+enum {
+    ITERATIONS_IN_SIGHT = 6,
+    MOST_LOOPS = 64,
+    MOST_UNITS_IN_SIGHT = 8,
+    SHORTEST_UNIT = 128, /* nanoseconds: one for each of the wall's columns */
+    STRIDE_UNITS = 2,    /* by which the stock moves on */
+    /* What a still picture is about lies this part of the sight behind the mouth. */
+    LEAD_PART = 10,
+};
+
+/* Backing the camera off by one unit of closeness doubles the sight so many times. */
+static const float DOUBLINGS_BACKING_OFF = 3;
+
+/* That of the loop nearest to the time. */
+static rs_time period_at(const rs_shot *shot, rs_time time)
+{
+    rs_query query = {.kind = RS_QUERY_MODULE,
+                      .window = shot->view->bounds,
+                      .ranks = shot->trace->ranks,
+                      .limit = MOST_LOOPS,
+                      .module = "phases",
+                      .option = "by=phase\n"};
+    const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel rhythm", 0, &query);
+    double least = INFINITY;
+    rs_time period = 0;
+    for (size_t row = 0; answer && row < answer->table.row_count; row++) {
+        const rs_table *loops = &answer->table;
+        double since = rs_seconds(time) - rs_table_get(loops, row, "time_s").number;
+        double away = fmax(-since, since - rs_table_get(loops, row, "duration_s").number);
+        if (away < least && rs_table_get(loops, row, "iterations").integer > 1 &&
+            rs_nanoseconds(rs_table_get(loops, row, "period_s").number, &period))
+            least = away;
+    }
+    return period;
+}
+
+/* A picture without a playhead is about its selection, or else about a single delay that upsets the rhythm. */
+static bool find_subject(const rs_shot *shot, rs_time period, rs_time *time)
+{
+    if (shot->frame->playhead)
+        return false;
+    if (shot->view->selection.kind != RS_PICK_NOTHING) {
+        *time = shot->view->selection.time;
+        return true;
+    }
+    rs_positions shown = rs_view_positions(shot->view);
+    rs_query query = {.kind = RS_QUERY_ABNORMAL,
+                      .window = shot->view->window,
+                      .ranks = shot->trace->ranks,
+                      .first = shown.first,
+                      .count = shown.count,
+                      .rows = rs_query_rows(shown.count, RS_PIN_LIMIT),
+                      .columns = RS_PIN_LIMIT,
+                      .limit = 1,
+                      .folds_habits = true};
+    const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel subject", 0, &query);
+    if (!answer || answer->oddities.count == 0 || rs_oddity_weight(answer->oddities.items) < period / 2)
+        return false;
+    *time = answer->oddities.items[0].time.from;
+    return true;
+}
+
+static rs_time length_in_sight(const rs_view *view, rs_time period)
+{
+    rs_time window = view->window.to - view->window.from;
+    double iterations = ITERATIONS_IN_SIGHT * exp2f(DOUBLINGS_BACKING_OFF * fmaxf(-view->camera.closeness, 0));
+    return period > 0 ? (rs_time)fmin(iterations * (double)period, (double)window) : window;
+}
+
+rs_sight rs_sight_of(const rs_shot *shot)
+{
+    const rs_view *view = shot->view;
+    rs_time mouth = RS_CLAMP(view->playback.playhead, view->window.from, view->window.to);
+    rs_sight sight = {.period = period_at(shot, mouth), .unit = SHORTEST_UNIT};
+    rs_time subject;
+    if (find_subject(shot, sight.period, &subject)) {
+        sight.period = period_at(shot, subject);
+        mouth = RS_MAX(subject - length_in_sight(view, sight.period) / LEAD_PART, view->window.from);
+    }
+    rs_time length = RS_MAX(length_in_sight(view, sight.period), 1);
+    mouth = RS_MAX(RS_MIN(mouth, (shot->frame->playhead ? view->bounds.to : view->window.to) - length), 0);
+    sight.time = (rs_window){mouth, mouth + length};
+
+    while (sight.unit < length / MOST_UNITS_IN_SIGHT)
+        sight.unit *= 2;
+    /* A unit to spare on each side stands in while the next answer is made, whichever way the playhead runs. */
+    rs_time first = mouth / sight.unit / STRIDE_UNITS * STRIDE_UNITS;
+    rs_time end = first + STRIDE_UNITS + (length - 1) / sight.unit + 1;
+    sight.stock = (rs_window){RS_MAX(first - 1, 0) * sight.unit, (end + 1) * sight.unit};
+    return sight;
+}
