@@ -55,3 +55,30 @@ Test(actions, a_jump_takes_the_window_along_unless_it_is_looped)
     cr_expect_eq(desk.view.playback.playhead, RS_SECOND);
     cr_expect_eq(desk.view.window.from, RS_SECOND / 2);
 }
+
+Test(actions, riding_plays_and_shows_the_path_until_that_is_switched_off)
+{
+    rs_desk desk = bare_desk();
+    rs_action_press(&desk, 'r');
+    cr_expect(desk.notice && !desk.view.playback.playing);
+    rs_action_press(&desk, '2');
+    rs_action_press(&desk, 'r');
+    cr_expect(desk.view.playback.playing && rs_view_shows_path(&desk.view));
+    rs_action_press(&desk, 'k');
+    cr_expect(rs_view_camera_mode(&desk.view) == RS_CAMERA_ORBIT && !rs_view_shows_path(&desk.view));
+}
+
+Test(actions, the_camera_eases_and_outlasts_a_look_at_the_timeline)
+{
+    rs_desk desk = bare_desk();
+    rs_action_press(&desk, '2');
+    rs_view first = desk.view;
+    rs_action_press(&desk, '7');
+    cr_expect(rs_view_camera_moving(&desk.view));
+    rs_view from_top = desk.view;
+    rs_action_press(&desk, '1');
+    rs_action_press(&desk, '2');
+    cr_expect(rs_view_differs(&desk.view, &first) && !rs_view_differs(&desk.view, &from_top));
+    rs_action_press(&desk, RS_KEY_HOME);
+    cr_expect_not(rs_view_differs(&desk.view, &first));
+}
