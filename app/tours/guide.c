@@ -139,7 +139,7 @@ void rs_guide_make(rs_tour *tour, const rs_tour_ground *ground, const rs_table *
         add_finding(&self, &finding);
     }
     add_end(&self, findings,
-            rs_verdict_of(rs_source_summary(ground->source), findings->row_count,
+            rs_verdict_of(rs_source_summary(ground->source), ground->ranks->count, findings->row_count,
                           rs_table_get(efficiency, 0, "parallel").number));
     rs_arena_release(&self.texts);
 }
