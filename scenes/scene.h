@@ -21,6 +21,7 @@ extern const rs_scene *const rs_scenes[];
 extern const rs_scene rs_scene_timeline;
 extern const rs_scene rs_scene_terrain;
 extern const rs_scene rs_scene_tunnel;
+extern const rs_scene rs_scene_topology;
 extern const rs_scene rs_scene_scatter;
 
 /* Fails as wrong usage, naming the scenes that there are. */
