@@ -110,8 +110,11 @@ typedef struct rs_height_field {
     const float *heights; /* row after row, from 0 to 1 */
     rs_point origin;
     rs_point size;
-    rs_color tints[3]; /* what the surface's own colour gives way to, from low on a slope to the top */
-    float contour;     /* the height from one contour line to the next */
+    /* What the surface's own colour gives way to, from low on a slope to the top. The first one's alpha says how far.
+     */
+    rs_color tints[3];
+    float contour;   /* the height from one contour line to the next */
+    float faintness; /* 1 makes it the background of what stands on it */
 } rs_height_field;
 
 typedef enum rs_node_kind {
@@ -169,4 +172,9 @@ typedef struct rs_graph {
 static inline bool rs_box_holds(rs_box box, float x, float y)
 {
     return x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+}
+
+static inline bool rs_boxes_meet(rs_box one, rs_box other)
+{
+    return one.left < other.right && one.right > other.left && one.top < other.bottom && one.bottom > other.top;
 }

@@ -15,6 +15,7 @@ static const float RIM_WIDTH = 1.4F;
 static const float TAG_DISTANCE = 23;
 
 static const float REACH_RADII = 1.3F;
+static const float VEILED_OPACITY = 0.3F;
 static const float HOLLOW_SHARE = 0.4F;
 static const rs_time FAR_WORSE = 4; /* times the weight of the next */
 
@@ -67,42 +68,63 @@ void rs_draw_diamond(rs_canvas *canvas, rs_point middle, float radius, rs_color 
     rs_canvas_quad(canvas, corners);
     for (size_t index = 0; index < RS_COUNT(corners); index++)
         rs_canvas_line(canvas, corners[index].at, corners[(index + 1) % RS_COUNT(corners)].at,
-                       RIM_WIDTH * canvas->scale, canvas->palette->background);
+                       RIM_WIDTH * canvas->scale,
+                       rs_color_faded(canvas->palette->background, (float)color.alpha / UINT8_MAX));
 }
 
-/* The first place around the pin at which a tag fits and is clear of `taken`. */
-static rs_point place_tag(rs_point pin, float half_width, float distance, rs_box clip, rs_box taken)
+rs_color rs_pin_color(const rs_pin *pin, rs_color color)
 {
-    const rs_point places[] = {{pin.x, pin.y - distance},
-                               {pin.x + half_width + distance / 2, pin.y},
-                               {pin.x - half_width - distance / 2, pin.y},
-                               {pin.x, pin.y + distance}};
-    for (const rs_point *at = places; at < places + RS_COUNT(places); at++) {
-        rs_box box = {at->x - half_width, at->y - distance / 2, at->x + half_width, at->y + distance / 2};
-        bool clear =
-            box.right <= taken.left || box.left >= taken.right || box.bottom <= taken.top || box.top >= taken.bottom;
-        if (clear && rs_box_holds(clip, box.left, box.top) && rs_box_holds(clip, box.right, box.bottom))
-            return *at;
-    }
-    return places[RS_COUNT(places) - 1];
+    return rs_color_faded(color, pin->veiled ? VEILED_OPACITY : 1);
 }
 
-static void name_the_worst(const rs_pins *pins, rs_canvas *canvas, rs_box clip, rs_box taken)
+typedef struct surroundings {
+    rs_box clip;
+    const rs_box *taken;
+    size_t taken_count;
+} surroundings;
+
+static bool has_room(const surroundings *around, rs_box box)
+{
+    for (size_t index = 0; index < around->taken_count; index++)
+        if (rs_boxes_meet(box, around->taken[index]))
+            return false;
+    return rs_box_holds(around->clip, box.left, box.top) && rs_box_holds(around->clip, box.right, box.bottom);
+}
+
+/* The first place around the pin at which a tag has room, or else the one below it. */
+static rs_point place_tag(rs_point pin, float half_width, float distance, const surroundings *around)
+{
+    float aside = half_width + distance / 2;
+    const rs_point places[] = {{pin.x, pin.y - distance},
+                               {pin.x + aside, pin.y},
+                               {pin.x - aside, pin.y},
+                               {pin.x, pin.y + distance},
+                               {pin.x + aside, pin.y + distance},
+                               {pin.x - aside, pin.y + distance},
+                               {pin.x, pin.y - 2 * distance}};
+    for (const rs_point *at = places; at < places + RS_COUNT(places); at++)
+        if (has_room(around,
+                     (rs_box){at->x - half_width, at->y - distance / 2, at->x + half_width, at->y + distance / 2}))
+            return *at;
+    return (rs_point){pin.x, pin.y + distance};
+}
+
+static rs_box name_the_worst(const rs_pins *pins, rs_canvas *canvas, const surroundings *around)
 {
     const rs_pin *worst = pins->items;
     if (pins->count == 0 || !worst->placed || worst->pick.oddity.repeats > 0)
-        return;
+        return (rs_box){0};
     if (pins->count > 1 && worst->pick.oddity.excess < FAR_WORSE * rs_oddity_weight(&pins->items[1].pick.oddity))
-        return;
+        return (rs_box){0};
     const char *text = rs_arena_format(&canvas->texts, "Rank %u: +%s", worst->pick.rank,
                                        rs_label_time(worst->pick.oddity.excess).text);
-    rs_canvas_group(canvas, "worst abnormal", RS_LAYER_SCREEN, clip);
+    rs_canvas_group(canvas, "worst abnormal", RS_LAYER_SCREEN, around->clip);
     float distance = TAG_DISTANCE * canvas->scale;
     float half_width = (rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_STRONG)) + distance) / 2;
-    rs_canvas_tag(canvas, text, place_tag(worst->at, half_width, distance, clip, taken), canvas->palette->abnormal);
+    return rs_canvas_tag(canvas, text, place_tag(worst->at, half_width, distance, around), canvas->palette->abnormal);
 }
 
-void rs_pins_draw(const rs_pins *pins, rs_canvas *canvas, rs_box clip, rs_box taken)
+rs_box rs_pins_draw(const rs_pins *pins, rs_canvas *canvas, rs_box clip, const rs_box *taken, size_t taken_count)
 {
     /* A mark on the edge is drawn whole. */
     float overhang = (LARGEST_RADIUS + RIM_WIDTH) * canvas->scale;
@@ -111,12 +133,12 @@ void rs_pins_draw(const rs_pins *pins, rs_canvas *canvas, rs_box clip, rs_box ta
     for (const rs_pin *pin = pins->items; pin < pins->items + pins->count; pin++) {
         if (!pin->placed)
             continue;
-        rs_draw_diamond(canvas, pin->at, pin->radius, canvas->palette->abnormal);
+        rs_draw_diamond(canvas, pin->at, pin->radius, rs_pin_color(pin, canvas->palette->abnormal));
         if (pin->pick.oddity.repeats > 0)
             rs_canvas_line(canvas, pin->at, pin->at, HOLLOW_SHARE * 2 * (pin->radius - canvas->scale),
-                           canvas->palette->background);
+                           rs_pin_color(pin, canvas->palette->background));
     }
-    name_the_worst(pins, canvas, clip, taken);
+    return name_the_worst(pins, canvas, &(surroundings){clip, taken, taken_count});
 }
 
 const rs_pin *rs_pins_at(const rs_pins *pins, float x, float y)

@@ -10,7 +10,8 @@ enum { RS_PIN_LIMIT = 16 };
 typedef struct rs_pin {
     rs_pick pick; /* its time is the middle of the visit's visible part */
     float radius; /* larger for a worse one */
-    bool placed;  /* a scene sets these two */
+    bool placed;  /* a scene sets these three */
+    bool veiled;  /* it is behind something, and drawn faint */
     rs_point at;
 } rs_pin;
 
@@ -23,8 +24,13 @@ typedef struct rs_pins {
 /* Those of the view's window and ranks. False while an earlier answer stands in, or there is none. */
 bool rs_pins_ask(rs_pins *pins, const rs_stage_parameters *trace, const rs_view *view, float scale);
 
-/* Draws those that are placed, and names one that is far worse than all others, clear of the box that is `taken`. */
-void rs_pins_draw(const rs_pins *pins, struct rs_canvas *canvas, rs_box clip, rs_box taken);
+/* Draws those that are placed, and names one that is far worse than all others, clear of the boxes that are `taken`.
+ * Returns that tag's box, or an empty one. */
+rs_box rs_pins_draw(const rs_pins *pins, struct rs_canvas *canvas, rs_box clip, const rs_box *taken,
+                    size_t taken_count);
+
+/* Faint if the pin is veiled. */
+rs_color rs_pin_color(const rs_pin *pin, rs_color color);
 
 /* Null if none is near. */
 const rs_pin *rs_pins_at(const rs_pins *pins, float x, float y);

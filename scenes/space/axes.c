@@ -149,7 +149,8 @@ static void draw_walls(const drawing *self, float height)
 
 static void set_label(const drawing *self, rs_text text, vec2s direction, float gap)
 {
-    rs_labels_set(&self->space->labels, self->canvas, &self->space->orbit, text, direction, gap);
+    if (!rs_space_hides(self->space, text.anchor))
+        rs_labels_set(&self->space->labels, self->canvas, &self->space->orbit, text, direction, gap);
 }
 
 static void label_ticks(const drawing *self, rs_dimension dimension, vec3s edge, vec2s direction)

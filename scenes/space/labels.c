@@ -3,7 +3,6 @@
 void rs_labels_begin(rs_labels *labels, rs_box bounds)
 {
     labels->bounds = bounds;
-    labels->call_out = (rs_box){0};
     labels->count = 0;
 }
 
@@ -14,7 +13,7 @@ bool rs_labels_claim(rs_labels *labels, rs_box box)
         !(box.left >= bounds.left && box.right <= bounds.right && box.top >= bounds.top && box.bottom <= bounds.bottom))
         return false;
     for (const rs_box *other = labels->taken; other < labels->taken + labels->count; other++)
-        if (box.left < other->right && box.right > other->left && box.top < other->bottom && box.bottom > other->top)
+        if (rs_boxes_meet(box, *other))
             return false;
     labels->taken[labels->count++] = box;
     return true;

@@ -43,9 +43,20 @@ void rs_space_call_out(rs_space *space, const rs_shot *shot, rs_time time)
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, space->scenery.area);
     const char *text = rs_arena_format(&canvas->texts, "Rank %u causes %s of the waiting", blame->culprit,
                                        rs_label_share(blame->share).text);
-    size_t before = space->labels.count;
     rs_space_flag(space, canvas, at, CALL_OUT_STEM, text, canvas->palette->caused[1]);
-    space->labels.call_out = space->labels.count > before ? space->labels.taken[before] : (rs_box){0};
+}
+
+/* Lengthens or shortens the stem until the head is clear of the labels and of worse pins. */
+static bool raise_pin(rs_space *space, rs_pin *pin, rs_point foot)
+{
+    static const float stems[] = {1, 1.7F, 0.4F, 2.4F, 3.1F};
+    for (size_t index = 0; index < RS_COUNT(stems); index++) {
+        pin->at = (rs_point){foot.x, foot.y - stems[index] * STEM_RADII * pin->radius};
+        if (rs_labels_claim(&space->labels, (rs_box){pin->at.x - pin->radius, pin->at.y - pin->radius,
+                                                     pin->at.x + pin->radius, pin->at.y + pin->radius}))
+            return true;
+    }
+    return false;
 }
 
 static void draw_abnormal(rs_space *space, const rs_shot *shot)
@@ -59,14 +70,18 @@ static void draw_abnormal(rs_space *space, const rs_shot *shot)
         rs_point foot;
         pin->placed = pin->pick.window.to >= shown.from && pin->pick.window.from <= shown.to &&
                       rs_space_locate(space, pin->pick.rank, RS_CLAMP(pin->pick.time, shown.from, shown.to), &at) &&
-                      rs_space_sees(space, at, &foot);
+                      rs_space_sees(space, at, &foot) && raise_pin(space, pin, foot);
         if (!pin->placed)
             continue;
-        pin->at = (rs_point){foot.x, foot.y - STEM_RADII * pin->radius};
-        rs_canvas_line(canvas, foot, pin->at, canvas->scale, rs_color_faded(canvas->palette->abnormal, 0.8F));
-        rs_canvas_line(canvas, foot, foot, 3 * canvas->scale, canvas->palette->abnormal);
+        pin->veiled = rs_space_hides(space, at);
+        rs_color color = rs_pin_color(pin, canvas->palette->abnormal);
+        rs_canvas_line(canvas, foot, pin->at, canvas->scale, rs_color_faded(color, 0.8F));
+        rs_canvas_line(canvas, foot, foot, 3 * canvas->scale, color);
     }
-    rs_pins_draw(&space->pins, canvas, space->scenery.area, space->labels.call_out);
+    rs_labels *labels = &space->labels;
+    rs_box tag = rs_pins_draw(&space->pins, canvas, space->scenery.area, labels->taken, labels->count);
+    if (tag.right > tag.left)
+        rs_labels_claim(labels, tag);
 }
 
 static void draw_pick(rs_space *space, rs_canvas *canvas, const rs_pick *pick, rs_pick_role role)

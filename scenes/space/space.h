@@ -21,6 +21,8 @@ typedef struct rs_places {
     rs_point (*playhead)(const rs_space *space, const rs_view *view);
     /* Draws the line from one place to the next where a straight one would mislead. May be null. */
     void (*trace)(const rs_space *space, rs_canvas *canvas, rs_line line);
+    /* True if the scene's solid things hide a place from the eye. It must be quick. May be null. */
+    bool (*hides)(const rs_space *space, rs_point at);
 } rs_places;
 
 typedef struct rs_scenery {
@@ -60,6 +62,11 @@ bool rs_space_locate(const rs_space *space, uint32_t rank, rs_time time, rs_poin
 
 /* False if the place is behind the eye or outside the area. */
 bool rs_space_sees(const rs_space *space, rs_point at, rs_point *pixel);
+
+static inline bool rs_space_hides(const rs_space *space, rs_point at)
+{
+    return space->scenery.places->hides && space->scenery.places->hides(space, at);
+}
 
 /* A place in the box: from 0 to 1 along each axis. */
 static inline rs_point rs_space_point(const rs_space *space, float x, float y, float z)
