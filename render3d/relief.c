@@ -104,6 +104,17 @@ static void upload_indices(rs_relief *relief, const rs_height_field *field)
     free(indices);
 }
 
+/* To the bound texture, once. Only pictures at rest read them. */
+static void add_mipmaps(void)
+{
+    GLint filter = 0;
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, &filter);
+    if (filter == GL_LINEAR_MIPMAP_LINEAR)
+        return;
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+}
+
 void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_graph *graph, const rs_lens *lens,
                     bool quick)
 {
@@ -113,6 +124,8 @@ void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_gr
         upload_indices(relief, field);
         relief->stamp = field->stamp;
     }
+    if (!quick)
+        add_mipmaps();
     GLuint program = quick ? relief->quick : relief->fine;
     glUseProgram(program);
     glUniformMatrix4fv(glGetUniformLocation(program, "transform"), 1, GL_FALSE, lens->transform.raw[0]);
@@ -123,6 +136,7 @@ void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_gr
     rs_program_set_color(program, "tints[1]", field->tints[1]);
     rs_program_set_color(program, "tints[2]", field->tints[2]);
     glUniform1f(glGetUniformLocation(program, "contour"), field->contour);
+    glUniform2f(glGetUniformLocation(program, "strengths"), (float)field->tints[0].alpha / UINT8_MAX, field->faintness);
     rs_program_set_color(program, "haze", graph->background);
     glEnable(GL_CULL_FACE);
     glDrawElements(GL_TRIANGLES, relief->index_count, GL_UNSIGNED_INT, NULL);

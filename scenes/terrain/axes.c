@@ -1,30 +1,45 @@
-/* The terrain's axes. They are those of the land's own query, so an answer that stands in stays true. */
+/* The terrain's axes. */
 #include "scenes/space/axes.h"
 
 #include "scenes/terrain/terrain.h"
+#include "scenes/ticks.h"
 
-enum { HEIGHT_SPACING = 15 }; /* points */
+enum { HEIGHT_SPACING = 15 /* points */ };
 
+/* One for each contour line. Blocks begin at their base. */
 static void add_heights(rs_axes *axes, const rs_terrain *terrain, rs_canvas *canvas)
 {
-    const rs_land *land = &terrain->land;
-    uint32_t levels = (uint32_t)(land->top / land->step * 1.001F);
-    uint32_t stride = rs_axis_room(&terrain->space, canvas, RS_UPWARD, HEIGHT_SPACING) < (float)levels ? 2 : 1;
-    for (uint32_t level = 1; level <= levels; level++) {
-        double ranks = (double)((float)level * land->step);
-        const char *text = ranks < 1000
-                               ? rs_arena_format(&canvas->texts, "%.3g", ranks)
-                               : rs_arena_format(&canvas->texts, "%s", rs_label_count((uint64_t)llround(ranks)).text);
-        rs_axis_add(&axes->of[RS_UPWARD], (float)ranks / land->top, level % stride == 0 ? text : "", false);
+    const rs_metric_scale *scale = rs_terrain_scale(terrain);
+    double range = scale->high - scale->low;
+    double step = rs_round_step(range / RS_CONTOURS);
+    float base = rs_terrain_shows_calls(terrain) ? RS_BLOCK_BASE : 0;
+    int stride = rs_axis_room(&terrain->space, canvas, RS_UPWARD, HEIGHT_SPACING) < range / step ? 2 : 1;
+    for (int level = 1; level <= RS_CONTOURS; level++) {
+        double value = (floor(scale->low / step) + level) * step;
+        rs_axis_add(&axes->of[RS_UPWARD], base + (1 - base) * (float)((value - scale->low) / range),
+                    level % stride == 0 ? rs_label_metric(scale, value).text : "", false);
     }
+}
+
+static void add_bent_heights(rs_axis *axis, const rs_land *land)
+{
+    double step = rs_round_step(land->knee / 3);
+    rs_axis_add(axis, 1, rs_label_metric(&land->scale, round(land->scale.high)).text, false);
+    for (int level = 1; level * step <= land->knee; level++)
+        rs_axis_add(axis, rs_land_share(land, level * step), rs_label_metric(&land->scale, level * step).text, false);
 }
 
 void rs_terrain_draw_axes(rs_terrain *terrain, const rs_shot *shot)
 {
     const rs_query *query = &terrain->land.query;
-    rs_axes axes = {.of = {{"Time"}, {"Ranks kept waiting"}, {"Rank"}}, .ground = -RS_SLAB_THICKNESS};
+    char title[sizeof(rs_note){0}.name];
+    rs_name_clean(title, sizeof title, terrain->land.scale.title);
+    rs_axes axes = {.of = {{"Time"}, {title}, {"Rank"}}, .ground = -RS_SLAB_THICKNESS};
     rs_axis_add_times(&axes, RS_ALONG_X, &terrain->space, shot->canvas, query->window);
     rs_axis_add_ranks(&axes, RS_ALONG_Z, &terrain->space, shot, (rs_positions){query->first, query->count});
-    add_heights(&axes, terrain, shot->canvas);
+    if (terrain->land.knee > 0 && !rs_terrain_shows_calls(terrain))
+        add_bent_heights(&axes.of[RS_UPWARD], &terrain->land);
+    else
+        add_heights(&axes, terrain, shot->canvas);
     rs_axes_draw(&axes, &terrain->space, shot->canvas);
 }

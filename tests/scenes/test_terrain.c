@@ -1,8 +1,10 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+#include "reduce/replay/synth.h"
 #include "scenes/space/orbit.h"
 #include "tests/scenes/fixture.h"
+#include "tests/support/scratch.h"
 
 static const rs_height_field *field_of(const fixture *self)
 {
@@ -26,23 +28,28 @@ static float rank_at(const fixture *self, rs_point place)
     return place.z * (float)self->ranks.count - 0.5F;
 }
 
-static rs_point on_screen(const fixture *self, rs_point place)
+static rs_point projected(const fixture *self, rs_point at)
 {
-    const rs_height_field *field = field_of(self);
     rs_orbit orbit = {.width = (float)self->frame.width, .height = (float)self->frame.height};
     mat4s view;
     mat4s projection;
     memcpy(view.raw, self->graph->eye.view, sizeof view.raw);
     memcpy(projection.raw, self->graph->eye.projection, sizeof projection.raw);
     orbit.transform = glms_mat4_mul(projection, view);
-    vec3s within = glms_vec3_mul(rs_vector_of(place), rs_vector_of(field->size));
-    return rs_orbit_project(&orbit, rs_point_of(glms_vec3_add(rs_vector_of(field->origin), within)));
+    return rs_orbit_project(&orbit, at);
 }
 
-Test(terrain, a_slow_rank_is_an_even_ridge_in_both_meshes)
+static rs_point on_screen(const fixture *self, rs_point place)
+{
+    const rs_height_field *field = field_of(self);
+    vec3s within = glms_vec3_mul(rs_vector_of(place), rs_vector_of(field->size));
+    return projected(self, rs_point_of(glms_vec3_add(rs_vector_of(field->origin), within)));
+}
+
+Test(terrain, a_slow_rank_is_an_even_ridge_at_rest_and_in_motion)
 {
     fixture self;
-    fixture_open(&self, &rs_scene_terrain, "16 12 slow=11:50");
+    fixture_open(&self, &rs_scene_terrain, "16 24 slow=11:50");
     for (int moving = 0; moving < 2; moving++) {
         self.frame.moving = moving;
         fixture_build(&self);
@@ -98,7 +105,7 @@ Test(terrain, the_ridge_picks_its_rank_among_many_from_any_side)
 Test(terrain, a_double_click_selects_low_ground_and_flies_there)
 {
     fixture self;
-    fixture_open(&self, &rs_scene_terrain, "16 12 slow=3:50");
+    fixture_open(&self, &rs_scene_terrain, "16 24 slow=3:50");
     rs_point place = {0.3F, 0, 13.5F / 16};
     rs_point pixel = on_screen(&self, place);
     fixture_input(&self, (rs_input){RS_INPUT_DOUBLE_CLICK, pixel.x, pixel.y});
@@ -114,7 +121,7 @@ Test(terrain, the_first_camera_fills_any_shape_of_picture)
 {
     static const uint32_t sizes[][2] = {{640, 360}, {2560, 500}, {500, 1200}, {900, 900}};
     fixture self;
-    fixture_open(&self, &rs_scene_terrain, "16 4");
+    fixture_open(&self, &rs_scene_terrain, "16 24");
     for (size_t index = 0; index < RS_COUNT(sizes); index++) {
         self.frame = (rs_frame){.width = sizes[index][0], .height = sizes[index][1]};
         fixture_build(&self);
@@ -133,7 +140,7 @@ Test(terrain, the_first_camera_fills_any_shape_of_picture)
 Test(terrain, sound_comes_from_the_playhead)
 {
     fixture self;
-    fixture_open(&self, &rs_scene_terrain, "16 4");
+    fixture_open(&self, &rs_scene_terrain, "16 24");
     rs_view_seek(&self.view, self.view.window.to);
     fixture_build(&self);
     rs_soundscape scape;
@@ -141,4 +148,157 @@ Test(terrain, sound_comes_from_the_playhead)
     cr_assert_float_eq(scape.first_rank.x, field_of(&self)->origin.x + field_of(&self)->size.x, 1e-4);
     cr_assert(scape.first_rank.z < 0 && scape.last_rank.z > 0 && scape.forward.y < 0);
     fixture_close(&self);
+}
+
+static void open_ring(fixture *self, uint32_t ranks, uint32_t iterations, rs_faults faults)
+{
+    rs_error error = {0};
+    rs_synth_request request = {rs_pattern_find("ring", &error), ranks, iterations, faults, scratch_path("ring.rks")};
+    cr_assert(rs_synth_write(&request, &(rs_synth_outcome){0}, &error), "%s", error.message);
+    rs_source *source =
+        rs_source_open(request.path, &(rs_store_options){.index_folder = scratch_path("indexes")}, NULL, &error);
+    cr_assert(source, "%s", error.message);
+    const rs_summary *summary = rs_source_summary(source);
+    fixture_show(self, &rs_scene_terrain, source, (rs_window){summary->init, summary->finalize});
+}
+
+/* An iteration takes a millisecond, and the wave moves on by a rank in each. */
+static void check_wave(uint32_t ranks, uint32_t iterations, rs_time delay)
+{
+    rs_planted_delay planted = {ranks / 8, iterations / 10, delay};
+    fixture self;
+    open_ring(&self, ranks, iterations, (rs_faults){.delays = {.items = &planted, .count = 1}, .noise = 0.02});
+    float length = (float)rs_seconds(self.view.window.to - self.view.window.from) * 1000;
+    float start = (float)planted.iteration + (float)rs_seconds(delay) * 1000;
+    for (int step = 1; step <= 4; step++) {
+        float passed = (float)(step * (int)iterations) / 6;
+        rs_point top = crest(&self, (start + passed) / length);
+        cr_assert_gt(top.y, 0.2F, "%f", (double)top.y);
+        cr_assert_float_eq(rank_at(&self, top), (float)planted.rank + passed, 0.03F * (float)ranks + 2);
+    }
+    cr_assert_lt(crest(&self, 0.01F).y, 0.1F);
+    fixture_close(&self);
+}
+
+Test(terrain, a_short_delay_in_a_small_ring_is_a_wave)
+{
+    check_wave(64, 50, 3 * RS_MILLISECOND / 2);
+}
+
+Test(terrain, a_long_delay_in_a_small_ring_is_a_wave)
+{
+    check_wave(64, 50, 12 * RS_MILLISECOND);
+}
+
+Test(terrain, a_short_delay_in_a_large_ring_is_a_wave)
+{
+    check_wave(1024, 150, 2 * RS_MILLISECOND);
+}
+
+Test(terrain, a_long_delay_in_a_large_ring_is_a_wave)
+{
+    check_wave(1024, 150, 30 * RS_MILLISECOND);
+}
+
+Test(terrain, a_ring_without_a_delay_is_low)
+{
+    fixture self;
+    open_ring(&self, 256, 60, (rs_faults){.noise = 0.02});
+    for (int step = 0; step <= 50; step++)
+        cr_assert_lt(crest(&self, (float)step / 50).y, 0.15F);
+    fixture_close(&self);
+}
+
+Test(terrain, the_mesh_and_the_texture_follow_the_machine)
+{
+    fixture self;
+    fixture_open(&self, &rs_scene_terrain, "16 24");
+    self.frame.moving = true;
+    fixture_build(&self);
+    rs_node plain = *fixture_node(&self, "land", RS_NODE_FIELD);
+    self.frame.detail = 32;
+    fixture_build(&self);
+    const rs_node *fine = fixture_node(&self, "land", RS_NODE_FIELD);
+    cr_assert_gt(fine->field.rows * fine->field.columns, 10 * plain.field.rows * plain.field.columns);
+    cr_assert_gt(fine->image.width, plain.image.width);
+    fixture_close(&self);
+}
+
+Test(terrain, the_wheel_leads_from_a_ridge_to_its_calls_and_back)
+{
+    fixture self;
+    fixture_open(&self, &rs_scene_terrain, "300 16 slow=101:50");
+    rs_point flank = crest(&self, 0.6F);
+    flank.y *= 0.5F;
+    rs_point pixel = on_screen(&self, flank);
+    for (int notch = 0; notch < 12; notch++)
+        fixture_input(&self, (rs_input){RS_INPUT_WHEEL, pixel.x, pixel.y, .notches = 1});
+    rs_positions shown = rs_view_positions(&self.view);
+    cr_assert_lt(101 - shown.first, shown.count);
+    cr_assert_not_null(fixture_node(&self, "calls", RS_NODE_SOLIDS));
+    cr_assert_not_null(fixture_node(&self, "call names", RS_NODE_TEXTS));
+    for (int notch = 0; notch < 14; notch++)
+        fixture_input(&self, (rs_input){RS_INPUT_WHEEL, pixel.x, pixel.y, .notches = -1});
+    cr_assert_eq(rs_view_positions(&self.view).count, 300);
+    cr_assert(self.view.window.from == self.view.bounds.from && self.view.window.to == self.view.bounds.to);
+    cr_assert_null(fixture_node(&self, "calls", RS_NODE_SOLIDS));
+    fixture_close(&self);
+}
+
+Test(terrain, flying_at_the_land_resolves_it)
+{
+    fixture self;
+    fixture_open(&self, &rs_scene_terrain, "100 24 slow=50:50");
+    for (int step = 0; step < 60 && !fixture_node(&self, "calls", RS_NODE_SOLIDS); step++)
+        fixture_input(&self, (rs_input){RS_INPUT_FLY, .flown.z = 0.15F});
+    cr_assert_not_null(fixture_node(&self, "calls", RS_NODE_SOLIDS));
+    fixture_close(&self);
+}
+
+Test(terrain, blocks_are_picked_as_calls_and_arcs_as_messages)
+{
+    fixture self;
+    fixture_open(&self, &rs_scene_terrain, "8 3 slow=5:50");
+    const rs_node *blocks = fixture_node(&self, "calls", RS_NODE_SOLIDS);
+    rs_solid tallest = {0};
+    for (const rs_solid *block = blocks->solids.items; block < blocks->solids.items + blocks->solids.count; block++)
+        tallest = block->high.x - block->low.x > 0.2F && block->high.y > tallest.high.y ? *block : tallest;
+    rs_point pixel =
+        projected(&self, rs_point_of(glms_vec3_lerp(rs_vector_of(tallest.low), rs_vector_of(tallest.high), 0.8F)));
+    rs_pick call = rs_stage_pick(self.stage, pixel.x, pixel.y);
+    cr_assert(call.kind == RS_PICK_CALL && call.rank == 5);
+    rs_description description = fixture_describe(&self, call);
+    cr_assert_str_not_empty(fact_of(&description, "Length"));
+    cr_assert_gt(strtod(fact_of(&description, "Ranks kept waiting"), NULL), 1);
+
+    const rs_node *arcs = fixture_node(&self, "arcs", RS_NODE_LINES);
+    size_t picked = 0;
+    size_t tried = 0;
+    for (size_t index = 0; index < arcs->lines.count; index += 23, tried++) {
+        pixel = projected(&self, arcs->lines.items[index].to);
+        picked += rs_stage_pick(self.stage, pixel.x, pixel.y).kind == RS_PICK_MESSAGE;
+    }
+    cr_assert_gt(2 * picked, tried);
+    fixture_close(&self);
+}
+
+Test(terrain, bound_metrics_shape_the_land_and_are_named)
+{
+    fixture self;
+    rs_arena arena = {0};
+    fixture_open(&self, &rs_scene_terrain, "16 24 slow=11:50");
+    self.view.bound[RS_CHANNEL_HEIGHT] = rs_binding_create("computing", &arena, &(rs_error){0});
+    self.view.bound[RS_CHANNEL_COLOR] = rs_binding_create("efficiency", &arena, &(rs_error){0});
+    self.frame.legend = true;
+    fixture_build(&self);
+    rs_point top = crest(&self, 0.5F);
+    cr_assert_float_eq(rank_at(&self, top), 11, 0.3);
+    cr_assert_not_null(fixture_text(&self, "axes", "Computing"));
+    cr_assert_not_null(fixture_text(&self, "legend", "Colour: Efficiency, 0% to 100%"));
+    top.y -= 0.03F;
+    rs_point pixel = on_screen(&self, top);
+    rs_description description = fixture_describe(&self, rs_stage_pick(self.stage, pixel.x, pixel.y));
+    cr_assert_gt(strtod(fact_of(&description, "Efficiency"), NULL), 85);
+    fixture_close(&self);
+    rs_arena_release(&arena);
 }
