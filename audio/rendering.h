@@ -2,8 +2,8 @@
 #pragma once
 
 #include "audio/device.h"
-#include "audio/hall.h"
 #include "audio/sound_map.h"
+#include "audio/transport.h"
 #include "reduce/query/source.h"
 
 typedef struct rs_rendering {
@@ -13,6 +13,10 @@ typedef struct rs_rendering {
     rs_window window;
     double seconds; /* how long the window lasts; the sound fades in and out within it */
     rs_hall hall;
+    /* If there are any, the sound follows these as it follows a window's, and not `window` and `hall`. Their clocks
+     * count from the sound's start and rise, and each holds until the next. */
+    const rs_transport *transports;
+    size_t transport_count;
     /* Takes the sound a part at a time, at RS_SAMPLE_RATE_HZ, the samples of RS_CHANNELS in turn. */
     bool (*sink)(void *context, const float *samples, size_t frames, rs_error *error);
     void *context;
