@@ -1,42 +1,87 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/cli/bar.h"
 #include "app/cli/staging.h"
 #include "app/commands/command.h"
 #include "app/export/benchmark.h"
+#include "app/export/film.h"
+#include "app/export/mp4_file.h"
+#include "app/tours/touring.h"
 #include "base/clock.h"
 #include "base/file.h"
 
+enum { MOST_FRAMES_A_SECOND = 120 };
+
 static const rs_size LEAST_SIZE = {320, 200};
+static const double FEWEST_SECONDS = 0.1;
+static const double MOST_SECONDS = 3600;
 
 static const rs_option options[] = {
-    {"output", 'o', "FILE.png", "the picture to write"},
-    {"size", 0, "WxH", "in pixels; 1600x900 by default, and 1280x720 for --benchmark"},
+    {"output", 'o', "FILE", "the .png picture or the .mp4 video to write"},
+    {"size", 0, "WxH", "in pixels, up to 8192x8192; 1600x900 for a picture, and otherwise 1280x720"},
     {"expand", 0, "RANKS", "show the threads and nested calls of these ranks in the timeline, or of none"},
+    {"seconds", 0, "N", "how long the video lasts; 20 by default, and a tour takes its own time"},
+    {"fps", 0, "N", "the video's frames a second (default 30)"},
+    {"mute", 0, NULL, "give the video no sound"},
+    {"map", 0, "NAME", "how the trace becomes sound (default balance)"},
+    {"solo", 0, "STREAM", "only this stream of the map: efficiency, imbalance or events"},
     {"benchmark", 0, NULL, "write no picture, but time the frames of a fixed path through the trace"},
     {"json", 0, NULL, "print the benchmark's figures as one JSON document"},
     {0},
 };
 
-static bool check_output(const rs_arguments *arguments, rs_error *error)
+typedef enum product { PICTURE, VIDEO, FIGURES } product;
+
+typedef struct order {
+    product product;
+    const char *path; /* null for figures */
+    rs_staging staging;
+    rs_touring touring;
+    rs_film film; /* its picture serves every product */
+} order;
+
+static bool read_product(const rs_arguments *arguments, order *wanted, rs_error *error)
 {
-    const char *path = rs_arguments_text(arguments, "output");
+    const char *path = wanted->path = rs_arguments_text(arguments, "output");
+    wanted->product = FIGURES;
     if (rs_arguments_has(arguments, "benchmark"))
         return !path || rs_fail_usage(error, "--benchmark writes no picture. Leave out -o, or --benchmark.");
     if (rs_arguments_has(arguments, "json"))
         return rs_fail_usage(error, "--json prints the figures of --benchmark. Add that, or leave --json out.");
     if (!path)
-        return rs_fail_usage(error, "render needs a file to write. Add -o FILE.png.");
-    const char *extension = strrchr(path, '.');
-    if (!extension || strcasecmp(extension, ".png") != 0)
-        return rs_fail_usage(error, "%s: render writes PNG pictures. Give a name that ends in .png.", path);
+        return rs_fail_usage(error, "render needs a file to write. Add -o FILE.png or -o FILE.mp4.");
+    const char *ending = strrchr(path, '.');
+    wanted->product = ending && strcasecmp(ending, ".mp4") == 0 ? VIDEO : PICTURE;
+    return wanted->product == VIDEO || (ending && strcasecmp(ending, ".png") == 0) ||
+           rs_fail_usage(error, "%s: render writes pictures and videos. Give a name that ends in .png or .mp4.", path);
+}
+
+static bool check_video_options(const rs_arguments *arguments, product made, rs_error *error)
+{
+    static const char *const for_video[] = {"seconds", "fps", "tour", "mute", "map", "solo"};
+    static const char *const conflicts[][2] = {{"map", "mute"}, {"solo", "mute"}, {"at", "tour"}};
+    for (size_t index = 0; index < RS_COUNT(for_video) && made != VIDEO; index++)
+        if (rs_arguments_has(arguments, for_video[index]))
+            return rs_fail_usage(error, "--%s is for a video. Leave it out, or write -o FILE.mp4.", for_video[index]);
+    for (size_t index = 0; index < RS_COUNT(conflicts); index++)
+        if (rs_arguments_has(arguments, conflicts[index][0]) && rs_arguments_has(arguments, conflicts[index][1]))
+            return rs_fail_usage(error, "--%s does nothing with --%s. Leave one of them out.", conflicts[index][0],
+                                 conflicts[index][1]);
     return true;
 }
 
-static bool can_write(const rs_arguments *arguments, rs_error *error)
+static bool read_video(const rs_arguments *arguments, rs_film *film, rs_error *error)
 {
-    const char *path = rs_arguments_text(arguments, "output");
-    return !path || rs_output_check(path, error);
+    uint64_t frames_a_second = 0;
+    bool read =
+        rs_arguments_count(arguments, "fps", 1, MOST_FRAMES_A_SECOND, &frames_a_second, error) &&
+        rs_arguments_number(arguments, "seconds", FEWEST_SECONDS, MOST_SECONDS, &film->listening.seconds, error) &&
+        rs_sound_choose(&film->listening.choice, rs_arguments_text(arguments, "map"),
+                        rs_arguments_text(arguments, "solo"), error);
+    film->frames_a_second = (uint32_t)frames_a_second;
+    film->muted = rs_arguments_has(arguments, "mute");
+    return read;
 }
 
 static bool read_look(const rs_arguments *arguments, rs_staging *staging, rs_picture *picture, rs_error *error)
@@ -82,37 +127,73 @@ static bool measure(const rs_study *study, const rs_picture *picture, rs_time st
     return true;
 }
 
+/* Finds whatever would fail and shows without the trace, which can take long to open. */
+static bool read_order(const rs_arguments *arguments, order *wanted, rs_error *error)
+{
+    return read_product(arguments, wanted, error) && check_video_options(arguments, wanted->product, error) &&
+           read_look(arguments, &wanted->staging, &wanted->film.picture, error) &&
+           read_video(arguments, &wanted->film, error) && rs_study_check(arguments, error) &&
+           rs_touring_read(&wanted->touring, arguments, error) &&
+           (wanted->product == FIGURES || rs_output_check(wanted->path, error)) &&
+           (wanted->product != VIDEO || rs_mp4_check(wanted->path, error));
+}
+
+static bool film_tour(const rs_study *study, order *wanted, rs_error *error)
+{
+    rs_tour tour = {0};
+    rs_film film = wanted->film;
+    film.tour = &tour;
+    film.picture.view.playback.speed = rs_tempo_default(study->source, &study->ranks, study->window);
+    rs_progress progress = {0};
+    rs_bar *bar = rs_bar_create(&progress);
+    bool made = rs_touring_make(&wanted->touring, study, &film.picture.view, &progress, &tour, error);
+    rs_bar_destroy(&bar);
+    bool written = made && rs_film_write(study, &film, wanted->path, error);
+    rs_tour_release(&tour);
+    return written;
+}
+
+static bool write_file(const rs_study *study, order *wanted, rs_error *error)
+{
+    if (wanted->product == PICTURE)
+        return rs_picture_write(study, &wanted->film.picture, wanted->path, error);
+    if (wanted->touring.wanted)
+        return film_tour(study, wanted, error);
+    return rs_film_write(study, &wanted->film, wanted->path, error);
+}
+
 static int run(const rs_arguments *arguments, rs_error *error)
 {
     rs_time started = rs_clock_now();
-    const char *path = rs_arguments_text(arguments, "output");
-    rs_picture picture = {0};
-    rs_staging staging = {0};
+    order wanted = {0};
+    rs_picture *picture = &wanted.film.picture;
     rs_study study = {0};
-    bool done = check_output(arguments, error) && read_look(arguments, &staging, &picture, error) &&
-                can_write(arguments, error) &&
-                rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
-                rs_staging_view(&staging, &study, arguments, &picture.view, error) &&
-                read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture.view.expanded, error) &&
-                (path ? rs_picture_write(&study, &picture, path, error)
-                      : measure(&study, &picture, started, rs_arguments_has(arguments, "json"), error));
+    bool done =
+        read_order(arguments, &wanted, error) &&
+        rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
+        rs_staging_view(&wanted.staging, &study, arguments, &picture->view, error) &&
+        read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture->view.expanded, error) &&
+        (wanted.product == FIGURES ? measure(&study, picture, started, rs_arguments_has(arguments, "json"), error)
+                                   : write_file(&study, &wanted, error));
     rs_study_release(&study);
-    rs_staging_release(&staging);
+    rs_touring_release(&wanted.touring);
+    rs_staging_release(&wanted.staging);
     return done ? RS_EXIT_DONE : RS_EXIT_FAILED;
 }
 
 const rs_command rs_command_render = {
     .name = "render",
-    .operands = "TRACE -o FILE.png | TRACE --benchmark",
-    .summary = "draw a scene into a picture, with no display",
+    .operands = "TRACE -o FILE.png | TRACE -o FILE.mp4 | TRACE --benchmark",
+    .summary = "draw a scene into a picture or a video, with no display",
     .description =
         "Draws a scene of the window into a PNG file, with its title, axes and legend. The timeline shows what\n"
         "each rank does; in the terrain, a rank that keeps the others waiting rises as a ridge.\n"
+        "An MP4 file plays the run, or a --tour, with its sound. It needs the ffmpeg program.\n"
         "--benchmark zooms from the whole trace to single calls and back as the window would, with pans and\n"
         "stops, and says how long the frames took, and how long the picture took to be final at the stops.",
     .example = "render run.rks --scene terrain -o terrain.png",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {options, rs_staging_options, rs_study_options},
+    .options = {options, rs_touring_options, rs_staging_options, rs_study_options},
     .run = run,
 };

@@ -1,31 +1,51 @@
 #include "app/export/easel.h"
 
+#include <string.h>
+
+#include "app/export/tableau.h"
 #include "render3d/offscreen.h"
-#include "render3d/renderer.h"
+
+/* A picture of 1920 by 1080 is one tile, and the renderer can then keep its world from frame to frame. */
+enum { WIDEST_TILE = 2048, TALLEST_TILE = 1200 };
 
 struct rs_easel {
     const rs_frame *frame;
     rs_offscreen *offscreen;
-    rs_renderer *renderer;
     rs_asker *asker;
-    rs_stage *stage;
+    rs_tableau *tableau;
+    uint32_t tile_width;
+    uint32_t tile_height;
+    rs_color *strip;
+    RS_ARRAY(rs_color) whole;
 };
+
+/* The length of equal parts, of which the fewest cover the whole. */
+static uint32_t even_part(uint32_t whole, uint32_t longest)
+{
+    uint32_t count = (whole + longest - 1) / longest;
+    return (whole + count - 1) / count;
+}
+
+static bool set_up(rs_easel *easel, const rs_study *study, rs_error *error)
+{
+    easel->offscreen = rs_offscreen_create(1, 1, error);
+    easel->asker = rs_asker_create(&(rs_asker_parameters){.source = study->source, .blocking = true});
+    easel->tableau = easel->offscreen ? rs_tableau_create(study, easel->asker, error) : NULL;
+    if (!easel->tableau)
+        return false;
+    easel->tile_width = even_part(easel->frame->width, WIDEST_TILE);
+    easel->tile_height = even_part(easel->frame->height, TALLEST_TILE);
+    rs_tableau_fit(easel->tableau, &easel->tile_width, &easel->tile_height);
+    easel->strip = RS_NEW(rs_color, (size_t)easel->frame->width * easel->tile_height);
+    return rs_offscreen_resize(easel->offscreen, easel->tile_width, easel->tile_height, error);
+}
 
 rs_easel *rs_easel_create(const rs_study *study, const rs_frame *frame, rs_error *error)
 {
     rs_easel *easel = RS_NEW(rs_easel, 1);
     easel->frame = frame;
-    easel->offscreen = rs_offscreen_create(frame->width, frame->height, error);
-    easel->renderer = easel->offscreen ? rs_renderer_create(error) : NULL;
-    if (!easel->renderer) {
+    if (!set_up(easel, study, error))
         rs_easel_destroy(&easel);
-        return NULL;
-    }
-    easel->asker = rs_asker_create(&(rs_asker_parameters){.source = study->source, .blocking = true});
-    easel->stage = rs_stage_create(&(rs_stage_parameters){.source = study->source,
-                                                          .ranks = &study->ranks,
-                                                          .asker = easel->asker,
-                                                          .ruler = rs_renderer_ruler(easel->renderer)});
     return easel;
 }
 
@@ -34,23 +54,67 @@ void rs_easel_destroy(rs_easel **easel)
     rs_easel *doomed = *easel;
     if (!doomed)
         return;
-    rs_stage_destroy(&doomed->stage);
+    rs_tableau_destroy(&doomed->tableau);
     rs_asker_destroy(&doomed->asker);
-    rs_renderer_destroy(&doomed->renderer);
     rs_offscreen_destroy(&doomed->offscreen);
+    free(doomed->strip);
+    RS_ARRAY_RELEASE(doomed->whole);
     free(doomed);
     *easel = NULL;
 }
 
-bool rs_easel_draw(rs_easel *easel, const rs_view *view, rs_image *image, rs_error *error)
+static bool draw_strip(rs_easel *easel, uint32_t top, rs_image *strip, rs_error *error)
 {
-    rs_asker_begin_frame(easel->asker);
-    const rs_graph *graph = rs_stage_build(easel->stage, view, easel->frame);
+    uint32_t width = easel->frame->width;
+    *strip = (rs_image){
+        .width = width, .height = RS_MIN(easel->tile_height, easel->frame->height - top), .pixels = easel->strip};
+    for (uint32_t left = 0; left < width; left += easel->tile_width) {
+        rs_image tile;
+        rs_tableau_draw(easel->tableau, (rs_part){left, top, easel->tile_width, easel->tile_height}, false);
+        if (!rs_offscreen_read(easel->offscreen, &tile, error))
+            return false;
+        for (size_t row = 0; row < strip->height; row++)
+            memcpy(&easel->strip[row * width + left], &tile.pixels[row * tile.width],
+                   RS_MIN(tile.width, width - left) * sizeof(rs_color));
+    }
+    return true;
+}
+
+bool rs_easel_pour(rs_easel *easel, const rs_view *view, rs_strip_sink sink, rs_error *error)
+{
+    rs_tableau_build(easel->tableau, view, easel->frame);
     const rs_error *failure = rs_asker_error(easel->asker);
     if (failure) {
         *error = *failure;
         return false;
     }
-    rs_renderer_draw(easel->renderer, graph, (rs_placement){0});
-    return rs_offscreen_read(easel->offscreen, image, error);
+    for (uint32_t top = 0; top < easel->frame->height; top += easel->tile_height) {
+        rs_image strip;
+        if (!draw_strip(easel, top, &strip, error) || !sink.take(sink.context, &strip, error))
+            return false;
+    }
+    return true;
+}
+
+static bool collect(void *context, const rs_image *strip, rs_error *error)
+{
+    rs_easel *easel = context;
+    size_t count = (size_t)strip->width * strip->height;
+    RS_ARRAY_RESERVE(easel->whole, easel->whole.count + count);
+    memcpy(&easel->whole.items[easel->whole.count], strip->pixels, count * sizeof(rs_color));
+    easel->whole.count += count;
+    return true;
+}
+
+bool rs_easel_draw(rs_easel *easel, const rs_view *view, rs_image *image, rs_error *error)
+{
+    easel->whole.count = 0;
+    bool drawn = rs_easel_pour(easel, view, (rs_strip_sink){collect, easel}, error);
+    *image = (rs_image){.width = easel->frame->width, .height = easel->frame->height, .pixels = easel->whole.items};
+    return drawn;
+}
+
+const rs_stage *rs_easel_stage(const rs_easel *easel)
+{
+    return rs_tableau_stage(easel->tableau);
 }

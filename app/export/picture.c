@@ -3,37 +3,55 @@
 #include <math.h>
 
 #include "app/export/easel.h"
-#include "app/export/png_file.h"
+#include "app/export/png_stream.h"
 
-enum { DEFAULT_WIDTH = 1600, DEFAULT_HEIGHT = 900 };
+static const rs_size DEFAULT_SIZE = {1600, 900};
 
 /* Type grows with the picture as if that were this many points in size. In a smaller one it shrinks more slowly. */
 static const float LAYOUT_WIDTH = 1200;
 static const float LAYOUT_HEIGHT = 675;
 
+static const float PIXELS_A_DETAIL = 5e5F;
+static const float MOST_DETAIL = 64;
+
+rs_frame rs_picture_frame(const rs_study *study, rs_size size, rs_arena *texts)
+{
+    char *name = rs_look_name(study->path);
+    float fit = fminf((float)size.width / LAYOUT_WIDTH, (float)size.height / LAYOUT_HEIGHT);
+    float detail = (float)size.width * (float)size.height / PIXELS_A_DETAIL;
+    rs_frame frame = {
+        .width = size.width,
+        .height = size.height,
+        .scale = fmaxf(fit, (1 + fit) / 2),
+        .detail = RS_CLAMP(detail, 1, MOST_DETAIL),
+        .legend = true,
+        .title = rs_arena_format(texts, "%s", name),
+        .caveat = rs_arena_format(texts, "%s", rs_study_caveat(study).text),
+    };
+    free(name);
+    return frame;
+}
+
+static bool add_strip(void *stream, const rs_image *strip, rs_error *error)
+{
+    return rs_png_stream_add(stream, strip, error);
+}
+
 bool rs_picture_write(const rs_study *study, const rs_picture *picture, const char *path, rs_error *error)
 {
-    rs_view view = picture->view;
-    rs_caveat caveat = rs_study_caveat(study);
-    char *name = rs_look_name(study->path);
-    rs_frame frame = {
-        .width = picture->size.width ? picture->size.width : DEFAULT_WIDTH,
-        .height = picture->size.height ? picture->size.height : DEFAULT_HEIGHT,
-        .legend = true,
-        .playhead = picture->has_playhead,
-        .title = name,
-        .caveat = caveat.text,
-    };
-    float fit = fminf((float)frame.width / LAYOUT_WIDTH, (float)frame.height / LAYOUT_HEIGHT);
-    frame.scale = fmaxf(fit, (1 + fit) / 2);
-
     rs_output *output = rs_output_open(path, error);
-    rs_easel *easel = output ? rs_easel_create(study, &frame, error) : NULL;
-    rs_image image;
-    bool written = easel && rs_easel_draw(easel, &view, &image, error) && rs_png_write(output, &image, error) &&
+    if (!output)
+        return false;
+    rs_arena texts = {0};
+    rs_frame frame = rs_picture_frame(study, picture->size.width ? picture->size : DEFAULT_SIZE, &texts);
+    frame.playhead = picture->has_playhead;
+    rs_png_stream *stream = rs_png_stream_create(output, frame.width, frame.height);
+    rs_easel *easel = rs_easel_create(study, &frame, error);
+    bool written = easel && rs_easel_pour(easel, &picture->view, (rs_strip_sink){add_strip, stream}, error) &&
                    rs_output_commit(output, error);
     rs_easel_destroy(&easel);
+    rs_png_stream_destroy(&stream);
     rs_output_destroy(&output);
-    free(name);
+    rs_arena_release(&texts);
     return written;
 }

@@ -6,9 +6,13 @@
 
 typedef struct rs_picture {
     rs_view view;
-    rs_size size; /* zero for 1600 by 900 */
+    rs_size size; /* zero for the default: 1600 by 900 for a still picture */
     bool has_playhead;
 } rs_picture;
 
 /* The PNG file appears whole or not at all. */
 bool rs_picture_write(const rs_study *study, const rs_picture *picture, const char *path, rs_error *error);
+
+/* Of a picture that stands alone: it has a title, the caveat and a legend, and type and detail that suit its size.
+ * The texts are kept in the arena. */
+rs_frame rs_picture_frame(const rs_study *study, rs_size size, rs_arena *texts);

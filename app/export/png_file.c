@@ -12,8 +12,6 @@ static const struct attempt {
 } attempts[] = {{1, PNG_IMAGE_FLAG_FAST}, {1, 0}, {5, 0}, {15, PNG_IMAGE_FLAG_FAST}, {51, PNG_IMAGE_FLAG_FAST},
                 {85, PNG_IMAGE_FLAG_FAST}};
 
-enum { EXACT_AND_SMALL = 1 }; /* the attempt */
-
 static uint8_t nearest_level(uint8_t value, unsigned step)
 {
     return (uint8_t)((value + step / 2) / step * step);
@@ -36,8 +34,7 @@ bool rs_png_encode(rs_png *png, const rs_image *image, size_t most_bytes, rs_err
     png_alloc_size_t room = PNG_IMAGE_PNG_SIZE_MAX(layout);
     png->bytes = RS_NEW(uint8_t, room);
     bool encoded = true;
-    size_t first = most_bytes == SIZE_MAX ? EXACT_AND_SMALL : 0;
-    for (size_t index = first; index < RS_COUNT(attempts) && encoded; index++) {
+    for (size_t index = 0; index < RS_COUNT(attempts) && encoded; index++) {
         copy_channels(channels, image, attempts[index].step);
         layout.flags = attempts[index].flags;
         png->size = room;
@@ -48,14 +45,4 @@ bool rs_png_encode(rs_png *png, const rs_image *image, size_t most_bytes, rs_err
     }
     free(channels);
     return encoded;
-}
-
-bool rs_png_write(const rs_output *output, const rs_image *image, rs_error *error)
-{
-    rs_png png;
-    bool written = rs_png_encode(&png, image, SIZE_MAX, error) &&
-                   (rs_file_write(output->descriptor, png.bytes, png.size) ||
-                    rs_fail_errno(error, "%s: cannot write the picture", output->path));
-    free(png.bytes);
-    return written;
 }

@@ -1,4 +1,6 @@
 """`rankscape render`, judged by the pixels that it writes."""
+import resource
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -63,6 +65,23 @@ def test_a_few_nanoseconds_of_one_rank(render, halo, scene):
     assert calm(render(halo(4, 10)[0], *words)).mean() > 0.05
 
 
+def test_a_split_picture_of_many_tiles_is_the_small_one_enlarged(render, halo):
+    words = [halo(16, 10, "slow=2:50")[0], "--scene", "terrain", "--split", "--size"]
+    small, large = render(*words, "1200x675"), render(*words, "2401x1351")
+    assert large.shape == (1351, 2401, 3)
+    reduced = large[:1350, :2400].reshape(675, 2, 1200, 2, 3).mean(axis=(1, 3))
+    assert np.abs(reduced - small).mean() < 8
+    assert hot(small[450:]).mean() > 0.05
+
+
+def test_a_full_disk_leaves_no_picture(rankscape, halo, tmp_path):
+    rankscape("index", halo(4, 10)[0])
+    done = rankscape("render", halo(4, 10)[0], "-o", tmp_path / "picture.png", "--size", "320x200", status=1,
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024)))
+    assert "picture.png: File too large" in done.stderr.splitlines()[-1]
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize("words, told", [
     (["--size", "big"], "1280x720"),
     (["--size", "800"], "1280x720"),
@@ -104,6 +123,7 @@ def test_the_benchmark_reports_its_figures(rankscape, halo):
     assert 0 < figures["median_ms"] <= figures["p95_ms"]
     assert figures["settle_p95_ms"] > 0 and figures["first_frame_ms"] > 0
     assert figures["renderer"]
+    assert figures["moving_median_ms"] > 0 and 0.25 <= figures["detail"] <= 64 and figures["triangles"] > 0
 
 
 def test_the_benchmark_orbits_a_few_nanoseconds_of_one_rank(rankscape, halo):

@@ -1,4 +1,5 @@
 #include <criterion/criterion.h>
+#include <string.h>
 
 #include "render3d/offscreen.h"
 #include "render3d/renderer.h"
@@ -167,4 +168,56 @@ Test(typeface, a_full_atlas_begins_again)
     }
     cr_assert_gt(rs_typeface_atlas(typeface)->generation, 0);
     rs_typeface_destroy(&typeface);
+}
+
+/* The pixels that differ by more than rounding between the whole picture and the same drawn in four parts. */
+static size_t count_misfits(easel *self, rs_graph graph)
+{
+    enum { HALF = SIDE / 2, ROUNDING = 2 };
+    static rs_color whole[SIDE * SIDE];
+    draw(self, graph, (rs_placement){0});
+    memcpy(whole, self->image.pixels, sizeof whole);
+    draw(self, graph_of(NULL, 0), (rs_placement){0});
+    for (uint32_t top = 0; top < SIDE; top += HALF)
+        for (uint32_t left = 0; left < SIDE; left += HALF)
+            draw(self, graph, (rs_placement){(int32_t)left, (int32_t)(HALF - top), .part = {left, top, HALF, HALF}});
+    size_t count = 0;
+    for (size_t index = 0; index < RS_COUNT(whole); index++)
+        count += abs(whole[index].red - self->image.pixels[index].red) > ROUNDING ||
+                 abs(whole[index].green - self->image.pixels[index].green) > ROUNDING;
+    return count;
+}
+
+Test(renderer, parts_join_without_a_seam)
+{
+    easel self = open_easel();
+    rs_color pixels[] = {RED, BLACK, WHITE, RED, BLACK, WHITE};
+    rs_ball ball = {{0.1F, 0.2F, 0}, 0.5F, RED};
+    rs_line mark = {{-1, -0.3F, 0.5F}, {1, 0.4F, 0.5F}, 3, WHITE};
+    rs_text text = {"Seam", {30.5F, 31.5F}, .align = 0.5F, .style = {20}, .color = WHITE};
+    rs_node nodes[] = {
+        {.kind = RS_NODE_IMAGE,
+         .layer = RS_LAYER_BACKING,
+         .clip = ALL,
+         .image = {1, 2, 3, pixels},
+         .box = {3, 5, 50, 60}},
+        {.kind = RS_NODE_TEXTS, .layer = RS_LAYER_SCREEN, .clip = {10, 10, 45, 36}, .texts = {&text, 1}},
+        {.kind = RS_NODE_BALLS, .layer = RS_LAYER_WORLD, .clip = ALL, .balls = {&ball, 1}},
+        {.kind = RS_NODE_LINES, .layer = RS_LAYER_MARKS, .clip = ALL, .lines = {&mark, 1}},
+    };
+    cr_assert_eq(count_misfits(&self, graph_of(nodes, 2)), 0);
+    cr_assert_leq(count_misfits(&self, graph_of(nodes + 1, 3)), 4);
+    close_easel(&self);
+}
+
+Test(renderer, fits_a_size_to_the_driver)
+{
+    easel self = open_easel();
+    uint32_t width = 1 << 20;
+    uint32_t height = 2;
+    rs_error error = {0};
+    rs_renderer_fit(self.renderer, &width, &height);
+    cr_assert(width >= 1024 && width < 1 << 20 && height == 2);
+    cr_assert(rs_offscreen_resize(self.offscreen, width, height, &error) && rs_offscreen_check(self.offscreen, &error));
+    close_easel(&self);
 }

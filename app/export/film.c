@@ -1,0 +1,127 @@
+#include "app/export/film.h"
+
+#include <math.h>
+
+#include "app/cli/bar.h"
+#include "app/export/easel.h"
+#include "app/export/mp4_file.h"
+#include "app/listening/transport.h"
+#include "audio/rendering.h"
+
+enum { DEFAULT_FRAMES_A_SECOND = 30 };
+
+static const rs_size DEFAULT_SIZE = {1280, 720};
+static const double PICTURES_SHARE = 0.96; /* of the work, if there is sound */
+
+typedef struct shooting {
+    const rs_study *study;
+    const rs_film *film;
+    uint32_t frames_a_second;
+    uint64_t frame_count;
+    double seconds;
+    rs_frame frame;
+    rs_mp4 *mp4;
+    RS_ARRAY(rs_transport) transports; /* one for each frame */
+    rs_progress progress;
+} shooting;
+
+static rs_view view_of_playback(const shooting *self, double share)
+{
+    rs_view view = self->film->picture.view;
+    rs_time length = RS_MAX(view.bounds.to - view.playback.playhead, 1);
+    view.playback.playing = true;
+    view.playback.speed = rs_seconds(length) / self->seconds;
+    rs_view_seek(&view, view.playback.playhead + llround(share * (double)length));
+    return view;
+}
+
+static rs_view view_of_tour(shooting *self, double share)
+{
+    double own_seconds = rs_tour_seconds(self->film->tour);
+    rs_tour_sight sight = rs_tour_at(self->film->tour, share * own_seconds);
+    sight.view.playback.speed *= own_seconds / self->seconds;
+    self->frame.narration = sight.narration;
+    return sight.view;
+}
+
+static bool add_strip(void *mp4, const rs_image *strip, rs_error *error)
+{
+    return rs_mp4_add_strip(mp4, strip, error);
+}
+
+static bool shoot_frame(shooting *self, rs_easel *easel, uint64_t index, rs_error *error)
+{
+    double share = (double)index / (double)self->frame_count;
+    rs_view view = self->film->tour ? view_of_tour(self, share) : view_of_playback(self, share);
+    if (!rs_easel_pour(easel, &view, (rs_strip_sink){add_strip, self->mp4}, error))
+        return false;
+    rs_time clock = (rs_time)index * RS_SECOND / self->frames_a_second;
+    RS_ARRAY_PUSH(self->transports, rs_transport_of(&view, rs_easel_stage(easel), clock));
+    rs_progress_advance(&self->progress, 1);
+    return true;
+}
+
+static bool shoot_pictures(shooting *self, rs_error *error)
+{
+    rs_progress_stage(&self->progress, "drawing the frames", self->film->muted ? 1 : PICTURES_SHARE, self->frame_count);
+    rs_easel *easel = rs_easel_create(self->study, &self->frame, error);
+    bool shot = easel != NULL;
+    for (uint64_t index = 0; index < self->frame_count && shot; index++)
+        shot = shoot_frame(self, easel, index, error);
+    rs_easel_destroy(&easel);
+    return shot;
+}
+
+static bool add_sound(void *mp4, const float *samples, size_t frames, rs_error *error)
+{
+    return rs_mp4_add_sound(mp4, samples, frames, error);
+}
+
+static bool record_sound(shooting *self, rs_error *error)
+{
+    rs_rendering rendering = {
+        .source = self->study->source,
+        .ranks = &self->study->ranks,
+        .choice = self->film->listening.choice,
+        .seconds = self->seconds,
+        .transports = self->transports.items,
+        .transport_count = self->transports.count,
+        .sink = add_sound,
+        .context = self->mp4,
+    };
+    return rs_rendering_run(&rendering, &self->progress, error);
+}
+
+/* H.264 keeps one colour for each two by two pixels. */
+static rs_size even_size(rs_size size)
+{
+    return (rs_size){size.width + size.width % 2, size.height + size.height % 2};
+}
+
+static void choose_length(shooting *self)
+{
+    const rs_film *film = self->film;
+    bool takes_own_time = film->tour && film->listening.seconds == 0;
+    double wanted = takes_own_time ? rs_tour_seconds(film->tour) : rs_listening_seconds(&film->listening);
+    self->frames_a_second = film->frames_a_second ? film->frames_a_second : DEFAULT_FRAMES_A_SECOND;
+    self->frame_count = (uint64_t)fmax(round(wanted * self->frames_a_second), 1);
+    self->seconds = (double)self->frame_count / self->frames_a_second;
+}
+
+bool rs_film_write(const rs_study *study, const rs_film *film, const char *path, rs_error *error)
+{
+    rs_arena texts = {0};
+    rs_size size = even_size(film->picture.size.width ? film->picture.size : DEFAULT_SIZE);
+    shooting self = {.study = study, .film = film, .frame = rs_picture_frame(study, size, &texts)};
+    self.frame.playhead = true;
+    choose_length(&self);
+    self.mp4 = rs_mp4_create(path, size, self.frames_a_second, error);
+    rs_bar *bar = rs_bar_create(&self.progress);
+    bool written = self.mp4 && shoot_pictures(&self, error) && (film->muted || record_sound(&self, error)) &&
+                   rs_mp4_commit(self.mp4, error);
+    rs_bar_destroy(&bar);
+    rs_mp4_destroy(&self.mp4);
+    RS_ARRAY_RELEASE(self.transports);
+    rs_arena_release(&texts);
+    return written;
+}
