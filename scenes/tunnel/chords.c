@@ -2,23 +2,35 @@
  * process grid makes a tier of its own, even where neighbours are less than a pixel apart. */
 #include "scenes/tunnel/tunnel.h"
 
-enum { CHORDS_A_UNIT = 110, SENDER_ROWS = 32, STEPS_A_UNIT = 1, FEWEST_SEGMENTS = 2, MOST_SEGMENTS = 20 };
+enum { MOST_CHORDS = 1600, SENDER_ROWS = 32, MOST_STEPS_A_UNIT = 4, FEWEST_SEGMENTS = 2, MOST_SEGMENTS = 20 };
 
 /* Of the way to the axis, for a curve's handles. */
-static const float NEIGHBOURS_BOW = 0.13F;
-static const float DEEPEST_BOW = 0.80F;
-static const float BOW_A_RADIAN = 0.5F;
-static const float BACKWARD_BOW = 0.86F; /* of the forward one, which parts the two directions */
-static const float LOOP_WIDTH = 0.42F;   /* radians for each unit of bow, between the handles of close ends */
+static const float NEIGHBOURS_BOW = 0.12F;
+static const float DEEPEST_BOW = 0.62F;
+static const float BOW_A_RADIAN = 0.2F;
+static const float BACKWARD_BOW = 0.9F; /* of the forward one, which parts the two directions */
+static const float SWERVE = 0.035F;     /* of its length, to its right: this parts them across the middle */
+static const float LOOP_WIDTH = 0.6F;   /* radians for each unit of bow, between the handles of close ends */
 
 /* In points. */
 static const float WIDTH = 1.7F;
 static const float SEGMENT_LENGTH = 9;
-static const float HEAD_WIDTHS = 2.6F;
+static const float HEAD_WIDTHS = 2.3F;
 static const float PULSE_WIDTH = 4.5F;
 
 static const float FEW_CHORDS = 60; /* more are drawn fainter */
 static const float LEAST_OPACITY = 0.42F;
+static const float CUT_AWAY_OPACITY = 0.3F; /* of a chord whose wall is not drawn */
+
+/* Long chords cover those behind them, so the haze takes them sooner: by this power for each radian. */
+static const float FADING_A_RADIAN = 2.6F;
+static const float MOST_FADING = 6;
+static const float CROWD = 240;      /* chords; fewer fade less */
+static const float FAINTEST = 0.02F; /* that is drawn */
+
+/* Times the width of a message. */
+static const float THINNEST_BUNDLE = 0.35F;
+static const float THICKEST_BUNDLE = 1.25F;
 
 typedef struct chord {
     rs_thread thread;
@@ -27,6 +39,8 @@ typedef struct chord {
     float part[2]; /* of the curve that is in sight, from 0 to 1 */
     float pixels;  /* about its length */
     float weight;  /* of its width */
+    float fading;  /* the power of the clarity that is its opacity */
+    bool is_cut_away;
 } chord;
 
 typedef RS_ARRAY(chord) chord_list;
@@ -46,6 +60,8 @@ static void bend(const rs_tunnel *tunnel, chord *curve, const float around[2])
     float passed = fmaxf(fabsf(remainderf(around[1] - around[0], 1)) * count, 1);
     float bow = glm_lerp(NEIGHBOURS_BOW, DEEPEST_BOW, powf(log2f(passed) / log2f(fmaxf(count / 2, 2)), 2));
     bow = RS_CLAMP(BOW_A_RADIAN * fabsf(turn), bow, DEEPEST_BOW) * (turn < 0 ? BACKWARD_BOW : 1);
+    curve->fading = fminf(1 + FADING_A_RADIAN * fabsf(turn), MOST_FADING);
+    curve->is_cut_away = !rs_tunnel_faces_eye(tunnel, around[0]) && !rs_tunnel_faces_eye(tunnel, around[1]);
     float spread = copysignf(fmaxf(LOOP_WIDTH * bow - fabsf(turn), 0), turn);
     for (size_t end = 0; end < 2; end++) {
         float angle = rs_tunnel_angle(around[end]);
@@ -54,6 +70,9 @@ static void bend(const rs_tunnel *tunnel, chord *curve, const float around[2])
         curve->handles[1 + end] =
             glms_vec2_scale(rs_tunnel_direction(angle + (end ? spread : -spread)), radius * (1 - bow));
     }
+    vec2s way = glms_vec2_sub(curve->handles[3], curve->handles[0]);
+    for (size_t handle = 1; handle <= 2; handle++)
+        curve->handles[handle] = glms_vec2_muladds((vec2s){{-way.y, way.x}}, -SWERVE, curve->handles[handle]);
 }
 
 static void add_chord(const rs_tunnel *tunnel, chord_list *chords, chord curve, const rs_bundle *ends)
@@ -107,7 +126,7 @@ static chord_list chords_in_sight(const rs_tunnel *tunnel, const rs_answer *answ
             largest *= 2;
     for (size_t index = 0; index < answer->bundles.count; index++) {
         const rs_bundle *bundle = &answer->bundles.items[index];
-        float weight = 0.5F + (float)sqrt(volume_of(bundle) / largest);
+        float weight = glm_lerp(THINNEST_BUNDLE, THICKEST_BUNDLE, (float)sqrt(volume_of(bundle) / largest));
         add_chord(tunnel, &chords, (chord){{RS_THREAD_BUNDLE, answer->estimated, .bundle = *bundle}, .weight = weight},
                   bundle);
     }
@@ -120,13 +139,15 @@ static rs_line line_at(const rs_tunnel *tunnel, const chord *curve, float share,
     float clarity = rs_tunnel_clarity(tunnel, glm_lerp(curve->depths[0], curve->depths[1], share));
     float width = WIDTH * tunnel->scale * curve->weight * clarity * glm_lerp(1, 0.75F, tunnel->aside);
     rs_point at = point_on(tunnel, curve, share);
-    return (rs_line){at, at, fmaxf(width, 1), rs_color_faded(color, fminf(width, 1) * clarity)};
+    return (rs_line){at, at, fmaxf(width, 1), rs_color_faded(color, fminf(width, 1) * powf(clarity, curve->fading))};
 }
 
 static void draw_chord(rs_tunnel *tunnel, const chord *curve, size_t segments, bool has_head, rs_color color)
 {
-    rs_tunnel_begin_thread(tunnel, curve->thread);
     rs_line line = line_at(tunnel, curve, curve->part[0], color);
+    if ((float)line.color.alpha < FAINTEST * UINT8_MAX)
+        return;
+    rs_tunnel_begin_thread(tunnel, curve->thread);
     /* A message in flight passes through the mouth. */
     if (curve->depths[0] < 0)
         rs_tunnel_add_line(tunnel, (rs_line){line.to, line.to, PULSE_WIDTH * tunnel->scale, line.color});
@@ -161,15 +182,24 @@ static const char *summary_of(rs_arena *texts, const rs_answer *answer, const ch
                            rs_plural(count), answer->truncated ? ", bundled" : "");
 }
 
+/* A step that held two iterations would show them as one. */
+static uint32_t steps_a_unit(const rs_sight *sight)
+{
+    uint32_t steps = 1;
+    while (steps < MOST_STEPS_A_UNIT && sight->unit > sight->period * steps)
+        steps *= 2;
+    return steps;
+}
+
 const char *rs_tunnel_add_chords(rs_tunnel *tunnel, const rs_shot *shot, size_t most_lines)
 {
     float detail = fmaxf(shot->frame->detail, 1) * exp2f(floorf(fmaxf(shot->view->camera_goal.closeness, 0)));
     rs_query query = rs_grid_query(tunnel->trace.ranks, tunnel->shown, tunnel->sight.stock, SENDER_ROWS,
-                                   rs_sight_columns(&tunnel->sight, STEPS_A_UNIT));
+                                   rs_sight_columns(&tunnel->sight, steps_a_unit(&tunnel->sight)));
     query.kind = RS_QUERY_CHORDS;
     query.first = tunnel->shown.first;
     query.count = tunnel->shown.count;
-    query.limit = rs_sight_columns(&tunnel->sight, (uint32_t)(CHORDS_A_UNIT * sqrtf(detail)));
+    query.limit = (uint32_t)(MOST_CHORDS * sqrtf(detail));
     const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel chords", 0, &query);
     if (!answer)
         return "";
@@ -180,10 +210,12 @@ const char *rs_tunnel_add_chords(rs_tunnel *tunnel, const rs_shot *shot, size_t 
     float afforded = fminf((float)most_lines / wanted, 1);
     float opacity = RS_CLAMP(powf(FEW_CHORDS / ((float)chords.count + 1), 0.2F), LEAST_OPACITY, 1);
     for (size_t index = 0; index < chords.count; index++) {
-        const chord *curve = &chords.items[index];
+        chord *curve = &chords.items[index];
+        curve->fading = glm_lerp(1, curve->fading, fminf((float)chords.count / CROWD, 1));
         size_t segments = RS_MAX((size_t)(afforded * wanted_segments(tunnel, curve)), FEWEST_SEGMENTS);
-        draw_chord(tunnel, curve, segments, segments > 2 * (size_t)FEWEST_SEGMENTS,
-                   rs_color_faded(shot->canvas->palette->message, opacity));
+        draw_chord(
+            tunnel, curve, segments, segments > 2 * (size_t)FEWEST_SEGMENTS,
+            rs_color_faded(shot->canvas->palette->message, curve->is_cut_away ? CUT_AWAY_OPACITY * opacity : opacity));
     }
     const char *summary = summary_of(&shot->canvas->texts, answer, &chords);
     RS_ARRAY_RELEASE(chords);

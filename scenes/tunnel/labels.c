@@ -3,14 +3,17 @@
 #include "scenes/ticks.h"
 #include "scenes/tunnel/tunnel.h"
 
-enum { TIME_STEPS = 12, MOST_NAMED_RANKS = 32, SHORTEST_NAMED_PART = 16, NAMED_RINGS = 3 };
+enum { TIME_STEPS = 9, MOST_NAMED_RANKS = 32, SHORTEST_NAMED_PART = 16, NAMED_RINGS = 3 };
 
 /* In points. */
 static const float RANK_SPACING = 56;
 static const float GAP = 7;
 static const float LOWEST_NAMED_CALL = 17;
 
-static const float TICK_LENGTH = 0.02F; /* of the radius */
+static const float TICK_LENGTH = 0.02F;       /* of the radius */
+static const float RANK_DISTANCE = 2.4F;      /* radii that the picture is high where an eye inside gets its labels */
+static const float RING_NAME_SPACING = 0.07F; /* of the way around */
+static const float WIDEST_FLAT = 0.06F; /* of the way around, on each side of a name: beyond it the wall curves away */
 
 /* On the screen, from one place of the world toward another. */
 static vec2s way_on_screen(const rs_tunnel *tunnel, rs_point from, rs_point to)
@@ -71,6 +74,8 @@ static void write_rank(rs_tunnel *tunnel, rs_canvas *canvas, uint32_t position, 
     rs_point tip = rs_tunnel_point(tunnel, glms_vec2_scale(direction, 1 + TICK_LENGTH), depth);
     const char *number = rs_arena_format(&canvas->texts, "%u", rs_rank_set_at(tunnel->trace.ranks, position));
     rs_text text = rs_tick_text(canvas, number, tip);
+    if (depth > 0)
+        text.color = canvas->palette->text;
     if (position == tunnel->culprit) {
         text = rs_title_text(canvas, number, tip);
         text.color = canvas->palette->caused[1];
@@ -83,7 +88,7 @@ static void write_rank(rs_tunnel *tunnel, rs_canvas *canvas, uint32_t position, 
 static void write_ranks(rs_tunnel *tunnel, rs_canvas *canvas)
 {
     const rs_orbit *orbit = &tunnel->space.orbit;
-    float framed = 2.4F * orbit->half.y * orbit->eye.projection[5] / 2;
+    float framed = RANK_DISTANCE * orbit->half.y * orbit->eye.projection[5] / 2;
     float ahead = (1 - (orbit->eye.position.z + orbit->forward.z * framed) / orbit->half.z) / 2;
     rs_point pixel;
     bool is_inside = tunnel->aside < 0.5F && !rs_space_sees(&tunnel->space, rs_tunnel_wall(tunnel, 0.5F, 0, 0), &pixel);
@@ -97,14 +102,15 @@ static void write_ranks(rs_tunnel *tunnel, rs_canvas *canvas)
         write_rank(tunnel, canvas, tunnel->culprit, depth);
     for (uint32_t position = (shown.first + step - 1) / step * step; position < shown.first + shown.count;
          position += step)
-        write_rank(tunnel, canvas, position, depth);
-    rs_point side = rs_tunnel_point(tunnel, (vec2s){{-1, 0}}, 0);
-    set_label(tunnel, canvas,
-              rs_title_text(canvas, "Rank", tunnel->aside > 0.5F ? rs_tunnel_wall(tunnel, 0.5F, 0, 0) : side),
-              tunnel->aside > 0.5F ? (vec2s){{0, -1}} : (vec2s){{-1, 0}}, tunnel->aside > 0.5F ? 4 * GAP : 8 * GAP);
+        if (rs_tunnel_faces_eye(tunnel, rs_tunnel_around(tunnel, position, 1)))
+            write_rank(tunnel, canvas, position, depth);
+    bool is_aside = tunnel->aside > 0.5F;
+    vec2s outward = is_aside ? (vec2s){{0, 1}} : (vec2s){{-1, 0}};
+    set_label(tunnel, canvas, rs_title_text(canvas, "Rank", rs_tunnel_point(tunnel, outward, 0)),
+              (vec2s){{outward.x, -outward.y}}, is_aside ? 4 * GAP : 8 * GAP);
 }
 
-/* The nearest ring of each of a few kinds, where it meets the right of the floor or else the ceiling. */
+/* The nearest ring of each of a few kinds, under the ceiling or else at its first member. */
 static void name_rings(rs_tunnel *tunnel, rs_canvas *canvas)
 {
     uint32_t named[NAMED_RINGS];
@@ -123,13 +129,13 @@ static void name_rings(rs_tunnel *tunnel, rs_canvas *canvas)
         uint32_t position = rs_rank_set_position(
             tunnel->trace.ranks, rs_source_location(tunnel->trace.source, ring->collective.first_location).rank);
         bool is_whole = ring->collective.members == tunnel->shown.count;
-        float around = is_whole ? 0.5F + 0.07F * (float)(count - 1) : rs_tunnel_around(tunnel, position, 1);
-        rs_point at = rs_tunnel_wall(tunnel, around, rs_tunnel_depth(tunnel, ring->collective.last_entered), 0.04F);
-        rs_space_flag(&tunnel->space, canvas, at, 0, name, canvas->palette->states[RS_STATE_MPI]);
+        float around = is_whole ? 0.5F + RING_NAME_SPACING * (float)(count - 1) : rs_tunnel_around(tunnel, position, 1);
+        rs_point at = rs_tunnel_wall(tunnel, around, rs_tunnel_depth(tunnel, ring->collective.last_entered), 0);
+        rs_space_flag(&tunnel->space, canvas, at, 0, name, rs_tunnel_ring_color(canvas->palette));
     }
 }
 
-static void name_call(rs_tunnel *tunnel, const rs_shot *shot, const rs_span *span)
+static bool name_call(rs_tunnel *tunnel, const rs_shot *shot, const rs_span *span)
 {
     rs_canvas *canvas = shot->canvas;
     const rs_source *source = tunnel->trace.source;
@@ -138,9 +144,9 @@ static void name_call(rs_tunnel *tunnel, const rs_shot *shot, const rs_span *spa
     float from = fmaxf(rs_tunnel_depth(tunnel, span->start), 0);
     float to = fminf(rs_tunnel_depth(tunnel, span->end), 1);
     if (from >= to || around < 0 || around > 1 || !rs_tunnel_faces_eye(tunnel, around))
-        return;
+        return false;
     float depth = (from + to) / 2;
-    float half = fminf(0.5F / (float)tunnel->shown.count, 0.06F);
+    float half = fminf(0.5F / (float)tunnel->shown.count, WIDEST_FLAT);
     vec2s along = way_on_screen(tunnel, rs_tunnel_wall(tunnel, around, from, 0), rs_tunnel_wall(tunnel, around, to, 0));
     vec2s across = way_on_screen(tunnel, rs_tunnel_wall(tunnel, around - half, depth, 0),
                                  rs_tunnel_wall(tunnel, around + half, depth, 0));
@@ -153,9 +159,9 @@ static void name_call(rs_tunnel *tunnel, const rs_shot *shot, const rs_span *spa
     vec2s box = {
         {rs_canvas_measure(canvas, name, text.style) + GAP * canvas->scale, LOWEST_NAMED_CALL * canvas->scale}};
     float area = fabsf(glms_vec2_cross(along, across));
-    if (box.x * fabsf(along.y) + box.y * fabsf(along.x) < area &&
-        box.x * fabsf(across.y) + box.y * fabsf(across.x) < area)
-        set_label(tunnel, canvas, text, glms_vec2_zero(), 0);
+    return box.x * fabsf(along.y) + box.y * fabsf(along.x) < area &&
+           box.x * fabsf(across.y) + box.y * fabsf(across.x) < area &&
+           set_label(tunnel, canvas, text, glms_vec2_zero(), 0);
 }
 
 static void name_calls(rs_tunnel *tunnel, const rs_shot *shot)
@@ -171,8 +177,14 @@ static void name_calls(rs_tunnel *tunnel, const rs_shot *shot)
                       .limit = tunnel->shown.count * rs_sight_columns(&tunnel->sight, SHORTEST_NAMED_PART)};
     const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel calls", 0, &query);
     rs_canvas_group(shot->canvas, "call names", RS_LAYER_MARKS, tunnel->space.scenery.area);
-    for (size_t index = 0; answer && index < answer->spans.count; index++)
-        name_call(tunnel, shot, &answer->spans.items[index]);
+    /* A name is not repeated along a rank until another has come between. */
+    const rs_span *named = NULL;
+    for (size_t index = 0; answer && index < answer->spans.count; index++) {
+        const rs_span *span = &answer->spans.items[index];
+        bool repeats = named && named->location == span->location && named->region == span->region;
+        if (!repeats && name_call(tunnel, shot, span))
+            named = span;
+    }
 }
 
 void rs_tunnel_draw_labels(rs_tunnel *tunnel, const rs_shot *shot)

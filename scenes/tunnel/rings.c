@@ -6,7 +6,9 @@
 enum { RINGS_A_UNIT = 24, MOST_WEB_CORNERS = 16 };
 
 static const float WIDTH = 3; /* points */
-static const float WEB_OPACITY = 0.5F;
+static const float WEB_OPACITY = 0.9F;
+static const float WEB_FADING = 14; /* the power of the clarity: a web covers those behind it */
+static const float FAINTEST_WEB = 0.03F;
 static const float LIFT = 3 * RS_TUNNEL_LIFT;
 
 /* Of fewer ranks than sectors, each fills several but is noted in its first. */
@@ -64,14 +66,14 @@ static void add_ring(rs_tunnel *tunnel, const rs_shot *shot, rs_thread thread, s
     rs_tunnel_begin_thread(tunnel, thread);
     rs_color hazy = rs_color_mix(shot->canvas->palette->background, color, clarity);
     add_arcs(tunnel, collective, stride, (rs_line){.width = fmaxf(WIDTH * tunnel->scale * clarity, 1), .color = hazy});
-    if (strcasestr(rs_source_region(tunnel->trace.source, collective->region).name, "alltoall"))
-        add_web(tunnel, collective, most_lines,
-                (rs_line){.width = tunnel->scale, .color = rs_color_faded(color, WEB_OPACITY * powf(clarity, 3))});
+    float web = WEB_OPACITY * powf(clarity, WEB_FADING);
+    if (web > FAINTEST_WEB && strcasestr(rs_source_region(tunnel->trace.source, collective->region).name, "alltoall"))
+        add_web(tunnel, collective, most_lines, (rs_line){.width = tunnel->scale, .color = rs_color_faded(color, web)});
 }
 
 rs_color rs_tunnel_ring_color(const rs_palette *palette)
 {
-    return rs_color_mix(palette->states[RS_STATE_MPI], palette->message, 0.35F);
+    return rs_color_mix(palette->caution, palette->message, 0.25F);
 }
 
 const char *rs_tunnel_add_rings(rs_tunnel *tunnel, const rs_shot *shot, size_t most_lines)

@@ -10,8 +10,7 @@ enum {
     MOST_UNITS_IN_SIGHT = 8,
     SHORTEST_UNIT = 128, /* nanoseconds: one for each of the wall's columns */
     STRIDE_UNITS = 2,    /* by which the stock moves on */
-    /* What a still picture is about lies this part of the sight behind the mouth. */
-    LEAD_PART = 10,
+
 };
 
 /* Backing the camera off by one unit of closeness doubles the sight so many times. */
@@ -41,12 +40,12 @@ static rs_time period_at(const rs_shot *shot, rs_time time)
 }
 
 /* A picture without a playhead is about its selection, or else about a single delay that upsets the rhythm. */
-static bool find_subject(const rs_shot *shot, rs_time period, rs_time *time)
+static bool find_subject(const rs_shot *shot, rs_time period, rs_window *time)
 {
     if (shot->frame->playhead)
         return false;
     if (shot->view->selection.kind != RS_PICK_NOTHING) {
-        *time = shot->view->selection.time;
+        *time = (rs_window){shot->view->selection.time, shot->view->selection.time};
         return true;
     }
     rs_positions shown = rs_view_positions(shot->view);
@@ -62,7 +61,7 @@ static bool find_subject(const rs_shot *shot, rs_time period, rs_time *time)
     const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel subject", 0, &query);
     if (!answer || answer->oddities.count == 0 || rs_oddity_weight(answer->oddities.items) < period / 2)
         return false;
-    *time = answer->oddities.items[0].time.from;
+    *time = answer->oddities.items[0].time;
     return true;
 }
 
@@ -78,12 +77,14 @@ rs_sight rs_sight_of(const rs_shot *shot)
     const rs_view *view = shot->view;
     rs_time mouth = RS_CLAMP(view->playback.playhead, view->window.from, view->window.to);
     rs_sight sight = {.period = period_at(shot, mouth), .unit = SHORTEST_UNIT};
-    rs_time subject;
+    rs_window subject = {0};
     if (find_subject(shot, sight.period, &subject)) {
-        sight.period = period_at(shot, subject);
-        mouth = RS_MAX(subject - length_in_sight(view, sight.period) / LEAD_PART, view->window.from);
+        sight.period = period_at(shot, subject.from);
+        mouth = RS_MAX(subject.from - length_in_sight(view, sight.period) / RS_SIGHT_LEAD_PART, view->window.from);
     }
-    rs_time length = RS_MAX(length_in_sight(view, sight.period), 1);
+    /* The iterations in sight are those after the subject, in which its effect spreads. */
+    rs_time length = length_in_sight(view, sight.period) + subject.to - subject.from;
+    length = RS_MAX(RS_MIN(length, view->window.to - view->window.from), 1);
     mouth = RS_MAX(RS_MIN(mouth, (shot->frame->playhead ? view->bounds.to : view->window.to) - length), 0);
     sight.time = (rs_window){mouth, mouth + length};
 

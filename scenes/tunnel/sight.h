@@ -12,6 +12,9 @@ typedef struct rs_sight {
     rs_window stock;
 } rs_sight;
 
+/* A thing that is brought into sight lies this part of it behind the mouth. */
+enum { RS_SIGHT_LEAD_PART = 10 };
+
 rs_sight rs_sight_of(const rs_shot *shot);
 
 /* The query's columns, for so many in each unit of the stock. */

@@ -3,11 +3,15 @@
 /* In the world. */
 static const float RADIUS = 0.5F;
 static const float HALF_LENGTH = 1.5F;
-static const float WIDEST = 1.45F; /* times its height, in a wide picture */
+static const float HALF_LENGTH_FROM_ABOVE = 0.62F;
+static const float WIDEST = 1.6F; /* times its height, in a wide picture */
+
+static const float HEADROOM = 8; /* points, for the labels over the mouth */
 
 /* Radians. A wide lens makes the depth felt, and a long one keeps a view from the side true. */
 static const float LENS_ALONG = 0.86F;
 static const float LENS_FROM_ASIDE = 0.42F;
+static const float STEEP_TILT = 0.7F;
 
 /* Of the triangles that a frame affords. */
 enum { LABEL_TRIANGLES = 1200, FEWEST_LINES = 600, RINGS_PART = 3 };
@@ -16,6 +20,13 @@ static float aside_of(const rs_view *view)
 {
     float along = cosf(view->scene->first_turn + view->camera.turn) * cosf(view->scene->first_tilt + view->camera.tilt);
     return glm_smoothstep(0.02F, 0.45F, 1 - fabsf(along)) * (1 - view->camera.flight);
+}
+
+/* From above, time runs up the picture, where there is less room for it. */
+static float half_length(const rs_view *view)
+{
+    float steepness = glm_smoothstep(STEEP_TILT, GLM_PI_2f, view->scene->first_tilt + view->camera.tilt);
+    return glm_lerp(HALF_LENGTH, HALF_LENGTH_FROM_ABOVE, steepness * (1 - view->camera.flight));
 }
 
 /* What is in sight, in the corner that the tunnel leaves free. */
@@ -72,10 +83,11 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_shot near = *shot;
     near.view = &stocked;
 
+    area.top = fminf(area.top + HEADROOM * tunnel->scale, area.bottom - 1);
     float aspect = (area.right - area.left) / (area.bottom - area.top);
     rs_scenery scenery = {.places = &rs_tunnel_places,
                           .area = area,
-                          .half = {RADIUS * RS_CLAMP(0.8F * aspect, 1, WIDEST), RADIUS, HALF_LENGTH},
+                          .half = {RADIUS * RS_CLAMP(0.8F * aspect, 1, WIDEST), RADIUS, half_length(shot->view)},
                           .field_of_view = glm_lerp(LENS_ALONG, LENS_FROM_ASIDE, tunnel->aside),
                           .shown = tunnel->sight.time,
                           .floats = true};
@@ -121,7 +133,8 @@ static void frame(const void *state, rs_view *view, rs_window window)
     rs_window sight = tunnel->sight.time;
     rs_time time = view->selection.time;
     if (view->selection.kind == RS_PICK_ODDITY || time < sight.from || time > sight.to) {
-        rs_time mouth = RS_MAX(window.from, time - (sight.to - sight.from) / 2) - (sight.to - sight.from) / 10;
+        rs_time mouth =
+            RS_MAX(window.from, time - (sight.to - sight.from) / 2) - (sight.to - sight.from) / RS_SIGHT_LEAD_PART;
         if (mouth < view->window.from || mouth > view->window.to)
             rs_view_show_window(view, (rs_window){mouth, mouth + view->window.to - view->window.from});
         rs_view_seek(view, mouth);

@@ -118,7 +118,7 @@ rs_pick rs_tunnel_pick_thread(const rs_tunnel *tunnel, float x, float y, rs_poin
 const char *rs_tunnel_add_chords(rs_tunnel *tunnel, const rs_shot *shot, size_t most_lines);
 const char *rs_tunnel_add_rings(rs_tunnel *tunnel, const rs_shot *shot, size_t most_lines);
 
-/* MPI's amber, moved toward the messages so that it shows on the wall. */
+/* An amber that shows on the wall's own. */
 rs_color rs_tunnel_ring_color(const rs_palette *palette);
 
 /* marks.c: the playhead, and the lines along the rank at fault and the hovered and the selected one. */
