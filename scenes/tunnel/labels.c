@@ -15,6 +15,17 @@ static const float RANK_DISTANCE = 2.4F;      /* radii that the picture is high 
 static const float RING_NAME_SPACING = 0.07F; /* of the way around */
 static const float WIDEST_FLAT = 0.06F; /* of the way around, on each side of a name: beyond it the wall curves away */
 
+static bool is_seen_from_aside(const rs_tunnel *tunnel)
+{
+    return tunnel->aside > 0.5F;
+}
+
+static bool is_seen_from_above(const rs_tunnel *tunnel)
+{
+    static const float STEEP = 0.9F; /* the sine of the tilt */
+    return -tunnel->space.orbit.forward.y > STEEP;
+}
+
 /* On the screen, from one place of the world toward another. */
 static vec2s way_on_screen(const rs_tunnel *tunnel, rs_point from, rs_point to)
 {
@@ -54,7 +65,7 @@ void rs_tunnel_draw_floor(const rs_tunnel *tunnel, rs_canvas *canvas)
 static void write_times(rs_tunnel *tunnel, rs_canvas *canvas, const rs_time_ticks *ticks)
 {
     const rs_orbit *orbit = &tunnel->space.orbit;
-    bool edge_on = tunnel->aside > 0.5F && orbit->forward.y > -0.9F;
+    bool edge_on = is_seen_from_aside(tunnel) && !is_seen_from_above(tunnel);
     vec2s foot = edge_on ? (vec2s){{copysignf(0.2F, orbit->eye.position.x), -1}} : rs_tunnel_direction(0);
     vec2s direction = {{0, edge_on ? 1 : -1}};
     for (rs_time time = ticks->first; time <= tunnel->sight.time.to; time += ticks->step) {
@@ -63,15 +74,19 @@ static void write_times(rs_tunnel *tunnel, rs_canvas *canvas, const rs_time_tick
         text.color = canvas->palette->text;
         set_label(tunnel, canvas, text, direction, edge_on ? GAP : 1);
     }
-    set_label(tunnel, canvas, rs_title_text(canvas, "Time", rs_tunnel_point(tunnel, foot, edge_on ? 0.5F : 0)),
-              (vec2s){{0, 1}}, edge_on ? 4 * GAP : 2 * GAP);
+    bool above = is_seen_from_above(tunnel);
+    rs_point anchor = rs_tunnel_point(tunnel, above ? (vec2s){{1, 0}} : foot, above || edge_on ? 0.5F : 0);
+    set_label(tunnel, canvas, rs_title_text(canvas, "Time", anchor), above ? (vec2s){{1, 0}} : (vec2s){{0, 1}},
+              edge_on ? 4 * GAP : 2 * GAP);
 }
 
 static void write_rank(rs_tunnel *tunnel, rs_canvas *canvas, uint32_t position, float depth)
 {
     vec2s direction = rs_tunnel_direction(rs_tunnel_angle(rs_tunnel_around(tunnel, position, 1)));
     rs_point foot = rs_tunnel_point(tunnel, direction, depth);
-    rs_point tip = rs_tunnel_point(tunnel, glms_vec2_scale(direction, 1 + TICK_LENGTH), depth);
+    /* From aside the mouth is seen edge on, and the labels stand in front of it. */
+    rs_point tip = rs_tunnel_point(tunnel, glms_vec2_scale(direction, 1 + TICK_LENGTH * (1 - tunnel->aside)),
+                                   depth - TICK_LENGTH * tunnel->aside / 4);
     const char *number = rs_arena_format(&canvas->texts, "%u", rs_rank_set_at(tunnel->trace.ranks, position));
     rs_text text = rs_tick_text(canvas, number, tip);
     if (depth > 0)
@@ -91,7 +106,8 @@ static void write_ranks(rs_tunnel *tunnel, rs_canvas *canvas)
     float framed = RANK_DISTANCE * orbit->half.y * orbit->eye.projection[5] / 2;
     float ahead = (1 - (orbit->eye.position.z + orbit->forward.z * framed) / orbit->half.z) / 2;
     rs_point pixel;
-    bool is_inside = tunnel->aside < 0.5F && !rs_space_sees(&tunnel->space, rs_tunnel_wall(tunnel, 0.5F, 0, 0), &pixel);
+    bool is_inside =
+        !is_seen_from_aside(tunnel) && !rs_space_sees(&tunnel->space, rs_tunnel_wall(tunnel, 0.5F, 0, 0), &pixel);
     float depth = is_inside ? RS_CLAMP(ahead, 0, 1) : 0;
     float girth =
         GLM_PIf * (orbit->half.x + orbit->half.y) * rs_tunnel_size(tunnel, rs_tunnel_wall(tunnel, 0.5F, depth, 1));
@@ -104,7 +120,7 @@ static void write_ranks(rs_tunnel *tunnel, rs_canvas *canvas)
          position += step)
         if (rs_tunnel_faces_eye(tunnel, rs_tunnel_around(tunnel, position, 1)))
             write_rank(tunnel, canvas, position, depth);
-    bool is_aside = tunnel->aside > 0.5F;
+    bool is_aside = is_seen_from_aside(tunnel) && !is_seen_from_above(tunnel);
     vec2s outward = is_aside ? (vec2s){{0, 1}} : (vec2s){{-1, 0}};
     set_label(tunnel, canvas, rs_title_text(canvas, "Rank", rs_tunnel_point(tunnel, outward, 0)),
               (vec2s){{outward.x, -outward.y}}, is_aside ? 4 * GAP : 8 * GAP);
