@@ -14,6 +14,24 @@ GLuint rs_texture_create(GLint filter)
     return name;
 }
 
+/* An image that is larger than the driver takes loses evenly spread rows and columns. */
+static void upload(const rs_image *image)
+{
+    GLint largest = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    size_t width = RS_MIN(image->width, (uint32_t)largest);
+    size_t height = RS_MIN(image->height, (uint32_t)largest);
+    rs_color *reduced = width < image->width || height < image->height ? RS_NEW(rs_color, width * height) : NULL;
+    for (size_t row = 0; reduced && row < height; row++) {
+        const rs_color *source = &image->pixels[row * image->height / height * image->width];
+        for (size_t column = 0; column < width; column++)
+            reduced[row * width + column] = source[column * image->width / width];
+    }
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 reduced ? reduced : image->pixels);
+    free(reduced);
+}
+
 void rs_textures_bind(rs_textures *textures, const rs_image *image)
 {
     for (size_t index = 0; index < textures->kept.count; index++) {
@@ -25,8 +43,7 @@ void rs_textures_bind(rs_textures *textures, const rs_image *image)
         }
     }
     RS_ARRAY_PUSH(textures->kept, (rs_texture){rs_texture_create(GL_LINEAR), image->stamp, textures->frame});
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, image->pixels);
+    upload(image);
 }
 
 void rs_textures_end_frame(rs_textures *textures)

@@ -221,3 +221,18 @@ Test(renderer, fits_a_size_to_the_driver)
     cr_assert(rs_offscreen_resize(self.offscreen, width, height, &error) && rs_offscreen_check(self.offscreen, &error));
     close_easel(&self);
 }
+
+Test(renderer, shows_an_image_that_is_wider_than_the_driver_takes)
+{
+    enum { WIDTH = 1 << 17 };
+    static rs_color pixels[WIDTH];
+    for (size_t index = 0; index < WIDTH; index++)
+        pixels[index] = index < WIDTH / 2 ? RED : WHITE;
+    easel self = open_easel();
+    rs_skin_vertex skin[] = {{{-1, -1}, 0, 0, 1}, {{1, -1}, 1, 0, 1}, {{0, 1}, 0.5F, 1, 1}};
+    rs_node node = {
+        .kind = RS_NODE_SKIN, .layer = RS_LAYER_WORLD, .clip = ALL, .image = {1, WIDTH, 1, pixels}, .skin = {skin, 3}};
+    draw(&self, graph_of(&node, 1), (rs_placement){0});
+    cr_assert(pixel(&self, 20, 60).red > 200 && pixel(&self, 20, 60).green < 50 && pixel(&self, 44, 60).green > 200);
+    close_easel(&self);
+}
