@@ -69,7 +69,8 @@ static bool shows_data(const rs_graph *graph)
 static void note_frame(player *self, rs_time finished)
 {
     rs_time work = finished - self->refreshed_at;
-    rs_governor_note(&self->governor, self->pace, work);
+    if (self->view.scene->spatial)
+        rs_governor_note(&self->governor, self->pace, work);
     RS_ARRAY_PUSH(self->frames, work);
     if (self->pace != RS_PACE_RESTING) {
         RS_ARRAY_PUSH(self->moving_frames, work);

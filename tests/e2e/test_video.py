@@ -47,7 +47,8 @@ class Playback:
 
     def __init__(self, rankscape, trace, folder):
         self.path = folder / "playback.mp4"
-        rankscape("render", trace, "-o", self.path, "--size", "639x359", "--seconds", 2, "--fps", 20, "--solo", "events")
+        rankscape("render", trace, "-o", self.path, "--size", "639x359", "--seconds", 2, "--fps", 20,
+                  "--solo", "events")
         rankscape("render", trace, "-o", folder / "still.png", "--size", "640x360")
         self.still = np.asarray(Image.open(folder / "still.png")).astype(int)
         self.frames = frames_of(self.path, 640, 360)
