@@ -6,7 +6,7 @@ static const float HALF_LENGTH = 1.5F;
 static const float HALF_LENGTH_FROM_ABOVE = 0.62F;
 static const float WIDEST = 1.6F; /* times its height, in a wide picture */
 
-static const float HEADROOM = 8; /* points, for the labels over the mouth */
+static const float HEADROOM = 12; /* points, for the labels over the mouth */
 
 /* Radians. A wide lens makes the depth felt, and a long one keeps a view from the side true. */
 static const float LENS_ALONG = 0.86F;
@@ -83,6 +83,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_shot near = *shot;
     near.view = &stocked;
 
+    float top = area.top;
     area.top = fminf(area.top + HEADROOM * tunnel->scale, area.bottom - 1);
     float aspect = (area.right - area.left) / (area.bottom - area.top);
     rs_scenery scenery = {.places = &rs_tunnel_places,
@@ -92,6 +93,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
                           .shown = tunnel->sight.time,
                           .floats = true};
     rs_space_begin(&tunnel->space, &near, &scenery);
+    tunnel->space.labels.bounds.top = top;
     uint32_t taken = rs_tunnel_draw_wall(tunnel, shot) + LABEL_TRIANGLES;
     size_t lines = RS_MAX(rs_shot_triangles(shot), taken + 2 * FEWEST_LINES) / 2 - taken / 2;
     const char *rings = rs_tunnel_add_rings(tunnel, shot, lines / RINGS_PART);
