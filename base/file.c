@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -172,6 +173,15 @@ void rs_mapping_release(rs_mapping *mapping)
     if (mapping->bytes)
         munmap((void *)mapping->bytes, mapping->size);
     *mapping = (rs_mapping){0};
+}
+
+const char *rs_folder_home(void)
+{
+    const char *home = getenv("HOME");
+    if (home && *home)
+        return home;
+    const struct passwd *user = getpwuid(getuid());
+    return user ? user->pw_dir : ".";
 }
 
 bool rs_folder_create(const char *path, rs_error *error)

@@ -40,6 +40,9 @@ bool rs_mapping_open(rs_mapping *mapping, const char *path, rs_error *error);
 bool rs_mapping_create(rs_mapping *mapping, int descriptor); /* false with errno set */
 void rs_mapping_release(rs_mapping *mapping);
 
+/* The user's home folder, or "." if there is none. */
+const char *rs_folder_home(void);
+
 /* Makes the folder and its missing parents. */
 bool rs_folder_create(const char *path, rs_error *error);
 

@@ -8,7 +8,7 @@
 static const char ELLIPSIS[] = "…";
 static const char REPLACEMENT[] = "\uFFFD";
 
-enum { FITTED_SIZE = 256, FEWEST_USEFUL_BYTES = 5 /* more than "MPI_" */ };
+enum { FITTED_SIZE = 1024, FEWEST_USEFUL_BYTES = 5 /* more than "MPI_" */ };
 
 static void empty(rs_canvas *canvas)
 {

@@ -16,14 +16,15 @@ static const float TEXT_SIZES[] = {16, 14, 12, 10.5F}; /* the first in which the
 static const float LINE_SPACING = 1.27F;
 static const float MOST_OF_PICTURE = 0.3F; /* in a low picture all of the band shrinks */
 
-static float point_size(const rs_shot *shot)
+float rs_narration_band(float height, float scale)
 {
-    return fminf(shot->canvas->scale, MOST_OF_PICTURE * (float)shot->canvas->graph.height / BAND_HEIGHT);
+    return roundf(fminf(BAND_HEIGHT * scale, MOST_OF_PICTURE * height));
 }
 
 float rs_narration_height(const rs_shot *shot)
 {
-    return shot->frame->narration.title ? roundf(BAND_HEIGHT * point_size(shot)) : 0;
+    const rs_canvas *canvas = shot->canvas;
+    return shot->frame->narration.title ? rs_narration_band((float)canvas->graph.height, canvas->scale) : 0;
 }
 
 static void write_line(rs_canvas *canvas, const char *text, rs_box line, rs_font_style style, rs_color color)
@@ -54,12 +55,12 @@ static void write_words(const rs_shot *shot, rs_box band)
 {
     rs_canvas *canvas = shot->canvas;
     const rs_narration *narration = &shot->frame->narration;
-    float point = point_size(shot);
+    float point = (band.bottom - band.top) / BAND_HEIGHT;
     rs_box box = {roundf(SIDE_MARGIN * point), band.top + roundf(TOP_MARGIN * point), band.right - SIDE_MARGIN * point,
                   band.bottom - BOTTOM_MARGIN * point};
     rs_color color = rs_color_faded(canvas->palette->text, narration->opacity);
-    if (*narration->title) {
-        rs_box line = {box.left, box.top, box.right, box.top + roundf(TITLE_HEIGHT * point)};
+    if (*narration->title || narration->spared > 0) {
+        rs_box line = {box.left, box.top, box.right - narration->spared * canvas->scale, box.top + roundf(TITLE_HEIGHT * point)};
         write_line(canvas, narration->title, line, (rs_font_style){TITLE_SIZE * point, true}, color);
         box.top = line.bottom;
     }
@@ -73,7 +74,7 @@ static void write_words(const rs_shot *shot, rs_box band)
 void rs_narration_draw(const rs_shot *shot)
 {
     const rs_narration *narration = &shot->frame->narration;
-    if (!narration->title)
+    if (!narration->title && narration->veil <= 0)
         return;
     rs_canvas *canvas = shot->canvas;
     const rs_palette *palette = canvas->palette;
@@ -83,6 +84,8 @@ void rs_narration_draw(const rs_shot *shot)
     if (narration->veil > 0)
         rs_canvas_box(canvas, (rs_box){0, 0, whole.right, band.top},
                       rs_color_faded(palette->background, narration->veil));
+    if (!narration->title)
+        return;
     rs_canvas_box(canvas, band, palette->surface);
     rs_box progress = {0, band.top, band.right, band.top + rs_canvas_pixels(canvas, PROGRESS_HEIGHT)};
     rs_canvas_box(canvas, progress, palette->rule);

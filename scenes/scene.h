@@ -47,7 +47,11 @@ typedef struct rs_narration {
     float opacity;  /* of the words */
     float veil;     /* how far the scene has faded away, between two that cannot be travelled between */
     float progress; /* through the tour, from 0 to 1 */
+    float spared;   /* points at the right of the title's line, for a window's buttons */
 } rs_narration;
+
+/* In pixels, at the bottom of a picture of that height and scale. */
+float rs_narration_band(float height, float scale);
 
 /* The picture that is wanted. */
 typedef struct rs_frame {

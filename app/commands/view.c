@@ -1,5 +1,6 @@
 #include "app/cli/staging.h"
 #include "app/commands/command.h"
+#include "app/tours/touring.h"
 #include "app/window/window.h"
 
 static int run(const rs_arguments *arguments, rs_error *error)
@@ -13,11 +14,12 @@ const rs_command rs_command_view = {
     .operands = "TRACE",
     .summary = "open a trace in a window, to see it in 2D and 3D and to hear it",
     .description =
-        "Opens a window with the timeline and the terrain, who made whom wait, and the profile of what is\n"
-        "visible. Space plays the run with its sound, and ? lists all keys. `rankscape TRACE` does the same.",
+        "Opens a window with the timeline and the 3D scenes, who made whom wait, and the profile of what is\n"
+        "visible. Space plays the run with its sound, Ctrl+B adds a bookmark, and ? lists all keys. With --tour\n"
+        "it leads through the findings, or through a file of bookmarks. `rankscape TRACE` does the same.",
     .example = "view run.rks --scene terrain",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {rs_window_options, rs_staging_options, rs_study_options},
+    .options = {rs_window_options, rs_touring_options, rs_staging_options, rs_study_options},
     .run = run,
 };

@@ -25,6 +25,7 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
         .source = desk->source, .ranks = desk->ranks, .asker = desk->asker, .ruler = parameters->ruler};
     for (size_t pane = 0; pane < RS_PANES; pane++)
         desk->panes[pane].stage = rs_stage_create(&stage);
+    rs_desk_open_bookmarks(desk, parameters);
     return desk;
 }
 
@@ -32,6 +33,7 @@ void rs_desk_destroy(rs_desk **desk)
 {
     if (!*desk)
         return;
+    rs_desk_close_bookmarks(*desk);
     for (size_t pane = 0; pane < RS_PANES; pane++)
         rs_stage_destroy(&(*desk)->panes[pane].stage);
     rs_asker_destroy(&(*desk)->asker);
@@ -73,7 +75,7 @@ void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene)
 
 void rs_desk_fly(rs_desk *desk, rs_point flown)
 {
-    if (desk->view.scene->spatial && !desk->search.open && !desk->chooser.open)
+    if (desk->view.scene->spatial && !desk->search.open && !desk->chooser.open && !desk->bookmarks.editing)
         rs_stage_input(desk->panes[RS_PANE_MAIN].stage, &desk->view, &(rs_input){RS_INPUT_FLY, .flown = flown});
 }
 
@@ -132,6 +134,7 @@ void rs_desk_advance_diagnosis(rs_desk *desk)
         return;
     /* No further frame of this asker begins, so the answer stays. */
     diagnosis->findings = &findings->table;
+    diagnosis->efficiency = &efficiency->table;
     diagnosis->verdict = rs_verdict_of(rs_source_summary(desk->source), desk->ranks->count, findings->table.row_count,
                                        rs_table_get(&efficiency->table, 0, "parallel").number);
 }

@@ -5,6 +5,7 @@
 #include "app/panels/chooser.h"
 #include "app/panels/finder.h"
 #include "app/panels/history.h"
+#include "app/panels/touring.h"
 #include "app/report/finding.h"
 #include "scenes/pins.h"
 
@@ -62,6 +63,7 @@ typedef struct rs_digests {
 typedef struct rs_finding_list {
     rs_asker *asker;
     const rs_table *findings; /* null until they are there */
+    const rs_table *efficiency;
     rs_verdict verdict;
     size_t unfolded; /* the finding whose text is shown, if there is one of that number */
 } rs_finding_list;
@@ -84,6 +86,8 @@ typedef struct rs_desk {
     rs_chooser chooser;
     rs_finder finder;
     rs_round round;
+    rs_showing showing;
+    rs_bookmark_list bookmarks;
     rs_finding_list diagnosis;
     rs_digests digests;
     rs_window grabbed; /* the visible window when a drag of the overview began */
@@ -102,6 +106,7 @@ typedef struct rs_desk_parameters {
     const char *name;
     const rs_study *study; /* must outlive the desk, as must the name */
     rs_view view;
+    rs_view first; /* as the options made it: what a tour or a bookmark leaves unsaid */
     rs_habits habits;
     rs_arena *bindings; /* for the metrics that the user chooses; it must outlive every view of the desk */
     rs_ruler ruler;

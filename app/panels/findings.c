@@ -1,5 +1,5 @@
 /* The findings of the whole study. One at a time is unfolded, so that the sections below stay within reach. */
-#include "app/panels/icons.h"
+#include "app/panels/actions.h"
 #include "app/panels/sections.h"
 #include "app/report/framing.h"
 
@@ -9,15 +9,9 @@ static const float COST_HEIGHT = 26;
 static const float CHEVRON_REACH = 4;
 static const float CHEVRON_STROKE = 1.5F;
 
-/* The backquotes about names are for terminals. */
 static void write_prose(rs_ui *ui, rs_pen pen, rs_box *column, const char *text)
 {
-    char *plain = rs_text_new("%s", text);
-    char *end = plain;
-    for (; *text; text++)
-        if (*text != '`')
-            *end++ = *text;
-    *end = '\0';
+    char *plain = rs_finding_plain(text);
     column->top += RS_UI_GAP / 2;
     rs_pen_wrap(ui, pen, column, TEXT_LINES, plain);
     free(plain);
@@ -90,6 +84,9 @@ void rs_section_findings(rs_ui *ui, rs_desk *desk, rs_box *column)
 {
     const rs_finding_list *diagnosis = &desk->diagnosis;
     rs_box heading = rs_section_heading(ui, column, "Findings");
+    rs_action_button(ui, desk, RS_ACTION_TOUR, (rs_button){.text = "Tour", .look = RS_BUTTON_RAISED}, rs_button_right,
+                     &heading);
+    heading.right -= RS_UI_GAP;
     char scope[2 * sizeof(rs_label)];
     snprintf(scope, sizeof scope, "in all %s", rs_label_time(desk->view.bounds.to - desk->view.bounds.from).text);
     rs_pen_write(ui, (rs_pen){.type = RS_TYPE_SMALL, .color = ui->palette->faint_text, .align = 1}, heading, scope);

@@ -81,6 +81,8 @@ static const struct {
                       DISC(0, -2, 1.6F, 0, 343)}},
     [RS_ICON_SPLIT] = {{FRAME, LINE({-6.5F, 1.5F}, {6.5F, 1.5F})}},
     [RS_ICON_SIDE] = {{FRAME, LINE({1.5F, -5.5F}, {1.5F, 5.5F})}},
+    [RS_ICON_BOOKMARK] = {{LINE({0, -6.5F}, {4.5F, -6.5F}, {4.5F, 6.5F}, {0, 3}, {-4.5F, 6.5F}, {-4.5F, -6.5F},
+                                {0, -6.5F})}},
     [RS_ICON_CROSS] = {{LINE({-3.5F, -3.5F}, {3.5F, 3.5F}), LINE({-3.5F, 3.5F}, {3.5F, -3.5F})}},
     [RS_ICON_CAUTION] = {{ARC(0.5F, 0, 6.5F, 90, 450), LINE({0.5F, -3.5F}, {0.5F, 1}), DISC(0.5F, 3, 1, 0, 343)}},
     [RS_ICON_LOGO] = {{SHAPE({-2, -8}, {5, 6}, {-9, 6}), SHAPE({5.5F, -2}, {10, 6}, {7, 6}, {4.2F, 0.4F})}},

@@ -29,6 +29,7 @@ typedef enum rs_icon {
     RS_ICON_MAP,
     RS_ICON_SPLIT,
     RS_ICON_SIDE,
+    RS_ICON_BOOKMARK,
     RS_ICON_CROSS,
     RS_ICON_CAUTION,
     RS_ICON_LOGO,

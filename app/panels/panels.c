@@ -11,7 +11,10 @@ static bool take_key(rs_desk *desk, uint32_t key)
         return rs_search_press(desk, key);
     if (desk->chooser.open && rs_action_of(key) != RS_ACTION_QUIT)
         return rs_metric_menu_press(desk, key);
-    rs_action_press(desk, key);
+    if (desk->bookmarks.editing && rs_action_of(key) != RS_ACTION_QUIT)
+        return rs_bookmarks_press(desk, key);
+    if (!rs_tour_press(desk, key))
+        rs_action_press(desk, key);
     return true;
 }
 
@@ -36,6 +39,8 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
         rs_panel_side(ui, desk, layout.side);
     rs_panel_top_bar(ui, desk, layout.top_bar);
     rs_panel_bottom_bar(ui, desk, layout.bottom_bar);
+    rs_panel_tour(ui, desk, layout.panes[RS_PANE_MAIN]);
+    rs_panel_bookmarks(ui, desk, layout.panes[RS_PANE_MAIN]);
     if (desk->helping)
         rs_panel_help(ui, desk);
     rs_ui_end_pass(ui);

@@ -67,6 +67,8 @@ static void show_switches(rs_ui *ui, rs_desk *desk, rs_box *row)
     add_switch(ui, desk, row, RS_ACTION_FULL_SCREEN, RS_ICON_FULL_SCREEN,
                desk->habits.full_screen ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     add_divider(ui, row);
+    add_switch(ui, desk, row, RS_ACTION_BOOKMARKS, RS_ICON_BOOKMARK,
+               desk->bookmarks.open ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     add_switch(ui, desk, row, RS_ACTION_RESET, RS_ICON_WHOLE, RS_BUTTON_QUIET);
     add_switch(ui, desk, row, RS_ACTION_REDO, RS_ICON_REDO, usable_if(rs_history_can_redo(&desk->history)));
     add_switch(ui, desk, row, RS_ACTION_UNDO, RS_ICON_UNDO, usable_if(rs_history_can_undo(&desk->history)));

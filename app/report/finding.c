@@ -92,6 +92,15 @@ rs_phrase rs_finding_cost(const rs_finding_row *finding)
     return phrase;
 }
 
+char *rs_finding_plain(const char *text)
+{
+    char *plain = RS_NEW(char, strlen(text) + 1);
+    for (char *end = plain; *text; text++)
+        if (*text != '`')
+            *end++ = *text;
+    return plain;
+}
+
 /* Why having no finding says little about this trace, or null. */
 static const char *obstacle_of(const rs_summary *summary)
 {

@@ -33,6 +33,9 @@ rs_phrase rs_finding_ranks(const rs_finding_row *finding);   /* "ranks 3, 8-11";
 rs_phrase rs_finding_period(const rs_finding_row *finding);  /* "1.204 s to 1.310 s" */
 rs_phrase rs_finding_cost(const rs_finding_row *finding);    /* "12.30 s lost, 31.0%"; empty if nothing is */
 
+/* A text without the backquotes about names, which are for terminals. Release with free(). */
+char *rs_finding_plain(const char *text);
+
 typedef enum rs_verdict_kind {
     RS_VERDICT_HEALTHY,
     RS_VERDICT_FINDINGS,

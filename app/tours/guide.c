@@ -48,21 +48,11 @@ static rs_view whole_run(const guide *self, const char *scene_name)
     return view;
 }
 
-/* The backquotes about names are for terminals. */
-static const char *plain(guide *self, const char *text)
-{
-    char *copy = rs_arena_text(&self->texts, text, strlen(text));
-    char *end = copy;
-    for (; *text; text++)
-        if (*text != '`')
-            *end++ = *text;
-    *end = '\0';
-    return copy;
-}
-
 static void add_stop(guide *self, rs_view view, const char *title, const char *caption)
 {
-    rs_tour_add(self->tour, &(rs_stop){view, title, plain(self, caption)});
+    char *plain = rs_finding_plain(caption);
+    rs_tour_add(self->tour, &(rs_stop){view, title, plain});
+    free(plain);
 }
 
 /* The last stop plays its window once. */

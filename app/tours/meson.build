@@ -1,1 +1,1 @@
-app_sources += files('guide.c', 'touring.c')
+app_sources += files('guide.c', 'projector.c', 'shelf.c', 'shelf_file.c', 'touring.c')

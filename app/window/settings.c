@@ -21,7 +21,7 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
                                      .full_screen = rs_arguments_has(arguments, "full-screen")};
     return scene && rs_staging_read(&settings->staging, arguments, scene, error) &&
            rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
-           rs_format_detect(request->path, error);
+           rs_format_detect(request->path, error) && rs_touring_read(&settings->touring, arguments, error);
 }
 
 static bool try_bindings(const rs_view *view, const rs_study *study, rs_error *error)

@@ -44,6 +44,7 @@ static void open_desk(viewer *state, rs_view view, rs_habits habits)
     state->desk = rs_desk_create(&(rs_desk_parameters){.name = state->loaded->name,
                                                        .study = &state->loaded->study,
                                                        .view = view,
+                                                       .first = state->loaded->view,
                                                        .habits = habits,
                                                        .bindings = &state->bindings,
                                                        .ruler = rs_renderer_ruler(state->renderers[RS_PANE_MAIN]),
@@ -59,6 +60,7 @@ static void close_desk(viewer *state)
 static void widen_to_all_ranks(viewer *state)
 {
     rs_study *study = &state->loaded->study;
+    rs_desk_leave_tour(state->desk);
     rs_view view = state->desk->view;
     rs_habits habits = state->desk->habits;
     close_desk(state);
@@ -169,6 +171,7 @@ static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
         .playhead = true,
         .map = !desk->habits.map_hidden,
         .hover = desk->panes[pane].hover,
+        .narration = pane == RS_PANE_MAIN ? rs_desk_narration(desk) : (rs_narration){0},
     };
     rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, effort.rough};
     rs_renderer_draw(state->renderers[pane], rs_stage_build(desk->panes[pane].stage, &view, &frame), placement);
@@ -199,7 +202,8 @@ static void draw(viewer *state)
 static bool run_frame(viewer *state, rs_error *error)
 {
     rs_time now = rs_clock_now();
-    rs_view_advance(&state->desk->view, now - state->clock);
+    if (rs_desk_advance_view(state->desk, now - state->clock))
+        state->moved_at = now;
     state->clock = now;
     state->screen = rs_display_screen(state->display);
     if (!rs_fonts_update(&state->ui->fonts, state->ui->toolkit, state->screen.scale, error))
@@ -207,6 +211,7 @@ static bool run_frame(viewer *state, rs_error *error)
     rs_asker_begin_frame(state->desk->asker);
     take_input(state);
     rs_desk_advance_diagnosis(state->desk);
+    rs_desk_advance_tour(state->desk);
     rs_view before = state->desk->view;
     rs_desk_advance_finder(state->desk);
     rs_chooser_advance(&state->desk->chooser, state->desk->asker, &state->desk->view);
@@ -223,7 +228,7 @@ static rs_time frame_length(const viewer *state)
 {
     const rs_view *view = &state->desk->view;
     if (view->playback.playing || rs_view_camera_moving(view) || state->pilot.steering ||
-        rs_fonts_lacking(&state->ui->fonts))
+        rs_projector_running(&state->desk->showing.projector) || rs_fonts_lacking(&state->ui->fonts))
         return rs_display_hidden(state->display) ? HIDDEN_FRAME : SHORTEST_FRAME;
     return is_moving(state) ? state->moved_at + RS_REST_AFTER - state->clock : RS_DISPLAY_FOREVER;
 }
@@ -258,6 +263,8 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
     if (well) {
         open_desk(&state, loaded->view,
                   (rs_habits){.muted = loaded->settings->muted, .full_screen = loaded->settings->full_screen});
+        if (loaded->settings->touring.wanted)
+            rs_desk_begin_tour(state.desk, &loaded->settings->touring.file);
         well = run_frames(&state, error);
         close_desk(&state);
     }

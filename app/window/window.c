@@ -35,5 +35,6 @@ bool rs_window_run(const rs_window_request *request, rs_error *error)
     rs_window_settings settings;
     bool ran = rs_window_settings_read(&settings, request, error) && open_window(request, &settings, error);
     rs_staging_release(&settings.staging);
+    rs_touring_release(&settings.touring);
     return ran;
 }

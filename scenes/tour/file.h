@@ -9,7 +9,7 @@ enum { RS_TOUR_VERSION = 1 };
 #define RS_STOP_HEADING "stop"
 
 /* The trace that a file is read for or written from. It need not be the one that the file was made on: times and ranks
- * that it lacks are brought within it, and a selection that it lacks is dropped. */
+ * that it lacks are brought within it, and a selection or a counter that it lacks is dropped. */
 typedef struct rs_tour_ground {
     const rs_source *source;
     const rs_rank_set *ranks;

@@ -15,14 +15,17 @@ static const double FASTEST = 1e9;
 
 static const rs_option TOP_KEYS[] = {{"version"}, {0}};
 
+/* clang-format off */
 static const rs_option STOP_KEYS[] = {
-    {"title"},  {"caption"}, {"seconds"}, {"travel"}, {"drift"},
-    {"scene"},  {"from"},    {"to"},      {"ranks"},  {"at"},
-    {"play"},   {"loop"},    {"speed"},   {"target"}, {"camera", .value = "WHERE..."},
-    {"height"}, {"color"},   {"x-axis"},  {"z-axis"}, {"select"},
-    {"picked"}, {"hide"},    {"expand"},  {"split"},  {"critical-path"},
-    {"id"},     {0},
+    /* The stop. */
+    {"title"}, {"caption"}, {"seconds"}, {"travel"}, {"drift"},
+    /* What is in sight, and what plays. */
+    {"scene"}, {"from"}, {"to"}, {"ranks"}, {"select"}, {"picked"}, {"at"}, {"play"}, {"loop"}, {"speed"},
+    /* How it is shown. */
+    {"camera", .value = "WHERE..."}, {"target"}, {"height"}, {"color"}, {"x-axis"}, {"z-axis"}, {"hide"}, {"expand"},
+    {"split"}, {"critical-path"}, {"layout"}, {"stack"}, {"slice"}, {0},
 };
+/* clang-format on */
 
 static bool read_switch(const rs_stanza *section, const char *key, bool *on, rs_error *error)
 {
@@ -159,15 +162,42 @@ static bool read_hidden(rs_view *view, const rs_stanza *section, rs_error *error
     return true;
 }
 
-static bool read_bindings(rs_view *view, const rs_stanza *section, rs_arena *arena, rs_error *error)
+/* The first instant of one rank is enough to learn whether the trace has a counter. */
+static bool is_lacking(const rs_binding *binding, const rs_tour_ground *ground)
+{
+    if (!ground->source || binding->metric.kind != RS_METRIC_COUNTER)
+        return false;
+    rs_query cell = {.window = {0, 1}, .ranks = ground->ranks, .count = 1, .rows = 1, .columns = 1};
+    rs_query query = rs_binding_query(binding, cell, ground->first.bounds);
+    rs_answer *answer = rs_source_ask(ground->source, &query, NULL, &(rs_error){0});
+    bool lacking = !answer;
+    rs_answer_destroy(&answer);
+    return lacking;
+}
+
+static bool read_bindings(rs_view *view, const rs_stanza *section, const rs_tour_ground *ground, rs_error *error)
 {
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
         const rs_setting *setting = rs_stanza_find(section, rs_channel_name(channel));
-        view->bound[channel] = setting ? rs_binding_create(setting->value, arena, error) : NULL;
-        if (setting && !view->bound[channel])
+        if (!setting)
+            continue;
+        const rs_binding *binding = rs_binding_create(setting->value, ground->bindings, error);
+        if (!binding)
             return rs_error_locate(error, setting->place);
+        view->bound[channel] = is_lacking(binding, ground) ? NULL : binding;
     }
     return true;
+}
+
+static bool read_arrangement(rs_arrangement *arrangement, const rs_stanza *section, rs_error *error)
+{
+    const rs_setting *layout = rs_stanza_find(section, "layout");
+    const rs_setting *slice = rs_stanza_find(section, "slice");
+    if (layout && !rs_placing_read(&arrangement->layout, layout->value, error))
+        return rs_error_locate(error, layout->place);
+    if (slice && !rs_slice_read(&arrangement->slice, slice->value, error))
+        return rs_error_locate(error, slice->place);
+    return read_switch(section, "stack", &arrangement->stacked, error);
 }
 
 static bool refuse_camera(const rs_setting *setting, rs_error *error)
@@ -227,7 +257,7 @@ static const char *prose_of(const rs_stanza *section, const char *key)
 
 static bool read_looks(rs_view *view, const rs_stanza *section, const rs_tour_ground *ground, rs_error *error)
 {
-    return read_camera(view, section, error) && read_bindings(view, section, ground->bindings, error) &&
+    return read_camera(view, section, error) && read_bindings(view, section, ground, error) && read_arrangement(&view->arrangement, section, error) &&
            read_hidden(view, section, error) && read_expansion(view, section, ground->ranks, error) &&
            read_switch(section, "split", &view->split, error) &&
            read_switch(section, "critical-path", &view->shows_path, error);

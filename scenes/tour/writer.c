@@ -85,6 +85,16 @@ static void write_looks(FILE *stream, const rs_view *view)
     write_switch(stream, "critical-path", view->shows_path);
 }
 
+static void write_arrangement(FILE *stream, const rs_arrangement *arrangement)
+{
+    const rs_slice *slice = &arrangement->slice;
+    if (arrangement->layout != (rs_arrangement){0}.layout)
+        fprintf(stream, "layout = %s\n", rs_placing_name(arrangement->layout));
+    write_switch(stream, "stack", arrangement->stacked);
+    if (slice->axis != RS_SLICE_AUTO || slice->fixed || slice->layer != 0)
+        fprintf(stream, "slice = %s\n", rs_slice_name(*slice).text);
+}
+
 void rs_stop_write(FILE *stream, const rs_stop *stop, const rs_tour_ground *ground)
 {
     const rs_view *view = &stop->view;
@@ -102,5 +112,6 @@ void rs_stop_write(FILE *stream, const rs_stop *stop, const rs_tour_ground *grou
     write_playback(stream, &view->playback);
     write_camera(stream, view);
     write_looks(stream, view);
+    write_arrangement(stream, &view->arrangement);
     rs_selection_write(stream, view, ground);
 }

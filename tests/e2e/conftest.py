@@ -14,11 +14,12 @@ BUILD = Path(os.environ.get("RANKSCAPE_BUILD", ROOT / "build")).resolve()
 
 
 class Program:
-    """Runs `rankscape` with a private cache, no display and no sound card."""
+    """Runs `rankscape` with a private cache and bookmarks, no display and no sound card."""
 
     def __init__(self, cache):
         self.path = BUILD / "rankscape"
-        self.environment = {**os.environ, "RANKSCAPE_CACHE": str(cache), "ALSOFT_DRIVERS": "none"}
+        self.environment = {**os.environ, "RANKSCAPE_CACHE": str(cache), "ALSOFT_DRIVERS": "none",
+                            "XDG_DATA_HOME": f"{cache}-data"}
         for name in ("DISPLAY", "WAYLAND_DISPLAY"):
             self.environment.pop(name, None)
 

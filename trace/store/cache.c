@@ -2,11 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <pwd.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "trace/store/index.h"
 
@@ -18,12 +18,6 @@ static const char *setting(const char *name)
     return value && *value ? value : NULL;
 }
 
-static const char *home(void)
-{
-    const struct passwd *user = setting("HOME") ? NULL : getpwuid(getuid());
-    return setting("HOME") ? setting("HOME") : user ? user->pw_dir : ".";
-}
-
 bool rs_cache_locate(rs_cache *cache, rs_error *error)
 {
     *cache = (rs_cache){.folder = setting("RANKSCAPE_CACHE"), .limit = DEFAULT_LIMIT};
@@ -33,7 +27,7 @@ bool rs_cache_locate(rs_cache *cache, rs_error *error)
     if (!cache->folder && setting("XDG_CACHE_HOME"))
         cache->folder = rs_arena_format(&cache->texts, "%s/rankscape", setting("XDG_CACHE_HOME"));
     if (!cache->folder)
-        cache->folder = rs_arena_format(&cache->texts, "%s/.cache/rankscape", home());
+        cache->folder = rs_arena_format(&cache->texts, "%s/.cache/rankscape", rs_folder_home());
     return true;
 }
 

@@ -1,0 +1,178 @@
+#include "app/tours/shelf_file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "app/cli/look.h"
+#include "base/file.h"
+#include "base/map.h"
+#include "scenes/tour/file.h"
+
+enum { LONGEST_NAME = 60, LARGEST_FILE_BYTES = 1000 * 1000 /* a little less than can be read */ };
+
+char *rs_shelf_file_path(const char *trace_path)
+{
+    char *whole = realpath(trace_path, NULL);
+    char *last = whole ? strrchr(whole, '/') : NULL;
+    if (last && fnmatch("/traces.*", last, 0) == 0)
+        *last = '\0';
+    uint64_t hash = rs_hash_text(0, whole ? whole : trace_path);
+    char *name = rs_look_name(trace_path);
+    for (char *letter = name; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && (letter == name || !strchr("-.", *letter)))
+            *letter = '_';
+    const char *data = getenv("XDG_DATA_HOME");
+    bool usable = data && *data == '/';
+    char *path = rs_text_new("%s%s/rankscape/bookmarks/%.*s-%012" PRIx64 ".ini", usable ? data : rs_folder_home(),
+                             usable ? "" : "/.local/share", LONGEST_NAME, name, hash >> 16);
+    free(name);
+    free(whole);
+    return path;
+}
+
+/* Without the blank lines at its end. */
+static const char *copy(rs_shelf_file *file, const char *start, const char *end)
+{
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    return rs_arena_format(&file->texts, "%.*s\n", (int)(end - start), start);
+}
+
+static void keep(rs_shelf_file *file, rs_piece piece, const char *end)
+{
+    piece.text = copy(file, piece.text, end);
+    if (file->head)
+        RS_ARRAY_PUSH(file->pieces, piece);
+    else
+        file->head = piece.text;
+}
+
+static void split(rs_shelf_file *file, const char *text)
+{
+    rs_piece piece = {text, 1};
+    rs_piece comments = {0};
+    bool continued = false;
+    for (rs_piece line = piece; *line.text; line.line++) {
+        size_t length = strcspn(line.text, "\n");
+        char first = line.text[strspn(line.text, " \t")];
+        if (first == '[' && !continued) {
+            rs_piece next = comments.text ? comments : line;
+            keep(file, piece, next.text);
+            piece = next;
+        }
+        if (first != '#' && first != ';')
+            comments.text = NULL;
+        else if (!comments.text)
+            comments = line;
+        continued = rs_line_goes_on(line.text);
+        line.text += length + (line.text[length] != '\0');
+    }
+    keep(file, piece, text + strlen(text));
+}
+
+/* Nothing of a newer file may be trusted, but mistakes in the head of ours do no harm. */
+static bool check_version(const rs_shelf_file *file, rs_error *error)
+{
+    rs_settings head = {0};
+    rs_settings_parse(&head, file->path, file->head, strlen(file->head), &(rs_error){0});
+    bool known = rs_settings_version(&head, "file of bookmarks", RS_TOUR_VERSION, NULL, error);
+    rs_settings_release(&head);
+    return known;
+}
+
+static bool set_aside(rs_shelf_file *file, rs_error *error)
+{
+    unsigned number = 0;
+    do
+        file->set_aside = rs_arena_format(&file->texts, "%s.damaged-%u", file->path, ++number);
+    while (access(file->set_aside, F_OK) == 0);
+    return rename(file->path, file->set_aside) == 0 || rs_fail_errno(error, "cannot move %s aside", file->path);
+}
+
+static bool load(rs_shelf_file *file, rs_error *error)
+{
+    rs_settings whole = {0};
+    rs_error trouble = {0};
+    bool exists = access(file->path, F_OK) == 0;
+    if (exists)
+        rs_settings_read(&whole, file->path, &trouble);
+    bool loaded = !exists || whole.text;
+    if (!loaded && file->locked && access(file->path, R_OK) == 0)
+        loaded = set_aside(file, error);
+    else if (!loaded)
+        *error = trouble;
+    if (whole.text && *whole.text)
+        split(file, whole.text);
+    else
+        file->head = rs_arena_format(&file->texts, "# Bookmarks of Rankscape. This is a tour: give it to --tour.\n"
+                                     "version = %d\n", RS_TOUR_VERSION);
+    rs_settings_release(&whole);
+    return loaded && check_version(file, error);
+}
+
+bool rs_shelf_file_read(rs_shelf_file *file, const char *path, rs_error *error)
+{
+    *file = (rs_shelf_file){.path = path};
+    return load(file, error);
+}
+
+/* The file itself is replaced by every change, so the lock is another, which stays. */
+bool rs_shelf_file_take(rs_shelf_file *file, const char *path, rs_error *error)
+{
+    *file = (rs_shelf_file){.path = path};
+    const char *folder = dirname(rs_arena_text(&file->texts, path, strlen(path)));
+    if (!rs_folder_create(folder, error))
+        return false;
+    file->lock = open(rs_arena_format(&file->texts, "%s/.lock", folder), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    file->locked = file->lock >= 0;
+    if (!file->locked)
+        return rs_fail_errno(error, "cannot write in %s", folder);
+    /* Some cluster file systems have no locks, and bookmarks are still worth having there. */
+    while (flock(file->lock, LOCK_EX) != 0 && errno == EINTR)
+        continue;
+    return load(file, error);
+}
+
+bool rs_shelf_file_write(const rs_shelf_file *file, rs_error *error)
+{
+    size_t size = strlen(file->head);
+    for (size_t index = 0; index < file->pieces.count; index++)
+        size += 1 + strlen(file->pieces.items[index].text);
+    if (size > LARGEST_FILE_BYTES)
+        return rs_fail(error, "%s is full. Delete some bookmarks", file->path);
+    char *bytes = RS_NEW(char, size + 1);
+    char *end = stpcpy(bytes, file->head);
+    for (size_t index = 0; index < file->pieces.count; index++)
+        end = stpcpy(stpcpy(end, "\n"), file->pieces.items[index].text);
+    rs_output *output = rs_output_open(file->path, error);
+    bool written = output && ((rs_file_write(output->descriptor, bytes, size) && fsync(output->descriptor) == 0) ||
+                              rs_fail_errno(error, "cannot write %s", file->path));
+    written = written && rs_output_commit(output, error);
+    rs_output_destroy(&output);
+    free(bytes);
+    return written;
+}
+
+void rs_shelf_file_release(rs_shelf_file *file)
+{
+    if (file->locked)
+        close(file->lock);
+    RS_ARRAY_RELEASE(file->pieces);
+    rs_arena_release(&file->texts);
+    *file = (rs_shelf_file){0};
+}
+
+bool rs_line_goes_on(const char *line)
+{
+    size_t length = strcspn(line, "\n");
+    while (length > 0 && isspace((unsigned char)line[length - 1]))
+        length--;
+    return length > 1 && line[length - 1] == '\\' && isblank((unsigned char)line[length - 2]);
+}
