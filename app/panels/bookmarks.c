@@ -4,7 +4,6 @@
 
 #include "app/panels/actions.h"
 #include "app/panels/lettering.h"
-#include "scenes/canvas.h"
 
 enum { REMARK_LINES = 2, PATH_LINES = 4, TROUBLE_LINES = 5 };
 
@@ -22,7 +21,7 @@ static size_t count_of(const rs_desk *desk)
 
 void rs_desk_open_bookmarks(rs_desk *desk, const rs_desk_parameters *parameters)
 {
-    rs_tour_ground ground = {desk->source, desk->ranks, parameters->first, parameters->bindings};
+    rs_tour_ground ground = {parameters->study->source, desk->ranks, parameters->first, parameters->bindings};
     ground.first.rank_count = desk->ranks->count;
     rs_shelf_open(&desk->bookmarks.shelf, parameters->study->path, &ground);
     desk->bookmarks.current = SIZE_MAX;
@@ -56,7 +55,7 @@ static void begin_editing(rs_bookmark_list *list, size_t mark)
 {
     list->current = mark;
     list->editing = true;
-    rs_name_clean(list->caption, sizeof list->caption, list->shelf.marks.stops.items[mark].caption);
+    snprintf(list->caption, sizeof list->caption, "%s", list->shelf.marks.stops.items[mark].caption);
 }
 
 static void go_to(rs_desk *desk, size_t mark)

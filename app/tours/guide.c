@@ -96,7 +96,7 @@ static void add_finding(guide *self, const rs_finding_row *finding)
     rs_view afar = whole_run(self, shown->afar);
     if (!shown->whole_run)
         rs_view_frame(&afar, nearby.window, RS_NONE);
-    if (nearby.selection.kind != RS_PICK_NOTHING)
+    if (nearby.selection.kind != RS_PICK_NOTHING && !shown->whole_run)
         afar.selection = rs_pick_of_rank(self->ground->source, nearby.selection.rank, afar.window);
     rs_phrase cost = rs_finding_cost(finding);
     add_stop(
@@ -104,7 +104,7 @@ static void add_finding(guide *self, const rs_finding_row *finding)
         rs_arena_format(&self->texts, "%s%s%s", rs_finding_heading(finding).text, *cost.text ? " · " : "", cost.text),
         finding->text);
     let_hear(self);
-    add_stop(self, nearby, "What to try", finding->advice);
+    add_stop(self, nearby, rs_arena_format(&self->texts, "%s: what to try", finding->title), finding->advice);
 }
 
 static void add_end(guide *self, const rs_table *findings, rs_verdict verdict)
@@ -112,7 +112,9 @@ static void add_end(guide *self, const rs_table *findings, rs_verdict verdict)
     const char *caption = verdict.text;
     for (size_t row = 0; row < RS_MIN(findings->row_count, MOST_FINDINGS); row++) {
         rs_finding_row finding = rs_finding_row_at(findings, row);
-        caption = rs_arena_format(&self->texts, "%s%s. ", caption, rs_finding_heading(&finding).text);
+        rs_phrase cost = rs_finding_cost(&finding);
+        caption = rs_arena_format(&self->texts, "%s%s%s%s. ", caption, rs_finding_heading(&finding).text,
+                                  *cost.text ? ": " : "", cost.text);
     }
     if (findings->row_count > MOST_FINDINGS)
         caption =

@@ -3,14 +3,13 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "app/cli/look.h"
 #include "base/file.h"
 #include "base/map.h"
 #include "scenes/tour/file.h"
@@ -19,22 +18,21 @@ enum { LONGEST_NAME = 60, LARGEST_FILE_BYTES = 1000 * 1000 /* a little less than
 
 char *rs_shelf_file_path(const char *trace_path)
 {
-    char *whole = realpath(trace_path, NULL);
-    char *last = whole ? strrchr(whole, '/') : NULL;
-    if (last && fnmatch("/traces.*", last, 0) == 0)
-        *last = '\0';
-    uint64_t hash = rs_hash_text(0, whole ? whole : trace_path);
-    char *name = rs_look_name(trace_path);
+    char whole[PATH_MAX];
+    if (!realpath(trace_path, whole))
+        snprintf(whole, sizeof whole, "%s", trace_path);
+    char *name = strrchr(whole, '/');
+    if (name && strcmp(name, "/traces.otf2") == 0)
+        *name = '\0';
+    uint64_t hash = rs_hash_text(0, whole);
+    name = strrchr(whole, '/') ? strrchr(whole, '/') + 1 : whole;
     for (char *letter = name; *letter; letter++)
         if (!isalnum((unsigned char)*letter) && (letter == name || !strchr("-.", *letter)))
             *letter = '_';
     const char *data = getenv("XDG_DATA_HOME");
     bool usable = data && *data == '/';
-    char *path = rs_text_new("%s%s/rankscape/bookmarks/%.*s-%012" PRIx64 ".ini", usable ? data : rs_folder_home(),
-                             usable ? "" : "/.local/share", LONGEST_NAME, name, hash >> 16);
-    free(name);
-    free(whole);
-    return path;
+    return rs_text_new("%s%s/rankscape/bookmarks/%.*s-%012" PRIx64 ".ini", usable ? data : rs_folder_home(),
+                       usable ? "" : "/.local/share", LONGEST_NAME, name, hash >> 16);
 }
 
 /* Without the blank lines at its end. */
@@ -111,8 +109,10 @@ static bool load(rs_shelf_file *file, rs_error *error)
     if (whole.text && *whole.text)
         split(file, whole.text);
     else
-        file->head = rs_arena_format(&file->texts, "# Bookmarks of Rankscape. This is a tour: give it to --tour.\n"
-                                     "version = %d\n", RS_TOUR_VERSION);
+        file->head = rs_arena_format(&file->texts,
+                                     "# Bookmarks of Rankscape. This is a tour: give it to --tour.\n"
+                                     "version = %d\n",
+                                     RS_TOUR_VERSION);
     rs_settings_release(&whole);
     return loaded && check_version(file, error);
 }

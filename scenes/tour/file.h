@@ -11,7 +11,7 @@ enum { RS_TOUR_VERSION = 1 };
 /* The trace that a file is read for or written from. It need not be the one that the file was made on: times and ranks
  * that it lacks are brought within it, and a selection or a counter that it lacks is dropped. */
 typedef struct rs_tour_ground {
-    const rs_source *source;
+    rs_source *source;
     const rs_rank_set *ranks;
     rs_view first;      /* gives the bounds and the theme, and the scene and the speed of a stop that names none */
     rs_arena *bindings; /* must outlive every view that is taken from the tour, and every asker that saw one */
