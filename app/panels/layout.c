@@ -21,7 +21,7 @@ rs_window_layout rs_window_layout_of(const rs_desk *desk, rs_screen screen)
     layout.bottom_bar = rs_box_cut_bottom(&rest, BAR_HEIGHT);
     if (!desk->habits.side_hidden)
         layout.side = rs_box_cut_right(&rest, RS_CLAMP(roundf(SIDE_SHARE * rest.right), NARROWEST_SIDE, WIDEST_SIDE));
-    if (desk->view.scene->spatial)
+    if (desk->view.scene->spatial && (!rs_desk_shows_tour(desk) || desk->chooser.open))
         layout.toolbar = rs_box_cut_top(&rest, TOOLBAR_HEIGHT);
     if (rs_desk_pane_count(desk) > RS_PANE_LINKED)
         layout.panes[RS_PANE_LINKED] = rs_box_cut_bottom(&rest, roundf(LINKED_SHARE * rs_box_height(rest)));

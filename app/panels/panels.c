@@ -30,7 +30,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     rs_window_layout layout = rs_window_layout_of(desk, screen);
     for (size_t pane = 0; pane < rs_desk_pane_count(desk); pane++)
         rs_panel_pane(ui, desk, pane, layout.panes[pane]);
-    if (desk->view.scene->spatial)
+    if (rs_box_height(layout.toolbar) > 0)
         rs_panel_toolbar(ui, desk, layout.toolbar);
     else
         rs_chooser_close(&desk->chooser);
