@@ -87,7 +87,7 @@ def test_a_full_disk_leaves_no_picture(rankscape, halo, tmp_path):
     (["--size", "800"], "1280x720"),
     (["--size", "0x0"], "320x200"),
     (["--size", "800x99999999999999999999"], "8192"),
-    (["--scene", "tarrain"], "timeline or terrain"),
+    (["--scene", "tarrain"], "timeline, terrain"),
     (["--theme", "pink"], "dark"),
     (["--at", "0"], "outside"),
     (["--expand", "9"], "9"),
@@ -136,7 +136,7 @@ def test_the_benchmark_orbits_a_few_nanoseconds_of_one_rank(rankscape, halo):
     (["--benchmark", "-o", "picture.png"], "writes no picture"),
     (["--json", "-o", "picture.png"], "--benchmark"),
     (["--benchmark", "--size", "1x1"], "320x200"),
-    (["--benchmark", "--scene", "tarrain"], "timeline or terrain"),
+    (["--benchmark", "--scene", "tarrain"], "timeline, terrain"),
 ])
 def test_wrong_usage_of_the_benchmark(rankscape, halo, tmp_path, words, told):
     assert told in rankscape.fails("render", halo(4, 10)[0], *words, status=2, cwd=tmp_path)
