@@ -45,8 +45,6 @@ static void describe(const rs_reduction *job, rs_table *table)
 
 static bool take_step(void *context, const rs_step *step, rs_error *error)
 {
-    static const char *const kinds[] = {
-        [RS_STEP_SEND] = "send", [RS_STEP_RECEIVE] = "receive", [RS_STEP_COLLECTIVE] = "collective"};
     const logical *self = context;
     uint32_t rank = self->job->index->locations[step->location].rank;
     uint32_t position = rs_rank_set_position(self->job->ranks, rank);
@@ -61,7 +59,7 @@ static bool take_step(void *context, const rs_step *step, rs_error *error)
     rs_table_add_row(self->table, (rs_value[]){
                                       {.integer = rank},
                                       {.integer = (int64_t)step->number},
-                                      {.text = kinds[step->kind]},
+                                      {.text = rs_step_kind_name(step->kind)},
                                       {.text = rs_index_region(self->job->index, step->region).name},
                                       {.number = rs_seconds(step->time)},
                                       {.number = rs_seconds(step->lateness)},

@@ -15,6 +15,7 @@ typedef struct rs_local_query {
     uint64_t exact_budget; /* a grid that costs more rows than this is read from tiles */
     uint64_t memory;       /* bytes that a pipeline may hold */
     struct rs_dataset_cache *datasets;
+    struct rs_step_shelf *steps;
 } rs_local_query;
 
 /* Some tens of milliseconds. */
@@ -49,6 +50,9 @@ rs_answerer rs_answer_metric;
 
 /* plan.c */
 rs_answerer rs_answer_plan;
+
+/* steps.c */
+rs_answerer rs_answer_steps;
 
 /* tables.c */
 rs_answerer rs_answer_table;

@@ -10,6 +10,7 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
            one->ranks == other->ranks && one->first == other->first && one->count == other->count &&
            one->location == other->location && one->omits == other->omits && one->rows == other->rows &&
            one->ranks_a_row == other->ranks_a_row && one->columns == other->columns && one->limit == other->limit &&
+           one->first_step == other->first_step && one->step_count == other->step_count &&
            one->shortest == other->shortest && one->folds_habits == other->folds_habits &&
            strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0 &&
            strcmp(one->filter, other->filter) == 0 && rs_flow_text_equal(one->pipeline, other->pipeline) &&
@@ -47,6 +48,8 @@ void rs_answer_destroy(rs_answer **answer)
     RS_ARRAY_RELEASE(doomed->oddities);
     rs_floor_plan_release(&doomed->plan);
     RS_ARRAY_RELEASE(doomed->collectives);
+    free(doomed->steps.cells);
+    RS_ARRAY_RELEASE(doomed->step_messages);
     rs_table_release(&doomed->table);
     free(doomed);
     *answer = NULL;

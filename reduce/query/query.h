@@ -6,6 +6,7 @@
 
 #include "reduce/options.h"
 #include "reduce/query/metric.h"
+#include "reduce/query/step_grid.h"
 #include "reduce/ranks.h"
 #include "reduce/table.h"
 #include "reduce/terms.h"
@@ -60,6 +61,10 @@ typedef enum rs_query_kind {
     /* ranks, first, count, limit -> collectives: those of the ranks whose last member enters in the window, in order.
      * If there are more than `limit`, none is listed. Of over 1,024 ranks a sample is read, and it is `estimated`. */
     RS_QUERY_COLLECTIVES,
+    /* ranks, first, count, rows, ranks_a_row, columns, first_step, step_count, limit -> steps: the logical steps that
+     * any of the ranks takes in the window, in at most `columns`. With a limit also -> step_messages: those with an end
+     * in the grid, or none if they are more. The first such query sweeps the trace, and later ones use its result. */
+    RS_QUERY_STEPS,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
@@ -88,6 +93,8 @@ typedef struct rs_query {
     rs_metric metric;
     rs_placing placing;
     rs_window bounds; /* empty for the whole trace */
+    uint32_t first_step;
+    uint32_t step_count; /* 0 for those of the window */
 } rs_query;
 
 /* The most rows, up to `wanted`, that `count` ranks fill evenly. */
@@ -145,6 +152,12 @@ typedef struct rs_message {
     uint64_t bytes;
     int32_t tag;
 } rs_message;
+
+typedef struct rs_step_message {
+    rs_message message;
+    uint32_t sent_at; /* steps */
+    uint32_t received_at;
+} rs_step_message;
 
 typedef struct rs_bundle_end {
     uint32_t first; /* positions in the query's ranks */
@@ -206,6 +219,8 @@ typedef struct rs_answer {
     RS_ARRAY(rs_bundle) bundles; /* by step, senders and receivers */
     RS_ARRAY(rs_oddity) oddities;
     RS_ARRAY(rs_collective) collectives;
+    rs_step_grid steps;
+    RS_ARRAY(rs_step_message) step_messages;
     rs_table table;
     rs_floor_plan plan;
     rs_time iteration; /* the mean length of one of the main loop; 0 without a loop */

@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "reduce/query/dataset.h"
+#include "reduce/query/step_book.h"
 #include "trace/store/store.h"
 #include "trace/store/verify.h"
 
@@ -19,6 +20,7 @@ struct rs_source {
     pthread_mutex_t rebuilding;
     _Atomic uint64_t answers;
     rs_dataset_cache *datasets;
+    rs_step_shelf *steps;
 };
 
 rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error)
@@ -35,6 +37,7 @@ rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_
     source->first = index;
     source->present = index;
     source->datasets = rs_dataset_cache_create();
+    source->steps = rs_step_shelf_create();
     pthread_mutex_init(&source->rebuilding, NULL);
     return source;
 }
@@ -49,6 +52,7 @@ void rs_source_destroy(rs_source **source)
         rs_index_destroy(&present);
     rs_index_destroy(&doomed->first);
     rs_dataset_cache_destroy(&doomed->datasets);
+    rs_step_shelf_destroy(&doomed->steps);
     pthread_mutex_destroy(&doomed->rebuilding);
     free(doomed->index_folder);
     free(doomed->path);
@@ -124,6 +128,7 @@ static const struct {
     [RS_QUERY_COLLECTIVES] = {rs_answer_collectives, USES_RANKS},
     [RS_QUERY_CHAIN] = {rs_answer_chain, USES_LOCATION},
     [RS_QUERY_PLAN] = {rs_answer_plan, USES_RANKS},
+    [RS_QUERY_STEPS] = {rs_answer_steps, USES_RANKS | MAKES_CELLS},
     [RS_QUERY_METRIC] = {rs_answer_metric, USES_RANKS | MAKES_CELLS},
 };
 
@@ -153,6 +158,7 @@ static rs_local_query job_for(const rs_source *source, const rs_query *query, rs
         .exact_budget = RS_EXACT_BUDGET,
         .memory = source->options.memory ? source->options.memory : RS_DEFAULT_MEMORY,
         .datasets = source->datasets,
+        .steps = source->steps,
     };
 }
 

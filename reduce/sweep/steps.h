@@ -6,8 +6,7 @@
 #pragma once
 
 #include "reduce/module.h"
-
-typedef enum rs_step_kind { RS_STEP_SEND, RS_STEP_RECEIVE, RS_STEP_COLLECTIVE } rs_step_kind;
+#include "reduce/sweep/step_kind.h"
 
 typedef struct rs_step {
     uint32_t location;
