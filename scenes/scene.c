@@ -6,8 +6,13 @@
 
 #include "scenes/methods.h"
 
-const rs_scene *const rs_scenes[] = {&rs_scene_timeline, &rs_scene_terrain, &rs_scene_tunnel,
-                                     &rs_scene_topology, &rs_scene_scatter, NULL};
+const rs_scene *const rs_scenes[] = {&rs_scene_timeline,
+                                     &rs_scene_terrain,
+                                     &rs_scene_tunnel,
+                                     &rs_scene_topology,
+                                     &rs_scene_scatter,
+                                     &rs_scene_logical,
+                                     NULL};
 
 const rs_scene *rs_scene_find(const char *name, rs_error *error)
 {

@@ -1,0 +1,160 @@
+/* What stands on the steps: the towers where lateness is added, the words for the highest, and the playhead's front. */
+#include "scenes/logical/logical.h"
+#include "scenes/ticks.h"
+
+/* A plot of the ground has one tower at most. */
+enum { PLOT_COLUMNS = 96, PLOT_ROWS = 48, TRIANGLES_A_TOWER = 24 };
+
+/* A tower is at least this part of the highest, and of what is serious. */
+enum { LEAST_PART_OF_SCALE = 3 };
+
+enum { CALL_OUT_STEM = 30 /* points */ };
+
+static const float LEAST_TOWER_WIDTH = 0.02F; /* in the world */
+static const float CURTAIN_HEIGHT = 0.16F;
+
+static const rs_step_mark *adding_at(const rs_logical *self, size_t cell)
+{
+    return &self->whole.grid.cells[cell].adding;
+}
+
+typedef struct candidate {
+    rs_time added;
+    size_t cell;
+} candidate;
+
+static int compare_candidates(const void *first, const void *second)
+{
+    const candidate *one = first;
+    const candidate *other = second;
+    return one->added != other->added ? RS_COMPARE(other->added, one->added) : RS_COMPARE(one->cell, other->cell);
+}
+
+static void choose_towers(rs_logical *self)
+{
+    const rs_sheet *sheet = &self->whole;
+    if (self->towers_serial == sheet->serial)
+        return;
+    self->towers_serial = sheet->serial;
+    candidate *plots = RS_NEW(candidate, (size_t)PLOT_COLUMNS * PLOT_ROWS);
+    rs_time highest = self->gauges.serious;
+    for (size_t cell = 0; cell < rs_sheet_size(sheet); cell++) {
+        size_t column = cell % sheet->grid.columns * PLOT_COLUMNS / sheet->grid.columns;
+        candidate *plot = &plots[cell / sheet->grid.columns * PLOT_ROWS / sheet->query.rows * PLOT_COLUMNS + column];
+        if (adding_at(self, cell)->added > plot->added)
+            *plot = (candidate){adding_at(self, cell)->added, cell};
+        highest = RS_MAX(highest, plot->added);
+    }
+    RS_ARRAY(candidate) chosen = {0};
+    for (const candidate *plot = plots; plot < plots + (size_t)PLOT_COLUMNS * PLOT_ROWS; plot++)
+        if (plot->added > highest / LEAST_PART_OF_SCALE)
+            RS_ARRAY_PUSH(chosen, *plot);
+    RS_ARRAY_SORT(chosen, compare_candidates);
+    self->towers.count = 0;
+    for (size_t index = 0; index < chosen.count; index++)
+        RS_ARRAY_PUSH(self->towers, chosen.items[index].cell);
+    RS_ARRAY_RELEASE(chosen);
+    free(plots);
+}
+
+/* On its tower, if there are towers. */
+static rs_point top_of(const rs_logical *self, const rs_step_mark *step)
+{
+    double position = rs_logical_position(self, step->location);
+    float height = rs_logical_height(self, step->number + 0.5, position);
+    if (!self->gauges.height.bound)
+        height = fmaxf(height, rs_metric_share(&self->gauges.height.scale, rs_seconds(step->added)));
+    return rs_logical_point(self, step->number + 0.5, position, height);
+}
+
+void rs_logical_draw_towers(rs_logical *self, const rs_shot *shot)
+{
+    choose_towers(self);
+    if (self->gauges.height.bound)
+        return;
+    rs_point pitch = rs_logical_pitch(self);
+    float least = LEAST_TOWER_WIDTH * exp2f(-fmaxf(shot->view->camera.closeness, 0) / 2);
+    float half_x = fmaxf(least, 0.8F * pitch.x) / 2;
+    float half_z = fmaxf(least, 0.8F * fminf(pitch.z, 4 * half_x)) / 2;
+    rs_canvas_group(shot->canvas, "towers", RS_LAYER_WORLD, self->space.scenery.area);
+    for (size_t index = 0; index < RS_MIN(self->towers.count, rs_shot_triangles(shot) / TRIANGLES_A_TOWER); index++) {
+        size_t cell = self->towers.items[index];
+        const rs_step_mark *step = adding_at(self, cell);
+        if (rs_patch_holds(self->close.patch, step->number, rs_logical_position(self, step->location)))
+            continue;
+        rs_point top = top_of(self, step);
+        rs_solid tower = {{top.x - half_x, 0, top.z - half_z},
+                          {top.x + half_x, top.y + 1e-3F, top.z + half_z},
+                          self->whole.colors[cell]};
+        rs_canvas_solid(shot->canvas, tower);
+        RS_ARRAY_PUSH(self->pieces, (rs_logical_piece){tower, *step, &self->whole, cell});
+    }
+}
+
+static const char *words_for_highest(const rs_logical *self, rs_arena *texts)
+{
+    const rs_step_mark *highest = adding_at(self, self->towers.items[0]);
+    uint32_t rank = rs_logical_rank(self, highest->location);
+    size_t rivals = 0;
+    size_t own = 0;
+    for (; rivals < self->towers.count; rivals++) {
+        const rs_step_mark *step = adding_at(self, self->towers.items[rivals]);
+        if (2 * step->added < highest->added)
+            break;
+        own += rs_logical_rank(self, step->location) == rank;
+    }
+    rs_label added = rs_label_time(highest->added);
+    if (own >= RS_ODDITY_HABIT && 2 * own > rivals)
+        return rs_arena_format(texts, "Rank %u falls behind again and again, by up to %s", rank, added.text);
+    return rs_arena_format(texts, "The %sdelay starts here: rank %u, step %s, +%s", rivals > 1 ? "longest " : "", rank,
+                           rs_label_count(highest->number).text, added.text);
+}
+
+void rs_logical_call_out(rs_logical *self, const rs_shot *shot)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_labels *labels = &self->space.labels;
+    const rs_step_mark *highest = self->towers.count ? adding_at(self, self->towers.items[0]) : NULL;
+    if (!highest || 2 * highest->added < self->gauges.serious)
+        return;
+    size_t before = labels->count;
+    rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, self->space.scenery.area);
+    rs_space_flag(&self->space, canvas, top_of(self, highest), CALL_OUT_STEM, words_for_highest(self, &canvas->texts),
+                  canvas->palette->caused[1]);
+    labels->call_out = labels->count > before ? labels->taken[before] : (rs_box){0};
+}
+
+void rs_logical_draw_front(rs_logical *self, const rs_shot *shot)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_time now = shot->view->playback.playhead;
+    rs_window window = self->space.scenery.shown;
+    if (!shot->frame->playhead || now < window.from || now > window.to)
+        return;
+    rs_positions positions = self->whole.patch.positions;
+    uint32_t stride = self->whole.query.ranks_a_row;
+    rs_color color = canvas->palette->outline;
+    float curtain = CURTAIN_HEIGHT * rs_logical_pitch(self).y;
+    rs_point last = {0};
+    bool begun = false;
+    rs_canvas_group(canvas, "playhead", RS_LAYER_MARKS, self->space.scenery.area);
+    for (uint32_t position = positions.first; position < positions.first + positions.count; position += stride) {
+        rs_point at;
+        if (!rs_logical_places.locate(&self->space, position, now, &at))
+            continue;
+        if (begun) {
+            rs_canvas_line(canvas, last, at, 2 * canvas->scale, color);
+            rs_canvas_quad(canvas, (rs_vertex[]){{last, rs_color_faded(color, 0.35F)},
+                                                 {at, rs_color_faded(color, 0.35F)},
+                                                 {{at.x, at.y + curtain, at.z}, rs_color_faded(color, 0)},
+                                                 {{last.x, last.y + curtain, last.z}, rs_color_faded(color, 0)}});
+        }
+        last = at;
+        begun = true;
+    }
+    if (!begun)
+        return;
+    rs_canvas_line(canvas, last, last, 5 * canvas->scale, color);
+    rs_canvas_group(canvas, "playhead's time", RS_LAYER_SCREEN, self->space.scenery.area);
+    rs_space_flag(&self->space, canvas, last, 0, rs_label_within(now, window).text, color);
+}
