@@ -151,6 +151,8 @@ static void draw_block(rs_logical *self, rs_canvas *canvas, size_t cell)
                               step,
                               sheet,
                               cell};
+    if (rs_logical_is_tower(self, &step))
+        block.solid.color = rs_logical_tower_color(self, canvas->palette, block.solid.color);
     rs_point pitch = rs_logical_pitch(self);
     rs_canvas_solid(canvas, block.solid);
     draw_sign(canvas, &block, SIGN_RADIUS * fminf(pitch.x, pitch.z));

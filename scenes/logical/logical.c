@@ -11,7 +11,7 @@ enum { FRAMED_STEPS = 30, FRAMED_RANKS = 16 };
 enum { NOTE_LINE = 16 }; /* points */
 
 static const float FULL_HEIGHT = 0.42F;
-static const float DEEPEST = 0.8F;
+static const float DEEPEST = 0.7F;
 
 static const char LATENESS[] = "How long after the earliest rank a rank takes the same step";
 
@@ -217,9 +217,9 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     add_gauge(legend, RS_LEGEND_SWATCH, gauges->height.bound ? "Height" : "Towers", &gauges->height,
               "The lateness that a step did not inherit from the step before or from a sender",
               palette->ramp[RS_RAMP_STOPS - 1]);
-    rs_legend_add(legend, RS_LEGEND_LINE, "Message",
-                  "Close up: from the step that sends it to the one that receives it", palette->message,
-                  palette->message);
+    if (self->arcs.count > 0)
+        rs_legend_add(legend, RS_LEGEND_LINE, "Message", "From the step that sends it to the one that receives it",
+                      palette->message, palette->message);
     rs_legend_add(legend, RS_LEGEND_DIAMOND, "Abnormal", "A visit far longer than its like", palette->abnormal,
                   palette->abnormal);
     rs_space_extend_legend(view, legend);
@@ -243,7 +243,7 @@ const rs_scene rs_scene_logical = {
     .question = "What is the pattern's structure, and where does a delay start?",
     .spatial = true,
     .channels = 1U << RS_CHANNEL_HEIGHT | 1U << RS_CHANNEL_COLOR,
-    .first_turn = -0.36F,
-    .first_tilt = 0.66F,
+    .first_turn = -0.3F,
+    .first_tilt = 0.62F,
     .methods = &methods,
 };

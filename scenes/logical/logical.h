@@ -98,5 +98,7 @@ rs_point rs_logical_arc_point(const rs_logical_arc *arc, int index);
 
 /* marks.c */
 void rs_logical_draw_towers(rs_logical *self, const rs_shot *shot);
+bool rs_logical_is_tower(const rs_logical *self, const rs_step_mark *step);
+rs_color rs_logical_tower_color(const rs_logical *self, const rs_palette *palette, rs_color own);
 void rs_logical_call_out(rs_logical *self, const rs_shot *shot);
 void rs_logical_draw_front(rs_logical *self, const rs_shot *shot);

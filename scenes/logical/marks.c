@@ -6,9 +6,9 @@
 enum { PLOT_COLUMNS = 96, PLOT_ROWS = 48, TRIANGLES_A_TOWER = 24 };
 
 /* A tower is at least this part of the highest, and of what is serious. */
-enum { LEAST_PART_OF_SCALE = 3 };
+enum { LEAST_PART_OF_SCALE = 2 };
 
-enum { CALL_OUT_STEM = 30 /* points */ };
+enum { CALL_OUT_STEM = 46 /* points */ };
 
 static const float LEAST_TOWER_WIDTH = 0.02F; /* in the world */
 static const float CURTAIN_HEIGHT = 0.16F;
@@ -67,6 +67,17 @@ static rs_point top_of(const rs_logical *self, const rs_step_mark *step)
     return rs_logical_point(self, step->number + 0.5, position, height);
 }
 
+bool rs_logical_is_tower(const rs_logical *self, const rs_step_mark *step)
+{
+    return !self->gauges.height.bound && self->towers.count > 0 &&
+           step->added >= adding_at(self, self->towers.items[self->towers.count - 1])->added;
+}
+
+rs_color rs_logical_tower_color(const rs_logical *self, const rs_palette *palette, rs_color own)
+{
+    return self->gauges.color.bound ? own : palette->ramp[RS_RAMP_STOPS - 1];
+}
+
 void rs_logical_draw_towers(rs_logical *self, const rs_shot *shot)
 {
     choose_towers(self);
@@ -85,7 +96,7 @@ void rs_logical_draw_towers(rs_logical *self, const rs_shot *shot)
         rs_point top = top_of(self, step);
         rs_solid tower = {{top.x - half_x, 0, top.z - half_z},
                           {top.x + half_x, top.y + 1e-3F, top.z + half_z},
-                          self->whole.colors[cell]};
+                          rs_logical_tower_color(self, shot->canvas->palette, self->whole.colors[cell])};
         rs_canvas_solid(shot->canvas, tower);
         RS_ARRAY_PUSH(self->pieces, (rs_logical_piece){tower, *step, &self->whole, cell});
     }
@@ -95,14 +106,10 @@ static const char *words_for_highest(const rs_logical *self, rs_arena *texts)
 {
     const rs_step_mark *highest = adding_at(self, self->towers.items[0]);
     uint32_t rank = rs_logical_rank(self, highest->location);
-    size_t rivals = 0;
+    size_t rivals = self->towers.count;
     size_t own = 0;
-    for (; rivals < self->towers.count; rivals++) {
-        const rs_step_mark *step = adding_at(self, self->towers.items[rivals]);
-        if (2 * step->added < highest->added)
-            break;
-        own += rs_logical_rank(self, step->location) == rank;
-    }
+    for (size_t index = 0; index < rivals; index++)
+        own += rs_logical_rank(self, adding_at(self, self->towers.items[index])->location) == rank;
     rs_label added = rs_label_time(highest->added);
     if (own >= RS_ODDITY_HABIT && 2 * own > rivals)
         return rs_arena_format(texts, "Rank %u falls behind again and again, by up to %s", rank, added.text);
@@ -114,9 +121,9 @@ void rs_logical_call_out(rs_logical *self, const rs_shot *shot)
 {
     rs_canvas *canvas = shot->canvas;
     rs_labels *labels = &self->space.labels;
-    const rs_step_mark *highest = self->towers.count ? adding_at(self, self->towers.items[0]) : NULL;
-    if (!highest || 2 * highest->added < self->gauges.serious)
+    if (self->towers.count == 0)
         return;
+    const rs_step_mark *highest = adding_at(self, self->towers.items[0]);
     size_t before = labels->count;
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, self->space.scenery.area);
     rs_space_flag(&self->space, canvas, top_of(self, highest), CALL_OUT_STEM, words_for_highest(self, &canvas->texts),

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "scenes/ticks.h"
 
 /* A step is seriously late by this part of the time from one step to the next. */
 enum { SERIOUS_PART = 3 };
@@ -11,8 +12,11 @@ enum { SERIOUS_PART = 3 };
 enum { METRIC_COLUMNS = 512 };
 
 /* Unless a metric is bound, lateness is a low relief beneath the towers, and flat in the calm part of its scale. */
-static const float RELIEF_HEIGHT = 0.2F;
-static const float CALM_SHARE = 0.25F;
+static const float RELIEF_HEIGHT = 0.33F;
+static const float CALM_SHARE = 0.2F;
+
+/* The latest step is this far up the ramp, where it is hot. The ramp's end is left to the towers. */
+static const double LATEST_SHARE = 0.66;
 
 static void release(rs_sheet *sheet)
 {
@@ -96,6 +100,13 @@ static rs_gauge gauge_of(const rs_answer *metric, rs_metric_scale own)
     return (rs_gauge){metric != NULL, metric ? metric->scale : own};
 }
 
+/* Upward, to about two digits. */
+static rs_time rounded(double time)
+{
+    double step = rs_round_step(fmax(time / 20, 1));
+    return (rs_time)fmin(ceil(time / step) * step, (double)(INT64_MAX / 2));
+}
+
 rs_gauges rs_sheet_gauges(const rs_sheet *sheet, const rs_shot *shot, uint32_t slot)
 {
     rs_time serious = RS_MAX(sheet->grid.beat / SERIOUS_PART, RS_MICROSECOND);
@@ -105,6 +116,8 @@ rs_gauges rs_sheet_gauges(const rs_sheet *sheet, const rs_shot *shot, uint32_t s
         lateness = RS_MAX(lateness, sheet->grid.cells[cell].latest.lateness);
         added = RS_MAX(added, sheet->grid.cells[cell].adding.added);
     }
+    lateness = rounded((double)lateness / LATEST_SHARE);
+    added = rounded((double)added);
     return (rs_gauges){
         .most_lateness = lateness,
         .serious = serious,

@@ -20,8 +20,8 @@ typedef struct rs_gauge {
 } rs_gauge;
 
 typedef struct rs_gauges {
-    rs_time most_lateness; /* never so little that noise would fill the scale */
-    rs_time serious;       /* that least */
+    rs_time most_lateness; /* the end of its scale */
+    rs_time serious;       /* no scale is shorter, so that noise fills none */
     rs_gauge color;
     rs_gauge height;
 } rs_gauges;
