@@ -16,7 +16,7 @@ static const float BLOCK_THICKNESS = 0.3F;
 static const float SIGN_RADIUS = 0.17F;
 
 static const float LIFT = 0.0008F;   /* in the world */
-static const float ARC_RISE = 0.16F; /* a share of its length */
+static const float ARC_RISE = 0.12F; /* a share of its length */
 
 /* Where a pixel's ray meets the ground, or a place far out in its direction. */
 static rs_point ground_at(const rs_logical *self, float x, float y)
@@ -202,7 +202,7 @@ static void draw_message(rs_logical *self, rs_canvas *canvas, const rs_step_mess
     if (!sent_within && !received_within)
         return;
     bool near = fabsf(arc.to.z - arc.from.z) <= FAR_STRIDES * rs_logical_pitch(self).z;
-    float opacity = !sent_within || !received_within ? 0.12F : near ? 0.8F : 0.25F;
+    float opacity = !sent_within || !received_within ? 0.1F : near ? 0.65F : 0.16F;
     for (int line = 0; line < RS_LOGICAL_ARC_LINES; line++)
         rs_canvas_line(canvas, rs_logical_arc_point(&arc, line), rs_logical_arc_point(&arc, line + 1),
                        1.2F * canvas->scale, rs_color_faded(canvas->palette->message, opacity));

@@ -80,6 +80,10 @@ static void write_notes(rs_logical *self, const rs_shot *shot, const rs_answer *
                                    rs_label_within(grid->swept.to, window).text,
                                    grid->partial ? " Start the window later for the others." : ""),
                    grid->partial ? palette->caution : palette->faint_text);
+    if (self->late_all_over)
+        write_note(self, canvas, &line,
+                   "Lateness is added all over, so no place is singled out. Do the ranks run the same code?",
+                   palette->faint_text);
     if (close)
         write_note(self, canvas, &line,
                    close->truncated && !shot->frame->moving
@@ -101,6 +105,7 @@ static void take_whole(rs_logical *self, const rs_shot *shot)
         self->whole.patch.positions = rs_view_positions(shot->view);
     self->gauges = rs_sheet_gauges(&self->whole, shot, RS_LOGICAL_WHOLE);
     rs_sheet_paint(&self->whole, shot, &self->gauges, RS_LOGICAL_WHOLE);
+    rs_logical_choose_towers(self);
     /* The cameras that follow ask for places before the close-up is chosen. */
     if (self->whole.grid.cells)
         rs_logical_shape_ground(self, shot);
@@ -115,7 +120,8 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     take_whole(self, shot);
     rs_window shown = whole->serial ? whole->query.window : shot->view->window;
     shown.to = whole->grid.partial ? whole->grid.swept.to : shown.to;
-    rs_scenery scenery = {&rs_logical_places, area, half_size(area, whole->patch, &shot->view->camera), .shown = shown};
+    rs_scenery scenery = {&rs_logical_places, area, half_size(area, whole->patch, &shot->view->camera), .shown = shown,
+                          .unpinned = true};
     rs_space_begin(&self->space, shot, &scenery);
 
     const rs_answer *close = whole->grid.cells ? rs_logical_ask_close(self, shot) : NULL;
@@ -214,14 +220,13 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     }
     add_gauge(legend, RS_LEGEND_RAMP, gauges->color.bound || gauges->height.bound ? "Colour" : "Colour and relief",
               &gauges->color, LATENESS, palette->ramp[0]);
-    add_gauge(legend, RS_LEGEND_SWATCH, gauges->height.bound ? "Height" : "Towers", &gauges->height,
-              "The lateness that a step did not inherit from the step before or from a sender",
-              palette->ramp[RS_RAMP_STOPS - 1]);
+    if (gauges->height.bound || self->towers.count > 0)
+        add_gauge(legend, RS_LEGEND_SWATCH, gauges->height.bound ? "Height" : "Towers", &gauges->height,
+                  "The lateness that a step did not inherit from the step before or from a sender",
+                  palette->ramp[RS_RAMP_STOPS - 1]);
     if (self->arcs.count > 0)
         rs_legend_add(legend, RS_LEGEND_LINE, "Message", "From the step that sends it to the one that receives it",
                       palette->message, palette->message);
-    rs_legend_add(legend, RS_LEGEND_DIAMOND, "Abnormal", "A visit far longer than its like", palette->abnormal,
-                  palette->abnormal);
     rs_space_extend_legend(view, legend);
 }
 

@@ -33,6 +33,7 @@ typedef struct rs_logical {
     rs_terraces terraces;
     RS_ARRAY(size_t) towers; /* cells of the whole, those that add the most first */
     uint64_t towers_serial;
+    bool late_all_over; /* so that there are no towers */
     RS_ARRAY(rs_logical_piece) pieces;
     RS_ARRAY(rs_logical_arc) arcs;
 } rs_logical;
@@ -97,6 +98,7 @@ enum { RS_LOGICAL_ARC_LINES = 4 };
 rs_point rs_logical_arc_point(const rs_logical_arc *arc, int index);
 
 /* marks.c */
+void rs_logical_choose_towers(rs_logical *self);
 void rs_logical_draw_towers(rs_logical *self, const rs_shot *shot);
 bool rs_logical_is_tower(const rs_logical *self, const rs_step_mark *step);
 rs_color rs_logical_tower_color(const rs_logical *self, const rs_palette *palette, rs_color own);

@@ -8,6 +8,9 @@ enum { PLOT_COLUMNS = 96, PLOT_ROWS = 48, TRIANGLES_A_TOWER = 24 };
 /* A tower is at least this part of the highest, and of what is serious. */
 enum { LEAST_PART_OF_SCALE = 2 };
 
+/* So many towers, on such a part of the plots, single nothing out and would hide all else. */
+enum { FOREST_TOWERS = 2 * PLOT_COLUMNS, FOREST_PART = 6 };
+
 enum { CALL_OUT_STEM = 46 /* points */ };
 
 static const float LEAST_TOWER_WIDTH = 0.02F; /* in the world */
@@ -30,7 +33,7 @@ static int compare_candidates(const void *first, const void *second)
     return one->added != other->added ? RS_COMPARE(other->added, one->added) : RS_COMPARE(one->cell, other->cell);
 }
 
-static void choose_towers(rs_logical *self)
+void rs_logical_choose_towers(rs_logical *self)
 {
     const rs_sheet *sheet = &self->whole;
     if (self->towers_serial == sheet->serial)
@@ -50,8 +53,10 @@ static void choose_towers(rs_logical *self)
         if (plot->added > highest / LEAST_PART_OF_SCALE)
             RS_ARRAY_PUSH(chosen, *plot);
     RS_ARRAY_SORT(chosen, compare_candidates);
+    size_t plot_count = (size_t)RS_MIN(sheet->grid.columns, PLOT_COLUMNS) * RS_MIN(sheet->query.rows, PLOT_ROWS);
+    self->late_all_over = chosen.count > RS_MAX(FOREST_TOWERS, plot_count / FOREST_PART);
     self->towers.count = 0;
-    for (size_t index = 0; index < chosen.count; index++)
+    for (size_t index = 0; !self->late_all_over && index < chosen.count; index++)
         RS_ARRAY_PUSH(self->towers, chosen.items[index].cell);
     RS_ARRAY_RELEASE(chosen);
     free(plots);
@@ -80,7 +85,6 @@ rs_color rs_logical_tower_color(const rs_logical *self, const rs_palette *palett
 
 void rs_logical_draw_towers(rs_logical *self, const rs_shot *shot)
 {
-    choose_towers(self);
     if (self->gauges.height.bound)
         return;
     rs_point pitch = rs_logical_pitch(self);

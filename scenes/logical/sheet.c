@@ -110,7 +110,7 @@ static rs_time rounded(double time)
 rs_gauges rs_sheet_gauges(const rs_sheet *sheet, const rs_shot *shot, uint32_t slot)
 {
     rs_time serious = RS_MAX(sheet->grid.beat / SERIOUS_PART, RS_MICROSECOND);
-    rs_time lateness = serious;
+    rs_time lateness = serious + serious / 2;
     rs_time added = serious;
     for (size_t cell = 0; cell < rs_sheet_size(sheet); cell++) {
         lateness = RS_MAX(lateness, sheet->grid.cells[cell].latest.lateness);

@@ -103,7 +103,8 @@ void rs_space_finish(rs_space *space, const rs_shot *shot)
 {
     rs_route_draw_path(space, shot);
     rs_route_draw_chain(space, shot);
-    draw_abnormal(space, shot);
+    if (!space->scenery.unpinned)
+        draw_abnormal(space, shot);
     draw_pick(space, shot->canvas, &shot->frame->hover, RS_PICK_HOVERED);
     draw_pick(space, shot->canvas, &shot->view->selection, RS_PICK_SELECTED);
     rs_locator_draw(space, shot);
