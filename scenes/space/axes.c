@@ -149,7 +149,10 @@ static void draw_walls(const drawing *self, float height)
 
 static void set_label(const drawing *self, rs_text text, vec2s direction, float gap)
 {
-    if (!rs_space_hides(self->space, text.anchor))
+    /* It stands beside the box, and not on the edge that it is anchored to. */
+    rs_point beside = {text.anchor.x + copysignf(APRON, text.anchor.x), text.anchor.y,
+                       text.anchor.z + copysignf(APRON, text.anchor.z)};
+    if (!rs_space_hides(self->space, beside))
         rs_labels_set(&self->space->labels, self->canvas, &self->space->orbit, text, direction, gap);
 }
 

@@ -12,7 +12,7 @@ enum { GRID_ROWS = 256, GRID_COLUMNS = 768, TRIANGLES_FOR_DOUBLE_GRID = 200000 }
 enum { COVER_ROWS = 256, FEWEST_ROWS_FOR_SEAM = 8 };
 
 /* Ripples of up to so many levels of colour, within so many columns to each side, are levelled. */
-enum { RIPPLE_LEVELS = 4, RIPPLE_REACH = 32 };
+enum { RIPPLE_LEVELS = 5, RIPPLE_REACH = 32 };
 
 static const float SEAM_SHADE = 0.4F;
 
@@ -21,23 +21,30 @@ static uint32_t repeats_of(const rs_query *query)
     return RS_MAX(COVER_ROWS / query->rows, 1);
 }
 
+/* Squares are what mixes evenly with the states' shares, as in the palette. */
+static int light_at(const uint8_t *channel, int column)
+{
+    int level = channel[(size_t)column * sizeof(rs_color)];
+    return level * level;
+}
+
 /* Iterations of a few columns beat against the columns. Mixing each cell with its neighbours removes the quick beats,
  * and levelling the slow and faint ones. An edge moves by no more than a ripple. */
 static void soften_channel(uint8_t *to, const uint8_t *from, int count)
 {
-    const ptrdiff_t stride = sizeof(rs_color);
     int sum = 0;
     int first = 0;
     int end = 0;
     for (int column = 0; column < count; column++) {
         for (; end < RS_MIN(column + RIPPLE_REACH + 1, count); end++)
-            sum += from[end * stride];
+            sum += light_at(from, end);
         for (; first < column - RIPPLE_REACH; first++)
-            sum -= from[first * stride];
-        int beside = from[RS_MAX(column - 1, 0) * stride] + from[RS_MIN(column + 1, count - 1) * stride];
-        int near = (beside + 2 * from[column * stride] + 2) / 4;
-        int wide = (sum + (end - first) / 2) / (end - first);
-        to[column * stride] = (uint8_t)RS_CLAMP(wide, near - RIPPLE_LEVELS, near + RIPPLE_LEVELS);
+            sum -= light_at(from, first);
+        int beside = light_at(from, RS_MAX(column - 1, 0)) + light_at(from, RS_MIN(column + 1, count - 1));
+        float near = sqrtf((float)(beside + 2 * light_at(from, column)) / 4);
+        float wide = sqrtf((float)sum / (float)(end - first));
+        to[(size_t)column * sizeof(rs_color)] =
+            (uint8_t)(RS_CLAMP(wide, near - RIPPLE_LEVELS, near + RIPPLE_LEVELS) + 0.499F);
     }
 }
 
@@ -48,7 +55,8 @@ static void spread_cover(rs_color *cover, const rs_color *cells, const rs_query 
     uint32_t repeats = repeats_of(query);
     for (size_t row = 0; row < query->rows; row++) {
         rs_color *pixels = &cover[row * repeats * width];
-        for (size_t channel = 0; channel < sizeof(rs_color); channel++)
+        memcpy(pixels, &cells[row * width], width * sizeof(rs_color));
+        for (size_t channel = 0; channel < offsetof(rs_color, alpha); channel++)
             soften_channel((uint8_t *)pixels + channel, (const uint8_t *)&cells[row * width] + channel, (int)width);
         for (size_t repeat = 1; repeat < repeats; repeat++)
             memcpy(&pixels[repeat * width], pixels, width * sizeof(rs_color));
@@ -60,15 +68,18 @@ static void spread_cover(rs_color *cover, const rs_color *cells, const rs_query 
 static void paint_cover(rs_color *cover, const rs_answer *answer, const rs_view *looks)
 {
     const rs_palette *palette = rs_palette_of(looks->theme);
-    rs_mosaic mosaic = {0};
-    if (answer->values)
-        for (size_t index = 0; index < (size_t)answer->query.rows * answer->query.columns; index++)
-            RS_ARRAY_PUSH(mosaic.pixels,
-                          rs_palette_ramp(palette, rs_metric_share(&answer->scale, answer->values[index])));
-    else
-        rs_mosaic_image(&mosaic, answer, looks);
-    spread_cover(cover, mosaic.pixels.items, &answer->query, palette);
-    rs_mosaic_release(&mosaic);
+    size_t count = (size_t)answer->query.rows * answer->query.columns;
+    if (!answer->values) {
+        rs_mosaic mosaic = {0};
+        spread_cover(cover, rs_mosaic_image(&mosaic, answer, looks).pixels, &answer->query, palette);
+        rs_mosaic_release(&mosaic);
+        return;
+    }
+    rs_color *colors = RS_NEW(rs_color, count);
+    for (size_t index = 0; index < count; index++)
+        colors[index] = rs_palette_ramp(palette, rs_metric_share(&answer->scale, answer->values[index]));
+    spread_cover(cover, colors, &answer->query, palette);
+    free(colors);
 }
 
 static void *digest(const rs_answer *answer, uint32_t manner)

@@ -302,3 +302,16 @@ Test(terrain, bound_metrics_shape_the_land_and_are_named)
     fixture_close(&self);
     rs_arena_release(&arena);
 }
+
+Test(terrain, a_pin_behind_a_ridge_is_faint)
+{
+    fixture self;
+    fixture_open(&self, &rs_scene_terrain, "16 40 slow=8:200 spike=6:20:150000");
+    for (int behind = 1; behind >= 0; behind--) {
+        const rs_node *pins = fixture_node(&self, "abnormal", RS_NODE_TRIANGLES);
+        cr_assert_eq(pins->vertices.items[0].color.alpha < UINT8_MAX, behind);
+        rs_view_move_camera(&self.view, (rs_camera){.turn = (float)M_PI}, false);
+        fixture_build(&self);
+    }
+    fixture_close(&self);
+}
