@@ -129,6 +129,9 @@ static void write_ranks(rs_tunnel *tunnel, rs_canvas *canvas)
 /* The nearest ring of each of a few kinds, under the ceiling or else at its first member. */
 static void name_rings(rs_tunnel *tunnel, rs_canvas *canvas)
 {
+    /* Clear of the flag on the rank at fault. */
+    float culprit = tunnel->culprit == RS_NONE ? 0 : rs_tunnel_around(tunnel, tunnel->culprit, 1);
+    float ceiling = fabsf(culprit - 0.5F) < 2 * RING_NAME_SPACING ? culprit + 2 * RING_NAME_SPACING : 0.5F;
     uint32_t named[NAMED_RINGS];
     size_t count = 0;
     rs_canvas_group(canvas, "ring names", RS_LAYER_SCREEN, tunnel->space.scenery.area);
@@ -145,7 +148,8 @@ static void name_rings(rs_tunnel *tunnel, rs_canvas *canvas)
         uint32_t position = rs_rank_set_position(
             tunnel->trace.ranks, rs_source_location(tunnel->trace.source, ring->collective.first_location).rank);
         bool is_whole = ring->collective.members == tunnel->shown.count;
-        float around = is_whole ? 0.5F + RING_NAME_SPACING * (float)(count - 1) : rs_tunnel_around(tunnel, position, 1);
+        float around =
+            is_whole ? ceiling + RING_NAME_SPACING * (float)(count - 1) : rs_tunnel_around(tunnel, position, 1);
         rs_point at = rs_tunnel_wall(tunnel, around, rs_tunnel_depth(tunnel, ring->collective.last_entered), 0);
         rs_space_flag(&tunnel->space, canvas, at, 0, name, rs_tunnel_ring_color(canvas->palette));
     }

@@ -15,9 +15,12 @@ static void draw_playhead(rs_tunnel *tunnel, const rs_shot *shot)
     if (!shot->frame->playhead || depth < 0 || depth > 1)
         return;
     rs_canvas_group(canvas, "playhead", RS_LAYER_MARKS, tunnel->space.scenery.area);
-    rs_point from = rs_tunnel_wall(tunnel, 1, depth, 0);
+    /* At the mouth it stands just before the wall's edge, which would cut it into dashes. */
+    float lift = depth > 0 ? RS_TUNNEL_LIFT : 0;
+    depth = depth > 0 ? depth : -RS_TUNNEL_LIFT / 4;
+    rs_point from = rs_tunnel_wall(tunnel, 1, depth, lift);
     for (int segment = 0; segment <= HOOP_SEGMENTS; segment++) {
-        rs_point to = rs_tunnel_wall(tunnel, (float)segment / HOOP_SEGMENTS, depth, depth > 0 ? RS_TUNNEL_LIFT : 0);
+        rs_point to = rs_tunnel_wall(tunnel, (float)segment / HOOP_SEGMENTS, depth, lift);
         rs_canvas_line(canvas, from, to, 1.8F * canvas->scale, canvas->palette->outline);
         from = to;
     }
