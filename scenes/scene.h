@@ -24,7 +24,6 @@ extern const rs_scene rs_scene_tunnel;
 extern const rs_scene rs_scene_topology;
 extern const rs_scene rs_scene_scatter;
 extern const rs_scene rs_scene_logical;
-extern const rs_scene rs_scene_logical;
 
 /* Fails as wrong usage, naming the scenes that there are. */
 const rs_scene *rs_scene_find(const char *name, rs_error *error);
