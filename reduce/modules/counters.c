@@ -167,7 +167,7 @@ static bool check_name(const rs_index *index, const char *name, rs_error *error)
     }
     if (suggestion.best)
         return rs_fail_usage(error, "the trace has no counter '%s'. Did you mean '%s'?", name, suggestion.best);
-    return rs_fail_usage(error, "the trace has no counter '%s'. Leave out --counter to see those that it has", name);
+    return rs_fail_usage(error, "the trace has no counter '%s'. `rankscape reduce TRACE counters` lists them", name);
 }
 
 static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
