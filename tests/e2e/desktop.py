@@ -70,13 +70,14 @@ def x_server():
 
 
 class Window:
-    """`rankscape view`, filling the screen, with the pointer out of the way in a corner."""
+    """`rankscape view`, filling the screen unless told otherwise, with the pointer out of the way in a corner."""
 
     def __init__(self, line, environment):
         self.environment = {**environment, "LC_ALL": "C.UTF-8"}
         self.rest_pointer()
-        self.process = subprocess.Popen([*map(str, line), "--size", f"{WIDTH}x{HEIGHT}"], env=self.environment,
-                                        stderr=subprocess.PIPE, text=True)
+        size = [] if "--size" in line else ["--size", f"{WIDTH}x{HEIGHT}"]
+        self.process = subprocess.Popen([*map(str, line), *size], env=self.environment, stderr=subprocess.PIPE,
+                                        text=True)
 
     def xdotool(self, *words, check=True):
         return subprocess.run(["xdotool", *map(str, words)], env=self.environment, capture_output=True, check=check,
@@ -91,6 +92,10 @@ class Window:
 
     def keys(self, *keys):
         self.xdotool("key", "--delay", 0, *keys)
+
+    def size(self):
+        said = self.xdotool("search", "--classname", "rankscape", "getwindowgeometry")
+        return tuple(map(int, re.search(r"Geometry: (\d+)x(\d+)", said).groups()))
 
     def point(self, x, y):
         self.xdotool("mousemove", x, y)
@@ -127,6 +132,10 @@ class Window:
             return "running" not in before and self.threads() == before
 
         until(asleep, what="the window to sleep")
+
+    def final(self, box):
+        self.fall_asleep()
+        return self.pixels(box)
 
     def quit(self):
         """Gives what it wrote on standard error."""

@@ -22,6 +22,8 @@ PLAY_BUTTON = (89, 578)
 FILTER_CHIP = (680, 22)
 FIRST_FINDING, FIRST_SHOW_BUTTON, FIRST_HEAR_BUTTON = (800, 148), (932, 170), (986, 170)
 CULPRIT_SHOW_BUTTON = (932, 378)  # below one folded finding
+SPACE = (0, 136, 738, 554)
+RIDE_BUTTON, FROM_TOP_BUTTON, COLOR_BUTTON = (166, 118), (205, 118), (700, 118)
 WAITING_IN_LEGEND = (940, 493)
 WHEEL_UP = 4
 
@@ -125,6 +127,62 @@ def test_terrain_orbits_and_links_to_the_timeline(view):
     assert window.state(lambda state: state.length < before.length * 0.9).scene == "Terrain"
     window.keys("1")
     window.state(lambda state: state.scene == "Timeline" and state.length < before.length * 0.9)
+
+
+def test_a_flight_lasts_while_a_key_is_held_and_is_one_step_to_undo(view):
+    window = view("--mute", "--scene", "terrain")
+    first = window.final(SPACE)
+    window.xdotool("keydown", "s")
+    begun = window.picture(SPACE, lambda pixels: changed_share(pixels, first) > 0.1)
+    window.xdotool("keydown", "a", "keyup", "s")
+    window.picture(SPACE, lambda pixels: changed_share(pixels, begun) > 0.05)
+    window.xdotool("keyup", "a")
+    window.fall_asleep()
+    window.keys("ctrl+z")
+    window.picture(SPACE, lambda pixels: changed_share(pixels, first) == 0)
+
+
+def test_the_toolbar_looks_from_the_top_and_rides(view):
+    window = view("--mute", "--scene", "terrain", "--split")
+    first = window.final(SPACE)
+    window.click(*FROM_TOP_BUTTON)
+    window.rest_pointer()
+    window.picture(SPACE, lambda pixels: changed_share(pixels, first) > 0.03)
+    window.keys("Home")
+    window.picture(SPACE, lambda pixels: changed_share(pixels, first) == 0)
+    window.click(*RIDE_BUTTON)
+    window.state(lambda state: state.motion == "playing")
+
+
+def test_a_wrong_metric_changes_nothing_and_a_right_one_recolours(view):
+    window = view("--mute", "--scene", "terrain")
+    first = window.final(SPACE)
+    window.click(*COLOR_BUTTON)
+    window.rest_pointer()
+    window.keys(*"counter", "colon", *"wasd", "Return")
+    assert changed_share(window.final(SPACE), first) > 0.01
+    window.keys("Escape")
+    window.picture(SPACE, lambda pixels: changed_share(pixels, first) == 0)
+    window.keys("H", *"mpi", "Return")
+    assert changed_share(window.final(SPACE), first) > 0.1
+    window.keys("ctrl+z")
+    window.picture(SPACE, lambda pixels: changed_share(pixels, first) == 0)
+
+
+def test_each_scene_has_its_key_and_rests_beside_the_timeline(view):
+    window = view("--mute", "--scene", "terrain", "--split", "--critical-path")
+    for key, scene in enumerate(["Tunnel", "Topology", "Scatter", "Logical"], 3):
+        window.keys(key)
+        window.state(lambda state: state.scene == scene)
+        assert hot_share(window.final(LOWER_SCENE)) > 0.05
+
+
+def test_full_screen_and_back(view):
+    window = view("--mute", "--size", "800x500", "--full-screen")
+    until(window.size, lambda size: size == (WIDTH, HEIGHT), "the whole screen")
+    window.point(*IN_SCENE)
+    window.keys("F11")
+    until(window.size, lambda size: size == (800, 500), "the window's own size")
 
 
 def test_hover_pick_and_frame(view):
@@ -331,7 +389,7 @@ def test_random_input_and_sizes_do_no_harm(view):
     window = view()
     chance = random.Random(1)
     keys = "1 2 space b l v p t f plus minus Left Right Up Down Prior Next Home slash question Escape Return".split()
-    keys += ["ctrl+z", "ctrl+y", "less", "greater", "comma", "bracketright", "c", "5"]
+    keys += ["ctrl+z", "ctrl+y", "less", "greater", "comma", "bracketright", *"3456789cdghikorsuwxz"]
     for size in (WIDTH, HEIGHT), (300, 200), (700, 590):
         window.xdotool("search", "--classname", "rankscape", "windowsize", *size)
         words = []
@@ -340,7 +398,7 @@ def test_random_input_and_sizes_do_no_harm(view):
             words += chance.choice([["key", "--delay", 0, chance.choice(keys)], ["mousedown", chance.randint(1, 5)],
                                     ["mouseup", 1, "mouseup", 2, "mouseup", 3], ["mousedown", 1, "mouseup", 1]])
         window.xdotool(*words, *[word for button in range(1, 6) for word in ("mouseup", button)])
-    window.keys("Escape", "1", "Home")
+    window.keys("Escape", "Escape", "1", "Home")
     window.state(lambda state: state.scene == "Timeline" and state.ranks == range(16))
 
 
@@ -376,3 +434,5 @@ def test_a_wrong_file_fails_before_any_window(rankscape, tmp_path):
 def test_a_mistake_that_needs_the_trace_closes_the_window(rankscape, halo, display):
     trace = halo(*SLOW_RANK_TRACE)[0]
     assert "99" in rankscape.fails("view", trace, "--ranks", "99", status=2, environment={"DISPLAY": display})
+    assert "'cycles'" in rankscape.fails("view", trace, "--scene", "scatter", "--height", "counter:cycles", status=2,
+                                         environment={"DISPLAY": display})
