@@ -26,6 +26,8 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
         controls.key = 0;
     rs_desk_advance_round(desk);
 
+    if (!(desk->view.scene->channels & 1U << desk->chooser.channel))
+        rs_chooser_close(&desk->chooser);
     rs_ui_begin_pass(ui, screen, &controls, desk->view.theme);
     rs_window_layout layout = rs_window_layout_of(desk, screen);
     for (size_t pane = 0; pane < rs_desk_pane_count(desk); pane++)

@@ -185,7 +185,8 @@ void rs_orbit_fly(const rs_orbit *orbit, rs_view *view, rs_point flown)
 
     vec3s way = glms_vec3_add(glms_vec3_scale(orbit->right, flown.x), glms_vec3_scale(orbit->forward, flown.z));
     way.y += flown.y;
-    float speed = FLIGHT_SPEED * RS_CLAMP(SLOWEST_SHARE + goal_eye(orbit, view).y, SLOWEST_SHARE, FASTEST_SHARE);
+    float height = goal_eye(orbit, view).y - orbit->bottom;
+    float speed = FLIGHT_SPEED * RS_CLAMP(SLOWEST_SHARE + height, SLOWEST_SHARE, FASTEST_SHARE);
     way = within_range(orbit, view, glms_vec3_scale(way, speed));
     rs_view_move_camera(view, (rs_camera){.target = rs_point_of(as_target(orbit, way))}, true);
 }

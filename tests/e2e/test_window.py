@@ -434,5 +434,5 @@ def test_a_wrong_file_fails_before_any_window(rankscape, tmp_path):
 def test_a_mistake_that_needs_the_trace_closes_the_window(rankscape, halo, display):
     trace = halo(*SLOW_RANK_TRACE)[0]
     assert "99" in rankscape.fails("view", trace, "--ranks", "99", status=2, environment={"DISPLAY": display})
-    assert "'cycles'" in rankscape.fails("view", trace, "--scene", "scatter", "--height", "counter:cycles", status=2,
-                                         environment={"DISPLAY": display})
+    assert "'cycles'" in rankscape("view", trace, "--scene", "scatter", "--height", "counter:cycles", status=2,
+                                   environment={"DISPLAY": display}).stderr
