@@ -79,11 +79,13 @@ void rs_desk_fly(rs_desk *desk, rs_point flown)
         rs_stage_input(desk->panes[RS_PANE_MAIN].stage, &desk->view, &(rs_input){RS_INPUT_FLY, .flown = flown});
 }
 
-/* A camera that has come close or flown off would miss what the new window and ranks put in the middle. */
-static void stand_back(rs_view *view)
+void rs_desk_stand_back(rs_desk *desk)
 {
+    rs_view *view = &desk->view;
     if (view->camera_goal.closeness > 0 || rs_view_camera_mode(view) != RS_CAMERA_ORBIT)
         rs_view_look_from(view, RS_VIEW_FIRST);
+    if (view->scene == &rs_scene_topology || view->scene == &rs_scene_scatter)
+        rs_view_show_positions(view, (rs_positions){0, view->rank_count});
 }
 
 void rs_desk_show(rs_desk *desk, const rs_pick *pick)
@@ -92,7 +94,7 @@ void rs_desk_show(rs_desk *desk, const rs_pick *pick)
     desk->picked = false;
     rs_view_frame(&desk->view, pick->window, rs_rank_set_position(desk->ranks, pick->rank));
     rs_view_seek(&desk->view, pick->window.from);
-    stand_back(&desk->view);
+    rs_desk_stand_back(desk);
 }
 
 void rs_desk_show_rank(rs_desk *desk, uint32_t rank)
@@ -102,7 +104,7 @@ void rs_desk_show_rank(rs_desk *desk, uint32_t rank)
     view->selection = rs_pick_of_rank(desk->source, rank, window);
     rs_view_frame(view, window, rs_rank_set_position(desk->ranks, rank));
     rs_view_show_window(view, window);
-    stand_back(view);
+    rs_desk_stand_back(desk);
 }
 
 void rs_desk_hear(rs_desk *desk)

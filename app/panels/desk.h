@@ -128,6 +128,10 @@ void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene);
 /* `flown` is as in rs_input. Nothing flies in the timeline, or while keys are for a text field. */
 void rs_desk_fly(rs_desk *desk, rs_point flown);
 
+/* Call once the view has been framed about something. A camera that is close or far off would miss it, and where ranks
+ * do not lie in order, it stands out only among all of them. */
+void rs_desk_stand_back(rs_desk *desk);
+
 /* Selects a thing and takes the view and the playhead to it. */
 void rs_desk_show(rs_desk *desk, const rs_pick *pick);
 

@@ -76,6 +76,7 @@ static void show_finding(rs_ui *ui, rs_desk *desk, size_t row, rs_box *column)
     desk->picked = false;
     desk->view.playback.playing = false;
     rs_finding_frame(&finding, desk->source, desk->ranks, &desk->view);
+    rs_desk_stand_back(desk);
     if (wish == RS_WISH_HEAR)
         rs_desk_hear(desk);
 }

@@ -1,7 +1,5 @@
 #include "app/panels/space_actions.h"
 
-#include <string.h>
-
 static bool needs_space(rs_desk *desk)
 {
     if (!desk->view.scene->spatial)
@@ -63,16 +61,11 @@ void rs_desk_choose_metric(rs_desk *desk, double channel)
     rs_chooser_open(&desk->chooser, (rs_channel)channel);
 }
 
-bool rs_scene_is_arranged(const rs_scene *scene)
-{
-    return strcmp(scene->name, "topology") == 0;
-}
-
 static bool needs_topology(rs_desk *desk)
 {
-    if (!rs_scene_is_arranged(desk->view.scene))
+    if (desk->view.scene != &rs_scene_topology)
         desk->notice = "That arranges the topology: press 4";
-    return rs_scene_is_arranged(desk->view.scene);
+    return desk->view.scene == &rs_scene_topology;
 }
 
 void rs_desk_step_layout(rs_desk *desk, double unused)

@@ -11,8 +11,6 @@ void rs_desk_toggle_map(rs_desk *desk, double unused);
 void rs_desk_toggle_split(rs_desk *desk, double unused);
 void rs_desk_choose_metric(rs_desk *desk, double channel);
 
-/* Whether the scene reads the view's arrangement. */
-bool rs_scene_is_arranged(const rs_scene *scene);
 void rs_desk_step_layout(rs_desk *desk, double unused);
 void rs_desk_toggle_stack(rs_desk *desk, double unused);
 

@@ -2,7 +2,6 @@
 #include "app/panels/actions.h"
 #include "app/panels/metric_menu.h"
 #include "app/panels/panels.h"
-#include "app/panels/space_actions.h"
 
 static const float DIVIDER_HEIGHT = 14;
 static const float ROOMY_WIDTH = 1180; /* from which the buttons also say what is chosen */
@@ -115,7 +114,7 @@ void rs_panel_toolbar(rs_ui *ui, rs_desk *desk, rs_box box)
     rs_toolkit_begin_area(ui->toolkit, "toolbar", box, RS_AREA_FIXED);
     rs_ui_rule_above(ui, box);
     show_camera(&bar);
-    if (rs_scene_is_arranged(scene))
+    if (scene == &rs_scene_topology)
         show_arrangement(&bar);
     float room = (rs_box_width(bar.row) - RS_UI_MARGIN) / (float)RS_MAX(__builtin_popcount(scene->channels), 1);
     for (rs_channel channel = RS_CHANNEL_COUNT; channel-- > 0;)
