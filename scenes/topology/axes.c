@@ -95,7 +95,7 @@ static void number_ranks(rs_topology *topology, rs_canvas *canvas)
     for (uint32_t number = 0; number < rs_patch_seats(patch); number++) {
         uint32_t rank = rs_site_occupant(site, rs_patch_seat(patch, number));
         rs_point at;
-        if (!rs_topology_top(topology, rank, &at))
+        if (!rs_topology_top(topology, rank, &at) || rs_loads_of(&topology->loads, rank)->height >= RS_NAMED_HEIGHT)
             continue;
         at = rs_point_of(glms_vec3_add(rs_vector_of(at), aside));
         if (!rs_topology_sees(topology, rank, at))

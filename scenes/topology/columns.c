@@ -2,7 +2,7 @@
  * the ranks that stand out and those near the camera. */
 #include "scenes/topology/topology.h"
 
-enum { TRIANGLES_A_SOLID = 6, RING_CORNERS = 96 };
+enum { TRIANGLES_A_SOLID = 6, RING_CORNERS = 96, MOST_PLUMB_LINES = 128 };
 
 /* In points. */
 static const float SMALLEST_SEAT = 5;
@@ -106,6 +106,12 @@ static void draw_stack(rs_topology *topology, rs_canvas *canvas, size_t most)
             continue;
         add_body(topology, canvas, episode, widest * fmaxf(episode->load.height, THINNEST_EPISODE), bottom, top);
         most--;
+        /* A plumb line tells which seat it is over. */
+        if (!episode->waits && index < MOST_PLUMB_LINES) {
+            rs_point foot = rs_site_point(site, *seat);
+            rs_canvas_line(canvas, foot, (rs_point){foot.x, bottom, foot.z}, canvas->scale,
+                           rs_color_mix(canvas->palette->background, episode->load.color, 0.45F));
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 
 enum { ARCH_PIECES = 8, MOST_ARCHES = 400, LINKS_PART = 12 };
 
-static const float SMALLEST_SEAT = 14; /* points: below this, links between neighbours are only a haze */
+static const float SMALLEST_SEAT = 14;       /* points: below this, links between neighbours are only a haze */
+static const float CLEAR_OF_MIDDLES = 0.25F; /* of the way to a neighbour, so that pulses keep off lamps and numbers */
 static const float ARCH_A_LENGTH = 0.22F;
 static const float FARTHEST_NEIGHBOUR = 1.5F; /* pitches */
 
@@ -44,8 +45,9 @@ static rs_point along(const way *taken, float share, bool second_half)
 void rs_topology_link_piece(const rs_topology *topology, const uint32_t ranks[2], float from, float to, rs_line *line)
 {
     way taken = way_of(topology, ranks);
-    line->from = along(&taken, from, to > 0.5F);
-    line->to = along(&taken, to, to > 0.5F);
+    float margin = taken.arch > 0 ? 0 : CLEAR_OF_MIDDLES;
+    line->from = along(&taken, glm_lerp(margin, 1 - margin, from), to > 0.5F);
+    line->to = along(&taken, glm_lerp(margin, 1 - margin, to), to > 0.5F);
 }
 
 bool rs_topology_shows_link(const rs_topology *topology, const uint32_t ranks[2])
@@ -88,6 +90,9 @@ void rs_topology_draw_links(const rs_topology *topology, const rs_shot *shot)
         float weight = sqrtf(link->messages / plan->links.items[0].messages);
         rs_color color =
             rs_color_faded(canvas->palette->faint_text, (0.6F - 0.35F * crowding) * (0.3F + 0.7F * weight));
+        /* Between neighbours it runs below their tops, and shows in the gap. */
+        for (int end = 0; end < 2 && taken.arch == 0; end++)
+            taken.ends[end].y -= topology->site.storey / 2;
         for (uint32_t piece = 0; piece < pieces; piece++)
             rs_canvas_line(canvas, along(&taken, (float)piece / (float)pieces, 2 * piece >= pieces),
                            along(&taken, (float)(piece + 1) / (float)pieces, 2 * piece >= pieces),

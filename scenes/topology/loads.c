@@ -186,11 +186,12 @@ static rs_color heated(const rs_palette *palette, rs_color own, float height)
 {
     static const float WARM = 0.15F;
     static const float HOT = 0.55F;
+    static const float PALEST = 0.2F;
     if (height <= WARM)
         return own;
     if (height < HOT)
         return rs_color_mix(own, palette->caused[0], (height - WARM) / (HOT - WARM));
-    return rs_color_mix(palette->caused[0], palette->caused[1], (height - HOT) / (1 - HOT) / 2);
+    return rs_color_mix(palette->caused[0], palette->caused[1], PALEST * (height - HOT) / (1 - HOT));
 }
 
 static rs_load load_of(const rs_loads *loads, const sources *from, uint32_t row, const blends *mixes)
@@ -224,6 +225,15 @@ static blends blends_of(const sources *from, const rs_time *time)
     return (blends){blend_of(from->grid, time), blend_of(from->height, time), blend_of(from->color, time)};
 }
 
+/* A round one, which the highest may pass by a hair. */
+static double top_for(float highest)
+{
+    static const double HAIR = 0.99;
+    double least = fmax(highest, LEAST_TOP) * HAIR;
+    double unit = rs_round_step(least / 10);
+    return ceil(least / unit) * unit;
+}
+
 static void mix_loads(rs_loads *loads, const sources *from, const blends *mixes)
 {
     const rs_query *query = &from->grid->query;
@@ -233,7 +243,7 @@ static void mix_loads(rs_loads *loads, const sources *from, const blends *mixes)
     loads->of_excess = !from->height;
     loads->heights = from->height ? from->height->scale
                                   : (rs_metric_scale){"Load above typical", .type = RS_COLUMN_SHARE,
-                                                      .high = fmaxf(from->past->most, LEAST_TOP)};
+                                                      .high = top_for(from->past->most)};
     loads->colors = from->color ? from->color->scale : (rs_metric_scale){0};
     loads->time = (rs_window){rs_window_edge(query->window, mixes->grid.first, query->columns),
                               rs_window_edge(query->window, mixes->grid.first + mixes->grid.count, query->columns)};

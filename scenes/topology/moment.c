@@ -12,15 +12,15 @@ enum { PULSES_PART = 20, LAMPS_PART = 16 };
 /* In points. */
 static const float SMALLEST_SEAT_FOR_PULSES = 6;
 static const float SMALLEST_SEAT_FOR_PATCH = 16;
-static const float SMALLEST_SEAT_FOR_LAMPS = 34;
+static const float SMALLEST_SEAT_FOR_LAMPS = 56;
 
 /* Of playback: a message that is quicker is shown for this long, but not for more than an iteration. */
 static const double SHORTEST_PULSE_SECONDS = 0.6;
 static const double FASTEST_LAMPS = 8; /* iterations a second, beyond which they would only flicker */
 
-static const float TAIL = 0.16F;        /* of the way */
-static const float LANE = 0.09F;        /* pitches to the right of a link, so that opposite pulses pass each other */
-static const float LAMP_RADIUS = 0.14F; /* pitches */
+static const float TAIL = 0.2F;        /* of the way */
+static const float LANE = 0.09F;       /* pitches to the right of a link, so that opposite pulses pass each other */
+static const float LAMP_RADIUS = 0.1F; /* pitches */
 
 /* Stretches of positions, in rising order. */
 typedef struct runs {
@@ -148,9 +148,9 @@ static void draw_pulses(rs_topology *topology, const rs_shot *shot)
     rs_canvas *canvas = shot->canvas;
     const rs_site *site = &topology->site;
     rs_time shortest = shortest_pulse(topology, shot->view);
-    float size = RS_CLAMP(topology->seat_points / 9, 2, 6) * canvas->scale;
+    float size = RS_CLAMP(topology->seat_points / 12, 2, 7) * canvas->scale;
     float lift = topology->stacked ? rs_topology_level(topology, topology->playhead) - rs_site_surface(site) : 0;
-    rs_canvas_group(canvas, "pulses", RS_LAYER_MARKS, topology->space.scenery.area);
+    rs_canvas_group(canvas, "pulses", RS_LAYER_WORLD, topology->space.scenery.area);
     for (size_t index = 0; index < topology->pulses.count; index++) {
         rs_pulse *pulse = &topology->pulses.items[index];
         float progress = progress_of(&pulse->message, topology->playhead, shortest);

@@ -10,7 +10,7 @@ enum { LONGEST_RING = 256, LONGEST_LINE = 32 };
 /* In the world. */
 static const float LONGEST_SIDE = 2;
 static const float WIDEST_PITCH = 0.4F;
-static const float TALLEST_BODY = 0.8F;
+static const float TALLEST_BODY = 1.3F;
 static const float THICKEST_TILE = 0.04F;
 static const float TILE_A_PITCH = 0.3F;
 

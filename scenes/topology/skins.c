@@ -1,5 +1,6 @@
 /* The faces of the lattice as pictures: a texel or a small tile for each seat, at the cost of two triangles. */
 #include "base/map.h"
+#include "scenes/ticks.h"
 #include "scenes/topology/topology.h"
 
 /* Texels. A face of few seats has tiles with seams, and one of very many skips some. */
@@ -74,6 +75,26 @@ static rs_image image_of(rs_topology *topology, const rs_palette *palette, const
     return image;
 }
 
+/* Where single seats are too small to see, a line every so many of them gives the deck of a grid its scale. */
+static void rule_deck(const rs_topology *topology, rs_canvas *canvas)
+{
+    enum { SPACING_POINTS = 24, MOST_LINES = 64 };
+    static const float LIFT = 0.002F;
+    const rs_site *site = &topology->site;
+    vec3s extent = rs_vector_of(rs_site_extent(site));
+    for (rs_dimension dimension = RS_ALONG_X; dimension <= RS_ALONG_Z; dimension += RS_ALONG_Z) {
+        uint32_t size = site->sizes[dimension];
+        uint32_t step = rs_rank_step(fmax(SPACING_POINTS / topology->seat_points, (double)size / MOST_LINES), size);
+        for (uint32_t at = step; at < size; at += step) {
+            vec3s ends[2] = {glms_vec3_negate(extent), extent};
+            ends[0].y = ends[1].y = rs_site_surface(site) - site->storey + LIFT;
+            ends[0].raw[dimension] = ends[1].raw[dimension] = (float)at * site->pitch - extent.raw[dimension];
+            rs_canvas_line(canvas, rs_point_of(ends[0]), rs_point_of(ends[1]), canvas->scale,
+                           rs_color_faded(canvas->palette->background, 0.3F));
+        }
+    }
+}
+
 void rs_topology_draw_skin(rs_topology *topology, const rs_shot *shot, rs_dimension facing)
 {
     static const float MOST_HAZE = 0.22F;
@@ -97,5 +118,8 @@ void rs_topology_draw_skin(rs_topology *topology, const rs_shot *shot, rs_dimens
     }
     rs_canvas_group(shot->canvas, facing == RS_UPWARD ? "deck" : "layers", RS_LAYER_WORLD,
                     topology->space.scenery.area);
-    rs_canvas_skin(shot->canvas, image_of(topology, shot->canvas->palette, &part, facing), corners);
+    rs_image image = image_of(topology, shot->canvas->palette, &part, facing);
+    rs_canvas_skin(shot->canvas, image, corners);
+    if (facing == RS_UPWARD && image.width <= part.columns && site->plan.placing == RS_PLACING_GRID)
+        rule_deck(topology, shot->canvas);
 }

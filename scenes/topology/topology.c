@@ -23,6 +23,14 @@ static void ask(rs_topology *topology, const rs_shot *shot)
     rs_site_cut(&topology->site, view->arrangement.slice, shot->blame.stands_out ? shot->blame.culprit : heaviest);
 }
 
+/* A small site gets lower columns, or they would be all that is seen. */
+static float rise_of(const rs_topology *topology)
+{
+    rs_point extent = rs_site_extent(&topology->site);
+    float rise = topology->stacked ? STACK_RISE : rs_site_is_layered(&topology->site) ? LAYERED_RISE : FLAT_RISE;
+    return rise * fminf(fmaxf(extent.x, extent.z) + topology->site.pitch / 2, 1);
+}
+
 static rs_scenery scenery_of(const rs_topology *topology, rs_box area)
 {
     rs_scenery scenery = {
@@ -46,7 +54,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     topology->playhead = view->playback.playhead;
     topology->window = view->window;
     topology->stacked = view->arrangement.stacked;
-    topology->rise = topology->stacked ? STACK_RISE : rs_site_is_layered(&topology->site) ? LAYERED_RISE : FLAT_RISE;
+    topology->rise = rise_of(topology);
     topology->bodies.count = topology->pulses.count = 0;
     topology->crowded = topology->has_lamps = false;
     rs_scenery scenery = scenery_of(topology, area);
@@ -89,7 +97,12 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     } else {
         rs_legend_add_states(legend, view);
     }
-    if (!view->bound[RS_CHANNEL_COLOR] && !view->bound[RS_CHANNEL_HEIGHT])
+    bool plain = !view->bound[RS_CHANNEL_COLOR] && !view->bound[RS_CHANNEL_HEIGHT];
+    if (plain && view->arrangement.stacked)
+        rs_legend_add(legend, RS_LEGEND_SWATCH, "Width: waiting above typical",
+                      "How much more a rank waits than the median rank", palette->states[RS_STATE_WAITING],
+                      palette->states[RS_STATE_WAITING]);
+    if (plain)
         rs_legend_add(legend, RS_LEGEND_SWATCH,
                       view->arrangement.stacked ? "Width: load above typical" : "Height: load above typical",
                       "How much more a rank computes than the median rank", palette->caused[0], palette->caused[1]);

@@ -4,6 +4,9 @@
 #include "scenes/topology/loads.h"
 #include "scenes/topology/site.h"
 
+/* A column of this height gets a call-out. */
+#define RS_NAMED_HEIGHT 0.5F
+
 /* A thing that was drawn, as picking needs it. A lamp is the box around its ball. */
 typedef struct rs_body {
     rs_solid solid;

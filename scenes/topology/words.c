@@ -4,9 +4,6 @@
 
 enum { CALL_OUT_STEM = 30, OTHER_STEM = 20, MOST_NAMED = 4, NODE_NAME_SIZE = 32 };
 
-/* Of a column that is named. */
-static const float NAMED_HEIGHT = 0.5F;
-
 static const char *grid_words(const rs_site *site, rs_arena *texts)
 {
     const rs_grid_shape *shape = &site->plan.shape;
@@ -78,6 +75,17 @@ static const char *address_of(const rs_topology *topology, const rs_shot *shot, 
                                           : rs_arena_format(texts, "Rank %u", rank);
 }
 
+/* The top of the rank's blocks in the stack, or its foot if it has none. */
+static rs_time last_loaded(const rs_topology *topology, uint32_t rank)
+{
+    rs_time last = topology->window.from;
+    for (size_t index = 0; topology->stacked && index < topology->loads.episodes.count; index++) {
+        const rs_episode *episode = &topology->loads.episodes.items[index];
+        last = episode->rank == rank && !episode->waits ? RS_MAX(last, episode->time.to) : last;
+    }
+    return last;
+}
+
 static void name_rank(rs_topology *topology, const rs_shot *shot, uint32_t rank, bool at_fault)
 {
     rs_canvas *canvas = shot->canvas;
@@ -85,10 +93,10 @@ static void name_rank(rs_topology *topology, const rs_shot *shot, uint32_t rank,
     const rs_loads *loads = &topology->loads;
     const rs_load *load = rs_loads_of(loads, rank);
     rs_point at;
-    if (!load || !rs_space_locate(space, rank, topology->window.to, &at))
+    if (!load || !rs_space_locate(space, rank, last_loaded(topology, rank), &at))
         return;
     const char *text = address_of(topology, shot, rank);
-    if (load->height >= NAMED_HEIGHT && !topology->stacked)
+    if (load->height >= RS_NAMED_HEIGHT && !topology->stacked)
         text = rs_arena_format(&canvas->texts, "%s: %s%s", text, rs_loads_label(loads, load->value).text,
                                loads->of_excess ? " load" : "");
     else if (at_fault)
@@ -110,7 +118,7 @@ void rs_topology_call_out(rs_topology *topology, const rs_shot *shot)
     bool culprit_is_tall = false;
     for (size_t index = 0; index < loads->raised.count && count <= MOST_NAMED && !topology->stacked; index++) {
         uint32_t rank = loads->raised.items[index];
-        if (rs_loads_of(loads, rank)->height >= NAMED_HEIGHT) {
+        if (rs_loads_of(loads, rank)->height >= RS_NAMED_HEIGHT) {
             culprit_is_tall |= rank == culprit;
             tall[count++] = rank;
         }
