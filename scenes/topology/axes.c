@@ -44,7 +44,7 @@ static void set_label(rs_topology *topology, rs_canvas *canvas, rs_text text, ve
         rs_labels_set(&topology->space.labels, canvas, &topology->space.orbit, text, direction, gap);
 }
 
-/* On the corner of its block that is nearest the eye. */
+/* In the aisle on the side of its block that is turned to the eye. */
 static void name_nodes(rs_topology *topology, const rs_shot *shot)
 {
     rs_canvas *canvas = shot->canvas;

@@ -96,6 +96,8 @@ static void draw_stack(rs_topology *topology, rs_canvas *canvas, size_t most)
 {
     const rs_site *site = &topology->site;
     float widest = fmaxf(column_width(site), thinnest_width(topology));
+    bool few =
+        topology->loads.episodes.count <= MOST_PLUMB_LINES || topology->loads.episodes.items[MOST_PLUMB_LINES].waits;
     rs_canvas_group(canvas, "stack", RS_LAYER_WORLD, topology->space.scenery.area);
     for (size_t index = 0; index < topology->loads.episodes.count && most > 0; index++) {
         const rs_episode *episode = &topology->loads.episodes.items[index];
@@ -107,7 +109,7 @@ static void draw_stack(rs_topology *topology, rs_canvas *canvas, size_t most)
         add_body(topology, canvas, episode, widest * fmaxf(episode->load.height, THINNEST_EPISODE), bottom, top);
         most--;
         /* A plumb line tells which seat it is over. */
-        if (!episode->waits && index < MOST_PLUMB_LINES) {
+        if (few && !episode->waits) {
             rs_point foot = rs_site_point(site, *seat);
             rs_canvas_line(canvas, foot, (rs_point){foot.x, bottom, foot.z}, canvas->scale,
                            rs_color_mix(canvas->palette->background, episode->load.color, 0.45F));

@@ -29,9 +29,10 @@ static const char *layout_words(const rs_site *site, rs_arena *texts)
     const rs_floor_plan *plan = &site->plan;
     if (plan->placing == RS_PLACING_GRID)
         return grid_words(site, texts);
-    const char *why = plan->all_links == 0 && site->wanted != RS_PLACING_NODE ? ", as no messages pass between ranks"
-                      : site->wanted != plan->placing                         ? ", as no grid fits the messages"
-                                                                              : "";
+    const char *why = plan->all_links == 0 && site->wanted != RS_PLACING_NODE
+                          ? ", as there are no point-to-point messages"
+                      : site->wanted != plan->placing ? ", as no grid fits the messages"
+                                                      : "";
     if (plan->placing == RS_PLACING_GRAPH)
         return rs_arena_format(texts, "Each rank near those it talks to%s", why);
     if (plan->nodes.count == 1)

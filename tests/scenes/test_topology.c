@@ -268,7 +268,7 @@ Test(topology, without_messages_it_says_so)
 {
     fixture scene;
     show(&scene, (program){{1, 1, 1}, 2, .silent = true});
-    cr_expect_not_null(fixture_text(&scene, "layout", "no messages"));
+    cr_expect_not_null(fixture_text(&scene, "layout", "no point-to-point messages"));
     cr_expect_eq(fixture_node(&scene, "columns", RS_NODE_SOLIDS)->solids.count, 1);
     fixture_close(&scene);
 }
