@@ -12,6 +12,7 @@ static uint32_t *list_nodes(rs_floor_plan *plan, const rs_index *index)
 {
     uint32_t *node_of = RS_NEW(uint32_t, plan->rank_count);
     rs_map numbers = RS_MAP_OF(uint32_t); /* counted from 1 */
+    RS_ARRAY_RESERVE(plan->nodes, 1);
     for (uint32_t rank = 0; rank < plan->rank_count; rank++) {
         const char *name = rs_index_location(index, index->ranks[rank].first_location).node;
         uint32_t *number = rs_map_insert(&numbers, rs_hash_text(0, name));

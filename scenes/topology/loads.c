@@ -212,9 +212,9 @@ static rs_load load_of(const rs_loads *loads, const sources *from, uint32_t row,
     if (from->height)
         load.value = metric_value(from->height, position, mixes->height);
     load.height = isnan(load.value) ? 0 : rs_metric_share(&loads->heights, load.value);
+    load.color_value = from->color ? metric_value(from->color, position, mixes->color) : NAN;
     if (from->color)
-        load.color = rs_palette_ramp(
-            from->palette, rs_metric_share(&loads->colors, metric_value(from->color, position, mixes->color)));
+        load.color = rs_palette_ramp(from->palette, rs_metric_share(&loads->colors, load.color_value));
     else if (!from->height)
         load.color = heated(from->palette, load.color, load.height);
     return load;
@@ -229,7 +229,7 @@ static blends blends_of(const sources *from, const rs_time *time)
 static double top_for(float highest)
 {
     static const double HAIR = 0.99;
-    double least = fmax(highest, LEAST_TOP) * HAIR;
+    double least = fmaxf(highest, LEAST_TOP) * HAIR;
     double unit = rs_round_step(least / 10);
     return ceil(least / unit) * unit;
 }

@@ -13,6 +13,7 @@ typedef struct rs_load {
     float value;  /* the excess, or the metric that is bound to height */
     float height; /* from 0 to 1 */
     rs_color color;
+    float color_value; /* of the metric that is bound to colour */
 } rs_load;
 
 /* A step in which a rank stands out. */

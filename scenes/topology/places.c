@@ -112,6 +112,8 @@ static rs_pick pick_episode(const rs_topology *topology, const rs_episode *episo
         rs_pick_note(&pick, "Waiting above typical", rs_label_share(episode->load.value).text);
     else
         rs_pick_note(&pick, loads->heights.title, rs_loads_label(loads, episode->load.value).text);
+    if (*loads->colors.title)
+        rs_pick_note(&pick, loads->colors.title, rs_label_metric(&loads->colors, episode->load.color_value).text);
     return pick;
 }
 

@@ -317,6 +317,7 @@ Test(topology, metrics_give_height_and_colour)
     rs_pick pick = pick_at(&scene, top_of(tallest(&scene, "columns")));
     cr_expect_eq(pick.rank, 5);
     cr_expect_str_eq(pick.notes[1].value, "90%");
+    cr_expect_str_eq(pick.notes[2].name, "Waiting");
     fixture_close(&scene);
     rs_arena_release(&arena);
 }
