@@ -3,7 +3,7 @@
 
 enum { ARCH_PIECES = 8, MOST_ARCHES = 400, LINKS_PART = 12 };
 
-static const float SMALLEST_SEAT = 14;       /* points: below this, links between neighbours are only a haze */
+static const float SHORTEST_LINK = 14;       /* points: below this, links are only speckles */
 static const float CLEAR_OF_MIDDLES = 0.25F; /* of the way to a neighbour, so that pulses keep off lamps and numbers */
 static const float ARCH_A_LENGTH = 0.22F;
 static const float FARTHEST_NEIGHBOUR = 1.5F; /* pitches */
@@ -74,7 +74,7 @@ void rs_topology_draw_links(const rs_topology *topology, const rs_shot *shot)
     rs_canvas *canvas = shot->canvas;
     const rs_floor_plan *plan = &topology->site.plan;
     uint32_t lines_left = rs_shot_triangles(shot) / LINKS_PART;
-    bool with_neighbours = topology->seat_points >= SMALLEST_SEAT && plan->all_links == plan->links.count &&
+    bool with_neighbours = topology->seat_points >= SHORTEST_LINK && plan->all_links == plan->links.count &&
                            plan->links.count <= lines_left;
     uint32_t arches_left = MOST_ARCHES;
     float crowding = fminf((float)plan->links.count / MOST_ARCHES, 1);
@@ -84,7 +84,8 @@ void rs_topology_draw_links(const rs_topology *topology, const rs_shot *shot)
         if (!lies_in_deck(topology, link))
             continue;
         way taken = way_of(topology, link->ranks);
-        if (taken.arch > 0 ? arches_left == 0 : !with_neighbours)
+        float points = taken.arch / ARCH_A_LENGTH / topology->site.pitch * topology->seat_points;
+        if (taken.arch > 0 ? arches_left == 0 || points < SHORTEST_LINK : !with_neighbours)
             continue;
         uint32_t pieces = taken.arch > 0 ? ARCH_PIECES : glms_vec3_norm2(taken.wrap) > 0 ? 2 : 1;
         float weight = sqrtf(link->messages / plan->links.items[0].messages);
