@@ -141,8 +141,8 @@ static void check_slow_rank(uint32_t side, uint32_t x, uint32_t y)
     const rs_solid *column = tallest(&scene, "columns");
     rs_point top = top_of(column);
     float pitch = fminf(2 / (float)side, 0.4F);
-    cr_expect_float_eq(top.x / pitch + (float)(side - 1) / 2, x, 0.01);
-    cr_expect_float_eq(top.z / pitch + (float)(side - 1) / 2, y, 0.01);
+    cr_expect_float_eq(top.x / pitch + (float)(side - 1) / 2, (float)x, 0.01F);
+    cr_expect_float_eq(top.z / pitch + (float)(side - 1) / 2, (float)y, 0.01F);
     cr_expect_gt(on_screen(&scene, (rs_point){top.x, 0, top.z}).y - on_screen(&scene, top).y, 100);
     cr_expect_gt(on_screen(&scene, (rs_point){column->high.x, top.y, top.z}).x - on_screen(&scene, top).x, 2);
     const rs_node *columns = fixture_node(&scene, "columns", RS_NODE_SOLIDS);
