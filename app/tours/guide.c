@@ -96,8 +96,6 @@ static void add_finding(guide *self, const rs_finding_row *finding)
     rs_view afar = whole_run(self, shown->afar);
     if (!shown->whole_run)
         rs_view_frame(&afar, nearby.window, RS_NONE);
-    if (nearby.selection.kind != RS_PICK_NOTHING && !shown->whole_run)
-        afar.selection = rs_pick_of_rank(self->ground->source, nearby.selection.rank, afar.window);
     rs_phrase cost = rs_finding_cost(finding);
     add_stop(
         self, afar,

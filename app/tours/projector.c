@@ -89,9 +89,9 @@ void rs_projector_resume(rs_projector *projector, const rs_view *view)
 static void let_go(rs_projector *projector, rs_view *view)
 {
     rs_camera *goal = &view->camera_goal;
-    goal->flight = goal->flight > 0.5F;
-    goal->following = goal->following > 0.5F;
-    goal->riding = goal->riding > 0.5F;
+    goal->flight = roundf(goal->flight);
+    goal->following = roundf(goal->following);
+    goal->riding = roundf(goal->riding);
     if (rs_projector_has_tour(projector)) {
         if (rs_tour_at(&projector->tour, projector->second).travelling)
             projector->second = rs_tour_arrival(&projector->tour, projector->sight.stop);

@@ -224,6 +224,8 @@ static bool read_camera(rs_view *view, const rs_stanza *section, rs_error *error
         return rs_fail_at(error, target->place, "'target' takes three numbers, such as 0.5,0,-0.25, not '%s'",
                           target->value);
     rs_view_move_camera(view, (rs_camera){.target = {place[0], place[1], place[2]}}, false);
+    if (!view->scene->spatial)
+        view->camera = view->camera_goal = (rs_camera){0};
     return true;
 }
 
@@ -257,9 +259,9 @@ static const char *prose_of(const rs_stanza *section, const char *key)
 
 static bool read_looks(rs_view *view, const rs_stanza *section, const rs_tour_ground *ground, rs_error *error)
 {
-    return read_camera(view, section, error) && read_bindings(view, section, ground, error) && read_arrangement(&view->arrangement, section, error) &&
-           read_hidden(view, section, error) && read_expansion(view, section, ground->ranks, error) &&
-           read_switch(section, "split", &view->split, error) &&
+    return read_camera(view, section, error) && read_bindings(view, section, ground, error) &&
+           read_arrangement(&view->arrangement, section, error) && read_hidden(view, section, error) &&
+           read_expansion(view, section, ground->ranks, error) && read_switch(section, "split", &view->split, error) &&
            read_switch(section, "critical-path", &view->shows_path, error);
 }
 

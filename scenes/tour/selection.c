@@ -22,6 +22,7 @@ typedef struct figure {
 static const figure FIGURES[] = {
     {"location", RS_PICK_NOTHING, NUMBER, offsetof(rs_pick, location)},
     {"depth", RS_PICK_NOTHING, NUMBER, offsetof(rs_pick, depth)},
+    {"time", RS_PICK_NOTHING, TIME, offsetof(rs_pick, time)},
     {"from", RS_PICK_NOTHING, TIME, offsetof(rs_pick, window.from)},
     {"to", RS_PICK_NOTHING, TIME, offsetof(rs_pick, window.to)},
     {"sent", RS_PICK_MESSAGE, TIME, offsetof(rs_pick, message.sent)},
@@ -209,14 +210,16 @@ void rs_selection_write(FILE *stream, const rs_view *view, const rs_tour_ground 
     const rs_pick *pick = &view->selection;
     if (pick->kind == RS_PICK_NOTHING)
         return;
-    if (pick->kind == RS_PICK_RANK && pick->window.from == view->window.from && pick->window.to == view->window.to &&
-        pick->time == rs_window_edge(view->window, 1, 2)) {
+    bool on_main_thread = pick->location == rs_source_rank(ground->source, pick->rank).first_location;
+    bool fills_window = pick->window.from == view->window.from && pick->window.to == view->window.to &&
+                        pick->time == rs_window_edge(view->window, 1, 2);
+    if (pick->kind == RS_PICK_RANK && pick->depth == 0 && on_main_thread && fills_window) {
         fprintf(stream, "select = %u\n", pick->rank);
         return;
     }
-    fprintf(stream, "select = %u@%s\n", pick->rank, rs_label_moment(pick->time).text);
-    if (pick->kind == RS_PICK_CALL && pick->depth == RS_NONE &&
-        pick->location == rs_source_rank(ground->source, pick->rank).first_location)
+    rs_time time = RS_CLAMP(pick->time, view->bounds.from, view->bounds.to);
+    fprintf(stream, "select = %u@%s\n", pick->rank, rs_label_moment(time).text);
+    if (pick->kind == RS_PICK_CALL && pick->depth == RS_NONE && on_main_thread)
         return;
     fprintf(stream, "picked = %s trace:%s", KIND_NAMES[pick->kind], signature(ground, pick->kind).text);
     for (const figure *which = FIGURES; which < FIGURES + RS_COUNT(FIGURES); which++)

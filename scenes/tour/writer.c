@@ -110,7 +110,8 @@ void rs_stop_write(FILE *stream, const rs_stop *stop, const rs_tour_ground *grou
     fprintf(stream, "scene = %s\n", view->scene->name);
     write_extent(stream, view, ground);
     write_playback(stream, &view->playback);
-    write_camera(stream, view);
+    if (view->scene->spatial)
+        write_camera(stream, view);
     write_looks(stream, view);
     write_arrangement(stream, &view->arrangement);
     rs_selection_write(stream, view, ground);

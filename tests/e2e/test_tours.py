@@ -85,4 +85,5 @@ def test_a_mistake_is_found_before_a_window_opens(rankscape, halo, tmp_path, lin
     tour = tmp_path / "my.ini"
     tour.write_text("[stop]\nscene = terain\n")
     words = [word.replace("FILE", str(tour)).replace("TRACE", str(halo(*SLOW_RANK_TRACE)[0])) for word in line.split()]
-    assert f"{tour}:2: there is no scene 'terain'. Did you mean 'terrain'?" in rankscape("view", *words, status=1).stderr
+    said = rankscape("view", *words, status=1).stderr
+    assert f"{tour}:2: there is no scene 'terain'. Did you mean 'terrain'?" in said
