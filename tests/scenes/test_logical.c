@@ -10,11 +10,11 @@
 enum { DELAYED_RANK = 20, DELAYED_ITERATION = 5, DELAYED_STEP = 2 * DELAYED_ITERATION + 1, ITERATIONS = 30 };
 
 /* An iteration of the ring is a send and a receive. */
-static void open_wave(fixture *self, uint32_t ranks, uint64_t memory)
+static void open_wave(fixture *self, uint32_t ranks, uint32_t iterations, uint64_t memory)
 {
     rs_error error = {0};
     rs_synth_request request = {
-        rs_pattern_find("ring", &error), ranks, ITERATIONS, {.noise = 0.02}, scratch_path("wave.rks")};
+        rs_pattern_find("ring", &error), ranks, iterations, {.noise = 0.02}, scratch_path("wave.rks")};
     RS_ARRAY_PUSH(request.faults.delays, (rs_planted_delay){DELAYED_RANK, DELAYED_ITERATION, 6 * RS_MILLISECOND});
     cr_assert(rs_synth_write(&request, &(rs_synth_outcome){0}, &error), "%s", error.message);
     rs_faults_release(&request.faults);
@@ -61,7 +61,7 @@ static rs_point tower_top(const fixture *self)
 static void check_wave(uint32_t ranks)
 {
     fixture self;
-    open_wave(&self, ranks, 0);
+    open_wave(&self, ranks, ITERATIONS, 0);
     const rs_image *image = &fixture_node(&self, "steps", RS_NODE_SKIN)->image;
     uint32_t ranks_a_row = ranks / image->height;
     cr_assert_eq(image->width, 2 * ITERATIONS);
@@ -116,7 +116,7 @@ Test(logical, a_healthy_run_is_flat_and_calm)
 Test(logical, a_double_click_leads_to_blocks_and_messages_with_the_same_numbers)
 {
     fixture self;
-    open_wave(&self, 256, 0);
+    open_wave(&self, 256, ITERATIONS, 0);
     cr_expect_null(fixture_node(&self, "blocks", RS_NODE_SOLIDS));
     rs_point top = tower_top(&self);
     fixture_input(&self, (rs_input){RS_INPUT_DOUBLE_CLICK, top.x, top.y});
@@ -140,7 +140,7 @@ Test(logical, a_double_click_leads_to_blocks_and_messages_with_the_same_numbers)
 Test(logical, the_playhead_bends_back_where_ranks_are_late)
 {
     fixture self;
-    open_wave(&self, 64, 0);
+    open_wave(&self, 64, ITERATIONS, 0);
     self.frame.playhead = true;
     rs_view_seek(&self.view, 20 * RS_MILLISECOND);
     fixture_build(&self);
@@ -153,7 +153,7 @@ Test(logical, the_playhead_bends_back_where_ranks_are_late)
 Test(logical, bound_metrics_are_named_and_replace_the_towers)
 {
     fixture self;
-    open_wave(&self, 64, 0);
+    open_wave(&self, 64, ITERATIONS, 0);
     rs_arena arena = {0};
     self.view.bound[RS_CHANNEL_HEIGHT] = rs_binding_create("waiting", &arena, &(rs_error){0});
     fixture_build(&self);
@@ -167,9 +167,9 @@ Test(logical, bound_metrics_are_named_and_replace_the_towers)
 Test(logical, a_trace_too_large_for_one_sweep_shows_a_stated_part)
 {
     fixture self;
-    open_wave(&self, 1024, (uint64_t)4 * RS_MIB);
+    open_wave(&self, 256, 500, (uint64_t)25 * RS_MIB);
     cr_expect_not_null(fixture_text(&self, "notes", "Start the window later"));
-    cr_expect_lt(fixture_node(&self, "steps", RS_NODE_SKIN)->image.width, 2 * ITERATIONS);
+    cr_expect_not_null(fixture_text(&self, "call-out", "rank 20, step 11,"));
     rs_view_zoom_time(&self.view, 3, 1);
     fixture_build(&self);
     cr_expect_not_null(fixture_text(&self, "notes", "only the steps from"));
