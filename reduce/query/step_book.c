@@ -28,7 +28,7 @@ rs_step_shelf *rs_step_shelf_create(void)
 
 static void release_book(rs_step_book *book)
 {
-    for (uint32_t location = 0; location < book->location_count; location++)
+    for (uint32_t location = 0; book->steps && location < book->location_count; location++)
         RS_ARRAY_RELEASE(book->steps[location]);
     free(book->steps);
     *book = (rs_step_book){0};

@@ -31,12 +31,12 @@ static void set_levels(rs_terraces *self, const rs_sheet *sheet, rs_patch hole)
             if (height <= 0)
                 continue;
             uint8_t *level = &self->levels[tread_of(self, column, row)];
-            *level = RS_MAX(*level, (uint8_t)(height * LEVELS + 0.5F));
+            *level = RS_MAX(*level, (uint8_t)lrintf(height * LEVELS));
         }
     }
     size_t first;
     size_t last;
-    if (!rs_sheet_cell(sheet, hole.first_step, hole.positions.first, &first) ||
+    if (grid->columns == 0 || !rs_sheet_cell(sheet, hole.first_step, hole.positions.first, &first) ||
         !rs_sheet_cell(sheet, hole.first_step + hole.steps - 1, hole.positions.first + hole.positions.count - 1, &last))
         return;
     for (size_t row = first / grid->columns; row <= last / grid->columns; row++)

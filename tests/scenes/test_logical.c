@@ -103,7 +103,7 @@ Test(logical, a_slow_rank_is_a_line_of_towers)
 Test(logical, a_healthy_run_is_flat_and_calm)
 {
     fixture self;
-    fixture_open(&self, &rs_scene_logical, "64 30");
+    fixture_open(&self, &rs_scene_logical, "64 30 slow=0:0");
     const rs_node *steps = fixture_node(&self, "steps", RS_NODE_SKIN);
     for (uint32_t column = 0; column < steps->image.width; column++)
         cr_expect_eq(hot_rows(&steps->image, column), 0);
@@ -170,7 +170,7 @@ Test(logical, a_trace_too_large_for_one_sweep_shows_a_stated_part)
     open_wave(&self, 256, 500, (uint64_t)25 * RS_MIB);
     cr_expect_not_null(fixture_text(&self, "notes", "Start the window later"));
     cr_expect_not_null(fixture_text(&self, "call-out", "rank 20, step 11,"));
-    rs_view_zoom_time(&self.view, 3, 1);
+    rs_view_zoom_time(&self.view, 8, 1);
     fixture_build(&self);
     cr_expect_not_null(fixture_text(&self, "notes", "only the steps from"));
     cr_expect_null(fixture_text(&self, "notes", "Start the window later"));
