@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "scenes/canvas.h"
-#include "scenes/ticks.h"
 
 const char *rs_channel_name(rs_channel channel)
 {
@@ -32,13 +31,21 @@ rs_query rs_binding_query(const rs_binding *binding, rs_query grid, rs_window bo
     return grid;
 }
 
+/* Without the trailing zero that would make the ticks of one axis look unlike. */
+static rs_label label_share(double share)
+{
+    rs_label label;
+    snprintf(label.text, sizeof label.text, "%.3g%%", 100 * share);
+    return label;
+}
+
 rs_label rs_label_metric(const rs_metric_scale *scale, double value)
 {
     static const char *const prefixes[] = {"", " k", " M", " G", " T", " P"};
     if (!isfinite(value))
         return (rs_label){"none"};
     if (scale->type == RS_COLUMN_SHARE)
-        return value > 0 ? rs_label_share(value) : (rs_label){"0%"};
+        return label_share(value);
     if (strcmp(scale->unit, "s") == 0)
         return rs_label_seconds(value);
     size_t prefix = 0;
@@ -46,9 +53,10 @@ rs_label rs_label_metric(const rs_metric_scale *scale, double value)
         for (; fabs(value) >= 1e3 && prefix + 1 < RS_COUNT(prefixes); prefix++)
             value /= 1e3;
     char unit[16];
-    rs_name_clean(unit, sizeof unit, scale->unit);
+    rs_name_clean(unit, sizeof unit, strcmp(scale->unit, "1/s") == 0 ? "/s" : scale->unit);
     rs_label label;
-    snprintf(label.text, sizeof label.text, "%.4g%s%s%s", value, prefixes[prefix], *unit && !prefix ? " " : "", unit);
+    snprintf(label.text, sizeof label.text, "%.4g%s%s%s", value, prefixes[prefix],
+             *unit && *unit != '/' && !prefix ? " " : "", unit);
     return label;
 }
 

@@ -124,15 +124,12 @@ static const char *words_for_highest(const rs_logical *self, rs_arena *texts)
 void rs_logical_call_out(rs_logical *self, const rs_shot *shot)
 {
     rs_canvas *canvas = shot->canvas;
-    rs_labels *labels = &self->space.labels;
     if (self->towers.count == 0)
         return;
     const rs_step_mark *highest = adding_at(self, self->towers.items[0]);
-    size_t before = labels->count;
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, self->space.scenery.area);
     rs_space_flag(&self->space, canvas, top_of(self, highest), CALL_OUT_STEM, words_for_highest(self, &canvas->texts),
                   canvas->palette->caused[1]);
-    labels->call_out = labels->count > before ? labels->taken[before] : (rs_box){0};
 }
 
 void rs_logical_draw_front(rs_logical *self, const rs_shot *shot)

@@ -3,7 +3,6 @@
 void rs_labels_begin(rs_labels *labels, rs_box bounds)
 {
     labels->bounds = bounds;
-    labels->call_out = (rs_box){0};
     labels->count = 0;
 }
 

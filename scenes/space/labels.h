@@ -8,7 +8,6 @@ enum { RS_LABEL_LIMIT = 192 };
 
 typedef struct rs_labels {
     rs_box bounds;
-    rs_box call_out; /* empty if there is none */
     size_t count;
     rs_box taken[RS_LABEL_LIMIT];
 } rs_labels;

@@ -103,10 +103,7 @@ static void name_rank(rs_topology *topology, const rs_shot *shot, uint32_t rank,
     else if (at_fault)
         text = rs_arena_format(&canvas->texts, "%s causes %s of the waiting", text,
                                rs_label_share(shot->blame.share).text);
-    size_t before = space->labels.count;
     rs_space_flag(space, canvas, at, at_fault ? CALL_OUT_STEM : OTHER_STEM, text, canvas->palette->caused[at_fault]);
-    if (space->labels.count > before && space->labels.call_out.right <= space->labels.call_out.left)
-        space->labels.call_out = space->labels.taken[before];
 }
 
 /* Names the rank at fault and the tall columns, unless those are so many that none stands out. */
