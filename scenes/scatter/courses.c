@@ -17,7 +17,7 @@ enum {
 /* No axis is shorter, so that the noise of a healthy run stays a small cloud. */
 static const double LEAST_SHARE_RANGE = 0.2;
 static const double LEAST_USUAL_RANGES[RS_CHANNEL_COUNT] = {
-    [RS_CHANNEL_X] = 0.2, [RS_CHANNEL_HEIGHT] = 0.3, [RS_CHANNEL_Z] = 0.1};
+    [RS_CHANNEL_X] = 0.3, [RS_CHANNEL_HEIGHT] = 0.3, [RS_CHANNEL_Z] = 0.1};
 static const double LEAST_RELATIVE_RANGE = 0.5; /* of the largest value */
 
 static const double ITERATION_SLACK = 0.02;

@@ -1,11 +1,11 @@
 /* The selected rank's messages: to and from each partner, the one that is nearest in time. */
 #include "scenes/scatter/scatter.h"
 
-enum { MOST_MESSAGES = 4096, MOST_LINKS = 48, ITERATIONS_AROUND = 2 };
+enum { MOST_MESSAGES = 4096, MOST_LINKS = 64, ITERATIONS_AROUND = 2 };
 
 /* In the world, from the first camera: how far a link bows. */
-static const float LEAST_BOW = 0.16F;
-static const float BOW_BY_LENGTH = 0.14F;
+static const float LEAST_BOW = 0.24F;
+static const float BOW_BY_LENGTH = 0.06F;
 
 static const rs_answer *ask_messages(const rs_scatter *scatter, const rs_shot *shot, uint32_t position, rs_time time)
 {
@@ -54,18 +54,20 @@ static int by_ranks(const void *one, const void *other)
 /* Partners are often in one place, so each link bows its own way: `turn` runs from 0 to 1 over them all. */
 static void bend(const rs_scatter *scatter, const rs_view *view, rs_scatter_link *link, float turn)
 {
-    static const float SPREAD = 0.3F; /* radians; makes a loop of a link whose ends meet */
+    static const float FAN = 2.8F;    /* radians, all above the floor */
+    static const float SPREAD = 0.2F; /* makes a loop of a link whose ends meet */
     rs_point ends[2] = {0};
     rs_space_locate(&scatter->space, link->sender, scatter->time, &ends[0]);
     rs_space_locate(&scatter->space, link->receiver, scatter->time, &ends[1]);
     vec3s from = rs_vector_of(ends[0]);
     vec3s to = rs_vector_of(ends[1]);
     float bow = LEAST_BOW * exp2f(-view->camera.closeness) + BOW_BY_LENGTH * glms_vec3_distance(from, to);
-    const rs_orbit *orbit = &scatter->space.orbit;
+    vec3s across = glms_vec3_cross(GLMS_YUP, glms_vec3_sub(to, from));
+    across = glms_vec3_norm(across) > LEAST_BOW ? glms_vec3_normalize(across) : scatter->space.orbit.right;
     for (int point = 0; point < RS_LINK_POINTS; point++) {
         float along = (float)point / (RS_LINK_POINTS - 1);
-        float angle = 2 * GLM_PIf * turn + SPREAD * (2 * along - 1);
-        vec3s aside = glms_vec3_muladds(orbit->right, sinf(angle), glms_vec3_scale(orbit->up, cosf(angle)));
+        float angle = FAN * (turn - 0.5F) + SPREAD * (2 * along - 1);
+        vec3s aside = glms_vec3_muladds(across, sinf(angle), glms_vec3_scale(GLMS_YUP, cosf(angle)));
         link->points[point] =
             rs_point_of(glms_vec3_muladds(aside, bow * 4 * along * (1 - along), glms_vec3_lerp(from, to, along)));
     }
@@ -85,7 +87,7 @@ static void draw_link(const rs_scatter_link *link, const rs_shot *shot)
     rs_color color =
         picked ? canvas->palette->outline : rs_color_mix(canvas->palette->background, canvas->palette->message, 0.6F);
     for (int point = 1; point < RS_LINK_POINTS; point++) {
-        float width = glm_lerp(2.6F, 0.6F, (float)point / RS_LINK_POINTS) + (picked ? 1.5F : 0);
+        float width = glm_lerp(2.2F, 0.5F, (float)point / RS_LINK_POINTS) + (picked ? 1.5F : 0);
         rs_canvas_line(canvas, link->points[point - 1], link->points[point], width * canvas->scale, color);
     }
 }
@@ -105,7 +107,7 @@ void rs_scatter_draw_links(rs_scatter *scatter, const rs_shot *shot)
     RS_ARRAY_SORT(scatter->links, by_ranks);
     rs_canvas_group(shot->canvas, "messages", RS_LAYER_MARKS, scatter->space.scenery.area);
     for (size_t number = 0; number < scatter->links.count; number++) {
-        bend(scatter, shot->view, &scatter->links.items[number], ((float)number + 0.3F) / (float)scatter->links.count);
+        bend(scatter, shot->view, &scatter->links.items[number], ((float)number + 0.5F) / (float)scatter->links.count);
         draw_link(&scatter->links.items[number], shot);
     }
 }

@@ -62,18 +62,23 @@ static rs_pick pick_of_ball(const rs_scatter *scatter, const rs_scatter_ball *ba
     return pick;
 }
 
+float rs_ball_pixels(const rs_orbit *orbit, rs_ball ball)
+{
+    return ball.radius * orbit->eye.projection[5] * orbit->height / 2 / rs_orbit_project(orbit, ball.at).z;
+}
+
 /* Of the balls within `reach` pixels, the one whose middle is nearest: the larger ones hide no small one from it. */
 static const rs_scatter_ball *ball_at(const rs_scatter *scatter, vec2s pointer, float reach)
 {
     const rs_orbit *orbit = &scatter->space.orbit;
-    float focus = orbit->eye.projection[5] * orbit->height / 2;
+
     const rs_scatter_ball *found = NULL;
     float nearest = INFINITY;
     for (size_t number = 0; number < scatter->balls.count; number++) {
         const rs_scatter_ball *ball = &scatter->balls.items[number];
         rs_point seen = rs_orbit_project(orbit, ball->shape.at);
         float away = hypotf(seen.x - pointer.x, seen.y - pointer.y);
-        if (seen.z > 0 && away <= ball->shape.radius * focus / seen.z + reach && away < nearest) {
+        if (seen.z > 0 && away < nearest && away <= rs_ball_pixels(orbit, ball->shape) + reach) {
             found = ball;
             nearest = away;
         }

@@ -5,9 +5,7 @@
 enum { MOST_NAMED_STRAYS = 6, MOST_NUMBERED_BALLS = 48, CLUSTERS_A_LINE = 3 };
 
 /* In points. */
-enum { STRAY_STEM = 26, CROWD_STEM = 46, NOTE_HEIGHT = 14, NUMBER_GAP = 1, LEGEND_LINE = 19 };
-
-static const float CROWD_RADIUS = 0.06F; /* in the world; its flag stands that far above its middle */
+enum { STRAY_STEM = 26, CULPRIT_STEM = 52, CROWD_GAP = 18, NOTE_HEIGHT = 14, NUMBER_GAP = 1, LEGEND_LINE = 19 };
 
 static rs_point half_size(rs_box area)
 {
@@ -59,7 +57,7 @@ static void call_out(rs_scatter *scatter, const rs_shot *shot)
         return;
     }
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, scatter->space.scenery.area);
-    rs_space_flag(&scatter->space, canvas, at, CROWD_STEM,
+    rs_space_flag(&scatter->space, canvas, at, CULPRIT_STEM,
                   rs_arena_format(&canvas->texts, "Rank %u causes the most waiting now", scatter->culprit),
                   canvas->palette->caused[1]);
 }
@@ -96,39 +94,44 @@ static float write_note(const rs_scatter *scatter, const rs_shot *shot, rs_box a
 }
 
 /* A flag stands there, and leaves the ball in sight. */
-static rs_point top_of(const rs_scatter *scatter, rs_point at, float radius)
+static rs_point top_of(const rs_orbit *orbit, rs_ball ball)
 {
-    return rs_point_of(glms_vec3_muladds(scatter->space.orbit.up, radius, rs_vector_of(at)));
+    return rs_point_of(glms_vec3_muladds(orbit->up, ball.radius, rs_vector_of(ball.at)));
 }
 
 static void name_strays(rs_scatter *scatter, const rs_shot *shot)
 {
     rs_canvas *canvas = shot->canvas;
     const rs_pick *selection = &shot->view->selection;
-    uint32_t strays = 0;
+
     rs_canvas_group(canvas, "stray names", RS_LAYER_SCREEN, scatter->space.scenery.area);
-    for (size_t number = 0; number < scatter->balls.count && scatter->balls.items[number].astray > 0; number++) {
+    for (size_t number = 0; number < RS_MIN(scatter->balls.count, MOST_NAMED_STRAYS); number++) {
         const rs_scatter_ball *ball = &scatter->balls.items[number];
         uint32_t rank = rs_scatter_rank(scatter, ball->index);
         bool named = rank == scatter->culprit || (selection->kind != RS_PICK_NOTHING && rank == selection->rank);
-        strays += ball->ranks;
-        if (number < MOST_NAMED_STRAYS && !named)
-            rs_space_flag(&scatter->space, canvas, top_of(scatter, ball->shape.at, ball->shape.radius), STRAY_STEM,
+
+        if (ball->astray > 0 && !named)
+            rs_space_flag(&scatter->space, canvas, top_of(&scatter->space.orbit, ball->shape), STRAY_STEM,
                           rs_arena_format(&canvas->texts, "Rank %u", rank), ball->shape.color);
     }
-    uint32_t count = scatter->courses.positions.count;
-    rs_canvas_group(canvas, "crowd's name", RS_LAYER_SCREEN, scatter->space.scenery.area);
-    if (count - strays > 1 && strays <= count / 2 && shot->view->camera.closeness < 1)
-        rs_space_flag(&scatter->space, canvas,
-                      top_of(scatter, rs_scatter_point(scatter, scatter->middle), CROWD_RADIUS), CROWD_STEM,
-                      rs_arena_format(&canvas->texts, "%s%s ranks alike", strays ? "" : "All ",
-                                      rs_label_count(count - strays).text),
-                      canvas->palette->rule);
 }
 
-static float pixels_of(const rs_orbit *orbit, rs_ball ball)
+/* On the floor in front of it, where no flag or pin stands. */
+static void name_crowd(rs_scatter *scatter, rs_canvas *canvas)
 {
-    return ball.radius * orbit->eye.projection[5] * orbit->height / 2 / rs_orbit_project(orbit, ball.at).z;
+    rs_space *space = &scatter->space;
+    uint32_t count = scatter->courses.positions.count;
+    uint32_t alike = count;
+    for (size_t number = 0; number < scatter->balls.count && scatter->balls.items[number].astray > 0; number++)
+        alike -= scatter->balls.items[number].ranks;
+    if (alike < 2 || alike < count / 2)
+        return;
+    rs_point foot = rs_scatter_point(scatter, scatter->middle);
+    foot.y = 0;
+    const char *text = rs_arena_format(&canvas->texts, "%s%s ranks close together", alike == count ? "All " : "",
+                                       rs_label_count(alike).text);
+    rs_canvas_group(canvas, "crowd's name", RS_LAYER_MARKS, space->scenery.area);
+    rs_labels_set(&space->labels, canvas, &space->orbit, rs_title_text(canvas, text, foot), (vec2s){{0, 1}}, CROWD_GAP);
 }
 
 /* Where few balls are in sight, each that is clear of the others gets its rank. */
@@ -149,7 +152,7 @@ static void number_balls(rs_scatter *scatter, rs_canvas *canvas)
     }
     rs_canvas_group(canvas, "numbers", RS_LAYER_MARKS, space->scenery.area);
     for (size_t one = 0; one < count; one++) {
-        float radius = pixels_of(&space->orbit, seen[one]->shape);
+        float radius = rs_ball_pixels(&space->orbit, seen[one]->shape);
         bool clear = seen[one]->ranks == 1 && seen[one]->astray == 0;
         for (size_t other = 0; other < count && clear; other++)
             clear =
@@ -190,6 +193,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_space_finish(&scatter->space, shot);
     name_strays(scatter, shot);
     rs_scatter_draw_axes(scatter, shot);
+    name_crowd(scatter, shot->canvas);
     number_balls(scatter, shot->canvas);
 }
 

@@ -78,6 +78,9 @@ extern const rs_places rs_scatter_places;
 /* RS_NONE for a rank that is not visible. */
 uint32_t rs_scatter_index(const rs_scatter *scatter, uint32_t rank);
 
+/* Its radius on the screen; negative behind the eye. */
+float rs_ball_pixels(const rs_orbit *orbit, rs_ball ball);
+
 /* swarm.c */
 vec3s rs_scatter_middle(const rs_courses *courses, float moment);
 rs_color rs_scatter_color(const rs_scatter *scatter, const rs_view *view, uint32_t index, float moment);

@@ -19,7 +19,7 @@ static const float STRAY_RADIUS = 0.04F;
 static const float CULPRIT_RADIUS = 0.062F;
 static const float RARE_LEAD = 0.06F; /* of the way to the eye */
 
-static const float GROWTH_A_DOUBLING = 0.05F; /* of a ball's radius, with the ranks that it stands for */
+static const float GROWTH_A_DOUBLING = 0.2F; /* of a ball's radius, with the ranks that it stands for */
 static const float SHRINKING = 0.8F;          /* the power of the zoom by which balls shrink in the world */
 
 static int lowest_first(const void *one, const void *other)

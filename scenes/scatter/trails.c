@@ -4,7 +4,7 @@
 enum { MOST_WANDERERS = 32, MOST_TRAILED_STRAYS = 8, POINTS_IN_FADE = 12 };
 
 static const float NOTABLE_JOURNEY = 0.2F; /* in lengths of an axis */
-static const float FAINTEST = 0.3F;
+static const float FAINTEST = 0.4F;
 
 /* Its farthest from where it usually is in the crowd. A change that all ranks make together counts for nothing. */
 static float journey_of(const rs_courses *courses, uint32_t index, const vec3s *middles)
@@ -63,7 +63,7 @@ static void draw_trail(rs_scatter *scatter, const rs_shot *shot, uint32_t index,
     for (uint32_t knot = 0; knot <= (uint32_t)end; knot++) {
         rs_point from = rs_scatter_point(scatter, rs_courses_place(courses, index, (float)knot));
         rs_point to = rs_scatter_point(scatter, rs_courses_place(courses, index, fminf((float)knot + 1, end)));
-        float fresh = whole ? 2 * FAINTEST : fmaxf(1 - (end - (float)knot) / POINTS_IN_FADE, FAINTEST);
+        float fresh = whole ? FAINTEST : fmaxf(1 - (end - (float)knot) / POINTS_IN_FADE, FAINTEST);
         rs_color color = rs_color_faded(rs_scatter_color(scatter, shot->view, index, (float)knot), fresh * opacity);
         rs_canvas_line(canvas, from, to, (0.6F + 1.6F * fresh) * canvas->scale, color);
         rs_canvas_line(canvas, from, from, (2.5F + 2.5F * fresh) * canvas->scale, color);
@@ -73,7 +73,7 @@ static void draw_trail(rs_scatter *scatter, const rs_shot *shot, uint32_t index,
 
 void rs_scatter_draw_trails(rs_scatter *scatter, const rs_shot *shot)
 {
-    static const float CROWD_OPACITY = 0.65F;
+    static const float CROWD_OPACITY = 0.6F;
     const rs_pick *selection = &shot->view->selection;
     if (scatter->wanderers_stamp != scatter->courses.stamp)
         find_wanderers(scatter);
