@@ -6,7 +6,7 @@
 enum {
     MOST_DROP_LINES = 24,
     MOST_GUIDED = 3,         /* strays with lines to the walls too */
-    CORNERS_OF_LARGE = 20,   /* the shadows of balls with a drop line */
+    CORNERS_OF_LARGE = 20,   /* the shadows of the rank at fault and of balls with a drop line */
     CORNERS_OF_SMALL = 6,    /* and of the others */
     TRIANGLES_A_SHADOW = 64, /* of the picture's, for each shadow on one plane */
     TITLE_SIZE = 48,
@@ -68,8 +68,9 @@ static void draw_shadows(const rs_scatter *scatter, const rs_shot *shot, rs_dime
         *taken = true;
         ball.color = across == RS_UPWARD ? rs_color_mix(palette->surface, ball.color, 0.36F)
                                          : rs_color_mix(palette->background, ball.color, 0.2F);
-        draw_disc(shot->canvas, middle, across, ball,
-                  has_drop_line(scatter, number) ? CORNERS_OF_LARGE : CORNERS_OF_SMALL);
+        bool large = has_drop_line(scatter, number) ||
+                     rs_scatter_rank(scatter, scatter->balls.items[number].index) == scatter->culprit;
+        draw_disc(shot->canvas, middle, across, ball, large ? CORNERS_OF_LARGE : CORNERS_OF_SMALL);
     }
     rs_map_release(&covered);
 }

@@ -2,7 +2,7 @@
 
 #include "scenes/ticks.h"
 
-enum { MOST_NAMED_STRAYS = 6, MOST_NUMBERED_BALLS = 48, CLUSTERS_A_LINE = 3 };
+enum { MOST_NAMED_STRAYS = 6, MOST_NUMBERED_BALLS = 48, CLUSTERS_A_LINE = 3, FEWEST_IN_CROWD = 3 };
 
 /* In points. */
 enum { STRAY_STEM = 26, CULPRIT_STEM = 52, CROWD_GAP = 18, NOTE_HEIGHT = 14, NUMBER_GAP = 1, LEGEND_LINE = 19 };
@@ -124,7 +124,7 @@ static void name_crowd(rs_scatter *scatter, rs_canvas *canvas)
     uint32_t alike = count;
     for (size_t number = 0; number < scatter->balls.count && scatter->balls.items[number].astray > 0; number++)
         alike -= scatter->balls.items[number].ranks;
-    if (alike < 2 || alike < count / 2)
+    if (alike < FEWEST_IN_CROWD || alike < count / 2)
         return;
     rs_point foot = rs_scatter_point(scatter, scatter->middle);
     foot.y = 0;
