@@ -58,7 +58,7 @@ static void draw_shadows(const rs_scatter *scatter, const rs_shot *shot, rs_dime
     for (size_t number = 0; number < scatter->balls.count && covered.count < most; number++) {
         rs_ball ball = scatter->balls.items[number].shape;
         vec3s middle = fallen(&scatter->space, ball.at, across);
-        float cell = exp2f(ceilf(log2f(ball.radius))) / (shot->frame->moving ? 1 : 2);
+        float cell = exp2f(ceilf(log2f(ball.radius))) / (shot->frame->moving ? 1.0F : 2.0F);
         uint64_t key = 0;
         for (size_t axis = 0; axis < RS_DIMENSIONS; axis++)
             key = rs_hash_mix(key, (uint64_t)llroundf(middle.raw[axis] / cell));
