@@ -58,6 +58,21 @@ static bool shows_hang(const rs_shot *shot)
     return answer && rs_hangs_find(shot->trace, answer, 0, RS_NONE, &hang) && hang.time.from <= shot->view->window.to;
 }
 
+/* One long delay is waited for only briefly, and then travels on from rank to rank. */
+static const char *without_culprit(const rs_shot *shot)
+{
+    enum { NOTABLE_DIVISOR = 100 };
+    rs_pins pins;
+    rs_pins_ask(&pins, shot->trace, shot->view, 1);
+    const rs_pick *worst = &pins.items[0].pick;
+    rs_window window = shot->view->window;
+    if (pins.count == 0 || worst->oddity.repeats > 0 ||
+        worst->oddity.excess < (window.to - window.from) / NOTABLE_DIVISOR)
+        return "No single rank stands out as the cause.";
+    return rs_arena_format(&shot->canvas->texts, "The longest single delay is %s, on rank %u.",
+                           rs_label_time(worst->oddity.excess).text, worst->rank);
+}
+
 static const char *verdict(const rs_shot *shot)
 {
     const rs_blame *blame = &shot->blame;
@@ -74,7 +89,7 @@ static const char *verdict(const rs_shot *shot)
     const char *opening = rs_arena_format(texts, "%s wait %s of the time", all ? "The ranks" : "These ranks",
                                           rs_label_share(blame->waiting).text);
     if (!blame->stands_out)
-        return rs_arena_format(texts, "%s. No single rank stands out as the cause.", opening);
+        return rs_arena_format(texts, "%s. %s", opening, without_culprit(shot));
     const char *whole = all ? "that waiting" : "the waiting that is due to them";
     if (blame->leaders > 1)
         return rs_arena_format(texts, "%s. %u ranks cause %s of %s, and rank %u the most.", opening, blame->leaders,
@@ -130,6 +145,11 @@ static rs_box inside_margins(const rs_shot *shot)
     float margin = rs_canvas_pixels(shot->canvas, shot->frame->title ? MARGIN_POINTS : BARE_MARGIN_POINTS);
     return (rs_box){margin, margin, whole.right - margin,
                     whole.bottom - rs_narration_height(shot) - roundf(margin * 0.7F)};
+}
+
+float rs_caption_legend_height(const rs_shot *shot, const rs_legend *legend)
+{
+    return shot->frame->legend ? flow_legend(shot->canvas, legend, inside_margins(shot), false) : 0;
 }
 
 void rs_caption_draw_legend(const rs_shot *shot, const rs_legend *legend)

@@ -8,3 +8,6 @@ rs_box rs_caption_draw(const rs_shot *shot, const rs_legend *legend);
 
 /* After the scene, which has by then chosen its scales. */
 void rs_caption_draw_legend(const rs_shot *shot, const rs_legend *legend);
+
+/* 0 in a frame without one. */
+float rs_caption_legend_height(const rs_shot *shot, const rs_legend *legend);

@@ -53,20 +53,29 @@ rs_legend rs_stage_legend(const rs_stage *stage, const rs_view *view)
     return legend;
 }
 
+/* False if the scene found more or less to list in its legend than there was room kept for. */
+static bool lay_out(rs_stage *stage, const rs_shot *shot)
+{
+    const rs_frame *frame = shot->frame;
+    rs_canvas_begin(&stage->canvas, RS_MAX(frame->width, 1), RS_MAX(frame->height, 1),
+                    frame->scale > 0 ? frame->scale : 1, shot->view->theme);
+    rs_legend expected = rs_stage_legend(stage, shot->view);
+    stage->shown->methods->build(stage->shown_state, shot, rs_caption_draw(shot, &expected));
+    rs_legend legend = rs_stage_legend(stage, shot->view);
+    rs_caption_draw_legend(shot, &legend);
+    return rs_caption_legend_height(shot, &legend) == rs_caption_legend_height(shot, &expected);
+}
+
 const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_frame *frame)
 {
     stage->shown = view->scene;
     stage->shown_state = state_of(stage, view->scene);
 
     const rs_stage_parameters *trace = &stage->trace;
-    rs_canvas_begin(&stage->canvas, RS_MAX(frame->width, 1), RS_MAX(frame->height, 1),
-                    frame->scale > 0 ? frame->scale : 1, view->theme);
     rs_shot shot = {.canvas = &stage->canvas, .trace = trace, .view = view, .frame = frame};
     shot.blame = rs_blame_ask(trace->asker, trace->ranks, view, rs_source_summary(trace->source)->rank_count);
-    rs_legend legend = rs_stage_legend(stage, view);
-    stage->shown->methods->build(stage->shown_state, &shot, rs_caption_draw(&shot, &legend));
-    legend = rs_stage_legend(stage, view);
-    rs_caption_draw_legend(&shot, &legend);
+    if (!lay_out(stage, &shot))
+        lay_out(stage, &shot);
     rs_narration_draw(&shot);
     return &stage->canvas.graph;
 }

@@ -2,10 +2,10 @@
 
 #include "scenes/ticks.h"
 
-enum { MOST_NAMED_STRAYS = 6, MOST_NUMBERED_BALLS = 48, CLUSTERS_A_LINE = 3, FEWEST_IN_CROWD = 3 };
+enum { MOST_NAMED_STRAYS = 6, MOST_NUMBERED_BALLS = 48, FEWEST_IN_CROWD = 3 };
 
 /* In points. */
-enum { STRAY_STEM = 26, CULPRIT_STEM = 52, CROWD_GAP = 18, NOTE_HEIGHT = 14, NUMBER_GAP = 1, LEGEND_LINE = 19 };
+enum { STRAY_STEM = 26, CULPRIT_STEM = 52, CROWD_GAP = 18, NOTE_HEIGHT = 14, NUMBER_GAP = 1 };
 
 static rs_point half_size(rs_box area)
 {
@@ -168,11 +168,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
 {
     rs_scatter *scatter = state;
     rs_courses_ask(&scatter->courses, shot);
-    uint32_t listed = scatter->clusters.count;
     rs_clusters_ask(&scatter->clusters, shot);
-    /* The area was cut for a legend without the clusters that have only now become known. */
-    if (shot->frame->legend && listed == 0 && scatter->clusters.count > CLUSTERS_A_LINE)
-        area.bottom = fmaxf(area.bottom - rs_canvas_pixels(shot->canvas, LEGEND_LINE), area.top + 1);
     scatter->space.ranks = shot->trace->ranks;
     scatter->culprit = RS_NONE;
     if (scatter->courses.stamp) {

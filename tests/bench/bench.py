@@ -9,11 +9,12 @@ import diagnosis
 import frames
 import huge
 import indexing
+import scenes
 from harness import BUILD, Bench
 
 PARTS = {"indexing": indexing.measure, "diagnosis": diagnosis.measure, "frames": frames.measure,
-         "capture": capture.measure, "huge": huge.measure}
-USUAL = ["indexing", "diagnosis", "frames", "capture"]
+         "scenes": scenes.measure, "capture": capture.measure, "huge": huge.measure}
+USUAL = ["indexing", "diagnosis", "frames", "scenes", "capture"]
 
 
 def main() -> int:

@@ -10,7 +10,7 @@ LARGE = [(64, 19500), (16384, 76)]
 
 
 def compare(bench: Bench, traces: dict[str, Path]) -> None:
-    """The timeline on each trace in turns, the small one first; then the terrain, which has no target."""
+    """The timeline on each trace in turns, the small one first."""
     traces = {f"{SMALL[0]} x {SMALL[1]}": bench.halo(*SMALL), **traces}
     for trace in traces.values():
         bench.run(RANKSCAPE, "index", trace)
@@ -32,8 +32,6 @@ def compare(bench: Bench, traces: dict[str, Path]) -> None:
             bench.report(f"{name}: median frame, as a multiple of {small}", ratio, "x", at_most=2)
         bench.report(f"{name}: p95 frame", median(name, "p95_ms"), "ms", at_most=33)
         bench.report(f"{name}: p95 from a stop to the final picture", median(name, "settle_p95_ms"), "ms", at_most=300)
-        terrain = bench.json(RANKSCAPE, "render", trace, "--benchmark", "--scene", "terrain", "--json")
-        bench.report(f"{name}: median frame of the terrain", terrain["median_ms"], "ms")
 
 
 def measure(bench: Bench) -> None:

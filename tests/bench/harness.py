@@ -47,6 +47,14 @@ class Bench:
             self.events[anchor] = self.json(BUILD / "tests/halo_otf2", folder, ranks, iterations)["events"]
         return anchor
 
+    def simulated(self, ranks: int, iterations: int) -> Path:
+        """A halo exchange from `synth`, with one slow rank."""
+        trace = self.scratch / f"simulated-{ranks}x{iterations}.rks"
+        if not trace.exists():
+            self.run(RANKSCAPE, "synth", "halo2d", "--ranks", str(ranks), "--iterations", str(iterations),
+                     "--slow", f"{ranks // 3}:50", "-o", trace)
+        return trace
+
     def clear_cache(self) -> None:
         shutil.rmtree(self.cache, ignore_errors=True)
 
