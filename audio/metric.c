@@ -132,6 +132,8 @@ static double trend_middle(const rs_passage *passage, double reach)
 bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, const rs_passage *passage,
                              rs_measure *measure)
 {
+    if (!definitions[metric].field && metric != RS_HEARD_EFFICIENCY)
+        return true;
     tally sum = {.metric = &definitions[metric], .excerpt = excerpt, .passage = passage};
     double reach = fabs(passage->speed) * RS_TREND_REACH_S * (double)RS_SECOND;
     double middle = trend_middle(passage, reach);
@@ -148,6 +150,7 @@ bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, 
     *measure = (rs_measure){.value = sum.metric->trend ? total / sum.weight : total};
     for (size_t zone = 0; zone < RS_ZONES; zone++)
         if (sum.amounts[zone] > 0)
-            measure->zones[zone] = (rs_zone){sum.amounts[zone] / total, sum.moments[zone] / sum.amounts[zone]};
+            measure->zones[zone] =
+                (rs_zone){.share = sum.amounts[zone] / total, .place = sum.moments[zone] / sum.amounts[zone]};
     return true;
 }

@@ -11,9 +11,15 @@ typedef enum rs_sound_metric {
     RS_HEARD_IMBALANCE,       /* the share of the run's ranks that wait for a chosen rank, placed at that rank */
     RS_HEARD_COLLECTIVE_RATE, /* a second of playing */
     RS_HEARD_MESSAGE_RATE,
+    RS_HEARD_TRAVEL, /* from 0, where the same ranks stay at fault, to 1, where the fault passes from rank to rank */
     /* Counts within the passage itself. */
     RS_HEARD_COLLECTIVES, /* one that only half of the chosen ranks complete is a half */
     RS_HEARD_MESSAGES,    /* placed at their senders */
+    /* The strength, from 0 to 1, of a cue that begins within the passage, placed at its rank. */
+    RS_HEARD_BURSTS,
+    RS_HEARD_OUTLIERS,
+    RS_HEARD_MARKERS,
+    RS_HEARD_HANG, /* 1 from the point where the run hangs on, placed at the rank most waited for; 0 before */
     RS_HEARD_METRIC_COUNT,
 } rs_sound_metric;
 
@@ -23,8 +29,10 @@ typedef enum rs_sound_metric {
 enum { RS_ZONES = 4 };
 
 typedef struct rs_zone {
-    double share; /* of the measure; the shares sum to 1, or are all 0 */
-    double place; /* the middle of that share, from 0 at the first rank to 1 at the last */
+    double share;  /* of the measure; the shares sum to 1, or are all 0 */
+    double place;  /* the middle of that share, from 0 at the first rank to 1 at the last */
+    bool at_rank;  /* the place is exactly that of one rank, */
+    uint32_t rank; /* this one */
 } rs_zone;
 
 typedef struct rs_measure {

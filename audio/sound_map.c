@@ -18,16 +18,22 @@ static const rs_stream balance_streams[] = {
         .bindings[RS_SOUND_LEVEL] = {RS_HEARD_IMBALANCE, 0.04, 1, RS_CURVE_LOGARITHMIC, 0, 1},
         .bindings[RS_SOUND_BEATING] = {RS_HEARD_IMBALANCE, 0.15, 0.8, RS_CURVE_EXPONENTIAL, 4, 32},
         .bindings[RS_SOUND_BRIGHTNESS] = {RS_HEARD_IMBALANCE, 0, 0.8, RS_CURVE_LINEAR, 0.3, 1},
+        .bindings[RS_SOUND_BREATH] = {RS_HEARD_TRAVEL, 0, 1, RS_CURVE_LINEAR, 0, 1},
         .placed_by = RS_HEARD_IMBALANCE,
     },
     {
         .name = "events",
-        .caption = "a tick for each collective, and rain for messages",
+        .caption =
+            "ticks for collectives, rain for messages, a bell for an outlier, a chime for a marker, a knell for a hang",
         .instrument = &rs_instrument_percussion,
         .bindings[RS_SOUND_TICK] = {RS_HEARD_COLLECTIVES, 0, 1, RS_CURVE_LINEAR, 0, 1},
         .bindings[RS_SOUND_BLUR] = {RS_HEARD_COLLECTIVE_RATE, 8, 80, RS_CURVE_LOGARITHMIC, 0, 1},
         .bindings[RS_SOUND_DROPS] = {RS_HEARD_MESSAGES, 0, 5, RS_CURVE_LINEAR, 0, 5},
         .bindings[RS_SOUND_DROP_LEVEL] = {RS_HEARD_MESSAGE_RATE, 30, 10000, RS_CURVE_LOGARITHMIC, 1, 0.3},
+        .bindings[RS_SOUND_SPLASH] = {RS_HEARD_BURSTS, 0, 1, RS_CURVE_LINEAR, 0, 1},
+        .bindings[RS_SOUND_BELL] = {RS_HEARD_OUTLIERS, 0, 1, RS_CURVE_LINEAR, 0, 1},
+        .bindings[RS_SOUND_CHIME] = {RS_HEARD_MARKERS, 0, 1, RS_CURVE_LINEAR, 0, 1},
+        .bindings[RS_SOUND_KNELL] = {RS_HEARD_HANG, 0, 1, RS_CURVE_LINEAR, 0, 1},
         .placed_by = RS_HEARD_MESSAGES,
     },
 };

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "audio/legend.h"
 #include "base/memory.h"
 
 /* Trends change slowly and cost the most, so they are measured once in so many blocks. */
@@ -17,6 +18,8 @@ struct rs_synthesiser {
     rs_measure measures[RS_HEARD_METRIC_COUNT];
     int fade; /* from 0, for silence, to RS_FADE_BLOCKS */
     uint64_t blocks;
+    rs_mix mix;
+    rs_sounded sounded;
 };
 
 rs_synthesiser *rs_synthesiser_create(rs_sound_choice choice)
@@ -70,7 +73,7 @@ static void play_streams(rs_synthesiser *synthesiser, rs_voice *voices)
 {
     for (size_t index = 0; index < synthesiser->map.stream_count; index++) {
         const rs_stream *stream = &synthesiser->map.streams[index];
-        rs_sound_settings settings;
+        rs_sound_settings settings = {0};
         for (size_t parameter = 0; parameter < RS_SOUND_PARAMETER_COUNT; parameter++) {
             const rs_sound_binding *binding = &stream->bindings[parameter];
             settings.values[parameter] = rs_sound_binding_apply(binding, synthesiser->measures[binding->metric].value);
@@ -107,4 +110,25 @@ void rs_synthesiser_play(rs_synthesiser *synthesiser, const rs_excerpt *excerpt,
         fade(synthesiser, -1, voices);
     else if (synthesiser->fade < RS_FADE_BLOCKS)
         fade(synthesiser, 1, voices);
+}
+
+void rs_synthesiser_demonstrate(rs_synthesiser *synthesiser, size_t stream, double seconds, rs_voice *voices)
+{
+    memset(voices, 0, synthesiser->voice_count * sizeof *voices);
+    const rs_stream *streams = synthesiser->map.streams;
+    for (size_t index = 0; index < stream; index++)
+        voices += streams[index].instrument->voice_count;
+    rs_sound_settings settings;
+    if (rs_legend_settings(&streams[stream], seconds, &settings))
+        streams[stream].instrument->play(synthesiser->states[stream], &settings, voices);
+}
+
+const rs_sounded *rs_synthesiser_sounded(const rs_synthesiser *synthesiser)
+{
+    return &synthesiser->sounded;
+}
+
+void rs_synthesiser_set_mix(rs_synthesiser *synthesiser, const rs_mix *mix)
+{
+    synthesiser->mix = *mix;
 }

@@ -1,6 +1,7 @@
 /* Plays a sound map: measures the trace, sets the instruments, and fades them in and out. It makes no OpenAL call. */
 #pragma once
 
+#include "audio/cue.h"
 #include "audio/sound_map.h"
 
 /* From full level to silence, and back. */
@@ -17,6 +18,16 @@ size_t rs_synthesiser_voice_count(const rs_synthesiser *synthesiser);
  * over later gaps. */
 void rs_synthesiser_play(rs_synthesiser *synthesiser, const rs_excerpt *excerpt, const rs_passage *passage,
                          rs_voice *voices);
+
+/* In place of rs_synthesiser_play: the block at `seconds` into the legend of one of the chosen streams, which sounds
+ * even if it is muted. What sounded before fades out first. Past rs_legend_seconds it is silent. */
+void rs_synthesiser_demonstrate(rs_synthesiser *synthesiser, size_t stream, double seconds, rs_voice *voices);
+
+/* What the last block held. Valid until the next. */
+const rs_sounded *rs_synthesiser_sounded(const rs_synthesiser *synthesiser);
+
+/* The volumes glide there. */
+void rs_synthesiser_set_mix(rs_synthesiser *synthesiser, const rs_mix *mix);
 
 /* The next block begins from silence, as it must after the output broke off. */
 void rs_synthesiser_silence(rs_synthesiser *synthesiser);

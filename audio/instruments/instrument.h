@@ -17,12 +17,18 @@ typedef enum rs_sound_parameter {
     RS_SOUND_BLUR,       /* from 0, for single ticks, to 1, for a texture */
     RS_SOUND_DROPS,      /* of rain, in this block */
     RS_SOUND_DROP_LEVEL, /* amplitude, from 0 to 1 */
+    RS_SOUND_BREATH,     /* from 0, for a beating tone, to 1, for a rush of air on the same note */
+    RS_SOUND_SPLASH,     /* the strength of a stroke in this block, from 0 to 1, */
+    RS_SOUND_BELL,       /* of a bell, */
+    RS_SOUND_CHIME,      /* and of two rising notes */
+    RS_SOUND_KNELL,      /* a low bell tolls while this is above 0, and as strongly */
     RS_SOUND_PARAMETER_COUNT,
 } rs_sound_parameter;
 
 typedef struct rs_sound_settings {
     double values[RS_SOUND_PARAMETER_COUNT];
-    rs_zone zones[RS_ZONES]; /* where the sound comes from */
+    rs_zone zones[RS_ZONES];                   /* where the sound comes from */
+    rs_zone origins[RS_SOUND_PARAMETER_COUNT]; /* for each parameter, the largest zone of what drives it */
 } rs_sound_settings;
 
 typedef struct rs_instrument {
