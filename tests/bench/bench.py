@@ -10,11 +10,12 @@ import frames
 import huge
 import indexing
 import scenes
+import sound
 from harness import BUILD, Bench
 
 PARTS = {"indexing": indexing.measure, "diagnosis": diagnosis.measure, "frames": frames.measure,
-         "scenes": scenes.measure, "capture": capture.measure, "huge": huge.measure}
-USUAL = ["indexing", "diagnosis", "frames", "scenes", "capture"]
+         "scenes": scenes.measure, "sound": sound.measure, "capture": capture.measure, "huge": huge.measure}
+USUAL = ["indexing", "diagnosis", "frames", "scenes", "sound", "capture"]
 
 
 def main() -> int:
