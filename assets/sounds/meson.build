@@ -1,0 +1,1 @@
+assets += files('balance.ini')
