@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reduce/query/asker.h"
+#include "scenes/glow.h"
 #include "scenes/view.h"
 
 typedef struct rs_scene {
@@ -69,6 +70,7 @@ typedef struct rs_frame {
     const char *caveat; /* may be null or empty */
     rs_pick hover;      /* gets a light mark */
     rs_narration narration;
+    const rs_glows *glows; /* may be null */
 } rs_frame;
 
 /* Valid until the next build. Costs pixels, not events, and waits only if the asker does. */

@@ -1,4 +1,5 @@
 /* What lies over every spatial scene. */
+#include "scenes/halo.h"
 #include "scenes/space/locator.h"
 #include "scenes/space/routes.h"
 #include "scenes/ticks.h"
@@ -99,8 +100,16 @@ static void draw_pick(rs_space *space, rs_canvas *canvas, const rs_pick *pick, r
         draw_dot(canvas, pixel);
 }
 
+static bool find_pixel(const void *scene, uint32_t position, rs_time time, rs_point *pixel)
+{
+    const rs_space *space = scene;
+    rs_point at;
+    return space->scenery.places->locate(space, position, time, &at) && rs_space_sees(space, at, pixel);
+}
+
 void rs_space_finish(rs_space *space, const rs_shot *shot)
 {
+    rs_halos_draw(shot, &(rs_halo_ground){space, find_pixel, space->scenery.area, space->scenery.timeless});
     rs_route_draw_path(space, shot);
     rs_route_draw_chain(space, shot);
     if (!space->scenery.unpinned)

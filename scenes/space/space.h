@@ -55,7 +55,7 @@ void rs_space_call_out(rs_space *space, const rs_shot *shot, rs_time time);
 /* A tag on a stem of so many points that stands on a place of the world, unless it is out of sight or has no room. */
 void rs_space_flag(rs_space *space, rs_canvas *canvas, rs_point at, float stem, const char *text, rs_color plate);
 
-/* Draws the critical path, the chain, abnormal visits, the hovered and the selected place, and the map. */
+/* Draws the glows, the critical path, the chain, abnormal visits, the hovered and the selected place, and the map. */
 void rs_space_finish(rs_space *space, const rs_shot *shot);
 
 /* The places' `locate`, for a rank. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "scenes/describe.h"
+#include "scenes/halo.h"
 
 static const float SMALLEST_MARK_POINTS = 5;
 
@@ -56,6 +57,16 @@ static void mark(const rs_timeline *timeline, const rs_shot *shot, const rs_pick
     rs_canvas_outline(canvas, visible_box(box, SMALLEST_MARK_POINTS * canvas->scale + width), width, color);
 }
 
+static bool find_pixel(const void *scene, uint32_t position, rs_time time, rs_point *pixel)
+{
+    const rs_layout *layout = scene;
+    if (!rs_layout_shows(layout, position) || time < layout->window.from || time > layout->window.to)
+        return false;
+    rs_box row = rs_layout_row(layout, position);
+    *pixel = (rs_point){(float)rs_layout_x(layout, time), (row.top + row.bottom) / 2};
+    return true;
+}
+
 static void build(void *state, const rs_shot *shot, rs_box area)
 {
     rs_timeline *timeline = state;
@@ -67,6 +78,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_timeline_draw_blame(timeline, shot);
     mark(timeline, shot, &shot->frame->hover, RS_PICK_HOVERED);
     mark(timeline, shot, &shot->view->selection, RS_PICK_SELECTED);
+    rs_halos_draw(shot, &(rs_halo_ground){&timeline->layout, find_pixel, timeline->layout.plot});
     rs_timeline_draw_abnormal(timeline, shot);
     rs_timeline_draw_axes(&timeline->layout, shot);
 }
