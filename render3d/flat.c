@@ -83,7 +83,7 @@ void rs_flat_draw(rs_flat *flat, const rs_node *node, const rs_lens *lens, GLint
         bind_atlas(flat);
 
     const GLuint *programs = flat->programs[node->kind];
-    GLuint program = programs[node->layer == RS_LAYER_MARKS && programs[true]];
+    GLuint program = programs[node->layer == RS_LAYER_MARKS && !node->unveiled && programs[true]];
     glUseProgram(program);
     glUniform1i(glGetUniformLocation(program, "world_depth"), RS_DEPTH_UNIT);
     glUniform2i(glGetUniformLocation(program, "corner"), left, bottom);

@@ -79,7 +79,7 @@ static const char *verdict(const rs_shot *shot)
     rs_arena *texts = &shot->canvas->texts;
     if (!blame->answer)
         return "";
-    if (blame->waiting <= 0 && shows_hang(shot))
+    if (shows_hang(shot))
         return "The trace ends with MPI calls that have not returned.";
     if (blame->communicating <= 0 && blame->caused <= 0)
         return "No time is spent in MPI here, so no rank waits for another.";

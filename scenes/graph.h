@@ -141,7 +141,8 @@ typedef struct rs_node {
     const char *name; /* a constant that says what it shows: "arrows" */
     rs_node_kind kind;
     rs_layer layer;
-    rs_box clip; /* on the screen */
+    rs_box clip;   /* on the screen */
+    bool unveiled; /* marks that keep their strength where the world hides them */
     RS_ARRAY(rs_vertex) vertices;
     RS_ARRAY(rs_line) lines;
     RS_ARRAY(rs_text) texts;

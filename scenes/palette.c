@@ -26,6 +26,7 @@ static const rs_palette palettes[] = {
             .caused = {RGB(0xff7440), RGB(0xffe8b0)},
             .ramp = {RGB(0x1d4478), RGB(0x7a4a9c), RGB(0xe0556a), RGB(0xff9a4a), RGB(0xffe8b0)},
             .path = RGB(0x7ff3ff),
+            .chain = RGB(0xf2ff5a),
         },
     [RS_THEME_LIGHT] =
         {
@@ -45,6 +46,7 @@ static const rs_palette palettes[] = {
             .caused = {RGB(0xd8283c), RGB(0x73103a)},
             .ramp = {RGB(0xc4dcf6), RGB(0xc2a3dc), RGB(0xe8687a), RGB(0xc42840), RGB(0x73103a)},
             .path = RGB(0x5a22d0),
+            .chain = RGB(0x0a5a1e),
         },
 };
 

@@ -34,7 +34,8 @@ typedef struct rs_palette {
     rs_color tones[2];  /* computing runs from one to the other */
     rs_color caused[2]; /* waiting caused: some, and the most */
     rs_color ramp[RS_RAMP_STOPS];
-    rs_color path; /* the critical path */
+    rs_color path;  /* the critical path */
+    rs_color chain; /* from a wait to its cause */
 } rs_palette;
 
 const rs_palette *rs_palette_of(rs_theme theme);

@@ -127,6 +127,8 @@ void rs_view_play(rs_view *view, bool backward)
     playback->backward = backward;
     if (playback->playhead == (backward ? view->bounds.from : view->bounds.to))
         playback->playhead = backward ? view->bounds.to : view->bounds.from;
+    if (playback->playhead < view->window.from || playback->playhead > view->window.to)
+        playback->playhead = backward ? view->window.to : view->window.from;
 }
 
 static void loop_playhead(rs_view *view, rs_time step)

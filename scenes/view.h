@@ -117,7 +117,7 @@ void rs_view_reset(rs_view *view);
 bool rs_view_advance(rs_view *view, rs_time elapsed);
 bool rs_view_camera_moving(const rs_view *view);
 
-/* Starts from the other end if the playhead has nowhere to go. */
+/* Starts from the other end if the playhead has nowhere to go, and from the window's edge if it is out of sight. */
 void rs_view_play(rs_view *view, bool backward);
 void rs_view_seek(rs_view *view, rs_time time);
 

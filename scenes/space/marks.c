@@ -1,5 +1,6 @@
 /* What lies over every spatial scene. */
 #include "scenes/halo.h"
+#include "scenes/space/blocked.h"
 #include "scenes/space/locator.h"
 #include "scenes/space/routes.h"
 #include "scenes/ticks.h"
@@ -23,15 +24,20 @@ void rs_space_flag(rs_space *space, rs_canvas *canvas, rs_point at, float stem, 
     rs_box area = space->scenery.area;
     float radius = rs_canvas_pixels(canvas, TAG_RADIUS);
     float half = rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_STRONG)) / 2 + radius;
-    rs_point top = {RS_CLAMP(foot.x, area.left + half, area.right - half),
-                    roundf(RS_CLAMP(foot.y - stem * canvas->scale, area.top + radius + 1, area.bottom - radius - 1))};
     if (stem > 0)
         draw_dot(canvas, foot);
-    if (!rs_labels_claim(&space->labels, (rs_box){top.x - half, top.y - radius, top.x + half, top.y + radius}))
+    /* Where its place is taken, it tries a longer stem, and last hangs below. */
+    const float stems[] = {stem, stem + 2.4F * TAG_RADIUS, stem + 4.8F * TAG_RADIUS, -2.4F * TAG_RADIUS};
+    for (size_t index = 0; index < (stem > 0 ? RS_COUNT(stems) : 1); index++) {
+        float y = RS_CLAMP(foot.y - stems[index] * canvas->scale, area.top + radius + 1, area.bottom - radius - 1);
+        rs_point top = {RS_CLAMP(foot.x, area.left + half, area.right - half), roundf(y)};
+        if (!rs_labels_claim(&space->labels, (rs_box){top.x - half, top.y - radius, top.x + half, top.y + radius}))
+            continue;
+        if (stem > 0)
+            rs_canvas_line(canvas, foot, (rs_point){foot.x, top.y}, 1.2F * canvas->scale, canvas->palette->outline);
+        rs_canvas_tag(canvas, text, top, plate);
         return;
-    if (stem > 0)
-        rs_canvas_line(canvas, foot, (rs_point){foot.x, top.y}, 1.2F * canvas->scale, canvas->palette->outline);
-    rs_canvas_tag(canvas, text, top, plate);
+    }
 }
 
 void rs_space_call_out(rs_space *space, const rs_shot *shot, rs_time time)
@@ -112,6 +118,7 @@ void rs_space_finish(rs_space *space, const rs_shot *shot)
     rs_halos_draw(shot, &(rs_halo_ground){space, find_pixel, space->scenery.area, space->scenery.timeless});
     rs_route_draw_path(space, shot);
     rs_route_draw_chain(space, shot);
+    rs_blocked_draw(space, shot);
     if (!space->scenery.unpinned)
         draw_abnormal(space, shot);
     draw_pick(space, shot->canvas, &shot->frame->hover, RS_PICK_HOVERED);
@@ -125,4 +132,8 @@ void rs_space_extend_legend(const rs_view *view, rs_legend *legend)
     if (rs_view_shows_path(view))
         rs_legend_add(legend, RS_LEGEND_LINE, "Critical path", "The chain of work that decides how long the run takes",
                       path, path);
+    rs_color chain = rs_palette_of(view->theme)->chain;
+    if (view->selection.kind == RS_PICK_CALL)
+        rs_legend_add(legend, RS_LEGEND_LINE, "From a wait to its cause",
+                      "Select a wait to see whom it waited for, and why that rank was late", chain, chain);
 }

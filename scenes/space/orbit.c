@@ -17,6 +17,7 @@ static const float SLOWEST_SHARE = 0.35F; /* of that, on the ground; it grows wi
 static const float FASTEST_SHARE = 1.5F;
 static const float NEAREST_IN_FLIGHT = 0.01F;
 static const float LOWEST_FLIGHT = 0.03F;
+static const float LOWEST_FLIGHT_OVER_GROUND = 0.2F;
 static const float FLIGHT_MARGIN = 3; /* around the box */
 
 enum { FITTING_STEPS = 24 };
@@ -167,10 +168,12 @@ static vec3s goal_eye(const rs_orbit *orbit, const rs_view *view)
 /* As much of the way as keeps the eye above the ground and near the data. */
 static vec3s within_range(const rs_orbit *orbit, const rs_view *view, vec3s way)
 {
+    /* A box that floats is hollow, and one on the ground has things standing in it. */
+    float lowest = orbit->bottom < 0 ? orbit->bottom + LOWEST_FLIGHT : LOWEST_FLIGHT_OVER_GROUND;
     vec3s eye = goal_eye(orbit, view);
     for (int axis = 0; axis < 3; axis++) {
         float high = target_unit(orbit->half).raw[axis] + FLIGHT_MARGIN;
-        float low = axis == 1 ? orbit->bottom + LOWEST_FLIGHT : -high;
+        float low = axis == 1 ? lowest : -high;
         way.raw[axis] = RS_CLAMP(way.raw[axis], fminf(low - eye.raw[axis], 0), fmaxf(high - eye.raw[axis], 0));
     }
     return way;

@@ -5,6 +5,7 @@
 enum {
     PATH_COLUMNS = 256,
     CHAIN_LINKS = 1024,
+    MOST_DOTTED_LINKS = 16,
     /* The ridden place is a weighted mean of the path over this part of the window on each side. */
     SMOOTHING_PART = 24,
     SMOOTHING_STEPS = 16,
@@ -67,14 +68,18 @@ static void draw_stretch(pen *self, uint32_t rank, rs_time from, rs_time to)
 
 void rs_route_draw_path(const rs_space *space, const rs_shot *shot)
 {
-    static const struct {
-        float width;
-        float opacity;
-    } glow[] = {{9, 0.10F}, {5, 0.22F}, {2, 1}};
+    const rs_palette *palette = shot->canvas->palette;
+    /* A glow, a rim that sets the line off from bright ground, and the line. */
+    const pen pens[] = {
+        {space, shot, 9, rs_color_faded(palette->path, 0.12F)},
+        {space, shot, 4.4F, rs_color_mix(palette->background, palette->path, 0.3F)},
+        {space, shot, 2, palette->path},
+    };
     const rs_answer *path = rs_view_shows_path(shot->view) ? ask_path(shot) : NULL;
     rs_canvas_group(shot->canvas, "critical path", RS_LAYER_MARKS, space->scenery.area);
-    for (size_t layer = shot->frame->moving; path && layer < RS_COUNT(glow); layer++) {
-        pen line = {space, shot, glow[layer].width, rs_color_faded(shot->canvas->palette->path, glow[layer].opacity)};
+    shot->canvas->group.unveiled = true;
+    for (size_t layer = shot->frame->moving; path && layer < RS_COUNT(pens); layer++) {
+        pen line = pens[layer];
         for (const rs_span *leg = path->spans.items; leg < path->spans.items + path->spans.count; leg++)
             draw_stretch(&line, rank_of(shot, leg), leg->start, leg->end);
     }
@@ -130,6 +135,9 @@ static void draw_links(pen line, const rs_answer *chain)
         bool is_cause = link->waiting == 0;
         rs_time arrival = index == 0 ? link->start : links[index - 1].end;
         draw_stretch(&line, rank_of(line.shot, link), arrival, is_cause ? link->start : link->end);
+        if (line.down && chain->spans.count <= MOST_DOTTED_LINKS)
+            rs_canvas_line(line.shot->canvas, line.at, line.at, (line.width + 5) * line.shot->canvas->scale,
+                           line.color);
     }
 }
 
@@ -140,8 +148,9 @@ void rs_route_draw_chain(rs_space *space, const rs_shot *shot)
     if (!chain)
         return;
     rs_canvas_group(canvas, "chain", RS_LAYER_MARKS, space->scenery.area);
-    draw_links((pen){space, shot, 5.5F, rs_color_faded(canvas->palette->background, 0.8F)}, chain);
-    draw_links((pen){space, shot, 2.5F, canvas->palette->outline}, chain);
+    canvas->group.unveiled = true;
+    draw_links((pen){space, shot, 5.5F, canvas->palette->background}, chain);
+    draw_links((pen){space, shot, 2.5F, canvas->palette->chain}, chain);
 
     const rs_span *cause = &chain->spans.items[chain->spans.count - 1];
     rs_window shown = space->scenery.shown;
@@ -154,5 +163,5 @@ void rs_route_draw_chain(rs_space *space, const rs_shot *shot)
     rs_canvas_group(canvas, "cause", RS_LAYER_SCREEN, space->scenery.area);
     rs_space_flag(space, canvas, at, CAUSE_STEM,
                   rs_arena_format(&canvas->texts, "Cause: rank %u, %s", rank_of(shot, cause), region),
-                  canvas->palette->caused[0]);
+                  canvas->palette->chain);
 }

@@ -1,5 +1,6 @@
 #include "scenes/space/space.h"
 
+#include "scenes/space/blocked.h"
 #include "scenes/space/locator.h"
 #include "scenes/space/routes.h"
 
@@ -70,7 +71,7 @@ void rs_space_begin(rs_space *space, const rs_shot *shot, const rs_scenery *scen
     rs_box area = scenery->area;
     space->scenery = *scenery;
     space->ranks = shot->trace->ranks;
-    space->pins.count = 0;
+    space->pins.count = space->blocked_count = 0;
     rs_framing framing = {
         .half = scenery->half,
         .frame = {area.left + LEFT_ROOM * canvas->scale, area.top + TOP_ROOM * canvas->scale,
@@ -96,6 +97,9 @@ static rs_pick pick_at(const rs_space *space, float x, float y, rs_point *at)
 rs_pick rs_space_pick(const void *state, float x, float y)
 {
     const rs_space *space = state;
+    const rs_pick *blocked = rs_blocked_pick(space, x, y);
+    if (blocked)
+        return *blocked;
     const rs_pin *pin = rs_pins_at(&space->pins, x, y);
     return pin ? pin->pick : pick_at(space, x, y, &(rs_point){0});
 }

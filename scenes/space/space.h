@@ -36,12 +36,23 @@ typedef struct rs_scenery {
     bool unpinned;       /* the scene marks delays itself, so abnormal visits get no pins */
 } rs_scenery;
 
+enum { RS_BLOCKED_MARKS = 32 };
+
+/* Where a rank that hangs is marked on the screen. */
+typedef struct rs_blocked_mark {
+    rs_point pixel;
+    float radius;
+    rs_pick pick;
+} rs_blocked_mark;
+
 struct rs_space {
     rs_scenery scenery;
     const rs_rank_set *ranks;
     rs_orbit orbit;
     rs_labels labels;
     rs_pins pins;
+    size_t blocked_count;
+    rs_blocked_mark blocked[RS_BLOCKED_MARKS];
     rs_point first_rank; /* at the playhead, for sound */
     rs_point last_rank;
 };
@@ -55,7 +66,8 @@ void rs_space_call_out(rs_space *space, const rs_shot *shot, rs_time time);
 /* A tag on a stem of so many points that stands on a place of the world, unless it is out of sight or has no room. */
 void rs_space_flag(rs_space *space, rs_canvas *canvas, rs_point at, float stem, const char *text, rs_color plate);
 
-/* Draws the glows, the critical path, the chain, abnormal visits, the hovered and the selected place, and the map. */
+/* Draws the glows, the critical path, the chain, ranks that hang, abnormal visits, the hovered and the selected place,
+ * and the map. */
 void rs_space_finish(rs_space *space, const rs_shot *shot);
 
 /* The places' `locate`, for a rank. */

@@ -134,7 +134,12 @@ static void frame(const void *state, rs_view *view, rs_window window)
     const rs_tunnel *tunnel = state;
     rs_window sight = tunnel->sight.time;
     rs_time time = view->selection.time;
-    if (view->selection.kind == RS_PICK_ODDITY || time < sight.from || time > sight.to) {
+    if (view->selection.kind == RS_PICK_ODDITY) {
+        rs_space_frame(state, view, window);
+        rs_view_seek(view, view->window.from);
+        return;
+    }
+    if (time < sight.from || time > sight.to) {
         rs_time mouth =
             RS_MAX(window.from, time - (sight.to - sight.from) / 2) - (sight.to - sight.from) / RS_SIGHT_LEAD_PART;
         if (mouth < view->window.from || mouth > view->window.to)

@@ -134,7 +134,7 @@ Test(tiles, are_short_where_events_are_dense_and_absent_elsewhere)
     script run = script_begin(1);
     script_call(&run, 0, "MPI_Init", (rs_window){0, RS_SECOND}, NULL, 0);
     for (rs_time time = RS_SECOND; time < RS_SECOND + CALLS * CALL_LENGTH; time += CALL_LENGTH)
-        script_call(&run, 0, "MPI_Test", (rs_window){time, time + CALL_LENGTH / 4}, NULL, 0);
+        script_call(&run, 0, "MPI_Wait", (rs_window){time, time + CALL_LENGTH / 4}, NULL, 0);
     script_open(&run, NULL);
     rs_index *index = index_of(&run);
     uint64_t short_tiles = rs_track_of_tiles(index, 0, SHORT_LEVEL).rows;

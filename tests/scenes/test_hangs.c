@@ -1,4 +1,4 @@
-/* Calls that never returned, in the timeline. */
+/* Calls that never returned, in the timeline and in space. */
 #include <criterion/criterion.h>
 
 #include "tests/scenes/fixture.h"
@@ -28,6 +28,18 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
     cr_expect_str_eq(fact_of(&description, "Waits for"), "rank 1");
     cr_expect_str_eq(fact_of(&description, "Because"), "rank 1 sent no message with tag 4");
     cr_expect_str_eq(fact_of(&description, "Deadlock"), "on cycle 1");
+
+    for (const rs_scene *const *scene =
+             (const rs_scene *[]){&rs_scene_terrain, &rs_scene_topology, &rs_scene_scatter, NULL};
+         *scene; scene++) {
+        self.view.scene = *scene;
+        fixture_build(&self);
+        cr_expect_not_null(fixture_text(&self, "hung calls", "Rank 0 hangs in MPI_Recv"), "%s", (*scene)->name);
+        const rs_node *marks = fixture_node(&self, "hangs", RS_NODE_LINES);
+        rs_point last = marks->lines.items[marks->lines.count - 1].from;
+        pick = rs_stage_pick(self.stage, last.x, last.y);
+        cr_expect(pick.kind == RS_PICK_HANG && pick.rank == 1, "%s", (*scene)->name);
+    }
     fixture_close(&self);
     script_release(&run);
 }

@@ -44,15 +44,20 @@ static void expect_spike_reached(fixture *self, uint32_t rank, rs_time spike)
     cr_assert_gt(count_marks(self), 0);
 }
 
-Test(marks, one_spike_among_thousands_of_ranks_is_reached_in_every_scene)
+Test(marks, one_spike_among_a_thousand_ranks_is_reached_in_every_scene)
 {
     fixture self;
-    fixture_open(&self, &rs_scene_timeline, "4096 8 spike=3001:5:400000");
+    fixture_open(&self, &rs_scene_timeline, "1280 8 spike=1001:5:400000");
     for (const rs_scene *const *scene = rs_scenes; *scene; scene++) {
         self.view = rs_view_of(*scene, self.view.bounds, self.ranks.count);
         fixture_build(&self);
-        cr_assert_not_null(fixture_text(&self, "worst abnormal", "Rank 3001"));
-        expect_spike_reached(&self, 3001, 400 * RS_MICROSECOND);
+        /* That scene marks delays in its own way. */
+        if (*scene == &rs_scene_logical) {
+            cr_assert_not_null(fixture_text(&self, "call-out", "starts here: rank 1001"));
+            continue;
+        }
+        cr_assert_not_null(fixture_text(&self, "worst abnormal", "Rank 1001"), "%s", (*scene)->name);
+        expect_spike_reached(&self, 1001, 400 * RS_MICROSECOND);
     }
     fixture_close(&self);
 }

@@ -1,0 +1,104 @@
+#include "scenes/space/blocked.h"
+
+#include "scenes/hangs.h"
+
+enum { NAMED_CALLS = 4, ARC_SEGMENTS = 12 };
+
+/* In points. */
+enum { MARK_RADIUS = 6, STEM = 30, ARROW_HEAD = 9 };
+
+static const float BOW = 0.3F; /* of an arrow's length; two that oppose each other bow to different sides */
+
+static bool place_of(const rs_space *space, uint32_t rank, rs_time since, rs_point *at, rs_point *pixel)
+{
+    return since <= space->scenery.shown.to && rs_space_locate(space, rank, space->scenery.shown.to, at) &&
+           rs_space_sees(space, *at, pixel);
+}
+
+static void draw_stroke(rs_canvas *canvas, vec2s from, vec2s to, rs_color color)
+{
+    rs_canvas_line(canvas, (rs_point){from.x, from.y}, (rs_point){to.x, to.y}, 2.2F * canvas->scale, color);
+}
+
+static void draw_arrow(rs_canvas *canvas, rs_point from, rs_point to, rs_color color)
+{
+    vec2s start = {{from.x, from.y}};
+    vec2s way = {{to.x - from.x, to.y - from.y}};
+    float length = glms_vec2_norm(way);
+    float gap = 1.5F * MARK_RADIUS * canvas->scale;
+    if (length <= 2 * gap)
+        return;
+    vec2s before = start;
+    vec2s back = {0};
+    for (int step = 1; step <= ARC_SEGMENTS; step++) {
+        float along = (1 - gap / length) * (float)step / ARC_SEGMENTS;
+        vec2s at = glms_vec2_muladds((vec2s){{way.y, -way.x}}, 4 * BOW * along * (1 - along),
+                                     glms_vec2_muladds(way, along, start));
+        draw_stroke(canvas, before, at, color);
+        back = glms_vec2_scale_as(glms_vec2_sub(before, at), ARROW_HEAD * canvas->scale);
+        before = at;
+    }
+    draw_stroke(canvas, before, glms_vec2_add(before, glms_vec2_rotate(back, 0.45F)), color);
+    draw_stroke(canvas, before, glms_vec2_add(before, glms_vec2_rotate(back, -0.45F)), color);
+}
+
+static void draw_mark(rs_space *space, rs_canvas *canvas, const rs_hang *hang, rs_point pixel)
+{
+    const rs_palette *palette = canvas->palette;
+    rs_point at;
+    rs_point awaited;
+    if (hang->waits_for->count > 0 && place_of(space, hang->waits_for->items[0], hang->time.from, &at, &awaited))
+        draw_arrow(canvas, pixel, awaited, hang->cycle ? palette->caused[1] : palette->faint_text);
+    rs_canvas_line(canvas, pixel, pixel, (2 * MARK_RADIUS + 3) * canvas->scale, palette->background);
+    rs_canvas_line(canvas, pixel, pixel, 2 * MARK_RADIUS * canvas->scale, palette->states[RS_STATE_WAITING]);
+    space->blocked[space->blocked_count++] =
+        (rs_blocked_mark){pixel,
+                          MARK_RADIUS * canvas->scale,
+                          {RS_PICK_HANG, hang->rank, hang->location, RS_NONE, hang->time.from, hang->time}};
+}
+
+static void name_call(rs_space *space, rs_canvas *canvas, const rs_hang *hang)
+{
+    rs_point at = {0};
+    rs_space_locate(space, hang->rank, space->scenery.shown.to, &at);
+    char function[32];
+    rs_name_clean(function, sizeof function, hang->function);
+    rs_space_flag(space, canvas, at, STEM, rs_arena_format(&canvas->texts, "Rank %u hangs in %s", hang->rank, function),
+                  canvas->palette->states[RS_STATE_WAITING]);
+}
+
+void rs_blocked_draw(rs_space *space, const rs_shot *shot)
+{
+    const rs_answer *answer = rs_hangs_ask(shot->trace);
+    if (!answer)
+        return;
+    rs_canvas_group(shot->canvas, "hangs", RS_LAYER_SCREEN, space->scenery.area);
+    rs_hang named[NAMED_CALLS];
+    /* Of many ranks, the first of each group stands for it. */
+    rs_positions shown = rs_view_positions(shot->view);
+    uint32_t group = (shown.count + RS_BLOCKED_MARKS - 1) / RS_BLOCKED_MARKS;
+    for (uint32_t first = shown.first; first < shown.first + shown.count; first += group) {
+        uint32_t last = RS_MIN(first + group, shown.first + shown.count) - 1;
+        rs_hang hang;
+        rs_point at;
+        rs_point pixel;
+        if (!rs_hangs_find(shot->trace, answer, rs_rank_set_at(space->ranks, first), rs_rank_set_at(space->ranks, last),
+                           &hang) ||
+            !place_of(space, hang.rank, hang.time.from, &at, &pixel))
+            continue;
+        if (space->blocked_count < NAMED_CALLS)
+            named[space->blocked_count] = hang;
+        draw_mark(space, shot->canvas, &hang, pixel);
+    }
+    rs_canvas_group(shot->canvas, "hung calls", RS_LAYER_SCREEN, space->scenery.area);
+    for (size_t index = 0; index < RS_MIN(space->blocked_count, NAMED_CALLS); index++)
+        name_call(space, shot->canvas, &named[index]);
+}
+
+const rs_pick *rs_blocked_pick(const rs_space *space, float x, float y)
+{
+    for (const rs_blocked_mark *mark = space->blocked; mark < space->blocked + space->blocked_count; mark++)
+        if (hypotf(x - mark->pixel.x, y - mark->pixel.y) <= mark->radius)
+            return &mark->pick;
+    return NULL;
+}
