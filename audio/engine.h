@@ -2,11 +2,13 @@
 #pragma once
 
 #include "audio/feed.h"
+#include "audio/maps/supply.h"
 #include "audio/mixer.h"
 #include "audio/synthesiser.h"
 
 typedef struct rs_engine {
     rs_feed *feed;
+    rs_supply *supply;
     rs_synthesiser *synthesiser;
     rs_mixer *mixer;
     rs_device *device;

@@ -47,6 +47,7 @@ typedef struct rs_excerpt {
     const rs_answer *grids[RS_EXCERPT_GRID_LIMIT];
     size_t count;
     uint32_t run_rank_count;
+    const struct rs_supplies *supplies; /* what the map needs besides; may be null */
 } rs_excerpt;
 
 bool rs_sound_metric_is_trend(rs_sound_metric metric);

@@ -10,7 +10,7 @@
 #include "audio/maps/store.h"
 #include "base/assets.h"
 
-static const char *const SHIPPED[] = {"balance"};
+static const char *const SHIPPED[] = {"balance", "messages", "ranks"};
 
 /* A constant, but for being read on first use. */
 static const rs_sound_map *default_map;
@@ -28,6 +28,22 @@ double rs_sound_binding_apply(const rs_sound_binding *binding, double value)
                         ? binding->low * pow(binding->high / binding->low, share)
                         : binding->low + (binding->high - binding->low) * share;
     return rs_scale_nearest(binding->scale, result);
+}
+
+const rs_gauge *rs_sound_map_gauge(const rs_sound_map *map, rs_sound_metric metric)
+{
+    return metric >= RS_HEARD_METRIC_COUNT ? &map->gauges[metric - RS_HEARD_METRIC_COUNT] : NULL;
+}
+
+void rs_sound_map_mark_used(const rs_sound_map *map, bool used[RS_MEASURE_LIMIT])
+{
+    for (const rs_stream *stream = map->streams; stream < map->streams + map->stream_count; stream++) {
+        used[stream->placed_by] = true;
+        for (size_t parameter = 0; parameter < RS_SOUND_PARAMETER_COUNT; parameter++)
+            used[stream->bindings[parameter].metric] = true;
+    }
+    for (size_t index = 0; index < map->gauge_count; index++)
+        used[map->gauges[index].input] |= used[RS_HEARD_METRIC_COUNT + index];
 }
 
 const char *rs_sound_map_shipped(size_t index)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "audio/instruments/instrument.h"
+#include "audio/maps/gauge.h"
 #include "base/error.h"
 
 typedef enum rs_curve {
@@ -33,6 +34,7 @@ typedef struct rs_stream {
     const rs_instrument *instrument;
     rs_sound_binding bindings[RS_SOUND_PARAMETER_COUNT];
     rs_sound_metric placed_by;
+    rs_cast cast;
 } rs_stream;
 
 typedef struct rs_sound_map {
@@ -40,8 +42,16 @@ typedef struct rs_sound_map {
     const rs_stream *streams; /* together they have at most RS_VOICE_LIMIT voices */
     size_t stream_count;
     const char *title; /* a line without a full stop; safe to print */
+    const rs_gauge *gauges;
+    size_t gauge_count;
     struct rs_map_store *store;
 } rs_sound_map;
+
+/* Null for one of the sound's own measures. */
+const rs_gauge *rs_sound_map_gauge(const rs_sound_map *map, rs_sound_metric metric);
+
+/* Sets the flag of each measure that the streams depend on. */
+void rs_sound_map_mark_used(const rs_sound_map *map, bool used[RS_MEASURE_LIMIT]);
 
 /* The names of the shipped maps, the default first. Null after the last. */
 const char *rs_sound_map_shipped(size_t index);

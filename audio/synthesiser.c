@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "audio/legend.h"
+#include "audio/maps/casting.h"
 #include "base/memory.h"
 
 /* Trends change slowly and cost the most, so they are measured once in so many blocks. */
@@ -14,8 +15,9 @@ struct rs_synthesiser {
     rs_sound_map map;
     size_t voice_count;
     void *states[RS_VOICE_LIMIT]; /* one for each stream */
-    bool used[RS_HEARD_METRIC_COUNT];
-    rs_measure measures[RS_HEARD_METRIC_COUNT];
+    bool used[RS_MEASURE_LIMIT];
+    rs_measure measures[RS_MEASURE_LIMIT];
+    rs_gauging gauging;
     int fade; /* from 0, for silence, to RS_FADE_BLOCKS */
     uint64_t blocks;
     rs_mix mix;
@@ -31,10 +33,8 @@ rs_synthesiser *rs_synthesiser_create(rs_sound_choice choice)
         synthesiser->voice_count += stream->instrument->voice_count;
         assert(synthesiser->voice_count <= RS_VOICE_LIMIT);
         synthesiser->states[index] = rs_allocate(1, stream->instrument->state_size);
-        synthesiser->used[stream->placed_by] = true;
-        for (size_t parameter = 0; parameter < RS_SOUND_PARAMETER_COUNT; parameter++)
-            synthesiser->used[stream->bindings[parameter].metric] = true;
     }
+    rs_sound_map_mark_used(&synthesiser->map, synthesiser->used);
     return synthesiser;
 }
 
@@ -66,10 +66,13 @@ static bool measure(rs_synthesiser *synthesiser, const rs_excerpt *excerpt, cons
     for (rs_sound_metric metric = RS_HEARD_NOTHING + 1; metric < RS_HEARD_METRIC_COUNT; metric++)
         if (synthesiser->used[metric] && (trends_due || !rs_sound_metric_is_trend(metric)))
             complete &= rs_sound_metric_measure(metric, excerpt, passage, &synthesiser->measures[metric]);
-    return complete;
+    return rs_gauging_measure(&synthesiser->gauging, &synthesiser->map, synthesiser->used, excerpt, passage,
+                              synthesiser->measures) &&
+           complete;
 }
 
-static void play_streams(rs_synthesiser *synthesiser, rs_voice *voices)
+static void play_streams(rs_synthesiser *synthesiser, const rs_excerpt *excerpt, const rs_passage *passage,
+                         rs_voice *voices)
 {
     for (size_t index = 0; index < synthesiser->map.stream_count; index++) {
         const rs_stream *stream = &synthesiser->map.streams[index];
@@ -79,6 +82,11 @@ static void play_streams(rs_synthesiser *synthesiser, rs_voice *voices)
             settings.values[parameter] = rs_sound_binding_apply(binding, synthesiser->measures[binding->metric].value);
         }
         memcpy(settings.zones, synthesiser->measures[stream->placed_by].zones, sizeof settings.zones);
+        rs_held_note notes[RS_NOTE_LIMIT];
+        settings.notes = notes;
+        settings.note_count = rs_casting_notes(&(rs_casting){&synthesiser->map, stream, excerpt->supplies, passage,
+                                                             &synthesiser->gauging, synthesiser->measures},
+                                               notes);
         if (synthesiser->fade == 0)
             memset(synthesiser->states[index], 0, stream->instrument->state_size);
         stream->instrument->play(synthesiser->states[index], &settings, voices);
@@ -105,7 +113,7 @@ void rs_synthesiser_play(rs_synthesiser *synthesiser, const rs_excerpt *excerpt,
         return;
     if (!measure(synthesiser, excerpt, passage) && synthesiser->fade == 0)
         return;
-    play_streams(synthesiser, voices);
+    play_streams(synthesiser, excerpt, passage, voices);
     if (!passage->sounding)
         fade(synthesiser, -1, voices);
     else if (synthesiser->fade < RS_FADE_BLOCKS)

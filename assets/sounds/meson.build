@@ -1,1 +1,1 @@
-assets += files('balance.ini')
+assets += files('balance.ini', 'messages.ini', 'ranks.ini')

@@ -13,6 +13,8 @@ typedef enum rs_sound_parameter {
     RS_SOUND_PITCH,      /* Hz */
     RS_SOUND_BEATING,    /* Hz */
     RS_SOUND_BRIGHTNESS, /* from 0 to 1 */
+    RS_SOUND_POSITION,   /* from 0 at the first rank to 1 at the last, or RS_UNPLACED */
+    RS_SOUND_RING,       /* seconds */
     RS_SOUND_TICK,       /* the energy of a stroke in this block, from 0 to 1 */
     RS_SOUND_BLUR,       /* from 0, for single ticks, to 1, for a texture */
     RS_SOUND_DROPS,      /* of rain, in this block */
@@ -25,10 +27,20 @@ typedef enum rs_sound_parameter {
     RS_SOUND_PARAMETER_COUNT,
 } rs_sound_parameter;
 
+#define RS_UNPLACED (-1.0)
+
+typedef struct rs_held_note {
+    double hertz;
+    double level; /* amplitude, from 0 to 1 */
+    double place;
+} rs_held_note;
+
 typedef struct rs_sound_settings {
     double values[RS_SOUND_PARAMETER_COUNT];
     rs_zone zones[RS_ZONES];                   /* where the sound comes from */
     rs_zone origins[RS_SOUND_PARAMETER_COUNT]; /* for each parameter, the largest zone of what drives it */
+    const rs_held_note *notes;                      /* for an ensemble, which plays one note of the values if this is null */
+    size_t note_count;
 } rs_sound_settings;
 
 typedef struct rs_instrument {
@@ -38,6 +50,9 @@ typedef struct rs_instrument {
     void (*play)(void *state, const rs_sound_settings *settings, rs_voice *voices);
 } rs_instrument;
 
+extern const rs_instrument rs_instrument_voice;
+extern const rs_instrument rs_instrument_marimba;
+extern const rs_instrument rs_instrument_ensemble;
 extern const rs_instrument rs_instrument_tone;
 extern const rs_instrument rs_instrument_swell;
 extern const rs_instrument rs_instrument_percussion;

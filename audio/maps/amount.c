@@ -15,6 +15,7 @@ static const unit MEASURE_UNITS[] = {
     {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"k", 1e3},   {"M", 1e6},   {"G", 1e9},   {0},
 };
 static const unit FREQUENCY_UNITS[] = {{"Hz", 1}, {"kHz", 1e3}, {0}};
+static const unit TIME_UNITS[] = {{"s", 1}, {"ms", 1e-3}, {0}};
 static const unit SHARE_UNITS[] = {{"%", 0.01}, {"dB", NAN}, {0}};
 
 /* Within these no difference or ratio of two amounts overflows. */
@@ -50,11 +51,12 @@ bool rs_amount_read(const char *text, rs_file_line place, double *amount, rs_err
 bool rs_amount_read_for(const rs_parameter_word *parameter, const char *text, rs_file_line place, double *amount,
                         rs_error *error)
 {
-    bool is_frequency = *parameter->unit;
+    bool is_frequency = strcmp(parameter->unit, "Hz") == 0;
+    const unit *other_units = *parameter->unit ? TIME_UNITS : SHARE_UNITS;
     if (!(is_frequency && rs_note_read(text, amount)) &&
-        !read_number(text, is_frequency ? FREQUENCY_UNITS : SHARE_UNITS, place, amount, error))
+        !read_number(text, is_frequency ? FREQUENCY_UNITS : other_units, place, amount, error))
         return false;
     return (*amount >= parameter->lowest && *amount <= parameter->highest) ||
            rs_fail_at(error, place, "'%s' goes from %g to %g%s%s, and '%s' is outside that", parameter->name,
-                      parameter->lowest, parameter->highest, is_frequency ? " " : "", parameter->unit, text);
+                      parameter->lowest, parameter->highest, *parameter->unit ? " " : "", parameter->unit, text);
 }

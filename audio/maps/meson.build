@@ -1,1 +1,2 @@
-audio_maps = files('amount.c', 'notes.c', 'phrase.c', 'reader.c', 'store.c', 'vocabulary.c', 'watcher.c')
+audio_maps = files('amount.c', 'casting.c', 'gauging.c', 'measures.c', 'notes.c', 'phrase.c', 'reader.c', 'store.c',
+  'supply.c', 'vocabulary.c', 'watcher.c', '../instruments/ensemble.c', '../instruments/voice.c')

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "audio/maps/amount.h"
+#include "audio/maps/measures.h"
 
 static const char *const CURVES[] = {
     [RS_CURVE_LINEAR] = "linear",
@@ -30,17 +31,6 @@ static char *cut(char *text, const char *separator)
         return NULL;
     *last = '\0';
     return trim(last + strlen(separator));
-}
-
-bool rs_phrase_read_measure(rs_map_store *store, const char *name, rs_file_line place, rs_sound_metric *metric,
-                            rs_error *error)
-{
-    (void)store;
-    rs_choice choice = {.nearest.typed = name};
-    for (*metric = RS_HEARD_NOTHING + 1; *metric < RS_HEARD_METRIC_COUNT; (*metric)++)
-        if (rs_measure_words[*metric] && rs_choice_offer(&choice, rs_measure_words[*metric]))
-            return true;
-    return rs_fail_choice(error, place, &choice, "there is no measure '%s'", name);
 }
 
 static bool read_curve(const char *name, rs_file_line place, rs_curve *curve, rs_error *error)
@@ -70,29 +60,74 @@ static bool check_ranges(const rs_sound_binding *binding, const rs_setting *sett
     return true;
 }
 
-bool rs_phrase_read_binding(rs_map_store *store, const rs_setting *setting, rs_sound_parameter parameter,
-                            rs_sound_binding *binding, rs_error *error)
+static bool read_ranges(rs_map_store *store, const rs_setting *setting, const rs_parameter_word *word, char *measure,
+                        rs_sound_binding *binding, rs_error *error)
 {
-    const rs_parameter_word *word = &rs_parameter_words[parameter];
     rs_file_line place = setting->place;
-    char *measure = rs_arena_format(&store->settings.texts, "%s", setting->value);
     char *low = cut(measure, "->");
     char *from = cut(measure, ":");
-    bool is_word = strlen(measure) > strlen("F#3") && isalpha((unsigned char)*measure);
-    if (!low && !from && !is_word)
-        return rs_amount_read_for(word, measure, place, &binding->low, error);
     char *curve = cut(low, ",");
     char *high = cut(low, " to ");
     char *to = cut(from, " to ");
+    if (curve && !read_curve(curve, place, &binding->curve, error))
+        return false;
     if (!high || !to)
         return rs_fail_at(
             error, place,
             "'%s' takes a number, or a measure with two ranges: `%s = efficiency: 0%% to 100%% -> %g to %g`",
             word->name, word->name, word->lowest, word->highest);
-    binding->curve = parameter == RS_SOUND_PITCH ? RS_CURVE_EXPONENTIAL : RS_CURVE_LINEAR;
-    return rs_phrase_read_measure(store, trim(measure), place, &binding->metric, error) &&
+    return rs_measures_find(store, trim(measure), place, false, &binding->metric, error) &&
            rs_amount_read(trim(from), place, &binding->from, error) && rs_amount_read(to, place, &binding->to, error) &&
-           (!curve || read_curve(curve, place, &binding->curve, error)) &&
            rs_amount_read_for(word, trim(low), place, &binding->low, error) &&
            rs_amount_read_for(word, high, place, &binding->high, error) && check_ranges(binding, setting, error);
+}
+
+static bool add_trigger(rs_map_store *store, rs_gauge gauge, char *measure, char *amount, rs_sound_binding *binding,
+                        rs_error *error)
+{
+    bool counted = gauge.kind == RS_GAUGE_EVERY;
+    if (!rs_measures_find(store, trim(measure), gauge.place, counted, &gauge.input, error) ||
+        !rs_amount_read(trim(amount), gauge.place, &gauge.threshold, error))
+        return false;
+    if (counted && gauge.threshold <= 0)
+        return rs_fail_at(error, gauge.place, "the amount after 'every' must be above 0");
+    if (counted && gauge.input < RS_HEARD_METRIC_COUNT && rs_sound_metric_is_trend(gauge.input))
+        return rs_fail_at(error, gauge.place, "'%s' does not add up. Use `above` or `below`", trim(measure));
+    *binding = (rs_sound_binding){.to = 1, .high = 1};
+    return rs_measures_add(store, gauge, &binding->metric, error);
+}
+
+static bool read_cue(rs_map_store *store, const rs_setting *setting, char *text, rs_sound_binding *binding,
+                     rs_error *error)
+{
+    static const struct {
+        const char *word;
+        rs_gauge_kind kind;
+    } triggers[] = {{" above ", RS_GAUGE_ABOVE}, {" below ", RS_GAUGE_BELOW}, {" every ", RS_GAUGE_EVERY}};
+    for (size_t index = 0; index < RS_COUNT(triggers); index++) {
+        char *amount = cut(text, triggers[index].word);
+        if (amount)
+            return add_trigger(store, (rs_gauge){triggers[index].kind, "", setting->place}, text, amount, binding,
+                               error);
+    }
+    return rs_fail_at(error, setting->place,
+                      "say when it strikes: `cue = waiting above 20%%`, `cue = efficiency below 50%%` or "
+                      "`cue = messages every 100`");
+}
+
+bool rs_phrase_read_binding(rs_map_store *store, const rs_setting *setting, rs_sound_parameter parameter,
+                            rs_sound_binding *binding, rs_error *error)
+{
+    const rs_parameter_word *word = &rs_parameter_words[parameter];
+    char *text = rs_arena_format(&store->settings.texts, "%s", setting->value);
+    for (char *tab = text; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    bool has_ranges = strstr(text, "->");
+    if (parameter == RS_SOUND_TICK && !has_ranges)
+        return read_cue(store, setting, text, binding, error);
+    bool is_word = isalpha((unsigned char)*text) && strlen(text) > strlen("F#3");
+    if (!has_ranges && !is_word)
+        return rs_amount_read_for(word, text, setting->place, &binding->low, error);
+    binding->curve = parameter == RS_SOUND_PITCH ? RS_CURVE_EXPONENTIAL : RS_CURVE_LINEAR;
+    return read_ranges(store, setting, word, text, binding, error);
 }

@@ -6,7 +6,7 @@ rs_map_store *rs_map_store_create(void)
 {
     rs_map_store *store = RS_NEW(rs_map_store, 1);
     atomic_init(&store->owners, 1);
-    store->map = (rs_sound_map){.streams = store->streams, .store = store};
+    store->map = (rs_sound_map){.streams = store->streams, .gauges = store->gauges, .store = store};
     return store;
 }
 

@@ -8,7 +8,7 @@ typedef struct rs_parameter_word {
     double lowest; /* the bounds within which instruments keep their promise */
     double highest;
     double usual;     /* where a stream does not set it */
-    const char *unit; /* "Hz", or empty */
+    const char *unit; /* "Hz", "s" or empty */
 } rs_parameter_word;
 
 typedef struct rs_instrument_word {
@@ -16,6 +16,7 @@ typedef struct rs_instrument_word {
     const rs_instrument *instrument;
     uint32_t follows; /* a bit for each rs_sound_parameter */
     bool placed;      /* it follows the zones */
+    bool cast;        /* it plays the settings' notes */
 } rs_instrument_word;
 
 extern const rs_parameter_word rs_parameter_words[RS_SOUND_PARAMETER_COUNT];

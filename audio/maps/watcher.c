@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "audio/maps/store.h"
+#include "audio/maps/supply.h"
 
 /* It compares stamps and asks the kernel for no events, since those miss an edit made on another machine. */
 struct rs_map_watcher {
@@ -58,7 +59,8 @@ rs_map_news rs_map_watcher_poll(rs_map_watcher *watcher, rs_time now, rs_sound_c
     if (!changed_and_settled(watcher))
         return RS_MAP_UNCHANGED;
     rs_map_store *store = rs_map_store_create();
-    bool right = rs_map_store_read(store, watcher->last->files.items[0], error);
+    bool right = rs_map_store_read(store, watcher->last->files.items[0], error) &&
+                 rs_supply_check((rs_sound_choice){&store->map}, watcher->source, error);
     rs_map_store_destroy(&watcher->last);
     watcher->last = store;
     if (right)

@@ -54,6 +54,9 @@ rs_answerer rs_answer_plan;
 /* steps.c */
 rs_answerer rs_answer_steps;
 
+/* strays.c */
+rs_answerer rs_answer_strays;
+
 /* tables.c */
 rs_answerer rs_answer_table;
 bool rs_stream_table(const rs_local_query *job, rs_rows_sink *sink, void *context, rs_error *error);

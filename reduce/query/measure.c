@@ -85,6 +85,8 @@ static bool measure_cells(const rs_local_query *job, rs_error *error)
     answer->cells = NULL;
     set_scale(answer, &(rs_metric_style){metric->title, metric->unit, metric->type,
                                          .high = metric->type == RS_COLUMN_SHARE ? 1 : NAN});
+    answer->scale.adds_ranks = metric->type != RS_COLUMN_SHARE;
+    answer->scale.adds_time = !(metric->omits & RS_OMIT_TRAFFIC);
     return true;
 }
 
@@ -197,6 +199,8 @@ static bool measure_pipeline(const rs_local_query *job, rs_error *error)
         style.high = isnan(style.high) ? dataset->most : style.high;
     }
     set_scale(job->answer, &style);
+    job->answer->scale.adds_ranks = style.combining == RS_COMBINE_SUM && dataset->has_ranks;
+    job->answer->scale.adds_time = style.combining == RS_COMBINE_SUM && dataset->has_times;
     rs_raster_release(&raster);
     rs_dataset_give_back(job, dataset);
     return !rs_progress_cancelled(job->progress) || rs_fail_cancelled(error);

@@ -38,4 +38,6 @@ typedef struct rs_metric_scale {
      * it is that of the answer. */
     double low;
     double high;
+    bool adds_ranks; /* a cell holds the sum over its ranks, and not what is typical of one, */
+    bool adds_time;  /* and the sum over its time */
 } rs_metric_scale;

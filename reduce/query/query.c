@@ -44,6 +44,7 @@ void rs_answer_destroy(rs_answer **answer)
     free(doomed->values);
     RS_ARRAY_RELEASE(doomed->spans);
     RS_ARRAY_RELEASE(doomed->messages);
+    RS_ARRAY_RELEASE(doomed->strays);
     RS_ARRAY_RELEASE(doomed->bundles);
     RS_ARRAY_RELEASE(doomed->oddities);
     rs_floor_plan_release(&doomed->plan);

@@ -65,6 +65,9 @@ typedef enum rs_query_kind {
      * any of the ranks takes in the window, in at most `columns`. With a limit also -> step_messages: those with an end
      * in the grid, or none if they are more. The first such query sweeps the trace, and later ones use its result. */
     RS_QUERY_STEPS,
+    /* ranks, first, count, limit -> strays: the earliest of the ranks' sends that were never received, and of the
+     * receives that they hang in, which began before the window's end. */
+    RS_QUERY_STRAYS,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
@@ -153,6 +156,14 @@ typedef struct rs_message {
     int32_t tag;
 } rs_message;
 
+/* One end of a message that has no other. */
+typedef struct rs_stray {
+    rs_time since;
+    uint32_t rank;
+    uint32_t peer;  /* a rank, or RS_NONE for any */
+    uint64_t bytes; /* 0 for a receive */
+} rs_stray;
+
 typedef struct rs_step_message {
     rs_message message;
     uint32_t sent_at; /* steps */
@@ -216,6 +227,7 @@ typedef struct rs_answer {
     rs_metric_scale scale;
     RS_ARRAY(rs_span) spans;
     RS_ARRAY(rs_message) messages;
+    RS_ARRAY(rs_stray) strays;
     RS_ARRAY(rs_bundle) bundles; /* by step, senders and receivers */
     RS_ARRAY(rs_oddity) oddities;
     RS_ARRAY(rs_collective) collectives;

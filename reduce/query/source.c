@@ -129,6 +129,7 @@ static const struct {
     [RS_QUERY_CHAIN] = {rs_answer_chain, USES_LOCATION},
     [RS_QUERY_PLAN] = {rs_answer_plan, USES_RANKS},
     [RS_QUERY_STEPS] = {rs_answer_steps, USES_RANKS | MAKES_CELLS},
+    [RS_QUERY_STRAYS] = {rs_answer_strays, USES_RANKS},
     [RS_QUERY_METRIC] = {rs_answer_metric, USES_RANKS | MAKES_CELLS},
 };
 

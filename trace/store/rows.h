@@ -13,7 +13,7 @@ typedef enum rs_track_kind {
     RS_TRACK_SENT,        /* rs_message_row, at the time of sending */
     RS_TRACK_RECEIVED,    /* rs_message_row, at the time of receiving */
     RS_TRACK_COLLECTIVES, /* rs_collective_row */
-    RS_TRACK_NEEDS,       /* rs_need_row; empty in a run that finished */
+    RS_TRACK_NEEDS,       /* rs_need_row */
     /* Intervals again. A location has one lane for each depth of its calls. */
     RS_TRACK_LANE,    /* rs_visit_row */
     RS_TRACK_DIGESTS, /* rs_digest_row, beside the states and each lane */
@@ -115,6 +115,9 @@ typedef enum rs_need_kind {
                          */
     /* communicator, series, amount (calls): how far this rank got, on each communicator that some need names. */
     RS_NEED_ATTENDANCE,
+    /* peer, tag, amount (bytes): a send that was never received, though no call waits for it. Even a run that finished
+     * may have these. Only the first few to each rank are kept. */
+    RS_NEED_DELIVERY,
 } rs_need_kind;
 
 typedef struct rs_need_row {

@@ -1,6 +1,6 @@
 #include "trace/store/build/leftovers.h"
 
-enum { ANY_TAG = -1, NO_RECEIVER = -1 };
+enum { ANY_TAG = -1, NO_RECEIVER = -1, STRAYS_KEPT = 16 };
 
 typedef struct pattern {
     uint64_t open;
@@ -35,6 +35,7 @@ static void settle_receiver(rs_leftovers *leftovers)
                                               .communicator = end->communicator});
     }
     leftovers->receives.count = 0;
+    leftovers->strays = 0;
     rs_map_release(&leftovers->patterns);
     rs_map_release(&leftovers->awaited_sends);
 }
@@ -93,15 +94,20 @@ static bool meet(rs_leftovers *leftovers, const rs_message_end *send)
 void rs_leftovers_take(rs_leftovers *leftovers, const rs_message_end *send)
 {
     advance(leftovers, send->receiver);
-    bool met = meet(leftovers, send);
-    if (rs_map_find(&leftovers->awaited_sends, send_key(send->location, send->serial)))
-        rs_worker_emit_need(leftovers->worker, send->location,
-                            (rs_need_row){.time = send->posted,
-                                          .kind = met ? RS_NEED_PROGRESS : RS_NEED_RECEIVE,
-                                          .region = send->blocked.region,
-                                          .peer = send->receiver,
-                                          .tag = send->tag,
-                                          .amount = send->bytes});
+    rs_need_kind kind = meet(leftovers, send) ? RS_NEED_PROGRESS : RS_NEED_RECEIVE;
+    if (!rs_map_find(&leftovers->awaited_sends, send_key(send->location, send->serial))) {
+        if (leftovers->strays == STRAYS_KEPT)
+            return;
+        leftovers->strays++;
+        kind = RS_NEED_DELIVERY;
+    }
+    rs_worker_emit_need(leftovers->worker, send->location,
+                        (rs_need_row){.time = send->posted,
+                                      .kind = kind,
+                                      .region = send->blocked.region,
+                                      .peer = send->receiver,
+                                      .tag = send->tag,
+                                      .amount = send->bytes});
 }
 
 void rs_leftovers_finish(rs_leftovers *leftovers)

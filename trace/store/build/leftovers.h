@@ -12,6 +12,7 @@ typedef struct rs_leftovers {
     RS_ARRAY(rs_open_end) receives;
     rs_map patterns;      /* for each source, tag and communicator asked for: how many receives are open, and met */
     rs_map awaited_sends; /* by location and serial */
+    unsigned strays;      /* sends that no call awaits */
 } rs_leftovers;
 
 /* For the receivers from `first` up to `end`. */
