@@ -8,7 +8,7 @@
 /* One location's step. */
 typedef struct rs_step_mark {
     rs_time time;     /* sent, received, or entered */
-    rs_time lateness; /* after the earliest of any location at this step */
+    rs_time lateness; /* as in rs_step; in a grid, without what lies before the query's window */
     rs_time added;    /* the part of that which it did not inherit */
     uint32_t number;  /* from 1; 0 if there is no step */
     uint32_t location;

@@ -63,6 +63,13 @@ static void lay_out_columns(rs_step_grid *grid, uint32_t most)
     } while (grid->columns > RS_MAX(most, 2));
 }
 
+static rs_step_mark clipped(rs_step_mark step, rs_window window)
+{
+    step.lateness = RS_MIN(step.lateness, RS_MAX(step.time - window.from, 0));
+    step.added = RS_MIN(step.added, step.lateness);
+    return step;
+}
+
 static void fill_cells(const cutting *self, uint32_t offset, const rs_step_list *list)
 {
     const rs_step_grid *grid = self->grid;
@@ -72,10 +79,11 @@ static void fill_cells(const cutting *self, uint32_t offset, const rs_step_list 
     const rs_step_mark *end = list->items + steps_before(list, INT64_MAX, grid->first + grid->count);
     for (const rs_step_mark *step = list->items + steps_before(list, INT64_MAX, grid->first); step < end; step++) {
         rs_step_cell *cell = &grid->cells[row * grid->columns + (step->number - grid->first) / grid->steps_a_column];
-        if (!cell->latest.number || step->lateness > cell->latest.lateness)
-            cell->latest = *step;
-        if (!cell->adding.number || step->added > cell->adding.added)
-            cell->adding = *step;
+        rs_step_mark mark = clipped(*step, self->job->query->window);
+        if (!cell->latest.number || mark.lateness > cell->latest.lateness)
+            cell->latest = mark;
+        if (!cell->adding.number || mark.added > cell->adding.added)
+            cell->adding = mark;
     }
 }
 

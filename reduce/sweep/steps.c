@@ -8,7 +8,7 @@
 enum { REMEMBERED_STEPS = 1 << 20 };
 
 /* In the order in which those of one moment are taken. */
-typedef enum action { RECEIVE, JOIN, ENTER_ROOTED, SEND, RECEIVE_AT_ONCE, ACTIONS } action;
+typedef enum action { RECEIVE, JOIN, ENTER_ROOTED, SEND, RECEIVE_AT_ONCE, AWAIT, ACTIONS } action;
 
 typedef struct action_row {
     rs_sweep_key key;
@@ -16,12 +16,13 @@ typedef struct action_row {
     int64_t region;
     int64_t closes; /* 1 for the last of its kind in its call */
     int64_t peer;   /* a location; or for a collective a number that its members share */
-    rs_time span;   /* a message's flight, or how long before the key's time the collective was entered */
+    rs_time span;   /* a message's flight, a wait's length, or how long before the key's time a collective began */
 } action_row;
 
 typedef struct standing {
     uint64_t step;
-    rs_time lateness;
+    rs_time lateness; /* after the earliest at the step */
+    rs_time awaited;  /* how long a receiver waited for the step's message, if that is longer; otherwise 0 */
 } standing;
 
 typedef struct in_flight {
@@ -35,6 +36,9 @@ typedef struct logical_clock {
     standing needed;
     uint32_t sender;
     uint64_t sender_step;
+    rs_window wait; /* for a late sender, in that call */
+    int64_t waited_for;
+    rs_time awaited; /* the longest wait for one of its sends so far */
 } logical_clock;
 
 typedef struct earliest {
@@ -104,11 +108,29 @@ static void gather_track(const numbering *self, uint32_t location, rs_track_kind
     }
 }
 
+static void gather_waits(const numbering *self, uint32_t location, rs_gathering *gathering)
+{
+    rs_window window = self->job->window;
+    rs_cursor waits;
+    rs_cursor_open(&waits, rs_track_of(self->job->index, location, RS_TRACK_WAITS), window.from);
+    for (const rs_wait_row *wait = rs_cursor_row(&waits); wait && wait->interval.start < window.to;
+         wait = rs_cursor_next(&waits)) {
+        rs_time start = RS_MAX(wait->interval.start, window.from);
+        action_row row = {.key = {start, location, (int64_t)rs_cursor_number(&waits) * ACTIONS + AWAIT},
+                          .action = AWAIT,
+                          .peer = wait->waited_for,
+                          .span = rs_interval_end(&wait->interval) - start};
+        if (rs_weight_bucket(wait->interval.weight) == RS_WAIT_LATE_SENDER)
+            rs_gathering_add(gathering, &row);
+    }
+}
+
 static void gather(void *context, unsigned worker, uint32_t location, rs_gathering *gathering)
 {
     gather_track(context, location, RS_TRACK_SENT, gathering);
     gather_track(context, location, RS_TRACK_RECEIVED, gathering);
     gather_track(context, location, RS_TRACK_COLLECTIVES, gathering);
+    gather_waits(context, location, gathering);
 }
 
 /* The sweep goes forward, so the first to reach a step is the earliest. */
@@ -120,17 +142,26 @@ static rs_time lateness_at(numbering *self, uint64_t step, rs_time time)
     return first->step == step ? RS_MAX(time - first->time, 0) : 0;
 }
 
+static standing standing_at(numbering *self, uint64_t step, rs_time time, rs_time awaited)
+{
+    rs_time lateness = lateness_at(self, step, time);
+    return (standing){step, lateness, awaited > lateness ? awaited : 0};
+}
+
 static bool take_step(numbering *self, const action_row *row, rs_step step, rs_error *error)
 {
     logical_clock *clock = &self->clocks[row->key.location];
     rs_time inherited = RS_MAX(clock->last.lateness, clock->needed.lateness);
+    /* A wait that is handed on excuses the next wait, but no lateness against peers, who may have had it too. */
+    rs_time excused = RS_MAX(inherited, RS_MAX(clock->last.awaited, clock->needed.awaited));
+    standing now = standing_at(self, step.number, step.time, RS_MAX(clock->awaited, clock->needed.awaited));
     step.location = (uint32_t)row->key.location;
     step.region = (uint32_t)row->region;
-    step.lateness = lateness_at(self, step.number, step.time);
-    step.added = RS_MAX(step.lateness - inherited, 0);
+    step.lateness = RS_MAX(now.lateness, now.awaited);
+    step.added = RS_MAX(RS_MAX(now.lateness - inherited, now.awaited - excused), 0);
     step.sender = clock->sender_step ? clock->sender : RS_NONE;
     step.sender_step = clock->sender_step;
-    *clock = (logical_clock){.last = {step.number, step.lateness}};
+    *clock = (logical_clock){.last = now};
     return self->sink(self->context, &step, error);
 }
 
@@ -139,13 +170,33 @@ static uint64_t message_key(int64_t sender, int64_t receiver, rs_time sent)
     return rs_hash_mix(rs_hash_mix(rs_hash_mix(0, (uint64_t)sender), (uint64_t)receiver), (uint64_t)sent);
 }
 
+static bool take_wait(numbering *self, const action_row *row, rs_error *error)
+{
+    logical_clock *clock = &self->clocks[row->key.location];
+    clock->wait = (rs_window){row->key.time, row->key.time + row->span};
+    clock->waited_for = row->peer;
+    return true;
+}
+
+/* How long the receiver has been waiting for a send. */
+static rs_time waiting_for(const numbering *self, const action_row *send)
+{
+    if ((uint64_t)send->peer >= rs_index_summary(self->job->index)->location_count)
+        return 0;
+    const logical_clock *receiver = &self->clocks[send->peer];
+    return receiver->waited_for == send->key.location ? rs_window_overlap(receiver->wait, 0, send->key.time) : 0;
+}
+
 static bool take_send(numbering *self, const action_row *row, rs_error *error)
 {
-    uint64_t number = self->clocks[row->key.location].last.step + 1;
+    logical_clock *clock = &self->clocks[row->key.location];
+    uint64_t number = clock->last.step + 1;
+    rs_time awaited = waiting_for(self, row);
+    clock->awaited = RS_MAX(clock->awaited, awaited);
     /* A message that wrong clocks send backward was received without waiting for this. */
     if (row->span >= 0 && row->key.time + row->span <= self->job->window.to) {
         in_flight *message = rs_map_insert(&self->messages, message_key(row->key.location, row->peer, row->key.time));
-        *message = (in_flight){{number, lateness_at(self, number, row->key.time)}, message->messages + 1};
+        *message = (in_flight){standing_at(self, number, row->key.time, awaited), message->messages + 1};
     }
     return !row->closes ||
            take_step(self, row, (rs_step){.kind = RS_STEP_SEND, .number = number, .time = row->key.time}, error);
@@ -163,6 +214,7 @@ static bool take_receive(numbering *self, const action_row *row, rs_error *error
             clock->needed.lateness = message->sent.lateness;
         }
         clock->needed.step = RS_MAX(clock->needed.step, message->sent.step);
+        clock->needed.awaited = RS_MAX(clock->needed.awaited, message->sent.awaited);
         if (--message->messages == 0)
             rs_map_remove(&self->messages, key);
     }
@@ -201,7 +253,7 @@ static bool take_collective(numbering *self, const action_row *row, rs_error *er
 static bool visit(void *context, const void *moment, size_t count, rs_error *error)
 {
     static bool (*const takers[ACTIONS])(numbering *, const action_row *, rs_error *) = {
-        take_receive, take_collective, take_collective, take_send, take_receive};
+        take_receive, take_collective, take_collective, take_send, take_receive, take_wait};
     numbering *self = context;
     const action_row *rows = moment;
     for (action turn = 0; turn < ACTIONS; turn++) {

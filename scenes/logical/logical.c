@@ -13,7 +13,8 @@ enum { NOTE_LINE = 16 }; /* points */
 static const float FULL_HEIGHT = 0.42F;
 static const float DEEPEST = 0.7F;
 
-static const char LATENESS[] = "How long after the earliest rank a rank takes the same step";
+static const char LATENESS[] =
+    "How long after the earliest rank a rank takes the same step, or keeps a receiver waiting";
 
 /* Cells are as nearly square as the picture allows. The box gets lower as the camera nears, or single steps would be
  * needles. */
@@ -248,7 +249,7 @@ const rs_scene rs_scene_logical = {
     .question = "What is the pattern's structure, and where does a delay start?",
     .spatial = true,
     .channels = 1U << RS_CHANNEL_HEIGHT | 1U << RS_CHANNEL_COLOR,
-    .first_turn = -0.3F,
+    .first_turn = 0.3F,
     .first_tilt = 0.62F,
     .methods = &methods,
 };

@@ -106,19 +106,21 @@ void rs_logical_draw_towers(rs_logical *self, const rs_shot *shot)
     }
 }
 
-static const char *words_for_highest(const rs_logical *self, rs_arena *texts)
+/* If most towers are the rank's, the one nearest the middle, where words cover no axis. Otherwise null. */
+static const rs_step_mark *habit_of(const rs_logical *self, uint32_t rank)
 {
-    const rs_step_mark *highest = adding_at(self, self->towers.items[0]);
-    uint32_t rank = rs_logical_rank(self, highest->location);
-    size_t rivals = self->towers.count;
+    const rs_step_mark *central = NULL;
+    int64_t middle = self->whole.patch.first_step + self->whole.patch.steps / 2;
     size_t own = 0;
-    for (size_t index = 0; index < rivals; index++)
-        own += rs_logical_rank(self, adding_at(self, self->towers.items[index])->location) == rank;
-    rs_label added = rs_label_time(highest->added);
-    if (own >= RS_ODDITY_HABIT && 2 * own > rivals)
-        return rs_arena_format(texts, "Rank %u falls behind again and again, by up to %s", rank, added.text);
-    return rs_arena_format(texts, "The %sdelay starts here: rank %u, step %s, +%s", rivals > 1 ? "longest " : "", rank,
-                           rs_label_count(highest->number).text, added.text);
+    for (size_t index = 0; index < self->towers.count; index++) {
+        const rs_step_mark *step = adding_at(self, self->towers.items[index]);
+        if (rs_logical_rank(self, step->location) != rank)
+            continue;
+        own++;
+        if (!central || llabs(step->number - middle) < llabs(central->number - middle))
+            central = step;
+    }
+    return own >= RS_ODDITY_HABIT && 2 * own > self->towers.count ? central : NULL;
 }
 
 void rs_logical_call_out(rs_logical *self, const rs_shot *shot)
@@ -127,9 +129,21 @@ void rs_logical_call_out(rs_logical *self, const rs_shot *shot)
     if (self->towers.count == 0)
         return;
     const rs_step_mark *highest = adding_at(self, self->towers.items[0]);
+    uint32_t rank = rs_logical_rank(self, highest->location);
+    const rs_step_mark *habit = habit_of(self, rank);
+    rs_label added = rs_label_time(highest->added);
+    const char *words =
+        habit ? rs_arena_format(&canvas->texts, "Rank %u falls behind again and again, by up to %s", rank, added.text)
+              : rs_arena_format(&canvas->texts, "The %sdelay starts here: rank %u, step %s, +%s",
+                                self->towers.count > 1 ? "longest " : "", rank, rs_label_count(highest->number).text,
+                                added.text);
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, self->space.scenery.area);
-    rs_space_flag(&self->space, canvas, top_of(self, highest), CALL_OUT_STEM, words_for_highest(self, &canvas->texts),
-                  canvas->palette->caused[1]);
+    /* Where the notes leave no room above the tower, the words lie on it. */
+    static const float stems[] = {CALL_OUT_STEM, CALL_OUT_STEM / 2.0F, -CALL_OUT_STEM / 2.0F, -CALL_OUT_STEM};
+    size_t labels = self->space.labels.count;
+    for (size_t index = 0; index < RS_COUNT(stems) && self->space.labels.count == labels; index++)
+        rs_space_flag(&self->space, canvas, top_of(self, habit ? habit : highest), stems[index], words,
+                      canvas->palette->caused[1]);
 }
 
 void rs_logical_draw_front(rs_logical *self, const rs_shot *shot)

@@ -109,7 +109,9 @@ static rs_time rounded(double time)
 
 rs_gauges rs_sheet_gauges(const rs_sheet *sheet, const rs_shot *shot, uint32_t slot)
 {
-    rs_time serious = RS_MAX(sheet->grid.beat / SERIOUS_PART, RS_MICROSECOND);
+    /* Where no rank takes a second step, the whole window is the time to the next. */
+    rs_time beat = sheet->grid.beat > 0 ? sheet->grid.beat : sheet->query.window.to - sheet->query.window.from;
+    rs_time serious = RS_MAX(beat / SERIOUS_PART, RS_MICROSECOND);
     rs_time lateness = serious + serious / 2;
     rs_time added = serious;
     for (size_t cell = 0; cell < rs_sheet_size(sheet); cell++) {

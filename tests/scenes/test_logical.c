@@ -178,18 +178,55 @@ Test(logical, a_trace_too_large_for_one_sweep_shows_a_stated_part)
     fixture_close(&self);
 }
 
+static void show_script(fixture *self, script *run, rs_window window)
+{
+    script_open(run, NULL);
+    fixture_show(self, &rs_scene_logical, run->source, window);
+    run->source = NULL;
+    script_release(run);
+}
+
+Test(logical, a_send_without_peers_is_late_by_its_receivers_waiting)
+{
+    script run = script_begin(3);
+    CALL(&run, 0, "MPI_Send", 9000000, 9001000, sending(1, 0, 0));
+    CALL(&run, 1, "MPI_Recv", 0, 9002000, receiving(0, 0, 0));
+    CALL(&run, 1, "MPI_Send", 9100000, 9101000, sending(2, 0, 0));
+    CALL(&run, 2, "MPI_Recv", 0, 9102000, receiving(1, 0, 0));
+    fixture self;
+    show_script(&self, &run, (rs_window){0, 9102000});
+    cr_expect_not_null(fixture_text(&self, "call-out", "The delay starts here: rank 0, step 1, +9 ms"));
+    rs_view_show_window(&self.view, (rs_window){5000000, 9102000});
+    fixture_build(&self);
+    cr_expect_not_null(fixture_text(&self, "call-out", "rank 0, step 1, +4 ms"));
+    fixture_close(&self);
+}
+
+Test(logical, the_skew_of_a_lone_opening_barrier_is_no_delay)
+{
+    script run = script_begin(2);
+    for (uint32_t rank = 0; rank < 2; rank++) {
+        CALL(&run, rank, "MPI_Barrier", rank * RS_MILLISECOND, 1001000,
+             joining(RS_COLLECTIVE_BARRIER, rank, 2, RS_NONE, 0));
+        script_enter(&run, rank, 1001000, "work");
+        script_leave(&run, rank, 9000000, "work");
+    }
+    fixture self;
+    show_script(&self, &run, (rs_window){0, 9000000});
+    cr_expect_not_null(fixture_text(&self, "axes", "Logical step"));
+    cr_expect_null(fixture_text(&self, "call-out", ""));
+    fixture_close(&self);
+}
+
 Test(logical, a_trace_without_communication_says_so)
 {
     script run = script_begin(1);
     script_enter(&run, 0, 0, "work");
     script_leave(&run, 0, 1000, "work");
-    script_open(&run, NULL);
     fixture self;
-    fixture_show(&self, &rs_scene_logical, run.source, (rs_window){0, 1000});
-    run.source = NULL;
+    show_script(&self, &run, (rs_window){0, 1000});
     cr_expect_not_null(fixture_text(&self, "notes", "no logical steps"));
     fixture_input(&self, (rs_input){RS_INPUT_DOUBLE_CLICK, 640, 360});
     cr_expect_eq(self.view.selection.kind, RS_PICK_NOTHING);
     fixture_close(&self);
-    script_release(&run);
 }
