@@ -59,28 +59,40 @@ rs_color rs_cluster_color(rs_theme theme, uint32_t cluster)
     return colors[theme][cluster];
 }
 
+static rs_label name_others(uint32_t count)
+{
+    rs_label name;
+    snprintf(name.text, sizeof name.text, "%.14s other rank%s", rs_label_count(count).text, rs_plural(count));
+    return name;
+}
+
 rs_label rs_cluster_name(const rs_cluster *cluster)
 {
     rs_label name;
     if (cluster->size == 1)
         snprintf(name.text, sizeof name.text, "Rank %u", cluster->first_rank);
+    else if (cluster->several)
+        name = name_others(cluster->size);
     else
-        snprintf(name.text, sizeof name.text, "%.14s %sranks", rs_label_count(cluster->size).text,
-                 cluster->several ? "other " : "");
+        snprintf(name.text, sizeof name.text, "%.14s ranks", rs_label_count(cluster->size).text);
     return name;
 }
 
-void rs_clusters_extend_legend(const rs_clusters *clusters, rs_theme theme, uint32_t culprit, rs_legend *legend)
+void rs_clusters_extend_legend(const rs_clusters *clusters, const rs_rank_set *ranks, rs_theme theme, uint32_t culprit,
+                               rs_legend *legend)
 {
     rs_color hot = rs_palette_of(theme)->states[RS_STATE_WAITING];
     bool culprit_listed = culprit == RS_NONE;
+    uint32_t position = culprit == RS_NONE ? RS_NONE : rs_rank_set_position(ranks, culprit);
+    uint32_t home = position == RS_NONE ? RS_NONE : rs_cluster_of(clusters, position);
     char name[RS_DESCRIPTION_TEXT_SIZE];
     for (uint32_t number = 0; number < clusters->count; number++) {
         const rs_cluster *cluster = &clusters->items[number];
-        bool at_fault = cluster->size == 1 && cluster->first_rank == culprit;
+        bool at_fault = number == home && cluster->size == 1;
         rs_color color = at_fault ? hot : rs_cluster_color(theme, number);
         culprit_listed |= at_fault;
-        snprintf(name, sizeof name, "%s%s%s", rs_cluster_name(cluster).text, cluster->several ? "" : ": ",
+        rs_label members = number == home && !at_fault ? name_others(cluster->size - 1) : rs_cluster_name(cluster);
+        snprintf(name, sizeof name, "%s%s%s", members.text, cluster->several ? "" : ": ",
                  cluster->several ? "" : cluster->trait);
         rs_legend_add(legend, RS_LEGEND_SWATCH, name,
                       "Ranks that behave alike over the whole run, and what sets them apart", color, color);

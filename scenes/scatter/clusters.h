@@ -34,5 +34,6 @@ rs_color rs_cluster_color(rs_theme theme, uint32_t cluster);
 /* "Rank 5", "4,091 ranks". */
 rs_label rs_cluster_name(const rs_cluster *cluster);
 
-/* `culprit` is the rank that has the hot colour, or RS_NONE. */
-void rs_clusters_extend_legend(const rs_clusters *clusters, rs_theme theme, uint32_t culprit, rs_legend *legend);
+/* `culprit` is the rank that has the hot colour, or RS_NONE. It is not counted in its cluster. */
+void rs_clusters_extend_legend(const rs_clusters *clusters, const rs_rank_set *ranks, rs_theme theme, uint32_t culprit,
+                               rs_legend *legend);

@@ -1,6 +1,7 @@
 #include "scenes/scatter/courses.h"
 
 #include "base/map.h"
+#include "scenes/loops.h"
 #include "scenes/ticks.h"
 
 enum {
@@ -10,44 +11,24 @@ enum {
     /* With fewer, the steps fill the window and are only about an iteration long: a rest would be much of it. */
     FEWEST_EXACT_ITERATIONS = 6,
     STEPS_FOR_WIDER_KNOT = 12,
-    MOST_PHASES = 64,
     RANGE_PARTS = 6, /* an axis ends at a round multiple of about this part of it */
 };
 
 /* No axis is shorter, so that the noise of a healthy run stays a small cloud. */
 static const double LEAST_SHARE_RANGE = 0.2;
-static const double LEAST_USUAL_RANGES[RS_CHANNEL_COUNT] = {
-    [RS_CHANNEL_X] = 0.3, [RS_CHANNEL_HEIGHT] = 0.3, [RS_CHANNEL_Z] = 0.1};
 static const double LEAST_RELATIVE_RANGE = 0.5; /* of the largest value */
+
+/* The same for an axis that is not bound: a multiple of the typical share, within limits. */
+static const struct {
+    double multiple;
+    double lowest;
+    double highest;
+} LEAST_USUAL_RANGES[RS_CHANNEL_COUNT] = {
+    [RS_CHANNEL_X] = {0.5, 0.005, 0.3}, [RS_CHANNEL_HEIGHT] = {0.5, 0.02, 0.3}, [RS_CHANNEL_Z] = {2, 0.01, 0.1}};
 
 static const double ITERATION_SLACK = 0.02;
 
 const rs_channel rs_courses_axes[3] = {RS_CHANNEL_X, RS_CHANNEL_HEIGHT, RS_CHANNEL_Z};
-
-/* That of the loop that takes longest. */
-static rs_time period_of(const rs_table *phases)
-{
-    double longest = 0;
-    rs_time period = 0;
-    for (size_t row = 0; row < phases->row_count; row++) {
-        double duration = rs_table_get(phases, row, "duration_s").number;
-        if (rs_table_get(phases, row, "iterations").integer > 1 && duration > longest &&
-            rs_nanoseconds(rs_table_get(phases, row, "period_s").number, &period))
-            longest = duration;
-    }
-    return period;
-}
-
-static const rs_answer *ask_phases(const rs_shot *shot)
-{
-    rs_query query = {.kind = RS_QUERY_MODULE,
-                      .window = shot->view->bounds,
-                      .ranks = shot->trace->ranks,
-                      .module = "phases",
-                      .option = "by=phase\n",
-                      .limit = MOST_PHASES};
-    return rs_asker_get(shot->trace->asker, "scatter phases", 0, &query);
-}
 
 /* Sets the columns, and shortens the window to whole steps. */
 static void cut_into_steps(rs_query *query, rs_time period)
@@ -117,8 +98,19 @@ static void fill_knots(rs_courses *courses, rs_channel channel, const rs_answer 
     }
 }
 
+/* Noise in computing is what causes a healthy run's waiting, so that axis goes by the computing too. */
+static double least_usual_range(const rs_answer *grid, rs_channel channel)
+{
+    size_t count = (size_t)grid->query.rows * grid->query.columns;
+    double typical = 0;
+    for (const rs_cell *cell = grid->cells; cell < grid->cells + count; cell++)
+        typical += (channel == RS_CHANNEL_Z ? cell->mpi : cell->computing) / (double)count;
+    return RS_CLAMP(LEAST_USUAL_RANGES[channel].multiple * typical, LEAST_USUAL_RANGES[channel].lowest,
+                    LEAST_USUAL_RANGES[channel].highest);
+}
+
 /* The range holds every knot, so it stays as it is while time plays. */
-static void fit_scale(rs_courses *courses, rs_channel channel)
+static void fit_scale(rs_courses *courses, rs_channel channel, const rs_answer *answer)
 {
     float least = INFINITY;
     float most = -INFINITY;
@@ -133,7 +125,7 @@ static void fit_scale(rs_courses *courses, rs_channel channel)
     bool is_share = scale->type == RS_COLUMN_SHARE;
     double range = is_share ? LEAST_SHARE_RANGE : LEAST_RELATIVE_RANGE * fmaxf(fabsf(least), fabsf(most));
     if (!courses->bound[channel])
-        range = LEAST_USUAL_RANGES[channel];
+        range = least_usual_range(answer, channel);
     range = fmax(range > 0 ? range : 1, most - least);
     double low = ((double)least + most - range) / 2;
     low = is_share && most <= 1 ? fmin(low, 1 - range) : low;
@@ -159,7 +151,7 @@ static void make_courses(rs_courses *courses, const rs_answer *const *answers, c
             continue;
         courses->scales[channel] = answer->values ? answer->scale : usual_scale(channel);
         fill_knots(courses, channel, answer, other_ranks);
-        fit_scale(courses, channel);
+        fit_scale(courses, channel, answer);
     }
 }
 
@@ -174,9 +166,9 @@ void rs_courses_ask(rs_courses *courses, const rs_shot *shot)
     const rs_view *view = shot->view;
     rs_positions shown = rs_view_positions(view);
     rs_query grid = rs_grid_query(shot->trace->ranks, shown, view->window, shown.count, 1);
-    const rs_answer *phases = ask_phases(shot);
-    courses->period = phases ? period_of(&phases->table) : 0;
-    if (phases)
+    const rs_table *loops = rs_loops_ask(shot);
+    courses->period = rs_loops_main_period(loops);
+    if (loops)
         cut_into_steps(&grid, courses->period);
     grid.omits = RS_OMIT_TRAFFIC;
 

@@ -62,6 +62,20 @@ static void call_out(rs_scatter *scatter, const rs_shot *shot)
                   canvas->palette->caused[1]);
 }
 
+/* So that no later label or pin covers it. */
+static void keep_culprit_clear(rs_scatter *scatter)
+{
+    rs_space *space = &scatter->space;
+    for (const rs_scatter_ball *ball = scatter->balls.items; ball < scatter->balls.items + scatter->balls.count;
+         ball++) {
+        rs_point at;
+        if (rs_scatter_rank(scatter, ball->index) != scatter->culprit || !rs_space_sees(space, ball->shape.at, &at))
+            continue;
+        float radius = rs_ball_pixels(&space->orbit, ball->shape);
+        rs_labels_claim(&space->labels, (rs_box){at.x - radius, at.y - radius, at.x + radius, at.y + radius});
+    }
+}
+
 static const char *what_balls_are(const rs_scatter *scatter, rs_arena *texts, rs_window visible)
 {
     const rs_courses *courses = &scatter->courses;
@@ -186,6 +200,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_scatter_draw_trails(scatter, shot);
     rs_scatter_draw_links(scatter, shot);
     call_out(scatter, shot);
+    keep_culprit_clear(scatter);
     rs_space_finish(&scatter->space, shot);
     name_strays(scatter, shot);
     rs_scatter_draw_axes(scatter, shot);
@@ -216,8 +231,8 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
         rs_legend_add(legend, RS_LEGEND_RAMP, name, "The metric that colours the balls", palette->ramp[0],
                       palette->ramp[RS_RAMP_STOPS - 1]);
     } else {
-        rs_clusters_extend_legend(&scatter->clusters, view->theme, scatter->courses.stamp ? scatter->culprit : RS_NONE,
-                                  legend);
+        rs_clusters_extend_legend(&scatter->clusters, scatter->space.ranks, view->theme,
+                                  scatter->courses.stamp ? scatter->culprit : RS_NONE, legend);
     }
     rs_color trail = rs_cluster_color(view->theme, 0);
     rs_legend_add(legend, RS_LEGEND_LINE, "Trail", "Where a rank has been, up to the playhead or through the window",

@@ -1,7 +1,7 @@
 /* Messages among single calls, as arcs from the send to the end of the receive. */
 #include "scenes/terrain/terrain.h"
 
-enum { MOST_ARCS = 700, FEW_ARCS = 60, FEWEST_SEGMENTS = 3 };
+enum { MOST_ARCS = 700, FEW_ARCS = 16, FEWEST_SEGMENTS = 3 };
 
 /* In points. */
 static const float ARC_WIDTH = 1.2F;

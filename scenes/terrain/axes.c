@@ -21,8 +21,10 @@ static void add_heights(rs_axes *axes, const rs_terrain *terrain, rs_canvas *can
     }
 }
 
-static void add_bent_heights(rs_axis *axis, const rs_land *land)
+static void add_bent_heights(rs_axis *axis, const rs_land *land, rs_arena *texts)
 {
+    axis->title =
+        rs_arena_format(texts, "%s (log scale above %s)", axis->title, rs_label_metric(&land->scale, land->knee).text);
     double step = rs_round_step(land->knee / 3);
     rs_axis_add(axis, 1, rs_label_metric(&land->scale, round(land->scale.high)).text, false);
     for (int level = 1; level * step <= land->knee; level++)
@@ -38,7 +40,7 @@ void rs_terrain_draw_axes(rs_terrain *terrain, const rs_shot *shot)
     rs_axis_add_times(&axes, RS_ALONG_X, &terrain->space, shot->canvas, query->window);
     rs_axis_add_ranks(&axes, RS_ALONG_Z, &terrain->space, shot, (rs_positions){query->first, query->count});
     if (terrain->land.knee > 0 && !rs_terrain_shows_calls(terrain))
-        add_bent_heights(&axes.of[RS_UPWARD], &terrain->land);
+        add_bent_heights(&axes.of[RS_UPWARD], &terrain->land, &shot->canvas->texts);
     else
         add_heights(&axes, terrain, shot->canvas);
     rs_axes_draw(&axes, &terrain->space, shot->canvas);

@@ -4,7 +4,7 @@
 #include "scenes/describe.h"
 #include "scenes/terrain/terrain.h"
 
-enum { TRIANGLES_A_BLOCK = 6, MOST_NAMES = 48 };
+enum { TRIANGLES_A_BLOCK = 6, MOST_NAMES = 48, FEWEST_RANKS_A_NAME = 8 };
 
 /* In points. */
 enum { NARROWEST_NAMED = 40, SHALLOWEST_NAMED = 8, NAME_INSET = 3 };
@@ -131,6 +131,19 @@ static bool set_name(rs_terrain *terrain, const rs_shot *shot, const nameplate *
     return true;
 }
 
+/* Like blocks side by side across the ranks share a name or two. */
+static bool repeats(const rs_terrain *terrain, const rs_terrain_call *call, const nameplate *named, size_t count)
+{
+    int64_t reach = RS_MAX(terrain->land.query.count * 2 / 3, FEWEST_RANKS_A_NAME);
+    for (const nameplate *plate = named; plate < named + count; plate++) {
+        const rs_terrain_call *other = plate->call;
+        if (other->span.region == call->span.region && other->from < call->to && call->from < other->to &&
+            llabs((int64_t)other->position - call->position) < reach)
+            return true;
+    }
+    return false;
+}
+
 void rs_terrain_name_blocks(rs_terrain *terrain, const rs_shot *shot)
 {
     const rs_terrain_calls *calls = &terrain->calls;
@@ -145,6 +158,8 @@ void rs_terrain_name_blocks(rs_terrain *terrain, const rs_shot *shot)
     RS_ARRAY_SORT(plates, worthiest_first);
     rs_canvas_group(shot->canvas, "call names", RS_LAYER_SCREEN, terrain->space.scenery.area);
     for (size_t index = 0, named = 0; index < plates.count && named < MOST_NAMES; index++)
-        named += set_name(terrain, shot, &plates.items[index]);
+        if (!repeats(terrain, plates.items[index].call, plates.items, named) &&
+            set_name(terrain, shot, &plates.items[index]))
+            plates.items[named++] = plates.items[index];
     RS_ARRAY_RELEASE(plates);
 }

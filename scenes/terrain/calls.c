@@ -28,10 +28,13 @@ static float below_limit(size_t count, size_t limit)
     return rise((float)count, (float)limit, (float)limit * 2 / 3);
 }
 
-/* A moment's call that many wait for would tower over the long one that made them wait. */
+/* A moment's call that many wait for would tower over the long one that made them wait. So would the end of a
+ * call that the window cuts, where its waiting gathers, over its whole twin. */
 static float level_of(const rs_land *land, const rs_terrain_call *call)
 {
-    float weight = land->query.kind == RS_QUERY_GRID ? fminf((call->to - call->from) * SMOOTHING_PART, 1) : 1;
+    float whole = rs_land_along(land, call->span.end) - rs_land_along(land, call->span.start);
+    float weight =
+        land->query.kind == RS_QUERY_GRID ? (call->to - call->from) / RS_CLAMP(whole, 1.0F / SMOOTHING_PART, 1) : 1;
     return weight * call->values[RS_CHANNEL_HEIGHT];
 }
 

@@ -5,7 +5,7 @@
 enum { NUMBERED_SEATS = 144, RING_NUMBERS = 16, MOST_NODE_NAMES = 96 };
 
 /* In points. */
-enum { TICK_SPACING = 40, SMALLEST_NUMBERED_SEAT = 56, SMALLEST_NAMED_NODE = 50, LABEL_GAP = 4 };
+enum { TICK_SPACING = 40, LAYER_SPACING = 22, SMALLEST_NUMBERED_SEAT = 56, SMALLEST_NAMED_NODE = 50, LABEL_GAP = 4 };
 
 static void add_coordinates(rs_axes *axes, rs_dimension dimension, const rs_topology *topology, const rs_shot *shot)
 {
@@ -42,6 +42,21 @@ static void set_label(rs_topology *topology, rs_canvas *canvas, rs_text text, ve
 {
     if (rs_space_sees(&topology->space, text.anchor, &(rs_point){0}))
         rs_labels_set(&topology->space.labels, canvas, &topology->space.orbit, text, direction, gap);
+}
+
+/* Under the scale of heights, on the upright edge that is farthest to the left. */
+static void number_layers(rs_topology *topology, rs_canvas *canvas)
+{
+    const rs_site *site = &topology->site;
+    const rs_orbit *orbit = &topology->space.orbit;
+    rs_point extent = rs_site_extent(site);
+    rs_point at = {copysignf(extent.x, orbit->forward.z), 0, copysignf(extent.z, -orbit->forward.x)};
+    uint32_t step = rs_rank_step(LAYER_SPACING * site->pitch / site->storey / topology->seat_points, site->layer + 1);
+    for (uint32_t layer = 0; layer <= site->layer; layer += step) {
+        at.y = ((float)layer + 0.5F) * site->storey;
+        const char *text = rs_arena_format(&canvas->texts, "%s = %u", rs_site_dimension_name(site, RS_UPWARD), layer);
+        set_label(topology, canvas, rs_tick_text(canvas, text, at), (vec2s){{-1, 0}}, 2 * LABEL_GAP);
+    }
 }
 
 /* In the aisle on the side of its block that is turned to the eye. */
@@ -117,6 +132,8 @@ void rs_topology_draw_axes(rs_topology *topology, const rs_shot *shot)
     }
     add_heights(&axes, topology, shot, title, sizeof title);
     rs_axes_draw(&axes, &topology->space, shot->canvas);
+    if (rs_site_is_layered(site))
+        number_layers(topology, shot->canvas);
     name_nodes(topology, shot);
     rs_canvas_group(shot->canvas, "numbers", RS_LAYER_MARKS, topology->space.scenery.area);
     if (topology->seat_points >= SMALLEST_NUMBERED_SEAT)

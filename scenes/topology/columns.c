@@ -5,8 +5,7 @@
 enum { TRIANGLES_A_SOLID = 6, RING_CORNERS = 96, MOST_PLUMB_LINES = 128 };
 
 /* In points. */
-static const float SMALLEST_SEAT = 5;
-static const float SMALLEST_NEAR_SEAT = 9;
+static const float SMALLEST_SEAT = 18;  /* with a column; the gaps between smaller ones would make moiré */
 static const float THINNEST_COLUMN = 9; /* that stands out */
 
 static const float SOLIDS_SHARE = 0.65F; /* of the picture's triangles */
@@ -221,7 +220,7 @@ void rs_topology_draw_columns(rs_topology *topology, const rs_shot *shot)
         draw_raised(topology, canvas, most / 2);
     if (!skinned)
         draw_patch(topology, canvas, deck);
-    else if (topology->seat_points >= SMALLEST_NEAR_SEAT)
+    else if (topology->seat_points >= SMALLEST_SEAT)
         draw_patch(topology, canvas, rs_topology_patch(topology, for_deck - (uint32_t)topology->bodies.count));
     if (topology->stacked)
         draw_stack(topology, canvas, most - RS_MIN(most, topology->bodies.count));

@@ -3,7 +3,7 @@
 
 enum { ARCH_PIECES = 8, MOST_ARCHES = 400, LINKS_PART = 12 };
 
-static const float SHORTEST_LINK = 14;       /* points: below this, links are only speckles */
+static const float SHORTEST_LINK = 18;       /* points: below this, links are only speckles */
 static const float CLEAR_OF_MIDDLES = 0.25F; /* of the way to a neighbour, so that pulses keep off lamps and numbers */
 static const float ARCH_A_LENGTH = 0.22F;
 static const float FARTHEST_NEIGHBOUR = 1.5F; /* pitches */

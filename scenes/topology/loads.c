@@ -18,6 +18,7 @@ static const float NOTABLE_EXCESS = 0.1F;
 static const float LEAST_USUAL_LOAD = 0.01F;
 static const float RAISED_HEIGHT = 0.2F;
 static const float NOTABLE_WAITING = 0.15F;
+static const float FADED_WAITING = 0.97F; /* less than all, so that ranks which only wait stay hot */
 
 typedef struct step {
     float excess;
@@ -76,6 +77,19 @@ static float median_of(const rs_answer *grid, uint32_t column, rs_state state)
     return sample[(count - 1) / 2];
 }
 
+/* Waiting that the median rank has too tells no place from another, so it gives way to the rank's other states. */
+static rs_cell calmed(rs_cell cell, float typical_waiting)
+{
+    float running = cell.computing + cell.mpi + cell.waiting + cell.unrecorded;
+    float shared = FADED_WAITING * fminf(cell.waiting, typical_waiting);
+    float gain = shared > 0 ? running / (running - shared) : 1;
+    cell.computing *= gain;
+    cell.mpi *= gain;
+    cell.unrecorded *= gain;
+    cell.waiting = (cell.waiting - shared) * gain;
+    return cell;
+}
+
 static void *digest_grid(const rs_answer *grid, uint32_t manner)
 {
     const rs_query *query = &grid->query;
@@ -94,7 +108,10 @@ static void *digest_grid(const rs_answer *grid, uint32_t manner)
     for (uint32_t row = 0; row < query->rows; row++) {
         const rs_cell *cells = &grid->cells[(size_t)row * query->columns];
         rs_color colors[RS_LOAD_STEPS];
-        rs_palette_cells(palette, manner & ((1U << THEME_SHIFT) - 1), cells, query->columns, colors);
+        rs_cell calm[RS_LOAD_STEPS];
+        for (uint32_t column = 0; column < query->columns; column++)
+            calm[column] = calmed(cells[column], waiting[column]);
+        rs_palette_cells(palette, manner & ((1U << THEME_SHIFT) - 1), calm, query->columns, colors);
         float mean = 0;
         for (uint32_t column = 0; column < query->columns; column++) {
             float excess = (cells[column].computing - past->typical[column]) / RS_MAX(past->typical[column], usual);

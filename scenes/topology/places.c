@@ -177,4 +177,17 @@ static rs_pick pick(const rs_space *space, float x, float y, rs_point *at)
     return pick_episode(topology, &hit->shows);
 }
 
-const rs_places rs_topology_places = {.locate = locate, .pick = pick, .playhead = playhead};
+/* Below the deck, only the seats on the two sides that face the eye are seen. */
+static bool hides(const rs_space *space, rs_point at)
+{
+    const rs_topology *topology = (const rs_topology *)space;
+    const rs_site *site = &topology->site;
+    if (!topology->loads.now || !rs_site_is_layered(site) || at.y > rs_site_surface(site) - site->storey / 2)
+        return false;
+    rs_point extent = rs_site_extent(site);
+    rs_point eye = space->orbit.eye.position;
+    return at.x * copysignf(1, eye.x) < extent.x - site->pitch && at.z * copysignf(1, eye.z) < extent.z - site->pitch &&
+           fabsf(at.x) < extent.x && fabsf(at.z) < extent.z;
+}
+
+const rs_places rs_topology_places = {.locate = locate, .pick = pick, .playhead = playhead, .hides = hides};

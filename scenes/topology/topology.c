@@ -7,6 +7,8 @@ static const float FLAT_RISE = 0.72F;
 static const float LAYERED_RISE = 0.6F;
 static const float STACK_RISE = 1.3F;
 
+static const float HEADROOM = 0.14F; /* in the world, for the height axis's title and the call-out */
+
 static void ask(rs_topology *topology, const rs_shot *shot)
 {
     const rs_view *view = shot->view;
@@ -38,7 +40,7 @@ static rs_scenery scenery_of(const rs_topology *topology, rs_box area)
     if (!topology->loads.now)
         return scenery;
     scenery.half = rs_site_extent(&topology->site);
-    scenery.half.y = fmaxf(scenery.half.y, rs_site_surface(&topology->site) + topology->rise) / 2;
+    scenery.half.y = fmaxf(scenery.half.y, rs_site_surface(&topology->site) + topology->rise + HEADROOM) / 2;
     if (topology->loads.at_playhead && !topology->stacked)
         scenery.shown = topology->loads.time;
     return scenery;
@@ -83,6 +85,15 @@ static void release(void *state)
     RS_ARRAY_RELEASE(topology->pulses);
 }
 
+/* The colours leave out the waiting that all ranks share. */
+static void add_states(rs_legend *legend, const rs_view *view)
+{
+    rs_legend_add_states(legend, view);
+    for (rs_legend_entry *entry = legend->entries; entry < legend->entries + legend->count; entry++)
+        if (entry->state == RS_STATE_WAITING)
+            snprintf(entry->name, sizeof entry->name, "Extra waiting");
+}
+
 static void extend_legend(const void *state, const rs_view *view, rs_legend *legend)
 {
     const rs_topology *topology = state;
@@ -95,7 +106,7 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
         rs_legend_add(legend, RS_LEGEND_RAMP, name, "The metric that is bound to colour", palette->ramp[0],
                       palette->ramp[RS_RAMP_STOPS - 1]);
     } else {
-        rs_legend_add_states(legend, view);
+        add_states(legend, view);
     }
     bool plain = !view->bound[RS_CHANNEL_COLOR] && !view->bound[RS_CHANNEL_HEIGHT];
     if (plain && view->arrangement.stacked)
@@ -108,10 +119,9 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
                       "How much more a rank computes than the median rank", palette->caused[0], palette->caused[1]);
     rs_legend_add(legend, RS_LEGEND_LINE, "Link", "Two ranks that exchange messages", palette->faint_text,
                   palette->faint_text);
-    if (topology->loads.at_playhead)
-        rs_legend_add(legend, RS_LEGEND_LINE, "Message",
-                      "On its way at the playhead; a quick one is slowed so that it can be seen",
-                      rs_color_faded(palette->message, 0.2F), palette->message);
+    rs_legend_add(legend, RS_LEGEND_LINE, "Message",
+                  "On its way at the playhead; a quick one is slowed so that it can be seen",
+                  rs_color_faded(palette->message, 0.2F), palette->message);
     if (topology->has_lamps)
         rs_legend_add(legend, RS_LEGEND_SWATCH, "Ball: state now", "What the rank is doing at the playhead",
                       palette->states[RS_STATE_COMPUTING], palette->states[RS_STATE_MPI]);

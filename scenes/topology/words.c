@@ -40,26 +40,40 @@ static const char *layout_words(const rs_site *site, rs_arena *texts)
     return rs_arena_format(texts, "Grouped by %s nodes%s", rs_label_count(plan->nodes.count).text, why);
 }
 
-void rs_topology_write_heading(const rs_topology *topology, const rs_shot *shot, rs_box line)
+/* The fullest wording that fits the width, which may be none. */
+static const char *load_words(const rs_topology *topology, const rs_shot *shot, float width)
 {
     rs_canvas *canvas = shot->canvas;
     const rs_loads *loads = &topology->loads;
+    rs_label share = rs_label_share(loads->typical);
+    const char *caveat = topology->crowded ? ". Not all messages are shown" : "";
+    const char *wordings[] = {
+        rs_arena_format(&canvas->texts, "From %s to %s the typical rank computes %s of the time%s",
+                        rs_label_within(loads->time.from, shot->view->window).text,
+                        rs_label_within(loads->time.to, shot->view->window).text, share.text, caveat),
+        rs_arena_format(&canvas->texts, "The typical rank computes %s of the time%s", share.text, caveat),
+        rs_arena_format(&canvas->texts, "Typical load %s%s", share.text, caveat),
+    };
+    for (size_t index = 0; index < RS_COUNT(wordings); index++)
+        if (rs_canvas_measure(canvas, wordings[index], rs_canvas_type(canvas, RS_TYPE_BODY)) <= width)
+            return wordings[index];
+    return "";
+}
+
+void rs_topology_write_heading(const rs_topology *topology, const rs_shot *shot, rs_box line)
+{
+    rs_canvas *canvas = shot->canvas;
     const char *layout = topology->site.seats ? layout_words(&topology->site, &canvas->texts) : "Placing the ranks…";
     rs_font_style strong = rs_canvas_type(canvas, RS_TYPE_STRONG);
     rs_point at = {line.left, roundf((line.top + line.bottom) / 2)};
     rs_canvas_group(canvas, "layout", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
     rs_canvas_write(canvas, rs_canvas_fit(canvas, layout, strong, line.right - at.x), at, 0, RS_TYPE_STRONG,
                     canvas->palette->text);
-    if (!loads->now)
+    if (!topology->loads.now)
         return;
     at.x += rs_canvas_measure(canvas, layout, strong) + strong.size;
-    const char *when =
-        rs_arena_format(&canvas->texts, "From %s to %s the typical rank computes %s of the time%s",
-                        rs_label_within(loads->time.from, shot->view->window).text,
-                        rs_label_within(loads->time.to, shot->view->window).text, rs_label_share(loads->typical).text,
-                        topology->crowded ? ". Not all messages are shown" : "");
-    rs_canvas_write(canvas, rs_canvas_fit(canvas, when, rs_canvas_type(canvas, RS_TYPE_BODY), line.right - at.x), at, 0,
-                    RS_TYPE_BODY, canvas->palette->faint_text);
+    rs_canvas_write(canvas, load_words(topology, shot, line.right - at.x), at, 0, RS_TYPE_BODY,
+                    canvas->palette->faint_text);
 }
 
 /* "Rank 37 at (2, 5)", "Rank 37 on node2". */
@@ -94,7 +108,8 @@ static void name_rank(rs_topology *topology, const rs_shot *shot, uint32_t rank,
     const rs_loads *loads = &topology->loads;
     const rs_load *load = rs_loads_of(loads, rank);
     rs_point at;
-    if (!load || !rs_space_locate(space, rank, last_loaded(topology, rank), &at))
+    if (!load || !rs_space_locate(space, rank, last_loaded(topology, rank), &at) ||
+        (!at_fault && rs_space_hides(space, at)))
         return;
     const char *text = address_of(topology, shot, rank);
     if (load->height >= RS_NAMED_HEIGHT && !topology->stacked)

@@ -9,6 +9,10 @@ enum { TIME_STEPS = 9, MOST_NAMED_RANKS = 32, SHORTEST_NAMED_PART = 16, NAMED_RI
 static const float RANK_SPACING = 56;
 static const float GAP = 7;
 static const float LOWEST_NAMED_CALL = 17;
+static const float PLATE_MARGIN = 3;
+
+static const float PLATE_HEIGHT = 1.3F; /* in ems */
+static const float PLATE_OPACITY = 0.92F;
 
 static const float TICK_LENGTH = 0.02F;       /* of the radius */
 static const float RANK_DISTANCE = 2.4F;      /* radii that the picture is high where an eye inside gets its labels */
@@ -61,23 +65,36 @@ void rs_tunnel_draw_floor(const rs_tunnel *tunnel, rs_canvas *canvas)
     }
 }
 
+/* On a plate, so that no message crosses it. `downward` is 1 for below the anchor, and -1 for above. */
+static void write_time(rs_tunnel *tunnel, rs_canvas *canvas, const char *text, rs_point anchor, float downward,
+                       float gap)
+{
+    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    vec2s half = {
+        {rs_canvas_measure(canvas, text, style) / 2 + PLATE_MARGIN * canvas->scale, PLATE_HEIGHT * style.size / 2}};
+    rs_point at = rs_orbit_project(&tunnel->space.orbit, anchor);
+    at.y += downward * (half.y + gap * canvas->scale);
+    rs_box plate = {at.x - half.x, at.y - half.y, at.x + half.x, at.y + half.y};
+    if (at.z <= 0 || !rs_labels_claim(&tunnel->space.labels, plate))
+        return;
+    rs_canvas_box(canvas, plate, rs_color_faded(canvas->palette->background, PLATE_OPACITY));
+    rs_canvas_write(canvas, text, (rs_point){at.x, at.y}, 0.5F, RS_TYPE_SMALL, canvas->palette->text);
+}
+
 /* They lie on the floor, and hang below it where the floor is seen edge on. */
 static void write_times(rs_tunnel *tunnel, rs_canvas *canvas, const rs_time_ticks *ticks)
 {
     const rs_orbit *orbit = &tunnel->space.orbit;
     bool edge_on = is_seen_from_aside(tunnel) && !is_seen_from_above(tunnel);
     vec2s foot = edge_on ? (vec2s){{copysignf(0.2F, orbit->eye.position.x), -1}} : rs_tunnel_direction(0);
-    vec2s direction = {{0, edge_on ? 1 : -1}};
-    for (rs_time time = ticks->first; time <= tunnel->sight.time.to; time += ticks->step) {
-        rs_label label = rs_time_ticks_label(ticks, time);
-        rs_text text = rs_tick_text(canvas, label.text, rs_tunnel_point(tunnel, foot, rs_tunnel_depth(tunnel, time)));
-        text.color = canvas->palette->text;
-        set_label(tunnel, canvas, text, direction, edge_on ? GAP : 1);
-    }
     bool above = is_seen_from_above(tunnel);
     rs_point anchor = rs_tunnel_point(tunnel, above ? (vec2s){{1, 0}} : foot, above || edge_on ? 0.5F : 0);
     set_label(tunnel, canvas, rs_title_text(canvas, "Time", anchor), above ? (vec2s){{1, 0}} : (vec2s){{0, 1}},
               edge_on ? 4 * GAP : 2 * GAP);
+    rs_canvas_group(canvas, "times", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
+    for (rs_time time = ticks->first; time <= tunnel->sight.time.to; time += ticks->step)
+        write_time(tunnel, canvas, rs_time_ticks_label(ticks, time).text,
+                   rs_tunnel_point(tunnel, foot, rs_tunnel_depth(tunnel, time)), edge_on ? 1 : -1, edge_on ? GAP : 1);
 }
 
 static void write_rank(rs_tunnel *tunnel, rs_canvas *canvas, uint32_t position, float depth)
@@ -174,7 +191,8 @@ static bool name_call(rs_tunnel *tunnel, const rs_shot *shot, const rs_span *spa
     char name[40];
     rs_name_clean(name, sizeof name, look.name);
     rs_text text = rs_tick_text(canvas, name, rs_tunnel_wall(tunnel, around, depth, 2 * RS_TUNNEL_LIFT));
-    text.color = rs_color_ink(rs_palette_state(canvas->palette, shot->view->hidden, look.state, look.tone));
+    text.color = rs_color_ink(rs_tunnel_shade(
+        tunnel, shot, rs_palette_state(canvas->palette, shot->view->hidden, look.state, look.tone), around, depth));
     /* The name's box fits the parallelogram of the call if it is no wider than that across either pair of sides. */
     vec2s box = {
         {rs_canvas_measure(canvas, name, text.style) + GAP * canvas->scale, LOWEST_NAMED_CALL * canvas->scale}};

@@ -2,42 +2,18 @@
 
 #include <math.h>
 
+#include "scenes/loops.h"
 #include "scenes/pins.h"
 
 enum {
     ITERATIONS_IN_SIGHT = 6,
-    MOST_LOOPS = 64,
     MOST_UNITS_IN_SIGHT = 8,
     SHORTEST_UNIT = 128, /* nanoseconds: one for each of the wall's columns */
     STRIDE_UNITS = 2,    /* by which the stock moves on */
-
 };
 
 /* Backing the camera off by one unit of closeness doubles the sight so many times. */
 static const float DOUBLINGS_BACKING_OFF = 3;
-
-/* That of the loop nearest to the time. */
-static rs_time period_at(const rs_shot *shot, rs_time time)
-{
-    rs_query query = {.kind = RS_QUERY_MODULE,
-                      .window = shot->view->bounds,
-                      .ranks = shot->trace->ranks,
-                      .limit = MOST_LOOPS,
-                      .module = "phases",
-                      .option = "by=phase\n"};
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel rhythm", 0, &query);
-    double least = INFINITY;
-    rs_time period = 0;
-    for (size_t row = 0; answer && row < answer->table.row_count; row++) {
-        const rs_table *loops = &answer->table;
-        double since = rs_seconds(time) - rs_table_get(loops, row, "time_s").number;
-        double away = fmax(-since, since - rs_table_get(loops, row, "duration_s").number);
-        if (away < least && rs_table_get(loops, row, "iterations").integer > 1 &&
-            rs_nanoseconds(rs_table_get(loops, row, "period_s").number, &period))
-            least = away;
-    }
-    return period;
-}
 
 /* A picture without a playhead is about its selection, or else about a single delay that upsets the rhythm. */
 static bool find_subject(const rs_shot *shot, rs_time period, rs_window *time)
@@ -76,10 +52,11 @@ rs_sight rs_sight_of(const rs_shot *shot)
 {
     const rs_view *view = shot->view;
     rs_time mouth = RS_CLAMP(view->playback.playhead, view->window.from, view->window.to);
-    rs_sight sight = {.period = period_at(shot, mouth), .unit = SHORTEST_UNIT};
+    const rs_table *loops = rs_loops_ask(shot);
+    rs_sight sight = {.period = rs_loops_period_at(loops, mouth), .unit = SHORTEST_UNIT};
     rs_window subject = {0};
     if (find_subject(shot, sight.period, &subject)) {
-        sight.period = period_at(shot, subject.from);
+        sight.period = rs_loops_period_at(loops, subject.from);
         mouth = RS_MAX(subject.from - length_in_sight(view, sight.period) / RS_SIGHT_LEAD_PART, view->window.from);
     }
     /* The iterations in sight are those after the subject, in which its effect spreads. */

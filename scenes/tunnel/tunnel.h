@@ -102,6 +102,9 @@ bool rs_tunnel_faces_eye(const rs_tunnel *tunnel, float around);
 /* Returns the triangles that it took. */
 uint32_t rs_tunnel_draw_wall(const rs_tunnel *tunnel, const rs_shot *shot);
 
+/* How a colour looks at a place of the wall, in its light and haze. */
+rs_color rs_tunnel_shade(const rs_tunnel *tunnel, const rs_shot *shot, rs_color color, float around, float depth);
+
 /* threads.c */
 
 /* The lines that are added from now on are the thread's. */

@@ -15,7 +15,7 @@ typedef struct mesh {
     const rs_tunnel *tunnel;
     rs_canvas *canvas;
     rs_image image;
-    float dimmest;
+    rs_theme theme;
     uint32_t staves; /* ranks, if they are few enough to be parted by seams, and otherwise 1 */
     uint32_t sectors_a_stave;
     uint32_t triangles;
@@ -36,6 +36,18 @@ static vec3s normal_at(const rs_tunnel *tunnel, float around, float depth)
     return glms_vec3_crossn(onward, clockwise);
 }
 
+static float light_at(const rs_tunnel *tunnel, rs_theme theme, float around, float depth)
+{
+    float lit = (1 + glms_vec3_dot(normal_at(tunnel, around, depth), TO_LIGHT)) / 2;
+    return glm_lerp(theme == RS_THEME_LIGHT ? DIMMEST_IN_LIGHT_THEME : DIMMEST, 1, lit);
+}
+
+rs_color rs_tunnel_shade(const rs_tunnel *tunnel, const rs_shot *shot, rs_color color, float around, float depth)
+{
+    color = rs_color_mix((rs_color){.alpha = UINT8_MAX}, color, light_at(tunnel, shot->view->theme, around, depth));
+    return rs_color_mix(shot->canvas->palette->background, color, rs_tunnel_clarity(tunnel, depth));
+}
+
 static rs_skin_vertex corner_at(const mesh *self, float around, rs_time time, unsigned level)
 {
     const rs_tunnel *tunnel = self->tunnel;
@@ -44,11 +56,10 @@ static rs_skin_vertex corner_at(const mesh *self, float around, rs_time time, un
     double position = (double)tunnel->shown.first - query->first + around * (double)tunnel->shown.count;
     double along = (double)(time - query->window.from) / (double)(query->window.to - query->window.from);
     double copy = 1 / (double)(1U << level);
-    float lit = (1 + glms_vec3_dot(normal_at(tunnel, around, depth), TO_LIGHT)) / 2;
     return (rs_skin_vertex){.at = rs_tunnel_wall(tunnel, around, depth, 0),
                             .across = (float)(1 - copy + copy * along / 2),
                             .down = (float)(position / query->rows / rs_query_ranks_a_row(query)),
-                            .light = glm_lerp(self->dimmest, 1, lit),
+                            .light = light_at(tunnel, self->theme, around, depth),
                             .haze = 1 - rs_tunnel_clarity(tunnel, depth)};
 }
 
@@ -113,7 +124,7 @@ uint32_t rs_tunnel_draw_wall(const rs_tunnel *tunnel, const rs_shot *shot)
         .tunnel = tunnel,
         .canvas = shot->canvas,
         .image = {lining->stamp, 2 * lining->query.columns, lining->query.rows, lining->pixels.items},
-        .dimmest = shot->view->theme == RS_THEME_LIGHT ? DIMMEST_IN_LIGHT_THEME : DIMMEST,
+        .theme = shot->view->theme,
         .staves = tunnel->shown.count <= MOST_STAVES ? tunnel->shown.count : 1,
     };
     self.sectors_a_stave = (uint32_t)((shot->frame->moving ? SECTORS : SECTORS_AT_REST) - 1) / self.staves + 1;
