@@ -1,5 +1,6 @@
 #include "scenes/logical/logical.h"
 
+#include "scenes/scales.h"
 #include "scenes/ticks.h"
 
 /* Of the whole sheet. They do not depend on the picture's size. */
@@ -203,11 +204,8 @@ static const char *hint(const void *state, float x, float y)
 static void add_gauge(rs_legend *legend, rs_legend_shape shape, const char *channel, const rs_gauge *gauge,
                       const char *meaning, rs_color color)
 {
-    const rs_metric_scale *scale = &gauge->scale;
-    char name[4 * RS_DESCRIPTION_TEXT_SIZE];
-    snprintf(name, sizeof name, "%s: %s, %s to %s", channel, scale->title, rs_label_metric(scale, scale->low).text,
-             rs_label_metric(scale, scale->high).text);
-    rs_legend_add(legend, shape, name, gauge->bound ? "The metric around each step's time" : meaning, color, color);
+    rs_legend_add_scale(legend, shape, channel, &gauge->scale,
+                        gauge->bound ? "The metric around each step's time" : meaning, color);
 }
 
 static void extend_legend(const void *state, const rs_view *view, rs_legend *legend)

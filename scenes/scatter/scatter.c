@@ -1,5 +1,6 @@
 #include "scenes/scatter/scatter.h"
 
+#include "scenes/scales.h"
 #include "scenes/ticks.h"
 
 enum { MOST_NAMED_STRAYS = 6, MOST_NUMBERED_BALLS = 48, FEWEST_IN_CROWD = 3 };
@@ -225,11 +226,8 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     const rs_palette *palette = rs_palette_of(view->theme);
     const rs_metric_scale *scale = &scatter->courses.scales[RS_CHANNEL_COLOR];
     if (scatter->courses.measured[RS_CHANNEL_COLOR]) {
-        char name[2 * RS_DESCRIPTION_TEXT_SIZE];
-        snprintf(name, sizeof name, "%.80s: %s to %s", scale->title, rs_label_metric(scale, scale->low).text,
-                 rs_label_metric(scale, scale->high).text);
-        rs_legend_add(legend, RS_LEGEND_RAMP, name, "The metric that colours the balls", palette->ramp[0],
-                      palette->ramp[RS_RAMP_STOPS - 1]);
+        rs_legend_add_scale(legend, RS_LEGEND_RAMP, "Colour", scale, "The metric that colours the balls",
+                            palette->ramp[0]);
     } else {
         rs_clusters_extend_legend(&scatter->clusters, scatter->space.ranks, view->theme,
                                   scatter->courses.stamp ? scatter->culprit : RS_NONE, legend);

@@ -1,5 +1,6 @@
 /* From ranks to balls. Where the crowd is dense one ball stands for many, and it resolves as the camera nears. */
 #include "base/map.h"
+#include "scenes/scales.h"
 #include "scenes/scatter/scatter.h"
 
 enum {
@@ -20,12 +21,7 @@ static const float CULPRIT_RADIUS = 0.062F;
 static const float RARE_LEAD = 0.06F; /* of the way to the eye */
 
 static const float GROWTH_A_DOUBLING = 0.2F; /* of a ball's radius, with the ranks that it stands for */
-static const float SHRINKING = 0.8F;          /* the power of the zoom by which balls shrink in the world */
-
-static int lowest_first(const void *one, const void *other)
-{
-    return RS_COMPARE(*(const float *)one, *(const float *)other);
-}
+static const float SHRINKING = 0.8F;         /* the power of the zoom by which balls shrink in the world */
 
 vec3s rs_scatter_middle(const rs_courses *courses, float moment)
 {
@@ -39,7 +35,7 @@ vec3s rs_scatter_middle(const rs_courses *courses, float moment)
     }
     vec3s middle;
     for (size_t axis = 0; axis < RS_COUNT(along); axis++) {
-        qsort(along[axis], count, sizeof(float), lowest_first);
+        rs_sort_floats(along[axis], count);
         middle.raw[axis] = along[axis][(count - 1) / 2];
     }
     return middle;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "scenes/scales.h"
 #include "scenes/terrain/rhythm.h"
 
 /* With fewer rows, their median may be a finding and not the background. */
@@ -165,11 +166,6 @@ static void widen_extremes(const rs_land *land, const float *typical, float acro
         heights[sample] += typical[sample];
 }
 
-static int lowest_first(const void *one, const void *other)
-{
-    return RS_COMPARE(*(const float *)one, *(const float *)other);
-}
-
 static rs_crest crest_of(land_line *lines, uint32_t count)
 {
     land_line crest;
@@ -177,7 +173,7 @@ static rs_crest crest_of(land_line *lines, uint32_t count)
     for (uint32_t line = 1; line < count; line++)
         for (uint32_t sample = 0; sample < RS_LAND_SAMPLES; sample++)
             crest[sample] = RS_MAX(crest[sample], lines[line][sample]);
-    qsort(crest, RS_LAND_SAMPLES, sizeof *crest, lowest_first);
+    rs_sort_floats(crest, RS_LAND_SAMPLES);
     return (rs_crest){crest[RS_LAND_COLUMNS], crest[RS_LAND_COLUMNS - RS_LAND_COLUMNS / LASTING_PART]};
 }
 

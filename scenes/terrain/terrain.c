@@ -1,5 +1,7 @@
 #include "scenes/terrain/terrain.h"
 
+#include "scenes/scales.h"
+
 static const float FULL_HEIGHT = 0.40F;
 
 /* Long in a wide picture and deep in a tall one; a few ranks make a narrow strip. */
@@ -75,14 +77,12 @@ static void add_colors(const rs_terrain *terrain, const rs_view *view, rs_legend
         rs_legend_add_states(legend, view);
         return;
     }
-    char name[2 * RS_DESCRIPTION_TEXT_SIZE];
+    const char *meaning = "The metric that is bound to colour";
     if (terrain->has_coloring)
-        snprintf(name, sizeof name, "Colour: %s, %s to %s", scale->title, rs_label_metric(scale, scale->low).text,
-                 rs_label_metric(scale, scale->high).text);
+        rs_legend_add_scale(legend, RS_LEGEND_RAMP, "Colour", scale, meaning, palette->ramp[0]);
     else
-        snprintf(name, sizeof name, "Colour: %s", view->bound[RS_CHANNEL_COLOR]->name);
-    rs_legend_add(legend, RS_LEGEND_RAMP, name, "The metric that is bound to colour", palette->ramp[0],
-                  palette->ramp[RS_RAMP_STOPS - 1]);
+        rs_legend_add(legend, RS_LEGEND_RAMP, view->bound[RS_CHANNEL_COLOR]->name, meaning, palette->ramp[0],
+                      palette->ramp[0]);
     rs_legend_add(legend, RS_LEGEND_DIAMOND, "Abnormal", "A visit far longer than its like", palette->abnormal,
                   palette->abnormal);
 }

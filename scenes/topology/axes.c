@@ -52,6 +52,7 @@ static void number_layers(rs_topology *topology, rs_canvas *canvas)
     rs_point extent = rs_site_extent(site);
     rs_point at = {copysignf(extent.x, orbit->forward.z), 0, copysignf(extent.z, -orbit->forward.x)};
     uint32_t step = rs_rank_step(LAYER_SPACING * site->pitch / site->storey / topology->seat_points, site->layer + 1);
+    rs_canvas_group(canvas, "layer numbers", RS_LAYER_MARKS, topology->space.scenery.area);
     for (uint32_t layer = 0; layer <= site->layer; layer += step) {
         at.y = ((float)layer + 0.5F) * site->storey;
         const char *text = rs_arena_format(&canvas->texts, "%s = %u", rs_site_dimension_name(site, RS_UPWARD), layer);

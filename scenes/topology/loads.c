@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/map.h"
+#include "scenes/scales.h"
 #include "scenes/ticks.h"
 
 /* Many ranks get fewer steps. */
@@ -57,11 +58,6 @@ typedef struct blends {
     blend color;
 } blends;
 
-static int compare_floats(const void *one, const void *other)
-{
-    return RS_COMPARE(*(const float *)one, *(const float *)other);
-}
-
 /* The lower one. Of many ranks it takes a sample, whose irregular stride no pattern of theirs can follow. */
 static float median_of(const rs_answer *grid, uint32_t column, rs_state state)
 {
@@ -73,7 +69,7 @@ static float median_of(const rs_answer *grid, uint32_t column, rs_state state)
         const rs_cell *cell = &grid->cells[row * grid->query.columns + column];
         sample[index] = state == RS_STATE_WAITING ? cell->waiting : cell->computing;
     }
-    qsort(sample, count, sizeof *sample, compare_floats);
+    rs_sort_floats(sample, count);
     return sample[(count - 1) / 2];
 }
 

@@ -1,5 +1,7 @@
 #include "scenes/topology/topology.h"
 
+#include "scenes/scales.h"
+
 enum { HEADING_POINTS = 20 };
 
 /* In the world: of the tallest column, on a flat site and on layers, and of the stack. */
@@ -100,11 +102,8 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     const rs_palette *palette = rs_palette_of(view->theme);
     const rs_metric_scale *colors = &topology->loads.colors;
     if (view->bound[RS_CHANNEL_COLOR]) {
-        char name[2 * RS_DESCRIPTION_TEXT_SIZE];
-        snprintf(name, sizeof name, "%s: %s to %s", colors->title, rs_label_metric(colors, colors->low).text,
-                 rs_label_metric(colors, colors->high).text);
-        rs_legend_add(legend, RS_LEGEND_RAMP, name, "The metric that is bound to colour", palette->ramp[0],
-                      palette->ramp[RS_RAMP_STOPS - 1]);
+        rs_legend_add_scale(legend, RS_LEGEND_RAMP, "Colour", colors, "The metric that is bound to colour",
+                            palette->ramp[0]);
     } else {
         add_states(legend, view);
     }

@@ -1,5 +1,7 @@
 #include "scenes/tunnel/tunnel.h"
 
+#include "scenes/scales.h"
+
 /* In the world. */
 static const float RADIUS = 0.5F;
 static const float HALF_LENGTH = 1.5F;
@@ -153,10 +155,10 @@ static void frame(const void *state, rs_view *view, rs_window window)
 static void add_coat(rs_legend *legend, rs_legend_shape shape, const char *channel, const rs_coat *coat,
                      const char *meaning, rs_color color)
 {
-    char name[2 * RS_DESCRIPTION_TEXT_SIZE];
-    snprintf(name, sizeof name, "%s: %s, %s to %s", channel, coat->scale.title,
-             rs_label_metric(&coat->scale, coat->scale.low).text, rs_label_metric(&coat->scale, coat->scale.high).text);
-    rs_legend_add(legend, shape, coat->serial ? name : channel, meaning, color, color);
+    if (coat->serial)
+        rs_legend_add_scale(legend, shape, channel, &coat->scale, meaning, color);
+    else
+        rs_legend_add(legend, shape, channel, meaning, color, color);
 }
 
 static void extend_legend(const void *state, const rs_view *view, rs_legend *legend)

@@ -175,7 +175,7 @@ Test(scatter, bound_metrics_name_their_axes_and_the_legend)
     run.view.bound[RS_CHANNEL_COLOR] = rs_binding_create("waiting", &arena, &error);
     fixture_build(&run);
     cr_assert_not_null(fixture_text(&run, "axes", "Messages sent"));
-    cr_assert_not_null(strstr(rs_stage_legend(run.stage, &run.view).entries[0].name, "Waiting: 0% to "));
+    cr_assert_not_null(strstr(rs_stage_legend(run.stage, &run.view).entries[0].name, "Colour: Waiting, 0% to "));
     rs_description stray = fixture_describe(&run, pick_at(&run, only_stray(&run).at));
     cr_assert_str_not_empty(fact_of(&stray, "Waiting"));
     fixture_close(&run);

@@ -236,7 +236,8 @@ Test(terrain, the_wheel_leads_from_a_ridge_to_its_calls_and_back)
     rs_positions shown = rs_view_positions(&self.view);
     cr_assert_lt(101 - shown.first, shown.count);
     cr_assert_not_null(fixture_node(&self, "calls", RS_NODE_SOLIDS));
-    cr_assert_not_null(fixture_node(&self, "call names", RS_NODE_TEXTS));
+    const rs_node *names = fixture_node(&self, "call names", RS_NODE_TEXTS);
+    cr_assert(names && names->texts.count < 24);
     for (int notch = 0; notch < 14; notch++)
         fixture_input(&self, (rs_input){RS_INPUT_WHEEL, pixel.x, pixel.y, .notches = -1});
     cr_assert_eq(rs_view_positions(&self.view).count, 300);

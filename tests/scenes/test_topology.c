@@ -234,6 +234,7 @@ Test(topology, a_cube_opens_at_the_slow_rank)
     fixture scene;
     show(&scene, (program){{4, 4, 4}, 2, 16 + 2 * 4 + 1});
     cr_expect_eq(pick_at(&scene, top_of(tallest(&scene, "columns"))).rank, 25);
+    cr_expect_not_null(fixture_text(&scene, "layer numbers", "z = 0"));
     for (size_t index = 0; index < RS_COUNT(slices); index++) {
         cr_assert(rs_slice_read(&scene.view.arrangement.slice, slices[index][0], &(rs_error){0}));
         cr_expect_str_eq(rs_slice_name(scene.view.arrangement.slice).text, slices[index][0]);
@@ -313,7 +314,7 @@ Test(topology, metrics_give_height_and_colour)
     scene.frame.legend = true;
     fixture_build(&scene);
     cr_expect_not_null(fixture_text(&scene, "axes", "Computing"));
-    cr_expect_not_null(fixture_text(&scene, "legend", "Waiting: 0% to 100%"));
+    cr_expect_not_null(fixture_text(&scene, "legend", "Colour: Waiting, 0% to 100%"));
     rs_pick pick = pick_at(&scene, top_of(tallest(&scene, "columns")));
     cr_expect_eq(pick.rank, 5);
     cr_expect_str_eq(pick.notes[1].value, "90%");
