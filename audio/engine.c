@@ -1,8 +1,10 @@
 #include "audio/engine.h"
 
+#include "audio/maps/headroom.h"
+
 bool rs_engine_open(rs_engine *engine, const rs_engine_parameters *parameters, rs_error *error)
 {
-    *engine = (rs_engine){.device = rs_device_open(parameters->device, error)};
+    *engine = (rs_engine){.choice = parameters->choice, .device = rs_device_open(parameters->device, error)};
     if (!engine->device)
         return false;
     engine->feed = rs_feed_create(parameters->source, parameters->ranks, parameters->device == RS_DEVICE_MEMORY);
@@ -29,6 +31,7 @@ bool rs_engine_queue(rs_engine *engine, const rs_passage *passage, const rs_hall
         return false;
     rs_voice voices[RS_VOICE_LIMIT];
     rs_synthesiser_play(engine->synthesiser, &excerpt, passage, voices);
+    rs_headroom_keep(engine->choice, voices, rs_synthesiser_voice_count(engine->synthesiser));
     rs_mixer_queue(engine->mixer, voices, hall);
     return true;
 }

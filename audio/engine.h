@@ -9,6 +9,7 @@
 typedef struct rs_engine {
     rs_feed *feed;
     rs_supply *supply;
+    rs_sound_choice choice;
     rs_synthesiser *synthesiser;
     rs_mixer *mixer;
     rs_device *device;

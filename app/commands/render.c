@@ -8,6 +8,7 @@
 #include "app/export/film.h"
 #include "app/export/mp4_file.h"
 #include "app/tours/touring.h"
+#include "audio/maps/supply.h"
 #include "base/clock.h"
 #include "base/file.h"
 
@@ -24,8 +25,8 @@ static const rs_option options[] = {
     {"seconds", 0, "N", "how long the video lasts; 20 by default, and a tour takes its own time"},
     {"fps", 0, "N", "the video's frames a second (default 30)"},
     {"mute", 0, NULL, "give the video no sound"},
-    {"map", 0, "NAME", "how the trace becomes sound (default balance)"},
-    {"solo", 0, "STREAM", "only this stream of the map: efficiency, imbalance or events"},
+    {"map", 0, "NAME|FILE", "how the trace becomes sound (default balance; see `rankscape sounds`)"},
+    {"solo", 0, "STREAM", "only this stream of the map"},
     {"benchmark", 0, NULL, "write no picture, but time the frames of a fixed path through the trace"},
     {"json", 0, NULL, "print the benchmark's figures as one JSON document"},
     {0},
@@ -171,11 +172,13 @@ static int run(const rs_arguments *arguments, rs_error *error)
     bool done =
         read_order(arguments, &wanted, error) &&
         rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
+        rs_supply_check(wanted.film.listening.choice, study.source, error) &&
         rs_staging_view(&wanted.staging, &study, arguments, &picture->view, error) &&
         read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture->view.expanded, error) &&
         (wanted.product == FIGURES ? measure(&study, picture, started, rs_arguments_has(arguments, "json"), error)
                                    : write_file(&study, &wanted, error));
     rs_study_release(&study);
+    rs_sound_choice_release(&wanted.film.listening.choice);
     rs_touring_release(&wanted.touring);
     rs_staging_release(&wanted.staging);
     return done ? RS_EXIT_DONE : RS_EXIT_FAILED;

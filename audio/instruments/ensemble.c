@@ -19,6 +19,7 @@ static const double ZONE_DETUNING = 0.002;
 
 /* Blurred strings swell and fade at random, each by itself. */
 static const double FLUTTER_S = 0.008;
+static const double FLUTTER_RISE = 0.25;
 
 typedef struct string {
     double hertz;
@@ -116,7 +117,7 @@ static void sound(ensemble *self, const double *wanted, rs_voice *voices)
         if (is_free(each))
             continue;
         double hertz = each->hertz * (1 + ZONE_DETUNING * ((double)each->zone - (RS_ZONES - 1) / 2.0));
-        double flutter = 1 - wanted[RS_SOUND_BLUR] * rs_random(&self->draws);
+        double flutter = 1 + wanted[RS_SOUND_BLUR] * (FLUTTER_RISE - rs_random(&self->draws));
         for (size_t frame = 0; frame < RS_BLOCK_FRAMES; frame++) {
             double level = each->level * rs_glide(&each->flutter, flutter, FLUTTER_S);
             level = rs_glide(&each->envelope[1], rs_glide(&each->envelope[0], level, ATTACK_S), ATTACK_S);

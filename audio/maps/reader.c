@@ -127,6 +127,7 @@ static bool read_stream(rs_map_store *store, const rs_stanza *section, const cha
         return rs_fail_at(error, section->place,
                           "with this stream the map needs %zu voices, and there are %d. Leave a stream out",
                           voice_count, RS_VOICE_LIMIT);
+    store->room += instrument->room;
     rs_stream *stream = &store->streams[store->map.stream_count++];
     *stream = (rs_stream){name, read_prose(store, section, "caption", name), instrument->instrument};
     return read_parameters(store, section, instrument, stream, error);

@@ -14,6 +14,7 @@ typedef struct rs_map_store {
     rs_settings settings; /* its arena holds all of the map's texts */
     rs_stream streams[RS_VOICE_LIMIT];
     rs_gauge gauges[RS_GAUGE_LIMIT];
+    double room;                  /* that the streams take together. Above 1 they are turned down */
     RS_ARRAY(const char *) files; /* those that were read or tried, the map's own first; none for a shipped map */
     uint64_t stamp;               /* theirs, each taken before it was read */
 } rs_map_store;

@@ -36,12 +36,12 @@ const char *const rs_measure_words[RS_HEARD_METRIC_COUNT] = {
 #define OF_A_NOTE (ITS(LEVEL) | ITS(PITCH) | ITS(BEATING) | ITS(BRIGHTNESS) | ITS(POSITION))
 
 const rs_instrument_word rs_instrument_words[] = {
-    {"voice", &rs_instrument_voice, OF_A_NOTE, .placed = true},
-    {"marimba", &rs_instrument_marimba, OF_A_NOTE | ITS(RING) | ITS(TICK), .placed = true},
-    {"ensemble", &rs_instrument_ensemble, OF_A_NOTE | ITS(RING) | ITS(BLUR), .cast = true},
-    {"tone", &rs_instrument_tone, ITS(LEVEL) | ITS(PITCH)},
-    {"swell", &rs_instrument_swell, ITS(LEVEL) | ITS(BEATING) | ITS(BRIGHTNESS) | ITS(BREATH), .placed = true},
-    {"percussion", &rs_instrument_percussion,
+    {"voice", &rs_instrument_voice, 0.25, OF_A_NOTE, .placed = true},
+    {"marimba", &rs_instrument_marimba, 0.5, OF_A_NOTE | ITS(RING) | ITS(TICK), .placed = true},
+    {"ensemble", &rs_instrument_ensemble, 0.5, OF_A_NOTE | ITS(RING) | ITS(BLUR), .cast = true},
+    {"tone", &rs_instrument_tone, 0.2, ITS(LEVEL) | ITS(PITCH)},
+    {"swell", &rs_instrument_swell, 0.5, ITS(LEVEL) | ITS(BEATING) | ITS(BRIGHTNESS) | ITS(BREATH), .placed = true},
+    {"percussion", &rs_instrument_percussion, 0.3,
      ITS(TICK) | ITS(BLUR) | ITS(DROPS) | ITS(DROP_LEVEL) | ITS(SPLASH) | ITS(BELL) | ITS(CHIME) | ITS(KNELL),
      .placed = true},
     {0},

@@ -14,6 +14,7 @@ typedef struct rs_parameter_word {
 typedef struct rs_instrument_word {
     const char *name;
     const rs_instrument *instrument;
+    double room;      /* the share of the mix's headroom that it takes */
     uint32_t follows; /* a bit for each rs_sound_parameter */
     bool placed;      /* it follows the zones */
     bool cast;        /* it plays the settings' notes */
