@@ -112,7 +112,7 @@ static rs_point place_tag(rs_point pin, float half_width, float distance, const 
 static rs_box name_the_worst(const rs_pins *pins, rs_canvas *canvas, const surroundings *around)
 {
     const rs_pin *worst = pins->items;
-    if (pins->count == 0 || !worst->placed || worst->pick.oddity.repeats > 0)
+    if (pins->count == 0 || !worst->placed || worst->veiled || worst->pick.oddity.repeats > 0)
         return (rs_box){0};
     if (pins->count > 1 && worst->pick.oddity.excess < FAR_WORSE * rs_oddity_weight(&pins->items[1].pick.oddity))
         return (rs_box){0};

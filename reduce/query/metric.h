@@ -33,11 +33,11 @@ const char *rs_metric_built_in_title(size_t index);
 typedef struct rs_metric_scale {
     char title[RS_METRIC_TEXT_SIZE];
     char unit[RS_METRIC_TEXT_SIZE]; /* "s", "B/s", or empty */
-    rs_column_type type;            /* one that is held in `number` */
     /* Low is below high. Shares and a pipeline's means and extremes have the same range in every window; for the rest
      * it is that of the answer. */
     double low;
     double high;
-    bool adds_ranks; /* a cell holds the sum over its ranks, and not what is typical of one, */
-    bool adds_time;  /* and the sum over its time */
+    rs_column_type type; /* one that is held in `number` */
+    bool adds_ranks;     /* a cell holds the sum over its ranks, and not what is typical of one, */
+    bool adds_time;      /* and the sum over its time */
 } rs_metric_scale;

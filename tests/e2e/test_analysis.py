@@ -75,15 +75,6 @@ def test_init_and_finalize_bound_the_work(rankscape, run):
     assert regions == {"main", "compute", "MPI_Irecv", "MPI_Isend", "MPI_Waitall", "MPI_Allreduce"}
 
 
-def test_every_module_gives_the_same_bytes_on_any_number_of_threads(rankscape, run, tmp_path):
-    modules = [row["module"] for row in rankscape.json("reduce", "--list")["rows"]]
-    assert {"profile", "ranks", "matrix", "messages", "efficiency"} <= set(modules)
-    for module in modules:
-        outputs = {rankscape("reduce", run[0], module, "--csv", "--threads", count, "--index", tmp_path / count).stdout
-                   for count in ("1", "5")}
-        assert len(outputs) == 1
-
-
 def test_all_forms_of_a_table_hold_the_same_values(rankscape, run):
     document = rankscape.json("reduce", run[0], "profile")
     assert document["module"] == "profile"

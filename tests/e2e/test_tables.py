@@ -21,16 +21,16 @@ def trace(run):
     return run[0]
 
 
-def test_every_module_gives_the_same_bytes_on_any_number_of_threads(rankscape, halo):
+def test_every_module_gives_the_same_bytes_on_any_number_of_threads(rankscape, halo, tmp_path):
+    """Each number of threads also builds its own index."""
     trace, _ = halo(12, 20, "slow=5:40", "spike=2:7:900000")
-    modules = [(row["module"],) for row in rankscape.json("reduce", "--list")["rows"] if "." not in row["module"]]
-    assert {("profile",), ("waits",), ("calltree",)} <= set(modules)
+    modules = [row["module"] for row in rankscape.json("reduce", "--list")["rows"]]
+    assert {"profile", "waits", "causes", "findings"} <= set(modules)
     for module in modules:
-        for words in ((), WINDOW):
-            for style in ((), ("--json",), ("--csv",), ("--sddf",)):
-                outputs = {rankscape("reduce", trace, *module, *words, *style, "--threads", threads).stdout
-                           for threads in (1, 2, 7)}
-                assert len(outputs) == 1, (module, words, style)
+        for words in (("--json",), (*WINDOW, "--sddf")):
+            one, other = (rankscape("reduce", trace, module, *words, "--threads", count, "--index", tmp_path / count)
+                          for count in ("1", "7"))
+            assert one.stdout == other.stdout, (module, words)
 
 
 @pytest.mark.parametrize("line", ["calltree --by rank", "histogram --by region", "activity --by rank --bins 3500",

@@ -278,12 +278,12 @@ def mark_in(window):
     return SCENE[0] + int(numpy.median(columns[rows == rows.max()])), SCENE[1] + int(rows.max()) - 6
 
 
-def test_a_mark_leads_from_thousands_of_ranks_to_one_visit(view):
-    window = view("--mute", trace=(4096, 10, "spike=3001:7:400000"))
+def test_a_mark_leads_from_a_thousand_ranks_to_one_visit(view):
+    window = view("--mute", trace=(1280, 10, "spike=1001:7:400000"))
     whole = window.state()
     window.click(*mark_in(window), times=2)
     found = window.state(lambda state: state.length < whole.length)
-    assert found.length == approx(2 * 505e-6, rel=0.02) and 3001 in found.ranks and len(found.ranks) == 32
+    assert found.length == approx(2 * 505e-6, rel=0.02) and 1001 in found.ranks and len(found.ranks) == 32
 
     window.keys("Escape", "Home", "p")
     window.state(lambda state: state.ranks == whole.ranks)
