@@ -124,9 +124,9 @@ rs_gauges rs_sheet_gauges(const rs_sheet *sheet, const rs_shot *shot, uint32_t s
         .most_lateness = lateness,
         .serious = serious,
         .color = gauge_of(ask_metric(sheet, shot, RS_CHANNEL_COLOR, slot),
-                          (rs_metric_scale){"Lateness", "s", RS_COLUMN_TIME, 0, rs_seconds(lateness)}),
+                          (rs_metric_scale){"Lateness", "s", .high = rs_seconds(lateness), .type = RS_COLUMN_TIME}),
         .height = gauge_of(ask_metric(sheet, shot, RS_CHANNEL_HEIGHT, slot),
-                           (rs_metric_scale){"Lateness added", "s", RS_COLUMN_TIME, 0, rs_seconds(added)}),
+                           (rs_metric_scale){"Lateness added", "s", .high = rs_seconds(added), .type = RS_COLUMN_TIME}),
     };
 }
 
