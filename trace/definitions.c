@@ -83,6 +83,16 @@ void rs_definitions_location(rs_definitions *definitions, rs_location_definition
     RS_ARRAY_PUSH(definitions->locations, location);
 }
 
+void rs_definitions_marker(rs_definitions *definitions, rs_marker_definition marker)
+{
+    if (definitions->markers.count == RS_MARKER_LIMIT) {
+        definitions->problems[RS_PROBLEM_LOST_MARKERS]++;
+        return;
+    }
+    marker.name = rs_arena_text(&definitions->texts, marker.name, strnlen(marker.name, RS_MARKER_NAME_LIMIT));
+    RS_ARRAY_PUSH(definitions->markers, marker);
+}
+
 static bool within(const char *path, const char *what, uint64_t count, uint64_t limit, rs_error *error)
 {
     return count <= limit || rs_fail(error, "%s has %s %s, and Rankscape reads at most %s", path,
@@ -145,6 +155,7 @@ void rs_definitions_release(rs_definitions *definitions)
     RS_ARRAY_RELEASE(definitions->locations);
     RS_ARRAY_RELEASE(definitions->counters);
     RS_ARRAY_RELEASE(definitions->seats);
+    RS_ARRAY_RELEASE(definitions->markers);
     rs_map_release(&definitions->region_by_name);
     rs_map_release(&definitions->counter_by_meaning);
     rs_arena_release(&definitions->texts);

@@ -27,6 +27,13 @@ typedef struct rs_grid_seat {
     uint32_t cell;
 } rs_grid_seat;
 
+/* A marker that a format keeps apart from the events. It stands on the rank's main thread. */
+typedef struct rs_marker_definition {
+    rs_time time;
+    uint32_t rank; /* RS_NONE for the whole run */
+    const char *name;
+} rs_marker_definition;
+
 /* The handle of a location that stands in for a rank with none. */
 #define RS_NO_HANDLE UINT64_MAX
 
@@ -47,6 +54,7 @@ typedef struct rs_definitions {
     RS_ARRAY(rs_location_definition) locations;
     RS_ARRAY(rs_counter_definition) counters;
     RS_ARRAY(rs_grid_seat) seats;
+    RS_ARRAY(rs_marker_definition) markers;
     rs_map region_by_name;
     rs_map counter_by_meaning;
     rs_arena texts;
@@ -61,6 +69,9 @@ uint32_t rs_definitions_counter(rs_definitions *definitions, rs_counter_definiti
 
 /* The texts are copied. */
 void rs_definitions_location(rs_definitions *definitions, rs_location_definition location);
+
+/* The name is copied. */
+void rs_definitions_marker(rs_definitions *definitions, rs_marker_definition marker);
 
 /* Checks the limits, and orders the locations by rank with the main one first. For the store, once a reader is open. */
 bool rs_definitions_finish(rs_definitions *definitions, const char *path, rs_error *error);

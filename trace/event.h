@@ -35,6 +35,7 @@ typedef enum rs_event_kind {
     RS_EVENT_MEMBER,     /* communicator: the rank belongs to this new one */
     RS_EVENT_GRID,       /* communicator, grid, position: the rank has this cell in a Cartesian communicator */
     RS_EVENT_COUNTER,    /* counter, value, peer (the rank that it measures), request (which of several like sensors) */
+    RS_EVENT_MARKER,     /* name, of at most RS_MARKER_NAME_LIMIT bytes */
 } rs_event_kind;
 
 typedef struct rs_event {
@@ -47,7 +48,8 @@ typedef struct rs_event {
     union {
         uint64_t bytes;
         double value;              /* in the counter's unit */
-        const rs_grid_shape *grid; /* valid while the event is taken */
+        const rs_grid_shape *grid; /* valid while the event is taken, */
+        const char *name;          /* as this is */
     };
     uint64_t request;
     uint64_t count;

@@ -15,6 +15,9 @@ enum {
     RS_NAME_LIMIT = 1 << 16, /* bytes */
 };
 
+/* A marker is a named instant. Longer names are cut, and the markers beyond the limit are left out and counted. */
+enum { RS_MARKER_NAME_LIMIT = 95, RS_MARKER_LIMIT = 1 << 18 };
+
 /* A reader's times lie within this of zero, 36 years, so that their sums and differences fit. */
 #define RS_TIME_LIMIT (INT64_C(1) << 60)
 

@@ -17,7 +17,9 @@
     X(UNMATCHED_RECEIVES, "unmatched_receives", "receives with no send")                                             \
     X(INCOMPLETE_COLLECTIVES, "incomplete_collectives", "collectives that not every member entered")                 \
     X(BACKWARD_MESSAGES, "backward_messages", "messages received before they were sent: the ranks' clocks disagree") \
-    X(BACKWARD_BARRIERS, "backward_barriers", "barriers left before the last rank entered: the ranks' clocks disagree")
+    X(BACKWARD_BARRIERS, "backward_barriers",                                                                        \
+      "barriers left before the last rank entered: the ranks' clocks disagree")                                      \
+    X(LOST_MARKERS, "lost_markers", "markers beyond the most that are kept, or a damaged file of them; left out")
 
 typedef enum rs_problem {
 #define X(constant, name, meaning) RS_PROBLEM_##constant,

@@ -26,6 +26,7 @@ static const rs_option options[] = {
     {"slow", 0, "RANK:PERCENT", "that rank always computes so much longer; may be repeated"},
     {"drift", 0, NULL, "a hot spot moves from the first rank to the last"},
     {"delay", 0, "RANK:ITERATION:TIME", "one computation lasts so much longer; may be repeated"},
+    {"marker", 0, "RANK:ITERATION:NAME", "name the instant at which that iteration begins; may be repeated"},
     {"noise", 0, "PERCENT", "each computation is longer by a random share up to this (default 2)"},
     {"seed", 0, "N", "another seed gives other noise (default 0)"},
     {"list", 0, NULL, "name the patterns"},
@@ -84,6 +85,23 @@ static bool add_delay(rs_synth_request *request, const rs_argument *given, rs_er
     return true;
 }
 
+static bool add_marker(rs_synth_request *request, const rs_argument *given, rs_error *error)
+{
+    const char *text = given->value;
+    uint64_t rank;
+    uint64_t iteration;
+    if (!take_index(&text, &rank) || !take_index(&text, &iteration) || !*text || strlen(text) > RS_MARKER_NAME_LIMIT)
+        return rs_fail_usage(error,
+                             "--marker takes RANK:ITERATION:NAME such as 3:10:checkpoint, with a name of 1 to %d "
+                             "bytes, not '%s'",
+                             RS_MARKER_NAME_LIMIT, given->value);
+    if (!check_index(given, "rank", rank, request->rank_count, error) ||
+        !check_index(given, "iteration", iteration, request->iterations, error))
+        return false;
+    RS_ARRAY_PUSH(request->markers, (rs_planted_marker){(uint32_t)rank, (uint32_t)iteration, text});
+    return true;
+}
+
 static bool read_faults(rs_synth_request *request, const rs_arguments *arguments, rs_error *error)
 {
     double noise_percent = DEFAULT_NOISE_PERCENT;
@@ -97,6 +115,8 @@ static bool read_faults(rs_synth_request *request, const rs_arguments *arguments
         if (strcmp(given->option->name, "slow") == 0 && !add_slow_rank(request, given, error))
             return false;
         if (strcmp(given->option->name, "delay") == 0 && !add_delay(request, given, error))
+            return false;
+        if (strcmp(given->option->name, "marker") == 0 && !add_marker(request, given, error))
             return false;
     }
     return true;
@@ -161,6 +181,7 @@ static bool synthesise(const rs_arguments *arguments, rs_error *error)
                 check_output(request.path, rs_arguments_has(arguments, "force"), error) &&
                 write_recording(request, error);
     rs_faults_release(&request.faults);
+    RS_ARRAY_RELEASE(request.markers);
     free(default_path);
     return done;
 }

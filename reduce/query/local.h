@@ -41,6 +41,9 @@ rs_answerer rs_answer_messages;
 /* collectives.c */
 rs_answerer rs_answer_collectives;
 
+/* markers.c */
+rs_answerer rs_answer_markers;
+
 /* routes.c */
 rs_answerer rs_answer_path;
 rs_answerer rs_answer_chain;

@@ -49,6 +49,7 @@ void rs_answer_destroy(rs_answer **answer)
     RS_ARRAY_RELEASE(doomed->oddities);
     rs_floor_plan_release(&doomed->plan);
     RS_ARRAY_RELEASE(doomed->collectives);
+    RS_ARRAY_RELEASE(doomed->markers);
     free(doomed->steps.cells);
     RS_ARRAY_RELEASE(doomed->step_messages);
     rs_table_release(&doomed->table);

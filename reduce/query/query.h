@@ -68,6 +68,8 @@ typedef enum rs_query_kind {
     /* ranks, first, count, limit -> strays: the earliest of the ranks' sends that were never received, and of the
      * receives that they hang in, which began before the window's end. */
     RS_QUERY_STRAYS,
+    /* ranks, columns -> markers: the first of each column, among those of the ranks and of the whole run, in order. */
+    RS_QUERY_MARKERS,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
@@ -219,6 +221,14 @@ static inline rs_time rs_oddity_weight(const rs_oddity *oddity)
     return oddity->excess / ((rs_time)oddity->repeats + 1);
 }
 
+/* An instant that the user named. */
+typedef struct rs_marker {
+    rs_time time;
+    uint32_t location;                   /* RS_NONE for the whole run */
+    uint32_t others;                     /* in its column, which it stands for */
+    char name[RS_MARKER_NAME_LIMIT + 1]; /* any bytes but zero */
+} rs_marker;
+
 typedef struct rs_answer {
     rs_query query;  /* what it answers */
     uint64_t serial; /* differs between any two answers of one source, for caches of what is made from them */
@@ -231,6 +241,7 @@ typedef struct rs_answer {
     RS_ARRAY(rs_bundle) bundles; /* by step, senders and receivers */
     RS_ARRAY(rs_oddity) oddities;
     RS_ARRAY(rs_collective) collectives;
+    RS_ARRAY(rs_marker) markers;
     rs_step_grid steps;
     RS_ARRAY(rs_step_message) step_messages;
     rs_table table;

@@ -66,6 +66,9 @@ static bool begin_instruction(rs_simulator *engine, uint32_t rank)
     case RS_INSTRUCTION_ENTER:
     case RS_INSTRUCTION_LEAVE:
         break;
+    case RS_INSTRUCTION_MARK:
+        rs_simulator_emit(engine, rank, &(rs_event){.kind = RS_EVENT_MARKER, .name = state->instruction.name});
+        break;
     case RS_INSTRUCTION_COMPUTE:
         assert(state->instruction.duration >= 0);
         state->clock += RS_MIN(state->instruction.duration, RS_TIME_LIMIT + 1);

@@ -39,6 +39,7 @@ typedef struct cursor {
     uint32_t iteration;
     uint32_t round; /* of the master, within the iteration */
     uint32_t step;
+    uint32_t marker; /* the first of the request's that it has not looked at in this iteration */
 } cursor;
 
 typedef struct synthesis {
@@ -61,7 +62,7 @@ static void advance(const synthesis *self, uint32_t rank, cursor *at)
     } else if (at->part == CLOSING) {
         at->part = PART_COUNT;
     } else if (at->part == LOOP || ++at->round == self->workload.rank_count - 1) {
-        at->round = 0;
+        at->round = at->marker = 0;
         rs_progress_advance(self->request->progress, 1);
         if (++at->iteration == self->request->iterations)
             at->part = CLOSING;
@@ -102,10 +103,24 @@ static bool make_instruction(const synthesis *self, uint32_t rank, uint32_t hear
     return true;
 }
 
+static bool make_marker(const synthesis *self, uint32_t rank, cursor *at, rs_instruction *instruction)
+{
+    while ((at->part == LOOP || at->part == MASTER_LOOP) && at->marker < self->request->markers.count) {
+        const rs_planted_marker *marker = &self->request->markers.items[at->marker++];
+        if (marker->rank == rank && marker->iteration == at->iteration) {
+            *instruction = (rs_instruction){.kind = RS_INSTRUCTION_MARK, .region = RS_NONE, .name = marker->name};
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool next_instruction(rs_workload *workload, uint32_t rank, uint32_t heard, rs_instruction *instruction)
 {
     const synthesis *self = (const synthesis *)workload;
     for (cursor *at = &self->cursors[rank]; at->part < PART_COUNT;) {
+        if (make_marker(self, rank, at, instruction))
+            return true;
         bool taken = make_instruction(self, rank, heard, at, instruction);
         advance(self, rank, at);
         if (taken)

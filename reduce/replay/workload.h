@@ -16,6 +16,7 @@ typedef enum rs_instruction_kind {
     RS_INSTRUCTION_WAIT,       /* requests, count: for all of them, which must be pending */
     RS_INSTRUCTION_COLLECTIVE, /* collective, communicator, peer (the root, or RS_NONE), position, count (members),
                                   bytes */
+    RS_INSTRUCTION_MARK,       /* name */
 } rs_instruction_kind;
 
 typedef struct rs_instruction {
@@ -25,7 +26,10 @@ typedef struct rs_instruction {
     uint32_t peer;
     int32_t tag;
     uint64_t communicator;
-    uint64_t bytes;
+    union {
+        uint64_t bytes;
+        const char *name;
+    };
     uint64_t request;         /* RS_BLOCKING, or unique among the rank's pending ones */
     const uint64_t *requests; /* needed only until the workload is next asked */
     uint32_t count;

@@ -30,6 +30,7 @@ static bool print(rs_event_sink *sink, const rs_event *event)
         [RS_EVENT_EXPECT] = "expect",
         [RS_EVENT_MEMBER] = "member",
         [RS_EVENT_GRID] = "grid",
+        [RS_EVENT_MARKER] = "marker",
     };
     const printer *self = (printer *)sink;
     printf("{\"rank\":%u,\"location\":%" PRIu64 ",\"kind\":\"%s\",\"time\":%" PRId64 ",\"region\":\"%s\",\"peer\":%d,"

@@ -158,6 +158,8 @@ def test_other_spellings(synth, alias, name):
     ("ring --delay 1:2:40%", "RANK:ITERATION:TIME"),
     ("ring --delay 1:2:1e30s", "at most a day"),
     ("ring --iterations 10 --delay 1:10:5ms", "iterations are 0 to 9"),
+    ("ring --marker 1:2:", "RANK:ITERATION:NAME"),
+    ("ring --ranks 4 --marker 4:2:restart", "ranks are 0 to 3"),
     ("ring --noise -1", "--noise takes"),
     ("ring --seed x", "--seed takes"),
 ])

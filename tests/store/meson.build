@@ -1,1 +1,2 @@
-suites += {'store': [files('abnormal.c', 'hang.c', 'limits.c', 'sorter.c', 'topology.c', 'visits.c', 'waits.c'), [support_dep]]}
+suites += {'store': [files('abnormal.c', 'hang.c', 'limits.c', 'markers.c', 'sorter.c', 'topology.c', 'visits.c', 'waits.c'),
+  [support_dep, dependency('otf2')]]}

@@ -87,6 +87,15 @@ static verdict get_grid(rs_log_decoder *decoder, rs_log_fields *fields, rs_event
     return event->position < rs_grid_cell_count(&decoder->grid) ? DELIVER : UNDEFINED;
 }
 
+static verdict get_marker(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+{
+    rs_log_fields name = rs_log_get_bytes(fields);
+    size_t length = RS_MIN((size_t)(name.end - name.at), RS_MARKER_NAME_LIMIT);
+    *(char *)mempcpy(decoder->marker_name, name.at, length) = '\0';
+    event->name = decoder->marker_name;
+    return DELIVER;
+}
+
 static verdict get_collective(const rs_log_decoder *decoder, rs_log_context *context, rs_log_fields *fields,
                               rs_event *event)
 {
@@ -123,6 +132,7 @@ static rs_event_kind event_kind(unsigned kind)
         [RS_LOG_MOMENT] = RS_EVENT_OTHER,
         [RS_LOG_MEMBER] = RS_EVENT_MEMBER,
         [RS_LOG_GRID] = RS_EVENT_GRID,
+        [RS_LOG_USER_MARKER] = RS_EVENT_MARKER,
     };
     return kind < RS_COUNT(kinds) ? kinds[kind] : RS_EVENT_OTHER;
 }
@@ -148,6 +158,8 @@ static verdict get_event(rs_log_decoder *decoder, rs_log_context *context, unsig
         return DELIVER;
     case RS_LOG_GRID:
         return get_grid(decoder, fields, event);
+    case RS_LOG_USER_MARKER:
+        return get_marker(decoder, fields, event);
     case RS_LOG_COLLECTIVE:
         return get_collective(decoder, context, fields, event);
     case RS_LOG_COMPLETE:

@@ -15,6 +15,7 @@ typedef struct rs_log_decoder {
     rs_event held;           /* an operation that its call may yet take back */
     rs_event expected;       /* it matters only if the stream ends with it */
     rs_grid_shape grid;      /* of the latest GRID event */
+    char marker_name[RS_MARKER_NAME_LIMIT + 1];
     rs_poll_folder polls;
     const rs_region_definition *visited; /* by the latest ENTER or LEAVE */
     bool holding;

@@ -160,6 +160,13 @@ static inline unsigned char *rs_log_encode_grid(unsigned char *record, rs_log_co
     return rs_log_finish(record, at);
 }
 
+static inline unsigned char *rs_log_encode_marker(unsigned char *record, rs_log_context *context, uint64_t ticks,
+                                                  const char *name)
+{
+    unsigned char *at = rs_log_begin_event(record, context, RS_LOG_USER_MARKER, ticks);
+    return rs_log_finish(record, rs_log_put_text(at, name, strnlen(name, RS_MARKER_NAME_LIMIT)));
+}
+
 /* The name is one of trace/problems.h, and fits the room of a record. */
 static inline unsigned char *rs_log_encode_problem(unsigned char *record, const char *name, uint64_t count)
 {

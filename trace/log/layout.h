@@ -105,6 +105,7 @@ typedef enum rs_log_record_kind {
     RS_LOG_MOMENT = 15,
     RS_LOG_MEMBER = 16, /* of a new communicator */
     RS_LOG_GRID = 17,   /* the rank's cell in a Cartesian communicator */
+    RS_LOG_USER_MARKER = 18,
 
     RS_LOG_FIRST_UNTIMED = 128, /* the kinds below begin with a time step, known or not */
     RS_LOG_PROBLEM = 128,

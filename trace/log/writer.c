@@ -98,6 +98,8 @@ static unsigned char *encode(unsigned char *at, rs_log_context *context, const r
         return rs_log_encode_member(at, context, ticks, event->communicator);
     case RS_EVENT_GRID:
         return rs_log_encode_grid(at, context, ticks, event->communicator, event->position, event->grid);
+    case RS_EVENT_MARKER:
+        return rs_log_encode_marker(at, context, ticks, event->name);
     case RS_EVENT_COUNTER:
     case RS_EVENT_OTHER:
         return rs_log_encode_mark(at, context, RS_LOG_MOMENT, ticks);

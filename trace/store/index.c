@@ -37,12 +37,14 @@ static bool find_catalogue(rs_index *index)
     index->series = section(index, RS_SECTION_SERIES, summary->series, sizeof *index->series);
     index->cells =
         section(index, RS_SECTION_CELLS, header->grid.dimensions ? summary->rank_count : 0, sizeof *index->cells);
+    index->markers = section(index, RS_SECTION_MARKERS, 0, sizeof *index->markers);
+    index->marker_count = header->sections[RS_SECTION_MARKERS].size / sizeof *index->markers;
     index->texts = section(index, RS_SECTION_TEXTS, 1, 1);
     index->bands = section(index, RS_SECTION_BANDS, 0, sizeof *index->bands);
     index->tiles = section(index, RS_SECTION_TILES, 0, sizeof *index->tiles);
     index->digests = section(index, RS_SECTION_DIGESTS, 0, sizeof *index->digests);
     return index->ranks && index->locations && index->lanes && index->regions && index->texts && index->bands &&
-           index->tiles && index->digests && index->counters && index->series && index->cells;
+           index->tiles && index->digests && index->counters && index->series && index->cells && index->markers;
 }
 
 rs_index *rs_index_map(int descriptor, uint64_t identity)

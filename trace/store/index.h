@@ -19,6 +19,8 @@ typedef struct rs_index {
     const rs_counter_record *counters;
     const rs_series_record *series;
     const uint32_t *cells;
+    const rs_marker_record *markers;
+    size_t marker_count;
     const char *texts;
     const rs_band_record *bands;
     const rs_track_record *tiles;

@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 13 };
+enum { RS_INDEX_VERSION = 14 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -59,6 +59,13 @@ typedef struct rs_series_record {
     rs_track_record samples;
 } rs_series_record;
 
+typedef struct rs_marker_record {
+    rs_time time; /* from the trace's first event, and within the trace */
+    uint64_t name;
+    uint32_t location; /* RS_NONE for the whole run */
+    uint32_t unused;
+} rs_marker_record;
+
 /* A band's levels of tiles, from the lowest that it has. */
 typedef struct rs_band_record {
     uint64_t first_track;
@@ -75,6 +82,7 @@ typedef enum rs_section {
     RS_SECTION_COUNTERS,  /* rs_counter_record */
     RS_SECTION_SERIES,    /* rs_series_record, by rank and counter */
     RS_SECTION_CELLS,     /* uint32_t: each rank's cell in the declared grid, or RS_NONE; empty without a grid */
+    RS_SECTION_MARKERS,   /* rs_marker_record, by time */
     RS_SECTION_TEXTS,     /* strings, each with its zero */
     RS_SECTION_BANDS,     /* rs_band_record */
     RS_SECTION_TILES,     /* rs_track_record */

@@ -54,6 +54,9 @@ OTF2_Reader *rs_otf2_open_reader(const char *anchor);
 /* definitions.c */
 bool rs_otf2_read_definitions(rs_otf2_archive *archive, OTF2_Reader *reader, rs_definitions *definitions);
 
+/* records.c */
+rs_time rs_otf2_nanoseconds(const rs_otf2_archive *archive, OTF2_TimeStamp time);
+
 /* events.c */
 void *rs_otf2_open_cursor(void *trace);
 void rs_otf2_close_cursor(void *state);

@@ -50,3 +50,6 @@ void rs_otf2_collect_metrics(OTF2_GlobalDefReaderCallbacks *callbacks);
 void rs_otf2_resolve_metrics(const rs_otf2_collected *all, rs_definitions *definitions);
 void rs_otf2_collect_grids(OTF2_GlobalDefReaderCallbacks *callbacks);
 void rs_otf2_resolve_grids(const rs_otf2_collected *all, rs_definitions *definitions);
+
+/* markers.c, once ranks are resolved. An archive need not have markers. */
+void rs_otf2_read_markers(const rs_otf2_collected *all, OTF2_Reader *reader, rs_definitions *definitions);

@@ -267,6 +267,8 @@ bool rs_otf2_read_definitions(rs_otf2_archive *archive, OTF2_Reader *reader, rs_
     bool read = collect(&all, reader);
     if (read)
         resolve(&all, definitions);
+    if (definitions->rank_count > 0)
+        rs_otf2_read_markers(&all, reader, definitions);
     rs_map_release(&all.strings);
     rs_map_release(&all.nodes);
     rs_map_release(&all.processes);

@@ -96,8 +96,10 @@ static uint64_t stamp(const char *path)
         return 0;
     char *stem = stem_of(anchor);
     char *definitions = rs_text_new("%s.def", stem);
-    uint64_t hash = rs_hash_mix(stamp_locations(stem), (uint64_t)count);
+    char *markers = rs_text_new("%s.marker", stem);
+    uint64_t hash = rs_file_stamp(rs_hash_mix(stamp_locations(stem), (uint64_t)count), markers);
     hash = stamp_contents(rs_file_stamp(rs_file_stamp(hash, stem), definitions), anchor);
+    free(markers);
     free(definitions);
     free(stem);
     free(anchor);

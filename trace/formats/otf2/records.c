@@ -44,7 +44,7 @@ void rs_otf2_report(const rs_otf2_translator *translator, rs_problem problem)
     translator->sink->take(translator->sink, &(rs_event){.kind = RS_EVENT_PROBLEM, .problem = problem, .count = 1});
 }
 
-static rs_time nanoseconds(const rs_otf2_archive *archive, OTF2_TimeStamp time)
+rs_time rs_otf2_nanoseconds(const rs_otf2_archive *archive, OTF2_TimeStamp time)
 {
     rs_time ticks = (rs_time)(time - archive->first_tick);
     if (archive->ticks_a_second == RS_SECOND)
@@ -55,7 +55,7 @@ static rs_time nanoseconds(const rs_otf2_archive *archive, OTF2_TimeStamp time)
 
 static OTF2_CallbackCode deliver(const rs_otf2_translator *translator, OTF2_TimeStamp time, rs_event *event)
 {
-    event->time = nanoseconds(translator->archive, time);
+    event->time = rs_otf2_nanoseconds(translator->archive, time);
     return translator->sink->take(translator->sink, event) ? OTF2_CALLBACK_SUCCESS : OTF2_CALLBACK_INTERRUPT;
 }
 
@@ -216,8 +216,8 @@ static OTF2_CallbackCode on_collective(RECORD, OTF2_CollectiveOp operation, OTF2
 static OTF2_CallbackCode on_flush(RECORD, OTF2_TimeStamp end)
 {
     const rs_otf2_translator *translator = user;
-    uint64_t length =
-        (uint64_t)nanoseconds(translator->archive, end) - (uint64_t)nanoseconds(translator->archive, time);
+    uint64_t length = (uint64_t)rs_otf2_nanoseconds(translator->archive, end) -
+                      (uint64_t)rs_otf2_nanoseconds(translator->archive, time);
     return deliver(translator, time, &(rs_event){.kind = RS_EVENT_FLUSH, .count = end > time ? length : 0});
 }
 

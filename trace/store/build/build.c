@@ -311,6 +311,8 @@ static void release(rs_builder *builder)
         rs_map_release(&worker->awaited_communicators);
         RS_ARRAY_RELEASE(worker->series);
         RS_ARRAY_RELEASE(worker->seats);
+        RS_ARRAY_RELEASE(worker->markers);
+        rs_arena_release(&worker->marker_names);
     }
     rs_index_destroy(&builder->index);
     free(builder->bands);

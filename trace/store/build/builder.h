@@ -43,6 +43,12 @@ typedef struct rs_written_series {
     uint64_t falls;
 } rs_written_series;
 
+typedef struct rs_found_marker {
+    rs_time time;
+    uint32_t location;
+    const char *name;
+} rs_found_marker;
+
 typedef struct rs_builder rs_builder;
 
 typedef struct rs_worker {
@@ -53,8 +59,10 @@ typedef struct rs_worker {
     rs_map awaited_communicators; /* those that the needs of the locations that it read name */
     RS_ARRAY(rs_written_series) series;
     RS_ARRAY(rs_grid_seat) seats; /* at most one a location */
-    struct rs_intake *intake;     /* while locations are read */
-    char padding[64];             /* keeps neighbours off each other's cache lines */
+    RS_ARRAY(rs_found_marker) markers;
+    rs_arena marker_names;
+    struct rs_intake *intake; /* while locations are read */
+    char padding[64];         /* keeps neighbours off each other's cache lines */
 } rs_worker;
 
 struct rs_builder {

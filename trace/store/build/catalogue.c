@@ -136,6 +136,52 @@ static void write_grid(rs_builder *builder, rs_index_header *header)
     free(cells);
 }
 
+static int compare_markers(const void *left, const void *right)
+{
+    const rs_found_marker *one = left;
+    const rs_found_marker *other = right;
+    if (one->time != other->time)
+        return RS_COMPARE(one->time, other->time);
+    return one->location != other->location ? RS_COMPARE(one->location, other->location)
+                                            : strcmp(one->name, other->name);
+}
+
+/* Locations are ordered by rank, with the main thread first. */
+static uint32_t main_location(const rs_builder *builder, uint32_t rank)
+{
+    uint32_t low = 0;
+    for (uint32_t high = builder->location_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (builder->locations[middle].rank < rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < builder->location_count ? low : RS_NONE;
+}
+
+static void write_markers(rs_builder *builder, texts *names, rs_index_header *header)
+{
+    RS_ARRAY(rs_found_marker) all = {0};
+    for (const rs_worker *worker = builder->workers; worker < builder->workers + builder->worker_count; worker++)
+        for (size_t number = 0; number < worker->markers.count; number++)
+            RS_ARRAY_PUSH(all, worker->markers.items[number]);
+    for (size_t number = 0; number < builder->definitions.markers.count; number++) {
+        const rs_marker_definition *marker = &builder->definitions.markers.items[number];
+        RS_ARRAY_PUSH(all, (rs_found_marker){marker->time, main_location(builder, marker->rank), marker->name});
+    }
+    RS_ARRAY_SORT(all, compare_markers);
+    rs_marker_record *records = RS_NEW(rs_marker_record, all.count);
+    for (size_t number = 0; number < all.count; number++) {
+        const rs_found_marker *marker = &all.items[number];
+        rs_time time = RS_CLAMP(marker->time, header->origin, header->origin + header->summary.duration);
+        records[number] = (rs_marker_record){time - header->origin, add_text(names, marker->name), marker->location};
+    }
+    header->sections[RS_SECTION_MARKERS] = write_section(&builder->file, records, all.count * sizeof *records);
+    RS_ARRAY_RELEASE(all);
+    free(records);
+}
+
 static void summarise(const rs_builder *builder, rs_index_header *header)
 {
     const rs_definitions *definitions = &builder->definitions;
@@ -199,6 +245,7 @@ void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, cons
     header->sections[RS_SECTION_REGIONS] = write_regions(builder, &names);
     write_counters(builder, &names, header);
     write_grid(builder, header);
+    write_markers(builder, &names, header);
     header->sections[RS_SECTION_TEXTS] = write_section(&builder->file, names.bytes.items, names.bytes.count);
     rs_section_record empty = write_section(&builder->file, NULL, 0);
     for (size_t later = RS_SECTION_BANDS; later < RS_SECTIONS; later++)

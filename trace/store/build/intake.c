@@ -6,7 +6,7 @@
 #include "trace/store/build/operations.h"
 #include "trace/store/build/sampling.h"
 
-enum { EVENTS_BETWEEN_CHECKS = 1 << 16 };
+enum { EVENTS_BETWEEN_CHECKS = 1 << 16, FEWEST_MARKERS_KEPT = 4 };
 
 typedef struct open_visit {
     rs_time start;
@@ -33,6 +33,8 @@ typedef struct rs_intake {
     bool too_deep;
     bool recording_off;
     uint32_t depths;
+    uint32_t location;
+    uint32_t markers_left;
     rs_window extent;
     rs_time state_start;
     rs_time flush_end;
@@ -167,6 +169,18 @@ static void take_operation(rs_intake *intake, const rs_event *event)
                               : (rs_call){event->time, RS_NONE, RS_REGION_UNNAMED});
 }
 
+static void take_marker(rs_intake *intake, const rs_event *event)
+{
+    if (intake->markers_left == 0) {
+        count_problem(intake, RS_PROBLEM_LOST_MARKERS);
+        return;
+    }
+    intake->markers_left--;
+    rs_worker *worker = intake->worker;
+    const char *name = rs_arena_text(&worker->marker_names, event->name, strlen(event->name));
+    RS_ARRAY_PUSH(worker->markers, (rs_found_marker){event->time, intake->location, name});
+}
+
 static bool references_are_defined(const rs_intake *intake, const rs_event *event)
 {
     const rs_definitions *definitions = &intake->worker->builder->definitions;
@@ -204,6 +218,9 @@ static void dispatch(rs_intake *intake, const rs_event *event)
     case RS_EVENT_GRID:
         if (rs_grid_cell_count(event->grid) > rs_grid_cell_count(&intake->seat.shape))
             intake->seat = (rs_grid_seat){event->communicator, *event->grid, intake->operations.rank, event->position};
+        break;
+    case RS_EVENT_MARKER:
+        take_marker(intake, event);
         break;
     case RS_EVENT_OTHER:
         break;
@@ -306,6 +323,9 @@ bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
     intake->main_thread = location == 0 || definition[-1].rank != definition->rank;
     intake->recording_off = false;
     intake->depths = 0;
+    intake->location = location;
+    /* An equal share, so that what is kept does not depend on the order of reading. */
+    intake->markers_left = RS_MAX(RS_MARKER_LIMIT / builder->location_count, FEWEST_MARKERS_KEPT);
     intake->seat = (rs_grid_seat){0};
     intake->extent = (rs_window){INT64_MAX, INT64_MIN};
     intake->state_start = INT64_MAX;
