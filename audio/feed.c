@@ -2,9 +2,14 @@
 
 #include <math.h>
 
+#include "audio/culprits.h"
+#include "audio/hang.h"
 #include "reduce/query/asker.h"
 
-enum { GRID_ROWS = 16, GRID_COLUMNS = 256, WIDEST_COLUMN_BITS = 52 };
+enum { GRID_ROWS = RS_SUSPECT_GROUPS, GRID_COLUMNS = 256, WIDEST_COLUMN_BITS = 52 };
+
+/* The outliers are the worst of the whole trace, as a habit shows only there. */
+enum { OUTLIER_LIMIT = 1024, OUTLIER_COLUMNS = 1 << 20 };
 
 /* A column lasts from half of this to all of it, which bounds how far a cue is from its event. */
 static const double COLUMN_S = 0.01;
@@ -22,7 +27,12 @@ typedef struct slot {
 struct rs_feed {
     rs_asker *asker;
     rs_query query; /* but for the window */
-    uint32_t run_rank_count;
+    rs_query marker_query;
+    rs_query outlier_query;
+    rs_query hang_query;
+    const rs_source *source;
+    uint64_t hang_serial; /* of the answer that `hang` was read from */
+    rs_cue hang;
     slot slots[RS_EXCERPT_GRID_LIMIT];
     uint64_t readings;
 };
@@ -38,7 +48,20 @@ rs_feed *rs_feed_create(rs_source *source, const rs_rank_set *ranks, bool blocki
         .rows = rs_query_rows(ranks->count, GRID_ROWS),
         .columns = GRID_COLUMNS,
     };
-    feed->run_rank_count = rs_source_summary(source)->rank_count;
+    feed->marker_query = (rs_query){.kind = RS_QUERY_MARKERS, .ranks = ranks, .columns = GRID_COLUMNS};
+    feed->outlier_query = (rs_query){
+        .kind = RS_QUERY_ABNORMAL,
+        .window = {0, rs_source_summary(source)->duration + 1},
+        .ranks = ranks,
+        .count = ranks->count,
+        .rows = 1,
+        .columns = OUTLIER_COLUMNS,
+        .limit = OUTLIER_LIMIT,
+        .folds_habits = true,
+    };
+    feed->hang_query = rs_hang_query(source, ranks);
+    feed->source = source;
+    feed->hang_serial = UINT64_MAX;
     return feed;
 }
 
@@ -83,6 +106,17 @@ static void insert(rs_excerpt *excerpt, const rs_answer *grid, rs_time length)
     excerpt->grids[index] = grid;
 }
 
+static void read_whole_run(rs_feed *feed, rs_excerpt *excerpt)
+{
+    excerpt->oddities = rs_asker_get(feed->asker, "sound's outliers", 0, &feed->outlier_query);
+    const rs_answer *blocked = rs_asker_get(feed->asker, "sound's hang", 0, &feed->hang_query);
+    if (blocked && blocked->serial != feed->hang_serial) {
+        feed->hang_serial = blocked->serial;
+        feed->hang = rs_hang_cue(feed->source, blocked);
+    }
+    excerpt->hang = feed->hang;
+}
+
 bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt, rs_error *error)
 {
     rs_time length = grid_length(passage->speed);
@@ -94,14 +128,22 @@ bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt,
         need(feed, RS_CLAMP(time, (double)passage->window.from, (double)passage->window.to), length);
     }
 
-    *excerpt = (rs_excerpt){.run_rank_count = feed->run_rank_count};
+    *excerpt = (rs_excerpt){
+        .run_rank_count = rs_source_summary(feed->source)->rank_count,
+        .source = feed->source,
+        .ranks = feed->query.ranks,
+    };
     rs_asker_begin_frame(feed->asker);
     for (uint32_t index = 0; index < RS_COUNT(feed->slots) && feed->slots[index].last_needed; index++) {
-        feed->query.window = feed->slots[index].window;
+        feed->query.window = feed->marker_query.window = feed->slots[index].window;
         const rs_answer *grid = rs_asker_get(feed->asker, "sound", index, &feed->query);
         if (grid)
             insert(excerpt, grid, length);
+        const rs_answer *markers = rs_asker_get(feed->asker, "sound's markers", index, &feed->marker_query);
+        if (markers)
+            excerpt->marker_lists[excerpt->marker_list_count++] = markers;
     }
+    read_whole_run(feed, excerpt);
     const rs_error *failure = rs_asker_error(feed->asker);
     if (failure)
         *error = *failure;

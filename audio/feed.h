@@ -1,6 +1,7 @@
-/* Keeps the grids around the playhead at hand, and asks for those ahead of it before they are needed.
+/* Keeps the grids and markers around the playhead at hand, and asks for those ahead of it before they are needed.
  *
- * The cost follows the time played and not the trace: about one query of a fixed size for each second or two. */
+ * The cost follows the time played and not the trace: about one query of a fixed size for each second or two, and
+ * one each for the run's outliers and its hang. */
 #pragma once
 
 #include "audio/metric.h"

@@ -73,6 +73,8 @@ rs_passage rs_follower_advance(rs_follower *follower, const rs_transport *transp
     else
         scrub(follower, transport, &passage);
     passage.sounding = passage.sounding && !transport->muted;
+    double aim = transport->playing ? passage.to : (double)transport->playhead;
+    passage.at_end = aim >= (double)transport->window.to && !transport->muted;
     follower->position = passage.to;
     follower->resting = !transport->playing;
     follower->rest = transport->playhead;

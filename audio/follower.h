@@ -12,6 +12,7 @@ typedef struct rs_passage {
     rs_window window;
     bool looping;
     bool sounding;
+    bool at_end; /* the playhead has reached the window's end and stays there, and the sound is not muted */
 } rs_passage;
 
 /* Start with the zero value. */

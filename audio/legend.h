@@ -9,5 +9,5 @@ double rs_legend_seconds(const rs_stream *stream);
 /* What is to be heard then, in a line without a full stop; null past the end. It lasts as long as the map. */
 const char *rs_legend_caption(const rs_stream *stream, double seconds);
 
-/* What the instrument plays in the block that begins then. False past the end, where the last settings hold. */
-bool rs_legend_settings(const rs_stream *stream, double seconds, rs_sound_settings *settings);
+/* What the instrument plays in the block that begins then. */
+void rs_legend_settings(const rs_stream *stream, double seconds, rs_sound_settings *settings);

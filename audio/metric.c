@@ -3,7 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "audio/culprits.h"
+#include "audio/incidents.h"
+
 static const double EDGE_MARGIN = 0.75; /* of a trend's reach */
+
+/* A collective of fewer of the ranks than this ticks too faintly to be called a cue. */
+static const double FAINTEST_COLLECTIVE = 0.02;
 
 /* What a field of a cell is, which decides how rows add up. */
 typedef enum field_kind {
@@ -17,6 +23,7 @@ typedef struct definition {
     size_t field;
     field_kind kind;
     bool trend;
+    rs_measure (*find)(const rs_excerpt *excerpt, const rs_passage *passage); /* in place of a field */
 } definition;
 
 static const definition definitions[RS_HEARD_METRIC_COUNT] = {
@@ -26,6 +33,11 @@ static const definition definitions[RS_HEARD_METRIC_COUNT] = {
     [RS_HEARD_MESSAGE_RATE] = {offsetof(rs_cell, messages), EVENTS, true},
     [RS_HEARD_COLLECTIVES] = {offsetof(rs_cell, collectives), EVENTS_A_RANK, false},
     [RS_HEARD_MESSAGES] = {offsetof(rs_cell, messages), EVENTS, false},
+    [RS_HEARD_TRAVEL] = {offsetof(rs_cell, caused), RANKS_WAITING, true},
+    [RS_HEARD_BURSTS] = {.find = rs_incidents_burst},
+    [RS_HEARD_OUTLIERS] = {.find = rs_incidents_outlier},
+    [RS_HEARD_MARKERS] = {.find = rs_incidents_marker},
+    [RS_HEARD_HANG] = {.find = rs_incidents_hang},
 };
 
 typedef struct tally {
@@ -37,7 +49,16 @@ typedef struct tally {
     double weight;
     double amounts[RS_ZONES];
     double moments[RS_ZONES]; /* amounts times their places */
+    rs_suspects *suspects;    /* for RANKS_WAITING */
+    rs_half half;
 } tally;
+
+rs_zone rs_zone_of_rank(const rs_rank_set *ranks, uint32_t rank, double share)
+{
+    uint32_t position = rs_rank_set_position(ranks, rank);
+    double place = position != RS_NONE && ranks->count > 1 ? (double)position / (ranks->count - 1) : 0.5;
+    return (rs_zone){share, place, position != RS_NONE, rank};
+}
 
 bool rs_sound_metric_is_trend(rs_sound_metric metric)
 {
@@ -70,13 +91,13 @@ static void add_column(tally *sum, const rs_answer *grid, uint32_t column, doubl
             continue;
         uint32_t ranks_in_row = RS_MIN(ranks_a_row, query->count - row * ranks_a_row);
         double position = row * ranks_a_row + (ranks_in_row - 1) / 2.0;
-        if (sum->metric->kind == RANKS_WAITING && cell->culprit != RS_NONE)
-            position = rs_rank_set_position(query->ranks, cell->culprit);
         double place = query->count > 1 ? fmin(position / (query->count - 1), 1) : 0.5;
         size_t zone = RS_MIN((size_t)(place * RS_ZONES), RS_ZONES - 1);
         double amount = weight * value * row_factor(sum, query, ranks_in_row);
         sum->amounts[zone] += amount;
         sum->moments[zone] += amount * place;
+        if (sum->suspects && cell->culprit != RS_NONE)
+            rs_suspects_blame(sum->suspects, row, cell->culprit, sum->half, amount);
     }
 }
 
@@ -89,6 +110,7 @@ static void add_to_trend(tally *sum, const rs_answer *grid, uint32_t column, dou
     weight *= (double)rs_window_overlap(sum->passage->window, llround(middle - width / 2), llround(middle + width / 2));
     bool counts_events = sum->metric->kind == EVENTS || sum->metric->kind == EVENTS_A_RANK;
     sum->weight += weight;
+    sum->half = middle < (sum->from + sum->to) / 2 ? RS_EARLIER : RS_LATER;
     add_column(sum, grid, column, counts_events ? weight * speed * (double)RS_SECOND / width : weight);
 }
 
@@ -129,28 +151,55 @@ static double trend_middle(const rs_passage *passage, double reach)
     return RS_CLAMP(passage->to, (double)window.from + margin, (double)window.to - margin);
 }
 
-bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, const rs_passage *passage,
-                             rs_measure *measure)
+static bool add_up(tally *sum, rs_measure *measure)
 {
-    if (!definitions[metric].field && metric != RS_HEARD_EFFICIENCY)
-        return true;
-    tally sum = {.metric = &definitions[metric], .excerpt = excerpt, .passage = passage};
+    const rs_passage *passage = sum->passage;
+    bool trend = sum->metric->trend;
     double reach = fabs(passage->speed) * RS_TREND_REACH_S * (double)RS_SECOND;
     double middle = trend_middle(passage, reach);
-    sum.from = sum.metric->trend ? middle - reach : fmin(passage->from, passage->to);
-    sum.to = sum.metric->trend ? middle + reach : fmax(passage->from, passage->to);
-    for (size_t index = 0; index < excerpt->count; index++)
-        add_grid(&sum, index);
-    if (sum.metric->trend && !(sum.weight > 0))
+    sum->from = trend ? middle - reach : fmin(passage->from, passage->to);
+    sum->to = trend ? middle + reach : fmax(passage->from, passage->to);
+    for (size_t index = 0; index < sum->excerpt->count; index++)
+        add_grid(sum, index);
+    if (trend && !(sum->weight > 0))
         return false;
 
     double total = 0;
     for (size_t zone = 0; zone < RS_ZONES; zone++)
-        total += sum.amounts[zone];
-    *measure = (rs_measure){.value = sum.metric->trend ? total / sum.weight : total};
+        total += sum->amounts[zone];
+    *measure = (rs_measure){.value = trend ? total / sum->weight : total};
     for (size_t zone = 0; zone < RS_ZONES; zone++)
-        if (sum.amounts[zone] > 0)
-            measure->zones[zone] =
-                (rs_zone){.share = sum.amounts[zone] / total, .place = sum.moments[zone] / sum.amounts[zone]};
+        if (sum->amounts[zone] > 0)
+            measure->zones[zone] = (rs_zone){sum->amounts[zone] / total, sum->moments[zone] / sum->amounts[zone]};
+    return true;
+}
+
+static bool measure_waiting(tally sum, bool travel, rs_measure *measure)
+{
+    rs_suspects suspects = {0};
+    sum.suspects = &suspects;
+    if (!add_up(&sum, measure))
+        return false;
+    rs_suspects_gather(&suspects, sum.excerpt->grids[0]->query.ranks, measure->zones);
+    if (travel)
+        measure->value = rs_suspects_travel(&suspects);
+    return true;
+}
+
+bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, const rs_passage *passage,
+                             rs_measure *measure)
+{
+    tally sum = {.metric = &definitions[metric], .excerpt = excerpt, .passage = passage};
+    if (sum.metric->find) {
+        *measure = sum.metric->find(excerpt, passage);
+        return true;
+    }
+    if (sum.metric->kind == RANKS_WAITING)
+        return measure_waiting(sum, metric == RS_HEARD_TRAVEL, measure);
+    if (!add_up(&sum, measure))
+        return false;
+    if (metric == RS_HEARD_COLLECTIVES && measure->value >= FAINTEST_COLLECTIVE)
+        measure->cue = (rs_cue){RS_CUE_COLLECTIVE, llround((passage->from + passage->to) / 2), RS_NONE, RS_NONE,
+                                (float)fmin(measure->value, 1)};
     return true;
 }

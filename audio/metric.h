@@ -1,8 +1,9 @@
 /* The quantities that can drive a sound, measured from grids of the trace around the playhead. */
 #pragma once
 
+#include "audio/cue.h"
 #include "audio/follower.h"
-#include "reduce/query/query.h"
+#include "reduce/query/source.h"
 
 typedef enum rs_sound_metric {
     RS_HEARD_NOTHING,
@@ -25,19 +26,24 @@ typedef enum rs_sound_metric {
 
 #define RS_TREND_REACH_S 0.6
 
-/* The line of ranks is cut into this many equal zones, which is about as many directions as can be told at once. */
-enum { RS_ZONES = 4 };
+/* Where a measure comes from. The zones of the imbalance are its hot spots, the worst first, and a cue has one zone.
+ * For the rest they are equal parts of the line of ranks. */
+enum { RS_ZONES = RS_CULPRIT_LIMIT };
 
 typedef struct rs_zone {
-    double share;  /* of the measure; the shares sum to 1, or are all 0 */
+    double share;  /* of the measure; the shares sum to 1 at most */
     double place;  /* the middle of that share, from 0 at the first rank to 1 at the last */
     bool at_rank;  /* the place is exactly that of one rank, */
     uint32_t rank; /* this one */
 } rs_zone;
 
+/* For a rank that is not among them, the middle. */
+rs_zone rs_zone_of_rank(const rs_rank_set *ranks, uint32_t rank, double share);
+
 typedef struct rs_measure {
     double value;
     rs_zone zones[RS_ZONES];
+    rs_cue cue; /* what it sounds for, unless the strength is 0 */
 } rs_measure;
 
 enum { RS_EXCERPT_GRID_LIMIT = 6 };
@@ -48,6 +54,13 @@ typedef struct rs_excerpt {
     size_t count;
     uint32_t run_rank_count;
     const struct rs_supplies *supplies; /* what the map needs besides; may be null */
+    /* The single events, as far as they are known. The source and the ranks are needed only with them. */
+    const rs_source *source;
+    const rs_rank_set *ranks;
+    const rs_answer *marker_lists[RS_EXCERPT_GRID_LIMIT];
+    size_t marker_list_count;
+    const rs_answer *oddities; /* may be null */
+    rs_cue hang;
 } rs_excerpt;
 
 bool rs_sound_metric_is_trend(rs_sound_metric metric);

@@ -15,7 +15,7 @@ void rs_synthesiser_destroy(rs_synthesiser **synthesiser);
 size_t rs_synthesiser_voice_count(const rs_synthesiser *synthesiser);
 
 /* Fills the voices with the next block. Sound begins once the excerpt covers the passage, and holds its last values
- * over later gaps. */
+ * over later gaps. After a hang it goes on for some seconds at the window's end: see `heard.sounding`. */
 void rs_synthesiser_play(rs_synthesiser *synthesiser, const rs_excerpt *excerpt, const rs_passage *passage,
                          rs_voice *voices);
 

@@ -43,6 +43,15 @@ typedef struct rs_sound_settings {
     size_t note_count;
 } rs_sound_settings;
 
+/* A zone without a share is straight ahead. */
+static inline void rs_voice_place(rs_voice *voice, rs_zone zone)
+{
+    voice->placed = zone.share > 0;
+    voice->place = (float)zone.place;
+    voice->at_rank = zone.at_rank;
+    voice->rank = zone.rank;
+}
+
 typedef struct rs_instrument {
     size_t voice_count;
     size_t state_size; /* the state is zeroed whenever the sound begins */

@@ -1,8 +1,9 @@
-/* A wooden tick straight ahead, and rain among the ranks. Follows TICK, BLUR, DROPS, DROP_LEVEL and the zones. */
-#include "audio/instruments/instrument.h"
+/* A wooden tick straight ahead, rain among the ranks, and the bells. Follows TICK, BLUR, DROPS, DROP_LEVEL, the zones,
+ * and what the bells do. */
+#include "audio/instruments/bells.h"
 #include "audio/instruments/signal.h"
 
-enum { TICK_VOICE, FIRST_RANK_VOICE, LAST_RANK_VOICE, VOICE_COUNT };
+enum { TICK_VOICE, FIRST_RANK_VOICE, LAST_RANK_VOICE, FIRST_BELLS_VOICE };
 
 static const double TICK_HZ = 1176;
 static const double TICK_OVERTONE_HZ = 1764;
@@ -30,28 +31,21 @@ typedef struct percussion {
     double phase;
     double overtone_phase;
     double blur;
-    double noise[2][2];                 /* two stages of low-pass filter for each of two noises */
+    rs_band_noise noise;
     float rain[2][2 * RS_BLOCK_FRAMES]; /* this block and the next, for each end of the line of ranks */
+    rs_bells bells;
     uint64_t draws;
 } percussion;
 
-static double slow_noise(percussion *self, double stages[2])
-{
-    double white = 2 * rs_random(&self->draws) - 1;
-    return rs_glide(&stages[1], rs_glide(&stages[0], white, BLUR_BANDWIDTH_S), BLUR_BANDWIDTH_S);
-}
-
 static void tick(percussion *self, const double *wanted, rs_voice *voice)
 {
-    const double quarter_turn = 0.25;
     self->energy = fmin(self->energy + wanted[RS_SOUND_TICK], 1);
     for (size_t frame = 0; frame < RS_BLOCK_FRAMES; frame++) {
         double strength = sqrt(rs_glide(&self->energy, 0, TICK_ENERGY_DECAY_S));
-        strength = rs_glide(&self->envelope[1], rs_glide(&self->envelope[0], strength, TICK_ATTACK_S), TICK_ATTACK_S);
+        strength = rs_glide_twice(self->envelope, strength, TICK_ATTACK_S);
         double sine = rs_oscillate(&self->phase, TICK_HZ);
         double wood = sine + TICK_OVERTONE * strength * rs_oscillate(&self->overtone_phase, TICK_OVERTONE_HZ);
-        double noise = sine * slow_noise(self, self->noise[0]) +
-                       rs_harmonic(self->phase + quarter_turn, 1) * slow_noise(self, self->noise[1]);
+        double noise = rs_band_noise_next(&self->noise, self->phase, BLUR_BANDWIDTH_S, &self->draws);
         double blur = rs_glide(&self->blur, wanted[RS_SOUND_BLUR], BLUR_GLIDE_S);
         double sample = (1 - blur) * (1 - blur) * wood + blur * BLUR_AMPLITUDE * noise;
         voice->samples[frame] = (float)(TICK_AMPLITUDE * strength * sample);
@@ -103,12 +97,14 @@ static void rain(percussion *self, const rs_sound_settings *settings, rs_voice v
 
 static void play(void *state, const rs_sound_settings *settings, rs_voice *voices)
 {
-    tick(state, settings->values, &voices[TICK_VOICE]);
-    rain(state, settings, &voices[FIRST_RANK_VOICE]);
+    percussion *self = state;
+    tick(self, settings->values, &voices[TICK_VOICE]);
+    rain(self, settings, &voices[FIRST_RANK_VOICE]);
+    rs_bells_play(&self->bells, settings, &voices[FIRST_BELLS_VOICE]);
 }
 
 const rs_instrument rs_instrument_percussion = {
-    .voice_count = VOICE_COUNT,
+    .voice_count = FIRST_BELLS_VOICE + RS_BELLS_VOICE_COUNT,
     .state_size = sizeof(percussion),
     .play = play,
 };

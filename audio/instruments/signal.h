@@ -31,8 +31,27 @@ static inline double rs_glide(double *value, double target, double seconds)
     return *value;
 }
 
+/* The same through two stages, so that not even its slope leaps. */
+static inline double rs_glide_twice(double stages[2], double target, double seconds)
+{
+    return rs_glide(&stages[1], rs_glide(&stages[0], target, seconds), seconds);
+}
+
 /* From 0 up to 1, and the same sequence in every run. */
 static inline double rs_random(uint64_t *draws)
 {
     return (double)(rs_hash_mix(0, ++*draws) >> 11) * 0x1p-53;
+}
+
+typedef struct rs_band_noise {
+    double stages[2][2];
+} rs_band_noise;
+
+/* Noise around the pitch of an oscillator that has just made its sample. A longer time gives a narrower band. */
+static inline double rs_band_noise_next(rs_band_noise *noise, double phase, double seconds, uint64_t *draws)
+{
+    const double quarter_turn = 0.25;
+    double in_phase = rs_glide_twice(noise->stages[0], 2 * rs_random(draws) - 1, seconds);
+    double across = rs_glide_twice(noise->stages[1], 2 * rs_random(draws) - 1, seconds);
+    return in_phase * rs_harmonic(phase, 1) + across * rs_harmonic(phase + quarter_turn, 1);
 }

@@ -52,8 +52,9 @@ Test(metric, imbalance_is_placed_at_the_culprits)
     cr_assert_float_eq(imbalance.value, 0.4, 1e-6);
     cr_assert_float_eq(imbalance.zones[0].share, 0.75, 1e-6);
     cr_assert_float_eq(imbalance.zones[0].place, 3.0 / 15, 1e-6);
-    cr_assert_eq(imbalance.zones[1].share, 0);
-    cr_assert_float_eq(imbalance.zones[RS_ZONES - 1].place, 1, 1e-6);
+    cr_assert(imbalance.zones[0].at_rank && imbalance.zones[0].rank == 3);
+    cr_assert_float_eq(imbalance.zones[1].place, 1, 1e-6);
+    cr_assert_eq(imbalance.zones[2].share, 0);
     free(run);
 }
 
