@@ -7,8 +7,8 @@
 #include "app/export/benchmark.h"
 #include "app/export/film.h"
 #include "app/export/mp4_file.h"
+#include "app/listening/notice.h"
 #include "app/tours/touring.h"
-#include "audio/maps/supply.h"
 #include "base/clock.h"
 #include "base/file.h"
 
@@ -172,7 +172,7 @@ static int run(const rs_arguments *arguments, rs_error *error)
     bool done =
         read_order(arguments, &wanted, error) &&
         rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
-        rs_supply_check(wanted.film.listening.choice, study.source, error) &&
+        rs_notice_map(wanted.film.listening.choice, &study, error) &&
         rs_staging_view(&wanted.staging, &study, arguments, &picture->view, error) &&
         read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture->view.expanded, error) &&
         (wanted.product == FIGURES ? measure(&study, picture, started, rs_arguments_has(arguments, "json"), error)
