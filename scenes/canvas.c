@@ -216,7 +216,9 @@ rs_box rs_canvas_tag(rs_canvas *canvas, const char *text, rs_point anchor, rs_co
     float x = RS_CLAMP(anchor.x, clip.left + half + radius, clip.right - half - radius);
     float y = roundf(RS_CLAMP(anchor.y, clip.top + radius, clip.bottom - radius));
     rs_canvas_line(canvas, (rs_point){x - half, y}, (rs_point){x + half, y}, 2 * radius, plate);
-    rs_canvas_write(canvas, text, (rs_point){x, y}, 0.5F, RS_TYPE_STRONG, rs_color_ink(plate));
+    rs_color ink = rs_color_ink(plate);
+    ink.alpha = plate.alpha;
+    rs_canvas_write(canvas, text, (rs_point){x, y}, 0.5F, RS_TYPE_STRONG, ink);
     return (rs_box){x - half - radius, y - radius, x + half + radius, y + radius};
 }
 

@@ -78,6 +78,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_timeline_draw_blame(timeline, shot);
     mark(timeline, shot, &shot->frame->hover, RS_PICK_HOVERED);
     mark(timeline, shot, &shot->view->selection, RS_PICK_SELECTED);
+    rs_timeline_draw_markers(timeline, shot);
     rs_halos_draw(shot, &(rs_halo_ground){&timeline->layout, find_pixel, timeline->layout.plot});
     rs_timeline_draw_abnormal(timeline, shot);
     rs_timeline_draw_axes(&timeline->layout, shot);

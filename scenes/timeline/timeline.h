@@ -53,6 +53,7 @@ void rs_timeline_draw_states(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_hangs(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot);
+void rs_timeline_draw_markers(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_abnormal(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot);
 
