@@ -14,8 +14,8 @@ enum {
 /* What one source of sound plays during a block. */
 typedef struct rs_voice {
     float samples[RS_BLOCK_FRAMES];
-    bool placed;   /* among the ranks; otherwise it is straight ahead wherever the listener turns */
     float place;   /* from 0 at the first rank to 1 at the last */
-    bool at_rank;  /* the place is exactly that of one rank, */
-    uint32_t rank; /* this one */
+    uint32_t rank; /* if `at_rank` */
+    bool placed;   /* among the ranks; otherwise it is straight ahead wherever the listener turns */
+    bool at_rank;  /* the place is exactly that of one rank */
 } rs_voice;

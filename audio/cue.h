@@ -23,6 +23,7 @@ typedef struct rs_cue {
     uint32_t region;             /* of an outlier; otherwise RS_NONE */
     float strength;              /* from 0 to 1 */
     char name[RS_CUE_NAME_SIZE]; /* a marker's, or the call that hangs: any bytes but zero. Otherwise empty */
+    rs_time duration;            /* of an outlier; otherwise 0 */
 } rs_cue;
 
 /* About as many directions as can be told at once. */

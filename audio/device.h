@@ -1,18 +1,32 @@
-/* An OpenAL device with its context: the sound card, or its twin that mixes into memory. */
+/* An OpenAL device with its context: a sound card, or its twin that mixes into memory.
+ *
+ * Sound libraries complain on standard error. So unless ALSOFT_LOGLEVEL is set, what any thread writes there is dropped
+ * while cards are listed or opened. */
 #pragma once
 
-#include "base/error.h"
-#include "base/units.h"
+#include "audio/output.h"
 
 enum { RS_CHANNELS = 2 }; /* of what is mixed into memory */
+
+typedef struct rs_cards {
+    char names[RS_CARD_LIMIT][RS_CARD_NAME_SIZE]; /* any bytes but zero */
+    size_t count;
+} rs_cards;
+
+/* The cards that are there now. It asks the system, so it is not for every frame. */
+rs_cards rs_cards_list(void);
 
 typedef enum rs_device_kind { RS_DEVICE_CARD, RS_DEVICE_MEMORY } rs_device_kind;
 
 typedef struct rs_device rs_device;
 
-/* Prints nothing: unless ALSOFT_LOGLEVEL is set, what any thread writes to standard error meanwhile is dropped. */
-rs_device *rs_device_open(rs_device_kind kind, rs_error *error);
+/* `output` may be null for its zero value. Memory takes only the hearing from it. */
+rs_device *rs_device_open(rs_device_kind kind, const rs_sound_output *output, rs_error *error);
 void rs_device_destroy(rs_device **device);
+
+/* The card's whole name, and the hearing that it gives, which is never RS_HEARING_USUAL. It is not the one asked for
+ * if the card cannot do HRTF, or if OpenAL's own settings overrule it. */
+const rs_sound_output *rs_device_output(const rs_device *device);
 
 /* Directs the calling thread's OpenAL calls to the device. A thread that did so passes null before it ends. */
 void rs_device_use(rs_device *device);

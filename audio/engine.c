@@ -2,36 +2,86 @@
 
 #include "audio/maps/headroom.h"
 
-bool rs_engine_open(rs_engine *engine, const rs_engine_parameters *parameters, rs_error *error)
+void rs_engine_open(rs_engine *engine, const rs_engine_parameters *parameters)
 {
-    *engine = (rs_engine){.choice = parameters->choice, .device = rs_device_open(parameters->device, error)};
-    if (!engine->device)
-        return false;
-    engine->feed = rs_feed_create(parameters->source, parameters->ranks, parameters->device == RS_DEVICE_MEMORY);
-    engine->supply = rs_supply_create(parameters->source, parameters->ranks, parameters->choice,
-                                      parameters->device == RS_DEVICE_MEMORY);
-    engine->synthesiser = rs_synthesiser_create(parameters->choice);
-    engine->mixer = rs_mixer_create(engine->device, rs_synthesiser_voice_count(engine->synthesiser), parameters->depth);
-    return true;
+    *engine = (rs_engine){.parameters = *parameters};
+    if (parameters->source)
+        engine->feed = rs_feed_create(parameters->source, parameters->ranks, parameters->device == RS_DEVICE_MEMORY);
+    rs_engine_choose(engine, parameters->choice);
 }
 
 void rs_engine_release(rs_engine *engine)
 {
-    rs_mixer_destroy(&engine->mixer);
+    rs_engine_disconnect(engine);
     rs_synthesiser_destroy(&engine->synthesiser);
     rs_supply_destroy(&engine->supply);
     rs_feed_destroy(&engine->feed);
+}
+
+bool rs_engine_connect(rs_engine *engine, const rs_sound_output *output, rs_error *error)
+{
+    rs_engine_disconnect(engine);
+    engine->device = rs_device_open(engine->parameters.device, output, error);
+    if (engine->device)
+        engine->mixer = rs_mixer_create(engine->device, RS_VOICE_LIMIT, engine->parameters.depth);
+    return engine->device;
+}
+
+void rs_engine_disconnect(rs_engine *engine)
+{
+    rs_mixer_destroy(&engine->mixer);
     rs_device_destroy(&engine->device);
+}
+
+void rs_engine_choose(rs_engine *engine, rs_sound_choice choice)
+{
+    rs_engine_parameters *given = &engine->parameters;
+    given->choice = choice;
+    rs_supply_destroy(&engine->supply);
+    if (given->source)
+        engine->supply = rs_supply_create(given->source, given->ranks, choice, given->device == RS_DEVICE_MEMORY);
+    rs_synthesiser_destroy(&engine->synthesiser);
+    engine->synthesiser = rs_synthesiser_create(choice);
+}
+
+static bool read_excerpt(rs_engine *engine, const rs_passage *passage, rs_excerpt *excerpt, rs_error *error)
+{
+    *excerpt = (rs_excerpt){0};
+    return !engine->feed ||
+           (rs_feed_read(engine->feed, passage, excerpt, error) && rs_supply_read(engine->supply, excerpt, error));
+}
+
+bool rs_engine_prepare(rs_engine *engine, const rs_passage *passage, rs_error *error)
+{
+    rs_excerpt excerpt;
+    return read_excerpt(engine, passage, &excerpt, error);
+}
+
+static void queue(rs_engine *engine, const rs_voice voices[RS_VOICE_LIMIT], const rs_hall *hall)
+{
+    engine->voiced.count = 0;
+    for (const rs_voice *voice = voices; voice < voices + RS_VOICE_LIMIT; voice++)
+        if (voice->placed && voice->at_rank)
+            engine->voiced.ranks[engine->voiced.count++] = voice->rank;
+    if (engine->mixer)
+        rs_mixer_queue(engine->mixer, voices, hall);
 }
 
 bool rs_engine_queue(rs_engine *engine, const rs_passage *passage, const rs_hall *hall, rs_error *error)
 {
     rs_excerpt excerpt;
-    if (!rs_feed_read(engine->feed, passage, &excerpt, error) || !rs_supply_read(engine->supply, &excerpt, error))
+    if (!read_excerpt(engine, passage, &excerpt, error))
         return false;
-    rs_voice voices[RS_VOICE_LIMIT];
+    rs_voice voices[RS_VOICE_LIMIT] = {0};
     rs_synthesiser_play(engine->synthesiser, &excerpt, passage, voices);
-    rs_headroom_keep(engine->choice, voices, rs_synthesiser_voice_count(engine->synthesiser));
-    rs_mixer_queue(engine->mixer, voices, hall);
+    rs_headroom_keep(engine->parameters.choice, voices, rs_synthesiser_voice_count(engine->synthesiser));
+    queue(engine, voices, hall);
     return true;
+}
+
+void rs_engine_queue_legend(rs_engine *engine, size_t stream, double seconds)
+{
+    rs_voice voices[RS_VOICE_LIMIT] = {0};
+    rs_synthesiser_demonstrate(engine->synthesiser, stream, seconds, voices);
+    queue(engine, voices, &(rs_hall){0});
 }

@@ -1,9 +1,11 @@
 subdir('maps')
-audio_needs = [reduce_dep, dependency('openal', version: '>= 1.19')]
+audio_needs = [reduce_dep, dependency('openal', version: '>= 1.19'), dependency('cglm', include_type: 'system')]
 audio_library = static_library('audio',
-  files('device.c', 'engine.c', 'feed.c', 'follower.c', 'legend.c', 'metric.c', 'mixer.c', 'player.c', 'rendering.c', 'sound_map.c',
-    'synthesiser.c', 'tempo.c', 'instruments/percussion.c', 'instruments/swell.c', 'instruments/tone.c'),
+  files('culprits.c', 'device.c', 'engine.c', 'faders.c', 'feed.c', 'follower.c', 'hang.c', 'incidents.c', 'journal.c',
+    'legend.c', 'metric.c', 'mixer.c', 'output.c', 'performer.c', 'placer.c', 'player.c', 'rendering.c', 'sound_map.c',
+    'synthesiser.c', 'tempo.c'),
+  files('instruments/bells.c', 'instruments/percussion.c', 'instruments/resonator.c', 'instruments/swell.c',
+    'instruments/tone.c'),
   audio_maps,
-  files('culprits.c', 'faders.c', 'hang.c', 'incidents.c', 'instruments/bells.c', 'instruments/resonator.c'),
   c_args: strict + ['-DAL_ALEXT_PROTOTYPES'], dependencies: audio_needs)
 audio_dep = declare_dependency(link_with: audio_library, dependencies: audio_needs)

@@ -4,25 +4,15 @@
 #include <assert.h>
 #include <math.h>
 
+#include "audio/placer.h"
 #include "base/clock.h"
 #include "base/memory.h"
 
-/* The ends of the line are 45 degrees to either side. */
-static const rs_hall flat_hall = {
-    .forward = {0, 0, -1},
-    .up = {0, 1, 0},
-    .first_rank = {-1, 0, -1},
-    .last_rank = {1, 0, -1},
-};
-
-/* In lengths of the line of ranks: a voice is at full level within the first distance, and half as strong beyond the
- * second, so that coming nearer makes it stand out and leaving never loses it. */
-static const float NEAR_LENGTHS = 0.75F;
-static const float FAR_LENGTHS = 3.75F;
-static const float ROLLOFF = 0.25F;
-
 /* A card that is slower than the clock is followed with a lag of this many blocks. */
 enum { DRIFT_BLOCKS = 1000 };
+
+/* A card mixes about this many blocks at once, so the block behind them is the one to be placed. */
+enum { BLOCKS_A_MIX = 2 };
 
 struct rs_mixer {
     rs_device *device;
@@ -30,7 +20,9 @@ struct rs_mixer {
     ALsizei depth;
     ALuint sources[RS_VOICE_LIMIT];
     ALuint buffers[RS_VOICE_LIMIT][RS_MIXER_DEPTH_LIMIT]; /* a ring for each source */
-    ALsizei next;                                         /* in the rings */
+    rs_spot spots[RS_MIXER_DEPTH_LIMIT][RS_VOICE_LIMIT];  /* of those blocks */
+    rs_placer *placer;
+    ALsizei next; /* in the rings */
     ALsizei queued;
     bool playing;
     rs_time next_heard;
@@ -49,6 +41,7 @@ rs_mixer *rs_mixer_create(rs_device *device, size_t voice_count, size_t depth)
         alGenBuffers(mixer->depth, mixer->buffers[voice]);
         alSourcei(mixer->sources[voice], AL_SOURCE_RESAMPLER_SOFT, finest_resampler);
     }
+    mixer->placer = rs_placer_create(mixer->sources, voice_count, rs_device_output(device)->hearing);
     return mixer;
 }
 
@@ -58,6 +51,7 @@ void rs_mixer_destroy(rs_mixer **mixer)
     if (!doomed)
         return;
     rs_device_use(doomed->device);
+    rs_placer_destroy(&doomed->placer);
     alDeleteSources(doomed->voice_count, doomed->sources);
     for (ALsizei voice = 0; voice < doomed->voice_count; voice++)
         alDeleteBuffers(doomed->depth, doomed->buffers[voice]);
@@ -98,56 +92,27 @@ size_t rs_mixer_reclaim(rs_mixer *mixer)
     return (size_t)(mixer->depth - mixer->queued);
 }
 
-static float distance(const float from[3], const float to[3])
+/* A source has one place for all that it has queued, so that is the place of the block which is about to be mixed. */
+static void place(rs_mixer *mixer, const rs_hall *hall)
 {
-    return hypotf(hypotf(to[0] - from[0], to[1] - from[1]), to[2] - from[2]);
-}
-
-static void place_listener(const rs_hall *hall)
-{
-    const float *forward = hall->forward;
-    const float *up = hall->up;
-    /* OpenAL wants the two at right angles. */
-    float lean = (forward[0] * up[0] + forward[1] * up[1] + forward[2] * up[2]) /
-                 (forward[0] * forward[0] + forward[1] * forward[1] + forward[2] * forward[2]);
-    float orientation[6];
-    for (size_t axis = 0; axis < 3; axis++) {
-        orientation[axis] = forward[axis];
-        orientation[3 + axis] = up[axis] - lean * forward[axis];
-    }
-    alListenerfv(AL_POSITION, hall->listener);
-    alListenerfv(AL_ORIENTATION, orientation);
-}
-
-static void place_source(ALuint source, const rs_voice *voice, const rs_hall *hall)
-{
-    float position[3] = {0, 0, -1};
-    for (size_t axis = 0; voice->placed && axis < 3; axis++)
-        position[axis] = hall->first_rank[axis] + (hall->last_rank[axis] - hall->first_rank[axis]) * voice->place;
-    float length = distance(hall->first_rank, hall->last_rank);
-    alSourcei(source, AL_SOURCE_RELATIVE, !voice->placed);
-    alSourcefv(source, AL_POSITION, position);
-    alSourcef(source, AL_REFERENCE_DISTANCE, NEAR_LENGTHS * length);
-    alSourcef(source, AL_MAX_DISTANCE, FAR_LENGTHS * length);
-    alSourcef(source, AL_ROLLOFF_FACTOR, voice->placed && length > 0 ? ROLLOFF : 0);
+    ALsizei blocks_ago = RS_MIN(RS_MAX(mixer->depth - 1 - BLOCKS_A_MIX, 1), mixer->queued);
+    alDeferUpdatesSOFT();
+    rs_placer_step(mixer->placer, hall, mixer->spots[(mixer->next + mixer->depth - blocks_ago) % mixer->depth]);
+    alProcessUpdatesSOFT();
 }
 
 void rs_mixer_queue(rs_mixer *mixer, const rs_voice *voices, const rs_hall *hall)
 {
     assert(mixer->queued < mixer->depth);
-    if (distance((const float[3]){0}, hall->forward) == 0)
-        hall = &flat_hall;
     rs_device_use(mixer->device);
-    alDeferUpdatesSOFT();
-    place_listener(hall);
     for (ALsizei voice = 0; voice < mixer->voice_count; voice++) {
         const ALuint *buffer = &mixer->buffers[voice][mixer->next];
         const rs_voice *played = &voices[voice];
         alBufferData(*buffer, AL_FORMAT_MONO_FLOAT32, played->samples, sizeof played->samples, RS_SAMPLE_RATE_HZ);
         alSourceQueueBuffers(mixer->sources[voice], 1, buffer);
-        place_source(mixer->sources[voice], played, hall);
+        mixer->spots[mixer->next][voice] = rs_spot_of(played);
     }
-    alProcessUpdatesSOFT();
+    place(mixer, hall);
     mixer->next_heard += llround(RS_BLOCK_SECONDS * (double)RS_SECOND);
     mixer->next = (mixer->next + 1) % mixer->depth;
     if (++mixer->queued == mixer->depth && !mixer->playing) {

@@ -16,7 +16,8 @@ void rs_mixer_destroy(rs_mixer **mixer);
 /* Takes back what has been played, and returns how many blocks fit. All of them do if the queue ran dry. */
 size_t rs_mixer_reclaim(rs_mixer *mixer);
 
-/* Playing begins when the queue is full. The hall and the voices' places take effect at once. */
+/* Playing begins when the queue is full. The listener sets out for the hall's at once, and each voice for its place
+ * when the block is played. */
 void rs_mixer_queue(rs_mixer *mixer, const rs_voice *voices, const rs_hall *hall);
 
 /* Drops what is queued. */

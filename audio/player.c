@@ -2,111 +2,102 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <string.h>
 
-#include "audio/engine.h"
+#include "audio/performer.h"
 #include "base/clock.h"
-
-enum {
-    QUEUE_BLOCKS = 24,         /* 128 ms: how long the thread may go without a core, and how late a pause is heard */
-    BLOCKS_TO_DRAIN = 48,      /* of silence, until the last sound has left the card */
-    BLOCKS_BEFORE_REST = 96,   /* of silence: scrubbing comes in fits, and a card is slow to wake */
-    CLOSING_REFILL_LIMIT = 50, /* a card that takes nothing more must not keep the program from ending */
-};
-
-static const rs_time REFILL_INTERVAL = 10 * RS_MILLISECOND;
 
 struct rs_player {
     pthread_t thread;
     pthread_mutex_t lock;
-    pthread_cond_t wake;
-    /* Under the lock. */
-    rs_transport transport;
-    bool updated;
-    bool closing;
+    pthread_cond_t ordered;
+    pthread_cond_t reported;
+    void (*wake)(void *context);
+    void *context;
+    /* Under the lock: from the owner, */
+    rs_orders orders;
+    bool has_new_orders;
+    /* and to the owner. */
+    rs_journal journal;
+    bool busy;
+    rs_sound_output output;
+    rs_error trouble;
+    uint64_t choice_number; /* that is played */
+    uint64_t legend_made;   /* the last legend of which no block is still to be made, */
+    rs_time legend_end;     /* and when the last block of any is heard */
     /* The error is the thread's until it sets `failed`. */
     atomic_bool failed;
     rs_error error;
-    /* The thread's own. */
-    rs_engine engine;
-    rs_follower follower;
-    size_t silent_blocks;
-    size_t closing_refills;
+    rs_performer performer; /* the thread's own */
 };
 
-static bool resting(const rs_player *player)
+/* A busy performer keeps its own pace, as orders come with every frame. */
+static void take_orders(rs_player *player, rs_time pause, rs_orders *orders)
 {
-    return player->silent_blocks >= BLOCKS_BEFORE_REST;
-}
-
-/* Waits for news if the player rests. False when it is time to end. */
-static bool take_transport(rs_player *player, rs_transport *transport)
-{
+    bool busy = rs_performer_is_busy(&player->performer);
+    if (busy)
+        rs_clock_sleep(pause);
     pthread_mutex_lock(&player->lock);
-    while (resting(player) && !player->updated && !player->closing)
-        pthread_cond_wait(&player->wake, &player->lock);
-    *transport = player->transport;
-    player->updated = false;
-    bool closing = player->closing;
+    if (pause == RS_PERFORMER_AT_REST) {
+        while (!player->has_new_orders)
+            pthread_cond_wait(&player->ordered, &player->lock);
+    } else if (!busy && !player->has_new_orders) {
+        rs_time due = rs_clock_now() + pause;
+        pthread_cond_clockwait(&player->ordered, &player->lock, CLOCK_MONOTONIC,
+                               &(struct timespec){due / RS_SECOND, due % RS_SECOND});
+    }
+    *orders = player->orders;
+    player->has_new_orders = false;
     pthread_mutex_unlock(&player->lock);
-    transport->muted = transport->muted || closing;
-    return !closing || (player->silent_blocks < BLOCKS_TO_DRAIN && player->closing_refills++ < CLOSING_REFILL_LIMIT);
 }
 
-/* A playhead outside its window is silent, and may yet run into it before the next update. */
-static bool active(const rs_transport *transport, const rs_passage *passage)
+/* True if there is news of the card. */
+static bool report(rs_player *player, bool failed)
 {
-    return passage->sounding || (transport->playing && !transport->muted);
-}
-
-/* Asks for the data at a paused playhead, so that playing starts at once. */
-static bool stand_by(rs_player *player, const rs_transport *transport)
-{
-    rs_passage passage = rs_follower_advance(&player->follower, transport, rs_clock_now());
-    if (active(transport, &passage)) {
-        player->silent_blocks = 0;
-        rs_device_rest(player->engine.device, false);
+    const rs_performer *performer = &player->performer;
+    rs_sound_output output = {0};
+    if (performer->engine.device)
+        output = *rs_device_output(performer->engine.device);
+    pthread_mutex_lock(&player->lock);
+    for (const rs_journal_entry *entry = performer->made; entry < performer->made + performer->made_count; entry++) {
+        rs_journal_write(&player->journal, entry);
+        if (entry->legend)
+            player->legend_end = entry->moment;
     }
-    rs_excerpt excerpt;
-    return transport->muted || rs_feed_read(player->engine.feed, &passage, &excerpt, &player->error);
-}
-
-static bool refill(rs_player *player, const rs_transport *transport)
-{
-    rs_engine *engine = &player->engine;
-    size_t room = rs_mixer_reclaim(engine->mixer);
-    if (room == QUEUE_BLOCKS)
-        rs_synthesiser_silence(engine->synthesiser);
-    for (; room > 0; room--) {
-        rs_passage passage = rs_follower_advance(&player->follower, transport, rs_mixer_next_heard(engine->mixer));
-        if (!rs_engine_queue(engine, &passage, &transport->hall, &player->error))
-            return false;
-        player->silent_blocks = active(transport, &passage) ? 0 : player->silent_blocks + 1;
-    }
-    if (resting(player)) {
-        rs_mixer_stop(engine->mixer);
-        rs_device_rest(engine->device, true);
-    } else {
-        rs_clock_sleep(REFILL_INTERVAL);
-    }
-    return rs_device_check(engine->device, &player->error);
+    bool news = output.hearing != player->output.hearing || strcmp(output.card, player->output.card) != 0 ||
+                strcmp(performer->trouble.message, player->trouble.message) != 0;
+    player->busy = !failed && rs_performer_is_busy(performer);
+    player->output = output;
+    player->trouble = performer->trouble;
+    player->choice_number = performer->choice_number;
+    if (performer->legend_over)
+        player->legend_made = performer->legend_number;
+    player->failed = failed;
+    pthread_cond_signal(&player->reported);
+    pthread_mutex_unlock(&player->lock);
+    return news;
 }
 
 static void *perform(void *context)
 {
     rs_player *player = context;
-    rs_transport transport;
-    bool working = true;
-    while (working && take_transport(player, &transport))
-        working = resting(player) ? stand_by(player, &transport) : refill(player, &transport);
-    rs_device_use(NULL);
-    player->failed = !working;
+    rs_time pause = RS_PERFORMER_AT_REST;
+    for (bool working = true; working && !player->performer.finished;) {
+        rs_orders orders;
+        take_orders(player, pause, &orders);
+        working = rs_performer_turn(&player->performer, &orders, &pause, &player->error);
+        if ((report(player, !working) || !working) && player->wake)
+            player->wake(player->context);
+    }
+    rs_engine_disconnect(&player->performer.engine);
     return NULL;
 }
 
 static void release(rs_player *player)
 {
-    rs_engine_release(&player->engine);
-    pthread_cond_destroy(&player->wake);
+    rs_engine_release(&player->performer.engine);
+    pthread_cond_destroy(&player->reported);
+    pthread_cond_destroy(&player->ordered);
     pthread_mutex_destroy(&player->lock);
     free(player);
 }
@@ -115,12 +106,15 @@ rs_player *rs_player_create(const rs_player_parameters *parameters, rs_error *er
 {
     rs_player *player = RS_NEW(rs_player, 1);
     pthread_mutex_init(&player->lock, NULL);
-    pthread_cond_init(&player->wake, NULL);
-    player->silent_blocks = BLOCKS_BEFORE_REST;
-    rs_engine_parameters engine = {parameters->source, parameters->ranks, parameters->choice, RS_DEVICE_CARD,
-                                   QUEUE_BLOCKS};
-    if (rs_engine_open(&player->engine, &engine, error)) {
-        rs_device_rest(player->engine.device, true);
+    pthread_cond_init(&player->ordered, NULL);
+    pthread_cond_init(&player->reported, NULL);
+    player->wake = parameters->wake;
+    player->context = parameters->context;
+    player->orders = (rs_orders){.choice = parameters->choice, .output = parameters->output, .legend_stream = RS_NONE};
+    if (rs_performer_open(&player->performer, parameters, error)) {
+        /* The device is the thread's from here on. */
+        rs_device_use(NULL);
+        report(player, false);
         errno = pthread_create(&player->thread, NULL, perform, player);
         if (errno == 0)
             return player;
@@ -130,15 +124,26 @@ rs_player *rs_player_create(const rs_player_parameters *parameters, rs_error *er
     return NULL;
 }
 
+static rs_orders *begin_orders(rs_player *player)
+{
+    pthread_mutex_lock(&player->lock);
+    return &player->orders;
+}
+
+static void send_orders(rs_player *player)
+{
+    player->has_new_orders = true;
+    pthread_cond_signal(&player->ordered);
+    pthread_mutex_unlock(&player->lock);
+}
+
 void rs_player_destroy(rs_player **player)
 {
     rs_player *doomed = *player;
     if (!doomed)
         return;
-    pthread_mutex_lock(&doomed->lock);
-    doomed->closing = true;
-    pthread_cond_signal(&doomed->wake);
-    pthread_mutex_unlock(&doomed->lock);
+    begin_orders(doomed)->closing = true;
+    send_orders(doomed);
     pthread_join(doomed->thread, NULL);
     release(doomed);
     *player = NULL;
@@ -149,12 +154,89 @@ void rs_player_update(rs_player *player, const rs_transport *transport)
     if (!player)
         return;
     rs_time clock = transport->clock ? transport->clock : rs_clock_now();
+    rs_orders *orders = begin_orders(player);
+    orders->transport = *transport;
+    orders->transport.clock = clock;
+    send_orders(player);
+}
+
+void rs_player_set_mix(rs_player *player, const rs_mix *mix)
+{
+    if (!player)
+        return;
+    begin_orders(player)->mix = *mix;
+    send_orders(player);
+}
+
+void rs_player_choose(rs_player *player, rs_sound_choice choice)
+{
+    if (!player)
+        return;
+    rs_orders *orders = begin_orders(player);
+    orders->choice = choice;
+    orders->choice_number++;
+    orders->legend_stream = RS_NONE;
+    send_orders(player);
+
     pthread_mutex_lock(&player->lock);
-    player->transport = *transport;
-    player->transport.clock = clock;
-    player->updated = true;
-    pthread_cond_signal(&player->wake);
+    while (player->choice_number != orders->choice_number && !player->failed)
+        pthread_cond_wait(&player->reported, &player->lock);
     pthread_mutex_unlock(&player->lock);
+}
+
+void rs_player_set_output(rs_player *player, const rs_sound_output *output)
+{
+    if (!player)
+        return;
+    rs_orders *orders = begin_orders(player);
+    orders->output = *output;
+    orders->output_number++;
+    send_orders(player);
+}
+
+void rs_player_demonstrate(rs_player *player, uint32_t stream)
+{
+    if (!player)
+        return;
+    rs_orders *orders = begin_orders(player);
+    orders->legend_stream = stream;
+    orders->legend_number++;
+    send_orders(player);
+}
+
+rs_player_status rs_player_status_of(rs_player *player)
+{
+    if (!player)
+        return (rs_player_status){0};
+    rs_time now = rs_clock_now();
+    pthread_mutex_lock(&player->lock);
+    const rs_orders *orders = &player->orders;
+    rs_journal_entry present = rs_journal_at(&player->journal, now);
+    bool demonstrating = orders->legend_stream != RS_NONE && !player->failed &&
+                         (player->legend_made != orders->legend_number || now < player->legend_end);
+    rs_player_status status = {
+        .busy = player->busy || demonstrating,
+        .heard = present.sounded.heard,
+        .voiced = present.voiced,
+        .demonstrating = demonstrating,
+        .stream = orders->legend_stream,
+        .legend_s = present.legend == orders->legend_number ? present.legend_s : 0,
+        .output = player->output,
+        .trouble = player->trouble,
+    };
+    pthread_mutex_unlock(&player->lock);
+    memcpy(status.levels, present.sounded.levels, sizeof status.levels);
+    return status;
+}
+
+bool rs_player_take_cue(rs_player *player, rs_timed_cue *cue)
+{
+    if (!player)
+        return false;
+    pthread_mutex_lock(&player->lock);
+    bool taken = rs_journal_take_cue(&player->journal, cue);
+    pthread_mutex_unlock(&player->lock);
+    return taken;
 }
 
 const rs_error *rs_player_error(rs_player *player)

@@ -38,15 +38,40 @@ static rs_passage passage_of_transports(const rs_rendering *rendering, cursor *a
     return rs_follower_advance(&at->follower, transport, heard);
 }
 
-static bool queue_block(const rs_rendering *rendering, rs_engine *engine, cursor *at, uint64_t frames, rs_error *error)
+static bool is_fading(const cursor *at, uint64_t frames)
+{
+    return at->block + RS_FADE_BLOCKS >= frames / RS_BLOCK_FRAMES;
+}
+
+static bool queue_trace(const rs_rendering *rendering, rs_engine *engine, cursor *at, uint64_t frames, rs_error *error)
 {
     bool follows = rendering->transport_count > 0;
     rs_passage passage =
         follows ? passage_of_transports(rendering, at) : passage_of_window(rendering, at->block, frames);
-    passage.sounding &= at->block + RS_FADE_BLOCKS < frames / RS_BLOCK_FRAMES;
-    at->block++;
+    passage.sounding &= !is_fading(at, frames);
     return rs_engine_queue(engine, &passage, follows ? &rendering->transports[at->transport].hall : &rendering->hall,
                            error);
+}
+
+static bool queue_block(const rs_rendering *rendering, rs_engine *engine, cursor *at, uint64_t frames, rs_error *error)
+{
+    double seconds = (double)at->block * RS_BLOCK_SECONDS;
+    /* Past its end, a legend fades. */
+    if (!rendering->source)
+        rs_engine_queue_legend(engine, rendering->stream, seconds + (is_fading(at, frames) ? rendering->seconds : 0));
+    else if (!queue_trace(rendering, engine, at, frames, error))
+        return false;
+    if (rendering->observe && at->block * RS_BLOCK_FRAMES < frames)
+        rendering->observe(rendering->context, seconds, rs_synthesiser_sounded(engine->synthesiser), &engine->voiced);
+    at->block++;
+    return true;
+}
+
+static bool mix_block(const rs_rendering *rendering, rs_engine *engine, uint64_t frames_left, rs_error *error)
+{
+    float samples[RS_BLOCK_FRAMES * RS_CHANNELS];
+    rs_device_mix(engine->device, samples, RS_BLOCK_FRAMES);
+    return rendering->sink(rendering->context, samples, RS_MIN(frames_left, RS_BLOCK_FRAMES), error);
 }
 
 static bool render(const rs_rendering *rendering, rs_engine *engine, rs_progress *progress, rs_error *error)
@@ -57,12 +82,10 @@ static bool render(const rs_rendering *rendering, rs_engine *engine, rs_progress
     for (uint64_t done = 0; done < frames; done += RS_BLOCK_FRAMES) {
         if (rs_progress_cancelled(progress))
             return rs_fail_cancelled(error);
-        for (size_t room = rs_mixer_reclaim(engine->mixer); room > 0; room--)
+        for (size_t room = rendering->sink ? rs_mixer_reclaim(engine->mixer) : 1; room > 0; room--)
             if (!queue_block(rendering, engine, &at, frames, error))
                 return false;
-        float samples[RS_BLOCK_FRAMES * RS_CHANNELS];
-        rs_device_mix(engine->device, samples, RS_BLOCK_FRAMES);
-        if (!rendering->sink(rendering->context, samples, RS_MIN(frames - done, RS_BLOCK_FRAMES), error))
+        if (rendering->sink && !mix_block(rendering, engine, frames - done, error))
             return false;
         rs_progress_advance(progress, RS_BLOCK_FRAMES);
     }
@@ -72,9 +95,15 @@ static bool render(const rs_rendering *rendering, rs_engine *engine, rs_progress
 bool rs_rendering_run(const rs_rendering *rendering, rs_progress *progress, rs_error *error)
 {
     rs_engine engine;
-    rs_engine_parameters parameters = {rendering->source, rendering->ranks, rendering->choice, RS_DEVICE_MEMORY,
-                                       QUEUE_BLOCKS};
-    bool rendered = rs_engine_open(&engine, &parameters, error) && render(rendering, &engine, progress, error);
+    rs_engine_open(&engine, &(rs_engine_parameters){.source = rendering->source,
+                                                    .ranks = rendering->ranks,
+                                                    .choice = rendering->choice,
+                                                    .device = RS_DEVICE_MEMORY,
+                                                    .depth = QUEUE_BLOCKS});
+
+    rs_sound_output output = {.hearing = rendering->hearing};
+    bool rendered =
+        (!rendering->sink || rs_engine_connect(&engine, &output, error)) && render(rendering, &engine, progress, error);
     rs_engine_release(&engine);
     return rendered;
 }

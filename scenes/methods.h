@@ -28,7 +28,6 @@ struct rs_scene_methods {
     void (*frame)(const void *state, rs_view *view, rs_window window);
     /* Lists what it shows. It is also called before the first picture. */
     void (*legend)(const void *state, const rs_view *view, rs_legend *legend);
-    rs_soundscape (*soundscape)(const void *state); /* only in a spatial scene */
 };
 
 /* Adds the states, their mix, and the mark of an abnormal visit. */

@@ -154,15 +154,18 @@ typedef struct rs_legend {
 /* A scale in it is that of the scene's last picture. */
 rs_legend rs_stage_legend(const rs_stage *stage, const rs_view *view);
 
-/* For sound, in a spatial scene's world. The ranks lie evenly from the first to the last of all chosen ones, at the
- * playhead. */
+/* For sound, in a spatial scene's world. */
 typedef struct rs_soundscape {
     rs_point listener;
     rs_point forward;
     rs_point up;
-    rs_point first_rank;
-    rs_point last_rank;
+    float size; /* the longest side of the box that holds the data */
+    const rs_rank_set *ranks;
+    rs_positions shown;
 } rs_soundscape;
 
 /* False for a flat scene, where the first rank is at the left and the last at the right. */
 bool rs_stage_soundscape(const rs_stage *stage, rs_soundscape *soundscape);
+
+/* Where a spatial scene draws the rank at the playhead. False if it does not. */
+bool rs_stage_locate(const rs_stage *stage, uint32_t rank, rs_point *at);

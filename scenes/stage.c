@@ -1,6 +1,7 @@
 #include "scenes/caption.h"
 #include "scenes/describe.h"
 #include "scenes/narration.h"
+#include "scenes/space/space.h"
 
 /* Until a picked call's extent is known, framing it shows this share of the window around it. */
 static const rs_time UNKNOWN_EXTENT_PARTS = 16;
@@ -137,10 +138,23 @@ rs_description rs_stage_describe(rs_stage *stage, const rs_view *view, const rs_
     return rs_pick_describe(&stage->trace, rs_palette_of(view->theme), pick, role);
 }
 
+/* Null unless the last picture was of a spatial scene that had something to show. */
+static const rs_space *shown_space(const rs_stage *stage)
+{
+    const rs_space *space = stage->shown && stage->shown->spatial ? stage->shown_state : NULL;
+    return space && space->scenery.places ? space : NULL;
+}
+
 bool rs_stage_soundscape(const rs_stage *stage, rs_soundscape *soundscape)
 {
-    if (!stage->shown || !stage->shown->spatial)
-        return false;
-    *soundscape = stage->shown->methods->soundscape(stage->shown_state);
-    return true;
+    const rs_space *space = shown_space(stage);
+    if (space)
+        *soundscape = rs_space_soundscape(space);
+    return space;
+}
+
+bool rs_stage_locate(const rs_stage *stage, uint32_t rank, rs_point *at)
+{
+    const rs_space *space = shown_space(stage);
+    return space && rs_space_locate(space, rank, space->playhead, at);
 }

@@ -267,9 +267,9 @@ void rs_view_set_camera_mode(rs_view *view, rs_camera_mode mode)
     rs_camera_mode before = rs_view_camera_mode(view);
     if (mode == before)
         return;
-    goal->flight = mode == RS_CAMERA_FLY;
-    goal->following = mode == RS_CAMERA_FOLLOW;
-    goal->riding = mode == RS_CAMERA_RIDE;
+    goal->flight = mode == RS_CAMERA_FLY ? 1.0F : 0.0F;
+    goal->following = mode == RS_CAMERA_FOLLOW ? 1.0F : 0.0F;
+    goal->riding = mode == RS_CAMERA_RIDE ? 1.0F : 0.0F;
     if (mode != RS_CAMERA_FLY)
         goal->target = (rs_point){0};
     if (mode == RS_CAMERA_RIDE || (before == RS_CAMERA_RIDE && mode != RS_CAMERA_FLY))

@@ -67,7 +67,9 @@ static bool write_files(const rs_study *study, const char *folder, rs_arena *pat
         print_path(scenes[index], path);
     }
     const char *path = rs_arena_format(paths, "%s/balance.wav", folder);
-    if (!rs_sound_file_write(study, &(rs_listening){0}, path, error))
+    rs_listening listening = {0};
+    rs_programme programme = rs_programme_of_runs(study, 1, &listening);
+    if (!rs_sound_file_write(&programme, &listening, path, NULL, error))
         return false;
     print_path("sound", path);
     return true;

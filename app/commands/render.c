@@ -8,6 +8,7 @@
 #include "app/export/film.h"
 #include "app/export/mp4_file.h"
 #include "app/listening/notice.h"
+#include "app/listening/output.h"
 #include "app/tours/touring.h"
 #include "base/clock.h"
 #include "base/file.h"
@@ -78,6 +79,7 @@ static bool read_video(const rs_arguments *arguments, rs_film *film, rs_error *e
     bool read =
         rs_arguments_count(arguments, "fps", 1, MOST_FRAMES_A_SECOND, &frames_a_second, error) &&
         rs_arguments_number(arguments, "seconds", FEWEST_SECONDS, MOST_SECONDS, &film->listening.seconds, error) &&
+        rs_sound_output_read(&film->listening.output, arguments, false, error) &&
         rs_sound_choose(&film->listening.choice, rs_arguments_text(arguments, "map"),
                         rs_arguments_text(arguments, "solo"), error);
     film->frames_a_second = (uint32_t)frames_a_second;
@@ -197,6 +199,6 @@ const rs_command rs_command_render = {
     .example = "render run.rks --scene terrain -o terrain.png",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {options, rs_touring_options, rs_staging_options, rs_study_options},
+    .options = {options, rs_sound_output_options, rs_touring_options, rs_staging_options, rs_study_options},
     .run = run,
 };

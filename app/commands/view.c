@@ -1,5 +1,6 @@
 #include "app/cli/staging.h"
 #include "app/commands/command.h"
+#include "app/listening/output.h"
 #include "app/tours/touring.h"
 #include "app/window/window.h"
 
@@ -20,6 +21,6 @@ const rs_command rs_command_view = {
     .example = "view run.rks --scene terrain",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {rs_window_options, rs_touring_options, rs_staging_options, rs_study_options},
+    .options = {rs_window_options, rs_sound_output_options, rs_touring_options, rs_staging_options, rs_study_options},
     .run = run,
 };

@@ -22,6 +22,7 @@ typedef struct shooting {
     rs_frame frame;
     rs_mp4 *mp4;
     RS_ARRAY(rs_transport) transports; /* one for each frame */
+    rs_voiced *voiced;                 /* likewise, once the sound has been rehearsed */
     rs_progress progress;
 } shooting;
 
@@ -49,14 +50,57 @@ static bool add_strip(void *mp4, const rs_image *strip, rs_error *error)
     return rs_mp4_add_strip(mp4, strip, error);
 }
 
-static bool shoot_frame(shooting *self, rs_easel *easel, uint64_t index, rs_error *error)
+static rs_view view_of_frame(shooting *self, uint64_t index)
 {
     double share = (double)index / (double)self->frame_count;
-    rs_view view = self->film->tour ? view_of_tour(self, share) : view_of_playback(self, share);
+    return self->film->tour ? view_of_tour(self, share) : view_of_playback(self, share);
+}
+
+static rs_rendering rendering_of(const shooting *self)
+{
+    return (rs_rendering){
+        .source = self->study->source,
+        .ranks = &self->study->ranks,
+        .choice = self->film->listening.choice,
+        .hearing = self->film->listening.output.hearing,
+        .seconds = self->seconds,
+        .transports = self->transports.items,
+        .transport_count = self->transports.count,
+    };
+}
+
+static void note_voiced(void *context, double seconds, const rs_sounded *sounded, const rs_voiced *voiced)
+{
+    shooting *self = context;
+    self->voiced[RS_MIN((uint64_t)(seconds * self->frames_a_second), self->frame_count - 1)] = *voiced;
+}
+
+/* Only the sound knows which ranks it comes from, and only a picture where those stand. So where a hall cannot seat
+ * them all, the sound is made once before the pictures. */
+static bool rehearse_sound(shooting *self, rs_error *error)
+{
+    bool spatial = false;
+    self->voiced = RS_NEW(rs_voiced, self->frame_count);
+    for (uint64_t index = 0; index < self->frame_count; index++) {
+        rs_view view = view_of_frame(self, index);
+        spatial = spatial || view.scene->spatial;
+        RS_ARRAY_PUSH(self->transports, rs_transport_of(&view, (rs_time)index * RS_SECOND / self->frames_a_second));
+    }
+    if (!spatial || self->study->ranks.count <= RS_HALL_EVEN_SEATS)
+        return true;
+    rs_rendering rendering = rendering_of(self);
+    rendering.observe = note_voiced;
+    rendering.context = self;
+    return rs_rendering_run(&rendering, NULL, error);
+}
+
+static bool shoot_frame(shooting *self, rs_easel *easel, uint64_t index, rs_error *error)
+{
+    rs_view view = view_of_frame(self, index);
     if (!rs_easel_pour(easel, &view, (rs_strip_sink){add_strip, self->mp4}, error))
         return false;
-    rs_time clock = (rs_time)index * RS_SECOND / self->frames_a_second;
-    RS_ARRAY_PUSH(self->transports, rs_transport_of(&view, rs_easel_stage(easel), clock));
+    if (!self->film->muted)
+        self->transports.items[index].hall = rs_hall_of(rs_easel_stage(easel), &self->voiced[index]);
     rs_progress_advance(&self->progress, 1);
     return true;
 }
@@ -79,16 +123,9 @@ static bool add_sound(void *mp4, const float *samples, size_t frames, rs_error *
 
 static bool record_sound(shooting *self, rs_error *error)
 {
-    rs_rendering rendering = {
-        .source = self->study->source,
-        .ranks = &self->study->ranks,
-        .choice = self->film->listening.choice,
-        .seconds = self->seconds,
-        .transports = self->transports.items,
-        .transport_count = self->transports.count,
-        .sink = add_sound,
-        .context = self->mp4,
-    };
+    rs_rendering rendering = rendering_of(self);
+    rendering.sink = add_sound;
+    rendering.context = self->mp4;
     return rs_rendering_run(&rendering, &self->progress, error);
 }
 
@@ -117,11 +154,12 @@ bool rs_film_write(const rs_study *study, const rs_film *film, const char *path,
     choose_length(&self);
     self.mp4 = rs_mp4_create(path, size, self.frames_a_second, error);
     rs_bar *bar = rs_bar_create(&self.progress);
-    bool written = self.mp4 && shoot_pictures(&self, error) && (film->muted || record_sound(&self, error)) &&
-                   rs_mp4_commit(self.mp4, error);
+    bool written = self.mp4 && (film->muted || rehearse_sound(&self, error)) && shoot_pictures(&self, error) &&
+                   (film->muted || record_sound(&self, error)) && rs_mp4_commit(self.mp4, error);
     rs_bar_destroy(&bar);
     rs_mp4_destroy(&self.mp4);
     RS_ARRAY_RELEASE(self.transports);
+    free(self.voiced);
     rs_arena_release(&texts);
     return written;
 }

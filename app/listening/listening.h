@@ -1,6 +1,7 @@
 /* How a study is to be heard. */
 #pragma once
 
+#include "audio/output.h"
 #include "audio/sound_map.h"
 #include "audio/tempo.h"
 
@@ -8,6 +9,7 @@
 typedef struct rs_listening {
     double seconds; /* how long the study's window lasts */
     rs_sound_choice choice;
+    rs_sound_output output;
 } rs_listening;
 
 static inline double rs_listening_seconds(const rs_listening *listening)

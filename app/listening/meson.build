@@ -1,2 +1,3 @@
-app_sources += files('recital.c', 'sound_file.c', 'transport.c')
+app_sources += files('caption.c', 'interruption.c', 'narrator.c', 'output.c', 'programme.c', 'prompter.c', 'recital.c',
+  'sound_file.c', 'studio.c', 'transport.c')
 app_needs += [audio_dep, dependency('sndfile')]

@@ -6,8 +6,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "app/cli/bar.h"
-#include "audio/rendering.h"
+#include "app/listening/studio.h"
+#include "audio/device.h"
 #include "base/file.h"
 
 static const struct {
@@ -122,35 +122,24 @@ bool rs_sound_file_check(const char *path, rs_error *error)
     return writable;
 }
 
-static bool fill(sound_file *file, SF_INFO *layout, const rs_study *study, const rs_listening *listening,
-                 rs_error *error)
+static bool fill(sound_file *file, SF_INFO *layout, const rs_programme *programme, const rs_listening *listening,
+                 rs_captions *captions, rs_error *error)
 {
     SF_VIRTUAL_IO calls = {.get_filelen = get_size, .seek = seek, .write = put, .tell = get_offset};
     file->encoder = sf_open_virtual(&calls, SFM_WRITE, layout, file);
     if (!file->encoder)
         return fail_encoding(file, error);
-    rs_rendering rendering = {
-        .source = study->source,
-        .ranks = &study->ranks,
-        .choice = listening->choice,
-        .window = study->window,
-        .seconds = rs_listening_seconds(listening),
-        .sink = encode,
-        .context = file,
-    };
-    rs_progress progress = {0};
-    rs_bar *bar = rs_bar_create(&progress);
-    bool rendered = rs_rendering_run(&rendering, &progress, error);
-    rs_bar_destroy(&bar);
+    bool rendered = rs_studio_render(programme, listening, encode, file, captions, error);
     sf_close(file->encoder);
     return rendered && check_writes(file, error);
 }
 
-bool rs_sound_file_write(const rs_study *study, const rs_listening *listening, const char *path, rs_error *error)
+bool rs_sound_file_write(const rs_programme *programme, const rs_listening *listening, const char *path,
+                         rs_captions *captions, rs_error *error)
 {
     sound_file file = {.path = path};
     SF_INFO layout;
-    bool written = open_output(&file, &layout, error) && fill(&file, &layout, study, listening, error) &&
+    bool written = open_output(&file, &layout, error) && fill(&file, &layout, programme, listening, captions, error) &&
                    rs_output_commit(file.output, error);
     rs_output_destroy(&file.output);
     return written;
@@ -158,11 +147,12 @@ bool rs_sound_file_write(const rs_study *study, const rs_listening *listening, c
 
 bool rs_sound_clip_make(rs_sound_clip *clip, const rs_study *study, const rs_listening *listening, rs_error *error)
 {
+    rs_programme programme = rs_programme_of_runs(study, 1, listening);
     for (size_t index = 0; index < RS_COUNT(clip_formats); index++) {
         sound_file file = {.path = "the sound"};
         SF_INFO layout = {
             .samplerate = RS_SAMPLE_RATE_HZ, .channels = RS_CHANNELS, .format = clip_formats[index].format};
-        if (fill(&file, &layout, study, listening, error)) {
+        if (fill(&file, &layout, &programme, listening, NULL, error)) {
             *clip = (rs_sound_clip){clip_formats[index].media_type, file.memory.items, (size_t)file.size};
             *error = (rs_error){0};
             return true;

@@ -4,5 +4,8 @@
 #include "audio/transport.h"
 #include "scenes/scene.h"
 
-/* For the view as it is at `clock`, heard from the camera of the stage's last picture. It is not muted. */
-rs_transport rs_transport_of(const rs_view *view, const rs_stage *stage, rs_time clock);
+/* For the view as it is at `clock`. It is not muted, and its hall is flat. */
+rs_transport rs_transport_of(const rs_view *view, rs_time clock);
+
+/* The stage's last picture, heard from its camera. The voiced ranks that it shows have seats of their own. */
+rs_hall rs_hall_of(const rs_stage *stage, const rs_voiced *voiced);

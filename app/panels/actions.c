@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/panels/mixer.h"
 #include "app/panels/space_actions.h"
 
 #define ZOOM_STEP 2.0
@@ -127,7 +128,9 @@ static void toggle_full_screen(rs_desk *desk, double unused)
 
 static void toggle_side(rs_desk *desk, double unused)
 {
-    desk->habits.side_hidden = !desk->habits.side_hidden;
+    desk->habits.side_hidden = !desk->habits.side_hidden && !desk->habits.mixing;
+    if (desk->habits.mixing)
+        rs_desk_toggle_mixer(desk, 0);
 }
 
 static void toggle_theme(rs_desk *desk, double unused)
@@ -152,6 +155,10 @@ static void dismiss(rs_desk *desk, double unused)
         desk->helping = false;
     else if (desk->finder.state != RS_FINDER_RESTING)
         desk->finder.state = RS_FINDER_RESTING;
+    else if (desk->console.status.demonstrating)
+        rs_desk_toggle_legend(desk, 0);
+    else if (desk->habits.mixing)
+        rs_desk_toggle_mixer(desk, 0);
     else
         desk->view.selection = (rs_pick){0};
 }
@@ -172,6 +179,8 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_FASTER] = {NULL, "Faster", "]", {']'}, change_speed, 1},
     [RS_ACTION_LOOP] = {NULL, "Loop the visible time", "L", {'l', 'L'}, toggle_loop},
     [RS_ACTION_MUTE] = {NULL, "Sound on or off", "M", {'m', 'M'}, toggle_sound},
+    [RS_ACTION_MIXER] = {NULL, "Sound mixer", "Ctrl M", {RS_KEY_CONTROL | 'm'}, rs_desk_toggle_mixer},
+    [RS_ACTION_LEGEND] = {NULL, "Hear what sounds mean", "Ctrl L", {RS_KEY_CONTROL | 'l'}, rs_desk_toggle_legend},
 
     [RS_ACTION_ZOOM_IN] = {"Move", "Zoom in", "+", {'+', '='}, zoom_time, ZOOM_STEP},
     [RS_ACTION_ZOOM_OUT] = {NULL, "Zoom out", "−", {'-'}, zoom_time, 1 / ZOOM_STEP},

@@ -16,6 +16,8 @@ typedef enum rs_action_name {
     RS_ACTION_FASTER,
     RS_ACTION_LOOP,
     RS_ACTION_MUTE,
+    RS_ACTION_MIXER,
+    RS_ACTION_LEGEND,
 
     RS_ACTION_ZOOM_IN,
     RS_ACTION_ZOOM_OUT,

@@ -68,8 +68,8 @@ static void write_lines(rs_ui *ui, rs_pen pen, rs_box row, const char *text)
 static void show_status(rs_ui *ui, rs_desk *desk, rs_box *row)
 {
     const rs_error *failure = rs_asker_error(desk->asker);
-    const char *trouble = failure ? failure->message : desk->sound_trouble;
-    const char *text = failure ? "The trace cannot be read" : "No sound card";
+    const char *trouble = failure ? failure->message : rs_console_trouble(&desk->console);
+    const char *text = failure ? "The trace cannot be read" : "No sound";
     rs_pen pen = {.type = RS_TYPE_SMALL, .color = failure ? ui->palette->caution : ui->palette->faint_text, .align = 1};
     if (!trouble)
         return;

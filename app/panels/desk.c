@@ -25,6 +25,8 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
         .source = desk->source, .ranks = desk->ranks, .asker = desk->asker, .ruler = parameters->ruler};
     for (size_t pane = 0; pane < RS_PANES; pane++)
         desk->panes[pane].stage = rs_stage_create(&stage);
+    rs_console_open(&desk->console, parameters->sound,
+                    &(rs_player_parameters){.source = study->source, .ranks = desk->ranks, .wake = parameters->wake});
     rs_desk_open_bookmarks(desk, parameters);
     return desk;
 }
@@ -34,6 +36,7 @@ void rs_desk_destroy(rs_desk **desk)
     if (!*desk)
         return;
     rs_desk_close_bookmarks(*desk);
+    rs_console_release(&(*desk)->console);
     for (size_t pane = 0; pane < RS_PANES; pane++)
         rs_stage_destroy(&(*desk)->panes[pane].stage);
     rs_asker_destroy(&(*desk)->asker);
@@ -75,7 +78,8 @@ void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene)
 
 void rs_desk_fly(rs_desk *desk, rs_point flown)
 {
-    if (desk->view.scene->spatial && !desk->search.open && !desk->chooser.open && !desk->bookmarks.editing)
+    if (desk->view.scene->spatial && !desk->search.open && !desk->chooser.open && !desk->bookmarks.editing &&
+        !desk->console.typing)
         rs_stage_input(desk->panes[RS_PANE_MAIN].stage, &desk->view, &(rs_input){RS_INPUT_FLY, .flown = flown});
 }
 

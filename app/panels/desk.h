@@ -3,6 +3,7 @@
 
 #include "app/cli/study.h"
 #include "app/panels/chooser.h"
+#include "app/panels/console.h"
 #include "app/panels/finder.h"
 #include "app/panels/history.h"
 #include "app/panels/touring.h"
@@ -22,6 +23,7 @@ typedef struct rs_habits {
     bool full_screen;
     bool map_hidden;
     bool side_hidden;
+    bool mixing; /* the mixer stands in place of the side panels, hidden or not */
     bool muted;
 } rs_habits;
 
@@ -84,6 +86,7 @@ typedef struct rs_desk {
     const rs_scene *filmed; /* the spatial scene in which the camera was last moved */
     rs_search search;
     rs_chooser chooser;
+    rs_console console;
     rs_finder finder;
     rs_round round;
     rs_showing showing;
@@ -94,8 +97,7 @@ typedef struct rs_desk {
     bool picked;       /* the selection was made by a click in a scene, and so leads the side panel */
     bool helping;
 
-    const char *notice;        /* for the bottom bar, until the next click or key; may be null */
-    const char *sound_trouble; /* why there is no sound, or null */
+    const char *notice; /* for the bottom bar, until the next click or key; may be null */
 
     /* Wishes that only the window can grant. */
     bool wants_all_ranks;
@@ -108,6 +110,7 @@ typedef struct rs_desk_parameters {
     rs_view view;
     rs_view first; /* as the options made it: what a tour or a bookmark leaves unsaid */
     rs_habits habits;
+    const rs_sound_setup *sound;
     rs_arena *bindings; /* for the metrics that the user chooses; it must outlive every view of the desk */
     rs_ruler ruler;
     void (*wake)(void *unused); /* called on another thread when there is something new to show */

@@ -19,7 +19,7 @@ rs_window_layout rs_window_layout_of(const rs_desk *desk, rs_screen screen)
     layout.top_bar = rs_box_cut_top(&rest, BAR_HEIGHT);
     layout.overview = rs_box_cut_top(&rest, OVERVIEW_HEIGHT);
     layout.bottom_bar = rs_box_cut_bottom(&rest, BAR_HEIGHT);
-    if (!desk->habits.side_hidden)
+    if (!desk->habits.side_hidden || desk->habits.mixing)
         layout.side = rs_box_cut_right(&rest, RS_CLAMP(roundf(SIDE_SHARE * rest.right), NARROWEST_SIDE, WIDEST_SIDE));
     if (desk->view.scene->spatial && (!rs_desk_shows_tour(desk) || desk->chooser.open))
         layout.toolbar = rs_box_cut_top(&rest, TOOLBAR_HEIGHT);

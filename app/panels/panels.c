@@ -2,6 +2,7 @@
 
 #include "app/panels/actions.h"
 #include "app/panels/metric_menu.h"
+#include "app/panels/mixer.h"
 #include "app/panels/search.h"
 
 /* True if the key is used up; otherwise it is for a text field. */
@@ -13,6 +14,8 @@ static bool take_key(rs_desk *desk, uint32_t key)
         return rs_metric_menu_press(desk, key);
     if (desk->bookmarks.editing && rs_action_of(key) != RS_ACTION_QUIT)
         return rs_bookmarks_press(desk, key);
+    if (desk->console.typing && rs_action_of(key) != RS_ACTION_QUIT)
+        return rs_mixer_panel_press(desk, key);
     if (!rs_tour_press(desk, key))
         rs_action_press(desk, key);
     return true;
@@ -37,11 +40,14 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     else
         rs_chooser_close(&desk->chooser);
     rs_panel_overview(ui, desk, layout.overview);
-    if (!desk->habits.side_hidden)
+    if (desk->habits.mixing)
+        rs_panel_mixer(ui, desk, layout.side);
+    else if (!desk->habits.side_hidden)
         rs_panel_side(ui, desk, layout.side);
     rs_panel_top_bar(ui, desk, layout.top_bar);
     rs_panel_bottom_bar(ui, desk, layout.bottom_bar);
     rs_panel_tour(ui, desk, layout.panes[RS_PANE_MAIN]);
+    rs_panel_legend_caption(ui, desk, layout.panes[RS_PANE_MAIN]);
     rs_panel_bookmarks(ui, desk, layout.panes[RS_PANE_MAIN]);
     if (desk->helping)
         rs_panel_help(ui, desk);

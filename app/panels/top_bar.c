@@ -57,10 +57,9 @@ static rs_button_look usable_if(bool usable)
 static void show_switches(rs_ui *ui, rs_desk *desk, rs_box *row)
 {
     add_switch(ui, desk, row, RS_ACTION_HELP, RS_ICON_HELP, RS_BUTTON_QUIET);
-    rs_button sound = {.icon = desk->habits.muted || desk->sound_trouble ? RS_ICON_SILENCE : RS_ICON_SOUND,
-                       .look = usable_if(!desk->sound_trouble),
-                       .tip = desk->sound_trouble};
-    rs_action_button(ui, desk, RS_ACTION_MUTE, sound, rs_button_right, row);
+    bool silent = desk->habits.muted || rs_console_trouble(&desk->console);
+    add_switch(ui, desk, row, RS_ACTION_MIXER, silent ? RS_ICON_SILENCE : RS_ICON_SOUND,
+               desk->habits.mixing ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     add_divider(ui, row);
     add_switch(ui, desk, row, RS_ACTION_THEME, RS_ICON_THEME, RS_BUTTON_QUIET);
     add_switch(ui, desk, row, RS_ACTION_SIDE, RS_ICON_SIDE, RS_BUTTON_QUIET);

@@ -1,6 +1,8 @@
 #include "app/window/settings.h"
 
+#include "app/listening/output.h"
 #include "app/panels/chooser.h"
+#include "audio/maps/supply.h"
 #include "audio/tempo.h"
 #include "trace/format.h"
 
@@ -10,8 +12,21 @@ const rs_option rs_window_options[] = {
     {"size", 0, "WxH", "of the window, in pixels"},
     {"full-screen", 0, NULL, "fill the monitor; F11 leaves it"},
     {"mute", 0, NULL, "start without sound"},
+    {"map", 0, "NAME|FILE", "how the trace becomes sound: balance (the default), messages, ranks, or your own"},
+    {"solo", 0, "STREAM", "start with only this stream of the map"},
     {0},
 };
+
+static bool read_sound(rs_sound_setup *sound, const rs_arguments *arguments, rs_error *error)
+{
+    rs_sound_choice *choice = &sound->choice;
+    if (!rs_sound_choose(choice, rs_arguments_text(arguments, "map"), rs_arguments_text(arguments, "solo"), error))
+        return false;
+    if (choice->solo)
+        sound->mix.streams[choice->solo - choice->map->streams].solo = true;
+    choice->solo = NULL;
+    return rs_sound_output_read(&sound->output, arguments, true, error);
+}
 
 bool rs_window_settings_read(rs_window_settings *settings, const rs_window_request *request, rs_error *error)
 {
@@ -21,7 +36,8 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
                                      .full_screen = rs_arguments_has(arguments, "full-screen")};
     return scene && rs_staging_read(&settings->staging, arguments, scene, error) &&
            rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
-           rs_format_detect(request->path, error) && rs_touring_read(&settings->touring, arguments, error);
+           read_sound(&settings->sound, arguments, error) && rs_format_detect(request->path, error) &&
+           rs_touring_read(&settings->touring, arguments, error);
 }
 
 static bool try_bindings(const rs_view *view, const rs_study *study, rs_error *error)
@@ -42,7 +58,7 @@ bool rs_window_first_view(rs_view *view, const rs_window_settings *settings, con
                           const rs_study *study, rs_error *error)
 {
     if (!rs_staging_view(&settings->staging, study, request->arguments, view, error) ||
-        !try_bindings(view, study, error))
+        !try_bindings(view, study, error) || !rs_supply_check(settings->sound.choice, study->source, error))
         return false;
     view->playback.speed = rs_tempo_default(study->source, &study->ranks, view->bounds);
     view->playback.playing = view->playback.loop = request->playing;

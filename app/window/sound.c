@@ -1,56 +1,48 @@
 #include "app/window/sound.h"
 
-#include "app/cli/say.h"
+#include "app/listening/transport.h"
 
-#define VECTOR(point)                   \
-    {                                   \
-        (point).x, (point).y, (point).z \
-    }
-
-static rs_hall hall_of(const rs_desk *desk)
+static bool beating_sounds(const rs_console *console)
 {
-    rs_soundscape scape;
-    if (!rs_stage_soundscape(desk->panes[RS_PANE_MAIN].stage, &scape))
-        return (rs_hall){0};
-    return (rs_hall){VECTOR(scape.listener), VECTOR(scape.forward), VECTOR(scape.up), VECTOR(scape.first_rank),
-                     VECTOR(scape.last_rank)};
+    const rs_sound_map *map = console->setup.choice.map;
+    for (size_t stream = 0; stream < map->stream_count; stream++)
+        if (map->streams[stream].bindings[RS_SOUND_BEATING].metric != RS_HEARD_NOTHING &&
+            rs_console_audible(console, stream) && console->status.levels[stream] > 0)
+            return true;
+    return false;
 }
 
-static void look_for_trouble(rs_window_sound *sound, const rs_study *study, bool muted)
+static void light_up(rs_window_sound *sound, const rs_desk *desk, rs_time clock)
 {
-    if (!sound->player && !muted)
-        sound->player =
-            rs_player_create(&(rs_player_parameters){.source = study->source, .ranks = &study->ranks}, &sound->trouble);
-    const rs_error *lost = rs_player_error(sound->player);
-    if (lost)
-        sound->trouble = *lost;
-    if (sound->trouble.kind == RS_ERROR_NONE)
-        return;
-    rs_window_sound_stop(sound);
-    rs_say("%s", sound->trouble.message);
+    const rs_console *console = &desk->console;
+    rs_timed_cue taken;
+    while (rs_player_take_cue(console->player, &taken))
+        rs_afterglow_kindle(&sound->afterglow, &taken.cue, taken.moment);
+    rs_heard heard = beating_sounds(console) ? console->status.heard : (rs_heard){0};
+    rs_afterglow_advance(&sound->afterglow, &heard, desk->view.playback.playhead, clock, &sound->glows);
 }
 
-void rs_window_sound_update(rs_window_sound *sound, const rs_study *study, rs_desk *desk, rs_time clock)
+static uint32_t selected_position(const rs_desk *desk)
 {
-    if (sound->trouble.kind == RS_ERROR_NONE)
-        look_for_trouble(sound, study, desk->habits.muted);
-    desk->sound_trouble = sound->trouble.kind == RS_ERROR_NONE ? NULL : sound->trouble.message;
-
-    const rs_playback *playback = &desk->view.playback;
-    rs_transport transport = {
-        .playhead = playback->playhead,
-        .clock = clock,
-        .speed = playback->backward ? -playback->speed : playback->speed,
-        .playing = playback->playing,
-        .muted = desk->habits.muted,
-        .window = playback->loop ? desk->view.window : desk->view.bounds,
-        .looping = playback->loop,
-        .hall = hall_of(desk),
-    };
-    rs_player_update(sound->player, &transport);
+    const rs_pick *selection = &desk->view.selection;
+    return selection->kind == RS_PICK_NOTHING ? RS_NONE : rs_rank_set_position(desk->ranks, selection->rank);
 }
 
-void rs_window_sound_stop(rs_window_sound *sound)
+void rs_window_sound_update(rs_window_sound *sound, rs_desk *desk, rs_time clock, bool moving)
 {
-    rs_player_destroy(&sound->player);
+    rs_console *console = &desk->console;
+    if (!moving || !console->player)
+        rs_console_cast(console, rs_view_positions(&desk->view), selected_position(desk));
+    if (desk->view.playback.playing)
+        rs_console_demonstrate(console, RS_NONE, false);
+    const char *notice = rs_console_advance(console, !desk->habits.muted, clock);
+    if (notice)
+        desk->notice = notice;
+
+    rs_transport transport = rs_transport_of(&desk->view, clock);
+    transport.muted = desk->habits.muted;
+    transport.hall = rs_hall_of(desk->panes[RS_PANE_MAIN].stage, &console->status.voiced);
+    rs_player_update(console->player, &transport);
+    console->status.busy = rs_player_status_of(console->player).busy;
+    light_up(sound, desk, clock);
 }

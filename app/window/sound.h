@@ -1,17 +1,14 @@
-/* Keeps the sound in step with the desk. The zero value has not yet looked for a sound card. */
+/* Keeps the sound in step with the desk, and the glows in step with the sound. Start with the zero value. */
 #pragma once
 
 #include "app/panels/desk.h"
-#include "audio/player.h"
+#include "app/window/afterglow.h"
 
 typedef struct rs_window_sound {
-    rs_player *player;
-    rs_error trouble; /* once there is one, the window goes on without sound */
+    rs_afterglow afterglow;
+    rs_glows glows; /* for this frame */
 } rs_window_sound;
 
-/* Opens the sound card when sound is first wanted. Trouble is said once, and left on the desk. `clock` is when the
- * playhead was where it is. */
-void rs_window_sound_update(rs_window_sound *sound, const rs_study *study, rs_desk *desk, rs_time clock);
-
-/* Before the study or its ranks change. The next update starts it again. */
-void rs_window_sound_stop(rs_window_sound *sound);
+/* Call once a frame. `clock` is when the playhead was where it is. Voices stay with their ranks while the
+ * view is `moving`. */
+void rs_window_sound_update(rs_window_sound *sound, rs_desk *desk, rs_time clock, bool moving);

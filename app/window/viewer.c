@@ -15,6 +15,7 @@
 
 static const rs_time SHORTEST_FRAME = RS_SECOND / 120;   /* where the display does not pace frames itself */
 static const rs_time WHEEL_PAUSE = 500 * RS_MILLISECOND; /* a longer one begins a new undo step */
+static const rs_time METER_FRAME = RS_SECOND / 30;
 static const rs_time HIDDEN_FRAME = 100 * RS_MILLISECOND;
 
 /* A scroll bar follows the content of the pass before. */
@@ -39,22 +40,17 @@ typedef struct viewer {
     bool dragging;
 } viewer;
 
-static void open_desk(viewer *state, rs_view view, rs_habits habits)
+static void open_desk(viewer *state, rs_view view, rs_habits habits, const rs_sound_setup *sound)
 {
     state->desk = rs_desk_create(&(rs_desk_parameters){.name = state->loaded->name,
                                                        .study = &state->loaded->study,
                                                        .view = view,
                                                        .first = state->loaded->view,
                                                        .habits = habits,
+                                                       .sound = sound,
                                                        .bindings = &state->bindings,
                                                        .ruler = rs_renderer_ruler(state->renderers[RS_PANE_MAIN]),
                                                        .wake = rs_display_wake});
-}
-
-static void close_desk(viewer *state)
-{
-    rs_window_sound_stop(&state->sound);
-    rs_desk_destroy(&state->desk);
 }
 
 static void widen_to_all_ranks(viewer *state)
@@ -63,13 +59,16 @@ static void widen_to_all_ranks(viewer *state)
     rs_desk_leave_tour(state->desk);
     rs_view view = state->desk->view;
     rs_habits habits = state->desk->habits;
-    close_desk(state);
+    rs_sound_setup sound = state->desk->console.setup;
+    sound.choice = rs_sound_choice_share(sound.choice);
+    rs_desk_destroy(&state->desk);
     rs_rank_set_release(&study->ranks);
     study->ranks = rs_rank_set_all(rs_source_summary(study->source)->rank_count);
     view.rank_count = study->ranks.count;
     view.first_shown = 0;
     view.count_shown = view.rank_count;
-    open_desk(state, view, habits);
+    open_desk(state, view, habits, &sound);
+    rs_sound_choice_release(&sound.choice);
 }
 
 /* A key that is held types its letter again and again. */
@@ -124,7 +123,8 @@ static bool apply(viewer *state, const rs_controls *controls)
     rs_panels_pass(state->ui, desk, state->screen, *controls);
     note_change(state, &before, gesture);
     return before.scene == desk->view.scene && before.split == desk->view.split &&
-           habits.side_hidden == desk->habits.side_hidden && !desk->wants_to_quit;
+           habits.side_hidden == desk->habits.side_hidden && habits.mixing == desk->habits.mixing &&
+           !desk->wants_to_quit;
 }
 
 static void take_input(viewer *state)
@@ -172,6 +172,7 @@ static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
         .map = !desk->habits.map_hidden,
         .hover = desk->panes[pane].hover,
         .narration = pane == RS_PANE_MAIN ? rs_desk_narration(desk) : (rs_narration){0},
+        .glows = &state->sound.glows,
     };
     rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, effort.rough};
     rs_renderer_draw(state->renderers[pane], rs_stage_build(desk->panes[pane].stage, &view, &frame), placement);
@@ -216,7 +217,7 @@ static bool run_frame(viewer *state, rs_error *error)
     rs_desk_advance_finder(state->desk);
     rs_chooser_advance(&state->desk->chooser, state->desk->asker, &state->desk->view);
     note_change(state, &before, 0);
-    rs_window_sound_update(&state->sound, &state->loaded->study, state->desk, state->clock);
+    rs_window_sound_update(&state->sound, state->desk, state->clock, is_moving(state));
     if (!rs_display_hidden(state->display))
         draw(state);
     rs_title_show(state->display, state->desk);
@@ -230,6 +231,8 @@ static rs_time frame_length(const viewer *state)
     if (view->playback.playing || rs_view_camera_moving(view) || state->pilot.steering ||
         rs_projector_running(&state->desk->showing.projector) || rs_fonts_lacking(&state->ui->fonts))
         return rs_display_hidden(state->display) ? HIDDEN_FRAME : SHORTEST_FRAME;
+    if (state->sound.glows.count > 0 || rs_console_busy(&state->desk->console))
+        return METER_FRAME;
     return is_moving(state) ? state->moved_at + RS_REST_AFTER - state->clock : RS_DISPLAY_FOREVER;
 }
 
@@ -262,11 +265,12 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
     }
     if (well) {
         open_desk(&state, loaded->view,
-                  (rs_habits){.muted = loaded->settings->muted, .full_screen = loaded->settings->full_screen});
+                  (rs_habits){.muted = loaded->settings->muted, .full_screen = loaded->settings->full_screen},
+                  &loaded->settings->sound);
         if (loaded->settings->touring.wanted)
             rs_desk_begin_tour(state.desk, &loaded->settings->touring.file);
         well = run_frames(&state, error);
-        close_desk(&state);
+        rs_desk_destroy(&state.desk);
     }
     for (size_t pane = 0; pane < RS_PANES; pane++)
         rs_renderer_destroy(&state.renderers[pane]);

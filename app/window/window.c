@@ -36,5 +36,6 @@ bool rs_window_run(const rs_window_request *request, rs_error *error)
     bool ran = rs_window_settings_read(&settings, request, error) && open_window(request, &settings, error);
     rs_staging_release(&settings.staging);
     rs_touring_release(&settings.touring);
+    rs_sound_choice_release(&settings.sound.choice);
     return ran;
 }

@@ -12,8 +12,8 @@ static const double NOTES_HZ[RS_ZONES] = {490, 588, 653.33, 784};
 static const double HIGHEST_PARTIAL_HZ = 1980;
 
 static const double AMPLITUDE = 0.22;
-static const double SECOND_PARTIAL = 0.5; /* at full brightness */
-static const double THIRD_PARTIAL = 0.25;
+static const double SECOND_PARTIAL = 0.7; /* at full brightness */
+static const double THIRD_PARTIAL = 0.4;
 static const double BEAT_DEPTH = 0.42; /* the amplitude dips by twice this */
 static const double GLIDE_S = 0.04;
 

@@ -238,7 +238,6 @@ static const struct rs_scene_methods methods = {
     .input = take_input,
     .frame = frame,
     .legend = extend_legend,
-    .soundscape = rs_space_soundscape,
 };
 
 const rs_scene rs_scene_logical = {

@@ -27,21 +27,6 @@ static rs_time visible_playhead(const rs_view *view)
     return RS_CLAMP(view->playback.playhead, view->window.from, view->window.to);
 }
 
-static void place_sound(rs_space *space, const rs_view *view)
-{
-    rs_positions shown = rs_view_positions(view);
-    rs_point first = {0};
-    rs_point last = {0};
-    space->scenery.places->locate(space, shown.first, visible_playhead(view), &first);
-    space->scenery.places->locate(space, shown.first + shown.count - 1, visible_playhead(view), &last);
-    first.y = last.y = 0;
-    float steps = (float)RS_MAX(shown.count - 1, 1);
-    vec3s step = glms_vec3_divs(glms_vec3_sub(rs_vector_of(last), rs_vector_of(first)), steps);
-    space->first_rank = rs_point_of(glms_vec3_muladds(step, -(float)shown.first, rs_vector_of(first)));
-    space->last_rank =
-        rs_point_of(glms_vec3_muladds(step, (float)(view->rank_count - 1 - shown.first), rs_vector_of(first)));
-}
-
 static rs_point playhead_place(const rs_space *space, const rs_view *view)
 {
     if (space->scenery.places->playhead)
@@ -71,6 +56,8 @@ void rs_space_begin(rs_space *space, const rs_shot *shot, const rs_scenery *scen
     rs_box area = scenery->area;
     space->scenery = *scenery;
     space->ranks = shot->trace->ranks;
+    space->positions = rs_view_positions(shot->view);
+    space->playhead = visible_playhead(shot->view);
     space->pins.count = space->blocked_count = 0;
     rs_framing framing = {
         .half = scenery->half,
@@ -83,7 +70,6 @@ void rs_space_begin(rs_space *space, const rs_shot *shot, const rs_scenery *scen
     canvas->graph.eye = space->orbit.eye;
     rs_labels_begin(&space->labels, (rs_box){0, area.top, space->orbit.width, area.bottom});
     rs_labels_claim(&space->labels, rs_locator_box(space, shot));
-    place_sound(space, shot->view);
 }
 
 static rs_pick pick_at(const rs_space *space, float x, float y, rs_point *at)
@@ -158,12 +144,14 @@ void rs_space_frame(const void *state, rs_view *view, rs_window window)
     rs_view_look_from(view, RS_VIEW_FIRST);
 }
 
-rs_soundscape rs_space_soundscape(const void *state)
+rs_soundscape rs_space_soundscape(const rs_space *space)
 {
-    const rs_space *space = state;
-    return (rs_soundscape){.listener = space->orbit.eye.position,
-                           .forward = rs_point_of(space->orbit.forward),
-                           .up = rs_point_of(space->orbit.up),
-                           .first_rank = space->first_rank,
-                           .last_rank = space->last_rank};
+    return (rs_soundscape){
+        .listener = space->orbit.eye.position,
+        .forward = rs_point_of(space->orbit.forward),
+        .up = rs_point_of(space->orbit.up),
+        .size = 2 * glms_vec3_max(rs_vector_of(space->scenery.half)),
+        .ranks = space->ranks,
+        .shown = space->positions,
+    };
 }

@@ -53,8 +53,8 @@ struct rs_space {
     rs_pins pins;
     size_t blocked_count;
     rs_blocked_mark blocked[RS_BLOCKED_MARKS];
-    rs_point first_rank; /* at the playhead, for sound */
-    rs_point last_rank;
+    rs_positions positions; /* that are shown */
+    rs_time playhead;       /* within the window */
 };
 
 /* Aims the camera. */
@@ -88,6 +88,8 @@ static inline rs_point rs_space_point(const rs_space *space, float x, float y, f
     return (rs_point){(2 * x - 1) * half.x, 2 * y * half.y, (2 * z - 1) * half.z};
 }
 
+rs_soundscape rs_space_soundscape(const rs_space *space);
+
 /* Adds the marks that the view has switched on. */
 void rs_space_extend_legend(const rs_view *view, rs_legend *legend);
 
@@ -96,4 +98,3 @@ rs_pick rs_space_pick(const void *state, float x, float y);
 const char *rs_space_hint(const void *state, float x, float y);
 bool rs_space_input(const void *state, rs_view *view, const rs_input *input);
 void rs_space_frame(const void *state, rs_view *view, rs_window window);
-rs_soundscape rs_space_soundscape(const void *state);

@@ -119,7 +119,6 @@ static const struct rs_scene_methods methods = {
     .input = rs_terrain_input,
     .frame = rs_space_frame,
     .legend = extend_legend,
-    .soundscape = rs_space_soundscape,
 };
 
 const rs_scene rs_scene_terrain = {

@@ -136,7 +136,6 @@ static const struct rs_scene_methods methods = {
     .input = rs_space_input,
     .frame = rs_space_frame,
     .legend = extend_legend,
-    .soundscape = rs_space_soundscape,
 };
 
 const rs_scene rs_scene_topology = {

@@ -181,16 +181,6 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     rs_space_extend_legend(view, legend);
 }
 
-/* The lower ranks are on the left wall and the higher on the right. */
-static rs_soundscape soundscape(const void *state)
-{
-    const rs_tunnel *tunnel = state;
-    rs_soundscape sounds = rs_space_soundscape(state);
-    sounds.first_rank = rs_tunnel_point(tunnel, (vec2s){{-1, 0}}, 0);
-    sounds.last_rank = rs_tunnel_point(tunnel, (vec2s){{1, 0}}, 0);
-    return sounds;
-}
-
 static const struct rs_scene_methods methods = {
     .state_size = sizeof(rs_tunnel),
     .build = build,
@@ -200,7 +190,6 @@ static const struct rs_scene_methods methods = {
     .input = input,
     .frame = frame,
     .legend = extend_legend,
-    .soundscape = soundscape,
 };
 
 const rs_scene rs_scene_tunnel = {

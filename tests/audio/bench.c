@@ -38,7 +38,7 @@ sound bench_play(const bench *run, take how)
     rs_error error;
     rs_sound_choice choice;
     cr_assert(rs_sound_choose(&choice, NULL, how.solo, &error));
-    rs_device *device = rs_device_open(RS_DEVICE_MEMORY, &error);
+    rs_device *device = rs_device_open(RS_DEVICE_MEMORY, &(rs_sound_output){.hearing = how.hearing}, &error);
     cr_assert(device, "%s", error.message);
     rs_synthesiser *synthesiser = rs_synthesiser_create(choice);
     rs_mixer *mixer = rs_mixer_create(device, rs_synthesiser_voice_count(synthesiser), 2);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audio/hall.h"
+#include "audio/output.h"
 #include "audio/sound_map.h"
 
 enum { BENCH_RANKS = 16, BENCH_COLUMNS = 800 };
@@ -25,6 +26,7 @@ void bench_blame(bench *run, uint32_t rank, float share);
 typedef struct take {
     const char *solo;
     rs_hall hall;
+    rs_hearing hearing;
     double seconds;
     /* Changes the transport before a block. Without it the run plays from its start at its own speed. */
     void (*steer)(rs_transport *transport, size_t block);

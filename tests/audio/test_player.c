@@ -2,7 +2,9 @@
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
 #include <math.h>
+#include <signal.h>
 #include <sndfile.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "audio/player.h"
@@ -150,6 +152,44 @@ Test(player, wakes_a_resting_card)
     cr_assert_null(rs_player_error(live.player));
     rs_player_destroy(&live.player);
     rs_source_destroy(&live.run.source);
+}
+
+static void await_card(rs_player *player, bool present)
+{
+    rs_time end = rs_clock_now() + 30 * RS_SECOND;
+    while ((rs_player_status_of(player).trouble.kind == RS_ERROR_NONE) != present) {
+        cr_assert_lt(rs_clock_now(), end);
+        rs_clock_sleep(RS_MILLISECOND);
+    }
+}
+
+/* The wave driver cannot be opened while a folder has its file's name, and goes away when a write fails. */
+Test(player, outlives_a_card_that_is_missing_or_goes_away)
+{
+    recording live = begin_recording();
+    cr_assert_eq(mkdir(live.path, 0700), 0);
+    rs_error error;
+    live.player =
+        rs_player_create(&(rs_player_parameters){live.run.source, &live.run.ranks, .persistent = true}, &error);
+    await_card(live.player, false);
+    cr_assert_eq(remove(live.path), 0);
+    rs_player_set_output(live.player, &(rs_sound_output){"wave", RS_HEARING_MONO});
+    await_card(live.player, true);
+    cr_assert_eq(rs_player_status_of(live.player).output.hearing, RS_HEARING_MONO);
+
+    rs_transport transport = from_the_middle(&live, 1);
+    transport.looping = true;
+    rs_player_update(live.player, &transport);
+    struct rlimit usual;
+    cr_assert_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    signal(SIGXFSZ, SIG_IGN);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1, usual.rlim_max}), 0);
+    await_card(live.player, false);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &usual), 0);
+    await_card(live.player, true);
+    while (!rs_player_status_of(live.player).heard.sounding)
+        record_for(&live, 0.01);
+    end_recording(&live, (rs_time[TICK_LIMIT]){0});
 }
 
 Test(player, without_a_card_fails_and_prints_nothing, .init = cr_redirect_stderr)

@@ -197,7 +197,7 @@ Test(streams, a_burst_is_what_stands_out_from_the_rhythm)
     size_t bursts = 0;
     for (int column = 0; column < BENCH_COLUMNS; column++) {
         rs_passage passage = {.from = column * 5e6, .to = (column + 1) * 5e6, .speed = 1, .window = {0, BENCH_LENGTH}};
-        rs_measure burst;
+        rs_reading burst;
         rs_sound_metric_measure(RS_HEARD_BURSTS, &run->excerpt, &passage, &burst);
         bursts += burst.value > 0;
         if (column == 400)

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from desktop import SLOW_RANK_TRACE, Window, x_server
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RANKSCAPE_BUILD", ROOT / "build")).resolve()
 
@@ -67,3 +69,30 @@ def halo(tmp_path_factory):
         return made[words]
 
     return make
+
+
+@pytest.fixture(scope="module")
+def display():
+    with x_server() as name:
+        yield name
+
+
+@pytest.fixture
+def view(rankscape, halo, display):
+    """view(WORDS...) opens a window. It must still quit cleanly when the test ends."""
+    windows = []
+
+    def open_window(*words, trace=SLOW_RANK_TRACE, environment=None):
+        path = halo(*trace)[0] if isinstance(trace, tuple) else trace
+        windows.append(Window([rankscape.path, "view", path, *words],
+                              {**rankscape.environment, "DISPLAY": display, **(environment or {})}))
+        windows[-1].state()
+        return windows[-1]
+
+    yield open_window
+    for window in windows:
+        try:
+            if window.process.returncode is None:
+                window.quit()
+        finally:
+            window.kill()

@@ -10,6 +10,7 @@ import numpy
 from PIL import ImageGrab
 
 WIDTH, HEIGHT = 1024, 600
+SLOW_RANK_TRACE = (16, 40, "slow=5:80")
 PATIENCE_S = 60
 IDLE_S = 0.25
 UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
@@ -148,3 +149,17 @@ class Window:
         if self.process.returncode is None:
             self.process.kill()
             self.process.communicate()
+
+
+def changed_share(one, other):
+    return (numpy.abs(one - other).max(axis=2) > 24).mean()
+
+
+def overheard(view, tmp_path, *words):
+    """A window whose sound goes to a file, and a function that gives the samples so far."""
+    recording = tmp_path / "heard.wav"
+    (tmp_path / "alsoft.conf").write_text(f"[general]\nsample-type=int16\ndither=false\n[wave]\nfile={recording}\n")
+    window = view(*words, environment={"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "alsoft.conf")})
+    header_samples = 64
+    recording.touch()
+    return window, lambda: numpy.fromfile(recording, dtype=numpy.int16).astype(int)[header_samples:]

@@ -1,73 +1,24 @@
 """`rankscape listen`: what the written and the played signal tell about a run, and how the command fails."""
-import ctypes
 import os
 import pty
+import re
 import resource
+import select
 import signal
 import subprocess
 
 import numpy as np
 import pytest
 
-RATE_HZ = 48000
-LEFT, RIGHT = 0, 1
+from acoustics import (LEFT, RATE_HZ, band, beating_hz, lean_db, level_db, loudness_and_true_peak, read_sound,
+                       strongest_hz, ticks_s)
+
 SLOWDOWNS = (0, 20, 45, 100, 250)
+STEADY_MAP = "version = 1\n[stream hum]\ncaption = a hum\ninstrument = tone\npitch = {pitch}\n"
 
 
-class SoundFileInfo(ctypes.Structure):
-    _fields_ = [("frames", ctypes.c_int64)] + [
-        (name, ctypes.c_int) for name in ("rate", "channels", "format", "sections", "seekable")]
-
-
-def read_sound(path):
-    """Frames of a left and a right sample, from any format."""
-    library, info = ctypes.CDLL("libsndfile.so.1"), SoundFileInfo()
-    library.sf_open.restype = ctypes.c_void_p
-    file = ctypes.c_void_p(library.sf_open(bytes(path), 0x10, ctypes.byref(info)))
-    assert file and (info.rate, info.channels) == (RATE_HZ, 2)
-    sound = np.zeros((info.frames, 2))
-    library.sf_readf_double(file, ctypes.c_void_p(sound.ctypes.data), ctypes.c_int64(info.frames))
-    library.sf_close(file)
-    return sound
-
-
-def loudness_and_true_peak(sound):
-    """In LUFS and dBTP."""
-    integrated_and_true_peak = 0b110101
-    library, values = ctypes.CDLL("libebur128.so.1"), [ctypes.c_double() for _ in range(3)]
-    library.ebur128_init.restype = ctypes.c_void_p
-    meter = ctypes.c_void_p(library.ebur128_init(2, ctypes.c_ulong(RATE_HZ), integrated_and_true_peak))
-    library.ebur128_add_frames_double(meter, ctypes.c_void_p(sound.ctypes.data), ctypes.c_size_t(len(sound)))
-    library.ebur128_loudness_global(meter, ctypes.byref(values[2]))
-    for channel in LEFT, RIGHT:
-        library.ebur128_true_peak(meter, channel, ctypes.byref(values[channel]))
-    library.ebur128_destroy(ctypes.byref(meter))
-    return values[2].value, 20 * np.log10(max(values[LEFT].value, values[RIGHT].value))
-
-
-def level_db(samples):
-    return 10 * np.log10(np.mean(samples ** 2) + 1e-12)
-
-
-def lean_db(sound):
-    """How much louder the right is than the left."""
-    return level_db(sound[:, RIGHT]) - level_db(sound[:, LEFT])
-
-
-def strongest_hz(samples):
-    size = max(len(samples), 4 * RATE_HZ)
-    return np.argmax(np.abs(np.fft.rfft(samples * np.hanning(len(samples)), size))) * RATE_HZ / size
-
-
-def band(sound, lowest_hz, highest_hz):
-    """The analytic signal of a band of the two channels' mean, whose magnitude is the envelope."""
-    spectrum, hertz = np.fft.fft(sound.mean(axis=1)), np.fft.fftfreq(len(sound), 1 / RATE_HZ)
-    return np.fft.ifft(2 * spectrum * ((hertz >= lowest_hz) & (hertz < highest_hz)))
-
-
-def ticks_s(sound):
-    loud = np.flatnonzero(np.abs(band(sound, 800, 2000)) > 0.03)
-    return loud[np.diff(loud, prepend=-RATE_HZ) > RATE_HZ / 20] / RATE_HZ
+def part(sound, from_s, to_s):
+    return sound[round(from_s * RATE_HZ):round(to_s * RATE_HZ)]
 
 
 @pytest.fixture
@@ -77,6 +28,25 @@ def listen(rankscape, tmp_path):
         return read_sound(tmp_path / name)
 
     return render
+
+
+@pytest.fixture
+def captioned(rankscape, tmp_path):
+    def render(*words):
+        document = rankscape.json("listen", *words, "-o", tmp_path / "sound.wav")
+        sound = read_sound(tmp_path / "sound.wav")
+        assert document["duration_s"] == pytest.approx(len(sound) / RATE_HZ, abs=0.001)
+        return sound, document["captions"]
+
+    return render
+
+
+@pytest.fixture
+def card(rankscape, tmp_path):
+    """An environment whose sound card writes live.wav."""
+    settings = tmp_path / "alsoft.conf"
+    settings.write_text(f"[general]\nchannels=stereo\n[wave]\nfile={tmp_path}/live.wav\n")
+    return {**rankscape.environment, "ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(settings), "TERM": "xterm"}
 
 
 @pytest.fixture
@@ -97,7 +67,7 @@ def test_the_tone_falls_with_efficiency(listen, slow):
 def test_the_pitch_gives_the_efficiency_and_holds_through_iterations(rankscape, listen, small):
     efficiency = rankscape.rows(small, "efficiency", "--from", "init", "--to", "finalize")[0]["parallel"]
     sound = listen(small, "--solo", "efficiency")[RATE_HZ // 2:-RATE_HZ // 2, LEFT]
-    pitches = [strongest_hz(part) for part in np.array_split(sound, 25)]
+    pitches = [strongest_hz(piece) for piece in np.array_split(sound, 25)]
     assert pitches == pytest.approx([196 * 2 ** efficiency] * 25, rel=0.015)
 
 
@@ -105,8 +75,7 @@ def test_the_beating_swells_and_quickens_with_imbalance(listen, slow):
     sounds = [listen(slow(percent), "--solo", "imbalance") for percent in (0, 5, *SLOWDOWNS[1:])]
     levels = np.array([level_db(sound) for sound in sounds])
     assert np.all(np.diff(levels) > 0.5) and levels[4] - levels[0] > 12, levels
-    envelopes = [np.abs(band(sound, 400, 900)) for sound in sounds[2:]]
-    beats_hz = [strongest_hz(envelope - envelope.mean()) for envelope in envelopes]
+    beats_hz = [beating_hz(sound) for sound in sounds[2:]]
     assert 3.5 < beats_hz[0] < 5 and np.all(np.diff(beats_hz) > 0) and beats_hz[-1] > 20, beats_hz
 
 
@@ -115,10 +84,56 @@ def test_the_beating_comes_from_the_slow_rank(listen, slow):
     assert left < -6 and abs(middle) < 2 and right > 6
 
 
-def test_the_beating_follows_a_moving_culprit(listen, slow):
-    sound = listen(slow(100, 0, "move=8"), "--solo", "imbalance", seconds=6)
-    leans = [lean_db(part) for part in np.array_split(sound, 6)]
+def test_the_beating_and_the_captions_follow_a_moving_culprit(captioned, slow):
+    sound, captions = captioned(slow(100, 0, "move=8"), "--solo", "imbalance", "--seconds", 12)
+    leans = [lean_db(piece) for piece in np.array_split(sound, 6)]
     assert leans[0] < -6 and np.all(np.diff(leans) > 0) and leans[-1] > 6, leans
+    assert 3 <= len(captions) <= 7 and "the left" in captions[0]["text"] and "the right" in captions[-1]["text"]
+    for caption in captions:
+        culprit = caption["at_s"] / 12 * 300 // 8
+        assert caption["ranks"] and all(abs(rank - culprit) <= 1 for rank in caption["ranks"]), caption
+        assert str(caption["ranks"][0]) in caption["text"]
+
+
+def test_two_hot_spots_stay_two_sources(rankscape, captioned, tmp_path):
+    rankscape("synth", "halo2d", "--ranks", 40, "--iterations", 300, "--slow", "3:100", "--slow", "36:100", "--noise",
+              10, "-o", tmp_path / "two.rks")
+    sound, captions = captioned(tmp_path / "two.rks", "--solo", "imbalance", "--seconds", 3)
+    low, high = (np.stack([band(sound[:, [channel]], *hertz).real for channel in (0, 1)], axis=1)
+                 for hertz in ((440, 540), (730, 840)))
+    assert lean_db(low) < -6 and lean_db(high) > 6 and abs(level_db(low) - level_db(high)) < 6
+    assert [caption["ranks"] for caption in captions] == [[3, 36]]
+    assert "from the left and the right" in captions[0]["text"]
+
+
+def test_a_steady_run_gets_one_caption(rankscape, slow, tmp_path):
+    healthy, sick = (rankscape("listen", slow(percent, 3), "--seconds", 6, "-o", tmp_path / "run.wav").stdout
+                     for percent in (0, 100))
+    assert re.fullmatch(r"0:00\.\d +[\d.]+ [mµ]s  Steady tone: \d\d% of the ranks compute\n", healthy)
+    assert re.fullmatch(r".*  Beating from the left: rank 3 keeps 4\d% of the ranks waiting\n", sick)
+
+
+def test_two_runs_play_in_turn_at_one_speed(rankscape, captioned, slow):
+    runs = slow(100, 3), slow(0, 3)
+    sound, captions = captioned(*runs, "--seconds", 3, "--solo", "efficiency")
+    first, second = (rankscape.rows(run, "efficiency", "--from", "init", "--to", "finalize")[0] for run in runs)
+    assert len(sound) / RATE_HZ == pytest.approx(4 + 3 * second["runtime_s"] / first["runtime_s"], abs=0.01)
+    assert not part(sound, 3, 4).any()
+    for piece, run in (part(sound, 0, 3), first), (part(sound, 4, 7), second):
+        assert strongest_hz(piece[:, LEFT]) == pytest.approx(196 * 2 ** run["parallel"], rel=0.015)
+    assert [caption["kind"] for caption in captions] == ["run", "tone", "run", "tone"]
+    assert [caption["at_s"] for caption in captions[::2]] == [0, 4] and str(runs[1]) in captions[2]["text"]
+
+
+def test_the_legend_sounds_each_stream_under_its_caption(captioned):
+    sound, captions = captioned("--legend")
+    starts = {}
+    for caption in captions:
+        starts.setdefault(caption["text"].split(":")[0], caption["at_s"])
+    assert list(starts) == ["efficiency", "imbalance", "events"]
+    tone, beating, events = np.split(sound, [round(start * RATE_HZ) for start in starts.values()][1:])
+    assert 190 < strongest_hz(tone[:, LEFT]) < 400 < strongest_hz(beating[:, LEFT]) < 900
+    assert level_db(events) > -45 and loudness_and_true_peak(sound)[1] < -1
 
 
 def test_the_chosen_ranks_span_left_to_right(listen, slow):
@@ -128,8 +143,14 @@ def test_the_chosen_ranks_span_left_to_right(listen, slow):
 
 def test_a_delay_is_heard_when_it_happens(listen, halo):
     trace, _ = halo(8, 100, "slow=0:0", "spike=6:50:2000000")
-    levels = [level_db(part) for part in np.array_split(listen(trace, "--solo", "imbalance", seconds=5), 5)]
+    levels = [level_db(piece) for piece in np.array_split(listen(trace, "--solo", "imbalance", seconds=5), 5)]
     assert levels[2] > max(levels[0], levels[4]) + 12, levels
+
+
+def test_a_bell_names_the_outlier(captioned, halo):
+    _, captions = captioned(halo(8, 100, "slow=0:0", "spike=6:50:2000000")[0], "--seconds", 5)
+    bells = [caption for caption in captions if caption["kind"] == "outlier"]
+    assert len(bells) == 1 and re.fullmatch(r"Bell: rank 6 takes 2\.1\d* ms in compute", bells[0]["text"])
 
 
 def collectives_s(rankscape, trace, seconds):
@@ -157,7 +178,7 @@ def test_rain_falls_while_messages_are_sent(listen, small):
 
 def test_dense_ticks_merge_into_a_quiet_texture(listen, slow):
     sound = listen(slow(0), "--solo", "events", seconds=1)
-    levels = [level_db(part) for part in np.array_split(band(sound, 800, 2000).real, 10)]
+    levels = [level_db(piece) for piece in np.array_split(band(sound, 800, 2000).real, 10)]
     assert -50 < min(levels) and max(levels) < -30, levels
 
 
@@ -172,7 +193,7 @@ def test_the_mix_is_moderate_and_clean(listen, slow, percent, rank):
 
 
 def test_an_overview_lasts_twenty_seconds(rankscape, small, tmp_path):
-    assert rankscape("listen", small, "-o", tmp_path / "run.wav", "--solo", "efficiency").stdout == ""
+    rankscape("listen", small, "-o", tmp_path / "run.wav", "--solo", "efficiency")
     assert len(read_sound(tmp_path / "run.wav")) == 20 * RATE_HZ
 
 
@@ -188,20 +209,82 @@ def test_one_rank_or_one_nanosecond_still_sounds(listen, halo, ranks, words):
     assert -30 < level_db(listen(halo(ranks, 5)[0], *words, seconds=0.5)) < -15
 
 
-def test_playing_sounds_like_the_file_and_shows_progress(rankscape, listen, small, tmp_path):
-    settings = tmp_path / "alsoft.conf"
-    settings.write_text(f"[general]\nchannels=stereo\n[wave]\nfile={tmp_path}/live.wav\n")
-    screen, terminal = pty.openpty()
-    subprocess.run([rankscape.path, "listen", small, "--seconds", "2"], stderr=terminal, check=True, timeout=60,
-                   env={**rankscape.environment, "ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(settings)})
-    shown = os.read(screen, 65536).decode()
-    os.close(screen)
-    os.close(terminal)
-    assert "imbalance" in shown and "] 100%" in shown
+class Terminal:
+    """`rankscape listen` at work on a terminal."""
+
+    def __init__(self, rankscape, environment, *words):
+        self.screen, terminal = pty.openpty()
+        self.shown = b""
+        self.process = subprocess.Popen([rankscape.path, "listen", *map(str, words)], stdout=terminal, stderr=terminal,
+                                        env=environment,
+                                        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        os.close(terminal)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.screen)
+
+    def read(self):
+        """False once the program has ended."""
+        assert select.select([self.screen], [], [], 60)[0], self.shown
+        try:
+            self.shown += os.read(self.screen, 65536)
+        except OSError:
+            return False
+        return True
+
+    def expect(self, text):
+        while text.encode() not in self.shown:
+            assert self.read(), self.shown
+
+    def finish(self, status=0):
+        while self.read():
+            pass
+        assert self.process.wait(60) == status, self.shown
+        return self.shown.decode()
+
+
+def test_playing_sounds_like_the_file_and_shows_progress(rankscape, listen, small, card, tmp_path):
+    with Terminal(rankscape, card, small, "--seconds", 2) as terminal:
+        shown = terminal.finish()
+    assert "imbalance" in shown and "Beating from the left: rank 0" in shown and "] 100%" in shown
     live, written = read_sound(tmp_path / "live.wav"), listen(small, seconds=2)
     assert loudness_and_true_peak(live)[0] == pytest.approx(loudness_and_true_peak(written)[0], abs=1.5)
     assert lean_db(live) == pytest.approx(lean_db(written), abs=1)
     assert np.abs(live[-100:]).max() < 1e-3
+
+
+@pytest.mark.parametrize("term, words", [("dumb", ()), ("xterm", ("--plain",))])
+def test_plain_output_is_whole_lines(rankscape, small, card, term, words):
+    with Terminal(rankscape, {**card, "TERM": term}, small, "--seconds", 5, *words) as terminal:
+        terminal.expect("\nBeating from the left")
+        terminal.process.terminate()
+        shown = terminal.finish(-signal.SIGTERM)
+    assert shown.endswith("\n") and not re.search("\033|\r[^\n]", shown)
+
+
+def test_an_edited_map_reloads_and_an_interrupt_fades_out(rankscape, slow, card, tmp_path):
+    own = tmp_path / "own.ini"
+    own.write_text(STEADY_MAP.format(pitch="300 Hz"))
+    with Terminal(rankscape, card, slow(0), "--map", own, "--seconds", 100) as terminal:
+        terminal.expect("]   1%")
+        own.write_text(STEADY_MAP.format(pitch="high"))
+        terminal.expect("The last good map plays on")
+        own.write_text(STEADY_MAP.format(pitch="600 Hz"))
+        terminal.expect("reloaded")
+        for _ in range(8):
+            terminal.read()
+        terminal.process.send_signal(signal.SIGINT)
+        shown = terminal.finish(-signal.SIGINT)
+    assert "own.ini:" in shown and shown.endswith("\r\033[K")
+    live = read_sound(tmp_path / "live.wav")
+    before, after = (np.abs(band(live, hertz - 20, hertz + 20)) for hertz in (300, 600))
+    assert np.flatnonzero(before > before.max() / 2)[-1] <= np.flatnonzero(after > after.max() / 2)[0] + RATE_HZ / 10
+    assert after.max() > before.max() / 2 and np.abs(live[-100:]).max() < 1e-3
 
 
 def test_without_a_card_it_names_the_remedy(rankscape, small):
@@ -214,11 +297,16 @@ def test_without_a_card_it_names_the_remedy(rankscape, small):
     (("--map", "jazz"), "balance"),
     (("--seconds", "0"), "--seconds"),
     (("--seconds", "nan"), "--seconds"),
+    (("--legend",), "needs no trace"),
     (("-o", "run.mp3"), ".wav, .flac or .ogg"),
 ])
 def test_wrong_usage(rankscape, small, tmp_path, words, hint):
     assert hint in rankscape.fails("listen", small, "-o", "run.wav", *words, status=2, cwd=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_only_the_legend_needs_no_trace(rankscape):
+    assert "--legend" in rankscape.fails("listen", status=2)
 
 
 def test_a_missing_trace_or_folder_leaves_nothing(rankscape, small, tmp_path):

@@ -3,18 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from desktop import Window, until, x_server
+from desktop import SLOW_RANK_TRACE, Window, until
 
 SAMPLE = Path(__file__).parents[1] / "scenes" / "tour-1.ini"
-SLOW_RANK_TRACE = (16, 40, "slow=5:80")
 WORDS = (20, 455, 700, 550)  # of a caption, on the screen
 FIRST_EDIT, FIRST_DOWN, FIRST_DELETE = (612, 162), (678, 162), (706, 162)
-
-
-@pytest.fixture(scope="module")
-def display():
-    with x_server() as name:
-        yield name
 
 
 @pytest.fixture

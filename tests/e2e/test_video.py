@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from test_listen import RATE_HZ, lean_db, level_db, ticks_s
+from acoustics import RATE_HZ, lean_db, level_db, ticks_s
 from test_render import calm, hot
 
 TINY = "--size", "320x200"

@@ -8,7 +8,7 @@ import numpy
 import pytest
 from pytest import approx
 
-from desktop import HEIGHT, WIDTH, Window, until, x_server
+from desktop import HEIGHT, SLOW_RANK_TRACE, WIDTH, changed_share, overheard, until
 
 # Places in the window at its smallest, as left, top, right and bottom or as x and y.
 SCENE = (0, 104, 738, 554)
@@ -27,45 +27,13 @@ RIDE_BUTTON, FROM_TOP_BUTTON, COLOR_BUTTON = (166, 118), (205, 118), (700, 118)
 WAITING_IN_LEGEND = (940, 493)
 WHEEL_UP = 4
 
-SLOW_RANK_TRACE = (16, 40, "slow=5:80")
 SPIKED_TRACE = (64, 40, "slow=0:0", "spike=50:30:1000000")
-
-
-@pytest.fixture(scope="module")
-def display():
-    with x_server() as name:
-        yield name
-
-
-@pytest.fixture
-def view(rankscape, halo, display):
-    """view(WORDS...) opens a window. It must still quit cleanly when the test ends."""
-    windows = []
-
-    def open_window(*words, trace=SLOW_RANK_TRACE, environment=None):
-        path = halo(*trace)[0] if isinstance(trace, tuple) else trace
-        windows.append(Window([rankscape.path, "view", path, *words],
-                              {**rankscape.environment, "DISPLAY": display, **(environment or {})}))
-        windows[-1].state()
-        return windows[-1]
-
-    yield open_window
-    for window in windows:
-        try:
-            if window.process.returncode is None:
-                window.quit()
-        finally:
-            window.kill()
 
 
 def hot_share(pixels):
     """The share of the pixels that have the colour of waiting."""
     red, green, blue = numpy.moveaxis(pixels, 2, 0)
     return ((red > 180) & (green < 130) & (blue < 110)).mean()
-
-
-def changed_share(one, other):
-    return (numpy.abs(one - other).max(axis=2) > 24).mean()
 
 
 def overview_x(share):
@@ -338,16 +306,6 @@ def test_without_a_sound_card_it_says_so_once_and_plays(view):
     assert len([line for line in window.quit().splitlines() if "sound" in line]) == 1
 
 
-def overheard(view, tmp_path, *words):
-    """A window whose sound goes to a file, and a function that gives the sizes of the samples so far."""
-    recording = tmp_path / "heard.wav"
-    (tmp_path / "alsoft.conf").write_text(f"[general]\nsample-type=int16\ndither=false\n[wave]\nfile={recording}\n")
-    window = view(*words, environment={"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "alsoft.conf")})
-    header_samples = 64
-    recording.touch()
-    return window, lambda: numpy.abs(numpy.fromfile(recording, dtype=numpy.int16).astype(int))[header_samples:]
-
-
 def test_show_goes_to_a_finding_and_undo_leads_back(view, rankscape, halo):
     trace = (64, 40, "slow=50:80")
     first = rankscape.json("report", halo(*trace)[0])["findings"][0]
@@ -367,7 +325,7 @@ def test_hear_loops_a_finding_and_turns_the_sound_on(view, tmp_path):
     window.fall_asleep()
     window.click(*FIRST_HEAR_BUTTON)
     looping = window.state(lambda state: state.motion == "playing")
-    until(heard, lambda samples: (samples > 500).sum() > 10000, "sound")
+    until(heard, lambda samples: (abs(samples) > 500).sum() > 10000, "sound")
     window.keys(*["bracketright"] * 12)
     so_far = heard().size
     until(heard, lambda samples: samples.size > so_far + 30000, "many turns of the loop")
@@ -379,7 +337,7 @@ def test_sound_only_while_playing(view, tmp_path):
     window.picture(SCENE, lambda pixels: hot_share(pixels) > 0.05)
     assert not heard().any()
     window.keys("l", "space")
-    until(heard, lambda samples: (samples > 500).sum() > 10000, "sound")
+    until(heard, lambda samples: (abs(samples) > 500).sum() > 10000, "sound")
     window.keys("space")
     until(heard, lambda samples: not samples[-1000:].any(), "silence")
     assert "sound" not in window.quit()

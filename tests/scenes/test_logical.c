@@ -14,7 +14,7 @@ static void open_wave(fixture *self, uint32_t ranks, uint32_t iterations, uint64
 {
     rs_error error = {0};
     rs_synth_request request = {
-        rs_pattern_find("ring", &error), ranks, iterations, {.noise = 0.02}, scratch_path("wave.rks")};
+        rs_pattern_find("ring", &error), ranks, iterations, {.noise = 0.02}, .path = scratch_path("wave.rks")};
     RS_ARRAY_PUSH(request.faults.delays, (rs_planted_delay){DELAYED_RANK, DELAYED_ITERATION, 6 * RS_MILLISECOND});
     cr_assert(rs_synth_write(&request, &(rs_synth_outcome){0}, &error), "%s", error.message);
     rs_faults_release(&request.faults);

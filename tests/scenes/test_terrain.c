@@ -145,15 +145,19 @@ Test(terrain, sound_comes_from_the_playhead)
     fixture_build(&self);
     rs_soundscape scape;
     cr_assert(rs_stage_soundscape(self.stage, &scape));
-    cr_assert_float_eq(scape.first_rank.x, field_of(&self)->origin.x + field_of(&self)->size.x, 1e-4);
-    cr_assert(scape.first_rank.z < 0 && scape.last_rank.z > 0 && scape.forward.y < 0);
+    rs_point first;
+    rs_point last;
+    cr_assert(rs_stage_locate(self.stage, 0, &first) && rs_stage_locate(self.stage, 15, &last));
+    cr_assert_float_eq(first.x, field_of(&self)->origin.x + field_of(&self)->size.x, 1e-4);
+    cr_assert(first.z < 0 && last.z > 0 && scape.forward.y < 0);
     fixture_close(&self);
 }
 
 static void open_ring(fixture *self, uint32_t ranks, uint32_t iterations, rs_faults faults)
 {
     rs_error error = {0};
-    rs_synth_request request = {rs_pattern_find("ring", &error), ranks, iterations, faults, scratch_path("ring.rks")};
+    rs_synth_request request = {rs_pattern_find("ring", &error), ranks, iterations, faults,
+                                .path = scratch_path("ring.rks")};
     cr_assert(rs_synth_write(&request, &(rs_synth_outcome){0}, &error), "%s", error.message);
     rs_source *source =
         rs_source_open(request.path, &(rs_store_options){.index_folder = scratch_path("indexes")}, NULL, &error);

@@ -1,0 +1,18 @@
+/* A knob on a track, for a volume. */
+#pragma once
+
+#include "app/panels/ui.h"
+
+typedef struct rs_slider {
+    const char *name; /* as in rs_button */
+    size_t number;
+    float least; /* whole numbers, with 0 between them */
+    float most;
+    bool dimmed;
+} rs_slider;
+
+/* Room that the knob needs at each end of the track. */
+#define RS_SLIDER_END 6.0F
+
+/* Gives the value as the user leaves it: a whole number. A double click goes back to 0. */
+float rs_slider_show(rs_ui *ui, rs_box box, const rs_slider *slider, float value);
