@@ -99,8 +99,13 @@ void rs_output_destroy(rs_output **output)
 
 int rs_file_open_scratch(const char *folder)
 {
+    /* A file that has a name even for a moment stays behind if the process is killed then. */
+    int descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (descriptor >= 0)
+        return descriptor;
+    /* Network file systems have no nameless files. */
     char *path = rs_text_new("%s/scratch-XXXXXX", folder);
-    int descriptor = mkostemp(path, O_CLOEXEC);
+    descriptor = mkostemp(path, O_CLOEXEC);
     if (descriptor >= 0)
         unlink(path);
     free(path);
