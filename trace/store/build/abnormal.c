@@ -211,7 +211,9 @@ static void judge_location(rs_worker *worker, uint32_t location, history *histor
     const rs_builder *builder = worker->builder;
     walk states;
     begin_walk(&states, builder->index, location);
-    for (measured found; next_state(&states, &found);) {
+    /* Where a location is stuck, what follows its last state has no length, so that state's like are unknown. */
+    bool stuck = rs_track_of(builder->index, location, RS_TRACK_NEEDS).rows > 0;
+    for (measured found; next_state(&states, &found) && (!stuck || rs_cursor_row(&states.states));) {
         history *known = &histories[found.class];
         if (known->owner != location + 1)
             *known = (history){.owner = location + 1};
