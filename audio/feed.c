@@ -6,7 +6,10 @@
 #include "audio/hang.h"
 #include "reduce/query/asker.h"
 
-enum { GRID_ROWS = RS_SUSPECT_GROUPS, GRID_COLUMNS = 256, WIDEST_COLUMN_BITS = 52 };
+enum { GRID_ROWS = RS_SUSPECT_GROUPS, WIDEST_COLUMN_BITS = 50 };
+
+/* A grid costs at least a page of each rank, so a file is made from few long ones. Playing starts sooner with short. */
+enum { LIVE_COLUMNS = 256, FILE_COLUMNS = 1024 };
 
 /* The outliers are the worst of the whole trace, as a habit shows only there. */
 enum { OUTLIER_LIMIT = 1024, OUTLIER_COLUMNS = 1 << 20 };
@@ -46,9 +49,9 @@ rs_feed *rs_feed_create(rs_source *source, const rs_rank_set *ranks, bool blocki
         .ranks = ranks,
         .count = ranks->count,
         .rows = rs_query_rows(ranks->count, GRID_ROWS),
-        .columns = GRID_COLUMNS,
+        .columns = blocking ? FILE_COLUMNS : LIVE_COLUMNS,
     };
-    feed->marker_query = (rs_query){.kind = RS_QUERY_MARKERS, .ranks = ranks, .columns = GRID_COLUMNS};
+    feed->marker_query = (rs_query){.kind = RS_QUERY_MARKERS, .ranks = ranks, .columns = feed->query.columns};
     feed->outlier_query = (rs_query){
         .kind = RS_QUERY_ABNORMAL,
         .window = {0, rs_source_summary(source)->duration + 1},
@@ -75,10 +78,10 @@ void rs_feed_destroy(rs_feed **feed)
 }
 
 /* Powers of two, so that the same grids serve both directions and nearby speeds. */
-static rs_time grid_length(double speed)
+static rs_time grid_length(const rs_feed *feed, double speed)
 {
     int bits = ilogb(fabs(speed) * COLUMN_S * (double)RS_SECOND);
-    return (rs_time)GRID_COLUMNS << RS_CLAMP(bits, 0, WIDEST_COLUMN_BITS);
+    return (rs_time)feed->query.columns << RS_CLAMP(bits, 0, WIDEST_COLUMN_BITS);
 }
 
 static void need(rs_feed *feed, double time, rs_time length)
@@ -119,7 +122,7 @@ static void read_whole_run(rs_feed *feed, rs_excerpt *excerpt)
 
 bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt, rs_error *error)
 {
-    rs_time length = grid_length(passage->speed);
+    rs_time length = grid_length(feed, passage->speed);
     feed->readings++;
     for (size_t index = 0; index < RS_COUNT(NEEDED_S); index++) {
         double time = passage->to + NEEDED_S[index] * passage->speed * (double)RS_SECOND;

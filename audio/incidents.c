@@ -29,9 +29,9 @@ static bool crosses(const rs_passage *passage, double time)
            time < fmax(passage->from, passage->to) && time <= (double)passage->window.to;
 }
 
-static rs_reading measure_of(const rs_excerpt *excerpt, rs_cue cue)
+static rs_sound_value measure_of(const rs_excerpt *excerpt, rs_cue cue)
 {
-    rs_reading measure = {.value = cue.strength, .cue = cue};
+    rs_sound_value measure = {.value = cue.strength, .cue = cue};
     if (cue.rank != RS_NONE)
         measure.zones[0] = rs_zone_of_rank(excerpt->ranks, cue.rank, 1);
     return measure;
@@ -99,13 +99,13 @@ static bool begins_burst(const rs_excerpt *excerpt, const rs_passage *passage, d
     return rising < fmax(usual * BURST_FACTOR, SMALLEST_BURST);
 }
 
-rs_reading rs_incidents_burst(const rs_excerpt *excerpt, const rs_passage *passage)
+rs_sound_value rs_incidents_burst(const rs_excerpt *excerpt, const rs_passage *passage)
 {
     /* A scrub may cross any number of columns, and only its last few are looked at. */
     enum { COLUMN_LIMIT = 4 };
     const rs_answer *grid = grid_at(excerpt, passage->from);
     if (!grid)
-        return (rs_reading){0};
+        return (rs_sound_value){0};
     double width = column_width(grid);
     double start = (double)grid->query.window.from;
     double last = start + (floor((fmax(passage->from, passage->to) - start) / width) + 0.5) * width;
@@ -115,15 +115,15 @@ rs_reading rs_incidents_burst(const rs_excerpt *excerpt, const rs_passage *passa
             continue;
         traffic burst = traffic_at(excerpt, time);
         double strength = strength_of(burst.messages / SMALLEST_BURST, FULL_BURST / SMALLEST_BURST);
-        rs_reading measure =
+        rs_sound_value measure =
             measure_of(excerpt, (rs_cue){RS_CUE_BURST, llround(time), RS_NONE, RS_NONE, (float)strength});
         measure.zones[0] = (rs_zone){.share = 1, .place = burst.place};
         return measure;
     }
-    return (rs_reading){0};
+    return (rs_sound_value){0};
 }
 
-rs_reading rs_incidents_outlier(const rs_excerpt *excerpt, const rs_passage *passage)
+rs_sound_value rs_incidents_outlier(const rs_excerpt *excerpt, const rs_passage *passage)
 {
     double shortest_s = fmin(SHORTEST_PLAYED_EXCESS_S * fabs(passage->speed), SHORTEST_EXCESS_S);
     /* The weightiest come first. */
@@ -136,10 +136,10 @@ rs_reading rs_incidents_outlier(const rs_excerpt *excerpt, const rs_passage *pas
         return measure_of(excerpt, (rs_cue){RS_CUE_OUTLIER, oddity->time.from, rank, oddity->region, (float)strength,
                                             .duration = oddity->time.to - oddity->time.from});
     }
-    return (rs_reading){0};
+    return (rs_sound_value){0};
 }
 
-rs_reading rs_incidents_marker(const rs_excerpt *excerpt, const rs_passage *passage)
+rs_sound_value rs_incidents_marker(const rs_excerpt *excerpt, const rs_passage *passage)
 {
     for (size_t list = 0; list < excerpt->marker_list_count; list++) {
         for (size_t index = 0; index < excerpt->marker_lists[list]->markers.count; index++) {
@@ -151,14 +151,14 @@ rs_reading rs_incidents_marker(const rs_excerpt *excerpt, const rs_passage *pass
             return measure_of(excerpt, cue);
         }
     }
-    return (rs_reading){0};
+    return (rs_sound_value){0};
 }
 
-rs_reading rs_incidents_hang(const rs_excerpt *excerpt, const rs_passage *passage)
+rs_sound_value rs_incidents_hang(const rs_excerpt *excerpt, const rs_passage *passage)
 {
     /* A scrubbed playhead only ever nears the trace's end, where many runs hang. */
     double margin = fabs(passage->speed) * RS_BLOCK_SECONDS * (double)RS_SECOND;
     const rs_cue *hang = &excerpt->hang;
     bool reached = hang->time <= passage->window.to && (double)hang->time <= passage->to + margin;
-    return hang->strength > 0 && reached ? measure_of(excerpt, *hang) : (rs_reading){0};
+    return hang->strength > 0 && reached ? measure_of(excerpt, *hang) : (rs_sound_value){0};
 }

@@ -23,7 +23,7 @@ typedef struct definition {
     size_t field;
     field_kind kind;
     bool trend;
-    rs_reading (*find)(const rs_excerpt *excerpt, const rs_passage *passage); /* in place of a field */
+    rs_sound_value (*find)(const rs_excerpt *excerpt, const rs_passage *passage); /* in place of a field */
 } definition;
 
 static const definition definitions[RS_HEARD_METRIC_COUNT] = {
@@ -151,7 +151,7 @@ static double trend_middle(const rs_passage *passage, double reach)
     return RS_CLAMP(passage->to, (double)window.from + margin, (double)window.to - margin);
 }
 
-static bool add_up(tally *sum, rs_reading *measure)
+static bool add_up(tally *sum, rs_sound_value *measure)
 {
     const rs_passage *passage = sum->passage;
     bool trend = sum->metric->trend;
@@ -167,14 +167,14 @@ static bool add_up(tally *sum, rs_reading *measure)
     double total = 0;
     for (size_t zone = 0; zone < RS_ZONES; zone++)
         total += sum->amounts[zone];
-    *measure = (rs_reading){.value = trend ? total / sum->weight : total};
+    *measure = (rs_sound_value){.value = trend ? total / sum->weight : total};
     for (size_t zone = 0; zone < RS_ZONES; zone++)
         if (sum->amounts[zone] > 0)
             measure->zones[zone] = (rs_zone){sum->amounts[zone] / total, sum->moments[zone] / sum->amounts[zone]};
     return true;
 }
 
-static bool measure_waiting(tally sum, bool travel, rs_reading *measure)
+static bool measure_waiting(tally sum, bool travel, rs_sound_value *measure)
 {
     rs_suspects suspects = {0};
     sum.suspects = &suspects;
@@ -187,7 +187,7 @@ static bool measure_waiting(tally sum, bool travel, rs_reading *measure)
 }
 
 bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, const rs_passage *passage,
-                             rs_reading *measure)
+                             rs_sound_value *measure)
 {
     tally sum = {.metric = &definitions[metric], .excerpt = excerpt, .passage = passage};
     if (sum.metric->find) {

@@ -40,11 +40,11 @@ typedef struct rs_zone {
 /* For a rank that is not among them, the middle. */
 rs_zone rs_zone_of_rank(const rs_rank_set *ranks, uint32_t rank, double share);
 
-typedef struct rs_reading {
+typedef struct rs_sound_value {
     double value;
     rs_zone zones[RS_ZONES];
     rs_cue cue; /* what it sounds for, unless the strength is 0 */
-} rs_reading;
+} rs_sound_value;
 
 enum { RS_EXCERPT_GRID_LIMIT = 6 };
 
@@ -67,4 +67,4 @@ bool rs_sound_metric_is_trend(rs_sound_metric metric);
 
 /* False, leaving the measure as it is, for a trend of which the excerpt holds nothing. */
 bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, const rs_passage *passage,
-                             rs_reading *measure);
+                             rs_sound_value *measure);

@@ -37,7 +37,7 @@ struct rs_synthesiser {
     size_t voice_count;
     channel channels[RS_MIX_STREAMS];
     bool used[RS_MEASURE_LIMIT];
-    rs_reading measures[RS_MEASURE_LIMIT];
+    rs_sound_value measures[RS_MEASURE_LIMIT];
     rs_gauging gauging;
     rs_mix mix;
     size_t subject; /* of the sound, until it has faded */
@@ -164,7 +164,7 @@ static bool measure(rs_synthesiser *synthesiser, const rs_excerpt *excerpt, cons
     return complete;
 }
 
-static rs_zone largest_zone(const rs_reading *measure)
+static rs_zone largest_zone(const rs_sound_value *measure)
 {
     const rs_zone *largest = measure->zones;
     for (const rs_zone *zone = measure->zones; zone < measure->zones + RS_ZONES; zone++)
@@ -178,7 +178,7 @@ static void set_channel(rs_synthesiser *synthesiser, size_t index, const rs_exce
     rs_sound_settings *settings = &synthesiser->channels[index].settings;
     for (size_t parameter = 0; parameter < RS_SOUND_PARAMETER_COUNT; parameter++) {
         const rs_sound_binding *binding = &stream->bindings[parameter];
-        const rs_reading *driver = &synthesiser->measures[binding->metric];
+        const rs_sound_value *driver = &synthesiser->measures[binding->metric];
         settings->values[parameter] = rs_sound_binding_apply(binding, driver->value);
         settings->origins[parameter] = largest_zone(driver);
     }
@@ -216,7 +216,7 @@ static void report_cues(rs_synthesiser *synthesiser)
     }
 }
 
-static rs_heard heard_in(const rs_reading *measures)
+static rs_heard heard_in(const rs_sound_value *measures)
 {
     rs_heard heard = {
         .sounding = true,

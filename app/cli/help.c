@@ -22,6 +22,10 @@ void rs_help_options(const rs_option *options)
     for (const rs_option *option = options; option && option->name; option++) {
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->value ? option->value : "");
+        if (width > OPTION_WIDTH) {
+            putchar('\n');
+            width = 0;
+        }
         for (const char *line = option->help; *line; width = 0) {
             size_t length = strcspn(line, "\n");
             printf("%*s %.*s\n", RS_MAX(OPTION_WIDTH - width, 0), "", (int)length, line);

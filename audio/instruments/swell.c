@@ -6,7 +6,7 @@
 #include "audio/instruments/signal.h"
 
 /* A chord on the tone's reference, high enough for the head to shade it. */
-static const double NOTES_HZ[RS_ZONES] = {490, 588, 653.33, 784};
+static const double NOTES_HZ[RS_ZONES] = {588, 653.33, 784, 980};
 
 /* The ear tires quickly of what lies above. */
 static const double HIGHEST_PARTIAL_HZ = 1980;

@@ -11,7 +11,7 @@ typedef struct rs_casting {
     const rs_supplies *supplies; /* may be null */
     const rs_passage *passage;
     const rs_gauging *gauging;
-    const rs_reading *measures;
+    const rs_sound_value *measures;
 } rs_casting;
 
 /* Returns how many notes sound in the block. Where more messages are in flight than fit, it takes an even choice. */

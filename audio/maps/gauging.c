@@ -58,7 +58,7 @@ static void gather(row_means *means, const rs_gauge *gauge, const rs_stretches *
         add_answer(means, stretches->items[index], from, to, gauge->smoothing_s > 0);
 }
 
-static void share_out(rs_reading *measure, const double amounts[RS_ZONES], const double moments[RS_ZONES])
+static void share_out(rs_sound_value *measure, const double amounts[RS_ZONES], const double moments[RS_ZONES])
 {
     double total = 0;
     for (size_t zone = 0; zone < RS_ZONES; zone++)
@@ -69,7 +69,7 @@ static void share_out(rs_reading *measure, const double amounts[RS_ZONES], const
 }
 
 /* A maximum comes from its own row, and the others from all rows by their parts. */
-static rs_reading combine(const row_means *means, rs_across across, double each[RS_SOLOIST_LIMIT])
+static rs_sound_value combine(const row_means *means, rs_across across, double each[RS_SOLOIST_LIMIT])
 {
     const rs_query *query = &means->sample->query;
     uint32_t ranks_a_row = rs_query_ranks_a_row(query);
@@ -77,7 +77,7 @@ static rs_reading combine(const row_means *means, rs_across across, double each[
     double moments[RS_ZONES] = {0};
     double sum = 0;
     double counted = 0;
-    rs_reading greatest = {.value = -INFINITY};
+    rs_sound_value greatest = {.value = -INFINITY};
     for (uint32_t row = 0; row < query->rows; row++) {
         uint32_t first = row * ranks_a_row;
         double ranks = RS_MIN(ranks_a_row, query->count - first);
@@ -89,7 +89,7 @@ static rs_reading combine(const row_means *means, rs_across across, double each[
         double place = query->count > 1 ? (first + (ranks - 1) / 2) / (query->count - 1) : 0.5;
         size_t zone = RS_MIN((size_t)(place * RS_ZONES), RS_ZONES - 1);
         if (value > greatest.value) {
-            greatest = (rs_reading){value};
+            greatest = (rs_sound_value){value};
             greatest.zones[zone] = (rs_zone){1, place, ranks == 1, rs_rank_set_at(query->ranks, first)};
         }
         sum += value * ranks;
@@ -98,10 +98,10 @@ static rs_reading combine(const row_means *means, rs_across across, double each[
         moments[zone] += fabs(value) * ranks * place;
     }
     if (counted == 0)
-        return (rs_reading){NAN};
+        return (rs_sound_value){NAN};
     if (across == RS_ACROSS_MAX)
         return greatest;
-    rs_reading measure = {across == RS_ACROSS_SUM ? sum : sum / counted};
+    rs_sound_value measure = {across == RS_ACROSS_SUM ? sum : sum / counted};
     share_out(&measure, amounts, moments);
     return measure;
 }
@@ -135,7 +135,7 @@ static bool strikes(rs_gauging *gauging, size_t index, const rs_gauge *gauge, do
 }
 
 static bool measure_metric(const rs_gauge *gauge, const rs_stretches *stretches, const rs_passage *passage,
-                           rs_reading *measure, double each[RS_SOLOIST_LIMIT])
+                           rs_sound_value *measure, double each[RS_SOLOIST_LIMIT])
 {
     row_means means = {0};
     gather(&means, gauge, stretches, passage);
@@ -145,12 +145,12 @@ static bool measure_metric(const rs_gauge *gauge, const rs_stretches *stretches,
 }
 
 bool rs_gauging_measure(rs_gauging *gauging, const rs_sound_map *map, const bool used[RS_MEASURE_LIMIT],
-                        const rs_excerpt *excerpt, const rs_passage *passage, rs_reading measures[RS_MEASURE_LIMIT])
+                        const rs_excerpt *excerpt, const rs_passage *passage, rs_sound_value measures[RS_MEASURE_LIMIT])
 {
     bool complete = true;
     for (size_t index = 0; index < map->gauge_count; index++) {
         const rs_gauge *gauge = &map->gauges[index];
-        rs_reading *measure = &measures[RS_HEARD_METRIC_COUNT + index];
+        rs_sound_value *measure = &measures[RS_HEARD_METRIC_COUNT + index];
         if (!used[RS_HEARD_METRIC_COUNT + index])
             continue;
         if (gauge->kind == RS_GAUGE_METRIC) {

@@ -13,4 +13,5 @@ typedef struct rs_gauging {
 /* Fills the measures from RS_HEARD_METRIC_COUNT on; those before must be this block's. False if a metric's data have
  * not arrived, and its measure then stays as it is. Where the trace gives a metric no value, that is NAN. */
 bool rs_gauging_measure(rs_gauging *gauging, const rs_sound_map *map, const bool used[RS_MEASURE_LIMIT],
-                        const rs_excerpt *excerpt, const rs_passage *passage, rs_reading measures[RS_MEASURE_LIMIT]);
+                        const rs_excerpt *excerpt, const rs_passage *passage,
+                        rs_sound_value measures[RS_MEASURE_LIMIT]);

@@ -3,8 +3,9 @@
 #include "base/map.h"
 #include "reduce/query/asker.h"
 
-enum { FINE_COLUMNS = 256, COARSE_COLUMNS = 64 };
-enum { MESSAGE_ROWS = 8, MESSAGE_COLUMNS = 128, MESSAGE_LIMIT = 2048, STRAY_LIMIT = 32 };
+/* How many columns of the feed's grids make one. */
+enum { FINE_STRIDE = 1, COARSE_STRIDE = 4, MESSAGE_STRIDE = 2 };
+enum { MESSAGE_ROWS = 8, MESSAGES_A_COLUMN = 16, STRAY_LIMIT = 32 };
 
 /* A smoothing this long spans several coarse columns. */
 static const double COARSE_SMOOTHING_S = 0.2;
@@ -65,14 +66,19 @@ static rs_stretches ask_along(rs_supply *supply, const rs_excerpt *excerpt, size
     return stretches;
 }
 
-static rs_query metric_query(const rs_gauge *gauge, const rs_rank_set *ranks)
+static uint32_t columns_of(const rs_excerpt *excerpt, uint32_t stride)
+{
+    return excerpt->count > 0 ? excerpt->grids[0]->query.columns / stride : 1;
+}
+
+static rs_query metric_query(const rs_gauge *gauge, const rs_excerpt *excerpt, const rs_rank_set *ranks)
 {
     uint32_t count = gauge->ranks == RS_ACROSS_EACH ? RS_MIN(ranks->count, RS_SOLOIST_LIMIT) : ranks->count;
     rs_query query = {
         .kind = RS_QUERY_METRIC,
         .ranks = ranks,
         .count = count,
-        .columns = gauge->smoothing_s >= COARSE_SMOOTHING_S ? COARSE_COLUMNS : FINE_COLUMNS,
+        .columns = columns_of(excerpt, gauge->smoothing_s >= COARSE_SMOOTHING_S ? COARSE_STRIDE : FINE_STRIDE),
         .metric = gauge->metric,
     };
     rs_query_align_rows(&query, RS_GAUGE_ROW_LIMIT);
@@ -92,8 +98,8 @@ static void ask_for_notes(rs_supply *supply, const rs_excerpt *excerpt)
     if (supply->needs_messages) {
         query.kind = RS_QUERY_CHORDS;
         query.ranks_a_row = (query.count + MESSAGE_ROWS - 1) / MESSAGE_ROWS;
-        query.columns = MESSAGE_COLUMNS;
-        query.limit = MESSAGE_LIMIT;
+        query.columns = columns_of(excerpt, MESSAGE_STRIDE);
+        query.limit = query.columns * MESSAGES_A_COLUMN;
         supplies->messages = ask_along(supply, excerpt, RS_GAUGE_LIMIT, query);
     }
 }
@@ -107,7 +113,7 @@ bool rs_supply_read(rs_supply *supply, rs_excerpt *excerpt, rs_error *error)
         const rs_gauge *gauge = &supply->map.gauges[index];
         if (gauge->kind == RS_GAUGE_METRIC && supply->used[RS_HEARD_METRIC_COUNT + index])
             supply->supplies.metrics[index] =
-                ask_along(supply, excerpt, index, metric_query(gauge, supply->supplies.ranks));
+                ask_along(supply, excerpt, index, metric_query(gauge, excerpt, supply->supplies.ranks));
     }
     ask_for_notes(supply, excerpt);
     excerpt->supplies = &supply->supplies;

@@ -7,8 +7,9 @@ enum {
     /* Costs are counted in rows decoded. */
     TRACKS_READ = 5,
     COST_OF_A_RANK = (TRACKS_READ + 1) * RS_PAGE_ROWS,
-    /* In a grid this small, each culprit that tiles name is worth looking up exactly. */
+    /* In a grid this small or this low, each culprit that tiles name is worth looking up exactly. */
     FEW_CELLS = 4096,
+    FEW_ROWS = 16,
     /* In a grid this large, summing the tracks would take long: tiles of up to two columns are the better picture. */
     MANY_CELLS = 128 * 1024,
 };
@@ -92,7 +93,7 @@ static bool fill_rank_row(void *context, size_t row, unsigned worker, rs_error *
     uint32_t end = (uint32_t)RS_MIN(first + ranks_a_row, query->first + query->count);
     for (uint32_t position = first; position < end && !rs_progress_cancelled(job->progress);)
         position += add_some(grid, mix, position, end);
-    if (grid->from_tiles && query->rows * query->columns <= FEW_CELLS)
+    if (grid->from_tiles && (query->rows * query->columns <= FEW_CELLS || query->rows <= FEW_ROWS))
         make_peaks_exact(mix, job->index);
     write_row(job, mix, row, end - first);
     return true;

@@ -3,10 +3,10 @@
 
 #include "tests/audio/bench.h"
 
-static rs_reading measure(const bench *run, rs_sound_metric metric, double from_s, double to_s, double speed)
+static rs_sound_value measure(const bench *run, rs_sound_metric metric, double from_s, double to_s, double speed)
 {
     rs_passage passage = {.from = from_s * 1e9, .to = to_s * 1e9, .speed = speed, .window = {0, BENCH_LENGTH}};
-    rs_reading result;
+    rs_sound_value result;
     cr_assert(rs_sound_metric_measure(metric, &run->excerpt, &passage, &result));
     return result;
 }
@@ -39,7 +39,7 @@ Test(metric, a_trend_does_not_sag_at_the_window_s_edge)
     cr_assert_float_eq(measure(run, RS_HEARD_EFFICIENCY, 0, 0, 1).value, 1, 1e-6);
     cr_assert_float_eq(measure(run, RS_HEARD_EFFICIENCY, 4, 4, -1000).value, 1, 1e-6);
     rs_passage beyond = {.to = 9e9, .speed = 1, .window = {0, 10 * RS_SECOND}};
-    cr_assert_not(rs_sound_metric_measure(RS_HEARD_EFFICIENCY, &run->excerpt, &beyond, &(rs_reading){0}));
+    cr_assert_not(rs_sound_metric_measure(RS_HEARD_EFFICIENCY, &run->excerpt, &beyond, &(rs_sound_value){0}));
     free(run);
 }
 
@@ -48,7 +48,7 @@ Test(metric, imbalance_is_placed_at_the_culprits)
     bench *run = bench_create();
     bench_blame(run, 3, 0.3F);
     bench_blame(run, 15, 0.1F);
-    rs_reading imbalance = measure(run, RS_HEARD_IMBALANCE, 2, 2, 1);
+    rs_sound_value imbalance = measure(run, RS_HEARD_IMBALANCE, 2, 2, 1);
     cr_assert_float_eq(imbalance.value, 0.4, 1e-6);
     cr_assert_float_eq(imbalance.zones[0].share, 0.75, 1e-6);
     cr_assert_float_eq(imbalance.zones[0].place, 3.0 / 15, 1e-6);

@@ -31,8 +31,8 @@ Test(sound, two_hot_spots_stay_two)
     bench_blame(run, 1, 0.25F);
     bench_blame(run, 14, 0.25F);
     sound heard = bench_play(run, (take){.solo = "imbalance", .seconds = 1});
-    cr_assert_gt(sound_level_at_db(heard, LEFT, 490) - sound_level_at_db(heard, RIGHT, 490), 12);
-    cr_assert_gt(sound_level_at_db(heard, RIGHT, 784) - sound_level_at_db(heard, LEFT, 784), 12);
+    cr_assert_gt(sound_level_at_db(heard, LEFT, 588) - sound_level_at_db(heard, RIGHT, 588), 12);
+    cr_assert_gt(sound_level_at_db(heard, RIGHT, 980) - sound_level_at_db(heard, LEFT, 980), 12);
     cr_assert_float_eq(sound_level_db(heard, LEFT), sound_level_db(heard, RIGHT), 1);
     free(heard.frames);
     free(run);

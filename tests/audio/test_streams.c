@@ -182,8 +182,8 @@ Test(streams, two_hot_spots_in_one_quarter_take_two_notes)
     bench_blame(run, 0, 0.25F);
     bench_blame(run, 3, 0.25F);
     sound heard = bench_play(run, (take){.solo = "imbalance", .seconds = 1});
-    cr_expect_float_eq(sound_level_at_db(heard, LEFT, 490), sound_level_at_db(heard, LEFT, 588), 3);
-    cr_expect_gt(sound_level_at_db(heard, LEFT, 588), -35);
+    cr_expect_float_eq(sound_level_at_db(heard, LEFT, 588), sound_level_at_db(heard, LEFT, 653.33), 3);
+    cr_expect_gt(sound_level_at_db(heard, LEFT, 653.33), -35);
     free(heard.frames);
     free(run);
 }
@@ -197,7 +197,7 @@ Test(streams, a_burst_is_what_stands_out_from_the_rhythm)
     size_t bursts = 0;
     for (int column = 0; column < BENCH_COLUMNS; column++) {
         rs_passage passage = {.from = column * 5e6, .to = (column + 1) * 5e6, .speed = 1, .window = {0, BENCH_LENGTH}};
-        rs_reading burst;
+        rs_sound_value burst;
         rs_sound_metric_measure(RS_HEARD_BURSTS, &run->excerpt, &passage, &burst);
         bursts += burst.value > 0;
         if (column == 400)

@@ -66,3 +66,14 @@ def beating_hz(sound):
 def ticks_s(sound):
     loud = np.flatnonzero(np.abs(band(sound, 800, 2000)) > 0.03)
     return loud[np.diff(loud, prepend=-RATE_HZ) > RATE_HZ / 20] / RATE_HZ
+
+
+def collectives_s(rankscape, trace, seconds):
+    """When a halo's collectives end in its sound. An iteration's last receive comes 3 µs before that."""
+    window = "--from", "init", "--to", "finalize"
+    ends = {}
+    for message in rankscape.rows(trace, "messages", *window):
+        ends.setdefault((message["sender"], message["tag"]), []).append(message["receive_s"])
+    last_receives = np.max([sorted(times) for times in ends.values()], axis=0)
+    length = rankscape.rows(trace, "efficiency", *window)[0]["runtime_s"]
+    return (last_receives - last_receives[-1] + length)[:-1] * seconds / length

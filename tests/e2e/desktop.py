@@ -155,11 +155,12 @@ def changed_share(one, other):
     return (numpy.abs(one - other).max(axis=2) > 24).mean()
 
 
-def overheard(view, tmp_path, *words):
+def overheard(view, tmp_path, *words, **more):
     """A window whose sound goes to a file, and a function that gives the samples so far."""
     recording = tmp_path / "heard.wav"
     (tmp_path / "alsoft.conf").write_text(f"[general]\nsample-type=int16\ndither=false\n[wave]\nfile={recording}\n")
-    window = view(*words, environment={"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "alsoft.conf")})
+    environment = {"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "alsoft.conf")}
+    window = view(*words, environment=environment, **more)
     header_samples = 64
     recording.touch()
     return window, lambda: numpy.fromfile(recording, dtype=numpy.int16).astype(int)[header_samples:]

@@ -10,8 +10,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from acoustics import (LEFT, RATE_HZ, band, beating_hz, lean_db, level_db, loudness_and_true_peak, read_sound,
-                       strongest_hz, ticks_s)
+from acoustics import (LEFT, RATE_HZ, band, beating_hz, collectives_s, lean_db, level_db, loudness_and_true_peak,
+                       read_sound, strongest_hz, ticks_s)
 
 SLOWDOWNS = (0, 20, 45, 100, 250)
 STEADY_MAP = "version = 1\n[stream hum]\ncaption = a hum\ninstrument = tone\npitch = {pitch}\n"
@@ -84,6 +84,13 @@ def test_the_beating_comes_from_the_slow_rank(listen, slow):
     assert left < -6 and abs(middle) < 2 and right > 6
 
 
+def test_on_headphones_too_and_in_mono_not(listen, slow):
+    words = "--solo", "imbalance", "--hearing"
+    assert lean_db(listen(slow(20, 1), *words, "headphones")) <= -6
+    assert lean_db(listen(slow(20, 38), *words, "headphones")) >= 6
+    assert lean_db(listen(slow(20, 1), *words, "mono")) == pytest.approx(0, abs=0.01)
+
+
 def test_the_beating_and_the_captions_follow_a_moving_culprit(captioned, slow):
     sound, captions = captioned(slow(100, 0, "move=8"), "--solo", "imbalance", "--seconds", 12)
     leans = [lean_db(piece) for piece in np.array_split(sound, 6)]
@@ -100,7 +107,7 @@ def test_two_hot_spots_stay_two_sources(rankscape, captioned, tmp_path):
               10, "-o", tmp_path / "two.rks")
     sound, captions = captioned(tmp_path / "two.rks", "--solo", "imbalance", "--seconds", 3)
     low, high = (np.stack([band(sound[:, [channel]], *hertz).real for channel in (0, 1)], axis=1)
-                 for hertz in ((440, 540), (730, 840)))
+                 for hertz in ((540, 640), (930, 1030)))
     assert lean_db(low) < -6 and lean_db(high) > 6 and abs(level_db(low) - level_db(high)) < 6
     assert [caption["ranks"] for caption in captions] == [[3, 36]]
     assert "from the left and the right" in captions[0]["text"]
@@ -151,17 +158,6 @@ def test_a_bell_names_the_outlier(captioned, halo):
     _, captions = captioned(halo(8, 100, "slow=0:0", "spike=6:50:2000000")[0], "--seconds", 5)
     bells = [caption for caption in captions if caption["kind"] == "outlier"]
     assert len(bells) == 1 and re.fullmatch(r"Bell: rank 6 takes 2\.1\d* ms in compute", bells[0]["text"])
-
-
-def collectives_s(rankscape, trace, seconds):
-    """When a halo's collectives end in its sound. An iteration's last receive comes 3 µs before that."""
-    window = "--from", "init", "--to", "finalize"
-    ends = {}
-    for message in rankscape.rows(trace, "messages", *window):
-        ends.setdefault((message["sender"], message["tag"]), []).append(message["receive_s"])
-    last_receives = np.max([sorted(times) for times in ends.values()], axis=0)
-    length = rankscape.rows(trace, "efficiency", *window)[0]["runtime_s"]
-    return (last_receives - last_receives[-1] + length)[:-1] * seconds / length
 
 
 def test_ticks_fall_on_their_collectives(rankscape, listen, halo):

@@ -1,6 +1,10 @@
 """The mixer in the real window: each test works the panel, and checks the recorded sound and the pixels."""
+import itertools
+import time
+
 import numpy
 
+from acoustics import RATE_HZ, collectives_s, ticks_s
 from desktop import SLOW_RANK_TRACE, changed_share, overheard, until
 
 # Places in the window at its smallest, with the map below.
@@ -11,7 +15,6 @@ LOW_Y, HIGH_Y = 276, 329
 MUTE_X, SOLO_X = 945, 990
 LOW_METER = (762, LOW_Y + 28, 800, LOW_Y + 34)
 TRY_AGAIN, TROUBLE = (975, 180), (750, 168, 900, 212)
-RATE_HZ = 48000
 TAIL_FRAMES = RATE_HZ // 4
 
 TWO_TONES = """version = 1
@@ -95,3 +98,34 @@ def test_a_wrong_map_or_stream_fails_before_a_window_opens(rankscape, halo):
     trace = halo(*SLOW_RANK_TRACE)[0]
     assert "balance" in rankscape.fails("view", trace, "--map", "nonsense", status=2)
     assert "imbalance" in rankscape.fails("view", trace, "--solo", "nonsense", status=2)
+
+
+def test_the_window_ticks_as_its_playhead_crosses_the_collectives(rankscape, halo, view, tmp_path):
+    trace = halo(4, 16, "spike=1:6:170000")[0]
+    window, heard = overheard(view, tmp_path, "--solo", "events", trace=trace)
+    until(heard, lambda samples: samples.size > 2 * RATE_HZ, "a second of silence")
+    pressed = time.monotonic()
+    window.keys("space")
+    window.state(lambda state: state.motion == "playing")
+    playing = time.monotonic()
+
+    # The driver never writes ahead of the clock, so the earliest start that the file's growth allows is the true one.
+    starts = []
+    while "paused" not in window.title():
+        frames = (tmp_path / "heard.wav").stat().st_size / 4
+        starts.append(time.monotonic() - frames / RATE_HZ)
+        time.sleep(0.05)
+    samples = heard()
+    ticks = min(starts) + ticks_s(samples[:samples.size // 2 * 2].reshape(-1, 2) / 32768)
+    shares = collectives_s(rankscape, trace, 1)
+
+    # A machine that stalls can cost a tick or shift one, so the line is fitted through medians.
+    def fit(skipped):
+        pairs = list(zip(shares[skipped:], ticks))
+        length = numpy.median([(b[1] - a[1]) / (b[0] - a[0]) for a, b in itertools.combinations(pairs, 2)])
+        start = numpy.median([tick - share * length for share, tick in pairs])
+        return sum(abs(start + shares * length - tick).min() < 0.02 for tick in ticks), start
+
+    in_step, start = max(map(fit, range(3)))
+    assert in_step > len(shares) / 2
+    assert pressed - 0.02 < start < playing + 0.02
