@@ -187,8 +187,9 @@ Test(player, outlives_a_card_that_is_missing_or_goes_away)
     await_card(live.player, false);
     cr_assert_eq(setrlimit(RLIMIT_FSIZE, &usual), 0);
     await_card(live.player, true);
-    while (!rs_player_status_of(live.player).heard.sounding)
+    do
         record_for(&live, 0.01);
+    while (!rs_player_status_of(live.player).heard.sounding);
     end_recording(&live, (rs_time[TICK_LIMIT]){0});
 }
 
