@@ -5,7 +5,7 @@ subdir('patterns')
 
 reduce_library = static_library('reduce',
   files('options.c', 'pipeline.c', 'ranks.c', 'table.c'),
-  files('calls.c', 'feed.c', 'filter.c', 'ledger.c', 'ranges.c', 'terms.c'),
+  files('calls.c', 'feed.c', 'filter.c', 'labels.c', 'ledger.c', 'ranges.c', 'terms.c'),
   files('compare/runs.c', 'compare/tables.c'),
   files('hang/inquiry.c', 'hang/rosters.c', 'hang/standstill.c', 'hang/wait_graph.c'),
   files('topology/inference.c', 'topology/links.c', 'topology/process_grid.c', 'topology/unshuffle.c'),

@@ -47,6 +47,27 @@ bool rs_options_set(char options[RS_OPTIONS_SIZE], const rs_option *known, const
     return true;
 }
 
+bool rs_options_put(char options[RS_OPTIONS_SIZE], const char *name, const char *value)
+{
+    char changed[RS_OPTIONS_SIZE] = "";
+    size_t used = 0;
+    size_t name_length = strlen(name);
+    for (const char *line = options; *line;) {
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        if (strncmp(line, name, name_length) != 0 || line[name_length] != '=') {
+            memcpy(changed + used, line, length);
+            used += length;
+        }
+        line += length;
+    }
+    size_t room = sizeof changed - used;
+    if (strchr(value, '\n') || (*value && (size_t)snprintf(changed + used, room, "%s=%s\n", name, value) >= room))
+        return false;
+    memcpy(options, changed, sizeof changed);
+    return true;
+}
+
 rs_option_value rs_option_text(const char *options, const char *name)
 {
     rs_option_value value = {""};

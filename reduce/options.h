@@ -13,6 +13,9 @@ enum { RS_OPTIONS_SIZE = 256, RS_OPTION_COUNT_LIMIT = 1000 * 1000 };
 bool rs_options_set(char options[RS_OPTIONS_SIZE], const rs_option *known, const char *owner, const char *name,
                     const char *value, rs_error *error);
 
+/* Replaces an option, or with an empty value removes it. False, with no change, if it is not one line that fits. */
+bool rs_options_put(char options[RS_OPTIONS_SIZE], const char *name, const char *value);
+
 typedef struct rs_option_value {
     char text[RS_OPTIONS_SIZE];
 } rs_option_value;

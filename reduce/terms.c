@@ -206,6 +206,21 @@ bool rs_terms_add(char text[RS_FILTER_SIZE], const char *term, rs_error *error)
     return sound;
 }
 
+bool rs_terms_add_name(char text[RS_FILTER_SIZE], const char *key, const char *name)
+{
+    char term[RS_FILTER_SIZE];
+    size_t length = (size_t)snprintf(term, sizeof term, "%s=", key);
+    for (const char *next = name; *next; next++) {
+        if (length + sizeof "\\x" > sizeof term)
+            return false;
+        if (strchr("\\*?[],()<>=", *next))
+            term[length++] = '\\';
+        term[length++] = *next;
+    }
+    term[length] = '\0';
+    return rs_terms_add(text, term, &(rs_error){0});
+}
+
 bool rs_glob_matches(const char *glob, const char *name)
 {
     return strcmp(glob, name) == 0 || fnmatch(glob, name, 0) == 0;

@@ -36,6 +36,10 @@ typedef RS_ARRAY(rs_term) rs_terms;
 /* Checks a term and appends it to a filter's text. Fails as wrong usage. */
 bool rs_terms_add(char text[RS_FILTER_SIZE], const char *term, rs_error *error);
 
+/* Appends the term that matches this name alone, such as "region=solve". False if it cannot be written or is too long.
+ */
+bool rs_terms_add_name(char text[RS_FILTER_SIZE], const char *key, const char *name);
+
 /* The caller releases `terms` even after a failure. */
 bool rs_terms_parse(rs_terms *terms, const char *text, rs_error *error);
 void rs_terms_release(rs_terms *terms);

@@ -13,6 +13,11 @@ static inline float rs_box_height(rs_box box)
     return box.bottom - box.top;
 }
 
+static inline bool rs_box_equal(rs_box one, rs_box other)
+{
+    return one.left == other.left && one.top == other.top && one.right == other.right && one.bottom == other.bottom;
+}
+
 static inline rs_point rs_box_middle(rs_box box)
 {
     return (rs_point){(box.left + box.right) / 2, (box.top + box.bottom) / 2, 0};

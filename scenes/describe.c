@@ -274,6 +274,12 @@ static void describe_hang(const rs_stage_parameters *trace, const rs_pick *pick,
         add_fact(description, "Deadlock", "on cycle %u", hang.cycle);
 }
 
+static void describe_figure(const rs_pick *pick, rs_description *description)
+{
+    snprintf(description->title, sizeof description->title, "%s", pick->title);
+    description->color = pick->color;
+}
+
 static rs_color color_of_kind(const rs_palette *palette, rs_pick_kind kind)
 {
     if (kind == RS_PICK_MESSAGE || kind == RS_PICK_BUNDLE)
@@ -308,6 +314,8 @@ rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palet
         describe_oddity(trace->source, &pick->oddity, &description);
     else if (pick->kind == RS_PICK_HANG)
         describe_hang(trace, pick, &description);
+    else if (pick->kind == RS_PICK_FIGURE)
+        describe_figure(pick, &description);
     for (const rs_note *note = pick->notes; note < pick->notes + RS_PICK_NOTES && *note->name; note++)
         add_fact(&description, note->name, "%s", note->value);
     return description;

@@ -6,6 +6,8 @@
 
 #include "scenes/methods.h"
 
+enum { NAMES_SIZE = 256 };
+
 const rs_scene *const rs_scenes[] = {&rs_scene_timeline,
                                      &rs_scene_terrain,
                                      &rs_scene_tunnel,
@@ -14,21 +16,30 @@ const rs_scene *const rs_scenes[] = {&rs_scene_timeline,
                                      &rs_scene_logical,
                                      NULL};
 
-const rs_scene *rs_scene_find(const char *name, rs_error *error)
+/* Lists the names that it passes over. */
+static const rs_scene *find_among(const rs_scene *const *scenes, const char *name, char known[NAMES_SIZE])
 {
-    char known[256] = "";
-    for (const rs_scene *const *scene = rs_scenes; *scene; scene++) {
+    for (const rs_scene *const *scene = scenes; *scene; scene++) {
         if (strcmp((*scene)->name, name) == 0)
             return *scene;
         size_t length = strlen(known);
-        snprintf(known + length, sizeof known - length, "%s%s",
-                 !length    ? ""
-                 : scene[1] ? ", "
-                            : " or ",
-                 (*scene)->name);
+        const char *before = scene[1] ? ", " : " or ";
+        snprintf(known + length, NAMES_SIZE - length, "%s%s", length ? before : "", (*scene)->name);
     }
-    rs_error_set(error, RS_ERROR_USAGE, "there is no scene '%s'. Choose %s.", name, known);
     return NULL;
+}
+
+const rs_scene *rs_scene_find(const char *name, rs_error *error)
+{
+    char scenes[NAMES_SIZE] = "";
+    char charts[NAMES_SIZE] = "";
+    const rs_scene *found = find_among(rs_scenes, name, scenes);
+    if (!found)
+        found = find_among(rs_charts, name, charts);
+    if (!found)
+        rs_error_set(error, RS_ERROR_USAGE, "there is no scene '%s'. Choose %s, or the chart %s.", name, scenes,
+                     charts);
+    return found;
 }
 
 void rs_legend_add(rs_legend *legend, rs_legend_shape shape, const char *name, const char *meaning, rs_color one,

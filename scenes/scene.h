@@ -15,6 +15,8 @@ typedef struct rs_scene {
     float first_turn;     /* radians: of its first camera about the vertical, from looking along -z */
     float first_tilt;     /* and above the ground */
     const struct rs_scene_methods *methods;
+    const struct rs_chart *chart; /* null unless it is one of rs_charts */
+    const rs_option *options;     /* a chart's own; may be null. Each that lists its words is a menu in the window */
 } rs_scene;
 
 /* In the order of the keys 1, 2, ...; ends with null. */
@@ -26,7 +28,10 @@ extern const rs_scene rs_scene_topology;
 extern const rs_scene rs_scene_scatter;
 extern const rs_scene rs_scene_logical;
 
-/* Fails as wrong usage, naming the scenes that there are. */
+/* Flat scenes that sum up the visible time, and are shown beside the others. Ends with null. */
+extern const rs_scene *const rs_charts[];
+
+/* A scene or a chart. Fails as wrong usage, naming those that there are. */
 const rs_scene *rs_scene_find(const char *name, rs_error *error);
 
 typedef struct rs_stage rs_stage;
@@ -84,6 +89,7 @@ typedef enum rs_input_kind {
     RS_INPUT_CLICK,
     RS_INPUT_DOUBLE_CLICK,
     RS_INPUT_FLY,
+    RS_INPUT_DROP, /* the end of a drag, in a flat scene */
 } rs_input_kind;
 
 typedef struct rs_input {
@@ -96,6 +102,7 @@ typedef struct rs_input {
     float pressed_x; /* where the drag began */
     float pressed_y;
     rs_point flown; /* seconds at full speed: to the right, upward and ahead. It begins a flight */
+
     bool alternate; /* Shift or Ctrl is held, or the button is not the first */
 } rs_input;
 
@@ -104,6 +111,15 @@ rs_pick rs_stage_pick(const rs_stage *stage, float x, float y);
 
 /* What the mouse does there, in one constant line. */
 const char *rs_stage_hint(const rs_stage *stage, float x, float y);
+
+/* A chart's figures, in the order in which its table shows them. The rows last as long as the asker's frame. */
+typedef struct rs_figures {
+    const rs_table *table; /* null in a scene, and before the first answer */
+    const uint32_t *order; /* of the rows */
+    bool stale;            /* they are not yet about the visible time */
+} rs_figures;
+
+rs_figures rs_stage_figures(const rs_stage *stage);
 
 /* Zooms to the selection, if there is one. */
 void rs_stage_frame_selection(rs_stage *stage, rs_view *view);

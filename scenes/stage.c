@@ -1,4 +1,5 @@
 #include "scenes/caption.h"
+#include "scenes/charts/host.h"
 #include "scenes/describe.h"
 #include "scenes/narration.h"
 #include "scenes/space/space.h"
@@ -6,21 +7,32 @@
 /* Until a picked call's extent is known, framing it shows this share of the window around it. */
 static const rs_time UNKNOWN_EXTENT_PARTS = 16;
 
+typedef struct kept_state {
+    const rs_scene *scene;
+    void *state;
+} kept_state;
+
 struct rs_stage {
     rs_stage_parameters trace;
     rs_canvas canvas;
-    RS_ARRAY(void *) states; /* one for each of rs_scenes */
-    const rs_scene *shown;   /* null before the first picture */
+    RS_ARRAY(kept_state) states; /* one for each scene and chart */
+    const rs_scene *shown;       /* null before the first picture */
     void *shown_state;
 };
+
+static void add_states(rs_stage *stage, const rs_scene *const *scenes)
+{
+    for (const rs_scene *const *scene = scenes; *scene; scene++)
+        RS_ARRAY_PUSH(stage->states, (kept_state){*scene, rs_allocate(1, (*scene)->methods->state_size)});
+}
 
 rs_stage *rs_stage_create(const rs_stage_parameters *parameters)
 {
     rs_stage *stage = RS_NEW(rs_stage, 1);
     stage->trace = *parameters;
     stage->canvas.ruler = parameters->ruler;
-    for (const rs_scene *const *scene = rs_scenes; *scene; scene++)
-        RS_ARRAY_PUSH(stage->states, rs_allocate(1, (*scene)->methods->state_size));
+    add_states(stage, rs_scenes);
+    add_states(stage, rs_charts);
     return stage;
 }
 
@@ -30,8 +42,9 @@ void rs_stage_destroy(rs_stage **stage)
     if (!self)
         return;
     for (size_t index = 0; index < self->states.count; index++) {
-        rs_scenes[index]->methods->release(self->states.items[index]);
-        free(self->states.items[index]);
+        kept_state *kept = &self->states.items[index];
+        kept->scene->methods->release(kept->state);
+        free(kept->state);
     }
     RS_ARRAY_RELEASE(self->states);
     rs_canvas_release(&self->canvas);
@@ -42,9 +55,9 @@ void rs_stage_destroy(rs_stage **stage)
 static void *state_of(const rs_stage *stage, const rs_scene *scene)
 {
     size_t index = 0;
-    while (rs_scenes[index] != scene)
+    while (stage->states.items[index].scene != scene)
         index++;
-    return stage->states.items[index];
+    return stage->states.items[index].state;
 }
 
 rs_legend rs_stage_legend(const rs_stage *stage, const rs_view *view)
@@ -74,7 +87,8 @@ const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_fr
 
     const rs_stage_parameters *trace = &stage->trace;
     rs_shot shot = {.canvas = &stage->canvas, .trace = trace, .view = view, .frame = frame};
-    shot.blame = rs_blame_ask(trace->asker, trace->ranks, view, rs_source_summary(trace->source)->rank_count);
+    if (!view->scene->chart || frame->title)
+        shot.blame = rs_blame_ask(trace->asker, trace->ranks, view, rs_source_summary(trace->source)->rank_count);
     if (!lay_out(stage, &shot))
         lay_out(stage, &shot);
     rs_narration_draw(&shot);
@@ -89,6 +103,11 @@ rs_pick rs_stage_pick(const rs_stage *stage, float x, float y)
 const char *rs_stage_hint(const rs_stage *stage, float x, float y)
 {
     return stage->shown ? stage->shown->methods->hint(stage->shown_state, x, y) : "";
+}
+
+rs_figures rs_stage_figures(const rs_stage *stage)
+{
+    return stage->shown && stage->shown->chart ? rs_chart_figures(stage->shown_state) : (rs_figures){0};
 }
 
 /* Its time, and those of its ranks that were in sight. */
@@ -125,8 +144,8 @@ void rs_stage_frame_selection(rs_stage *stage, rs_view *view)
 
 void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *input)
 {
-    if (!stage->shown || (input->kind == RS_INPUT_FLY && !stage->shown->spatial) ||
-        stage->shown->methods->input(stage->shown_state, view, input))
+    if (!stage->shown || input->kind == (stage->shown->spatial ? RS_INPUT_DROP : RS_INPUT_FLY) ||
+        stage->shown->methods->input(stage->shown_state, view, input) || input->kind == RS_INPUT_DROP)
         return;
     view->selection = rs_stage_pick(stage, input->x, input->y);
     if (input->kind == RS_INPUT_DOUBLE_CLICK)

@@ -342,10 +342,22 @@ bool rs_view_differs(const rs_view *one, const rs_view *other)
         if (!rs_binding_equal(one->bound[channel], other->bound[channel]))
             return true;
     return one->scene != other->scene || one->theme != other->theme || one->hidden != other->hidden ||
+           one->measured.from != other->measured.from || one->measured.to != other->measured.to ||
+           strcmp(one->filter, other->filter) != 0 || strcmp(one->highlight, other->highlight) != 0 ||
+           !rs_order_equal(&one->order, &other->order) || !rs_board_equal(&one->board, &other->board) ||
            one->split != other->split || one->shows_path != other->shows_path ||
            one->window.from != other->window.from || one->window.to != other->window.to ||
            one->first_shown != other->first_shown || one->count_shown != other->count_shown ||
            !same_expansion(&one->expanded, &other->expanded) || !same_pick(&one->selection, &other->selection) ||
            !rs_arrangement_equal(&one->arrangement, &other->arrangement) ||
            camera_gap(one->camera_goal, other->camera_goal) > 0;
+}
+
+rs_pick rs_pick_of_rank(const rs_source *source, uint32_t rank, rs_window window)
+{
+    return (rs_pick){.kind = RS_PICK_RANK,
+                     .rank = rank,
+                     .location = rs_source_rank(source, rank).first_location,
+                     .time = rs_window_edge(window, 1, 2),
+                     .window = window};
 }

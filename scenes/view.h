@@ -2,21 +2,26 @@
  * undo step. Its operations keep it within the trace, so one cannot get lost. */
 #pragma once
 
+#include "reduce/query/source.h"
 #include "scenes/binding.h"
+#include "scenes/board.h"
+#include "scenes/order.h"
 #include "scenes/palette.h"
 #include "scenes/topology/arrangement.h"
 
 typedef enum rs_pick_kind {
     RS_PICK_NOTHING,
-    RS_PICK_RANK,    /* rank, during window */
-    RS_PICK_CALL,    /* what location, of rank, does at time: the visit at depth, or with RS_NONE its state */
-    RS_PICK_MESSAGE, /* message, sent by rank */
-    RS_PICK_BUNDLE,  /* bundle, whose first sender is rank */
-    RS_PICK_ODDITY,  /* oddity, which takes up window on location, of rank */
-    RS_PICK_HANG,    /* the call that never returned on location, of rank; window runs to the trace's end */
+    RS_PICK_RANK,       /* rank, during window */
+    RS_PICK_CALL,       /* what location, of rank, does at time: the visit at depth, or with RS_NONE its state */
+    RS_PICK_MESSAGE,    /* message, sent by rank */
+    RS_PICK_BUNDLE,     /* bundle, whose first sender is rank */
+    RS_PICK_ODDITY,     /* oddity, which takes up window on location, of rank */
+    RS_PICK_HANG,       /* the call that never returned on location, of rank; window runs to the trace's end */
+    RS_PICK_COLLECTIVE, /* collective, in which location, of rank, takes part at time; it takes up window */
+    RS_PICK_FIGURE,     /* a part of a chart: title, color and notes */
 } rs_pick_kind;
 
-enum { RS_PICK_NOTES = 5 };
+enum { RS_PICK_NOTES = 7, RS_PICK_TITLE_SIZE = 96 };
 
 /* A figure that only the scene knows, such as the value that gives a thing its height. Printable UTF-8. */
 typedef struct rs_note {
@@ -36,8 +41,14 @@ typedef struct rs_pick {
     rs_bundle bundle;
     bool estimated; /* the bundle's figures are */
     rs_oddity oddity;
+    rs_collective collective;
+    char title[RS_PICK_TITLE_SIZE]; /* printable UTF-8 */
+    rs_color color;
     rs_note notes[RS_PICK_NOTES];
 } rs_pick;
+
+/* A rank during a window. */
+rs_pick rs_pick_of_rank(const rs_source *source, uint32_t rank, rs_window window);
 
 /* Relative to the pose in which a scene frames its data, so the zero value is that pose. */
 typedef struct rs_camera {
@@ -89,6 +100,11 @@ typedef struct rs_view {
     rs_expansion expanded;
     rs_playback playback;
     rs_pick selection;
+    rs_window measured;             /* by the ruler; empty without one */
+    char filter[RS_FILTER_SIZE];    /* as rs_terms_add writes it */
+    char highlight[RS_FILTER_SIZE]; /* likewise: scenes dim what does not pass, and charts still count it */
+    rs_order order;
+    rs_board board;
     unsigned hidden;                           /* bit 1 << rs_state for each state that the legend has switched off */
     const rs_binding *bound[RS_CHANNEL_COUNT]; /* null for the scene's own choice */
     bool split;                                /* a spatial scene shares the picture with the timeline */

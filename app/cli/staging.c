@@ -8,6 +8,8 @@
 
 const rs_option rs_staging_options[] = {
     {"scene", 0, "NAME", "timeline (the default), terrain, tunnel, topology, scatter or logical"},
+    {"chart", 0, "NAME", "a chart in place of the scene, or in the window beside it, where it may be repeated"},
+    {"set", 0, "OPTION=VALUE", "an option of the chart named last, such as as=table; may be repeated"},
     {"theme", 0, "dark|light", "dark by default; light suits print and projectors"},
     {"at", 0, "TIME", "put the playhead at this time"},
     {"camera", 0, "WHERE", "top, front, side, follow, ride, fly, or TURN,TILT[,ZOOM] in degrees; may be repeated"},
@@ -54,6 +56,33 @@ static bool read_arrangement(rs_view *view, const rs_arguments *arguments, rs_er
            (!slice || rs_slice_read(&arrangement->slice, slice, error));
 }
 
+/* A chart that --scene names counts as the first --chart. */
+static bool read_charts(rs_view *view, const rs_arguments *arguments, rs_error *error)
+{
+    const rs_scene *chart = view->scene->chart ? view->scene : NULL;
+    if (chart) {
+        rs_board_open(&view->board, chart);
+        view->scene = &rs_scene_timeline;
+    }
+    for (const rs_argument *given = arguments->given.items; given < arguments->given.items + arguments->given.count;
+         given++) {
+        if (strcmp(given->option->name, "chart") == 0) {
+            chart = rs_scene_find(given->value, error);
+            if (!chart)
+                return false;
+            if (!chart->chart)
+                return rs_fail_usage(error, "the %s is no chart. Write --scene %s", chart->name, chart->name);
+            rs_board_open(&view->board, chart);
+        } else if (strcmp(given->option->name, "set") == 0) {
+            if (!chart)
+                return rs_fail_usage(error, "--set %s is for a chart. Put --chart NAME before it", given->value);
+            if (!rs_board_read(&view->board, chart, given->value, error))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
 {
     const char *name = rs_arguments_text(arguments, "scene");
@@ -65,7 +94,7 @@ bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const r
                                 .shows_path = rs_arguments_has(arguments, "critical-path"),
                             }};
     if (!view->scene || !check_spatial_options(arguments, view->scene, error) ||
-        !read_arrangement(view, arguments, error))
+        !read_arrangement(view, arguments, error) || !read_charts(view, arguments, error))
         return false;
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
         const char *metric = rs_arguments_text(arguments, rs_channel_name(channel));

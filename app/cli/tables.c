@@ -6,6 +6,7 @@
 
 #include "app/cli/json.h"
 #include "base/text.h"
+#include "reduce/labels.h"
 
 /* Longer names push their own row's other cells along, and leave the other rows in line. */
 enum { WIDEST_COLUMN = 48 };
@@ -178,62 +179,6 @@ static void sddf_row(const rs_table_printer *printer, const rs_table *table, con
     fputs(" };;\n", stdout);
 }
 
-static rs_rank_label amount_label(rs_column_type type, double number)
-{
-    rs_rank_label label;
-    uint64_t size = (uint64_t)fmin(round(fabs(number)), (double)INT64_MAX);
-    snprintf(label.text, sizeof label.text, "%s%s%s", number < 0 ? "-" : "",
-             (type == RS_COLUMN_COUNT ? rs_label_count(size) : rs_label_bytes(size)).text,
-             type == RS_COLUMN_BANDWIDTH ? "/s" : "");
-    return label;
-}
-
-static rs_rank_label number_label(rs_column_type type, double number)
-{
-    rs_rank_label label;
-    switch (type) {
-    case RS_COLUMN_ID:
-        snprintf(label.text, sizeof label.text, "%.0f", number);
-        return label;
-    case RS_COLUMN_TRUTH:
-        return number != 0 ? (rs_rank_label){"yes"} : (rs_rank_label){"no"};
-    case RS_COLUMN_SHARE:
-        snprintf(label.text, sizeof label.text, "%.1f%%", 100 * number);
-        return label;
-    case RS_COLUMN_INSTANT:
-        /* Instants are told apart by their last digits, so they keep them all. */
-        snprintf(label.text, sizeof label.text, "%.9f s", number);
-        return label;
-    case RS_COLUMN_TIME:
-        snprintf(label.text, sizeof label.text, "%s", rs_label_seconds(number).text);
-        return label;
-    case RS_COLUMN_NUMBER:
-    case RS_COLUMN_RATE:
-        snprintf(label.text, sizeof label.text, "%.6g%s", number, type == RS_COLUMN_RATE ? "/s" : "");
-        return label;
-    default:
-        return amount_label(type, number);
-    }
-}
-
-static rs_rank_label label_of(const rs_column *column, rs_value value)
-{
-    static const rs_rank_label none = {"-"};
-    if (column->type == RS_COLUMN_RANKS)
-        return value.ranks->count > 0 ? rs_label_ranks(value.ranks) : none;
-    double number = rs_value_number(column->type, value);
-    return isfinite(number) ? number_label(column->type, number) : none;
-}
-
-/* Without a final "_s", since the unit stands in each cell. Release with free(). */
-static char *heading_of(const rs_column *column)
-{
-    const char *suffix = strrchr(column->name, '_');
-    bool has_unit =
-        suffix && suffix > column->name && strcmp(suffix, "_s") == 0 && strcmp(rs_column_unit(column->type), "s") == 0;
-    return rs_text_new("%.*s", (int)(strlen(column->name) - (has_unit ? strlen(suffix) : 0)), column->name);
-}
-
 static void print_cell(const rs_table_printer *printer, const rs_table *table, size_t index, const char *text)
 {
     size_t length = rs_text_length(text);
@@ -251,12 +196,12 @@ static void begin_text(rs_table_printer *printer, const rs_table *table)
 {
     for (size_t index = 0; index < table->columns.count; index++) {
         const rs_column *column = &table->columns.items[index];
-        char *heading = heading_of(column);
+        char *heading = rs_column_heading(column);
         size_t width = rs_text_length(heading);
         for (size_t row = 0; row < table->row_count; row++) {
             rs_value value = rs_table_row(table, row)[index];
             size_t length = column->type == RS_COLUMN_TEXT ? rs_text_length(value.text)
-                                                           : rs_text_length(label_of(column, value).text);
+                                                           : rs_text_length(rs_label_value(column->type, value).text);
             width = RS_MAX(width, length);
         }
         RS_ARRAY_PUSH(printer->widths, RS_MIN(width, WIDEST_COLUMN));
@@ -272,7 +217,7 @@ static void text_row(const rs_table_printer *printer, const rs_table *table, con
         if (column->type == RS_COLUMN_TEXT)
             print_cell(printer, table, index, values[index].text);
         else
-            print_cell(printer, table, index, label_of(column, values[index]).text);
+            print_cell(printer, table, index, rs_label_value(column->type, values[index]).text);
     }
 }
 

@@ -92,6 +92,11 @@ static bool read_look(const rs_arguments *arguments, rs_staging *staging, rs_pic
     picture->has_playhead = rs_arguments_has(arguments, "at");
     if (!rs_staging_read(staging, arguments, &rs_scene_timeline, error))
         return false;
+    const rs_board *board = &staging->wanted.board;
+    if (board->count > 1 || (board->count == 1 && staging->wanted.scene->spatial))
+        return rs_fail_usage(error, "a picture holds one scene or one chart. Run render once for each.");
+    if (board->count == 1)
+        staging->wanted.scene = board->open[0];
     if (staging->wanted.scene->spatial && !staging->wanted.split && rs_arguments_has(arguments, "expand"))
         return rs_fail_usage(error, "--expand does nothing in the %s. Leave it out, or choose --scene timeline.",
                              staging->wanted.scene->name);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/panels/dock.h"
 #include "app/panels/mixer.h"
 #include "app/panels/space_actions.h"
 
@@ -159,6 +160,10 @@ static void dismiss(rs_desk *desk, double unused)
         rs_desk_toggle_legend(desk, 0);
     else if (desk->habits.mixing)
         rs_desk_toggle_mixer(desk, 0);
+    else if (desk->dock.enlarged)
+        desk->dock.enlarged = NULL;
+    else if (*desk->view.highlight)
+        *desk->view.highlight = '\0';
     else
         desk->view.selection = (rs_pick){0};
 }
@@ -216,6 +221,9 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_SLICE] = {NULL, "Slice a 3D grid another way", "X", {'x', 'X'}, rs_desk_move_slice, 0},
     [RS_ACTION_NEXT_LAYER] = {NULL, "Slice at the next layer", "Z", {'z'}, rs_desk_move_slice, 1},
     [RS_ACTION_PREVIOUS_LAYER] = {NULL, "Slice at the layer before", "Shift Z", {'Z'}, rs_desk_move_slice, -1},
+
+    [RS_ACTION_CHARTS] = {"Analyse", "Charts", "Ctrl K", {RS_KEY_CONTROL | 'k'}, rs_dock_open_menu},
+    [RS_ACTION_COPY_FIGURES] = {NULL, "Copy a chart's figures", "Ctrl C", {RS_KEY_CONTROL | 'c'}, rs_dock_copy_pointed},
 
     [RS_ACTION_FULL_SCREEN] = {"Window", "Full screen", "F11", {RS_KEY_F11}, toggle_full_screen},
     [RS_ACTION_SIDE] = {NULL, "Side panels", "P", {'p', 'P'}, toggle_side},

@@ -45,21 +45,37 @@ void rs_desk_destroy(rs_desk **desk)
     rs_finder_release(&(*desk)->finder);
     rs_history_release(&(*desk)->history);
     RS_ARRAY_RELEASE((*desk)->digests.overview_pixels);
+    free((*desk)->wants_copied);
     free(*desk);
     *desk = NULL;
 }
 
-size_t rs_desk_pane_count(const rs_desk *desk)
+const rs_scene *rs_desk_pane_scene(const rs_desk *desk, size_t pane)
 {
-    return desk->view.split && desk->view.scene->spatial ? RS_PANES : 1;
+    const rs_view *view = &desk->view;
+    uint32_t enlarged = rs_board_place(&view->board, desk->dock.enlarged);
+    if (enlarged < view->board.count && pane != RS_PANE_FIRST_CHART + enlarged)
+        return NULL;
+    if (pane == RS_PANE_MAIN)
+        return view->scene;
+    if (pane == RS_PANE_LINKED)
+        return view->split && view->scene->spatial ? &rs_scene_timeline : NULL;
+    size_t place = pane - RS_PANE_FIRST_CHART;
+    return place < view->board.count ? view->board.open[place] : NULL;
 }
 
 rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane)
 {
     rs_view view = desk->view;
-    if (pane == RS_PANE_LINKED)
-        view.scene = &rs_scene_timeline;
+    view.scene = rs_desk_pane_scene(desk, pane);
     return view;
+}
+
+void rs_desk_copy(rs_desk *desk, char *text, const char *notice)
+{
+    free(desk->wants_copied);
+    desk->wants_copied = text;
+    desk->notice = notice;
 }
 
 void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene)
@@ -69,6 +85,7 @@ void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene)
     if (view->scene->spatial)
         desk->filmed = view->scene;
     view->scene = scene;
+    desk->dock.enlarged = NULL;
     if (!scene->spatial || scene == desk->filmed)
         return;
     rs_view_look_from(view, RS_VIEW_FIRST);

@@ -10,8 +10,8 @@
 #include "app/report/finding.h"
 #include "scenes/pins.h"
 
-/* The chosen scene, and the timeline that can be linked below it. */
-enum { RS_PANE_MAIN, RS_PANE_LINKED, RS_PANES };
+/* The chosen scene, the timeline that can be linked below it, and a pane for each open chart. */
+enum { RS_PANE_MAIN, RS_PANE_LINKED, RS_PANE_FIRST_CHART, RS_PANES = RS_PANE_FIRST_CHART + RS_BOARD_OPEN_LIMIT };
 
 typedef struct rs_pane {
     rs_stage *stage;
@@ -25,7 +25,17 @@ typedef struct rs_habits {
     bool side_hidden;
     bool mixing; /* the mixer stands in place of the side panels, hidden or not */
     bool muted;
+    bool charts_beside; /* the scene, and not below it */
+    float charts_share; /* of the room that they share with it; 0 lets their number decide */
 } rs_habits;
+
+/* What is being done with the charts. */
+typedef struct rs_dock {
+    const rs_scene *enlarged; /* takes the scene's room too, if it is open; may be null */
+    const rs_scene *copying;  /* its figures go to the clipboard once they are about the visible time; may be null */
+    const rs_scene *pointed;  /* was last under the pointer; may be null */
+    bool wants_menu;
+} rs_dock;
 
 enum { RS_SEARCH_TEXT_SIZE = 128, RS_SEARCH_MATCHES = 8 };
 
@@ -84,6 +94,7 @@ typedef struct rs_desk {
     rs_pane panes[RS_PANES];
     rs_habits habits;
     const rs_scene *filmed; /* the spatial scene in which the camera was last moved */
+    rs_dock dock;
     rs_search search;
     rs_chooser chooser;
     rs_console console;
@@ -100,6 +111,7 @@ typedef struct rs_desk {
     const char *notice; /* for the bottom bar, until the next click or key; may be null */
 
     /* Wishes that only the window can grant. */
+    char *wants_copied; /* text for the clipboard, or null. The window frees it */
     bool wants_all_ranks;
     bool wants_to_quit;
 } rs_desk;
@@ -119,11 +131,14 @@ typedef struct rs_desk_parameters {
 rs_desk *rs_desk_create(const rs_desk_parameters *parameters);
 void rs_desk_destroy(rs_desk **desk);
 
-/* How many panes are shown. */
-size_t rs_desk_pane_count(const rs_desk *desk);
+/* Null if the pane is not shown. */
+const rs_scene *rs_desk_pane_scene(const rs_desk *desk, size_t pane);
 
 /* The desk's view with the scene of that pane. */
 rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane);
+
+/* Takes over the text, which is for the clipboard. */
+void rs_desk_copy(rs_desk *desk, char *text, const char *notice);
 
 /* Another spatial scene starts from its own first camera, but goes on following or riding. */
 void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/panels/boxes.h"
+#include "scenes/boxes.h"
 
 static const float BAR_HEIGHT = 44;
 static const float OVERVIEW_HEIGHT = 58;
@@ -11,6 +11,59 @@ static const float SIDE_SHARE = 0.22F;
 static const float NARROWEST_SIDE = 284;
 static const float WIDEST_SIDE = 380;
 static const float LINKED_SHARE = 0.38F;
+
+static const float CHART_HEADING_HEIGHT = 28;
+static const float SPLITTER_WIDTH = 5;
+static const float FEW_CHARTS_SHARE = 0.42F;
+static const float MANY_CHARTS_SHARE = 0.6F;
+static const float CHART_ASPECT = 2; /* width over height */
+
+/* As many as make the charts largest. */
+static uint32_t columns_for(rs_box dock, uint32_t count)
+{
+    uint32_t best = 1;
+    float best_size = 0;
+    for (uint32_t columns = 1; columns <= count; columns++) {
+        uint32_t rows = (count + columns - 1) / columns;
+        float size = fminf(rs_box_width(dock) / (float)columns / CHART_ASPECT, rs_box_height(dock) / (float)rows);
+        if (size > best_size) {
+            best = columns;
+            best_size = size;
+        }
+    }
+    return best;
+}
+
+static void place_chart(rs_window_layout *layout, uint32_t place, rs_box box)
+{
+    layout->headings[place] = rs_box_cut_top(&box, fminf(CHART_HEADING_HEIGHT, rs_box_height(box)));
+    layout->panes[RS_PANE_FIRST_CHART + place] = box;
+}
+
+/* A last row with fewer charts gives them its whole width. */
+static void fill_dock(rs_window_layout *layout, rs_box dock, uint32_t count)
+{
+    uint32_t columns = columns_for(dock, count);
+    for (uint32_t first = 0; first < count; first += columns) {
+        uint32_t rows_left = (count - first + columns - 1) / columns;
+        rs_box row = rs_box_cut_top(&dock, roundf(rs_box_height(dock) / (float)rows_left));
+        uint32_t end = RS_MIN(first + columns, count);
+        for (uint32_t place = first; place < end; place++)
+            place_chart(layout, place, rs_box_cut_left(&row, roundf(rs_box_width(row) / (float)(end - place))));
+    }
+}
+
+static void cut_dock(rs_window_layout *layout, const rs_desk *desk, rs_box *rest)
+{
+    uint32_t count = desk->view.board.count;
+    float share = desk->habits.charts_share;
+    if (share == 0)
+        share = count > 2 ? MANY_CHARTS_SHARE : FEW_CHARTS_SHARE;
+    bool beside = desk->habits.charts_beside;
+    rs_box (*cut)(rs_box *, float) = beside ? rs_box_cut_right : rs_box_cut_bottom;
+    fill_dock(layout, cut(rest, roundf(share * (beside ? rs_box_width(*rest) : rs_box_height(*rest)))), count);
+    layout->splitter = cut(rest, SPLITTER_WIDTH);
+}
 
 rs_window_layout rs_window_layout_of(const rs_desk *desk, rs_screen screen)
 {
@@ -21,9 +74,16 @@ rs_window_layout rs_window_layout_of(const rs_desk *desk, rs_screen screen)
     layout.bottom_bar = rs_box_cut_bottom(&rest, BAR_HEIGHT);
     if (!desk->habits.side_hidden || desk->habits.mixing)
         layout.side = rs_box_cut_right(&rest, RS_CLAMP(roundf(SIDE_SHARE * rest.right), NARROWEST_SIDE, WIDEST_SIDE));
+    layout.room = rest;
+    if (!rs_desk_pane_scene(desk, RS_PANE_MAIN)) {
+        place_chart(&layout, rs_board_place(&desk->view.board, desk->dock.enlarged), rest);
+        return layout;
+    }
+    if (desk->view.board.count > 0)
+        cut_dock(&layout, desk, &rest);
     if (desk->view.scene->spatial && (!rs_desk_shows_tour(desk) || desk->chooser.open))
         layout.toolbar = rs_box_cut_top(&rest, TOOLBAR_HEIGHT);
-    if (rs_desk_pane_count(desk) > RS_PANE_LINKED)
+    if (rs_desk_pane_scene(desk, RS_PANE_LINKED))
         layout.panes[RS_PANE_LINKED] = rs_box_cut_bottom(&rest, roundf(LINKED_SHARE * rs_box_height(rest)));
     layout.panes[RS_PANE_MAIN] = rest;
     return layout;

@@ -10,6 +10,9 @@ typedef struct rs_window_layout {
     rs_box overview;
     rs_box toolbar;
     rs_box panes[RS_PANES];
+    rs_box headings[RS_BOARD_OPEN_LIMIT]; /* above the charts' panes */
+    rs_box room;                          /* that the scene and the charts share */
+    rs_box splitter;                      /* between them */
     rs_box side;
     rs_box bottom_bar;
 } rs_window_layout;

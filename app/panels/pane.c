@@ -21,6 +21,8 @@ static bool classify(rs_input *input, rs_touch touch)
 {
     if (touch.dragged && (input->moved_x != 0 || input->moved_y != 0))
         input->kind = RS_INPUT_DRAG;
+    else if (touch.dropped)
+        input->kind = RS_INPUT_DROP;
     else if (touch.clicked)
         input->kind = touch.double_clicked ? RS_INPUT_DOUBLE_CLICK : RS_INPUT_CLICK;
     else if (touch.hovered && input->notches != 0)
@@ -54,8 +56,10 @@ static void operate(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
         rs_stage_input(stage, &view, &input);
         desk->view = view;
         desk->view.scene = chosen;
-        desk->picked = desk->picked || touch.clicked;
+        desk->picked = desk->picked || (touch.clicked && !view.scene->chart);
     }
+    if (touch.hovered && view.scene->chart)
+        desk->dock.pointed = view.scene;
     if (touch.hovered || touch.held)
         ui->hint = hint_of(stage, &view, &input);
     *hover = touch.hovered && !touch.dragged && !ui->controls.steering ? rs_stage_pick(stage, input.x, input.y)
@@ -66,9 +70,13 @@ static void operate(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
 
 void rs_panel_pane(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
 {
-    static const char *const names[RS_PANES] = {"main pane", "linked pane"};
-    rs_toolkit_begin_area(ui->toolkit, names[pane], box, RS_AREA_FIXED);
-    rs_ui_rule_above(ui, box);
+    char name[sizeof "pane 00"];
+    snprintf(name, sizeof name, "pane %u", (unsigned)(pane % RS_PANES));
+    rs_toolkit_begin_area(ui->toolkit, name, box, RS_AREA_FIXED);
+    if (pane < RS_PANE_FIRST_CHART)
+        rs_ui_rule_above(ui, box);
+    else if (box.left > 0)
+        rs_ui_rule_beside(ui, box);
     operate(ui, desk, pane, box);
     rs_toolkit_end_area(ui->toolkit);
 }

@@ -1,6 +1,8 @@
 #include "app/panels/panels.h"
 
 #include "app/panels/actions.h"
+#include "app/panels/dock.h"
+#include "app/panels/menu.h"
 #include "app/panels/metric_menu.h"
 #include "app/panels/mixer.h"
 #include "app/panels/search.h"
@@ -25,7 +27,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
 {
     if (controls.key || controls.buttons[0])
         desk->notice = NULL;
-    if (controls.key && take_key(desk, controls.key))
+    if (rs_menu_begin_pass(ui, controls.key) || (controls.key && take_key(desk, controls.key)))
         controls.key = 0;
     rs_desk_advance_round(desk);
 
@@ -33,8 +35,10 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
         rs_chooser_close(&desk->chooser);
     rs_ui_begin_pass(ui, screen, &controls, desk->view.theme);
     rs_window_layout layout = rs_window_layout_of(desk, screen);
-    for (size_t pane = 0; pane < rs_desk_pane_count(desk); pane++)
-        rs_panel_pane(ui, desk, pane, layout.panes[pane]);
+    for (size_t pane = 0; pane < RS_PANES; pane++)
+        if (rs_desk_pane_scene(desk, pane))
+            rs_panel_pane(ui, desk, pane, layout.panes[pane]);
+    rs_panel_dock(ui, desk, &layout);
     if (rs_box_height(layout.toolbar) > 0)
         rs_panel_toolbar(ui, desk, layout.toolbar);
     else
@@ -51,5 +55,6 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     rs_panel_bookmarks(ui, desk, layout.panes[RS_PANE_MAIN]);
     if (desk->helping)
         rs_panel_help(ui, desk);
+    rs_menu_end_pass(ui);
     rs_ui_end_pass(ui);
 }

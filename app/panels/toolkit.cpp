@@ -174,11 +174,11 @@ float rs_toolkit_advance(const rs_toolkit *toolkit, unsigned font, uint16_t char
 
 float rs_toolkit_begin_area(rs_toolkit *toolkit, const char *name, rs_box box, rs_area_kind kind)
 {
-    bool floats = kind == RS_AREA_FLOATING || kind == RS_AREA_PASSIVE;
+    bool floats = kind != RS_AREA_FIXED && kind != RS_AREA_SCROLLING;
     ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
                              ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoNav |
                              ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoBringToFrontOnFocus;
-    if (kind != RS_AREA_SCROLLING)
+    if (kind != RS_AREA_SCROLLING && kind != RS_AREA_FLOATING_SCROLLING)
         flags |= ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
     if (kind == RS_AREA_PASSIVE)
         flags |= ImGuiWindowFlags_NoInputs;
@@ -219,14 +219,19 @@ rs_touch rs_toolkit_touch(rs_toolkit *toolkit, const char *name, size_t number, 
     rs_touch touch = {};
     if (!ImGui::ItemAdd(rectangle, id))
         return touch;
+    bool was_active = GImGui->ActiveId == id;
+    int held_button = GImGui->ActiveIdMouseButton;
     bool released =
         ImGui::ButtonBehavior(rectangle, id, &touch.hovered, &touch.held, ImGuiButtonFlags_MouseButtonMask_);
-    if (!touch.held && !released)
+    /* A button that is let go beside its box gives no release. */
+    bool let_go = was_active && !touch.held;
+    if (!touch.held && !released && !let_go)
         return touch;
-    int button = ImMax(GImGui->ActiveIdMouseButton, 0);
+    int button = ImMax(was_active ? held_button : GImGui->ActiveIdMouseButton, 0);
     bool moved = io.MouseDragMaxDistanceSqr[button] >= io.MouseDragThreshold * io.MouseDragThreshold;
     touch.pressed = io.MouseClicked[button];
     touch.dragged = touch.held && moved;
+    touch.dropped = let_go && moved;
     touch.clicked = released && !moved && io.MouseReleased[ImGuiMouseButton_Left];
     touch.double_clicked = touch.clicked && io.MouseClickedLastCount[ImGuiMouseButton_Left] == 2;
     touch.pressed_at = {io.MouseClickedPos[button].x / toolkit->scale, io.MouseClickedPos[button].y / toolkit->scale,

@@ -38,7 +38,8 @@ typedef enum rs_area_kind {
     RS_AREA_FIXED,
     RS_AREA_SCROLLING,
     RS_AREA_FLOATING, /* over the areas before it */
-    RS_AREA_PASSIVE,  /* floating, and the mouse goes through it */
+    RS_AREA_FLOATING_SCROLLING,
+    RS_AREA_PASSIVE, /* floating, and the mouse goes through it */
 } rs_area_kind;
 
 /* Everything below happens in an area, and is clipped to it. Returns where its content starts, after scrolling. */
@@ -54,6 +55,7 @@ typedef struct rs_touch {
     bool pressed;        /* in this pass */
     bool held;           /* since it was pressed here, wherever the pointer is now */
     bool dragged;        /* held, and moved too far to be a click */
+    bool dropped;        /* released after it was dragged */
     bool clicked;        /* released where it was pressed */
     bool double_clicked; /* and that for the second time */
     rs_point pressed_at;

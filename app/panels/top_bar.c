@@ -1,5 +1,6 @@
 /* The scenes' tabs, the search, the active filters and the switches of the window. */
 #include "app/panels/actions.h"
+#include "app/panels/dock.h"
 #include "app/panels/lettering.h"
 #include "app/panels/panels.h"
 #include "app/panels/search.h"
@@ -66,6 +67,7 @@ static void show_switches(rs_ui *ui, rs_desk *desk, rs_box *row)
     add_switch(ui, desk, row, RS_ACTION_FULL_SCREEN, RS_ICON_FULL_SCREEN,
                desk->habits.full_screen ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     add_divider(ui, row);
+    rs_dock_show_button(ui, desk, row);
     add_switch(ui, desk, row, RS_ACTION_BOOKMARKS, RS_ICON_BOOKMARK,
                desk->bookmarks.open ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     add_switch(ui, desk, row, RS_ACTION_RESET, RS_ICON_WHOLE, RS_BUTTON_QUIET);
@@ -119,6 +121,7 @@ void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box)
     if (rs_box_width(row) >= NARROWEST_NAME)
         rs_pen_write(ui, name, rs_box_inset(row, RS_UI_MARGIN, 0), desk->name);
     rs_toolkit_end_area(ui->toolkit);
+    rs_dock_show_menu(ui, desk);
     if (desk->search.open)
         rs_search_show_matches(ui, desk, field);
 }

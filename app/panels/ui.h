@@ -1,8 +1,8 @@
 /* What every panel draws with, and what the panels of one pass leave for the tooltip and the bottom bar. */
 #pragma once
 
-#include "app/panels/boxes.h"
 #include "app/panels/fonts.h"
+#include "scenes/boxes.h"
 #include "scenes/scene.h"
 
 /* The measures that give the panels one look, in points. */
@@ -11,9 +11,20 @@
 #define RS_UI_RADIUS 6.0F
 #define RS_UI_CONTROL 28.0F /* the height of a button */
 
+/* The one menu that is open. */
+typedef struct rs_open_menu {
+    const char *name; /* null if none is */
+    size_t number;
+    rs_box anchor;
+    size_t highlighted;
+    uint32_t key; /* of the present pass */
+    bool shown;   /* in the present pass */
+} rs_open_menu;
+
 typedef struct rs_ui {
     rs_toolkit *toolkit;
     rs_fonts fonts;
+    rs_open_menu menu;
 
     /* Of the present pass. */
     const rs_palette *palette;

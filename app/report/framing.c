@@ -4,15 +4,6 @@
 
 enum { MOST_FRAMED_RANKS = 128, NEIGHBOURS = 2 };
 
-rs_pick rs_pick_of_rank(const rs_source *source, uint32_t rank, rs_window window)
-{
-    return (rs_pick){.kind = RS_PICK_RANK,
-                     .rank = rank,
-                     .location = rs_source_rank(source, rank).first_location,
-                     .time = rs_window_edge(window, 1, 2),
-                     .window = window};
-}
-
 /* Takes in the other ranks at fault, the worst first, as long as single ranks can still be told apart. */
 static void widen_to_culprits(const rs_rank_list *culprits, const rs_rank_set *ranks, rs_view *view)
 {

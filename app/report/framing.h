@@ -8,6 +8,3 @@
 /* Shows the finding's stretch and its ranks, among few enough others to be read, and selects the worst. With no rank at
  * fault among `ranks` it shows them all. The camera eases back to where it frames what is shown. */
 void rs_finding_frame(const rs_finding_row *finding, const rs_source *source, const rs_rank_set *ranks, rs_view *view);
-
-/* A rank during a window. */
-rs_pick rs_pick_of_rank(const rs_source *source, uint32_t rank, rs_window window);

@@ -344,3 +344,8 @@ void rs_display_set_title(rs_display *display, const char *title)
     display->title = rs_text_new("%s", title);
     glfwSetWindowTitle(display->window, title);
 }
+
+void rs_display_copy(rs_display *display, const char *text)
+{
+    glfwSetClipboardString(display->window, text);
+}

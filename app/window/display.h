@@ -45,4 +45,5 @@ void rs_display_clear(rs_display *display, rs_color color);
 void rs_display_present(rs_display *display, rs_cursor cursor);
 
 /* In UTF-8. */
+void rs_display_copy(rs_display *display, const char *text);
 void rs_display_set_title(rs_display *display, const char *title);

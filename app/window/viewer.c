@@ -2,8 +2,10 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
+#include "app/panels/dock.h"
 #include "app/panels/panels.h"
 #include "app/window/pilot.h"
 #include "app/window/rest.h"
@@ -18,6 +20,8 @@ static const rs_time WHEEL_PAUSE = 500 * RS_MILLISECOND; /* a longer one begins 
 static const rs_time METER_FRAME = RS_SECOND / 30;
 static const rs_time HIDDEN_FRAME = 100 * RS_MILLISECOND;
 
+static const float LEGEND_ROOM = 170; /* points: a lower chart goes without its legend */
+
 /* A scroll bar follows the content of the pass before. */
 enum { PASSES_TO_SETTLE = 2 };
 
@@ -25,7 +29,7 @@ typedef struct viewer {
     rs_display *display;
     rs_ui *ui;
     rs_loading *loaded;
-    rs_renderer *renderers[RS_PANES]; /* each keeps its pane's picture */
+    rs_renderer *renderers[RS_PANES]; /* each keeps its pane's picture; made when it is first needed */
     rs_desk *desk;
     rs_arena bindings;
     rs_window_sound sound;
@@ -116,15 +120,17 @@ static bool apply(viewer *state, const rs_controls *controls)
 {
     rs_desk *desk = state->desk;
     rs_view before = desk->view;
-    rs_habits habits = desk->habits;
+    rs_window_layout layout = rs_window_layout_of(desk, state->screen);
     uint64_t gesture = gesture_of(state, controls);
 
     fly(state, controls);
     rs_panels_pass(state->ui, desk, state->screen, *controls);
     note_change(state, &before, gesture);
-    return before.scene == desk->view.scene && before.split == desk->view.split &&
-           habits.side_hidden == desk->habits.side_hidden && habits.mixing == desk->habits.mixing &&
-           !desk->wants_to_quit;
+    rs_window_layout after = rs_window_layout_of(desk, state->screen);
+    for (size_t pane = 0; pane < RS_PANES; pane++)
+        if (!rs_box_equal(layout.panes[pane], after.panes[pane]))
+            return false;
+    return before.scene == desk->view.scene && rs_board_equal(&before.board, &desk->view.board) && !desk->wants_to_quit;
 }
 
 static void take_input(viewer *state)
@@ -158,15 +164,15 @@ static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
     rs_desk *desk = state->desk;
     rs_view view = rs_desk_pane_view(desk, pane);
     box = rs_box_on_screen(box, state->screen.scale);
-    if (rs_box_width(box) < 1 || rs_box_height(box) < 1)
-        return;
+
     rs_frame frame = {
-        .width = (uint32_t)rs_box_width(box),
-        .height = (uint32_t)rs_box_height(box),
+        .width = (uint32_t)fmaxf(rs_box_width(box), 1),
+        .height = (uint32_t)fmaxf(rs_box_height(box), 1),
         .scale = state->screen.scale,
         .moving = view.scene->spatial ? effort.moving : is_moving(state),
         .detail = effort.detail,
-        .legend = desk->habits.side_hidden && pane == RS_PANE_MAIN,
+        .legend = pane == RS_PANE_MAIN ? desk->habits.side_hidden
+                                       : view.scene->chart && rs_box_height(box) >= LEGEND_ROOM * state->screen.scale,
         .caveat = desk->habits.side_hidden && pane == RS_PANE_MAIN ? desk->caveat.text : NULL,
         .playhead = true,
         .map = !desk->habits.map_hidden,
@@ -176,6 +182,28 @@ static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
     };
     rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, effort.rough};
     rs_renderer_draw(state->renderers[pane], rs_stage_build(desk->panes[pane].stage, &view, &frame), placement);
+}
+
+static bool prepare_renderers(viewer *state, rs_error *error)
+{
+    for (size_t pane = 0; pane < RS_PANES; pane++) {
+        if (state->renderers[pane] || !rs_desk_pane_scene(state->desk, pane))
+            continue;
+        state->renderers[pane] = rs_renderer_create(error);
+        if (!state->renderers[pane])
+            return false;
+    }
+    return true;
+}
+
+static void grant_copy(viewer *state)
+{
+    rs_desk *desk = state->desk;
+    rs_dock_advance_copy(desk);
+    if (desk->wants_copied)
+        rs_display_copy(state->display, desk->wants_copied);
+    free(desk->wants_copied);
+    desk->wants_copied = NULL;
 }
 
 /* The panels come last, so that a tooltip is about the picture under it. */
@@ -188,8 +216,10 @@ static void draw(viewer *state)
     rs_time began = rs_display_finish(state->display);
     rs_pace pace = pace_of(state);
     rs_effort effort = rs_governor_effort(&state->governor, pace);
-    for (size_t pane = 0; pane < rs_desk_pane_count(desk); pane++)
-        draw_pane(state, pane, layout.panes[pane], effort);
+    for (size_t pane = 0; pane < RS_PANES; pane++)
+        if (rs_desk_pane_scene(desk, pane))
+            draw_pane(state, pane, layout.panes[pane], effort);
+    grant_copy(state);
     if (!is_moving(state))
         desk->examined = desk->view.window;
     for (int pass = 0; pass < PASSES_TO_SETTLE; pass++)
@@ -218,6 +248,8 @@ static bool run_frame(viewer *state, rs_error *error)
     rs_chooser_advance(&state->desk->chooser, state->desk->asker, &state->desk->view);
     note_change(state, &before, 0);
     rs_window_sound_update(&state->sound, state->desk, state->clock, is_moving(state));
+    if (!prepare_renderers(state, error))
+        return false;
     if (!rs_display_hidden(state->display))
         draw(state);
     rs_title_show(state->display, state->desk);
@@ -258,11 +290,8 @@ static bool run_frames(viewer *state, rs_error *error)
 bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error *error)
 {
     viewer state = {.display = display, .ui = ui, .loaded = loaded};
-    bool well = true;
-    for (size_t pane = 0; pane < RS_PANES && well; pane++) {
-        state.renderers[pane] = rs_renderer_create(error);
-        well = state.renderers[pane] != NULL;
-    }
+    state.renderers[RS_PANE_MAIN] = rs_renderer_create(error);
+    bool well = state.renderers[RS_PANE_MAIN] != NULL;
     if (well) {
         open_desk(&state, loaded->view,
                   (rs_habits){.muted = loaded->settings->muted, .full_screen = loaded->settings->full_screen},

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/map.h"
 #include "base/parallel.h"
 #include "reduce/query/dataset.h"
 #include "reduce/query/step_book.h"
@@ -21,6 +22,7 @@ struct rs_source {
     _Atomic uint64_t answers;
     rs_dataset_cache *datasets;
     rs_step_shelf *steps;
+    rs_map regions; /* by the hash of the name */
 };
 
 rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error)
@@ -38,6 +40,9 @@ rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_
     source->present = index;
     source->datasets = rs_dataset_cache_create();
     source->steps = rs_step_shelf_create();
+    source->regions = RS_MAP_OF(uint32_t);
+    for (uint32_t region = 0; region < rs_index_summary(index)->region_count; region++)
+        *(uint32_t *)rs_map_insert(&source->regions, rs_hash_text(0, rs_index_region(index, region).name)) = region;
     pthread_mutex_init(&source->rebuilding, NULL);
     return source;
 }
@@ -53,6 +58,7 @@ void rs_source_destroy(rs_source **source)
     rs_index_destroy(&doomed->first);
     rs_dataset_cache_destroy(&doomed->datasets);
     rs_step_shelf_destroy(&doomed->steps);
+    rs_map_release(&doomed->regions);
     pthread_mutex_destroy(&doomed->rebuilding);
     free(doomed->index_folder);
     free(doomed->path);
@@ -78,6 +84,12 @@ rs_location rs_source_location(const rs_source *source, uint32_t location)
 rs_rank rs_source_rank(const rs_source *source, uint32_t rank)
 {
     return source->first->ranks[rank];
+}
+
+uint32_t rs_source_find_region(const rs_source *source, const char *name)
+{
+    const uint32_t *region = rs_map_find(&source->regions, rs_hash_text(0, name));
+    return region && strcmp(rs_source_region(source, *region).name, name) == 0 ? *region : RS_NONE;
 }
 
 /* True if the query that failed with `error` on this index is worth asking again. */

@@ -18,6 +18,9 @@ rs_region rs_source_region(const rs_source *source, uint32_t region);
 rs_location rs_source_location(const rs_source *source, uint32_t location);
 rs_rank rs_source_rank(const rs_source *source, uint32_t rank);
 
+/* RS_NONE if no region has that name. */
+uint32_t rs_source_find_region(const rs_source *source, const char *name);
+
 /* Reads the whole index unless it was just built, and rebuilds it if any of it is damaged. */
 bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, rs_error *error);
 

@@ -193,6 +193,8 @@ bool rs_timeline_input(const void *state, rs_view *view, const rs_input *input)
     const rs_timeline *timeline = state;
     const rs_layout *layout = &timeline->layout;
     zone where = zone_at(layout, input->x, input->y);
+    if (input->kind == RS_INPUT_DROP)
+        return true;
     if (input->kind == RS_INPUT_WHEEL)
         zoom(layout, view, input);
     else if (input->kind == RS_INPUT_DRAG)

@@ -1,0 +1,10 @@
+#include "scenes/charts/chart.h"
+
+extern const rs_scene rs_chart_functions;
+
+const rs_scene *const rs_charts[] = {
+    &rs_chart_functions,
+    NULL,
+};
+
+_Static_assert(RS_COUNT(rs_charts) <= RS_CHART_LIMIT + 1, "the board keeps the options of each");
