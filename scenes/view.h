@@ -89,6 +89,12 @@ typedef struct rs_expansion {
     uint32_t ranks[RS_VIEW_EXPANDED_LIMIT];
 } rs_expansion;
 
+/* How a second run is laid against the first. */
+typedef struct rs_pairing {
+    rs_time shift;        /* added to a time of the first run, it gives that of the second which is shown below it */
+    bool second_selected; /* the selection is in the second run */
+} rs_pairing;
+
 typedef struct rs_view {
     const struct rs_scene *scene;
     rs_theme theme;
@@ -105,6 +111,7 @@ typedef struct rs_view {
     char highlight[RS_FILTER_SIZE]; /* likewise: scenes dim what does not pass, and charts still count it */
     rs_order order;
     rs_board board;
+    rs_pairing pairing;
     unsigned hidden;                           /* bit 1 << rs_state for each state that the legend has switched off */
     const rs_binding *bound[RS_CHANNEL_COUNT]; /* null for the scene's own choice */
     bool split;                                /* a spatial scene shares the picture with the timeline */

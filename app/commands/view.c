@@ -6,13 +6,15 @@
 
 static int run(const rs_arguments *arguments, rs_error *error)
 {
-    rs_window_request request = {.path = arguments->operands.items[0], .arguments = arguments};
+    rs_window_request request = {.path = arguments->operands.items[0],
+                                 .second_path = arguments->operands.count > 1 ? arguments->operands.items[1] : NULL,
+                                 .arguments = arguments};
     return rs_window_run(&request, error) ? RS_EXIT_DONE : RS_EXIT_FAILED;
 }
 
 const rs_command rs_command_view = {
     .name = "view",
-    .operands = "TRACE",
+    .operands = "TRACE [TRACE2]",
     .summary = "open a trace in a window, to see it in 2D and 3D and to hear it",
     .description =
         "Opens a window with the timeline and the 3D scenes, who made whom wait, and the profile of what is\n"
@@ -20,7 +22,7 @@ const rs_command rs_command_view = {
         "it leads through the findings, or through a file of bookmarks. `rankscape TRACE` does the same.",
     .example = "view run.rks --scene terrain",
     .fewest_operands = 1,
-    .most_operands = 1,
+    .most_operands = 2,
     .options = {rs_window_options, rs_sound_output_options, rs_touring_options, rs_staging_options, rs_study_options},
     .run = run,
 };

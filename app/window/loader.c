@@ -18,12 +18,18 @@ typedef struct job {
     atomic_bool ended;
 } job;
 
+static bool open_study(job *work, rs_study *study, const char *path)
+{
+    return rs_study_open(study, path, work->loading->request->arguments, RS_STUDY_WORK, &work->progress, &work->error);
+}
+
 static void *load(void *context)
 {
     job *work = context;
     rs_loading *loading = work->loading;
     const rs_window_request *request = loading->request;
-    if (rs_study_open(&loading->study, request->path, request->arguments, RS_STUDY_WORK, &work->progress, &work->error))
+    if (open_study(work, &loading->study, request->path) &&
+        (!request->second_path || open_study(work, &loading->second, request->second_path)))
         rs_window_first_view(&loading->view, loading->settings, request, &loading->study, &work->error);
     work->ended = true;
     rs_display_wake(NULL);

@@ -10,8 +10,9 @@ typedef struct rs_loading {
     const rs_window_settings *settings;
     const char *name; /* of the trace, to show */
 
-    /* The results. Release the study, also after a failure. */
+    /* The results. Release the studies, also after a failure. */
     rs_study study;
+    rs_study second; /* has no source unless the request has a second path */
     rs_view view;
 } rs_loading;
 

@@ -23,6 +23,7 @@ static bool open_window(const rs_window_request *request, const rs_window_settin
     rs_ui_release(&ui);
     rs_display_destroy(&display);
     rs_study_release(&loading.study);
+    rs_study_release(&loading.second);
     free(name);
 
     if (error->kind == RS_ERROR_CANCELLED)

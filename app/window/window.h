@@ -8,6 +8,7 @@ extern const rs_option rs_window_options[];
 
 typedef struct rs_window_request {
     const char *path;
+    const char *second_path;       /* of a run to compare with; may be null */
     const rs_arguments *arguments; /* any of rs_window_options and rs_study_options, or none */
     const char *scene;             /* unless the arguments name one; null for the first */
     bool playing;                  /* play in a loop as soon as the trace is open */
