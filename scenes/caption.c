@@ -173,7 +173,8 @@ rs_box rs_caption_draw(const rs_shot *shot, const rs_legend *legend)
     if (frame->caveat)
         write_paragraph(canvas, &area, frame->caveat, canvas->palette->caution);
     if (frame->title) {
-        write_paragraph(canvas, &area, verdict(shot), canvas->palette->text);
+        write_paragraph(canvas, &area, shot->view->scene->chart ? shot->view->scene->question : verdict(shot),
+                        canvas->palette->text);
         area.top += rs_canvas_pixels(canvas, 6);
     }
     if (frame->legend)

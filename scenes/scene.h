@@ -42,7 +42,7 @@ typedef struct rs_stage_parameters {
     const rs_rank_set *ranks;
     rs_asker *asker; /* the caller begins its frames */
     rs_ruler ruler;
-    const struct rs_stage_parameters *second; /* a run to compare with; may be null */
+    const struct rs_pair *pair; /* null unless there is a second run to compare with */
 } rs_stage_parameters;
 
 rs_stage *rs_stage_create(const rs_stage_parameters *parameters);

@@ -87,7 +87,7 @@ const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_fr
 
     const rs_stage_parameters *trace = &stage->trace;
     rs_shot shot = {.canvas = &stage->canvas, .trace = trace, .view = view, .frame = frame};
-    if (!view->scene->chart || frame->title)
+    if (!view->scene->chart)
         shot.blame = rs_blame_ask(trace->asker, trace->ranks, view, rs_source_summary(trace->source)->rank_count);
     if (!lay_out(stage, &shot))
         lay_out(stage, &shot);

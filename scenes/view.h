@@ -91,8 +91,8 @@ typedef struct rs_expansion {
 
 /* How a second run is laid against the first. */
 typedef struct rs_pairing {
-    rs_time shift;        /* added to a time of the first run, it gives that of the second which is shown below it */
-    bool second_selected; /* the selection is in the second run */
+    rs_time shift;     /* added to a time of the first run, it gives that of the second which is shown below it */
+    rs_pick selection; /* in the second run, and on its clock */
 } rs_pairing;
 
 typedef struct rs_view {

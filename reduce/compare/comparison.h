@@ -31,7 +31,22 @@ typedef struct rs_comparison {
     rs_arena headings;
 } rs_comparison;
 
-/* Measures a run within the window, ranks and filter of `scope`. `name` must outlive the comparison. */
+/* The modules that measure a run. */
+typedef enum rs_compared_part {
+    RS_PART_EFFICIENCY,
+    RS_PART_PROFILE,
+    RS_PART_WAITS,
+    RS_COMPARED_PARTS
+} rs_compared_part;
+
+/* The query for one, within the window, ranks and filter of `scope`. */
+rs_query rs_comparison_query(const rs_query *scope, rs_compared_part part);
+
+/* Adds a run from the answers to those queries, which it copies. `name` must outlive the comparison. */
+void rs_comparison_take(rs_comparison *comparison, const char *name, const rs_summary *summary,
+                        const rs_answer *const answers[RS_COMPARED_PARTS]);
+
+/* Asks those queries, and adds the run. */
 bool rs_comparison_add(rs_comparison *comparison, const char *name, rs_source *source, const rs_query *scope,
                        rs_error *error);
 

@@ -3,34 +3,50 @@
 
 #include "reduce/compare/comparison.h"
 
-static bool gather(rs_source *source, rs_query query, const char *module, const char *option, rs_table *table,
-                   rs_error *error)
+rs_query rs_comparison_query(const rs_query *scope, rs_compared_part part)
 {
+    static const char *const modules[RS_COMPARED_PARTS] = {"efficiency", "profile", "waits"};
+    rs_query query = *scope;
     query.kind = RS_QUERY_MODULE;
-    snprintf(query.module, sizeof query.module, "%s", module);
-    snprintf(query.option, sizeof query.option, "%s", option);
-    return rs_source_stream(source, &query, rs_table_gather, table, error);
+    query.limit = UINT32_MAX;
+    snprintf(query.module, sizeof query.module, "%s", modules[part]);
+    snprintf(query.option, sizeof query.option, "%s", part == RS_PART_PROFILE ? "rest=show\n" : "");
+    return query;
+}
+
+void rs_comparison_take(rs_comparison *comparison, const char *name, const rs_summary *summary,
+                        const rs_answer *const answers[RS_COMPARED_PARTS])
+{
+    static const char *const columns[RS_WAIT_KINDS] = {"late_sender_s", "late_receiver_s", "collective_s"};
+    const rs_table *waits = &answers[RS_PART_WAITS]->table;
+    rs_compared_run run = {.name = name,
+                           .window = answers[RS_PART_WAITS]->query.window,
+                           /* The filter may have left out some of the scope's ranks. */
+                           .ranks = (uint32_t)waits->row_count,
+                           .simulated = summary->facts.simulated,
+                           .complete = rs_summary_complete(summary)};
+    rs_table_gather(&run.efficiency, &answers[RS_PART_EFFICIENCY]->table, NULL);
+    rs_table_gather(&run.profile, &answers[RS_PART_PROFILE]->table, NULL);
+    for (size_t row = 0; row < waits->row_count; row++)
+        for (rs_wait_kind kind = 0; kind < RS_WAIT_KINDS; kind++)
+            run.waiting[kind] += rs_table_get(waits, row, columns[kind]).number;
+    RS_ARRAY_PUSH(comparison->runs, run);
 }
 
 bool rs_comparison_add(rs_comparison *comparison, const char *name, rs_source *source, const rs_query *scope,
                        rs_error *error)
 {
-    static const char *const columns[RS_WAIT_KINDS] = {"late_sender_s", "late_receiver_s", "collective_s"};
-    rs_compared_run run = {.name = name,
-                           .window = scope->window,
-                           .simulated = rs_source_summary(source)->facts.simulated,
-                           .complete = rs_summary_complete(rs_source_summary(source))};
-    rs_table waits = {0};
-    bool measured = gather(source, *scope, "efficiency", "", &run.efficiency, error) &&
-                    gather(source, *scope, "profile", "rest=show\n", &run.profile, error) &&
-                    gather(source, *scope, "waits", "", &waits, error);
-    /* The filter may have left out some of the scope's ranks. */
-    run.ranks = (uint32_t)waits.row_count;
-    for (size_t row = 0; row < waits.row_count; row++)
-        for (rs_wait_kind kind = 0; kind < RS_WAIT_KINDS; kind++)
-            run.waiting[kind] += rs_table_get(&waits, row, columns[kind]).number;
-    rs_table_release(&waits);
-    RS_ARRAY_PUSH(comparison->runs, run);
+    rs_answer *answers[RS_COMPARED_PARTS] = {0};
+    bool measured = true;
+    for (rs_compared_part part = 0; measured && part < RS_COMPARED_PARTS; part++) {
+        rs_query query = rs_comparison_query(scope, part);
+        answers[part] = rs_source_ask(source, &query, NULL, error);
+        measured = answers[part] != NULL;
+    }
+    if (measured)
+        rs_comparison_take(comparison, name, rs_source_summary(source), (const rs_answer *const *)answers);
+    for (rs_compared_part part = 0; part < RS_COMPARED_PARTS; part++)
+        rs_answer_destroy(&answers[part]);
     return measured;
 }
 

@@ -1,9 +1,11 @@
 #include "scenes/charts/chart.h"
 
 extern const rs_scene rs_chart_functions;
+extern const rs_scene rs_chart_differences;
 
 const rs_scene *const rs_charts[] = {
     &rs_chart_functions,
+    &rs_chart_differences,
     NULL,
 };
 
