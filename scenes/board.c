@@ -128,5 +128,6 @@ bool rs_board_equal(const rs_board *one, const rs_board *other)
     for (uint32_t place = 0; place < one->count; place++)
         if (one->open[place] != other->open[place])
             return false;
-    return one->count == other->count;
+    bool same_edits = one->draft.edited ? one->draft.text == other->draft.text : !other->draft.edited;
+    return one->count == other->count && same_edits;
 }

@@ -7,12 +7,20 @@ struct rs_scene;
 
 enum { RS_BOARD_OPEN_LIMIT = 6, RS_CHART_LIMIT = 16 };
 
+/* The text of the pipeline that is charted. Both texts must outlive every view that holds them, and its askers. */
+typedef struct rs_draft {
+    const char *name; /* of the shipped pipeline or the file that it came from; null if none has been read */
+    const char *text;
+    bool edited;
+} rs_draft;
+
 typedef struct rs_board {
     uint32_t count;
     const struct rs_scene *open[RS_BOARD_OPEN_LIMIT]; /* in the order in which they are laid out */
     /* For each of rs_charts, open or not. A chart's zoom and scrolling are options too, so that undo, a bookmark and
      * a command line all hold them. */
     char options[RS_CHART_LIMIT][RS_OPTIONS_SIZE];
+    rs_draft draft;
 } rs_board;
 
 /* Its place among the open ones, or else their count. */

@@ -97,6 +97,7 @@ typedef struct rs_desk {
     rs_dock dock;
     rs_search search;
     rs_chooser chooser;
+    struct rs_flow_editor *editor; /* of the pipeline that is charted */
     rs_console console;
     rs_finder finder;
     rs_round round;

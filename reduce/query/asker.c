@@ -40,6 +40,8 @@ typedef struct slot {
     uint64_t ticket;  /* the order in which slots began to wait; 0 once `wanted` is taken up */
     bool given_up;    /* on `wanted` */
     bool slow;        /* its last query was */
+    rs_error failure; /* why it gave up */
+    rs_error told;    /* a copy that no worker touches */
     result shown;
     result arrived; /* shown from the next frame on, so that a frame sees one answer */
 
@@ -150,7 +152,9 @@ static void answer_slot(rs_asker *asker, slot *asked)
         return;
     }
     asked->given_up = asked->ticket == 0 && !asked->overtaken;
-    if (error.kind != RS_ERROR_CANCELLED && !asker->has_error) {
+    asked->failure = error;
+    bool is_private = asked->running_request.fallible && !asker->parameters.blocking;
+    if (error.kind != RS_ERROR_CANCELLED && !is_private && !asker->has_error) {
         asker->error = error;
         asker->has_error = true;
     }
@@ -387,6 +391,10 @@ rs_reply rs_asker_request(rs_asker *asker, const rs_request *request)
     bool awaited = !answers(&asked->shown, request) && !asked->given_up;
     asker->unsettled = asker->unsettled || (awaited && request->purpose != RS_PURPOSE_DRAFT);
     rs_reply reply = {asked->shown.answer, asked->shown.digest, awaited && asked->slow};
+    if (asked->given_up && asked->failure.kind != RS_ERROR_CANCELLED) {
+        asked->told = asked->failure;
+        reply.failure = &asked->told;
+    }
     pthread_mutex_unlock(&asker->lock);
     return reply;
 }

@@ -44,12 +44,15 @@ typedef struct rs_request {
      * may depend on the answer and on `manner` alone. May be null. */
     void *(*digest)(const rs_answer *answer, uint32_t manner);
     uint32_t manner;
+    /* The user wrote the query, so its failure is told in the reply. It is the asker's too only if that blocks. */
+    bool fallible;
 } rs_request;
 
 typedef struct rs_reply {
     const rs_answer *answer; /* as from rs_asker_get */
     const void *digest;
-    bool lagging; /* it is not the answer that was asked for, and that will take a while */
+    bool lagging;            /* it is not the answer that was asked for, and that will take a while */
+    const rs_error *failure; /* of this very request, or null; valid until the next frame begins */
 } rs_reply;
 
 /* rs_asker_get, with more to choose. */

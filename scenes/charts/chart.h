@@ -32,6 +32,7 @@ typedef struct rs_plot {
 typedef struct rs_chart {
     size_t state_size;
     const char *hint; /* what the mouse does, in one line */
+    bool draws_empty; /* its picture is more than its table, so `draw` is called for an empty one too */
 
     /* Asks for the figures. Null until they are there. They must last as long as the asker's frame. */
     const rs_table *(*tabulate)(rs_plot *plot);

@@ -60,7 +60,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_canvas_group(shot->canvas, "chart", RS_LAYER_SCREEN, area);
     if (!table)
         rs_plot_remark(plot, area, "Working…");
-    else if (table->row_count == 0)
+    else if (table->row_count == 0 && (self->tabled || !chart->draws_empty))
         rs_plot_remark(plot, area, chart->why_empty ? chart->why_empty(plot) : "There is nothing in the visible time.");
     else if (self->tabled)
         rs_listing_draw(&self->listing, plot, area);
