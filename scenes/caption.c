@@ -142,7 +142,8 @@ static float flow_legend(rs_canvas *canvas, const rs_legend *legend, rs_box area
 static rs_box inside_margins(const rs_shot *shot)
 {
     rs_box whole = rs_canvas_whole(shot->canvas);
-    float margin = rs_canvas_pixels(shot->canvas, shot->frame->title ? MARGIN_POINTS : BARE_MARGIN_POINTS);
+    float margin =
+        rs_canvas_pixels(shot->canvas, shot->frame->title && !shot->frame->bare ? MARGIN_POINTS : BARE_MARGIN_POINTS);
     return (rs_box){margin, margin, whole.right - margin,
                     whole.bottom - rs_narration_height(shot) - roundf(margin * 0.7F)};
 }
@@ -168,11 +169,11 @@ rs_box rs_caption_draw(const rs_shot *shot, const rs_legend *legend)
     const rs_frame *frame = shot->frame;
     rs_box area = inside_margins(shot);
     rs_canvas_group(canvas, "heading", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
-    if (frame->title)
+    if (frame->title && !frame->bare)
         write_title(shot, &area);
     if (frame->caveat)
         write_paragraph(canvas, &area, frame->caveat, canvas->palette->caution);
-    if (frame->title) {
+    if (frame->title && !frame->bare) {
         write_paragraph(canvas, &area, shot->view->scene->chart ? shot->view->scene->question : verdict(shot),
                         canvas->palette->text);
         area.top += rs_canvas_pixels(canvas, 6);

@@ -12,6 +12,7 @@ typedef struct rs_shot {
     const rs_view *view;
     const rs_frame *frame;
     rs_blame blame;
+    const rs_input *drag; /* the last input of a drag that is under way in a flat scene, or null */
 } rs_shot;
 
 /* A scene's state starts as zeros and lasts as long as the stage. It keeps caches, and all that the methods other than

@@ -73,6 +73,7 @@ typedef struct rs_frame {
     bool playhead;
     bool map;           /* a small one of where the camera and the window are, in a spatial scene */
     const char *title;  /* the trace's name, for a heading; null leaves the heading out */
+    bool bare;          /* of the heading only the caveat is left, for a figure that gets a caption of its own */
     const char *caveat; /* may be null or empty */
     rs_pick hover;      /* gets a light mark */
     rs_narration narration;
@@ -107,7 +108,7 @@ typedef struct rs_input {
     bool alternate; /* Shift or Ctrl is held, or the button is not the first */
 } rs_input;
 
-void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *input);
+void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *given);
 rs_pick rs_stage_pick(const rs_stage *stage, float x, float y);
 
 /* What the mouse does there, in one constant line. */

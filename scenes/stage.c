@@ -18,6 +18,7 @@ struct rs_stage {
     RS_ARRAY(kept_state) states; /* one for each scene and chart */
     const rs_scene *shown;       /* null before the first picture */
     void *shown_state;
+    rs_input drag; /* under way, if its kind says so */
 };
 
 static void add_states(rs_stage *stage, const rs_scene *const *scenes)
@@ -87,6 +88,7 @@ const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_fr
 
     const rs_stage_parameters *trace = &stage->trace;
     rs_shot shot = {.canvas = &stage->canvas, .trace = trace, .view = view, .frame = frame};
+    shot.drag = stage->drag.kind == RS_INPUT_DRAG ? &stage->drag : NULL;
     if (!view->scene->chart)
         shot.blame = rs_blame_ask(trace->asker, trace->ranks, view, rs_source_summary(trace->source)->rank_count);
     if (!lay_out(stage, &shot))
@@ -142,8 +144,22 @@ void rs_stage_frame_selection(rs_stage *stage, rs_view *view)
     stage->shown->methods->frame(stage->shown_state, view, extent);
 }
 
-void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *input)
+/* In a flat scene a drag stays what it began as, though its key or button is let go before the drop. */
+static rs_input follow_drag(rs_stage *stage, rs_input input)
 {
+    const rs_input *before = &stage->drag;
+    if (before->kind == RS_INPUT_DRAG && (input.kind == RS_INPUT_DRAG || input.kind == RS_INPUT_DROP) &&
+        before->pressed_x == input.pressed_x && before->pressed_y == input.pressed_y)
+        input.alternate = before->alternate;
+    if (input.kind != RS_INPUT_WHEEL)
+        stage->drag = stage->shown && !stage->shown->spatial ? input : (rs_input){0};
+    return input;
+}
+
+void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *given)
+{
+    const rs_input followed = follow_drag(stage, *given);
+    const rs_input *input = &followed;
     if (!stage->shown || input->kind == (stage->shown->spatial ? RS_INPUT_DROP : RS_INPUT_FLY) ||
         stage->shown->methods->input(stage->shown_state, view, input) || input->kind == RS_INPUT_DROP)
         return;

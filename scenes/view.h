@@ -95,6 +95,9 @@ typedef struct rs_pairing {
     rs_pick selection; /* in the second run, and on its clock */
 } rs_pairing;
 
+/* What a drag does in the timeline: pan, zoom to a box, or measure. */
+typedef enum rs_tool { RS_TOOL_HAND, RS_TOOL_BOX, RS_TOOL_RULER } rs_tool;
+
 typedef struct rs_view {
     const struct rs_scene *scene;
     rs_theme theme;
@@ -106,6 +109,7 @@ typedef struct rs_view {
     rs_expansion expanded;
     rs_playback playback;
     rs_pick selection;
+    rs_tool tool;                   /* as playback, it is no part of an undo step */
     rs_window measured;             /* by the ruler; empty without one */
     char filter[RS_FILTER_SIZE];    /* as rs_terms_add writes it */
     char highlight[RS_FILTER_SIZE]; /* likewise: scenes dim what does not pass, and charts still count it */

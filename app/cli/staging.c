@@ -21,6 +21,7 @@ const rs_option rs_staging_options[] = {
     {"stack", 0, NULL, "stack time upward in the topology"},
     {"slice", 0, "WHERE", "where the topology cuts a 3D grid open: x, y, z, a layer such as z=3, or none"},
     {"critical-path", 0, NULL, "draw the critical path"},
+    {"measure", 0, "FROM,TO", "lay the timeline's ruler between two times"},
     {"split", 0, NULL, "show the timeline below a 3D scene"},
     {"select", 0, "RANK@TIME", "select what a rank does then; a wait gets the chain back to its cause"},
     {0},
@@ -33,7 +34,7 @@ static bool read_camera(rs_view *view, const char *text, rs_error *error)
 
 static bool check_spatial_options(const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
 {
-    static const char *const spatial[] = {"camera", "critical-path", "split"};
+    static const char *const spatial[] = {"camera", "split"};
     for (size_t index = 0; index < RS_COUNT(spatial) && !scene->spatial; index++)
         if (rs_arguments_has(arguments, spatial[index]))
             return rs_fail_usage(error, "--%s needs a 3D scene. Add --scene terrain, or another", spatial[index]);
@@ -128,6 +129,25 @@ static bool read_selection(const rs_study *study, const char *text, rs_pick *pic
                          rs_label_time(study->window.from).text, rs_label_time(study->window.to).text);
 }
 
+static bool read_measurement(const rs_study *study, const char *text, rs_window *measured, rs_error *error)
+{
+    const char *comma = strchr(text, ',');
+    if (!comma)
+        return rs_fail_usage(error, "--measure takes two times, such as 1.5s,1.52s, not '%s'", text);
+    const rs_summary *summary = rs_source_summary(study->source);
+    char *first = rs_text_new("%.*s", (int)(comma - text), text);
+    rs_moment from;
+    rs_moment to;
+    bool read = rs_moment_parse(&from, "measure", first, error) && rs_moment_parse(&to, "measure", comma + 1, error);
+    free(first);
+    if (!read)
+        return false;
+    return (rs_moment_resolve(&from, summary, &measured->from) && rs_moment_resolve(&to, summary, &measured->to) &&
+            measured->from < measured->to && measured->to <= summary->duration) ||
+           rs_fail_usage(error, "--measure %s is no stretch of the trace. Give a time and a later one, up to %s", text,
+                         rs_label_time(summary->duration).text);
+}
+
 bool rs_staging_view(const rs_staging *staging, const rs_study *study, const rs_arguments *arguments, rs_view *view,
                      rs_error *error)
 {
@@ -137,6 +157,9 @@ bool rs_staging_view(const rs_staging *staging, const rs_study *study, const rs_
     *view = staging->wanted;
     rs_view_fit(view, study->window, study->ranks.count);
     rs_view_seek(view, playhead);
+    const char *measurement = rs_arguments_text(arguments, "measure");
+    if (measurement && !read_measurement(study, measurement, &view->measured, error))
+        return false;
     const char *selection = rs_arguments_text(arguments, "select");
     return !selection || read_selection(study, selection, &view->selection, error);
 }

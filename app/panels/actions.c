@@ -5,6 +5,7 @@
 #include "app/panels/dock.h"
 #include "app/panels/mixer.h"
 #include "app/panels/space_actions.h"
+#include "app/panels/tools.h"
 
 #define ZOOM_STEP 2.0
 #define PAN_STEP 0.2       /* of what is visible */
@@ -162,6 +163,10 @@ static void dismiss(rs_desk *desk, double unused)
         rs_desk_toggle_mixer(desk, 0);
     else if (desk->dock.enlarged)
         desk->dock.enlarged = NULL;
+    else if (desk->view.tool != RS_TOOL_HAND)
+        desk->view.tool = RS_TOOL_HAND;
+    else if (desk->view.measured.to > desk->view.measured.from)
+        desk->view.measured = (rs_window){0};
     else if (*desk->view.highlight)
         *desk->view.highlight = '\0';
     else
@@ -211,7 +216,6 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_FROM_TOP] = {NULL, "Look from the top", "7", {'7'}, rs_desk_look_from, RS_VIEW_TOP},
     [RS_ACTION_FROM_FRONT] = {NULL, "Look from the front", "8", {'8'}, rs_desk_look_from, RS_VIEW_FRONT},
     [RS_ACTION_FROM_SIDE] = {NULL, "Look from the side", "9", {'9'}, rs_desk_look_from, RS_VIEW_SIDE},
-    [RS_ACTION_PATH] = {NULL, "Critical path on or off", "K", {'k', 'K'}, rs_desk_toggle_path},
     [RS_ACTION_MAP] = {NULL, "Small map on or off", "I", {'i', 'I'}, rs_desk_toggle_map},
     [RS_ACTION_SPLIT] = {NULL, "Timeline below the scene", "V", {'v', 'V'}, rs_desk_toggle_split},
     [RS_ACTION_HEIGHT] = {NULL, "Metric for height", "H", {'h'}, rs_desk_choose_metric, RS_CHANNEL_HEIGHT},
@@ -224,6 +228,9 @@ const rs_action rs_actions[RS_ACTIONS] = {
 
     [RS_ACTION_CHARTS] = {"Analyse", "Charts", "Ctrl K", {RS_KEY_CONTROL | 'k'}, rs_dock_open_menu},
     [RS_ACTION_COPY_FIGURES] = {NULL, "Copy a chart's figures", "Ctrl C", {RS_KEY_CONTROL | 'c'}, rs_dock_copy_pointed},
+    [RS_ACTION_PATH] = {NULL, "Critical path on or off", "K", {'k', 'K'}, rs_desk_toggle_path},
+    [RS_ACTION_RULER] = {NULL, "Ruler", "Ctrl R", {RS_KEY_CONTROL | 'r'}, rs_desk_toggle_tool, RS_TOOL_RULER},
+    [RS_ACTION_BOX_ZOOM] = {NULL, "Zoom to a box", "Ctrl D", {RS_KEY_CONTROL | 'd'}, rs_desk_toggle_tool, RS_TOOL_BOX},
 
     [RS_ACTION_FULL_SCREEN] = {"Window", "Full screen", "F11", {RS_KEY_F11}, toggle_full_screen},
     [RS_ACTION_SIDE] = {NULL, "Side panels", "P", {'p', 'P'}, toggle_side},

@@ -42,7 +42,6 @@ typedef enum rs_action_name {
     RS_ACTION_FROM_TOP,
     RS_ACTION_FROM_FRONT,
     RS_ACTION_FROM_SIDE,
-    RS_ACTION_PATH,
     RS_ACTION_MAP,
     RS_ACTION_SPLIT,
     RS_ACTION_HEIGHT,
@@ -55,6 +54,9 @@ typedef enum rs_action_name {
 
     RS_ACTION_CHARTS,
     RS_ACTION_COPY_FIGURES,
+    RS_ACTION_PATH,
+    RS_ACTION_RULER,
+    RS_ACTION_BOX_ZOOM,
 
     RS_ACTION_FULL_SCREEN,
     RS_ACTION_SIDE,

@@ -4,6 +4,7 @@
 #include "app/panels/actions.h"
 #include "app/panels/lettering.h"
 #include "app/panels/panels.h"
+#include "app/panels/tools.h"
 
 enum { POSITION_STEPS = 1000, HINT_LINES = 2 };
 
@@ -106,6 +107,7 @@ void rs_panel_bottom_bar(rs_ui *ui, rs_desk *desk, rs_box box)
     row.left += RS_UI_GAP / 2;
     rs_ui_rule_beside(ui, rs_box_band(row, RS_UI_CONTROL - RS_UI_GAP));
     row.left += RS_UI_MARGIN;
+    rs_tools_show(ui, desk, &row);
     show_status(ui, desk, &row);
     show_hint(ui, desk, row);
     rs_toolkit_end_area(ui->toolkit);

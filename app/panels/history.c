@@ -29,6 +29,7 @@ static void exchange(rs_history *history, size_t step, rs_view *view)
     rs_view restored = history->steps.items[step];
     restored.playback = view->playback;
     restored.camera = view->camera;
+    restored.tool = view->tool;
     history->steps.items[step] = *view;
     history->gesture = 0;
     *view = restored;

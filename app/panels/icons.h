@@ -26,6 +26,8 @@ typedef enum rs_icon {
     RS_ICON_FROM_FRONT,
     RS_ICON_FROM_SIDE,
     RS_ICON_PATH,
+    RS_ICON_RULER,
+    RS_ICON_BOX_ZOOM,
     RS_ICON_MAP,
     RS_ICON_SPLIT,
     RS_ICON_SIDE,

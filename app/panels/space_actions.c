@@ -29,8 +29,6 @@ void rs_desk_look_from(rs_desk *desk, double viewpoint)
 void rs_desk_toggle_path(rs_desk *desk, double unused)
 {
     rs_view *view = &desk->view;
-    if (!needs_space(desk))
-        return;
     view->shows_path = !rs_view_shows_path(view);
     if (rs_view_camera_mode(view) == RS_CAMERA_RIDE)
         rs_view_set_camera_mode(view, RS_CAMERA_ORBIT);

@@ -44,6 +44,9 @@ rs_answerer rs_answer_collectives;
 /* markers.c */
 rs_answerer rs_answer_markers;
 
+/* gaps.c */
+rs_answerer rs_answer_gaps;
+
 /* routes.c */
 rs_answerer rs_answer_path;
 rs_answerer rs_answer_chain;

@@ -70,6 +70,9 @@ typedef enum rs_query_kind {
     RS_QUERY_STRAYS,
     /* ranks, columns -> markers: the first of each column, among those of the ranks and of the whole run, in order. */
     RS_QUERY_MARKERS,
+    /* ranks, first, count, ranks_a_row, columns, limit -> spans: the runs of columns in which recording was off at all,
+     * on the main thread of each row's first rank. */
+    RS_QUERY_GAPS,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };

@@ -139,6 +139,7 @@ static const struct {
     [RS_QUERY_CHORDS] = {rs_answer_messages, USES_RANKS},
     [RS_QUERY_COLLECTIVES] = {rs_answer_collectives, USES_RANKS},
     [RS_QUERY_MARKERS] = {rs_answer_markers, USES_RANKS | MAKES_COLUMNS},
+    [RS_QUERY_GAPS] = {rs_answer_gaps, USES_RANKS | MAKES_COLUMNS},
     [RS_QUERY_CHAIN] = {rs_answer_chain, USES_LOCATION},
     [RS_QUERY_PLAN] = {rs_answer_plan, USES_RANKS},
     [RS_QUERY_STEPS] = {rs_answer_steps, USES_RANKS | MAKES_CELLS},
