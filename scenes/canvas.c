@@ -29,7 +29,7 @@ static void empty(rs_canvas *canvas)
 void rs_canvas_begin(rs_canvas *canvas, uint32_t width, uint32_t height, float scale, rs_theme theme)
 {
     empty(canvas);
-    canvas->palette = rs_palette_of(theme);
+    canvas->palette = rs_palette_fill(&canvas->colors, theme);
     canvas->scale = scale;
     canvas->graph = (rs_graph){.width = width, .height = height, .background = canvas->palette->background};
 }

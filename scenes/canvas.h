@@ -8,6 +8,7 @@ typedef struct rs_canvas {
     rs_arena texts;
     rs_ruler ruler;
     const rs_palette *palette;
+    rs_palette colors;  /* to which that points */
     float scale;        /* pixels to a point */
     rs_node group;      /* the name, layer and clip of new nodes */
     size_t group_start; /* its first node */

@@ -50,9 +50,73 @@ static const rs_palette palettes[] = {
         },
 };
 
-const rs_palette *rs_palette_of(rs_theme theme)
+enum { PAINT_BITS = 4, PAINT_MASK = (1 << PAINT_BITS) - 1 };
+
+_Static_assert(RS_PAINTS <= 1 << PAINT_BITS && 1 + RS_STATES * PAINT_BITS == RS_THEME_BITS, "a theme holds its paints");
+
+static const float TONE_SPREAD = 0.14F;
+
+static const struct {
+    const char *name;
+    rs_color shades[RS_COUNT(palettes)];
+} paints[RS_PAINTS] = {
+    {"default"},
+    {"red", {RGB(0xf5484a), RGB(0xe8383c)}},
+    {"orange", {RGB(0xff8f3a), RGB(0xf58a2a)}},
+    {"yellow", {RGB(0xf4e04d), RGB(0xf2dc3c)}},
+    {"lime", {RGB(0xa4d94a), RGB(0xb0dc62)}},
+    {"green", {RGB(0x2a8a4c), RGB(0x4cb570)}},
+    {"teal", {RGB(0x168a88), RGB(0x3cb8b2)}},
+    {"sky", {RGB(0x6cc4f5), RGB(0x8fd0f7)}},
+    {"blue", {RGB(0x2f66d0), RGB(0x3f7fe0)}},
+    {"purple", {RGB(0x9660e0), RGB(0x8f58d8)}},
+    {"pink", {RGB(0xf56cc0), RGB(0xee6cb8)}},
+    {"brown", {RGB(0x92603a), RGB(0xa8744a)}},
+    {"grey", {RGB(0x4a5361), RGB(0xc6ccd5)}},
+    {"ink", {RGB(0xdfe5ee), RGB(0x2a3340)}},
+};
+
+const char *rs_paint_name(unsigned paint)
 {
-    return &palettes[theme];
+    return paints[paint].name;
+}
+
+rs_theme rs_theme_base(rs_theme theme)
+{
+    return theme & RS_THEME_LIGHT;
+}
+
+rs_theme rs_theme_with_base(rs_theme theme, rs_theme base)
+{
+    return theme - rs_theme_base(theme) + rs_theme_base(base);
+}
+
+static unsigned shift_of(rs_state state)
+{
+    return 1 + state * PAINT_BITS;
+}
+
+unsigned rs_theme_paint(rs_theme theme, rs_state state)
+{
+    return theme >> shift_of(state) & PAINT_MASK;
+}
+
+rs_theme rs_theme_painted(rs_theme theme, rs_state state, unsigned paint)
+{
+    return theme ^ (rs_theme_paint(theme, state) ^ paint) << shift_of(state);
+}
+
+const rs_palette *rs_palette_fill(rs_palette *palette, rs_theme theme)
+{
+    *palette = palettes[rs_theme_base(theme)];
+    for (rs_state state = 0; state < RS_STATES; state++)
+        if (rs_theme_paint(theme, state))
+            palette->states[state] = paints[rs_theme_paint(theme, state)].shades[rs_theme_base(theme)];
+    if (rs_theme_paint(theme, RS_STATE_COMPUTING)) {
+        palette->tones[0] = rs_color_mix(palette->states[RS_STATE_COMPUTING], palette->background, TONE_SPREAD);
+        palette->tones[1] = rs_color_mix(palette->states[RS_STATE_COMPUTING], palette->text, TONE_SPREAD);
+    }
+    return palette;
 }
 
 const char *rs_state_name(rs_state state)

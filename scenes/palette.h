@@ -5,7 +5,11 @@
 #include "reduce/query/query.h"
 #include "scenes/graph.h"
 
-typedef enum rs_theme { RS_THEME_DARK, RS_THEME_LIGHT } rs_theme;
+/* Dark or light, with the paints that the user has given the states. It is one number below 1 << RS_THEME_BITS, so that
+ * a stamp or a request's manner can hold it. */
+typedef uint32_t rs_theme;
+
+enum { RS_THEME_DARK, RS_THEME_LIGHT, RS_THEME_BITS = 17 };
 
 /* What a rank is doing, as a legend lists it and a cell shares it out. */
 typedef enum rs_state {
@@ -38,7 +42,22 @@ typedef struct rs_palette {
     rs_color chain; /* from a wait to its cause */
 } rs_palette;
 
-const rs_palette *rs_palette_of(rs_theme theme);
+const rs_palette *rs_palette_fill(rs_palette *palette, rs_theme theme);
+
+/* It lasts until the end of the caller's block. */
+#define rs_palette_of(theme) rs_palette_fill(&(rs_palette){0}, theme)
+
+/* RS_THEME_DARK or RS_THEME_LIGHT, without the paints. */
+rs_theme rs_theme_base(rs_theme theme);
+rs_theme rs_theme_with_base(rs_theme theme, rs_theme base);
+
+/* A colour that a state can be given, with a shade for each base. Paint 0 is the state's own colour. */
+enum { RS_PAINTS = 14 };
+
+/* "default", "green". */
+const char *rs_paint_name(unsigned paint);
+unsigned rs_theme_paint(rs_theme theme, rs_state state);
+rs_theme rs_theme_painted(rs_theme theme, rs_state state, unsigned paint);
 
 /* The legend's word for it: "Waiting". */
 const char *rs_state_name(rs_state state);

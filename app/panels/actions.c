@@ -137,7 +137,7 @@ static void toggle_side(rs_desk *desk, double unused)
 
 static void toggle_theme(rs_desk *desk, double unused)
 {
-    desk->view.theme = desk->view.theme == RS_THEME_DARK ? RS_THEME_LIGHT : RS_THEME_DARK;
+    desk->view.theme ^= RS_THEME_LIGHT;
 }
 
 static void open_search(rs_desk *desk, double unused)
@@ -171,6 +171,11 @@ static void dismiss(rs_desk *desk, double unused)
         *desk->view.highlight = '\0';
     else
         desk->view.selection = (rs_pick){0};
+}
+
+static void send_errand(rs_desk *desk, double errand)
+{
+    desk->errand = (rs_errand)errand;
 }
 
 static void quit(rs_desk *desk, double unused)
@@ -233,6 +238,14 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_BOX_ZOOM] = {NULL, "Zoom to a box", "Ctrl D", {RS_KEY_CONTROL | 'd'}, rs_desk_toggle_tool, RS_TOOL_BOX},
 
     [RS_ACTION_FULL_SCREEN] = {"Window", "Full screen", "F11", {RS_KEY_F11}, toggle_full_screen},
+    [RS_ACTION_OPEN] = {NULL, "Open a trace", "Ctrl O", {RS_KEY_CONTROL | 'o'}, send_errand, RS_ERRAND_OPEN},
+    [RS_ACTION_SCREENSHOT] = {NULL, "Save a screenshot", "F12", {RS_KEY_F12}, send_errand, RS_ERRAND_SCREENSHOT},
+    [RS_ACTION_COPY_COMMAND] = {NULL,
+                                "Copy as command",
+                                "Ctrl Shift C",
+                                {RS_KEY_CONTROL | RS_KEY_SHIFT | 'c'},
+                                send_errand,
+                                RS_ERRAND_COMMAND},
     [RS_ACTION_SIDE] = {NULL, "Side panels", "P", {'p', 'P'}, toggle_side},
     [RS_ACTION_THEME] = {NULL, "Dark or light theme", "T", {'t', 'T'}, toggle_theme},
     [RS_ACTION_SEARCH] = {NULL, "Find a region or rank", "/", {'/', RS_KEY_CONTROL | 'f'}, open_search},

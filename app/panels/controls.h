@@ -18,6 +18,8 @@ enum {
     RS_KEY_PAGE_UP,
     RS_KEY_PAGE_DOWN,
     RS_KEY_F11,
+    RS_KEY_F12,
+    RS_KEY_TAB,
 
     /* Added to a key. Shift is not added to a typed character, and with Control a letter is in lower case. */
     RS_KEY_SHIFT = 1 << 24,

@@ -80,6 +80,16 @@ typedef struct rs_finding_list {
     size_t unfolded; /* the finding whose text is shown, if there is one of that number */
 } rs_finding_list;
 
+/* What the user wants of the window around the desk. */
+typedef enum rs_errand {
+    RS_ERRAND_NONE,
+    RS_ERRAND_OPEN,
+    RS_ERRAND_COMPARE,
+    RS_ERRAND_START_SCREEN,
+    RS_ERRAND_SCREENSHOT,
+    RS_ERRAND_COMMAND, /* the `render` line of what is under the pointer, for the clipboard */
+} rs_errand;
+
 typedef struct rs_desk {
     const char *name; /* of the trace; any bytes */
     rs_caveat caveat;
@@ -115,6 +125,7 @@ typedef struct rs_desk {
     char *wants_copied; /* text for the clipboard, or null. The window frees it */
     bool wants_all_ranks;
     bool wants_to_quit;
+    rs_errand errand;
 } rs_desk;
 
 typedef struct rs_desk_parameters {

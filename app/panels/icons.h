@@ -39,6 +39,9 @@ typedef enum rs_icon {
     RS_ICON_TABLE,
     RS_ICON_COPY,
     RS_ICON_CAUTION,
+    RS_ICON_FOLDER,
+    RS_ICON_FILE,
+    RS_ICON_TRACE,
     RS_ICON_LOGO,
     RS_ICONS,
 } rs_icon;

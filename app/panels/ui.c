@@ -25,7 +25,7 @@ void rs_ui_release(rs_ui *ui)
 void rs_ui_begin_pass(rs_ui *ui, rs_screen screen, const rs_controls *controls, rs_theme theme)
 {
     rs_point pointer = {controls->x / screen.scale, controls->y / screen.scale, 0};
-    ui->palette = rs_palette_of(theme);
+    ui->palette = rs_palette_fill(&ui->colors, theme);
     ui->scale = screen.scale;
     ui->window = (rs_box){0, 0, (float)screen.width / screen.scale, (float)screen.height / screen.scale};
     ui->controls = *controls;

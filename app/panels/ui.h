@@ -28,6 +28,7 @@ typedef struct rs_ui {
 
     /* Of the present pass. */
     const rs_palette *palette;
+    rs_palette colors; /* to which that points */
     float scale;
     rs_box window;
     rs_controls controls;

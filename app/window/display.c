@@ -105,11 +105,22 @@ static uint32_t translate_key(int key, int scancode, int modifiers)
         int glfw;
         uint32_t key;
     } named[] = {
-        {GLFW_KEY_ESCAPE, RS_KEY_ESCAPE},       {GLFW_KEY_ENTER, RS_KEY_ENTER},   {GLFW_KEY_KP_ENTER, RS_KEY_ENTER},
-        {GLFW_KEY_BACKSPACE, RS_KEY_BACKSPACE}, {GLFW_KEY_DELETE, RS_KEY_DELETE}, {GLFW_KEY_LEFT, RS_KEY_LEFT},
-        {GLFW_KEY_RIGHT, RS_KEY_RIGHT},         {GLFW_KEY_UP, RS_KEY_UP},         {GLFW_KEY_DOWN, RS_KEY_DOWN},
-        {GLFW_KEY_HOME, RS_KEY_HOME},           {GLFW_KEY_END, RS_KEY_END},       {GLFW_KEY_PAGE_UP, RS_KEY_PAGE_UP},
-        {GLFW_KEY_PAGE_DOWN, RS_KEY_PAGE_DOWN}, {GLFW_KEY_F11, RS_KEY_F11},
+        {GLFW_KEY_ESCAPE, RS_KEY_ESCAPE},
+        {GLFW_KEY_ENTER, RS_KEY_ENTER},
+        {GLFW_KEY_KP_ENTER, RS_KEY_ENTER},
+        {GLFW_KEY_BACKSPACE, RS_KEY_BACKSPACE},
+        {GLFW_KEY_DELETE, RS_KEY_DELETE},
+        {GLFW_KEY_LEFT, RS_KEY_LEFT},
+        {GLFW_KEY_RIGHT, RS_KEY_RIGHT},
+        {GLFW_KEY_UP, RS_KEY_UP},
+        {GLFW_KEY_DOWN, RS_KEY_DOWN},
+        {GLFW_KEY_HOME, RS_KEY_HOME},
+        {GLFW_KEY_END, RS_KEY_END},
+        {GLFW_KEY_PAGE_UP, RS_KEY_PAGE_UP},
+        {GLFW_KEY_PAGE_DOWN, RS_KEY_PAGE_DOWN},
+        {GLFW_KEY_F11, RS_KEY_F11},
+        {GLFW_KEY_F12, RS_KEY_F12},
+        {GLFW_KEY_TAB, RS_KEY_TAB},
     };
     uint32_t added =
         (modifiers & GLFW_MOD_SHIFT ? RS_KEY_SHIFT : 0) | (modifiers & GLFW_MOD_CONTROL ? RS_KEY_CONTROL : 0);

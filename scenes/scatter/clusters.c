@@ -56,7 +56,7 @@ rs_color rs_cluster_color(rs_theme theme, uint32_t cluster)
                             {24, 52, 100, 255},
                             {170, 174, 182, 255}},
     };
-    return colors[theme][cluster];
+    return colors[rs_theme_base(theme)][cluster];
 }
 
 static rs_label name_others(uint32_t count)

@@ -92,7 +92,7 @@ static void *digest(const rs_answer *answer, uint32_t manner)
     for (size_t index = 0; index < cells; index++)
         values[index] = answer->values ? answer->values[index] : answer->cells[index].caused;
     rs_land_shape(&survey->land, answer, values);
-    paint_cover(cover, answer, &(rs_view){.theme = (rs_theme)(manner & 1), .hidden = manner >> 1});
+    paint_cover(cover, answer, &(rs_view){.theme = manner >> RS_STATES, .hidden = manner % (1U << RS_STATES)});
     survey->serial = answer->serial;
     survey->values = values;
     survey->color_scale = answer->scale;
@@ -119,7 +119,7 @@ const rs_survey *rs_survey_ask(const rs_shot *shot, rs_channel channel)
                           .number = binding ? channel : 0,
                           .query = binding ? rs_binding_query(binding, grid, view->bounds) : grid,
                           .digest = digest,
-                          .manner = view->hidden << 1 | view->theme};
+                          .manner = view->theme << RS_STATES | view->hidden};
     return rs_asker_request(shot->trace->asker, &request).digest;
 }
 

@@ -39,7 +39,7 @@ static vec3s normal_at(const rs_tunnel *tunnel, float around, float depth)
 static float light_at(const rs_tunnel *tunnel, rs_theme theme, float around, float depth)
 {
     float lit = (1 + glms_vec3_dot(normal_at(tunnel, around, depth), TO_LIGHT)) / 2;
-    return glm_lerp(theme == RS_THEME_LIGHT ? DIMMEST_IN_LIGHT_THEME : DIMMEST, 1, lit);
+    return glm_lerp(rs_theme_base(theme) == RS_THEME_LIGHT ? DIMMEST_IN_LIGHT_THEME : DIMMEST, 1, lit);
 }
 
 rs_color rs_tunnel_shade(const rs_tunnel *tunnel, const rs_shot *shot, rs_color color, float around, float depth)

@@ -16,12 +16,12 @@ BUILD = Path(os.environ.get("RANKSCAPE_BUILD", ROOT / "build")).resolve()
 
 
 class Program:
-    """Runs `rankscape` with a private cache and bookmarks, no display and no sound card."""
+    """Runs `rankscape` with a private cache, bookmarks and settings, no display and no sound card."""
 
     def __init__(self, cache):
         self.path = BUILD / "rankscape"
         self.environment = {**os.environ, "RANKSCAPE_CACHE": str(cache), "ALSOFT_DRIVERS": "none",
-                            "XDG_DATA_HOME": f"{cache}-data"}
+                            "XDG_DATA_HOME": f"{cache}-data", "XDG_CONFIG_HOME": f"{cache}-config"}
         for name in ("DISPLAY", "WAYLAND_DISPLAY"):
             self.environment.pop(name, None)
 
@@ -48,6 +48,14 @@ class Program:
 @pytest.fixture(scope="session")
 def rankscape(tmp_path_factory):
     return Program(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def settings_file(rankscape, tmp_path_factory, monkeypatch):
+    """No test finds what the windows of another have remembered."""
+    folder = tmp_path_factory.mktemp("config")
+    monkeypatch.setitem(rankscape.environment, "XDG_CONFIG_HOME", str(folder))
+    return folder / "rankscape/settings.ini"
 
 
 @pytest.fixture(scope="session")
