@@ -209,7 +209,7 @@ static void add_bundle_end(rs_description *description, const char *ranks_name, 
     if (end.count == 1)
         add_fact(description, ranks_name, "rank %u", first);
     else
-        add_fact(description, ranks_name, "ranks %u to %u", first, rs_rank_set_at(ranks, end.first + end.count - 1));
+        add_fact(description, ranks_name, "%s", rs_label_members(ranks, end.first, end.count).text);
     add_fact(description, time_name, "%s to %s", rs_label_within(end.time.from, end.time).text,
              rs_label_within(end.time.to, end.time).text);
 }

@@ -52,3 +52,14 @@ bool rs_hangs_find(const rs_stage_parameters *trace, const rs_answer *answer, ui
     };
     return true;
 }
+
+bool rs_hangs_find_among(const rs_stage_parameters *trace, const rs_answer *answer, rs_positions positions,
+                         rs_hang *hang)
+{
+    const rs_rank_set *ranks = trace->ranks;
+    uint32_t step = ranks->ranking ? 1 : positions.count;
+    for (uint32_t first = positions.first; first < positions.first + positions.count; first += step)
+        if (rs_hangs_find(trace, answer, rs_rank_set_at(ranks, first), rs_rank_set_at(ranks, first + step - 1), hang))
+            return true;
+    return false;
+}

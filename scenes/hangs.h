@@ -19,3 +19,7 @@ const rs_answer *rs_hangs_ask(const rs_stage_parameters *trace);
 /* That of the lowest rank from `first` to `last`. False if none of them has one. */
 bool rs_hangs_find(const rs_stage_parameters *trace, const rs_answer *answer, uint32_t first, uint32_t last,
                    rs_hang *hang);
+
+/* That of the first of these positions that has one. */
+bool rs_hangs_find_among(const rs_stage_parameters *trace, const rs_answer *answer, rs_positions positions,
+                         rs_hang *hang);

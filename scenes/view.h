@@ -113,6 +113,7 @@ typedef struct rs_view {
     rs_window measured;             /* by the ruler; empty without one */
     char filter[RS_FILTER_SIZE];    /* as rs_terms_add writes it */
     char highlight[RS_FILTER_SIZE]; /* likewise: scenes dim what does not pass, and charts still count it */
+    bool widened;                   /* to all ranks of the trace, from those that the command line listed */
     rs_order order;
     rs_board board;
     rs_pairing pairing;

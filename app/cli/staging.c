@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/cli/look.h"
+#include "scenes/lineup.h"
 #include "scenes/tour/notation.h"
 #include "trace/moment.h"
 
@@ -23,6 +24,8 @@ const rs_option rs_staging_options[] = {
     {"critical-path", 0, NULL, "draw the critical path"},
     {"measure", 0, "FROM,TO", "lay the timeline's ruler between two times"},
     {"split", 0, NULL, "show the timeline below a 3D scene"},
+    {"sort", 0, "KEY", "order the ranks by rank, node, cluster or a metric, the largest first; -KEY reverses"},
+    {"pin", 0, "RANKS", "keep these ranks on top, in this order"},
     {"select", 0, "RANK@TIME", "select what a rank does then; a wait gets the chain back to its cause"},
     {0},
 };
@@ -84,6 +87,14 @@ static bool read_charts(rs_view *view, const rs_arguments *arguments, rs_error *
     return true;
 }
 
+static bool read_order(rs_staging *staging, const rs_arguments *arguments, rs_error *error)
+{
+    const char *key = rs_arguments_text(arguments, "sort");
+    const char *pins = rs_arguments_text(arguments, "pin");
+    return (!key || rs_order_read_key(&staging->wanted.order, key, &staging->bindings, error)) &&
+           (!pins || rs_order_read_pins(&staging->wanted.order, pins, error));
+}
+
 bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
 {
     const char *name = rs_arguments_text(arguments, "scene");
@@ -95,7 +106,8 @@ bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const r
                                 .shows_path = rs_arguments_has(arguments, "critical-path"),
                             }};
     if (!view->scene || !check_spatial_options(arguments, view->scene, error) ||
-        !read_arrangement(view, arguments, error) || !read_charts(view, arguments, error))
+        !read_arrangement(view, arguments, error) || !read_charts(view, arguments, error) ||
+        !read_order(staging, arguments, error))
         return false;
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
         const char *metric = rs_arguments_text(arguments, rs_channel_name(channel));
@@ -148,7 +160,21 @@ static bool read_measurement(const rs_study *study, const char *text, rs_window 
                          rs_label_time(summary->duration).text);
 }
 
-bool rs_staging_view(const rs_staging *staging, const rs_study *study, const rs_arguments *arguments, rs_view *view,
+static bool line_up(rs_study *study, const rs_view *view, rs_error *error)
+{
+    for (uint32_t place = 0; place < view->order.pin_count; place++)
+        if (rs_rank_set_position(&study->ranks, view->order.pins[place]) == RS_NONE)
+            return rs_fail_usage(error, "--pin: rank %u is not among those shown", view->order.pins[place]);
+    rs_rank_set ranks;
+    if (!rs_lineup_make(&ranks, &(rs_lineup_goal){study->source, &study->ranks, "", view->order, view->bounds}, NULL,
+                        error))
+        return false;
+    rs_rank_set_release(&study->ranks);
+    study->ranks = ranks;
+    return true;
+}
+
+bool rs_staging_view(const rs_staging *staging, rs_study *study, const rs_arguments *arguments, rs_view *view,
                      rs_error *error)
 {
     rs_time playhead;
@@ -161,7 +187,7 @@ bool rs_staging_view(const rs_staging *staging, const rs_study *study, const rs_
     if (measurement && !read_measurement(study, measurement, &view->measured, error))
         return false;
     const char *selection = rs_arguments_text(arguments, "select");
-    return !selection || read_selection(study, selection, &view->selection, error);
+    return (!selection || read_selection(study, selection, &view->selection, error)) && line_up(study, view, error);
 }
 
 void rs_staging_release(rs_staging *staging)

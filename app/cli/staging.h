@@ -14,8 +14,8 @@ typedef struct rs_staging {
 /* Finds every mistake that shows without the trace. `scene` stands unless --scene is given. Release it either way. */
 bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error);
 
-/* The staging must outlive the view. */
-bool rs_staging_view(const rs_staging *staging, const rs_study *study, const rs_arguments *arguments, rs_view *view,
+/* Also puts the study's ranks in the view's order. The staging must outlive the view. */
+bool rs_staging_view(const rs_staging *staging, rs_study *study, const rs_arguments *arguments, rs_view *view,
                      rs_error *error);
 
 void rs_staging_release(rs_staging *staging);

@@ -121,6 +121,7 @@ static void retrace(rs_desk *desk, double direction)
     else
         rs_history_redo(&desk->history, &desk->view);
     desk->retraced = true;
+    rs_desk_keep_positions(desk);
 }
 
 static void toggle_full_screen(rs_desk *desk, double unused)

@@ -161,10 +161,10 @@ static void show_heading(rs_ui *ui, rs_desk *desk, rs_box row)
 static void write_place(rs_ui *ui, const rs_desk *desk, const rs_view *view, rs_box line)
 {
     rs_positions shown = rs_view_positions(view);
-    char *text = rs_text_new(
-        "%s · %s to %s · ranks %u to %u", view->scene->title, rs_label_within(view->window.from, view->window).text,
-        rs_label_within(view->window.to, view->window).text, rs_rank_set_at(desk->ranks, shown.first),
-        rs_rank_set_at(desk->ranks, shown.first + shown.count - 1));
+    char *text =
+        rs_text_new("%s · %s to %s · %s", view->scene->title, rs_label_within(view->window.from, view->window).text,
+                    rs_label_within(view->window.to, view->window).text,
+                    rs_label_members(desk->ranks, shown.first, shown.count).text);
     rs_pen_write(ui, rs_pen_faint(ui, RS_TYPE_SMALL), line, text);
     free(text);
 }

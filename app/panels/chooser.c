@@ -117,6 +117,14 @@ void rs_chooser_release(rs_chooser *chooser)
     RS_ARRAY_RELEASE(chooser->offers);
 }
 
+/* An asker keeps its first failure for good, so each trial has its own. */
+void rs_chooser_retry(rs_chooser *chooser)
+{
+    rs_asker_destroy(&chooser->trial);
+    if (chooser->tried)
+        chooser->trial = rs_asker_create(&(rs_asker_parameters){chooser->trace.source, .wake = chooser->trace.wake});
+}
+
 void rs_chooser_take(rs_chooser *chooser, size_t row, rs_view *view)
 {
     const char *name = chooser->rows.items[row].name;
@@ -128,9 +136,7 @@ void rs_chooser_take(rs_chooser *chooser, size_t row, rs_view *view)
         return;
     }
     chooser->tried = rs_binding_create(name, chooser->trace.bindings, &chooser->failure);
-    /* An asker keeps its first failure for good, so each trial has its own. */
-    if (chooser->tried)
-        chooser->trial = rs_asker_create(&(rs_asker_parameters){chooser->trace.source, .wake = chooser->trace.wake});
+    rs_chooser_retry(chooser);
 }
 
 rs_query rs_chooser_trial(const rs_binding *binding, const rs_rank_set *ranks, rs_window bounds)

@@ -39,6 +39,9 @@ void rs_chooser_open(rs_chooser *chooser, rs_channel channel);
 void rs_chooser_close(rs_chooser *chooser);
 void rs_chooser_release(rs_chooser *chooser);
 
+/* Call when the ranks have changed: a trial that is under way begins again. */
+void rs_chooser_retry(rs_chooser *chooser);
+
 /* Call when the text has changed. */
 void rs_chooser_filter(rs_chooser *chooser);
 void rs_chooser_take(rs_chooser *chooser, size_t row, rs_view *view);

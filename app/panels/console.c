@@ -23,6 +23,7 @@ void rs_console_open(rs_console *console, const rs_sound_setup *setup, const rs_
 void rs_console_release(rs_console *console)
 {
     rs_player_destroy(&console->player);
+    rs_rank_set_release(&console->soloists);
     rs_map_watcher_destroy(&console->watcher);
     rs_sound_choice_release(&console->setup.choice);
 }
@@ -149,12 +150,20 @@ void rs_console_cast(rs_console *console, rs_positions shown, uint32_t wanted)
     uint32_t first = shown.first;
     if (wanted - shown.first < shown.count)
         first = RS_CLAMP(wanted - RS_MIN(wanted, count / 2), shown.first, shown.first + shown.count - count);
-    if (count == console->soloists.count && (count == 0 || console->soloist_ranks[0] == rs_rank_set_at(ranks, first)))
+    if (count == console->soloists.count &&
+        (count == 0 || console->soloists.members[0] == rs_rank_set_at(ranks, first)))
         return;
     rs_player_destroy(&console->player);
-    for (uint32_t order = 0; order < count; order++)
-        console->soloist_ranks[order] = rs_rank_set_at(ranks, first + order);
-    console->soloists = (rs_rank_set){count, console->soloist_ranks};
+    rs_rank_set_release(&console->soloists);
+    if (count > 0)
+        console->soloists = rs_rank_set_part(ranks, first, count);
+}
+
+void rs_console_change_ranks(rs_console *console, const rs_rank_set *ranks)
+{
+    rs_player_destroy(&console->player);
+    rs_rank_set_release(&console->soloists);
+    console->playing.ranks = ranks;
 }
 
 bool rs_console_busy(const rs_console *console)

@@ -21,7 +21,6 @@ typedef struct rs_console {
     rs_player *player; /* null until sound is first wanted */
     rs_map_watcher *watcher;
     rs_rank_set soloists; /* what the player hears in place of the chosen ranks, unless it is empty */
-    uint32_t soloist_ranks[RS_SOLOIST_LIMIT];
 
     rs_player_status status;
     float meters[RS_MIX_STREAMS]; /* from 0 to 1; they fall slowly enough to be read */
@@ -48,6 +47,9 @@ const char *rs_console_advance(rs_console *console, bool wanted, rs_time clock);
 /* A map that has nothing but a voice for each rank gives its voices to the shown positions: those nearest `wanted`,
  * or with RS_NONE the first. A change makes a short pause in the sound. */
 void rs_console_cast(rs_console *console, rs_positions shown, uint32_t wanted);
+
+/* The sound goes on with these after a short pause. */
+void rs_console_change_ranks(rs_console *console, const rs_rank_set *ranks);
 
 /* True while frames must go on for the meters or the legend. */
 bool rs_console_busy(const rs_console *console);

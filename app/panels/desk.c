@@ -6,6 +6,23 @@
 
 static const double HEARING_SECONDS = 4; /* a shorter loop is hard to listen to */
 
+void rs_desk_open_stages(rs_desk *desk)
+{
+    desk->asker = rs_asker_create(&desk->asking);
+    rs_stage_parameters stage = {
+        .source = desk->source, .ranks = desk->ranks, .asker = desk->asker, .ruler = desk->ruler};
+    for (size_t pane = 0; pane < RS_PANES; pane++)
+        desk->panes[pane] = (rs_pane){rs_stage_create(&stage)};
+}
+
+void rs_desk_close_stages(rs_desk *desk)
+{
+    for (size_t pane = 0; pane < RS_PANES; pane++)
+        rs_stage_destroy(&desk->panes[pane].stage);
+    rs_asker_destroy(&desk->asker);
+    rs_finder_release(&desk->finder);
+}
+
 rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
 {
     const rs_study *study = parameters->study;
@@ -14,17 +31,16 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->caveat = rs_study_caveat(study);
     desk->source = study->source;
     desk->ranks = &study->ranks;
-    rs_asker_parameters asking = {.source = study->source, .wake = parameters->wake};
-    desk->asker = rs_asker_create(&asking);
-    desk->diagnosis.asker = rs_asker_create(&asking);
+    desk->asking = (rs_asker_parameters){.source = study->source, .wake = parameters->wake};
+    desk->ruler = parameters->ruler;
+    desk->diagnosis.asker = rs_asker_create(&desk->asking);
+    rs_lineups_parameters lineups = {study->source, rs_rank_set_rising(&study->ranks), &study->ranks, parameters->wake};
+    desk->lining.lineups = rs_lineups_create(&lineups, &parameters->view);
     desk->view = parameters->view;
     desk->examined = desk->view.window;
     desk->habits = parameters->habits;
     desk->chooser.trace = (rs_chooser_parameters){study->source, desk->ranks, parameters->bindings, parameters->wake};
-    rs_stage_parameters stage = {
-        .source = desk->source, .ranks = desk->ranks, .asker = desk->asker, .ruler = parameters->ruler};
-    for (size_t pane = 0; pane < RS_PANES; pane++)
-        desk->panes[pane].stage = rs_stage_create(&stage);
+    rs_desk_open_stages(desk);
     rs_console_open(&desk->console, parameters->sound,
                     &(rs_player_parameters){.source = study->source, .ranks = desk->ranks, .wake = parameters->wake});
     rs_desk_open_bookmarks(desk, parameters);
@@ -37,12 +53,10 @@ void rs_desk_destroy(rs_desk **desk)
         return;
     rs_desk_close_bookmarks(*desk);
     rs_console_release(&(*desk)->console);
-    for (size_t pane = 0; pane < RS_PANES; pane++)
-        rs_stage_destroy(&(*desk)->panes[pane].stage);
-    rs_asker_destroy(&(*desk)->asker);
+    rs_desk_close_stages(*desk);
     rs_asker_destroy(&(*desk)->diagnosis.asker);
     rs_chooser_release(&(*desk)->chooser);
-    rs_finder_release(&(*desk)->finder);
+    rs_lineups_destroy(&(*desk)->lining.lineups);
     rs_history_release(&(*desk)->history);
     RS_ARRAY_RELEASE((*desk)->digests.overview_pixels);
     free((*desk)->wants_copied);

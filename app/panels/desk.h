@@ -6,6 +6,7 @@
 #include "app/panels/console.h"
 #include "app/panels/finder.h"
 #include "app/panels/history.h"
+#include "app/panels/lining.h"
 #include "app/panels/touring.h"
 #include "app/report/finding.h"
 #include "scenes/pins.h"
@@ -94,8 +95,11 @@ typedef struct rs_desk {
     const char *name; /* of the trace; any bytes */
     rs_caveat caveat;
     const rs_source *source;
-    const rs_rank_set *ranks;
-    rs_asker *asker;
+    const rs_rank_set *ranks; /* as the view's order and filter line them up */
+    rs_asker *asker;          /* it and the stages are replaced whenever the ranks are */
+    rs_asker_parameters asking;
+    rs_ruler ruler;
+    rs_lining lining;
 
     rs_view view;
     rs_window examined; /* what the figures are about: the visible window, once it is at rest */
@@ -123,7 +127,6 @@ typedef struct rs_desk {
 
     /* Wishes that only the window can grant. */
     char *wants_copied; /* text for the clipboard, or null. The window frees it */
-    bool wants_all_ranks;
     bool wants_to_quit;
     rs_errand errand;
 } rs_desk;
@@ -142,6 +145,10 @@ typedef struct rs_desk_parameters {
 
 rs_desk *rs_desk_create(const rs_desk_parameters *parameters);
 void rs_desk_destroy(rs_desk **desk);
+
+/* Make and destroy the asker, and all that holds its answers or the ranks. */
+void rs_desk_open_stages(rs_desk *desk);
+void rs_desk_close_stages(rs_desk *desk);
 
 /* Null if the pane is not shown. */
 const rs_scene *rs_desk_pane_scene(const rs_desk *desk, size_t pane);

@@ -12,7 +12,7 @@ void rs_finder_start(rs_finder *finder, const rs_finder_goal *goal)
     if (!finder->members) {
         finder->members = RS_ARENA_NEW(&finder->sets, uint32_t, goal->ranks->count);
         for (uint32_t position = 0; position < goal->ranks->count; position++)
-            finder->members[position] = rs_rank_set_at(goal->ranks, position);
+            finder->members[position] = rs_rank_set_at(rs_rank_set_rising(goal->ranks), position);
     }
     finder->goal = *goal;
     finder->state = RS_FINDER_MEASURING;

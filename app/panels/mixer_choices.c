@@ -48,8 +48,8 @@ static void show_soloists(rs_ui *ui, const rs_rank_set *soloists, rs_box *column
 {
     if (soloists->count == 0)
         return;
-    char *text = rs_text_new("Ranks %u to %u sound. Select or show others to hear them.", soloists->members[0],
-                             soloists->members[soloists->count - 1]);
+    char *text = rs_text_new("The voices are %s. Select or show others to hear them.",
+                             rs_label_members(soloists, 0, soloists->count).text);
     rs_pen_wrap(ui, rs_pen_plain(ui, RS_TYPE_SMALL), column, SOLOIST_LINES, text);
     free(text);
 }

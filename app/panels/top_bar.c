@@ -89,7 +89,7 @@ static void show_filters(rs_ui *ui, rs_desk *desk, rs_box *row)
     if (desk->ranks->count < all) {
         snprintf(text, sizeof text, "%s of %s ranks", rs_label_count(desk->ranks->count).text,
                  rs_label_count(all).text);
-        desk->wants_all_ranks |= show_filter(ui, row, "Show all ranks", text);
+        desk->view.widened |= show_filter(ui, row, "Show all ranks", text);
     }
     unsigned hidden = desk->view.hidden;
     if (!hidden)

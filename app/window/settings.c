@@ -56,7 +56,7 @@ static bool try_bindings(const rs_view *view, const rs_study *study, rs_error *e
 }
 
 bool rs_window_first_view(rs_view *view, const rs_window_settings *settings, const rs_window_request *request,
-                          const rs_study *study, rs_error *error)
+                          rs_study *study, rs_error *error)
 {
     if (!rs_staging_view(&settings->staging, study, request->arguments, view, error) ||
         !try_bindings(view, study, error) || !rs_supply_check(settings->sound.choice, study->source, error))

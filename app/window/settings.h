@@ -21,4 +21,4 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
 
 /* The view to start with. It blocks for a few queries. */
 bool rs_window_first_view(rs_view *view, const rs_window_settings *settings, const rs_window_request *request,
-                          const rs_study *study, rs_error *error);
+                          rs_study *study, rs_error *error);

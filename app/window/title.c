@@ -20,10 +20,10 @@ void rs_title_show(rs_display *display, const rs_desk *desk)
     rs_label stop = rs_desk_tour_place(desk);
     const char *motion = view->playback.backward ? "playing backward" : "playing";
     show(display,
-         rs_text_new(
-             "%s%s%s · %s · %s to %s · ranks %u to %u · %s%s · Rankscape", desk->name, *stop.text ? " · stop " : "",
-             stop.text, view->scene->title, rs_label_within(view->window.from, view->window).text,
-             rs_label_within(view->window.to, view->window).text, rs_rank_set_at(desk->ranks, shown.first),
-             rs_rank_set_at(desk->ranks, shown.first + shown.count - 1), view->playback.playing ? motion : "paused at ",
-             view->playback.playing ? "" : rs_label_within(view->playback.playhead, view->window).text));
+         rs_text_new("%s%s%s · %s · %s to %s · %s · %s%s · Rankscape", desk->name, *stop.text ? " · stop " : "",
+                     stop.text, view->scene->title, rs_label_within(view->window.from, view->window).text,
+                     rs_label_within(view->window.to, view->window).text,
+                     rs_label_members(desk->ranks, shown.first, shown.count).text,
+                     view->playback.playing ? motion : "paused at ",
+                     view->playback.playing ? "" : rs_label_within(view->playback.playhead, view->window).text));
 }

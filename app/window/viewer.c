@@ -57,24 +57,6 @@ static void open_desk(viewer *state, rs_view view, rs_habits habits, const rs_so
                                                        .wake = rs_display_wake});
 }
 
-static void widen_to_all_ranks(viewer *state)
-{
-    rs_study *study = &state->loaded->study;
-    rs_desk_leave_tour(state->desk);
-    rs_view view = state->desk->view;
-    rs_habits habits = state->desk->habits;
-    rs_sound_setup sound = state->desk->console.setup;
-    sound.choice = rs_sound_choice_share(sound.choice);
-    rs_desk_destroy(&state->desk);
-    rs_rank_set_release(&study->ranks);
-    study->ranks = rs_rank_set_all(rs_source_summary(study->source)->rank_count);
-    view.rank_count = study->ranks.count;
-    view.first_shown = 0;
-    view.count_shown = view.rank_count;
-    open_desk(state, view, habits, &sound);
-    rs_sound_choice_release(&sound.choice);
-}
-
 /* A key that is held types its letter again and again. */
 static bool is_of_flight(uint32_t key)
 {
@@ -143,8 +125,6 @@ static void take_input(viewer *state)
     fly(state, &controls);
     note_change(state, &before, state->gesture);
     rs_display_fill_screen(state->display, state->desk->habits.full_screen);
-    if (state->desk->wants_all_ranks)
-        widen_to_all_ranks(state);
 }
 
 static bool is_moving(const viewer *state)
@@ -247,6 +227,7 @@ static bool run_frame(viewer *state, rs_error *error)
     rs_desk_advance_finder(state->desk);
     rs_chooser_advance(&state->desk->chooser, state->desk->asker, &state->desk->view);
     note_change(state, &before, 0);
+    rs_desk_advance_lining(state->desk);
     rs_window_sound_update(&state->sound, state->desk, state->clock, is_moving(state));
     if (!prepare_renderers(state, error))
         return false;

@@ -60,11 +60,10 @@ static void write_row(const rs_local_query *job, rs_mix *mix, size_t row, uint32
     rs_mix_clear(mix);
 }
 
-/* Adds ranks from this position on, as many as one step can, and returns how many. */
-static uint32_t add_some(const grid_job *grid, rs_mix *mix, uint32_t position, uint32_t end)
+/* Adds the ranks of a rising set from this position on, as many as one step can, and returns how many. */
+static uint32_t add_some(const grid_job *grid, rs_mix *mix, const rs_rank_set *ranks, uint32_t position, uint32_t end)
 {
     const rs_query *query = grid->job->query;
-    const rs_rank_set *ranks = query->ranks;
     rs_index *index = grid->job->index;
     uint32_t first = rs_rank_set_at(ranks, position);
     if (!grid->from_tiles) {
@@ -82,6 +81,20 @@ static uint32_t add_some(const grid_job *grid, rs_mix *mix, uint32_t position, u
     }
 }
 
+static void add_all(const grid_job *grid, rs_mix *mix, const rs_rank_set *ranks, uint32_t first, uint32_t end)
+{
+    for (uint32_t position = first; position < end && !rs_progress_cancelled(grid->job->progress);)
+        position += add_some(grid, mix, ranks, position, end);
+}
+
+/* A row's sum does not depend on its order, and in rising order neighbours fall into bands again. */
+static void add_arranged(const grid_job *grid, rs_mix *mix, uint32_t first, uint32_t end)
+{
+    rs_rank_set row = rs_rank_set_part(grid->job->query->ranks, first, end - first);
+    add_all(grid, mix, rs_rank_set_rising(&row), 0, row.count);
+    rs_rank_set_release(&row);
+}
+
 static bool fill_rank_row(void *context, size_t row, unsigned worker, rs_error *error)
 {
     const grid_job *grid = context;
@@ -91,8 +104,10 @@ static bool fill_rank_row(void *context, size_t row, unsigned worker, rs_error *
     uint64_t ranks_a_row = rs_query_ranks_a_row(query);
     uint32_t first = query->first + (uint32_t)RS_MIN(row * ranks_a_row, query->count);
     uint32_t end = (uint32_t)RS_MIN(first + ranks_a_row, query->first + query->count);
-    for (uint32_t position = first; position < end && !rs_progress_cancelled(job->progress);)
-        position += add_some(grid, mix, position, end);
+    if (query->ranks->ranking)
+        add_arranged(grid, mix, first, end);
+    else
+        add_all(grid, mix, query->ranks, first, end);
     if (grid->from_tiles && (query->rows * query->columns <= FEW_CELLS || query->rows <= FEW_ROWS))
         make_peaks_exact(mix, job->index);
     write_row(job, mix, row, end - first);

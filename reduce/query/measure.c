@@ -139,7 +139,7 @@ static bool measure_counter(const rs_local_query *job, rs_error *error)
 {
     const rs_query *query = job->query;
     const rs_module *module = rs_module_find("counters", error);
-    counter_grid grid = {query, {positions_shown(query)}};
+    counter_grid grid = {query};
     char option[RS_OPTIONS_SIZE] = "";
     rs_reduction run;
     if (!module || !rs_options_set(option, module->options, module->name, "by", "time", error) ||
@@ -147,12 +147,10 @@ static bool measure_counter(const rs_local_query *job, rs_error *error)
         !rs_options_set(option, module->options, module->name, "counter", query->metric.name, error) ||
         !rs_local_reduction(&run, job, add_counter_rows, &grid, error))
         return false;
-    grid.ranks.members = RS_NEW(uint32_t, grid.ranks.count);
-    for (uint32_t position = 0; position < grid.ranks.count; position++)
-        grid.ranks.members[position] = rs_rank_set_at(query->ranks, query->first + position);
+    grid.ranks = rs_rank_set_part(query->ranks, query->first, positions_shown(query));
     rs_raster_init(&grid.raster, query->window, query->rows, query->columns, RS_COMBINE_MEAN);
     run.option = option;
-    run.ranks = &grid.ranks;
+    run.ranks = rs_rank_set_rising(&grid.ranks);
     bool done = grid.ranks.count == 0 || rs_pipeline_run(module, &run, error);
     write_values(job, &grid.raster);
     set_scale(job->answer,

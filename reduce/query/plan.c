@@ -13,7 +13,7 @@ static rs_time iteration_of(const rs_local_query *job)
     rs_time margin = (rs_time)RS_MAX(((double)(window.to - window.from) - sampled * (double)summary->duration) / 2, 0);
     rs_loops loops = rs_loops_find(&(rs_reduction){.index = job->index,
                                                    .window = {window.from + margin, window.to - margin},
-                                                   .ranks = job->query->ranks,
+                                                   .ranks = rs_rank_set_rising(job->query->ranks),
                                                    .progress = job->progress});
     rs_time longest = 0;
     rs_time iteration = 0;

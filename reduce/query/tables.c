@@ -13,7 +13,7 @@ bool rs_local_reduction(rs_reduction *run, const rs_local_query *job, rs_rows_si
     *run = (rs_reduction){
         .index = job->index,
         .window = query->window,
-        .ranks = query->ranks,
+        .ranks = rs_rank_set_rising(query->ranks),
         .option = query->option,
         .filter = filter,
         .threads = job->threads,

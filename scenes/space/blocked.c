@@ -82,8 +82,7 @@ void rs_blocked_draw(rs_space *space, const rs_shot *shot)
         rs_hang hang;
         rs_point at;
         rs_point pixel;
-        if (!rs_hangs_find(shot->trace, answer, rs_rank_set_at(space->ranks, first), rs_rank_set_at(space->ranks, last),
-                           &hang) ||
+        if (!rs_hangs_find_among(shot->trace, answer, (rs_positions){first, last + 1 - first}, &hang) ||
             !place_of(space, hang.rank, hang.time.from, &at, &pixel))
             continue;
         if (space->blocked_count < NAMED_CALLS)

@@ -63,7 +63,6 @@ static void draw_hang(rs_timeline *timeline, const rs_shot *shot, const rs_hang 
 void rs_timeline_draw_hangs(rs_timeline *timeline, const rs_shot *shot)
 {
     const rs_layout *layout = &timeline->layout;
-    const rs_rank_set *ranks = shot->trace->ranks;
     const rs_answer *answer = rs_hangs_ask(shot->trace);
     timeline->hangs.count = 0;
     if (!answer)
@@ -76,7 +75,7 @@ void rs_timeline_draw_hangs(rs_timeline *timeline, const rs_shot *shot)
         rs_box bar = rs_layout_row(layout, first);
         bar.bottom = rs_layout_row(layout, last).bottom;
         rs_hang hang;
-        if (rs_hangs_find(shot->trace, answer, rs_rank_set_at(ranks, first), rs_rank_set_at(ranks, last), &hang))
+        if (rs_hangs_find_among(shot->trace, answer, (rs_positions){first, last + 1 - first}, &hang))
             draw_hang(timeline, shot, &hang, bar);
     }
 }

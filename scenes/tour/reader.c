@@ -103,6 +103,19 @@ static uint32_t positions_before(const rs_rank_set *ranks, uint64_t rank)
     return count;
 }
 
+/* From one rank to the other, in the order in which they are shown. Empty if there are no such ranks. */
+static rs_positions stretch_of(const rs_rank_set *ranks, rs_range range)
+{
+    const rs_rank_set *rising = rs_rank_set_rising(ranks);
+    uint32_t first = positions_before(rising, range.first);
+    uint32_t end = positions_before(rising, RS_MIN(range.last, RS_NONE) + 1);
+    if (first >= end)
+        return (rs_positions){0};
+    uint32_t one = rs_rank_set_position(ranks, rs_rank_set_at(rising, first));
+    uint32_t other = rs_rank_set_position(ranks, rs_rank_set_at(rising, end - 1));
+    return (rs_positions){RS_MIN(one, other), RS_MAX(one, other) - RS_MIN(one, other) + 1};
+}
+
 static bool read_ranks(rs_view *view, const rs_stanza *section, const rs_rank_set *ranks, rs_error *error)
 {
     const rs_setting *setting = rs_stanza_find(section, "ranks");
@@ -110,10 +123,9 @@ static bool read_ranks(rs_view *view, const rs_stanza *section, const rs_rank_se
         return true;
     rs_ranges ranges = {0};
     bool sound = rs_ranges_parse(&ranges, setting->value) && ranges.count == 1 && ranges.items[0].step == 1;
-    uint32_t first = sound ? positions_before(ranks, ranges.items[0].first) : 0;
-    uint32_t end = sound ? positions_before(ranks, RS_MIN(ranges.items[0].last, RS_NONE) + 1) : 0;
-    if (first < end)
-        rs_view_show_positions(view, (rs_positions){first, end - first});
+    rs_positions stretch = sound ? stretch_of(ranks, ranges.items[0]) : (rs_positions){0};
+    if (stretch.count > 0)
+        rs_view_show_positions(view, stretch);
     RS_ARRAY_RELEASE(ranges);
     return sound || rs_fail_at(error, setting->place, "'ranks' takes one stretch of ranks, such as 16-47, not '%s'",
                                setting->value);
@@ -261,7 +273,8 @@ static bool read_looks(rs_view *view, const rs_stanza *section, const rs_tour_gr
 {
     return read_camera(view, section, error) && read_bindings(view, section, ground, error) &&
            read_arrangement(&view->arrangement, section, error) && read_hidden(view, section, error) &&
-           read_expansion(view, section, ground->ranks, error) && read_switch(section, "split", &view->split, error) &&
+           read_expansion(view, section, rs_rank_set_rising(ground->ranks), error) &&
+           read_switch(section, "split", &view->split, error) &&
            read_switch(section, "critical-path", &view->shows_path, error);
 }
 

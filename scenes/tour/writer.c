@@ -36,9 +36,10 @@ static void write_extent(FILE *stream, const rs_view *view, const rs_tour_ground
         fprintf(stream, "from = %s\nto = %s\n", rs_label_moment(view->window.from).text,
                 rs_label_moment(view->window.to).text);
     rs_positions shown = rs_view_positions(view);
-    if (shown.count < summary->rank_count)
-        fprintf(stream, "ranks = %u-%u\n", rs_rank_set_at(ground->ranks, shown.first),
-                rs_rank_set_at(ground->ranks, shown.first + shown.count - 1));
+    uint32_t one = rs_rank_set_at(ground->ranks, shown.first);
+    uint32_t other = rs_rank_set_at(ground->ranks, shown.first + shown.count - 1);
+    if (shown.count < (ground->ranks->ranking ? ground->ranks->count : summary->rank_count))
+        fprintf(stream, "ranks = %u-%u\n", RS_MIN(one, other), RS_MAX(one, other));
 }
 
 static void write_playback(FILE *stream, const rs_playback *playback)
