@@ -15,10 +15,13 @@ typedef struct rs_ledger_entry {
 typedef struct rs_ledger {
     RS_ARRAY(rs_ledger_entry) entries;
     rs_map places; /* in `entries`, counted from 1 */
+    size_t latest; /* the place last asked for, which is the likeliest next */
 } rs_ledger;
 
 /* The sums of that key, which begin at zero. Their address holds until the next call. */
 rs_time_sum *rs_ledger_sums(rs_ledger *ledger, uint32_t major, uint32_t minor);
+
+void rs_ledger_add(rs_ledger *ledger, uint32_t major, uint32_t minor, const rs_time_sum more[RS_LEDGER_SUMS]);
 
 /* Puts the entries in order of their keys. Nothing may be added afterwards. */
 void rs_ledger_sort(rs_ledger *ledger);

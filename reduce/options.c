@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "reduce/ranges.h"
 
 static const rs_option *find(const rs_option *known, const char *owner, const char *name, rs_error *error)
 {
@@ -28,6 +29,16 @@ static bool is_count(const char *value)
     return *value >= '0' && *value <= '9' && !*end && count >= 1 && count <= RS_OPTION_COUNT_LIMIT;
 }
 
+static bool read_range(const char *value, rs_range *range)
+{
+    rs_ranges ranges = {0};
+    bool single = rs_ranges_parse(&ranges, value) && ranges.count == 1 && ranges.items->step == 1;
+    if (single)
+        *range = *ranges.items;
+    RS_ARRAY_RELEASE(ranges);
+    return single;
+}
+
 bool rs_options_set(char options[RS_OPTIONS_SIZE], const rs_option *known, const char *owner, const char *name,
                     const char *value, rs_error *error)
 {
@@ -40,6 +51,9 @@ bool rs_options_set(char options[RS_OPTIONS_SIZE], const rs_option *known, const
     if (strcmp(option->value, "N") == 0 && !is_count(value))
         return rs_fail_usage(error, "the option '%s' of %s takes a whole number from 1 to %s, not '%s'", name, owner,
                              rs_label_count(RS_OPTION_COUNT_LIMIT).text, value);
+    if (strcmp(option->value, "FIRST-LAST") == 0 && !read_range(value, &(rs_range){0}))
+        return rs_fail_usage(error, "the option '%s' of %s takes a rank or a range such as 0-63, not '%s'", name, owner,
+                             value);
     size_t length = strlen(options);
     if (strchr(value, '\n') || length + strlen(name) + strlen(value) + sizeof "=\n" > RS_OPTIONS_SIZE)
         return rs_fail_usage(error, "the option '%s' of %s takes one short line", name, owner);
@@ -90,4 +104,13 @@ uint32_t rs_option_count(const char *options, const char *name, uint32_t otherwi
 {
     rs_option_value value = rs_option_text(options, name);
     return is_count(value.text) ? (uint32_t)strtoul(value.text, NULL, 10) : otherwise;
+}
+
+rs_rank_range rs_option_ranks(const char *options, const char *name, uint32_t rank_count)
+{
+    rs_range range;
+    if (!read_range(rs_option_text(options, name).text, &range))
+        return (rs_rank_range){0, rank_count};
+    return (rs_rank_range){(uint32_t)RS_MIN(range.first, rank_count),
+                           range.last < rank_count ? (uint32_t)range.last + 1 : rank_count};
 }

@@ -12,6 +12,7 @@ static const rs_option options[] = {
     {"bins", 0, "N", "cut the window into this many equal parts (default: 20)"},
     {"by", 0, "rank|region", "one series for each, and not one of all"},
     {"as", 0, "seconds|shares", "give times as seconds, or as shares of the ranks' time in the bin"},
+    {"top", 0, "N", "with --by region: only so many regions, the largest first, and then the others as one"},
     {0},
 };
 
@@ -117,15 +118,17 @@ static void consume(void *state, const rs_reduction *job, const rs_batch *batch,
     }
 }
 
-static void add_row(const rs_reduction *job, rs_grouping by, const rs_ledger_entry *entry, rs_table *table)
+/* The group is null for the regions that --top leaves over. */
+static void add_row(const rs_reduction *job, const uint32_t *group, const rs_ledger_entry *entry, rs_table *table)
 {
     enum { FIRST_TIME = 3 };
+    rs_grouping by = rs_grouping_of(job->option);
     uint32_t bins = bins_of(job->option);
     rs_time from = rs_window_edge(job->window, entry->minor, bins);
     rs_time length = rs_window_edge(job->window, entry->minor + 1, bins) - from;
     const rs_time_sum *sums = entry->sums;
     rs_value row[] = {
-        {0},
+        {.text = "(others)"},
         rs_time_value(from),
         rs_time_value(length),
         rs_time_value(sums[COMPUTING]),
@@ -141,18 +144,59 @@ static void add_row(const rs_reduction *job, rs_grouping by, const rs_ledger_ent
         for (size_t column = FIRST_TIME; column <= FIRST_TIME + UNRECORDED; column++)
             row[column].number = whole > 0 ? row[column].number / whole : NAN;
     }
-    rs_grouping_add_row(by, job->index, entry->major, row, table);
+    if (group)
+        rs_grouping_add_row(by, job->index, *group, row, table);
+    else
+        rs_table_add_row(table, row);
+}
+
+static int compare_totals(const void *left, const void *right)
+{
+    const rs_ledger_entry *one = left;
+    const rs_ledger_entry *other = right;
+    int by_time = RS_COMPARE(other->sums[0], one->sums[0]);
+    return by_time != 0 ? by_time : RS_COMPARE(one->major, other->major);
+}
+
+static void add_top_rows(const rs_ledger *ledger, const rs_reduction *job, uint32_t top, rs_table *table)
+{
+    const rs_ledger_entry *end = ledger->entries.items + ledger->entries.count;
+    rs_ledger totals = {0};
+    for (const rs_ledger_entry *entry = ledger->entries.items; entry < end; entry++)
+        *rs_ledger_sums(&totals, entry->major, 0) +=
+            entry->sums[COMPUTING] + entry->sums[MPI] + entry->sums[UNRECORDED];
+    RS_ARRAY_SORT(totals.entries, compare_totals);
+    uint32_t *places = RS_NEW(uint32_t, rs_index_summary(job->index)->region_count);
+    for (uint32_t place = 0; place < totals.entries.count; place++)
+        places[totals.entries.items[place].major] = RS_MIN(place, top);
+
+    rs_ledger folded = {0};
+    for (const rs_ledger_entry *entry = ledger->entries.items; entry < end; entry++)
+        rs_ledger_add(&folded, places[entry->major], entry->minor, entry->sums);
+    rs_ledger_sort(&folded);
+    for (size_t index = 0; index < folded.entries.count; index++) {
+        const rs_ledger_entry *entry = &folded.entries.items[index];
+        add_row(job, entry->major < top ? &totals.entries.items[entry->major].major : NULL, entry, table);
+    }
+    free(places);
+    rs_ledger_release(&folded);
+    rs_ledger_release(&totals);
 }
 
 static void finish(void *state, const rs_reduction *job, rs_table *table)
 {
     rs_ledger *ledger = state;
     rs_grouping by = rs_grouping_of(job->option);
+    uint32_t top = rs_option_count(job->option, "top", 0);
+    if (by == RS_BY_REGION && top > 0 && ledger->entries.count > 0) {
+        add_top_rows(ledger, job, top, table);
+        return;
+    }
     if (by == RS_BY_NOTHING)
         add_every_bin(ledger, 0, bins_of(job->option));
     rs_ledger_sort(ledger);
     for (size_t index = 0; index < ledger->entries.count; index++)
-        add_row(job, by, &ledger->entries.items[index], table);
+        add_row(job, &ledger->entries.items[index].major, &ledger->entries.items[index], table);
 }
 
 const rs_module rs_module_activity = {
