@@ -47,6 +47,8 @@ typedef struct rs_chart {
     rs_pick (*pick)(const rs_plot *plot, float x, float y);
     /* `figure` is null unless one is under the pointer. False leaves the input to the host. */
     bool (*input)(const rs_plot *plot, rs_view *view, const rs_input *input, const rs_figure *figure);
+    /* The highlight that a click on a row of the table turns on, in the canvas's texts. */
+    const char *(*terms)(rs_plot *plot, const rs_table *table, size_t row);
     /* The state is null before the first picture. */
     void (*legend)(const void *state, const rs_view *view, rs_legend *legend);
 } rs_chart;
@@ -69,6 +71,10 @@ const rs_answer *rs_plot_ask(rs_plot *plot, const char *slot, uint32_t number, c
 /* The first rows of a module's table. `options` are as rs_options_set writes them. */
 const rs_table *rs_plot_module(rs_plot *plot, const char *slot, const char *module, const char *options,
                                uint32_t limit);
+
+/* The same where options change only the rows: an answer under earlier options stands in. */
+const rs_answer *rs_plot_ask_module(rs_plot *plot, const char *slot, const char *module, const char *options,
+                                    uint32_t limit);
 
 /* Lists a figure, over the earlier ones. Add to its pick with rs_pick_note. The title may be any bytes. */
 rs_figure *rs_plot_figure(rs_plot *plot, rs_box box, const char *title, rs_color color);

@@ -140,7 +140,10 @@ static void add_figure(rs_plot *plot, const rs_table *table, size_t row, size_t 
     }
     size_t region = rs_table_column(table, "region");
     size_t rank = rs_table_column(table, "rank");
-    if (region != RS_NO_COLUMN && table->columns.items[region].type == RS_COLUMN_TEXT)
+    const rs_chart *chart = plot->shot->view->scene->chart;
+    if (chart->terms)
+        figure->terms = chart->terms(plot, table, row);
+    else if (region != RS_NO_COLUMN && table->columns.items[region].type == RS_COLUMN_TEXT)
         figure->terms = rs_plot_region_term(plot, rs_table_row(table, row)[region].text);
     else if (rank != RS_NO_COLUMN && table->columns.items[rank].type == RS_COLUMN_ID)
         figure->rank = (uint32_t)RS_MIN((uint64_t)rs_table_row(table, row)[rank].integer, RS_NONE);

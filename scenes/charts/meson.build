@@ -1,3 +1,5 @@
 chart_sources = files('axes.c', 'charts.c', 'host.c', 'listing.c', 'plot.c')
 
 chart_sources += files('differences.c', 'functions.c')
+
+chart_sources += files('activity.c', 'bins.c', 'histogram.c', 'key.c', 'matrix.c', 'matrix_mouse.c', 'shading.c')

@@ -37,13 +37,19 @@ const rs_answer *rs_plot_ask(rs_plot *plot, const char *slot, uint32_t number, c
     return answer;
 }
 
-const rs_table *rs_plot_module(rs_plot *plot, const char *slot, const char *module, const char *options, uint32_t limit)
+const rs_answer *rs_plot_ask_module(rs_plot *plot, const char *slot, const char *module, const char *options,
+                                    uint32_t limit)
 {
     rs_query query = rs_plot_query(plot, RS_QUERY_MODULE);
     query.limit = limit;
     snprintf(query.module, sizeof query.module, "%s", module);
     snprintf(query.option, sizeof query.option, "%s", options);
-    const rs_answer *answer = rs_plot_ask(plot, slot, 0, &query);
+    return rs_plot_ask(plot, slot, 0, &query);
+}
+
+const rs_table *rs_plot_module(rs_plot *plot, const char *slot, const char *module, const char *options, uint32_t limit)
+{
+    const rs_answer *answer = rs_plot_ask_module(plot, slot, module, options, limit);
     /* Under other options a table has other columns. */
     return answer && strcmp(answer->query.module, module) == 0 && strcmp(answer->query.option, options) == 0
                ? &answer->table
