@@ -5,8 +5,6 @@
 #include "reduce/calls.h"
 #include "trace/store/digests.h"
 
-enum { ABOUT_VISITS = RS_FILTER_REGIONS | RS_FILTER_DURATIONS };
-
 /* One location's way into the module. */
 typedef struct feed {
     const rs_feeder *feeder;
@@ -66,7 +64,9 @@ static bool keeps(feed *to, rs_feed input, const void *row)
     case RS_FEED_WAITS:
         return keeps_part(to, wait->interval.start, wait->region);
     case RS_FEED_MESSAGES:
-        return rs_filter_keeps_message(to->job->filter, row);
+        return rs_filter_keeps_message(to->job->filter, to->location, row);
+    case RS_FEED_COLLECTIVES:
+        return rs_filter_keeps_collective(to->job->filter, row);
     default:
         return true;
     }
@@ -169,7 +169,7 @@ static bool add_to_buckets(void *context, const rs_batch *batch)
 /* The index has the sums of all rows. Those of the rows that a filter keeps must be added up. */
 static void total(const feed *to, rs_feed input, rs_track_kind kind, uint64_t sums[RS_SUMS])
 {
-    if (rs_filter_has(to->job->filter, ABOUT_VISITS)) {
+    if (rs_filter_has(to->job->filter, RS_FILTER_VISITS)) {
         memset(sums, 0, RS_SUMS * sizeof *sums);
         rs_feeder adder = {to->job, 1U << input, add_to_buckets, sums};
         feed_track(&(feed){&adder, to->job, to->rank, to->location}, input, kind);

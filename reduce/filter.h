@@ -19,7 +19,12 @@ bool rs_filter_has(const rs_filter *filter, unsigned subjects);
 /* For a module that reads the index itself. A visit is judged by its whole length, whatever the window cuts off. */
 bool rs_filter_keeps_region(const rs_filter *filter, uint32_t region);
 bool rs_filter_keeps_visit(const rs_filter *filter, uint32_t region, rs_time length);
-bool rs_filter_keeps_message(const rs_filter *filter, const rs_message_row *sent);
+bool rs_filter_keeps_rank(const rs_filter *filter, uint32_t rank);
+bool rs_filter_keeps_collective(const rs_filter *filter, const rs_collective_row *collective);
 
-/* The members of `ranks` that pass, as a new set. Fails if there are none. */
-bool rs_filter_choose_ranks(const rs_filter *filter, const rs_rank_set *ranks, rs_rank_set *chosen, rs_error *error);
+/* A row of the location's RS_TRACK_SENT, and one of its RS_TRACK_RECEIVED. Terms about ranks must keep either end. */
+bool rs_filter_keeps_message(const rs_filter *filter, uint32_t location, const rs_message_row *sent);
+bool rs_filter_keeps_received(const rs_filter *filter, uint32_t location, const rs_message_row *received);
+
+/* The members of `ranks` that pass, as a new set, which may be empty. */
+rs_rank_set rs_filter_choose_ranks(const rs_filter *filter, const rs_rank_set *ranks);

@@ -106,7 +106,8 @@ static bool run_module(const rs_module *module, const rs_reduction *job, rs_erro
 {
     rs_table table = {.name = module->name};
     module->describe(job, &table);
-    bool done = module->run ? module->run(job, &table, error) : run_rounds(module, job, &table, error);
+    bool done = job->ranks->count == 0 ||
+                (module->run ? module->run(job, &table, error) : run_rounds(module, job, &table, error));
     done = done && pass_rows_on(job, &table, error);
     rs_table_release(&table);
     return done;
@@ -116,10 +117,10 @@ bool rs_pipeline_run(const rs_module *module, const rs_reduction *job, rs_error 
 {
     if (!rs_filter_has(job->filter, RS_FILTER_RANKS))
         return run_module(module, job, error);
-    rs_rank_set chosen;
+    rs_rank_set chosen = rs_filter_choose_ranks(job->filter, job->ranks);
     rs_reduction narrowed = *job;
     narrowed.ranks = &chosen;
-    bool done = rs_filter_choose_ranks(job->filter, job->ranks, &chosen, error) && run_module(module, &narrowed, error);
+    bool done = run_module(module, &narrowed, error);
     rs_rank_set_release(&chosen);
     return done;
 }
@@ -130,8 +131,8 @@ unsigned rs_pipeline_filters(const rs_module *module, const char *option)
         return RS_FILTER_RANKS | (module->filters ? module->filters : RS_FILTER_REGIONS);
     unsigned needs = plan_of(module, option).needs;
     bool visits = needs & ~(RS_NEEDS(MESSAGES) | RS_NEEDS(COLLECTIVES));
-    return RS_FILTER_RANKS | (visits ? RS_FILTER_REGIONS | RS_FILTER_DURATIONS : 0U) |
-           (needs & RS_NEEDS(MESSAGES) ? RS_FILTER_MESSAGES : 0U);
+    return RS_FILTER_RANKS | (visits ? RS_FILTER_VISITS : 0U) | (needs & RS_NEEDS(MESSAGES) ? RS_FILTER_MESSAGES : 0U) |
+           (needs & RS_NEEDS(COLLECTIVES) ? RS_FILTER_COLLECTIVES : 0U);
 }
 
 bool rs_pipeline_gather(const rs_module *module, const rs_reduction *job, const char *option, rs_table *table,

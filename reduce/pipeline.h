@@ -3,7 +3,7 @@
 
 #include "reduce/module.h"
 
-/* Rows reach the sink only while the index is sound. */
+/* Rows reach the sink only while the index is sound. Where the filter keeps no rank, the table has no row. */
 bool rs_pipeline_run(const rs_module *module, const rs_reduction *job, rs_error *error);
 
 /* The RS_FILTER_ subjects whose terms have an effect on the module, with these options. */

@@ -92,46 +92,109 @@ static bool read_size(rs_term *term, const char *relation, const char *value)
     return read && *value >= '0' && *value <= '9' && set_bound(term, relation, RS_MIN(bytes, INT64_MAX));
 }
 
+static bool read_count(rs_term *term, const char *relation, const char *value)
+{
+    if (is_equality(relation))
+        return read_numbers(term, relation, value);
+    char *end;
+    uint64_t count = strtoull(value, &end, 10);
+    return !*end && *value >= '0' && *value <= '9' && set_bound(term, relation, RS_MIN(count, INT64_MAX));
+}
+
+static bool names_a_kind(const char *glob)
+{
+    for (rs_collective_kind kind = RS_COLLECTIVE_BARRIER; rs_collective_kind_name(kind); kind++)
+        if (rs_glob_matches(glob, rs_collective_kind_name(kind)))
+            return true;
+    return false;
+}
+
+static bool read_kinds(rs_term *term, const char *relation, const char *value)
+{
+    bool read = read_names(term, relation, value);
+    for (size_t glob = 0; read && glob < term->globs.count; glob++)
+        read = names_a_kind(term->globs.items[glob]);
+    return read;
+}
+
 static const struct {
-    const char *name;
-    unsigned subject;
     value_reader *read;
-    const char *examples;
-} keys[] = {
-    [RS_TERM_REGION] = {"region", RS_FILTER_REGIONS, read_names,
-                        "region=solve,MPI_*, region!=main, or a regular expression as in region~^MPI_I?send"},
-    [RS_TERM_GROUP] = {"group", RS_FILTER_REGIONS, read_names, "group=MPI or group!=MPI"},
-    [RS_TERM_DURATION] = {"duration", RS_FILTER_DURATIONS, read_duration, "duration>=50us or duration<=1.5s"},
-    [RS_TERM_NODE] = {"node", RS_FILTER_RANKS, read_names, "node=n01,n1* or node!=login"},
-    [RS_TERM_TAG] = {"tag", RS_FILTER_MESSAGES, read_numbers, "tag=7,10-19 or tag!=0"},
-    [RS_TERM_BYTES] = {"bytes", RS_FILTER_MESSAGES, read_size, "bytes>=4K or bytes<=100"},
-    [RS_TERM_PEER] = {"peer", RS_FILTER_MESSAGES, read_numbers, "peer=0-15,32 or peer!=0"},
+    rs_term_guide guide;
+} keys[RS_TERM_KEYS] = {
+    [RS_TERM_RANK] = {read_count, {"rank", RS_FILTER_RANKS, "rank=0-15,32", "ranks by number", "rank<64"}},
+    [RS_TERM_NODE] = {read_names, {"node", RS_FILTER_RANKS, "node=n01,n1*", "ranks on these nodes", "node!=login"}},
+    [RS_TERM_MEMBER] = {read_names,
+                        {"member", RS_FILTER_RANKS, "member=comm1", "ranks in a communicator",
+                         "by its number, member=1"}},
+    [RS_TERM_REGION] = {read_names,
+                        {"region", RS_FILTER_REGIONS, "region=solve,MPI_*", "calls by name",
+                         "with a regular expression as in region~^MPI_I?send"}},
+    [RS_TERM_GROUP] = {read_names, {"group", RS_FILTER_REGIONS, "group=MPI", "calls by group", "group!=MPI"}},
+    [RS_TERM_DURATION] = {read_duration,
+                          {"duration", RS_FILTER_DURATIONS, "duration>=50us", "calls by length", "duration<=1.5s"}},
+    [RS_TERM_CALLS] = {read_count,
+                       {"calls", RS_FILTER_REGIONS, "calls<1000", "regions by their calls in all", "calls>=10"}},
+    [RS_TERM_TAG] = {read_count, {"tag", RS_FILTER_MESSAGES, "tag=7,10-19", "messages by tag", "tag!=0"}},
+    [RS_TERM_BYTES] = {read_size, {"bytes", RS_FILTER_MESSAGES, "bytes>=4K", "messages by size", "bytes<=100"}},
+    [RS_TERM_SENDER] = {read_count,
+                        {"sender", RS_FILTER_MESSAGES, "sender=0", "messages from these ranks", "sender!=0-15,32"}},
+    [RS_TERM_RECEIVER] = {read_count,
+                          {"receiver", RS_FILTER_MESSAGES, "receiver=1-3", "messages to these ranks", "receiver!=0"}},
+    [RS_TERM_PEER] = {read_count, {"peer", RS_FILTER_MESSAGES, "peer=0-15,32", "the same as receiver", "peer!=0"}},
+    [RS_TERM_COMMUNICATOR] = {read_names,
+                              {"communicator", RS_FILTER_MESSAGES | RS_FILTER_COLLECTIVES, "communicator=comm1",
+                               "messages and collectives on it", "communicator!=MPI_COMM_WORLD"}},
+    [RS_TERM_COLLECTIVE] = {read_kinds,
+                            {"collective", RS_FILTER_COLLECTIVES, "collective=barrier", "collectives by kind",
+                             "with all-to-all, one-to-all, all-to-one or scan"}},
 };
 
-const char *rs_term_key_name(rs_term_key key)
+const rs_term_guide *rs_term_key_guide(rs_term_key key)
 {
-    return keys[key].name;
+    return &keys[key].guide;
+}
+
+unsigned rs_terms_subjects(const char *text)
+{
+    unsigned subjects = 0;
+    while (*(text += strspn(text, " \n"))) {
+        size_t length = strcspn(text, " =!~<>\n");
+        for (rs_term_key key = 0; key < RS_TERM_KEYS; key++)
+            if (strlen(keys[key].guide.name) == length && memcmp(keys[key].guide.name, text, length) == 0)
+                subjects |= keys[key].guide.subject;
+        text += strcspn(text, "\n");
+    }
+    return subjects;
+}
+
+rs_terms_line rs_terms_on_a_line(const char *text)
+{
+    rs_terms_line line = {""};
+    for (size_t used = 0; *text && used < sizeof line.text;) {
+        int length = (int)strcspn(text, "\n");
+        used += (size_t)snprintf(line.text + used, sizeof line.text - used, "%s%.*s", used ? ", " : "", length, text);
+        text += length + (text[length] == '\n');
+    }
+    return line;
 }
 
 static bool read_key(rs_term *term, const char *name, rs_error *error)
 {
     rs_suggestion suggestion = {.typed = name};
     for (rs_term_key key = 0; key < RS_COUNT(keys); key++) {
-        if (strcmp(keys[key].name, name) == 0) {
+        if (strcmp(keys[key].guide.name, name) == 0) {
             term->key = key;
-            term->subject = keys[key].subject;
+            term->subject = keys[key].guide.subject;
             return true;
         }
-        rs_suggestion_offer(&suggestion, keys[key].name);
+        rs_suggestion_offer(&suggestion, keys[key].guide.name);
     }
-    if (strcmp(name, "rank") == 0 || strcmp(name, "ranks") == 0)
-        return rs_fail_usage(error, "the filter '%s' cannot choose ranks: --ranks does", term->text);
     if (suggestion.best)
         return rs_fail_usage(error, "the filter '%s' has no known key. Did you mean '%s'?", term->text,
                              suggestion.best);
     char known[RS_FILTER_SIZE] = "";
     for (rs_term_key key = 0; key < RS_COUNT(keys); key++)
-        snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s", key ? ", " : "", keys[key].name);
+        snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s", key ? ", " : "", keys[key].guide.name);
     return rs_fail_usage(error, "the filter '%s' must begin with one of %s, as in region=MPI_*", term->text, known);
 }
 
@@ -153,9 +216,11 @@ static bool read_term(rs_term *term, rs_error *error)
     char *value = trimmed(rest, strlen(rest));
     term->negated = *relation == '!';
     bool read = read_key(term, key, error);
+    const rs_term_guide *guide = &keys[term->key].guide;
     if (read && (!*value || *value == '=' || !keys[term->key].read(term, relation, value)))
-        read = rs_fail_usage(error, "cannot read the filter '%s'. Write it like %s%s", term->text,
-                             keys[term->key].examples, signs ? "" : ", in quotes so that the shell leaves it whole");
+        read =
+            rs_fail_usage(error, "cannot read the filter '%s'. Write it like %s, or %s%s", term->text, guide->example,
+                          guide->examples, signs ? "" : ", in quotes so that the shell leaves it whole");
     free(key);
     free(relation);
     free(value);

@@ -93,6 +93,22 @@ void rs_definitions_marker(rs_definitions *definitions, rs_marker_definition mar
     RS_ARRAY_PUSH(definitions->markers, marker);
 }
 
+void rs_definitions_communicator(rs_definitions *definitions, rs_communicator_definition communicator)
+{
+    communicator.name = keep(definitions, communicator.name);
+    RS_ARRAY_PUSH(definitions->communicators, communicator);
+}
+
+void rs_definitions_members(rs_definitions *definitions, uint64_t communicator, rs_rank_run ranks)
+{
+    rs_enrolment *last =
+        definitions->enrolments.count ? &definitions->enrolments.items[definitions->enrolments.count - 1] : NULL;
+    if (last && last->communicator == communicator && last->ranks.first + last->ranks.count == ranks.first)
+        last->ranks.count += ranks.count;
+    else
+        RS_ARRAY_PUSH(definitions->enrolments, (rs_enrolment){communicator, .ranks = ranks});
+}
+
 static bool within(const char *path, const char *what, uint64_t count, uint64_t limit, rs_error *error)
 {
     return count <= limit || rs_fail(error, "%s has %s %s, and Rankscape reads at most %s", path,
@@ -156,6 +172,8 @@ void rs_definitions_release(rs_definitions *definitions)
     RS_ARRAY_RELEASE(definitions->counters);
     RS_ARRAY_RELEASE(definitions->seats);
     RS_ARRAY_RELEASE(definitions->markers);
+    RS_ARRAY_RELEASE(definitions->communicators);
+    RS_ARRAY_RELEASE(definitions->enrolments);
     rs_map_release(&definitions->region_by_name);
     rs_map_release(&definitions->counter_by_meaning);
     rs_arena_release(&definitions->texts);

@@ -34,6 +34,18 @@ typedef struct rs_marker_definition {
     const char *name;
 } rs_marker_definition;
 
+/* These ranks belong to the communicator. */
+typedef struct rs_enrolment {
+    uint64_t communicator;
+    rs_time since;
+    rs_rank_run ranks;
+} rs_enrolment;
+
+typedef struct rs_communicator_definition {
+    uint64_t identity; /* as events give it */
+    const char *name;  /* may be empty */
+} rs_communicator_definition;
+
 /* The handle of a location that stands in for a rank with none. */
 #define RS_NO_HANDLE UINT64_MAX
 
@@ -55,6 +67,8 @@ typedef struct rs_definitions {
     RS_ARRAY(rs_counter_definition) counters;
     RS_ARRAY(rs_grid_seat) seats;
     RS_ARRAY(rs_marker_definition) markers;
+    RS_ARRAY(rs_communicator_definition) communicators;
+    RS_ARRAY(rs_enrolment) enrolments;
     rs_map region_by_name;
     rs_map counter_by_meaning;
     rs_arena texts;
@@ -72,6 +86,10 @@ void rs_definitions_location(rs_definitions *definitions, rs_location_definition
 
 /* The name is copied. */
 void rs_definitions_marker(rs_definitions *definitions, rs_marker_definition marker);
+
+/* The name is copied. A communicator that is not defined is learnt from the events, as are members. */
+void rs_definitions_communicator(rs_definitions *definitions, rs_communicator_definition communicator);
+void rs_definitions_members(rs_definitions *definitions, uint64_t communicator, rs_rank_run ranks);
 
 /* Checks the limits, and orders the locations by rank with the main one first. For the store, once a reader is open. */
 bool rs_definitions_finish(rs_definitions *definitions, const char *path, rs_error *error);

@@ -23,7 +23,8 @@ typedef enum rs_event_kind {
     RS_EVENT_POST,
     RS_EVENT_RECEIVE,    /* peer, communicator, tag, bytes, request: a receive completed */
     RS_EVENT_PROBE,      /* peer, communicator, tag: this call found the message that a later receive takes */
-    RS_EVENT_COLLECTIVE, /* collective, communicator, peer (the root, or RS_NONE), position, count (members), request */
+    RS_EVENT_COLLECTIVE, /* collective, communicator, peer (the root, or RS_NONE), position, count (members), request,
+                          * bytes (that it sends, or 0) */
     RS_EVENT_COMPLETE,   /* request: a nonblocking send or collective completed */
     RS_EVENT_CANCEL,     /* request: it was cancelled, and never happened */
     RS_EVENT_FLUSH,      /* count: the tracer works for this many nanoseconds */

@@ -46,6 +46,20 @@ typedef enum rs_collective_kind {
     RS_COLLECTIVE_SETUP,      /* everyone; communicator creation and MPI_Finalize, which are not counted */
 } rs_collective_kind;
 
+/* As a filter names it: "barrier", "all-to-all". Null for the kinds that the index does not list. */
+static inline const char *rs_collective_kind_name(rs_collective_kind kind)
+{
+    static const char *const names[RS_COLLECTIVE_SETUP + 1] = {NULL,         "barrier",    "all-to-all",
+                                                               "one-to-all", "all-to-one", "scan"};
+    return names[kind];
+}
+
+/* Neighbouring ranks. */
+typedef struct rs_rank_run {
+    uint32_t first;
+    uint32_t count;
+} rs_rank_run;
+
 /* In order of precedence, where one call waits for several things. */
 typedef enum rs_wait_kind {
     RS_WAIT_LATE_SENDER,

@@ -36,9 +36,18 @@ typedef struct rs_region {
     const char *name;
     const char *group;
     rs_activity activity;
-    float tone;   /* from 0 to 1 */
-    bool visited; /* tracers define many regions that a program never enters */
+    float tone;     /* from 0 to 1 */
+    bool visited;   /* tracers define many regions that a program never enters */
+    uint64_t calls; /* by all ranks in the whole trace */
 } rs_region;
+
+/* Communicators are numbered from 0: those that the trace defines, and then the others in order of their first use. */
+typedef struct rs_communicator_facts {
+    const char *name; /* "comm3" for number 3 if the trace gives none; empty if there is no such communicator */
+    uint32_t size;
+    uint32_t run_count;
+    const rs_rank_run *runs; /* its members, rising */
+} rs_communicator_facts;
 
 typedef struct rs_location {
     const char *name;

@@ -61,7 +61,7 @@ static void say_if_unmatched(const rs_study *study, const rs_term *term, const c
         if (name && *name && glob)
             rs_suggestion_offer(&suggestion, name);
     }
-    const char *key = rs_term_key_name(term->key);
+    const char *key = rs_term_key_guide(term->key)->name;
     const char *pattern = glob ? glob : strchr(term->text, '~') + 1;
     if (suggestion.best)
         rs_say("no %s of %s matches '%s'. Did you mean '%s'?", key, study->path, pattern, suggestion.best);

@@ -1,10 +1,10 @@
 #include "base/map.h"
 #include "reduce/module.h"
 
-/* A communicator's collectives are numbered in a row, so their span counts each once, whichever members are chosen. */
+/* Every member has a row for each of a communicator's collectives, so one of them counts for all. */
 typedef struct instances {
-    int64_t first;
-    int64_t end;
+    uint32_t rank;
+    int64_t count;
 } instances;
 
 typedef struct counts {
@@ -29,7 +29,8 @@ static void include(counts *self, uint64_t communicator, instances more)
 {
     self->collectives.value_size = sizeof(instances);
     instances *seen = rs_map_insert(&self->collectives, communicator);
-    *seen = seen->end == 0 ? more : (instances){RS_MIN(seen->first, more.first), RS_MAX(seen->end, more.end)};
+    if (seen->count == 0 || seen->rank == more.rank)
+        *seen = (instances){more.rank, seen->count + more.count};
 }
 
 static void consume(void *state, const rs_reduction *job, const rs_batch *batch, rs_table *table)
@@ -45,7 +46,7 @@ static void consume(void *state, const rs_reduction *job, const rs_batch *batch,
     } else {
         const rs_collective_row *rows = batch->rows;
         for (size_t row = 0; row < batch->count; row++)
-            include(self, (uint64_t)rows[row].communicator, (instances){rows[row].instance, rows[row].instance + 1});
+            include(self, (uint64_t)rows[row].communicator, (instances){batch->rank, 1});
     }
 }
 
@@ -68,7 +69,7 @@ static void finish(void *state, const rs_reduction *job, rs_table *table)
     int64_t collectives = 0;
     size_t cursor = 0;
     for (const instances *seen; (seen = rs_map_next(&self->collectives, &cursor, NULL));)
-        collectives += seen->end - seen->first;
+        collectives += seen->count;
     rs_table_add_row(table, (rs_value[]){
                                 {.integer = (int64_t)self->visits},
                                 {.integer = (int64_t)self->messages},

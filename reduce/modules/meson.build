@@ -4,6 +4,7 @@ module_sources = files(
   'causes.c',
   'counters.c',
   'clusters.c',
+  'communicators.c',
   'counts.c',
   'critical_path.c',
   'efficiency.c',

@@ -24,6 +24,7 @@
     X(clusters)       \
     X(matrix)         \
     X(messages)       \
+    X(communicators)  \
     X(counts)
 
 #define X(name) extern const rs_module rs_module_##name;

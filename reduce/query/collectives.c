@@ -16,6 +16,10 @@ static void add_member(const rs_local_query *job, rs_map *found, uint32_t offset
         collective->first_location = location;
     }
     collective->last_entered = row->time;
+    collective->kind = (rs_collective_kind)row->kind;
+    collective->root = (uint32_t)row->root;
+    collective->communicator = rs_local_communicator(row->communicator);
+    collective->bytes += (uint64_t)row->bytes;
     collective->sectors |= UINT64_C(1) << (uint64_t)offset * RS_COLLECTIVE_SECTORS / job->query->count;
 }
 
@@ -68,6 +72,7 @@ bool rs_answer_collectives(const rs_local_query *job, rs_error *error)
     size_t cursor = 0;
     for (rs_collective *collective; !answer->truncated && (collective = rs_map_next(&found, &cursor, NULL));) {
         collective->members = RS_MIN(collective->members * stride, count);
+        collective->bytes *= stride;
         collective->region = region_at(job->index, collective->first_location, collective->first_entered);
         RS_ARRAY_PUSH(answer->collectives, *collective);
     }

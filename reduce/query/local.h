@@ -16,6 +16,8 @@ typedef struct rs_local_query {
     uint64_t memory;       /* bytes that a pipeline may hold */
     struct rs_dataset_cache *datasets;
     struct rs_step_shelf *steps;
+    const rs_filter *filter; /* the query's, compiled */
+    const rs_filter *shown;  /* the same with its highlight */
 } rs_local_query;
 
 /* Some tens of milliseconds. */
@@ -65,12 +67,41 @@ rs_answerer rs_answer_strays;
 
 /* tables.c */
 rs_answerer rs_answer_table;
+rs_answerer rs_answer_ranks;
 bool rs_stream_table(const rs_local_query *job, rs_rows_sink *sink, void *context, rs_error *error);
 
 /* The query as a job for modules, with its filter compiled. */
 bool rs_local_reduction(rs_reduction *run, const rs_local_query *job, rs_rows_sink *sink, void *context,
                         rs_error *error);
 void rs_local_reduction_release(rs_reduction *run);
+
+/* A row's communicator, as answers give it. */
+static inline uint32_t rs_local_communicator(int64_t stored)
+{
+    return stored < 0 ? RS_NONE : (uint32_t)stored;
+}
+
+/* A row of the location's sends, or of its receives. */
+static inline rs_message rs_local_message(rs_track_kind kind, uint32_t location, const rs_message_row *row)
+{
+    bool sent = kind == RS_TRACK_SENT;
+    return (rs_message){
+        .sent = sent ? row->time : row->time - row->flight,
+        .received = sent ? row->time + row->flight : row->time,
+        .sender = sent ? location : (uint32_t)row->peer,
+        .receiver = sent ? (uint32_t)row->peer : location,
+        .bytes = (uint64_t)row->bytes,
+        .tag = (int32_t)row->tag,
+        .communicator = rs_local_communicator(row->communicator),
+    };
+}
+
+static inline bool rs_local_shows_message(const rs_local_query *job, rs_track_kind kind, uint32_t location,
+                                          const rs_message_row *row)
+{
+    return !job->shown ||
+           (kind == RS_TRACK_SENT ? rs_filter_keeps_message : rs_filter_keeps_received)(job->shown, location, row);
+}
 
 /* The rank at a position that counts from the query's first. */
 static inline rs_rank rs_local_rank(const rs_local_query *job, uint32_t offset)

@@ -8,16 +8,9 @@ enum { NEARBY_MESSAGES = 32 };
 /* Listing searches every track, at two or three scattered pages each. */
 enum { MOST_LISTED_TRACKS = 4096 };
 
-static void add_message(const rs_local_query *job, const rs_message_row *row, uint32_t location, bool sent)
+static void add_message(const rs_local_query *job, const rs_message_row *row, uint32_t location, rs_track_kind kind)
 {
-    rs_message message = {
-        .sent = sent ? row->time : row->time - row->flight,
-        .received = sent ? row->time + row->flight : row->time,
-        .sender = sent ? location : (uint32_t)row->peer,
-        .receiver = sent ? (uint32_t)row->peer : location,
-        .bytes = (uint64_t)row->bytes,
-        .tag = (int32_t)row->tag,
-    };
+    rs_message message = rs_local_message(kind, location, row);
     rs_window window = job->query->window;
     bool in_flight =
         RS_MIN(message.sent, message.received) < window.to && RS_MAX(message.sent, message.received) >= window.from;
@@ -45,7 +38,7 @@ static bool list_track(const rs_local_query *job, uint32_t location, rs_track_ki
         bool sender_lists_it = !sent && sent_at >= window.from && sent_at < window.to &&
                                rs_query_asks_about(job->query, rs_traffic_position(job, row->peer));
         if (!sender_lists_it)
-            add_message(job, row, location, sent);
+            add_message(job, row, location, kind);
     }
     return true;
 }

@@ -13,10 +13,10 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
            one->first_step == other->first_step && one->step_count == other->step_count &&
            one->shortest == other->shortest && one->folds_habits == other->folds_habits &&
            strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0 &&
-           strcmp(one->filter, other->filter) == 0 && rs_flow_text_equal(one->pipeline, other->pipeline) &&
-           strcmp(one->output, other->output) == 0 && rs_metric_equal(&one->metric, &other->metric) &&
-           one->placing == other->placing && one->bounds.from == other->bounds.from &&
-           one->bounds.to == other->bounds.to;
+           strcmp(one->filter, other->filter) == 0 && strcmp(one->highlight, other->highlight) == 0 &&
+           rs_flow_text_equal(one->pipeline, other->pipeline) && strcmp(one->output, other->output) == 0 &&
+           rs_metric_equal(&one->metric, &other->metric) && one->placing == other->placing &&
+           one->bounds.from == other->bounds.from && one->bounds.to == other->bounds.to;
 }
 
 void rs_query_align_rows(rs_query *query, uint32_t wanted)
@@ -53,6 +53,7 @@ void rs_answer_destroy(rs_answer **answer)
     free(doomed->steps.cells);
     RS_ARRAY_RELEASE(doomed->step_messages);
     rs_table_release(&doomed->table);
+    rs_rank_set_release(&doomed->chosen);
     free(doomed);
     *answer = NULL;
 }

@@ -1,7 +1,11 @@
 /* The questions that everything above reduce/ asks of a trace, and their answers.
  *
  * Both are plain values, so they can cross a pipe. An answer's size is bounded by the query and never by the trace.
- * Times count from the trace's first event. A window may reach outside the trace, where there is nothing. */
+ * Times count from the trace's first event. A window may reach outside the trace, where there is nothing.
+ *
+ * Every kind that answers with events or their sums reads `filter`, and those that pictures are made of `highlight`
+ * too. Messages, collectives and oddities that fail either are left out. Visits and states stay, and are marked as
+ * muted. */
 #pragma once
 
 #include "reduce/options.h"
@@ -73,6 +77,8 @@ typedef enum rs_query_kind {
     /* ranks, first, count, ranks_a_row, columns, limit -> spans: the runs of columns in which recording was off at all,
      * on the main thread of each row's first rank. */
     RS_QUERY_GAPS,
+    /* ranks, filter -> chosen: those that pass the terms about ranks, which may be none. It reads no event. */
+    RS_QUERY_RANKS,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
@@ -94,8 +100,9 @@ typedef struct rs_query {
      * of those, and the order is that of rs_oddity_weight. So a slow rank does not crowd out a single delay. */
     bool folds_habits;
     char module[RS_QUERY_TEXT_SIZE];
-    char option[RS_OPTIONS_SIZE]; /* as rs_options_set writes them */
-    char filter[RS_FILTER_SIZE];  /* as rs_terms_add writes it; only modules and pipelines read it */
+    char option[RS_OPTIONS_SIZE];   /* as rs_options_set writes them */
+    char filter[RS_FILTER_SIZE];    /* as rs_terms_add writes it */
+    char highlight[RS_FILTER_SIZE]; /* further terms, which change no table, no metric and no waiting caused */
     rs_flow_text pipeline;
     char output[RS_NODE_NAME_SIZE]; /* empty for the pipeline's own choice */
     rs_metric metric;
@@ -129,6 +136,7 @@ typedef struct rs_cell {
     float mpi; /* in MPI and not waiting */
     float waiting;
     float unrecorded; /* the tracer's own work, and gaps */
+    float muted;      /* what the filter or the highlight leaves out of those four */
     float tone;       /* the mean tone of the computing part, from 0 to 1 */
     /* Waiting caused: the mean number of locations that were waiting for the row's ranks. A wait for a rank that is
      * itself waiting at that moment is passed along the chain. Over all ranks it equals the waiting suffered. */
@@ -150,6 +158,7 @@ typedef struct rs_span {
     rs_wait_kind wait_kind;
     uint32_t waited_for; /* a rank, or RS_NONE */
     rs_time waiting;
+    bool muted; /* the filter or the highlight leaves it out */
 } rs_span;
 
 typedef struct rs_message {
@@ -159,6 +168,7 @@ typedef struct rs_message {
     uint32_t receiver;
     uint64_t bytes;
     int32_t tag;
+    uint32_t communicator; /* for rs_source_communicator */
 } rs_message;
 
 /* One end of a message that has no other. */
@@ -206,6 +216,10 @@ typedef struct rs_collective {
     uint32_t region; /* that the first is in */
     uint32_t members;
     uint64_t sectors; /* a bit for each equal part of the positions that holds a member */
+    rs_collective_kind kind;
+    uint32_t root;         /* a rank, or RS_NONE */
+    uint32_t communicator; /* for rs_source_communicator */
+    uint64_t bytes;        /* that the members send; 0 where the trace does not tell */
 } rs_collective;
 
 /* A state whose own time, without its waiting, is far above that of its like. */
@@ -248,6 +262,7 @@ typedef struct rs_answer {
     rs_step_grid steps;
     RS_ARRAY(rs_step_message) step_messages;
     rs_table table;
+    rs_rank_set chosen;
     rs_floor_plan plan;
     rs_time iteration; /* the mean length of one of the main loop; 0 without a loop */
     bool truncated;    /* there is more than query.limit */

@@ -86,6 +86,16 @@ rs_rank rs_source_rank(const rs_source *source, uint32_t rank)
     return source->first->ranks[rank];
 }
 
+uint32_t rs_source_communicator_count(const rs_source *source)
+{
+    return source->first->communicator_count;
+}
+
+rs_communicator_facts rs_source_communicator(const rs_source *source, uint32_t communicator)
+{
+    return rs_index_communicator(source->first, communicator);
+}
+
 uint32_t rs_source_find_region(const rs_source *source, const char *name)
 {
     const uint32_t *region = rs_map_find(&source->regions, rs_hash_text(0, name));
@@ -144,6 +154,7 @@ static const struct {
     [RS_QUERY_PLAN] = {rs_answer_plan, USES_RANKS},
     [RS_QUERY_STEPS] = {rs_answer_steps, USES_RANKS | MAKES_CELLS},
     [RS_QUERY_STRAYS] = {rs_answer_strays, USES_RANKS},
+    [RS_QUERY_RANKS] = {rs_answer_ranks, USES_RANKS},
     [RS_QUERY_METRIC] = {rs_answer_metric, USES_RANKS | MAKES_CELLS},
 };
 
@@ -177,6 +188,21 @@ static rs_local_query job_for(const rs_source *source, const rs_query *query, rs
     };
 }
 
+static bool answer_filtered(rs_local_query job, rs_error *error)
+{
+    const rs_query *query = job.query;
+    rs_filter *filter = NULL;
+    rs_filter *narrowed = NULL;
+    bool done = rs_filter_create(&filter, job.index, NULL, query->filter, error) &&
+                (!*query->highlight || rs_filter_create(&narrowed, job.index, filter, query->highlight, error));
+    job.filter = filter;
+    job.shown = narrowed ? narrowed : filter;
+    done = done && kinds[query->kind].answer(&job, error);
+    rs_filter_destroy(&narrowed);
+    rs_filter_destroy(&filter);
+    return done;
+}
+
 rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error)
 {
     if (!check_query(rs_source_summary(source), query, error))
@@ -187,7 +213,7 @@ rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *
         job.answer = RS_NEW(rs_answer, 1);
         job.answer->query = *query;
         job.answer->serial = ++source->answers;
-        if (kinds[query->kind].answer(&job, error) && rs_index_sound(job.index, error))
+        if (answer_filtered(job, error) && rs_index_sound(job.index, error))
             return job.answer;
         rs_answer_destroy(&job.answer);
     } while (repair(source, job.index, progress, error));

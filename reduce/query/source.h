@@ -17,6 +17,8 @@ const rs_summary *rs_source_summary(const rs_source *source);
 rs_region rs_source_region(const rs_source *source, uint32_t region);
 rs_location rs_source_location(const rs_source *source, uint32_t location);
 rs_rank rs_source_rank(const rs_source *source, uint32_t rank);
+uint32_t rs_source_communicator_count(const rs_source *source);
+rs_communicator_facts rs_source_communicator(const rs_source *source, uint32_t communicator);
 
 /* RS_NONE if no region has that name. */
 uint32_t rs_source_find_region(const rs_source *source, const char *name);

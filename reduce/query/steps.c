@@ -128,12 +128,8 @@ static void list_track(const cutting *self, uint32_t location, rs_track_kind kin
     rs_cursor_open(&cursor, rs_track_of(self->job->index, location, kind), first);
     for (const rs_message_row *row = rs_cursor_row(&cursor); row && row->time <= last && !self->job->answer->truncated;
          row = rs_cursor_next(&cursor)) {
-        uint32_t peer = (uint32_t)row->peer;
-        rs_message message = kind == RS_TRACK_SENT ? (rs_message){row->time, row->time + row->flight, location, peer}
-                                                   : (rs_message){row->time - row->flight, row->time, peer, location};
-        message.bytes = (uint64_t)row->bytes;
-        message.tag = (int32_t)row->tag;
-        list_message(self, message, kind);
+        if (rs_local_shows_message(self->job, kind, location, row))
+            list_message(self, rs_local_message(kind, location, row), kind);
     }
 }
 

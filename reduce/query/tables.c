@@ -77,3 +77,9 @@ bool rs_answer_table(const rs_local_query *job, rs_error *error)
     *error = stop;
     return false;
 }
+
+bool rs_answer_ranks(const rs_local_query *job, rs_error *error)
+{
+    job->answer->chosen = rs_filter_choose_ranks(job->filter, job->query->ranks);
+    return true;
+}

@@ -31,7 +31,7 @@ static void sample_page(sampler *self, const rs_page *page, uint32_t sender, dou
         const rs_message_row *message = rs_page_row(page, row);
         uint32_t receiver = self->index->locations[message->peer].rank;
         if (message->time < self->window.from || message->time >= self->window.to || receiver == sender ||
-            !rs_filter_keeps_message(self->filter, message))
+            !rs_filter_keeps_message(self->filter, self->index->ranks[sender].first_location, message))
             continue;
         if (self->sent[receiver] == 0)
             RS_ARRAY_PUSH(self->peers, (rs_link){receiver});

@@ -21,7 +21,7 @@ typedef struct cursor {
     rs_log_bench bench;
 } cursor;
 
-enum { MAGIC_BYTES = sizeof RS_LOG_MAGIC - 1 };
+enum { MAGIC_BYTES = sizeof RS_LOG_MAGIC - 1, WORLD_IDENTITY = 0 };
 
 static bool is_folder(const char *path)
 {
@@ -70,6 +70,8 @@ static void define(recording *trace, rs_definitions *definitions)
     definitions->rank_count = catalog->rank_count;
     definitions->facts = catalog->facts;
     memcpy(definitions->problems, catalog->problems, sizeof definitions->problems);
+    rs_definitions_communicator(definitions, (rs_communicator_definition){WORLD_IDENTITY, "MPI_COMM_WORLD"});
+    rs_definitions_members(definitions, WORLD_IDENTITY, (rs_rank_run){0, catalog->rank_count});
     trace->regions = RS_NEW(uint32_t, catalog->regions.count);
     for (size_t index = 0; index < catalog->regions.count; index++)
         trace->regions[index] = rs_definitions_region(definitions, catalog->regions.items[index]);

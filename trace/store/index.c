@@ -39,12 +39,17 @@ static bool find_catalogue(rs_index *index)
         section(index, RS_SECTION_CELLS, header->grid.dimensions ? summary->rank_count : 0, sizeof *index->cells);
     index->markers = section(index, RS_SECTION_MARKERS, 0, sizeof *index->markers);
     index->marker_count = header->sections[RS_SECTION_MARKERS].size / sizeof *index->markers;
+    index->communicators = section(index, RS_SECTION_COMMUNICATORS, 0, sizeof *index->communicators);
+    index->communicator_count =
+        (uint32_t)(header->sections[RS_SECTION_COMMUNICATORS].size / sizeof *index->communicators);
+    index->members = section(index, RS_SECTION_MEMBERS, 0, sizeof *index->members);
     index->texts = section(index, RS_SECTION_TEXTS, 1, 1);
     index->bands = section(index, RS_SECTION_BANDS, 0, sizeof *index->bands);
     index->tiles = section(index, RS_SECTION_TILES, 0, sizeof *index->tiles);
     index->digests = section(index, RS_SECTION_DIGESTS, 0, sizeof *index->digests);
     return index->ranks && index->locations && index->lanes && index->regions && index->texts && index->bands &&
-           index->tiles && index->digests && index->counters && index->series && index->cells && index->markers;
+           index->tiles && index->digests && index->counters && index->series && index->cells && index->markers &&
+           index->communicators && index->members;
 }
 
 rs_index *rs_index_map(int descriptor, uint64_t identity)
@@ -94,6 +99,7 @@ rs_region rs_index_region(const rs_index *index, uint32_t region)
         .activity = (rs_activity)rs_weight_bucket(record->weight),
         .tone = (float)rs_weight_amount(record->weight) / (RS_TONES - 1),
         .visited = record->visited,
+        .calls = record->calls,
     };
 }
 
@@ -110,4 +116,13 @@ rs_location rs_index_location(const rs_index *index, uint32_t location)
     if (record->extent.from <= record->extent.to)
         described.extent = (rs_window){record->extent.from - origin, record->extent.to - origin};
     return described;
+}
+
+rs_communicator_facts rs_index_communicator(const rs_index *index, uint32_t communicator)
+{
+    if (communicator >= index->communicator_count)
+        return (rs_communicator_facts){""};
+    const rs_communicator_record *record = &index->communicators[communicator];
+    return (rs_communicator_facts){index->texts + record->name, record->size, record->run_count,
+                                   index->members + record->first_run};
 }

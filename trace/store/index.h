@@ -21,6 +21,9 @@ typedef struct rs_index {
     const uint32_t *cells;
     const rs_marker_record *markers;
     size_t marker_count;
+    const rs_communicator_record *communicators;
+    uint32_t communicator_count;
+    const rs_rank_run *members;
     const char *texts;
     const rs_band_record *bands;
     const rs_track_record *tiles;
@@ -47,3 +50,4 @@ bool rs_index_sound(const rs_index *index, rs_error *error);
 /* Here and in tracks, times count from the trace's first event. */
 rs_region rs_index_region(const rs_index *index, uint32_t region);
 rs_location rs_index_location(const rs_index *index, uint32_t location);
+rs_communicator_facts rs_index_communicator(const rs_index *index, uint32_t communicator);

@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 15 };
+enum { RS_INDEX_VERSION = 16 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -42,7 +42,15 @@ typedef struct rs_region_record {
     uint64_t group;
     uint32_t weight;
     uint32_t visited;
+    uint64_t calls;
 } rs_region_record;
+
+typedef struct rs_communicator_record {
+    uint64_t name;
+    uint64_t first_run; /* of its members */
+    uint32_t run_count;
+    uint32_t size;
+} rs_communicator_record;
 
 typedef struct rs_counter_record {
     uint64_t name;
@@ -75,18 +83,20 @@ typedef struct rs_band_record {
 
 /* The catalogue is these arrays. */
 typedef enum rs_section {
-    RS_SECTION_RANKS,     /* rs_rank */
-    RS_SECTION_LOCATIONS, /* rs_location_record */
-    RS_SECTION_LANES,     /* rs_track_record */
-    RS_SECTION_REGIONS,   /* rs_region_record */
-    RS_SECTION_COUNTERS,  /* rs_counter_record */
-    RS_SECTION_SERIES,    /* rs_series_record, by rank and counter */
-    RS_SECTION_CELLS,     /* uint32_t: each rank's cell in the declared grid, or RS_NONE; empty without a grid */
-    RS_SECTION_MARKERS,   /* rs_marker_record, by time */
-    RS_SECTION_TEXTS,     /* strings, each with its zero */
-    RS_SECTION_BANDS,     /* rs_band_record */
-    RS_SECTION_TILES,     /* rs_track_record */
-    RS_SECTION_DIGESTS,   /* rs_track_record: for each location, of its states and then of its lanes */
+    RS_SECTION_RANKS,         /* rs_rank */
+    RS_SECTION_LOCATIONS,     /* rs_location_record */
+    RS_SECTION_LANES,         /* rs_track_record */
+    RS_SECTION_REGIONS,       /* rs_region_record */
+    RS_SECTION_COUNTERS,      /* rs_counter_record */
+    RS_SECTION_SERIES,        /* rs_series_record, by rank and counter */
+    RS_SECTION_CELLS,         /* uint32_t: each rank's cell in the declared grid, or RS_NONE; empty without a grid */
+    RS_SECTION_MARKERS,       /* rs_marker_record, by time */
+    RS_SECTION_COMMUNICATORS, /* rs_communicator_record */
+    RS_SECTION_MEMBERS,       /* rs_rank_run */
+    RS_SECTION_TEXTS,         /* strings, each with its zero */
+    RS_SECTION_BANDS,         /* rs_band_record */
+    RS_SECTION_TILES,         /* rs_track_record */
+    RS_SECTION_DIGESTS,       /* rs_track_record: for each location, of its states and then of its lanes */
     RS_SECTIONS,
 } rs_section;
 

@@ -84,15 +84,18 @@ typedef struct rs_message_row {
     int64_t peer;   /* the location at the other end */
     int64_t tag;
     int64_t bytes;
+    int64_t communicator; /* its number; negative for one that the catalogue does not list */
 } rs_message_row;
 
 /* One member's part in a barrier or collective transfer. */
 typedef struct rs_collective_row {
-    rs_time time; /* when the last member entered */
-    int64_t communicator;
-    int64_t instance; /* counts up from 0 on each communicator */
-    rs_time lead;     /* how long before the last this member entered */
-    int64_t kind;     /* rs_collective_kind */
+    rs_time time;         /* when the last member entered */
+    int64_t communicator; /* as a message's, and different for any two */
+    int64_t instance;     /* counts up from 0 on each communicator */
+    rs_time lead;         /* how long before the last this member entered */
+    int64_t kind;         /* rs_collective_kind */
+    int64_t root;         /* a rank, or -1 */
+    int64_t bytes;        /* that this member sends; 0 where the format does not tell */
 } rs_collective_row;
 
 /* MPI_Finalize needs every rank, whatever the tracer says of it. */

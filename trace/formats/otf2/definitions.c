@@ -29,6 +29,7 @@ typedef struct rs_otf2_found_location {
 typedef struct rs_otf2_found_communicator {
     OTF2_CommRef id;
     OTF2_GroupRef sides[2];
+    OTF2_StringRef name;
 } communicator;
 
 typedef rs_otf2_collected collected;
@@ -109,7 +110,7 @@ static OTF2_CallbackCode on_intercommunicator(void *user, OTF2_CommRef id, OTF2_
                                               OTF2_GroupRef other, OTF2_CommRef common, OTF2_CommFlag flags)
 {
     collected *all = user;
-    RS_ARRAY_PUSH(all->communicators, (communicator){id, {one, other}});
+    RS_ARRAY_PUSH(all->communicators, (communicator){id, {one, other}, name});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -226,6 +227,20 @@ static void define_location(const collected *all, const location *found, rs_defi
                   (rs_otf2_location){found->id, owner ? owner->rank : RS_NONE, found->events > 0});
 }
 
+static void define_communicator(const collected *all, const communicator *found, rs_definitions *definitions)
+{
+    const rs_otf2_group *one = rs_map_find(&all->groups, found->sides[0]);
+    const rs_otf2_group *other = rs_map_find(&all->groups, found->sides[1]);
+    if (!one)
+        return;
+    rs_otf2_communicator *defined = rs_map_insert(&all->archive->communicators, found->id);
+    *defined = (rs_otf2_communicator){{*one, other ? *other : (rs_otf2_group){0}}};
+    rs_definitions_communicator(definitions, (rs_communicator_definition){found->id, rs_otf2_string(all, found->name)});
+    for (size_t side = 0; side < RS_COUNT(defined->sides); side++)
+        for (uint32_t member = 0; member < defined->sides[side].count; member++)
+            rs_definitions_members(definitions, found->id, (rs_rank_run){defined->sides[side].members[member], 1});
+}
+
 static void resolve(collected *all, rs_definitions *definitions)
 {
     rs_otf2_archive *archive = all->archive;
@@ -234,14 +249,8 @@ static void resolve(collected *all, rs_definitions *definitions)
         *(uint32_t *)rs_map_insert(&archive->regions, found->id) =
             rs_definitions_region(definitions, describe_region(all, found));
     }
-    for (size_t index = 0; index < all->communicators.count; index++) {
-        const communicator *found = &all->communicators.items[index];
-        const rs_otf2_group *one = rs_map_find(&all->groups, found->sides[0]);
-        const rs_otf2_group *other = rs_map_find(&all->groups, found->sides[1]);
-        if (one)
-            *(rs_otf2_communicator *)rs_map_insert(&archive->communicators, found->id) =
-                (rs_otf2_communicator){{*one, other ? *other : (rs_otf2_group){0}}};
-    }
+    for (size_t index = 0; index < all->communicators.count; index++)
+        define_communicator(all, &all->communicators.items[index], definitions);
     if (all->locations.count == 0 || all->process_ids.count == 0)
         return;
     qsort(all->locations.items, all->locations.count, sizeof(location), compare_ids);

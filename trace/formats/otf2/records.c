@@ -191,7 +191,7 @@ static OTF2_CallbackCode on_nonblocking_collective(RECORD, OTF2_CollectiveOp ope
                                                    uint64_t sent, uint64_t received, uint64_t request)
 {
     rs_otf2_translator *translator = user;
-    rs_event event = {.kind = RS_EVENT_COLLECTIVE, .collective = kind_of(operation), .request = request};
+    rs_event event = {.kind = RS_EVENT_COLLECTIVE, .collective = kind_of(operation), .bytes = sent, .request = request};
     const rs_otf2_communicator *found = address(translator, &event, id, root);
     if (!found)
         rs_otf2_report(translator, RS_PROBLEM_UNDEFINED_REFERENCES);

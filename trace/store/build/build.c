@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "trace/mpi/functions.h"
-#include "trace/store/build/builder.h"
+#include "trace/store/build/census.h"
 #include "trace/store/tiles.h"
 
 enum {
@@ -248,6 +248,7 @@ static void prepare(rs_builder *builder, unsigned threads)
             .number = worker,
             .extent = {.file = &builder->file},
             .awaited_communicators = RS_MAP_OF(bool),
+            .calls = RS_NEW(uint64_t, definitions->regions.count),
             .tally = {.extent = {INT64_MAX, INT64_MIN}, .init = INT64_MIN, .finalize = INT64_MIN},
         };
     for (size_t stream = 0; stream < RS_STREAMS; stream++)
@@ -273,8 +274,10 @@ static bool map_again(rs_builder *builder, rs_error *error)
 
 static bool write_tracks(rs_builder *builder, const rs_build_parameters *parameters, rs_error *error)
 {
-    if (!read_locations(builder, error) || !run_stages(builder, matching_stages, RS_COUNT(matching_stages), error) ||
-        !find_causes(builder, error))
+    if (!read_locations(builder, error))
+        return false;
+    rs_census_conclude(builder);
+    if (!run_stages(builder, matching_stages, RS_COUNT(matching_stages), error) || !find_causes(builder, error))
         return false;
     rs_builder_catalogue_locations(builder, parameters->identity, parameters->absolute_path);
     return map_again(builder, error);
@@ -311,10 +314,15 @@ static void release(rs_builder *builder)
         rs_map_release(&worker->awaited_communicators);
         RS_ARRAY_RELEASE(worker->series);
         RS_ARRAY_RELEASE(worker->seats);
+        RS_ARRAY_RELEASE(worker->enrolments);
+        free(worker->calls);
         RS_ARRAY_RELEASE(worker->markers);
         rs_arena_release(&worker->marker_names);
     }
     rs_index_destroy(&builder->index);
+    rs_map_release(&builder->communicator_numbers);
+    RS_ARRAY_RELEASE(builder->communicators);
+    RS_ARRAY_RELEASE(builder->members);
     free(builder->bands);
     free(builder->digests);
     free(builder->lengths);

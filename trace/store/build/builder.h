@@ -49,6 +49,14 @@ typedef struct rs_found_marker {
     const char *name;
 } rs_found_marker;
 
+typedef struct rs_listed_communicator {
+    uint64_t identity;
+    const char *name;  /* may be null or empty */
+    size_t defined_as; /* its place among the definitions, or SIZE_MAX */
+    rs_time since;
+    rs_communicator_record record;
+} rs_listed_communicator;
+
 typedef struct rs_builder rs_builder;
 
 typedef struct rs_worker {
@@ -59,6 +67,8 @@ typedef struct rs_worker {
     rs_map awaited_communicators; /* those that the needs of the locations that it read name */
     RS_ARRAY(rs_written_series) series;
     RS_ARRAY(rs_grid_seat) seats; /* at most one a location */
+    RS_ARRAY(rs_enrolment) enrolments;
+    uint64_t *calls; /* for each region */
     RS_ARRAY(rs_found_marker) markers;
     rs_arena marker_names;
     struct rs_intake *intake; /* while locations are read */
@@ -77,7 +87,10 @@ struct rs_builder {
     uint32_t location_count; /* those with a rank, which come first in the definitions */
     rs_region_use *regions;
     rs_location_record *locations;
-    rs_track_record **lanes; /* for each location */
+    rs_track_record **lanes;     /* for each location */
+    rs_map communicator_numbers; /* uint32_t, by identity */
+    RS_ARRAY(rs_listed_communicator) communicators;
+    RS_ARRAY(rs_rank_run) members;
 
     /* The later stages read the tracks that the earlier ones wrote. */
     rs_index_header header;

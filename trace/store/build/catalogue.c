@@ -76,10 +76,29 @@ static rs_section_record write_regions(rs_builder *builder, texts *names)
         records[region].group = add_text(names, builder->definitions.regions.items[region].group);
         records[region].weight = (uint32_t)builder->regions[region].weight;
         records[region].visited = builder->regions[region].visited;
+        for (unsigned worker = 0; worker < builder->worker_count; worker++)
+            records[region].calls += builder->workers[worker].calls[region];
     }
     rs_section_record section = write_section(&builder->file, records, count * sizeof *records);
     free(records);
     return section;
+}
+
+static void write_communicators(rs_builder *builder, texts *names, rs_section_record *sections)
+{
+    size_t count = builder->communicators.count;
+    rs_communicator_record *records = RS_NEW(rs_communicator_record, count);
+    for (size_t number = 0; number < count; number++) {
+        const rs_listed_communicator *listed = &builder->communicators.items[number];
+        char *numbered = rs_text_new("comm%zu", number);
+        records[number] = listed->record;
+        records[number].name = add_text(names, listed->name && *listed->name ? listed->name : numbered);
+        free(numbered);
+    }
+    sections[RS_SECTION_COMMUNICATORS] = write_section(&builder->file, records, count * sizeof *records);
+    sections[RS_SECTION_MEMBERS] =
+        write_section(&builder->file, builder->members.items, builder->members.count * sizeof(rs_rank_run));
+    free(records);
 }
 
 static void write_counters(rs_builder *builder, texts *names, rs_index_header *header)
@@ -244,6 +263,7 @@ void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, cons
     write_locations(builder, &names, header->sections);
     header->sections[RS_SECTION_REGIONS] = write_regions(builder, &names);
     write_counters(builder, &names, header);
+    write_communicators(builder, &names, header->sections);
     write_grid(builder, header);
     write_markers(builder, &names, header);
     header->sections[RS_SECTION_TEXTS] = write_section(&builder->file, names.bytes.items, names.bytes.count);

@@ -1,7 +1,7 @@
 /* Joins the k-th collective call of each rank on a communicator into one, and finds whom each member waited for. */
 #include <string.h>
 
-#include "trace/store/build/builder.h"
+#include "trace/store/build/census.h"
 
 /* The leading fields that the entries of one series, and the members of one collective, share. */
 enum { SERIES_FIELDS = 3, INSTANCE_FIELDS = 4 };
@@ -88,6 +88,7 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
 
     const rs_collective_part *last_lower = NULL;
     bool backward = false;
+    int64_t communicator = rs_census_number(worker->builder, first->communicator);
     for (const rs_collective_part *part = parts; part < parts + count; part++) {
         const rs_collective_part *needed = last;
         if (part->kind == RS_COLLECTIVE_ONE_TO_ALL)
@@ -103,10 +104,11 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
             rs_worker_emit_delay(worker, RS_WAIT_COLLECTIVE, part->location, part->blocked, needed->entered,
                                  needed->location);
         if (whole && !first->setup)
-            rs_worker_emit(worker, RS_STREAM_COLLECTIVES,
-                           &(rs_placed_collective){part->location,
-                                                   {last->entered, first->communicator, first->instance,
-                                                    last->entered - part->entered, part->kind}});
+            rs_worker_emit(
+                worker, RS_STREAM_COLLECTIVES,
+                &(rs_placed_collective){part->location,
+                                        {last->entered, communicator, first->instance, last->entered - part->entered,
+                                         part->kind, part->root == RS_NONE ? -1 : part->root, part->bytes}});
     }
     worker->tally.problems[RS_PROBLEM_BACKWARD_BARRIERS] += backward;
 }

@@ -132,6 +132,7 @@ static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t 
         .folded = (int64_t)RS_MIN(folded, RS_TIME_LIMIT),
         .recursive = visit.recursive,
     };
+    intake->worker->calls[visit.region] += 1 + (uint64_t)row.folded;
     rs_track_writer_add(&intake->lanes.items[visit.depth], &row);
     if (use->role != RS_MPI_OTHER && !visit.recursive)
         note_role(intake, &visit, time);

@@ -1,18 +1,20 @@
 /* Pairs the k-th send on each channel with the k-th receive posted on it, which is how MPI itself pairs them. */
+#include "trace/store/build/census.h"
 #include "trace/store/build/leftovers.h"
 
 static void pair(rs_worker *worker, const rs_message_end *send, const rs_message_end *receive)
 {
     rs_time flight = receive->time - send->time;
+    int64_t communicator = rs_census_number(worker->builder, send->communicator);
     worker->tally.messages++;
     worker->tally.message_bytes += (uint64_t)send->bytes;
     worker->tally.problems[RS_PROBLEM_BACKWARD_MESSAGES] += flight < 0;
-    rs_worker_emit(
-        worker, RS_STREAM_SENT,
-        &(rs_placed_message){send->location, {send->time, flight, receive->location, send->tag, send->bytes}});
-    rs_worker_emit(
-        worker, RS_STREAM_RECEIVED,
-        &(rs_placed_message){receive->location, {receive->time, flight, send->location, send->tag, send->bytes}});
+    rs_worker_emit(worker, RS_STREAM_SENT,
+                   &(rs_placed_message){send->location,
+                                        {send->time, flight, receive->location, send->tag, send->bytes, communicator}});
+    rs_worker_emit(worker, RS_STREAM_RECEIVED,
+                   &(rs_placed_message){receive->location,
+                                        {receive->time, flight, send->location, send->tag, send->bytes, communicator}});
 
     rs_worker_emit_delay(worker, RS_WAIT_LATE_SENDER, receive->location, receive->blocked, send->posted,
                          send->location);

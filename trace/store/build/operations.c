@@ -170,6 +170,7 @@ static void take_collective(rs_operations *operations, const rs_event *event, rs
         .root = event->peer,
         .position = event->position,
         .members = (int64_t)RS_MIN(event->count, RS_RANK_LIMIT),
+        .bytes = (int64_t)RS_MIN(event->bytes, INT64_MAX),
     };
     if (completes)
         rs_map_remove(&operations->requests, event->request);
@@ -191,6 +192,7 @@ static void take_membership(rs_operations *operations, const rs_event *event)
 void rs_operations_take(rs_operations *operations, const rs_event *event, rs_call call)
 {
     operation pending;
+    rs_census_take(&operations->census, operations->worker, operations->rank, event);
     switch (event->kind) {
     case RS_EVENT_SEND:
     case RS_EVENT_POST:
@@ -269,6 +271,7 @@ void rs_operations_end(rs_operations *operations)
     for (operation *pending; (pending = rs_map_next(&operations->requests, &cursor, NULL));)
         leave_open(operations, pending, operations->awaits_requests);
     pass_on_pending(operations);
+    rs_census_release(&operations->census);
     rs_map_release(&operations->requests);
     rs_map_release(&operations->probes);
 }
@@ -277,5 +280,6 @@ void rs_operations_release(rs_operations *operations)
 {
     rs_map_release(&operations->requests);
     rs_map_release(&operations->probes);
+    rs_census_release(&operations->census);
     RS_ARRAY_RELEASE(operations->ending);
 }

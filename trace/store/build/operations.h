@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "trace/store/build/builder.h"
+#include "trace/store/build/census.h"
 
 typedef struct rs_operations {
     rs_worker *worker;
@@ -13,6 +13,7 @@ typedef struct rs_operations {
     rs_map requests;                      /* begun and not completed */
     rs_map probes;                        /* by channel: the call that found the next message */
     RS_ARRAY(struct rs_operation) ending; /* completed in a call that has not returned yet */
+    rs_census census;
 } rs_operations;
 
 /* The MPI call that an event happens in. Outside any, depth is RS_NONE and `entered` the event's own time. */

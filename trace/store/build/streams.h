@@ -69,6 +69,7 @@ typedef struct rs_collective_part {
     int64_t root; /* a rank */
     int64_t position;
     int64_t members;
+    int64_t bytes;
     rs_blocked_call blocked;
 } rs_collective_part;
 
