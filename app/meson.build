@@ -12,7 +12,7 @@ app_sources += files('cli/look.c', 'commands/report.c')
 subdir('launch')
 subdir('report')
 if viewer
-  app_sources += files('cli/staging.c', 'commands/listen.c', 'commands/render.c', 'commands/sounds.c',
+  app_sources += files('cli/pairing.c', 'cli/staging.c', 'commands/listen.c', 'commands/render.c', 'commands/sounds.c',
     'commands/view.c')
   subdir('export')
   subdir('listening')

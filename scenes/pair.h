@@ -3,6 +3,9 @@
 
 #include "scenes/scene.h"
 
+/* The last of rs_charts. */
+extern const rs_scene rs_chart_differences;
+
 enum { RS_RUN_FIRST, RS_RUN_SECOND, RS_RUNS };
 
 typedef struct rs_pair {

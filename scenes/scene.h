@@ -123,6 +123,9 @@ typedef struct rs_figures {
 
 rs_figures rs_stage_figures(const rs_stage *stage);
 
+/* The time that a selected thing takes up. False until the asker knows, and if nothing is there. */
+bool rs_stage_extent(rs_stage *stage, const rs_pick *selection, rs_window *extent);
+
 /* Zooms to the selection, if there is one. */
 void rs_stage_frame_selection(rs_stage *stage, rs_view *view);
 

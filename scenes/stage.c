@@ -127,6 +127,11 @@ static void frame_bundle(rs_view *view, const rs_bundle *bundle, rs_window windo
     rs_view_show_window(view, window);
 }
 
+bool rs_stage_extent(rs_stage *stage, const rs_pick *selection, rs_window *extent)
+{
+    return selection->kind != RS_PICK_NOTHING && rs_pick_extent(&stage->trace, selection, RS_PICK_SELECTED, extent);
+}
+
 void rs_stage_frame_selection(rs_stage *stage, rs_view *view)
 {
     const rs_pick *selection = &view->selection;

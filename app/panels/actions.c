@@ -171,7 +171,7 @@ static void dismiss(rs_desk *desk, double unused)
     else if (*desk->view.highlight)
         *desk->view.highlight = '\0';
     else
-        desk->view.selection = (rs_pick){0};
+        desk->view.selection = desk->view.pairing.selection = (rs_pick){0};
 }
 
 static void send_errand(rs_desk *desk, double errand)

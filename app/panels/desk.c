@@ -11,8 +11,10 @@ void rs_desk_open_stages(rs_desk *desk)
     desk->asker = rs_asker_create(&desk->asking);
     rs_stage_parameters stage = {
         .source = desk->source, .ranks = desk->ranks, .asker = desk->asker, .ruler = desk->ruler};
+    const rs_stage_parameters *second = desk->second.study ? rs_second_run_open_stage(desk) : NULL;
+    stage.pair = second ? &desk->second.pair : NULL;
     for (size_t pane = 0; pane < RS_PANES; pane++)
-        desk->panes[pane] = (rs_pane){rs_stage_create(&stage)};
+        desk->panes[pane] = (rs_pane){rs_stage_create(pane == RS_PANE_SECOND && second ? second : &stage)};
 }
 
 void rs_desk_close_stages(rs_desk *desk)
@@ -20,6 +22,7 @@ void rs_desk_close_stages(rs_desk *desk)
     for (size_t pane = 0; pane < RS_PANES; pane++)
         rs_stage_destroy(&desk->panes[pane].stage);
     rs_asker_destroy(&desk->asker);
+    rs_asker_destroy(&desk->second.pair.second.asker);
     rs_finder_release(&desk->finder);
 }
 
@@ -40,6 +43,8 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->examined = desk->view.window;
     desk->habits = parameters->habits;
     desk->chooser.trace = (rs_chooser_parameters){study->source, desk->ranks, parameters->bindings, parameters->wake};
+    if (parameters->second)
+        rs_second_run_open(desk, study, parameters->second);
     rs_desk_open_stages(desk);
     rs_console_open(&desk->console, parameters->sound,
                     &(rs_player_parameters){.source = study->source, .ranks = desk->ranks, .wake = parameters->wake});
@@ -57,6 +62,7 @@ void rs_desk_destroy(rs_desk **desk)
     rs_asker_destroy(&(*desk)->diagnosis.asker);
     rs_chooser_release(&(*desk)->chooser);
     rs_lineups_destroy(&(*desk)->lining.lineups);
+    rs_second_run_release(&(*desk)->second);
     rs_history_release(&(*desk)->history);
     RS_ARRAY_RELEASE((*desk)->digests.overview_pixels);
     free((*desk)->wants_copied);
@@ -72,6 +78,8 @@ const rs_scene *rs_desk_pane_scene(const rs_desk *desk, size_t pane)
         return NULL;
     if (pane == RS_PANE_MAIN)
         return view->scene;
+    if (pane == RS_PANE_SECOND)
+        return desk->second.study ? view->scene : NULL;
     if (pane == RS_PANE_LINKED)
         return view->split && view->scene->spatial ? &rs_scene_timeline : NULL;
     size_t place = pane - RS_PANE_FIRST_CHART;
@@ -80,9 +88,19 @@ const rs_scene *rs_desk_pane_scene(const rs_desk *desk, size_t pane)
 
 rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane)
 {
-    rs_view view = desk->view;
+    rs_view view = pane == RS_PANE_SECOND ? rs_pair_second_view(&desk->second.pair, &desk->view) : desk->view;
     view.scene = rs_desk_pane_scene(desk, pane);
     return view;
+}
+
+void rs_desk_take_view(rs_desk *desk, size_t pane, const rs_view *view)
+{
+    const rs_scene *chosen = desk->view.scene;
+    if (pane == RS_PANE_SECOND)
+        rs_pair_take_back(&desk->second.pair, &desk->view, view);
+    else
+        desk->view = *view;
+    desk->view.scene = chosen;
 }
 
 void rs_desk_copy(rs_desk *desk, char *text, const char *notice)
@@ -159,7 +177,7 @@ void rs_desk_advance_diagnosis(rs_desk *desk)
     if (diagnosis->findings)
         return;
     rs_query query = {.kind = RS_QUERY_MODULE,
-                      .window = desk->view.bounds,
+                      .window = desk->second.study ? desk->second.pair.spans[RS_RUN_FIRST] : desk->view.bounds,
                       .ranks = desk->ranks,
                       .limit = UINT32_MAX,
                       .module = "efficiency"};

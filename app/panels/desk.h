@@ -7,12 +7,19 @@
 #include "app/panels/finder.h"
 #include "app/panels/history.h"
 #include "app/panels/lining.h"
+#include "app/panels/second_run.h"
 #include "app/panels/touring.h"
 #include "app/report/finding.h"
 #include "scenes/pins.h"
 
-/* The chosen scene, the timeline that can be linked below it, and a pane for each open chart. */
-enum { RS_PANE_MAIN, RS_PANE_LINKED, RS_PANE_FIRST_CHART, RS_PANES = RS_PANE_FIRST_CHART + RS_BOARD_OPEN_LIMIT };
+/* The chosen scene, the same of a second run, the timeline that can be linked below, and a pane for each open chart. */
+enum {
+    RS_PANE_MAIN,
+    RS_PANE_SECOND,
+    RS_PANE_LINKED,
+    RS_PANE_FIRST_CHART,
+    RS_PANES = RS_PANE_FIRST_CHART + RS_BOARD_OPEN_LIMIT
+};
 
 typedef struct rs_pane {
     rs_stage *stage;
@@ -100,6 +107,7 @@ typedef struct rs_desk {
     rs_asker_parameters asking;
     rs_ruler ruler;
     rs_lining lining;
+    rs_second_run second;
 
     rs_view view;
     rs_window examined; /* what the figures are about: the visible window, once it is at rest */
@@ -133,7 +141,8 @@ typedef struct rs_desk {
 
 typedef struct rs_desk_parameters {
     const char *name;
-    const rs_study *study; /* must outlive the desk, as must the name */
+    const rs_study *study;  /* must outlive the desk, as must the name */
+    const rs_study *second; /* a run to compare with; may be null */
     rs_view view;
     rs_view first; /* as the options made it: what a tour or a bookmark leaves unsaid */
     rs_habits habits;
@@ -155,6 +164,9 @@ const rs_scene *rs_desk_pane_scene(const rs_desk *desk, size_t pane);
 
 /* The desk's view with the scene of that pane. */
 rs_view rs_desk_pane_view(const rs_desk *desk, size_t pane);
+
+/* Takes over what was done to that view. */
+void rs_desk_take_view(rs_desk *desk, size_t pane, const rs_view *view);
 
 /* Takes over the text, which is for the clipboard. */
 void rs_desk_copy(rs_desk *desk, char *text, const char *notice);

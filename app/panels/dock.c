@@ -153,7 +153,8 @@ void rs_dock_show_menu(rs_ui *ui, rs_desk *desk)
     rs_board *board = &desk->view.board;
     rs_menu_item items[RS_CHART_LIMIT + 1 + MORE_ITEMS];
     size_t count = 0;
-    for (const rs_scene *const *chart = rs_charts; *chart; chart++)
+    for (const rs_scene *const *chart = rs_charts; *chart && (desk->second.study || *chart != &rs_chart_differences);
+         chart++)
         items[count++] =
             (rs_menu_item){(*chart)->title, (*chart)->question, rs_board_place(board, *chart) < board->count};
     items[count] = (rs_menu_item){"All charts", .heading = true};

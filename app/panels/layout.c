@@ -13,9 +13,11 @@ static const float WIDEST_SIDE = 380;
 static const float LINKED_SHARE = 0.38F;
 
 static const float CHART_HEADING_HEIGHT = 28;
+static const float RUN_HEADING_HEIGHT = 26;
 static const float SPLITTER_WIDTH = 5;
 static const float FEW_CHARTS_SHARE = 0.42F;
 static const float MANY_CHARTS_SHARE = 0.6F;
+static const float BESIDE_TWO_RUNS = 0.75F;
 static const float CHART_ASPECT = 2; /* width over height */
 
 /* As many as make the charts largest. */
@@ -58,11 +60,21 @@ static void cut_dock(rs_window_layout *layout, const rs_desk *desk, rs_box *rest
     uint32_t count = desk->view.board.count;
     float share = desk->habits.charts_share;
     if (share == 0)
-        share = count > 2 ? MANY_CHARTS_SHARE : FEW_CHARTS_SHARE;
+        share = (count > 2 ? MANY_CHARTS_SHARE : FEW_CHARTS_SHARE) * (desk->second.study ? BESIDE_TWO_RUNS : 1);
     bool beside = desk->habits.charts_beside;
     rs_box (*cut)(rs_box *, float) = beside ? rs_box_cut_right : rs_box_cut_bottom;
     fill_dock(layout, cut(rest, roundf(share * (beside ? rs_box_width(*rest) : rs_box_height(*rest)))), count);
     layout->splitter = cut(rest, SPLITTER_WIDTH);
+}
+
+/* Timelines are compared along time, and so stacked. A 3D scene needs its height more than its width. */
+static void place_second_run(rs_window_layout *layout, bool beside, rs_box *rest)
+{
+    rs_box second = beside ? rs_box_cut_right(rest, roundf(rs_box_width(*rest) / 2))
+                           : rs_box_cut_bottom(rest, roundf(rs_box_height(*rest) / 2));
+    layout->run_headings[RS_RUN_FIRST] = rs_box_cut_top(rest, RUN_HEADING_HEIGHT);
+    layout->run_headings[RS_RUN_SECOND] = rs_box_cut_top(&second, RUN_HEADING_HEIGHT);
+    layout->panes[RS_PANE_SECOND] = second;
 }
 
 rs_window_layout rs_window_layout_of(const rs_desk *desk, rs_screen screen)
@@ -85,6 +97,8 @@ rs_window_layout rs_window_layout_of(const rs_desk *desk, rs_screen screen)
         layout.toolbar = rs_box_cut_top(&rest, TOOLBAR_HEIGHT);
     if (rs_desk_pane_scene(desk, RS_PANE_LINKED))
         layout.panes[RS_PANE_LINKED] = rs_box_cut_bottom(&rest, roundf(LINKED_SHARE * rs_box_height(rest)));
+    if (rs_desk_pane_scene(desk, RS_PANE_SECOND))
+        place_second_run(&layout, desk->view.scene->spatial, &rest);
     layout.panes[RS_PANE_MAIN] = rest;
     return layout;
 }

@@ -11,6 +11,7 @@ typedef struct rs_window_layout {
     rs_box toolbar;
     rs_box panes[RS_PANES];
     rs_box headings[RS_BOARD_OPEN_LIMIT]; /* above the charts' panes */
+    rs_box run_headings[RS_RUNS];         /* above two runs */
     rs_box room;                          /* that the scene and the charts share */
     rs_box splitter;                      /* between them */
     rs_box side;

@@ -38,6 +38,9 @@ void rs_menu_end_pass(rs_ui *ui)
 {
     if (!ui->menu.shown)
         ui->menu = (rs_open_menu){0};
+    /* A tooltip would cover the menu. */
+    if (ui->menu.name)
+        ui->tip.title[0] = '\0';
 }
 
 static rs_box place(rs_ui *ui, const rs_menu_item *items, size_t count)

@@ -52,10 +52,9 @@ static void operate(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
     rs_input input = input_at(ui, box, touch);
     rs_view view = rs_desk_pane_view(desk, pane);
     if (classify(&input, touch)) {
-        const rs_scene *chosen = desk->view.scene;
         rs_stage_input(stage, &view, &input);
-        desk->view = view;
-        desk->view.scene = chosen;
+        rs_desk_take_view(desk, pane, &view);
+        desk->second.picked = touch.clicked ? pane == RS_PANE_SECOND : desk->second.picked;
         desk->picked = desk->picked || (touch.clicked && !view.scene->chart);
     }
     if (touch.hovered && view.scene->chart)
@@ -75,7 +74,7 @@ void rs_panel_pane(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
     rs_toolkit_begin_area(ui->toolkit, name, box, RS_AREA_FIXED);
     if (pane < RS_PANE_FIRST_CHART)
         rs_ui_rule_above(ui, box);
-    else if (box.left > 0)
+    if (box.left > 0)
         rs_ui_rule_beside(ui, box);
     operate(ui, desk, pane, box);
     rs_toolkit_end_area(ui->toolkit);

@@ -38,6 +38,8 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     for (size_t pane = 0; pane < RS_PANES; pane++)
         if (rs_desk_pane_scene(desk, pane))
             rs_panel_pane(ui, desk, pane, layout.panes[pane]);
+    if (rs_desk_pane_scene(desk, RS_PANE_SECOND))
+        rs_panel_run_headings(ui, desk, layout.run_headings);
     rs_panel_dock(ui, desk, &layout);
     if (rs_box_height(layout.toolbar) > 0)
         rs_panel_toolbar(ui, desk, layout.toolbar);

@@ -17,6 +17,7 @@ void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box);
 void rs_panel_overview(rs_ui *ui, rs_desk *desk, rs_box box);
 void rs_panel_toolbar(rs_ui *ui, rs_desk *desk, rs_box box);
 void rs_panel_pane(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box);
+void rs_panel_run_headings(rs_ui *ui, rs_desk *desk, const rs_box boxes[RS_RUNS]);
 void rs_panel_side(rs_ui *ui, rs_desk *desk, rs_box box);
 void rs_panel_bottom_bar(rs_ui *ui, rs_desk *desk, rs_box box);
 void rs_panel_help(rs_ui *ui, rs_desk *desk);

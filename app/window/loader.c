@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 
+#include "app/cli/pairing.h"
 #include "app/panels/actions.h"
 #include "app/panels/panels.h"
 #include "app/window/title.h"
@@ -23,14 +24,23 @@ static bool open_study(job *work, rs_study *study, const char *path)
     return rs_study_open(study, path, work->loading->request->arguments, RS_STUDY_WORK, &work->progress, &work->error);
 }
 
+static void open_second(job *work)
+{
+    rs_loading *loading = work->loading;
+    if (open_study(work, &loading->second, loading->request->second_path) &&
+        rs_pairing_apply(&loading->view, &loading->study, &loading->second, loading->request->arguments, &work->error))
+        rs_board_open(&loading->view.board, &rs_chart_differences);
+}
+
 static void *load(void *context)
 {
     job *work = context;
     rs_loading *loading = work->loading;
     const rs_window_request *request = loading->request;
     if (open_study(work, &loading->study, request->path) &&
-        (!request->second_path || open_study(work, &loading->second, request->second_path)))
-        rs_window_first_view(&loading->view, loading->settings, request, &loading->study, &work->error);
+        rs_window_first_view(&loading->view, loading->settings, request, &loading->study, &work->error) &&
+        request->second_path)
+        open_second(work);
     work->ended = true;
     rs_display_wake(NULL);
     return NULL;

@@ -1,5 +1,6 @@
 #include "app/window/settings.h"
 
+#include "app/cli/pairing.h"
 #include "app/listening/output.h"
 #include "app/panels/chooser.h"
 #include "audio/maps/supply.h"
@@ -36,7 +37,8 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
                                      .full_screen = rs_arguments_has(arguments, "full-screen")};
     return scene && rs_staging_read(&settings->staging, arguments, scene, error) &&
            rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
-           read_sound(&settings->sound, arguments, error) && rs_format_detect(request->path, error) &&
+           rs_pairing_check(arguments, error) && read_sound(&settings->sound, arguments, error) &&
+           rs_format_detect(request->path, error) &&
            (!request->second_path || rs_format_detect(request->second_path, error)) &&
            rs_touring_read(&settings->touring, arguments, error);
 }

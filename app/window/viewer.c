@@ -46,15 +46,17 @@ typedef struct viewer {
 
 static void open_desk(viewer *state, rs_view view, rs_habits habits, const rs_sound_setup *sound)
 {
-    state->desk = rs_desk_create(&(rs_desk_parameters){.name = state->loaded->name,
-                                                       .study = &state->loaded->study,
-                                                       .view = view,
-                                                       .first = state->loaded->view,
-                                                       .habits = habits,
-                                                       .sound = sound,
-                                                       .bindings = &state->bindings,
-                                                       .ruler = rs_renderer_ruler(state->renderers[RS_PANE_MAIN]),
-                                                       .wake = rs_display_wake});
+    state->desk =
+        rs_desk_create(&(rs_desk_parameters){.name = state->loaded->name,
+                                             .study = &state->loaded->study,
+                                             .second = state->loaded->second.source ? &state->loaded->second : NULL,
+                                             .view = view,
+                                             .first = state->loaded->view,
+                                             .habits = habits,
+                                             .sound = sound,
+                                             .bindings = &state->bindings,
+                                             .ruler = rs_renderer_ruler(state->renderers[RS_PANE_MAIN]),
+                                             .wake = rs_display_wake});
 }
 
 /* A key that is held types its letter again and again. */
@@ -158,7 +160,7 @@ static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
         .map = !desk->habits.map_hidden,
         .hover = desk->panes[pane].hover,
         .narration = pane == RS_PANE_MAIN ? rs_desk_narration(desk) : (rs_narration){0},
-        .glows = &state->sound.glows,
+        .glows = pane == RS_PANE_SECOND ? NULL : &state->sound.glows,
     };
     rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, effort.rough};
     rs_renderer_draw(state->renderers[pane], rs_stage_build(desk->panes[pane].stage, &view, &frame), placement);
@@ -220,6 +222,8 @@ static bool run_frame(viewer *state, rs_error *error)
     if (!rs_fonts_update(&state->ui->fonts, state->ui->toolkit, state->screen.scale, error))
         return false;
     rs_asker_begin_frame(state->desk->asker);
+    if (state->desk->second.study)
+        rs_asker_begin_frame(state->desk->second.pair.second.asker);
     take_input(state);
     rs_desk_advance_diagnosis(state->desk);
     rs_desk_advance_tour(state->desk);
@@ -228,6 +232,7 @@ static bool run_frame(viewer *state, rs_error *error)
     rs_chooser_advance(&state->desk->chooser, state->desk->asker, &state->desk->view);
     note_change(state, &before, 0);
     rs_desk_advance_lining(state->desk);
+    rs_second_run_advance(state->desk);
     rs_window_sound_update(&state->sound, state->desk, state->clock, is_moving(state));
     if (!prepare_renderers(state, error))
         return false;

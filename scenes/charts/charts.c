@@ -1,10 +1,10 @@
 #include "scenes/charts/chart.h"
+#include "scenes/pair.h"
 
 extern const rs_scene rs_chart_functions;
 extern const rs_scene rs_chart_activity;
 extern const rs_scene rs_chart_matrix;
 extern const rs_scene rs_chart_histogram;
-extern const rs_scene rs_chart_differences;
 
 const rs_scene *const rs_charts[] = {
     &rs_chart_functions, &rs_chart_differences, &rs_chart_activity, &rs_chart_matrix, &rs_chart_histogram, NULL,

@@ -190,9 +190,9 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
 {
     const rs_palette *palette = rs_palette_of(view->theme);
     rs_color pale = rs_color_mix(palette->background, palette->faint_text, FIRST_RUN_OPACITY);
-    rs_legend_add(legend, RS_LEGEND_SWATCH, "First run: the upper, pale bar", "The mean time of a rank", pale, pale);
-    rs_legend_add(legend, RS_LEGEND_SWATCH, "Second run", "The mean time of a rank", palette->faint_text,
-                  palette->faint_text);
+    rs_legend_add(legend, RS_LEGEND_SWATCH, "First run (upper bar)", "The mean time of a rank", pale, pale);
+    rs_legend_add(legend, RS_LEGEND_SWATCH, "Second run; both as the mean time of a rank", "The mean time of a rank",
+                  palette->faint_text, palette->faint_text);
 }
 
 const rs_scene rs_chart_differences = {

@@ -1,0 +1,30 @@
+/* The run that the desk's own is compared with. It has a pane of its own, and the charts and the sound stay with the
+ * first. The zero value is none. */
+#pragma once
+
+#include "app/cli/study.h"
+#include "app/panels/lineups.h"
+#include "scenes/pair.h"
+
+struct rs_desk;
+
+typedef struct rs_second_run {
+    const rs_study *study;
+    char *name;
+    rs_pair pair;
+    rs_caveat caveat;
+    rs_lineups *lineups; /* null if it has as many ranks as the first run, and so shows the same ones */
+    const rs_rank_set *lined_up;
+    char refused[RS_FILTER_SIZE]; /* the last filter that left no rank */
+    bool picked;                  /* the last click was in its pane */
+} rs_second_run;
+
+/* Before the desk's stages are opened. Both studies must outlive the desk. */
+void rs_second_run_open(struct rs_desk *desk, const rs_study *first, const rs_study *second);
+void rs_second_run_release(rs_second_run *run);
+
+/* Makes the run's asker, and gives what its stage is made from. */
+const rs_stage_parameters *rs_second_run_open_stage(struct rs_desk *desk);
+
+/* Call once a frame, outside a pass of the panels. */
+void rs_second_run_advance(struct rs_desk *desk);
