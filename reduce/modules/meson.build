@@ -1,5 +1,6 @@
 module_sources = files(
   'activity.c',
+  'breakdown.c',
   'calltree.c',
   'causes.c',
   'counters.c',
@@ -8,6 +9,7 @@ module_sources = files(
   'counts.c',
   'critical_path.c',
   'efficiency.c',
+  'factors.c',
   'findings.c',
   'hang.c',
   'histogram.c',

@@ -9,7 +9,9 @@
     X(histogram)      \
     X(activity)       \
     X(ranks)          \
+    X(breakdown)      \
     X(efficiency)     \
+    X(factors)        \
     X(waits)          \
     X(causes)         \
     X(critical_path)  \

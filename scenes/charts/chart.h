@@ -92,6 +92,10 @@ rs_color rs_plot_region_color(const rs_plot *plot, const char *name);
  * takes its room from the area. */
 rs_positions rs_plot_lines(rs_plot *plot, rs_box *area, size_t count, float height);
 
+/* A line of any bytes in the middle of the box's height, cut to its width. `align` is 0 for left and 1 for right.
+ * Returns the width that it takes. */
+float rs_plot_write(rs_plot *plot, const char *text, rs_box box, float align, rs_type_role role, rs_color color);
+
 /* A faint sentence in the middle of the area. */
 void rs_plot_remark(rs_plot *plot, rs_box area, const char *text);
 

@@ -104,6 +104,15 @@ rs_positions rs_plot_lines(rs_plot *plot, rs_box *area, size_t count, float heig
     return (rs_positions){first, fitting};
 }
 
+float rs_plot_write(rs_plot *plot, const char *text, rs_box box, float align, rs_type_role role, rs_color color)
+{
+    rs_font_style style = rs_canvas_type(plot->canvas, role);
+    const char *fitted = rs_canvas_fit(plot->canvas, text, style, rs_box_width(box));
+    rs_point anchor = {box.left + align * rs_box_width(box), rs_box_middle(box).y};
+    rs_canvas_write(plot->canvas, fitted, anchor, align, role, color);
+    return rs_canvas_measure(plot->canvas, fitted, style);
+}
+
 void rs_plot_remark(rs_plot *plot, rs_box area, const char *text)
 {
     rs_canvas *canvas = plot->canvas;
