@@ -14,6 +14,7 @@ const rs_option rs_window_options[] = {
     {"full-screen", 0, NULL, "fill the monitor; F11 leaves it"},
     {"mute", 0, NULL, "start without sound"},
     {"map", 0, "NAME|FILE", "how the trace becomes sound: balance (the default), messages, ranks, or your own"},
+    {"frame-times", 0, NULL, "print how long each frame takes, in ms"},
     {"solo", 0, "STREAM", "start with only this stream of the map"},
     {0},
 };

@@ -262,6 +262,8 @@ static bool run_frames(viewer *state, rs_error *error)
     while (!rs_display_closed(state->display)) {
         if (!run_frame(state, error))
             return false;
+        if (rs_arguments_has(state->loaded->request->arguments, "frame-times"))
+            printf("%.2f\n", (double)(rs_clock_now() - state->clock) / RS_MILLISECOND);
         if (state->desk->wants_to_quit)
             break;
         rs_time length = frame_length(state);

@@ -11,11 +11,13 @@ import huge
 import indexing
 import scenes
 import sound
+import workbench
 from harness import BUILD, Bench
 
 PARTS = {"indexing": indexing.measure, "diagnosis": diagnosis.measure, "frames": frames.measure,
-         "scenes": scenes.measure, "sound": sound.measure, "capture": capture.measure, "huge": huge.measure}
-USUAL = ["indexing", "diagnosis", "frames", "scenes", "sound", "capture"]
+         "scenes": scenes.measure, "workbench": workbench.measure, "sound": sound.measure,
+         "capture": capture.measure, "huge": huge.measure}
+USUAL = ["indexing", "diagnosis", "frames", "scenes", "workbench", "sound", "capture"]
 
 
 def main() -> int:

@@ -74,7 +74,7 @@ static rs_index *open_index(const char *words)
 Test(flow, a_moving_view_does_not_run_the_pipeline_again)
 {
     halo run = halo_open("4 10");
-    rs_query query = {RS_QUERY_METRIC, run.work, .metric = {RS_METRIC_PIPELINE, "sent", SENT}};
+    rs_query query = {RS_QUERY_METRIC, run.work, &run.ranks, .metric = {RS_METRIC_PIPELINE, "sent", SENT}};
     rs_progress progress = {0};
     rs_local_query job = {open_index("4 10"),    &query,           .threads = 1,
                           .progress = &progress, .memory = RS_MIB, .datasets = rs_dataset_cache_create()};
