@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/cli/look.h"
+#include "scenes/charts/draft.h"
 #include "scenes/lineup.h"
 #include "scenes/tour/notation.h"
 #include "trace/moment.h"
@@ -107,7 +108,7 @@ bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const r
                             }};
     if (!view->scene || !check_spatial_options(arguments, view->scene, error) ||
         !read_arrangement(view, arguments, error) || !read_charts(view, arguments, error) ||
-        !read_order(staging, arguments, error))
+        !rs_draft_prepare(&view->board, &staging->bindings, error) || !read_order(staging, arguments, error))
         return false;
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
         const char *metric = rs_arguments_text(arguments, rs_channel_name(channel));

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/panels/flow_editor.h"
 #include "app/report/framing.h"
 
 static const double HEARING_SECONDS = 4; /* a shorter loop is hard to listen to */
@@ -42,6 +43,7 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->view = parameters->view;
     desk->examined = desk->view.window;
     desk->habits = parameters->habits;
+    desk->editor = rs_flow_editor_create(parameters->bindings);
     desk->chooser.trace = (rs_chooser_parameters){study->source, desk->ranks, parameters->bindings, parameters->wake};
     if (parameters->second)
         rs_second_run_open(desk, study, parameters->second);
@@ -60,6 +62,7 @@ void rs_desk_destroy(rs_desk **desk)
     rs_console_release(&(*desk)->console);
     rs_desk_close_stages(*desk);
     rs_asker_destroy(&(*desk)->diagnosis.asker);
+    rs_flow_editor_destroy(&(*desk)->editor);
     rs_chooser_release(&(*desk)->chooser);
     rs_lineups_destroy(&(*desk)->lining.lineups);
     rs_second_run_release(&(*desk)->second);
@@ -128,7 +131,7 @@ void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene)
 void rs_desk_fly(rs_desk *desk, rs_point flown)
 {
     if (desk->view.scene->spatial && !desk->search.open && !desk->chooser.open && !desk->bookmarks.editing &&
-        !desk->console.typing)
+        !desk->console.typing && !desk->editor->typing)
         rs_stage_input(desk->panes[RS_PANE_MAIN].stage, &desk->view, &(rs_input){RS_INPUT_FLY, .flown = flown});
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/panels/actions.h"
 #include "app/panels/chart_options.h"
+#include "app/panels/flow_form.h"
 #include "app/panels/lettering.h"
 #include "app/panels/menu.h"
 #include "reduce/labels.h"
@@ -105,6 +106,7 @@ static void show_heading(rs_ui *ui, rs_desk *desk, const rs_window_layout *layou
         rs_ui_rule_beside(ui, box);
     rs_box row = {box.left + RS_UI_GAP + 2, box.top + 1, box.right - RS_BETWEEN_BUTTONS, box.bottom};
     show_icons(ui, desk, chart, &row);
+    rs_flow_form_show_button(ui, desk, chart, &row);
     rs_chart_options_show_button(ui, desk, chart, &row);
     rs_touch touch = show_title(ui, desk, place, chart, row);
     rs_toolkit_end_area(ui->toolkit);

@@ -14,6 +14,7 @@ app_sources += files('chooser.c', 'metric_menu.c', 'space_actions.c', 'toolbar.c
 app_sources += files('chart_options.c', 'dock.c', 'menu.c')
 app_sources += files('lineups.c', 'lining.c')
 app_sources += files('run_headings.c', 'second_run.c')
+app_sources += files('flow_editor.c', 'flow_form.c')
 app_sources += files('bookmarks.c', 'touring.c')
 app_sources += files('console.c', 'mixer.c', 'mixer_choices.c', 'mixer_legend.c', 'slider.c')
 app_sources += files('actions.c', 'bottom_bar.c', 'button.c', 'culprits.c', 'description.c', 'desk.c', 'efficiency.c',

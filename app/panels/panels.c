@@ -2,6 +2,7 @@
 
 #include "app/panels/actions.h"
 #include "app/panels/dock.h"
+#include "app/panels/flow_form.h"
 #include "app/panels/menu.h"
 #include "app/panels/metric_menu.h"
 #include "app/panels/mixer.h"
@@ -18,6 +19,8 @@ static bool take_key(rs_desk *desk, uint32_t key)
         return rs_bookmarks_press(desk, key);
     if (desk->console.typing && rs_action_of(key) != RS_ACTION_QUIT)
         return rs_mixer_panel_press(desk, key);
+    if (rs_flow_form_typing(desk) && rs_action_of(key) != RS_ACTION_QUIT)
+        return rs_flow_form_press(desk, key);
     if (!rs_tour_press(desk, key))
         rs_action_press(desk, key);
     return true;
@@ -46,7 +49,9 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     else
         rs_chooser_close(&desk->chooser);
     rs_panel_overview(ui, desk, layout.overview);
-    if (desk->habits.mixing)
+    if (rs_flow_form_advance(desk))
+        rs_panel_flow_form(ui, desk, layout.side);
+    else if (desk->habits.mixing)
         rs_panel_mixer(ui, desk, layout.side);
     else if (!desk->habits.side_hidden)
         rs_panel_side(ui, desk, layout.side);

@@ -1,4 +1,5 @@
 #include "scenes/charts/chart.h"
+#include "scenes/charts/draft.h"
 #include "scenes/pair.h"
 
 extern const rs_scene rs_chart_functions;
@@ -11,8 +12,17 @@ extern const rs_scene rs_chart_matrix;
 extern const rs_scene rs_chart_histogram;
 
 const rs_scene *const rs_charts[] = {
-    &rs_chart_functions,   &rs_chart_ranks,    &rs_chart_call_tree, &rs_chart_flame,     &rs_chart_efficiency,
-    &rs_chart_differences, &rs_chart_activity, &rs_chart_matrix,    &rs_chart_histogram, NULL,
+    &rs_chart_functions,
+    &rs_chart_ranks,
+    &rs_chart_call_tree,
+    &rs_chart_flame,
+    &rs_chart_efficiency,
+    &rs_chart_activity,
+    &rs_chart_matrix,
+    &rs_chart_histogram,
+    &rs_chart_pipeline,
+    &rs_chart_differences,
+    NULL,
 };
 
 _Static_assert(RS_COUNT(rs_charts) <= RS_CHART_LIMIT + 1, "the board keeps the options of each");
