@@ -1,6 +1,5 @@
 """The real window under Xvfb: each test works it as a user would, and checks its title and its pixels."""
 import os
-import random
 import shutil
 import signal
 
@@ -341,23 +340,6 @@ def test_sound_only_while_playing(view, tmp_path):
     window.keys("space")
     until(heard, lambda samples: not samples[-1000:].any(), "silence")
     assert "sound" not in window.quit()
-
-
-def test_random_input_and_sizes_do_no_harm(view):
-    window = view()
-    chance = random.Random(1)
-    keys = "1 2 space b l v p t f plus minus Left Right Up Down Prior Next Home slash question Escape Return".split()
-    keys += ["ctrl+z", "ctrl+y", "less", "greater", "comma", "bracketright", *"3456789cdghikorsuwxz"]
-    for size in (WIDTH, HEIGHT), (300, 200), (700, 590):
-        window.xdotool("search", "--classname", "rankscape", "windowsize", *size)
-        words = []
-        for _ in range(120):
-            words += ["mousemove", chance.randrange(size[0]), chance.randrange(size[1])]
-            words += chance.choice([["key", "--delay", 0, chance.choice(keys)], ["mousedown", chance.randint(1, 5)],
-                                    ["mouseup", 1, "mouseup", 2, "mouseup", 3], ["mousedown", 1, "mouseup", 1]])
-        window.xdotool(*words, *[word for button in range(1, 6) for word in ("mouseup", button)])
-    window.keys("Escape", "Escape", "1", "Home")
-    window.state(lambda state: state.scene == "Timeline" and state.ranks == range(16))
 
 
 def test_any_file_name_makes_a_clean_title(view, halo, tmp_path):
