@@ -111,6 +111,18 @@ class Window:
         """With a pause, so that it usually spans frames."""
         self.xdotool("mousemove", *start, "mousedown", 1, "sleep", 0.1, "mousemove", *end, "mouseup", 1)
 
+    def clipboard(self):
+        return subprocess.run(["xclip", "-out", "-selection", "clipboard"], env=self.environment, capture_output=True,
+                              encoding="utf-8", timeout=PATIENCE_S).stdout
+
+    def copy(self, key):
+        """What the key puts on the clipboard, which is emptied first."""
+        subprocess.run(["xclip", "-selection", "clipboard", os.devnull], env=self.environment, check=True,
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=PATIENCE_S)
+        until(self.clipboard, lambda text: not text, "an empty clipboard")
+        self.keys(key)
+        return until(self.clipboard, what="a copy")
+
     def pixels(self, box):
         return numpy.asarray(ImageGrab.grab(box, xdisplay=self.environment["DISPLAY"]), dtype=int)
 
