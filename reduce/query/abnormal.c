@@ -1,6 +1,7 @@
 /* The most abnormal states of a window. The index lists them for the whole trace, the worst first. */
 #include "base/map.h"
 #include "reduce/query/local.h"
+#include "reduce/query/sieve.h"
 
 /* The cost of sorting is bounded by keeping only this many series, the worst. */
 enum { MOST_SERIES = 8192 };
@@ -84,6 +85,14 @@ static void offer_series(search *self)
     RS_ARRAY_RELEASE(candidates);
 }
 
+static bool passes(const rs_local_query *job, const rs_abnormal_row *row)
+{
+    rs_sieve sieve = rs_sieve_of(job->shown, job->index, (uint32_t)row->location);
+    bool kept = rs_sieve_keeps(&sieve, row->start, (uint32_t)row->region);
+    rs_sieve_release(&sieve);
+    return kept;
+}
+
 bool rs_answer_abnormal(const rs_local_query *job, rs_error *error)
 {
     search self = {job, RS_MAP_OF(bool), RS_MAP_OF(size_t)};
@@ -92,7 +101,8 @@ bool rs_answer_abnormal(const rs_local_query *job, rs_error *error)
     for (const rs_abnormal_row *row = rs_cursor_row(&cursor); row && !job->answer->truncated;
          row = rs_cursor_next(&cursor)) {
         rs_window time = {row->start, row->start + row->length};
-        if (rs_window_overlap(job->query->window, time.from, time.to) == 0 || offset_of(job, row->location) == RS_NONE)
+        if (rs_window_overlap(job->query->window, time.from, time.to) == 0 ||
+            offset_of(job, row->location) == RS_NONE || !passes(job, row))
             continue;
         rs_oddity oddity = {time, (uint32_t)row->location, (uint32_t)row->region, row->excess, row->typical};
         if (job->query->folds_habits)

@@ -123,7 +123,8 @@ static result work_out(rs_source *source, const rs_request *request, rs_progress
     if (made.answer && request->digest) {
         made.digest = request->digest(made.answer, request->manner);
         free(made.answer->cells);
-        made.answer->cells = NULL;
+        free(made.answer->highlights);
+        made.answer->cells = made.answer->highlights = NULL;
     }
     return made;
 }

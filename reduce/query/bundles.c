@@ -81,7 +81,8 @@ static void add_row(bundler *self, const rs_sampled_track *source, const rs_mess
     const rs_query *query = self->job->query;
     bool sent = source->track.kind == RS_TRACK_SENT;
     uint32_t peer = rs_traffic_position(self->job, row->peer);
-    if (!sent && rs_query_asks_about(query, peer))
+    if ((!sent && rs_query_asks_about(query, peer)) ||
+        !rs_local_shows_message(self->job, source->track.kind, source->mailbox.location, row))
         return;
     self->total +=
         weight * (double)rs_window_overlap(query->window, time.from, time.to) / (double)(time.to - time.from);

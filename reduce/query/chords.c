@@ -86,7 +86,8 @@ static void add_track(bundler *self, const rs_sampled_track *source, uint64_t mo
         rs_page page;
         rs_track_read(&source->track, number, RS_ALL_COLUMNS, &page);
         for (size_t row = 0; row < page.count; row++)
-            add_message(self, source->mailbox.position, rs_page_row(&page, row), source->weight * (double)stride);
+            if (rs_local_shows_message(self->job, RS_TRACK_SENT, source->mailbox.location, rs_page_row(&page, row)))
+                add_message(self, source->mailbox.position, rs_page_row(&page, row), source->weight * (double)stride);
     }
 }
 
@@ -121,7 +122,8 @@ void rs_traffic_bundle_by_distance(const rs_traffic *traffic)
     const rs_query *query = job->query;
     rs_time step = (query->window.to - query->window.from - 1) / RS_CLAMP(query->columns, 1, MOST_STEPS) + 1;
     bundler self = {job, {RS_MAX(step, 1), query->window, RS_MAX(query->ranks_a_row, 1)}, RS_MAP_OF(tally)};
-    rs_sample sample = rs_traffic_sample(&(rs_traffic){job, traffic->sends, {RS_TRACK_RECEIVED}}, &self.lattice);
+    rs_sample sample =
+        rs_traffic_sample(&(rs_traffic){job, traffic->sends, {RS_TRACK_RECEIVED}, traffic->sifted}, &self.lattice);
     job->answer->estimated = sample.partial;
     add_sample(&self, &sample);
     while (self.tallies.count > query->limit && self.lattice.ranks_a_row < query->count)

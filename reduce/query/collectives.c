@@ -2,7 +2,7 @@
 #include "base/map.h"
 #include "reduce/query/local.h"
 
-/* Of more ranks, one in every so many is read. */
+/* Of more ranks, one in every so many is read, unless that could miss the few that a filter keeps. */
 enum { MOST_READ_RANKS = 1024 };
 
 static void add_member(const rs_local_query *job, rs_map *found, uint32_t offset, uint32_t location,
@@ -27,11 +27,15 @@ static void add_member(const rs_local_query *job, rs_map *found, uint32_t offset
 static bool add_location(const rs_local_query *job, rs_map *found, uint32_t offset, uint32_t location)
 {
     const rs_query *query = job->query;
+    if (!rs_filter_keeps_rank(job->shown, job->index->locations[location].rank) || rs_progress_cancelled(job->progress))
+        return true;
     rs_cursor cursor;
     rs_cursor_open(&cursor, rs_track_of(job->index, location, RS_TRACK_COLLECTIVES), query->window.from);
     uint64_t rows = 0;
     for (const rs_collective_row *row = rs_cursor_row(&cursor); row && row->time < query->window.to;
          row = rs_cursor_next(&cursor)) {
+        if (!rs_filter_keeps_collective(job->shown, row))
+            continue;
         add_member(job, found, offset, location, row);
         if (found->count > query->limit || ++rows > query->limit)
             return false;
@@ -59,7 +63,8 @@ bool rs_answer_collectives(const rs_local_query *job, rs_error *error)
 {
     rs_answer *answer = job->answer;
     uint32_t count = job->query->count;
-    uint32_t stride = count > MOST_READ_RANKS ? (count - 1) / MOST_READ_RANKS + 1 : 1;
+    bool sampled = count > MOST_READ_RANKS && !rs_local_sifts(job, job->shown, RS_FILTER_COLLECTIVES);
+    uint32_t stride = sampled ? (count - 1) / MOST_READ_RANKS + 1 : 1;
     answer->estimated = stride > 1;
     rs_map found = RS_MAP_OF(rs_collective);
     for (uint32_t first = 0; first < count && !answer->truncated; first += stride) {

@@ -1,6 +1,7 @@
 /* Grids of cells: from the ranks' own tracks where that is quick, and otherwise from tiles. */
 #include "base/parallel.h"
 #include "reduce/query/local.h"
+#include "reduce/query/sifting.h"
 #include "trace/store/tiles.h"
 
 enum {
@@ -17,7 +18,11 @@ enum {
 typedef struct grid_job {
     const rs_local_query *job;
     bool from_tiles;
-    rs_mix *mixes; /* for each worker */
+    const rs_filter *filter; /* null unless it leaves something out */
+    unsigned omits;
+    rs_cell *cells;
+    rs_mix *mixes;  /* for each worker */
+    rs_mix *wholes; /* likewise, under a filter: the states or visits before it */
 } grid_job;
 
 static void make_peaks_exact(rs_mix *mix, rs_index *index)
@@ -33,10 +38,25 @@ static void make_peaks_exact(rs_mix *mix, rs_index *index)
     }
 }
 
-static void write_row(const rs_local_query *job, rs_mix *mix, size_t row, uint32_t rank_count)
+static void write_muted(rs_cell *cells, const rs_mix *kept, rs_mix *whole, uint32_t rank_count)
 {
+    rs_mix_resolve(whole);
+    for (size_t column = 0; column < whole->count; column++) {
+        double muted = 0;
+        for (size_t activity = 0; activity < RS_BUCKETS; activity++)
+            muted += whole->columns[column].sums[activity] - kept->columns[column].sums[activity];
+        rs_time length = RS_MAX(whole->edges[column + 1] - whole->edges[column], 1);
+        cells[column].muted = (float)(RS_MAX(muted, 0) / (double)length / RS_MAX(rank_count, 1));
+    }
+    rs_mix_clear(whole);
+}
+
+static void write_row(const grid_job *grid, unsigned worker, size_t row, uint32_t rank_count)
+{
+    const rs_local_query *job = grid->job;
+    rs_mix *mix = &grid->mixes[worker];
     rs_mix_resolve(mix);
-    rs_cell *cells = job->answer->cells + row * mix->count;
+    rs_cell *cells = grid->cells + row * mix->count;
     for (size_t column = 0; column < mix->count; column++) {
         const rs_mix_column *mixed = &mix->columns[column];
         const double *sums = mixed->sums;
@@ -57,15 +77,31 @@ static void write_row(const rs_local_query *job, rs_mix *mix, size_t row, uint32
             .collectives = (float)sums[RS_MEASURE_COLLECTIVES],
         };
     }
+    if (grid->filter)
+        write_muted(cells, mix, &grid->wholes[worker], rank_count);
     rs_mix_clear(mix);
 }
 
+static void add_sifted(const grid_job *grid, unsigned worker, rs_rank locations)
+{
+    rs_mix *whole = &grid->wholes[worker];
+    rs_track states = rs_track_of(grid->job->index, locations.first_location, RS_TRACK_STATES);
+    rs_mix_add_track(whole, &states, whole->window);
+    rs_sift_locations(&grid->mixes[worker], grid->job->index, grid->filter, locations);
+}
+
 /* Adds the ranks of a rising set from this position on, as many as one step can, and returns how many. */
-static uint32_t add_some(const grid_job *grid, rs_mix *mix, const rs_rank_set *ranks, uint32_t position, uint32_t end)
+static uint32_t add_some(const grid_job *grid, unsigned worker, const rs_rank_set *ranks, uint32_t position,
+                         uint32_t end)
 {
     const rs_query *query = grid->job->query;
     rs_index *index = grid->job->index;
     uint32_t first = rs_rank_set_at(ranks, position);
+    rs_mix *mix = &grid->mixes[worker];
+    if (grid->filter) {
+        add_sifted(grid, worker, index->ranks[first]);
+        return 1;
+    }
     if (!grid->from_tiles) {
         rs_mix_add_ranks(mix, index, first, first + 1, mix->window);
         return 1;
@@ -84,7 +120,7 @@ static uint32_t add_some(const grid_job *grid, rs_mix *mix, const rs_rank_set *r
 static void add_all(const grid_job *grid, rs_mix *mix, const rs_rank_set *ranks, uint32_t first, uint32_t end)
 {
     for (uint32_t position = first; position < end && !rs_progress_cancelled(grid->job->progress);)
-        position += add_some(grid, mix, ranks, position, end);
+        position += add_some(grid, worker, ranks, position, end);
 }
 
 /* A row's sum does not depend on its order, and in rising order neighbours fall into bands again. */
@@ -110,7 +146,7 @@ static bool fill_rank_row(void *context, size_t row, unsigned worker, rs_error *
         add_all(grid, mix, query->ranks, first, end);
     if (grid->from_tiles && (query->rows * query->columns <= FEW_CELLS || query->rows <= FEW_ROWS))
         make_peaks_exact(mix, job->index);
-    write_row(job, mix, row, end - first);
+    write_row(grid, worker, row, end - first);
     return true;
 }
 
@@ -120,38 +156,58 @@ static bool fill_lane_row(void *context, size_t row, unsigned worker, rs_error *
     const rs_local_query *job = grid->job;
     uint32_t location = job->query->location;
     rs_mix *mix = &grid->mixes[worker];
-    if (row == 0) {
+    if (row == 0 && grid->filter) {
+        add_sifted(grid, worker, (rs_rank){location, 1});
+    } else if (row == 0) {
         rs_mix_add_activity(mix, job->index, (rs_rank){location, 1}, mix->window);
         rs_mix_add_caused(mix, job->index, location, mix->window, NULL, NULL);
     } else if (row <= job->index->locations[location].lane_count) {
         rs_track lane = rs_track_of_lane(job->index, location, (uint32_t)row - 1);
-        rs_track waits = rs_track_of(job->index, location, RS_TRACK_WAITS);
-        rs_mix_add_track(mix, &lane, mix->window);
-        rs_mix_add_track(mix, &waits, mix->window);
+        rs_sift_lane(mix, job->index, grid->filter, location, (uint32_t)row - 1);
+        if (grid->filter)
+            rs_mix_add_track(&grid->wholes[worker], &lane, mix->window);
     }
-    write_row(job, mix, row, 1);
+    write_row(grid, worker, row, 1);
     return true;
 }
 
-static bool fill(grid_job grid, rs_parallel rows, rs_error *error)
+static bool fill(grid_job grid, rs_parallel rows, rs_cell **cells, rs_error *error)
 {
     const rs_local_query *job = grid.job;
     const rs_query *query = job->query;
-    job->answer->cells = rs_reallocate(NULL, (size_t)query->rows * query->columns, sizeof(rs_cell));
+    grid.cells = *cells = rs_reallocate(NULL, (size_t)query->rows * query->columns, sizeof(rs_cell));
     rows.workers = RS_MIN(job->threads, query->rows);
     rows.tasks = query->rows;
     rows.context = &grid;
     rows.progress = job->progress;
-    grid.mixes = RS_NEW(rs_mix, rows.workers);
-    for (unsigned worker = 0; worker < rows.workers; worker++) {
-        rs_mix_init(&grid.mixes[worker], query->window, query->columns);
-        grid.mixes[worker].omits = query->omits;
+    size_t mix_count = (size_t)rows.workers * (grid.filter ? 2 : 1);
+    grid.mixes = RS_NEW(rs_mix, mix_count);
+    grid.wholes = grid.mixes + rows.workers;
+    for (size_t number = 0; number < mix_count; number++) {
+        rs_mix_init(&grid.mixes[number], query->window, query->columns);
+        grid.mixes[number].omits = grid.omits;
     }
     bool filled = rs_parallel_run(&rows, error);
-    for (unsigned worker = 0; worker < rows.workers; worker++)
-        rs_mix_release(&grid.mixes[worker]);
+    for (size_t number = 0; number < mix_count; number++)
+        rs_mix_release(&grid.mixes[number]);
     free(grid.mixes);
     return filled;
+}
+
+static bool fill_highlights(const rs_local_query *job, rs_parallel rows, rs_error *error)
+{
+    bool narrows = rs_terms_subjects(job->query->highlight) & (RS_FILTER_VISITS | RS_FILTER_RANKS);
+    grid_job grid = {job, .filter = job->shown, .omits = RS_OMIT_CAUSED | RS_OMIT_TRAFFIC};
+    return !narrows || fill(grid, rows, &job->answer->highlights, error);
+}
+
+static bool fill_all(const rs_local_query *job, bool from_tiles, rs_parallel rows, rs_error *error)
+{
+    unsigned omits = job->query->omits;
+    unsigned subjects = RS_FILTER_VISITS | (omits & RS_OMIT_TRAFFIC ? 0 : RS_FILTER_MESSAGES | RS_FILTER_COLLECTIVES);
+    bool sifts = rs_local_sifts(job, job->filter, subjects);
+    grid_job grid = {job, from_tiles && !sifts, sifts ? job->filter : NULL, omits};
+    return fill(grid, rows, &job->answer->cells, error) && fill_highlights(job, rows, error);
 }
 
 bool rs_answer_grid(const rs_local_query *job, rs_error *error)
@@ -161,10 +217,15 @@ bool rs_answer_grid(const rs_local_query *job, rs_error *error)
     uint64_t rows_a_rank =
         RS_MIN(summary->events / summary->rank_count, (uint64_t)query->columns * TRACKS_READ * RS_PAGE_ROWS);
     bool from_tiles = query->count * (COST_OF_A_RANK + rows_a_rank) > job->exact_budget;
-    return fill((grid_job){job, from_tiles}, (rs_parallel){.run = fill_rank_row}, error);
+    return fill_all(job, from_tiles, (rs_parallel){.run = fill_rank_row}, error);
+}
+
+bool rs_answer_highlights(const rs_local_query *job, rs_error *error)
+{
+    return fill_highlights(job, (rs_parallel){.run = fill_rank_row}, error);
 }
 
 bool rs_answer_lanes(const rs_local_query *job, rs_error *error)
 {
-    return fill((grid_job){job}, (rs_parallel){.run = fill_lane_row}, error);
+    return fill_all(job, false, (rs_parallel){.run = fill_lane_row}, error);
 }

@@ -27,6 +27,7 @@ typedef bool rs_answerer(const rs_local_query *job, rs_error *error);
 
 /* grid.c */
 rs_answerer rs_answer_grid;
+rs_answerer rs_answer_highlights; /* that part of a grid alone */
 rs_answerer rs_answer_lanes;
 
 /* spans.c */
@@ -74,6 +75,9 @@ bool rs_stream_table(const rs_local_query *job, rs_rows_sink *sink, void *contex
 bool rs_local_reduction(rs_reduction *run, const rs_local_query *job, rs_rows_sink *sink, void *context,
                         rs_error *error);
 void rs_local_reduction_release(rs_reduction *run);
+
+/* Whether the filter has a term about these RS_FILTER_ subjects, or drops a rank that is asked about. */
+bool rs_local_sifts(const rs_local_query *job, const rs_filter *filter, unsigned subjects);
 
 /* A row's communicator, as answers give it. */
 static inline uint32_t rs_local_communicator(int64_t stored)

@@ -60,7 +60,7 @@ static float value_of_cell(const built_in *metric, const rs_cell *cell)
 {
     float value;
     memcpy(&value, (const char *)cell + metric->field, sizeof value);
-    float recorded = cell->computing + cell->mpi + cell->waiting;
+    float recorded = cell->computing + cell->mpi + cell->waiting + cell->muted;
     if (recorded == 0 && value == 0)
         return NAN;
     return metric->of_recorded_time ? value / recorded : value;
@@ -209,9 +209,9 @@ bool rs_answer_metric(const rs_local_query *job, rs_error *error)
     job->answer->values = RS_NEW(float, (size_t)job->query->rows * job->query->columns);
     switch (job->query->metric.kind) {
     case RS_METRIC_COUNTER:
-        return measure_counter(job, error);
+        return measure_counter(job, error) && rs_answer_highlights(job, error);
     case RS_METRIC_PIPELINE:
-        return measure_pipeline(job, error);
+        return measure_pipeline(job, error) && rs_answer_highlights(job, error);
     default:
         return measure_cells(job, error);
     }

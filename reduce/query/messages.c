@@ -32,6 +32,8 @@ static bool list_track(const rs_local_query *job, uint32_t location, rs_track_ki
     for (const rs_message_row *row = rs_cursor_row(&cursor); row; row = rs_cursor_next(&cursor)) {
         if (row->time >= window.to && later_left-- == 0)
             break;
+        if (!rs_local_shows_message(job, kind, location, row))
+            continue;
         if (row->time >= window.from && row->time < window.to && (*ends_left)-- == 0)
             return false;
         rs_time sent_at = row->time - row->flight;
@@ -76,7 +78,7 @@ static void drop_repeats(rs_answer *answer)
 static bool list_messages(const rs_traffic *traffic)
 {
     const rs_local_query *job = traffic->job;
-    if (traffic->sends.all.count + traffic->receives.all.count > MOST_LISTED_TRACKS)
+    if (!traffic->sifted && traffic->sends.all.count + traffic->receives.all.count > MOST_LISTED_TRACKS)
         return false;
     uint64_t most = 2 * (uint64_t)job->query->limit;
     uint64_t ends_left = most;
@@ -84,7 +86,7 @@ static bool list_messages(const rs_traffic *traffic)
     for (size_t side = 0; side < RS_COUNT(both); side++)
         for (size_t index = 0; index < both[side]->all.count; index++)
             if (!list_track(job, both[side]->all.items[index].location, both[side]->kind, &ends_left) ||
-                job->answer->messages.count > most)
+                job->answer->messages.count > most || rs_progress_cancelled(job->progress))
                 return false;
     return true;
 }
@@ -99,7 +101,8 @@ static void add_mailbox(rs_mailboxes *mailboxes, const rs_index *index, uint32_t
 /* It reads only the catalogue. */
 static rs_traffic traffic_of(const rs_local_query *job)
 {
-    rs_traffic traffic = {job, {RS_TRACK_SENT}, {RS_TRACK_RECEIVED}};
+    rs_traffic traffic = {
+        job, {RS_TRACK_SENT}, {RS_TRACK_RECEIVED}, rs_local_sifts(job, job->shown, RS_FILTER_MESSAGES)};
     for (uint32_t offset = 0; offset < job->query->count; offset++) {
         rs_rank rank = rs_local_rank(job, offset);
         for (uint32_t thread = 0; thread < rank.location_count; thread++) {

@@ -41,6 +41,7 @@ void rs_answer_destroy(rs_answer **answer)
     if (!doomed)
         return;
     free(doomed->cells);
+    free(doomed->highlights);
     free(doomed->values);
     RS_ARRAY_RELEASE(doomed->spans);
     RS_ARRAY_RELEASE(doomed->messages);

@@ -102,7 +102,7 @@ typedef struct rs_query {
     char module[RS_QUERY_TEXT_SIZE];
     char option[RS_OPTIONS_SIZE];   /* as rs_options_set writes them */
     char filter[RS_FILTER_SIZE];    /* as rs_terms_add writes it */
-    char highlight[RS_FILTER_SIZE]; /* further terms, which change no table, no metric and no waiting caused */
+    char highlight[RS_FILTER_SIZE]; /* further terms, which change no figure: no table, no value and none of `cells` */
     rs_flow_text pipeline;
     char output[RS_NODE_NAME_SIZE]; /* empty for the pipeline's own choice */
     rs_metric metric;
@@ -129,14 +129,15 @@ static inline uint32_t rs_query_ranks_a_row(const rs_query *query)
 void rs_query_align_rows(rs_query *query, uint32_t wanted);
 
 /* The mix of a row's ranks during a column's time. It is exact unless that would take long. Then it comes from tiles,
- * which blur a column's edges by less than its own length, or twice that in a large grid, and may understate a peak. */
+ * which blur a column's edges by less than its own length, or twice that in a large grid, and may understate a peak.
+ * Under a filter it is always exact, and costs every row in the window. */
 typedef struct rs_cell {
     /* Shares of the cell, which sum to 1 less the part in which a rank had not begun or had ended. */
     float computing;
     float mpi; /* in MPI and not waiting */
     float waiting;
     float unrecorded; /* the tracer's own work, and gaps */
-    float muted;      /* what the filter or the highlight leaves out of those four */
+    float muted;      /* what the filter leaves out of those four */
     float tone;       /* the mean tone of the computing part, from 0 to 1 */
     /* Waiting caused: the mean number of locations that were waiting for the row's ranks. A wait for a rank that is
      * itself waiting at that moment is passed along the chain. Over all ranks it equals the waiting suffered. */
@@ -247,10 +248,11 @@ typedef struct rs_marker {
 } rs_marker;
 
 typedef struct rs_answer {
-    rs_query query;  /* what it answers */
-    uint64_t serial; /* differs between any two answers of one source, for caches of what is made from them */
-    rs_cell *cells;  /* query.rows rows of query.columns cells */
-    float *values;   /* as many, NAN where there is none */
+    rs_query query;      /* what it answers */
+    uint64_t serial;     /* differs between any two answers of one source, for caches of what is made from them */
+    rs_cell *cells;      /* query.rows rows of query.columns cells */
+    float *values;       /* as many, NAN where there is none */
+    rs_cell *highlights; /* as many: the shares under the highlight too. Null unless that is about visits or ranks */
     rs_metric_scale scale;
     RS_ARRAY(rs_span) spans;
     RS_ARRAY(rs_message) messages;
@@ -269,6 +271,19 @@ typedef struct rs_answer {
     uint64_t total;    /* messages in the window */
     bool estimated;    /* total and bundles come from a sample, as reading every message would take long */
 } rs_answer;
+
+/* The cells that give a picture its colours. */
+static inline const rs_cell *rs_answer_shown_cells(const rs_answer *answer)
+{
+    return answer->highlights ? answer->highlights : answer->cells;
+}
+
+/* Whether nothing in the cell of that number passes the highlight. */
+static inline bool rs_answer_dims(const rs_answer *answer, size_t number)
+{
+    const rs_cell *cell = answer->highlights ? &answer->highlights[number] : NULL;
+    return cell && cell->computing + cell->mpi + cell->waiting + cell->unrecorded == 0;
+}
 
 bool rs_query_equal(const rs_query *one, const rs_query *other);
 void rs_answer_destroy(rs_answer **answer);

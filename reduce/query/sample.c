@@ -97,9 +97,9 @@ rs_sample rs_traffic_sample(const rs_traffic *traffic, const rs_lattice *lattice
 {
     const rs_local_query *job = traffic->job;
     bool has_outsiders = job->query->count < rs_index_summary(job->index)->rank_count;
-    uint32_t picks = MOST_TRACKS;
+    uint32_t picks = traffic->sifted ? UINT32_MAX : MOST_TRACKS;
     /* Too many picks to fit are not worth a pass over all ranks. */
-    while (traffic->sends.all.count > MOST_TRACKS && picks > 1 &&
+    while (!traffic->sifted && traffic->sends.all.count > MOST_TRACKS && picks > 1 &&
            (uint64_t)picks * job->query->count > (uint64_t)MOST_TRACKS * lattice->ranks_a_row)
         picks /= 2;
     for (rs_sample sample = {0};; picks /= 2) {
@@ -108,7 +108,7 @@ rs_sample rs_traffic_sample(const rs_traffic *traffic, const rs_lattice *lattice
         sample_mailboxes(&sample, job->index, &traffic->sends, lattice->ranks_a_row, picks);
         if (has_outsiders)
             sample_mailboxes(&sample, job->index, &traffic->receives, lattice->ranks_a_row, picks);
-        if (fit(&sample, lattice) || picks == 1)
+        if (traffic->sifted || fit(&sample, lattice) || picks == 1)
             return sample;
     }
 }

@@ -1,5 +1,6 @@
 /* Single states and visits, with the waiting in them. */
 #include "reduce/query/local.h"
+#include "reduce/query/sieve.h"
 
 static bool add_span(const rs_local_query *job, rs_span span)
 {
@@ -86,8 +87,13 @@ static bool add_track(const rs_local_query *job, uint32_t location, uint32_t dep
                    depth == RS_NONE ? rs_track_of(index, location, RS_TRACK_STATES)
                                     : rs_track_of_lane(index, location, depth),
                    window.from);
-    for (const rs_state_row *row; (row = next_long_row(&rows, shortest, window.to)); rs_cursor_next(&rows)) {
+    rs_sieve sieve = rs_sieve_of(job->shown, index, location);
+    bool room = true;
+    for (const rs_state_row *row; room && (row = next_long_row(&rows, shortest, window.to)); rs_cursor_next(&rows)) {
         rs_span span = plain_span(location, row, depth);
+        span.muted =
+            job->shown && !(depth == RS_NONE ? rs_sieve_keeps(&sieve, span.start, span.region)
+                                             : rs_sieve_keeps_visit(&sieve, span.region, row->interval.length));
         bool in_mpi = rs_weight_bucket(row->interval.weight) == RS_ACTIVITY_MPI;
         if (in_mpi && !waits_open)
             rs_cursor_open(&waits, rs_track_of(index, location, RS_TRACK_WAITS), span.start);
@@ -95,10 +101,10 @@ static bool add_track(const rs_local_query *job, uint32_t location, uint32_t dep
         const rs_wait_row *wait = in_mpi && depth != RS_NONE ? wait_within(&waits, span.start, span.end) : NULL;
         if (wait)
             set_wait(job, &span, wait);
-        if (depth == RS_NONE ? !add_state(job, span, in_mpi ? &waits : NULL, window, shortest) : !add_span(job, span))
-            return false;
+        room = depth == RS_NONE ? add_state(job, span, in_mpi ? &waits : NULL, window, shortest) : add_span(job, span);
     }
-    return true;
+    rs_sieve_release(&sieve);
+    return room;
 }
 
 bool rs_answer_states(const rs_local_query *job, rs_error *error)

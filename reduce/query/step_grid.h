@@ -19,6 +19,7 @@ typedef struct rs_step_mark {
 typedef struct rs_step_cell {
     rs_step_mark latest;
     rs_step_mark adding; /* the one that adds the most */
+    bool passes;         /* the filter and the highlight keep the call of one of its steps */
 } rs_step_cell;
 
 typedef struct rs_step_grid {

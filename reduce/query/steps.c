@@ -1,4 +1,5 @@
 /* Cuts a grid of ranks by logical steps, and its messages, out of the book of steps. */
+#include "reduce/query/sieve.h"
 #include "reduce/query/step_book.h"
 
 typedef struct cutting {
@@ -76,6 +77,7 @@ static void fill_cells(const cutting *self, uint32_t offset, const rs_step_list 
     size_t row = offset / rs_query_ranks_a_row(self->job->query);
     if (row >= self->job->query->rows)
         return;
+    rs_sieve sieve = rs_sieve_of(self->job->shown, self->job->index, list->items->location);
     const rs_step_mark *end = list->items + steps_before(list, INT64_MAX, grid->first + grid->count);
     for (const rs_step_mark *step = list->items + steps_before(list, INT64_MAX, grid->first); step < end; step++) {
         rs_step_cell *cell = &grid->cells[row * grid->columns + (step->number - grid->first) / grid->steps_a_column];
@@ -84,7 +86,10 @@ static void fill_cells(const cutting *self, uint32_t offset, const rs_step_list 
             cell->latest = mark;
         if (!cell->adding.number || mark.added > cell->adding.added)
             cell->adding = mark;
+        /* A receive may complete at the very end of its call. */
+        cell->passes = cell->passes || rs_sieve_keeps_moment(&sieve, step->time - (step->kind == RS_STEP_RECEIVE));
     }
+    rs_sieve_release(&sieve);
 }
 
 /* The step that a send or a receive belongs to, or 0. A step has the time of the last of them in its call. */

@@ -83,3 +83,16 @@ bool rs_answer_ranks(const rs_local_query *job, rs_error *error)
     job->answer->chosen = rs_filter_choose_ranks(job->filter, job->query->ranks);
     return true;
 }
+
+bool rs_local_sifts(const rs_local_query *job, const rs_filter *filter, unsigned subjects)
+{
+    const rs_query *query = job->query;
+    if (rs_filter_has(filter, subjects) || !rs_filter_has(filter, RS_FILTER_RANKS))
+        return rs_filter_has(filter, subjects);
+    if (query->kind == RS_QUERY_LANES)
+        return !rs_filter_keeps_rank(filter, job->index->locations[query->location].rank);
+    for (uint32_t offset = 0; offset < query->count; offset++)
+        if (!rs_filter_keeps_rank(filter, rs_rank_set_at(query->ranks, query->first + offset)))
+            return true;
+    return false;
+}

@@ -19,6 +19,7 @@ typedef struct rs_traffic {
     const rs_local_query *job;
     rs_mailboxes sends;
     rs_mailboxes receives;
+    bool sifted; /* by a filter, whose few messages a sample would miss */
 } rs_traffic;
 
 /* The fixed parts into which bundles cut time and ranks. */
@@ -43,8 +44,8 @@ typedef struct rs_sample {
     bool thinned;
 } rs_sample;
 
-/* sample.c: all tracks if the job's budget allows, and otherwise some from each row of the lattice. Receives count
- * only if the query leaves out ranks that could have sent them. Release the tracks. */
+/* sample.c: all tracks if the job's budget allows or they are sifted, and otherwise some from each row of the lattice.
+ * Receives count only if the query leaves out ranks that could have sent them. Release the tracks. */
 rs_sample rs_traffic_sample(const rs_traffic *traffic, const rs_lattice *lattice);
 
 /* bundles.c: fills the answer's bundles, total and estimated. */

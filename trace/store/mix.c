@@ -122,6 +122,16 @@ SPECIALISED void add_interval(walk *self, style how, const rs_interval_row *row)
     add_weighted(mix->rates[last].changes, how, row->weight, -1);
 }
 
+SPECIALISED void add_row(walk *self, style how, const rs_interval_row *row)
+{
+    if (how != INSTANTS) {
+        add_interval(self, how, row);
+    } else if (row->start >= self->part.from) {
+        move_to(self, how, row->start);
+        self->mix->columns[self->column].sums[self->counter]++;
+    }
+}
+
 /* The pages from `first` up to `end` lie within the present column, so the directory knows their sum. */
 SPECIALISED void add_pages(walk *self, style how, const rs_track *track, uint64_t first, uint64_t end)
 {
@@ -164,20 +174,30 @@ SPECIALISED void walk_track(walk *self, style how, const rs_track *track)
             const rs_interval_row *row = rs_page_row(&rows, index);
             if (row->start >= self->part.to)
                 return;
-            if (how != INSTANTS) {
-                add_interval(self, how, row);
-            } else if (row->start >= self->part.from) {
-                move_to(self, how, row->start);
-                self->mix->columns[self->column].sums[self->counter]++;
-            }
+            add_row(self, how, row);
         }
     }
 }
 
+static rs_measure counter_of(rs_track_kind kind)
+{
+    return kind == RS_TRACK_COLLECTIVES ? RS_MEASURE_COLLECTIVES : RS_MEASURE_MESSAGES;
+}
+
+void rs_mix_add_rows(rs_mix *mix, rs_track_kind kind, uint32_t location, rs_row_supply *next, void *context)
+{
+    walk self = {.mix = mix, .part = mix->window, .counter = counter_of(kind), .location = location};
+    style how = rs_track_holds_intervals(kind) ? STATES : INSTANTS;
+    if (kind == RS_TRACK_WAITS || kind == RS_TRACK_CAUSED)
+        how = kind == RS_TRACK_WAITS ? WAITS : CAUSED;
+    for (const rs_interval_row *row; (row = next(context)) && row->start < mix->window.to;)
+        add_row(&self, how, row);
+    end_caused_column(&self);
+}
+
 void rs_mix_add_track(rs_mix *mix, const rs_track *track, rs_window part)
 {
-    walk self = {.mix = mix, .part = part};
-    self.counter = track->kind == RS_TRACK_COLLECTIVES ? RS_MEASURE_COLLECTIVES : RS_MEASURE_MESSAGES;
+    walk self = {.mix = mix, .part = part, .counter = counter_of(track->kind)};
     if (track->kind == RS_TRACK_WAITS)
         walk_track(&self, WAITS, track);
     else if (rs_track_holds_intervals(track->kind))

@@ -40,6 +40,12 @@ void rs_mix_add_activity(rs_mix *mix, rs_index *index, rs_rank locations, rs_win
 void rs_mix_add_caused(rs_mix *mix, rs_index *index, uint32_t location, rs_window part, rs_blame_sink *sink,
                        void *context);
 
+/* Gives rows in order of time, and then null. Of an instant only the start is read. */
+typedef const rs_interval_row *rs_row_supply(void *context);
+
+/* Adds rows as if they were the location's track of that kind, which may be any. */
+void rs_mix_add_rows(rs_mix *mix, rs_track_kind kind, uint32_t location, rs_row_supply *next, void *context);
+
 /* Call once after adding, before the columns are read. */
 void rs_mix_resolve(rs_mix *mix);
 
