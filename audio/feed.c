@@ -77,6 +77,12 @@ void rs_feed_destroy(rs_feed **feed)
     *feed = NULL;
 }
 
+void rs_feed_set_filter(rs_feed *feed, const char *filter)
+{
+    snprintf(feed->query.filter, sizeof feed->query.filter, "%s", filter);
+    snprintf(feed->outlier_query.filter, sizeof feed->outlier_query.filter, "%s", filter);
+}
+
 /* Powers of two, so that the same grids serve both directions and nearby speeds. */
 static rs_time grid_length(const rs_feed *feed, double speed)
 {

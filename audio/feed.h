@@ -13,5 +13,8 @@ typedef struct rs_feed rs_feed;
 rs_feed *rs_feed_create(rs_source *source, const rs_rank_set *ranks, bool blocking);
 void rs_feed_destroy(rs_feed **feed);
 
+/* As rs_terms_add writes it. What was read under another stands in until its place is taken. */
+void rs_feed_set_filter(rs_feed *feed, const char *filter);
+
 /* The excerpt is valid until the next call. Fails if a query did. */
 bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt, rs_error *error);

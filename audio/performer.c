@@ -162,6 +162,8 @@ static bool perform(rs_performer *performer, const rs_orders *orders, rs_error *
         return false;
     if (!performer->engine.device)
         return true;
+    if (performer->engine.feed)
+        rs_feed_set_filter(performer->engine.feed, orders->filter);
     rs_synthesiser_set_mix(performer->engine.synthesiser, &orders->mix);
     if (!rs_performer_is_busy(performer) && !stand_by(performer, &transport, error))
         return false;

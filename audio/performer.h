@@ -8,6 +8,7 @@
 typedef struct rs_orders {
     rs_transport transport;
     rs_mix mix;
+    char filter[RS_FILTER_SIZE];
     rs_sound_choice choice;
     uint64_t choice_number;
     rs_sound_output output;

@@ -168,6 +168,14 @@ void rs_player_set_mix(rs_player *player, const rs_mix *mix)
     send_orders(player);
 }
 
+void rs_player_set_filter(rs_player *player, const char *filter)
+{
+    if (!player)
+        return;
+    snprintf(begin_orders(player)->filter, RS_FILTER_SIZE, "%s", filter);
+    send_orders(player);
+}
+
 void rs_player_choose(rs_player *player, rs_sound_choice choice)
 {
     if (!player)

@@ -37,6 +37,9 @@ void rs_player_update(rs_player *player, const rs_transport *transport);
 
 void rs_player_set_mix(rs_player *player, const rs_mix *mix);
 
+/* Only what passes is heard. It is as rs_terms_add writes it, and may be set in every frame. */
+void rs_player_set_filter(rs_player *player, const char *filter);
+
 /* Waits some 50 ms while the old choice fades out. Then its map is no longer used, and any legend has ended. */
 void rs_player_choose(rs_player *player, rs_sound_choice choice);
 

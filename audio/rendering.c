@@ -100,6 +100,8 @@ bool rs_rendering_run(const rs_rendering *rendering, rs_progress *progress, rs_e
                                                     .choice = rendering->choice,
                                                     .device = RS_DEVICE_MEMORY,
                                                     .depth = QUEUE_BLOCKS});
+    if (engine.feed && rendering->filter)
+        rs_feed_set_filter(engine.feed, rendering->filter);
 
     rs_sound_output output = {.hearing = rendering->hearing};
     bool rendered =

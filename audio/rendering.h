@@ -12,6 +12,7 @@ typedef struct rs_rendering {
     uint32_t stream;   /* of this one among the chosen */
     const rs_rank_set *ranks;
     rs_sound_choice choice;
+    const char *filter; /* as rs_terms_add writes it; may be null */
 
     rs_hearing hearing;
     rs_window window;

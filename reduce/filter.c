@@ -194,6 +194,8 @@ bool rs_filter_keeps_received(const rs_filter *filter, uint32_t location, const 
 
 rs_rank_set rs_filter_choose_ranks(const rs_filter *filter, const rs_rank_set *ranks)
 {
+    if (!ranks->members && !rs_filter_has(filter, RS_FILTER_RANKS))
+        return *ranks;
     RS_ARRAY(uint32_t) members = {0};
     for (uint32_t position = 0; position < ranks->count; position++)
         if (rs_filter_keeps_rank(filter, rs_rank_set_at(ranks, position)))

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "scenes/sifting.h"
+
 /* Up to a number of ranks each has a row. More share fewer rows, which are still finer than a bar is thick: the wider a
  * row, the shorter the windows for which the index has its sums ready. */
 enum { MOST_SINGLE_RANKS = 1024, SHARED_ROWS = 256 };
@@ -36,6 +38,7 @@ static rs_blame ask_rows(rs_asker *asker, const rs_rank_set *ranks, const rs_vie
     rs_positions shown = rs_view_positions(view);
     uint32_t wanted = shown.count <= MOST_SINGLE_RANKS ? shown.count : SHARED_ROWS;
     rs_query rows = rs_grid_query(ranks, shown, view->window, wanted, 1);
+    rs_view_filter_query(view, &rows);
     rows.omits = RS_OMIT_TRAFFIC;
     const rs_answer *head = NULL;
     if (rows.first < shown.first) {
@@ -88,6 +91,8 @@ rs_blame rs_blame_ask(rs_asker *asker, const rs_rank_set *ranks, const rs_view *
         float weight = (float)ranks_in_row(&blame, row) / count;
         blame.waiting += weight * cell->waiting;
         blame.communicating += weight * (cell->waiting + cell->mpi);
+        blame.muted += weight * cell->muted;
+        blame.kept += weight * rs_cell_kept(cell);
         all_caused += cell->caused;
         if (cell->culprit != RS_NONE && cell->caused_peak > blame.caused) {
             blame.caused = cell->caused_peak;

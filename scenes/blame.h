@@ -9,6 +9,8 @@ typedef struct rs_blame {
     const rs_answer *head;   /* one cell, of the ranks before the first of those aligned rows; null if there are none */
     float waiting;           /* the share of the visible ranks' time */
     float communicating;     /* the share in MPI, with the waiting */
+    float kept;              /* the share that passes the filter, */
+    float muted;             /* and the share that does not */
     uint32_t culprit;        /* the rank that causes the most, if `caused` is above 0 */
     float caused;            /* by it, as the mean number of ranks waiting */
     float share;             /* of all that the visible ranks cause */

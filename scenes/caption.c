@@ -73,6 +73,19 @@ static const char *without_culprit(const rs_shot *shot)
                            rs_label_time(worst->oddity.excess).text, worst->rank);
 }
 
+static const char *filtered_verdict(const rs_shot *shot)
+{
+    const rs_blame *blame = &shot->blame;
+    rs_arena *texts = &shot->canvas->texts;
+    if (blame->kept <= 0)
+        return "No call here passes the filter.";
+    const char *opening =
+        rs_arena_format(texts, "What passes the filter takes %s of the time.", rs_label_share(blame->kept).text);
+    return blame->stands_out ? rs_arena_format(texts, "%s Rank %u causes %s of the waiting that is due to it.", opening,
+                                               blame->culprit, rs_label_share(blame->share).text)
+                             : opening;
+}
+
 static const char *verdict(const rs_shot *shot)
 {
     const rs_blame *blame = &shot->blame;
@@ -81,6 +94,8 @@ static const char *verdict(const rs_shot *shot)
         return "";
     if (shows_hang(shot))
         return "The trace ends with MPI calls that have not returned.";
+    if (blame->muted > 0)
+        return filtered_verdict(shot);
     if (blame->communicating <= 0 && blame->caused <= 0)
         return "No time is spent in MPI here, so no rank waits for another.";
     if (blame->waiting <= 0 && blame->caused <= 0)
@@ -163,6 +178,19 @@ void rs_caption_draw_legend(const rs_shot *shot, const rs_legend *legend)
     flow_legend(shot->canvas, legend, box, true);
 }
 
+static void write_terms(const rs_shot *shot, rs_box *area)
+{
+    const rs_view *view = shot->view;
+    bool highlights = *view->highlight && !view->scene->chart;
+    const char *text =
+        rs_arena_format(&shot->canvas->texts, "%s%s%s%s%s", *view->filter ? "Filter: " : "",
+                        rs_terms_on_a_line(view->filter).text, *view->filter && highlights ? "  ·  " : "",
+                        highlights ? "Highlighted: " : "", highlights ? rs_terms_on_a_line(view->highlight).text : "");
+    char *safe = rs_text_safe(text);
+    write_paragraph(shot->canvas, area, safe, shot->canvas->palette->accent);
+    free(safe);
+}
+
 rs_box rs_caption_draw(const rs_shot *shot, const rs_legend *legend)
 {
     rs_canvas *canvas = shot->canvas;
@@ -174,6 +202,7 @@ rs_box rs_caption_draw(const rs_shot *shot, const rs_legend *legend)
     if (frame->caveat)
         write_paragraph(canvas, &area, frame->caveat, canvas->palette->caution);
     if (frame->title && !frame->bare) {
+        write_terms(shot, &area);
         write_paragraph(canvas, &area, shot->view->scene->chart ? shot->view->scene->question : verdict(shot),
                         canvas->palette->text);
         area.top += rs_canvas_pixels(canvas, 6);

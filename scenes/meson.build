@@ -1,7 +1,7 @@
 scenes_needs = [reduce_dep, dependency('cglm', include_type: 'system')]
 subdir('charts')
 scenes_library = static_library('scenes', chart_sources,
-  files('binding.c', 'blame.c', 'board.c', 'canvas.c', 'caption.c', 'describe.c', 'mosaic.c', 'pair.c', 'palette.c', 'pins.c', 'scene.c',
+  files('binding.c', 'blame.c', 'board.c', 'canvas.c', 'caption.c', 'describe.c', 'mosaic.c', 'sifting.c', 'pair.c', 'palette.c', 'pins.c', 'scene.c',
     'hangs.c', 'stage.c', 'ticks.c', 'view.c'),
   files('governor.c', 'halo.c'),
   files('lineup.c', 'order.c'),

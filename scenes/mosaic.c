@@ -1,6 +1,11 @@
 #include "scenes/mosaic.h"
 
 #include "base/map.h"
+#include "scenes/sifting.h"
+
+/* What passes a filter is widened by so many cells while it is in less than this part of them, and across rows too
+ * once there are so many that each is thin. */
+enum { SPECK_REACH = 1, RARE_PART = 100, THIN_ROWS = 128 };
 
 /* All of the view that colours depend on: the theme, above a bit for each hidden state. */
 static uint32_t manner_of(const rs_view *view)
@@ -22,13 +27,42 @@ static rs_color opaque_color(const rs_palette *palette, rs_color color)
     return rs_color_mix(palette->surface, color, running);
 }
 
+/* Gives the cell's colour to those around it in which nothing passes. */
+static void widen_speck(const rs_answer *answer, rs_color *pixels, uint32_t row, uint32_t column)
+{
+    const rs_query *query = &answer->query;
+    const rs_cell *cells = rs_answer_shown_cells(answer);
+    uint32_t reach = query->rows >= THIN_ROWS ? SPECK_REACH : 0;
+    for (size_t y = row - RS_MIN(row, reach); y <= RS_MIN(row + reach, query->rows - 1); y++)
+        for (size_t x = column - RS_MIN(column, SPECK_REACH); x <= RS_MIN(column + SPECK_REACH, query->columns - 1);
+             x++)
+            if (rs_cell_kept(&cells[y * query->columns + x]) == 0)
+                pixels[y * query->columns + x] = pixels[(size_t)row * query->columns + column];
+}
+
+/* One pixel is too little to be found. */
+static void widen_specks(const rs_answer *answer, rs_color *pixels)
+{
+    const rs_cell *cells = rs_answer_shown_cells(answer);
+    size_t count = cell_count(answer);
+    size_t holding = 0;
+    for (size_t index = 0; index < count; index++)
+        holding += rs_cell_kept(&cells[index]) > 0;
+    for (size_t index = 0; holding * RARE_PART < count && index < count; index++)
+        if (rs_cell_kept(&cells[index]) > 0 && cells[index].muted > 0)
+            widen_speck(answer, pixels, (uint32_t)(index / answer->query.columns),
+                        (uint32_t)(index % answer->query.columns));
+}
+
 static void paint(const rs_answer *answer, uint32_t manner, rs_color *pixels)
 {
     const rs_palette *palette = rs_palette_of((rs_theme)(manner >> RS_STATES));
     size_t count = cell_count(answer);
-    rs_palette_cells(palette, manner & ((1U << RS_STATES) - 1), answer->cells, count, pixels);
+    rs_palette_cells(palette, manner & ((1U << RS_STATES) - 1), rs_answer_shown_cells(answer), count, pixels);
     for (size_t index = 0; index < count; index++)
         pixels[index] = opaque_color(palette, pixels[index]);
+    if (*answer->query.filter || answer->highlights)
+        widen_specks(answer, pixels);
 }
 
 static void *digest(const rs_answer *answer, uint32_t manner)
@@ -41,6 +75,7 @@ static void *digest(const rs_answer *answer, uint32_t manner)
 rs_painting rs_mosaic_ask(rs_asker *asker, rs_request request, const rs_view *view)
 {
     request.query.omits = RS_OMIT_CAUSED | RS_OMIT_TRAFFIC;
+    rs_view_sift_query(view, &request.query);
     request.digest = digest;
     request.manner = manner_of(view);
     rs_reply reply = rs_asker_request(asker, &request);

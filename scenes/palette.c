@@ -55,6 +55,7 @@ enum { PAINT_BITS = 4, PAINT_MASK = (1 << PAINT_BITS) - 1 };
 _Static_assert(RS_PAINTS <= 1 << PAINT_BITS && 1 + RS_STATES * PAINT_BITS == RS_THEME_BITS, "a theme holds its paints");
 
 static const float TONE_SPREAD = 0.14F;
+static const float LEAST_KEPT = 0.7F; /* of a cell's colour, however little of it passes a filter */
 
 static const struct {
     const char *name;
@@ -189,16 +190,21 @@ void rs_palette_cells(const rs_palette *palette, unsigned hidden, const rs_cell 
     vec4s lights[RS_STATES];
     for (rs_state state = 0; state < RS_STATES; state++)
         lights[state] = light_of(rs_palette_state(palette, hidden, state, 0));
+    vec4s muted = light_of(palette->muted);
     vec4s last_tone = light_of(rs_palette_state(palette, hidden, RS_STATE_COMPUTING, 1));
     for (size_t index = 0; index < count; index++) {
         const rs_cell *cell = &cells[index];
-        float running = cell->computing + cell->mpi + cell->waiting + cell->unrecorded;
+        float kept = rs_cell_kept(cell);
         vec4s light =
             glms_vec4_scale(glms_vec4_lerp(lights[RS_STATE_COMPUTING], last_tone, cell->tone), cell->computing);
         light = glms_vec4_muladds(lights[RS_STATE_MPI], cell->mpi, light);
         light = glms_vec4_muladds(lights[RS_STATE_WAITING], cell->waiting, light);
         light = glms_vec4_muladds(lights[RS_STATE_UNRECORDED], cell->unrecorded, light);
-        colors[index] = running > 0 ? color_of(glms_vec4_divs(light, running), running) : (rs_color){0};
+        float running = kept + cell->muted;
+        light = kept > 0 ? glms_vec4_divs(light, kept) : muted;
+        if (cell->muted > 0)
+            light = glms_vec4_lerp(light, muted, (1 - LEAST_KEPT) * cell->muted / running);
+        colors[index] = running > 0 ? color_of(light, running) : (rs_color){0};
     }
 }
 

@@ -33,7 +33,7 @@ typedef struct rs_palette {
     rs_color message;
     rs_color abnormal;
     rs_color caution;
-    rs_color muted; /* a state that the legend has switched off */
+    rs_color muted; /* what the legend has switched off, or a filter leaves out */
     rs_color states[RS_STATES];
     rs_color tones[2];  /* computing runs from one to the other */
     rs_color caused[2]; /* waiting caused: some, and the most */
@@ -66,7 +66,8 @@ rs_state rs_state_of(rs_activity activity);
 /* `hidden` has bit 1 << state set for each state that is switched off. A tone matters only to computing. */
 rs_color rs_palette_state(const rs_palette *palette, unsigned hidden, rs_state state, float tone);
 
-/* The colours of a cell's states mixed by their shares. Its alpha is the share in which the ranks were running. */
+/* The colours of a cell's states mixed by their shares. Its alpha is the share in which the ranks were running.
+ * What a filter keeps counts for far more than what it mutes, so that a rare event shows. */
 rs_color rs_palette_cell(const rs_palette *palette, unsigned hidden, const rs_cell *cell);
 void rs_palette_cells(const rs_palette *palette, unsigned hidden, const rs_cell *cells, size_t count, rs_color *colors);
 

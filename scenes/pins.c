@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "scenes/canvas.h"
+#include "scenes/sifting.h"
 
 /* A cell of this grid has one mark at most, so that a burst of trouble leaves some for the rest. */
 enum { GRID_ROWS = 32, GRID_COLUMNS = 96 };
@@ -43,6 +44,7 @@ bool rs_pins_ask(rs_pins *pins, const rs_stage_parameters *trace, const rs_view 
                       .columns = GRID_COLUMNS,
                       .limit = RS_PIN_LIMIT,
                       .folds_habits = true};
+    rs_view_sift_query(view, &query);
     const rs_answer *answer = rs_asker_get(trace->asker, "abnormal visits", 0, &query);
     *pins = (rs_pins){.more = answer && answer->truncated};
     for (size_t index = 0; answer && index < answer->oddities.count; index++) {

@@ -2,6 +2,7 @@
 #include "scenes/charts/host.h"
 #include "scenes/describe.h"
 #include "scenes/narration.h"
+#include "scenes/sifting.h"
 #include "scenes/space/space.h"
 
 /* Until a picked call's extent is known, framing it shows this share of the window around it. */
@@ -74,6 +75,7 @@ static bool lay_out(rs_stage *stage, const rs_shot *shot)
     const rs_frame *frame = shot->frame;
     rs_canvas_begin(&stage->canvas, RS_MAX(frame->width, 1), RS_MAX(frame->height, 1),
                     frame->scale > 0 ? frame->scale : 1, shot->view->theme);
+    rs_view_sift_palette(shot->view, &stage->canvas.colors);
     rs_legend expected = rs_stage_legend(stage, shot->view);
     stage->shown->methods->build(stage->shown_state, shot, rs_caption_draw(shot, &expected));
     rs_legend legend = rs_stage_legend(stage, shot->view);

@@ -36,9 +36,7 @@ static unsigned survey(const rs_flow *flow, const rs_flow_node *node, const rs_s
     const char *lacking = call->module->lacks ? call->module->lacks(rs_source_summary(study->source)) : NULL;
     if (lacking)
         rs_say("%s has no %s, which [%s] reads.", study->path, lacking, node->section->name);
-    rs_study filtered = *study;
-    memcpy(filtered.filter, call->filter, sizeof filtered.filter);
-    rs_filters_say_unmatched(&filtered);
+    rs_filters_say_unmatched(study, call->filter);
     return rs_pipeline_filters(call->module, call->option);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/cli/filters.h"
 #include "app/cli/look.h"
 #include "scenes/charts/draft.h"
 #include "scenes/lineup.h"
@@ -27,6 +28,7 @@ const rs_option rs_staging_options[] = {
     {"split", 0, NULL, "show the timeline below a 3D scene"},
     {"sort", 0, "KEY", "order the ranks by rank, node, cluster or a metric, the largest first; -KEY reverses"},
     {"pin", 0, "RANKS", "keep these ranks on top, in this order"},
+    {"highlight", 0, "TERM", "dim what does not pass this term, which is as for --filter; may be repeated"},
     {"select", 0, "RANK@TIME", "select what a rank does then; a wait gets the chain back to its cause"},
     {0},
 };
@@ -106,9 +108,11 @@ bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const r
                                 .split = rs_arguments_has(arguments, "split"),
                                 .shows_path = rs_arguments_has(arguments, "critical-path"),
                             }};
-    if (!view->scene || !check_spatial_options(arguments, view->scene, error) ||
-        !read_arrangement(view, arguments, error) || !read_charts(view, arguments, error) ||
-        !rs_draft_prepare(&view->board, &staging->bindings, error) || !read_order(staging, arguments, error))
+    if (!view->scene || !rs_filters_read(arguments, "filter", view->filter, error) ||
+        !rs_filters_read(arguments, "highlight", view->highlight, error) ||
+        !check_spatial_options(arguments, view->scene, error) || !read_arrangement(view, arguments, error) ||
+        !read_charts(view, arguments, error) || !rs_draft_prepare(&view->board, &staging->bindings, error) ||
+        !read_order(staging, arguments, error))
         return false;
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
         const char *metric = rs_arguments_text(arguments, rs_channel_name(channel));
@@ -184,6 +188,7 @@ bool rs_staging_view(const rs_staging *staging, rs_study *study, const rs_argume
     *view = staging->wanted;
     rs_view_fit(view, study->window, study->ranks.count);
     rs_view_seek(view, playhead);
+    rs_filters_say_unmatched(study, view->highlight);
     const char *measurement = rs_arguments_text(arguments, "measure");
     if (measurement && !read_measurement(study, measurement, &view->measured, error))
         return false;

@@ -52,7 +52,7 @@ bool rs_study_check(const rs_arguments *arguments, rs_error *error)
     rs_rank_set ranks = {0};
     bool sound = !list || rs_rank_set_parse(&ranks, list, RS_RANK_LIMIT, error);
     rs_rank_set_release(&ranks);
-    return sound && rs_filters_read(arguments, (char[RS_FILTER_SIZE]){""}, error) &&
+    return sound && rs_filters_read(arguments, "filter", (char[RS_FILTER_SIZE]){""}, error) &&
            read_store_options(arguments, &(rs_store_options){0}, error);
 }
 
@@ -170,26 +170,42 @@ static rs_source *open_source(const char *path, const rs_store_options *options,
     return source;
 }
 
+static bool choose_ranks(rs_study *study, rs_error *error)
+{
+    rs_query query = {.kind = RS_QUERY_RANKS, .ranks = &study->listed};
+    memcpy(query.filter, study->filter, sizeof query.filter);
+    rs_answer *answer = rs_source_ask(study->source, &query, NULL, error);
+    if (!answer)
+        return false;
+    study->ranks = answer->chosen;
+    answer->chosen = (rs_rank_set){0};
+    rs_answer_destroy(&answer);
+    return study->ranks.count > 0 || rs_fail_usage(error,
+                                                   "none of the chosen ranks of %s has a number, is on a node or is in "
+                                                   "a communicator that the filter keeps. Loosen '%s'",
+                                                   study->path, rs_terms_on_a_line(study->filter).text);
+}
+
 bool rs_study_open(rs_study *study, const char *path, const rs_arguments *arguments, rs_study_span span,
                    rs_progress *progress, rs_error *error)
 {
     *study = (rs_study){.path = path};
     rs_store_options options;
     if (!rs_study_check(arguments, error) || !read_store_options(arguments, &options, error) ||
-        !rs_filters_read(arguments, study->filter, error))
+        !rs_filters_read(arguments, "filter", study->filter, error))
         return false;
     study->source = open_source(path, &options, progress, error);
     if (!study->source)
         return false;
     const char *list = rs_arguments_text(arguments, "ranks");
     uint32_t rank_count = rs_source_summary(study->source)->rank_count;
-    study->ranks = rs_rank_set_all(rank_count);
-    if ((list && !rs_rank_set_parse(&study->ranks, list, rank_count, error)) ||
+    study->listed = rs_rank_set_all(rank_count);
+    rs_filters_say_unmatched(study, study->filter);
+    if ((list && !rs_rank_set_parse(&study->listed, list, rank_count, error)) || !choose_ranks(study, error) ||
         !choose_window(study, arguments, span, error)) {
         rs_study_release(study);
         return false;
     }
-    rs_filters_say_unmatched(study);
     if (span == RS_STUDY_WORK_SUMMARY)
         say_problems(study);
     if (span == RS_STUDY_SUMMARY || span == RS_STUDY_WORK_SUMMARY)
@@ -204,5 +220,6 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
 void rs_study_release(rs_study *study)
 {
     rs_rank_set_release(&study->ranks);
+    rs_rank_set_release(&study->listed);
     rs_source_destroy(&study->source);
 }

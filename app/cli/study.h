@@ -18,8 +18,9 @@ typedef enum rs_study_span {
 typedef struct rs_study {
     const char *path;
     rs_source *source;
-    rs_window window; /* empty only if the whole trace is one instant */
-    rs_rank_set ranks;
+    rs_window window;            /* empty only if the whole trace is one instant */
+    rs_rank_set ranks;           /* those of `listed` that pass the filter; never empty */
+    rs_rank_set listed;          /* by --ranks */
     char filter[RS_FILTER_SIZE]; /* empty unless the command takes rs_filter_options */
 } rs_study;
 

@@ -1,4 +1,5 @@
 /* `rankscape listen`: plays one run, two in turn or the legend, or writes the sound to a file. */
+#include "app/cli/filters.h"
 #include "app/commands/command.h"
 #include "app/listening/notice.h"
 #include "app/listening/output.h"
@@ -21,7 +22,7 @@ static const rs_option options[] = {
 
 static bool check_subject(const rs_arguments *arguments, rs_error *error)
 {
-    static const char *const about_runs[] = {"seconds", "from", "to", "ranks"};
+    static const char *const about_runs[] = {"seconds", "from", "to", "ranks", "filter"};
     bool traced = arguments->operands.count > 0;
     if (!rs_arguments_has(arguments, "legend"))
         return traced || rs_fail_usage(error, "listen needs TRACE, as in `rankscape listen run.rks`, or --legend");
@@ -97,6 +98,6 @@ const rs_command rs_command_listen = {
                    "trace, and two traces play in turn at the same speed.",
     .example = "listen run.rks -o run.wav",
     .most_operands = RS_PROGRAMME_RUN_LIMIT,
-    .options = {options, rs_sound_output_options, rs_study_options},
+    .options = {options, rs_sound_output_options, rs_filter_options, rs_study_options},
     .run = run,
 };

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "app/cli/bar.h"
+#include "app/cli/filters.h"
 #include "app/cli/staging.h"
 #include "app/commands/command.h"
 #include "app/export/benchmark.h"
@@ -204,6 +205,7 @@ const rs_command rs_command_render = {
     .example = "render run.rks --scene terrain -o terrain.png",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {options, rs_sound_output_options, rs_touring_options, rs_staging_options, rs_study_options},
+    .options = {options, rs_sound_output_options, rs_touring_options, rs_staging_options, rs_filter_options,
+                rs_study_options},
     .run = run,
 };

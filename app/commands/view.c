@@ -1,3 +1,4 @@
+#include "app/cli/filters.h"
 #include "app/cli/pairing.h"
 #include "app/cli/staging.h"
 #include "app/commands/command.h"
@@ -25,6 +26,6 @@ const rs_command rs_command_view = {
     .fewest_operands = 1,
     .most_operands = 2,
     .options = {rs_window_options, rs_pairing_options, rs_sound_output_options, rs_touring_options, rs_staging_options,
-                rs_study_options},
+                rs_filter_options, rs_study_options},
     .run = run,
 };

@@ -61,6 +61,7 @@ static rs_rendering rendering_of(const shooting *self)
     return (rs_rendering){
         .source = self->study->source,
         .ranks = &self->study->ranks,
+        .filter = self->study->filter,
         .choice = self->film->listening.choice,
         .hearing = self->film->listening.output.hearing,
         .seconds = self->seconds,

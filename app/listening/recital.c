@@ -147,6 +147,7 @@ static bool play_piece(recital *self, size_t index, rs_error *error)
         self->player = rs_player_create(&parameters, error);
         if (!self->player)
             return advise(error);
+        rs_player_set_filter(self->player, study ? study->filter : "");
     }
     rs_programme_announce(self->programme, index, self->listening->choice, self->captions);
     if (study)

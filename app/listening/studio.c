@@ -60,6 +60,7 @@ static bool render_piece(session *self, rs_captions *captions, rs_error *error)
     if (piece->study) {
         rendering.source = piece->study->source;
         rendering.ranks = &piece->study->ranks;
+        rendering.filter = piece->study->filter;
         rendering.window = piece->window;
         rendering.observe = captions ? narrate : NULL;
         self->narrator = (rs_narrator){rendering.source, rendering.ranks, .captions = captions};

@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "app/panels/sections.h"
 #include "app/report/framing.h"
@@ -61,6 +62,7 @@ static const rs_answer *ask_course(rs_desk *desk, uint32_t place, uint32_t rank,
     rs_positions position = {rs_rank_set_position(desk->ranks, rank), 1};
     rs_query query =
         rs_grid_query(desk->ranks, position, window, 1, (uint32_t)RS_MIN(STRETCHES, window.to - window.from));
+    memcpy(query.filter, desk->view.filter, sizeof query.filter);
     const rs_answer *answer = rs_asker_get(desk->asker, "culprit's course", place, &query);
     return answer && answer->query.first == query.first ? answer : NULL;
 }

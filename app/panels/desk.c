@@ -38,7 +38,7 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->asking = (rs_asker_parameters){.source = study->source, .wake = parameters->wake};
     desk->ruler = parameters->ruler;
     desk->diagnosis.asker = rs_asker_create(&desk->asking);
-    rs_lineups_parameters lineups = {study->source, rs_rank_set_rising(&study->ranks), &study->ranks, parameters->wake};
+    rs_lineups_parameters lineups = {study->source, &study->listed, &study->ranks, parameters->wake};
     desk->lining.lineups = rs_lineups_create(&lineups, &parameters->view);
     desk->view = parameters->view;
     desk->examined = desk->view.window;

@@ -1,5 +1,6 @@
 /* The strip that shows activity over the whole run, the visible window as a box on it, and the playhead below. */
 #include <math.h>
+#include <string.h>
 
 #include "app/panels/lettering.h"
 #include "app/panels/panels.h"
@@ -47,7 +48,7 @@ static rs_time time_at(strip run, float x)
  * to compare. */
 static rs_cell slice_of(rs_cell cell, float low, float high)
 {
-    float *const stacked[] = {&cell.waiting, &cell.mpi, &cell.unrecorded, &cell.computing};
+    float *const stacked[] = {&cell.waiting, &cell.mpi, &cell.unrecorded, &cell.computing, &cell.muted};
     float bottom = 0;
     for (size_t index = 0; index < RS_COUNT(stacked); index++) {
         float top = bottom + *stacked[index];
@@ -82,6 +83,7 @@ static void show_activity(rs_ui *ui, rs_desk *desk, strip run)
     double columns = fmin(fmin(rs_box_width(run.box) / POINTS_A_COLUMN, MOST_COLUMNS), length_of(run.bounds));
     rs_positions all = {0, desk->ranks->count};
     rs_query query = rs_grid_query(desk->ranks, all, run.bounds, 1, (uint32_t)fmax(columns, 1));
+    memcpy(query.filter, desk->view.filter, sizeof query.filter);
     const rs_answer *grid = rs_asker_get(desk->asker, "overview", 0, &query);
     if (grid)
         draw_activity(ui, desk, grid, run.box);

@@ -1,4 +1,6 @@
 /* The side panel: a column of sections that scrolls, above the legend. */
+#include <string.h>
+
 #include "app/panels/actions.h"
 #include "app/panels/description.h"
 #include "app/panels/panels.h"
@@ -38,9 +40,11 @@ const rs_answer *rs_section_ask(rs_ui *ui, rs_desk *desk, const char *slot, rs_q
 {
     query.window = desk->examined;
     query.ranks = desk->ranks;
+    memcpy(query.filter, desk->view.filter, sizeof query.filter);
     const rs_answer *answer = rs_asker_get(desk->asker, slot, 0, &query);
     rs_window visible = desk->view.window;
-    if (!answer || answer->query.window.from != visible.from || answer->query.window.to != visible.to) {
+    if (!answer || answer->query.window.from != visible.from || answer->query.window.to != visible.to ||
+        strcmp(answer->query.filter, query.filter) != 0) {
         rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), *heading, "updating");
         heading->right = heading->left;
     }

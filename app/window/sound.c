@@ -42,6 +42,7 @@ void rs_window_sound_update(rs_window_sound *sound, rs_desk *desk, rs_time clock
     rs_transport transport = rs_transport_of(&desk->view, clock);
     transport.muted = desk->habits.muted;
     transport.hall = rs_hall_of(desk->panes[RS_PANE_MAIN].stage, &console->status.voiced);
+    rs_player_set_filter(console->player, desk->view.filter);
     rs_player_update(console->player, &transport);
     console->status.busy = rs_player_status_of(console->player).busy;
     light_up(sound, desk, clock);

@@ -1,5 +1,7 @@
 #include "audio/maps/supply.h"
 
+#include <string.h>
+
 #include "base/map.h"
 #include "reduce/query/asker.h"
 
@@ -58,6 +60,7 @@ static rs_stretches ask_along(rs_supply *supply, const rs_excerpt *excerpt, size
         query.window = excerpt->grids[index]->query.window;
         if (length_of(query.window) != length_of(excerpt->grids[0]->query.window))
             continue;
+        memcpy(query.filter, excerpt->grids[index]->query.filter, sizeof query.filter);
         uint64_t slot = rs_hash_mix(rs_hash_mix(subject, (uint64_t)query.window.from), (uint64_t)query.window.to);
         const rs_answer *answer = rs_asker_get(supply->asker, "stretch", (uint32_t)slot, &query);
         if (answer)

@@ -117,17 +117,17 @@ static uint32_t add_some(const grid_job *grid, unsigned worker, const rs_rank_se
     }
 }
 
-static void add_all(const grid_job *grid, rs_mix *mix, const rs_rank_set *ranks, uint32_t first, uint32_t end)
+static void add_all(const grid_job *grid, unsigned worker, const rs_rank_set *ranks, uint32_t first, uint32_t end)
 {
     for (uint32_t position = first; position < end && !rs_progress_cancelled(grid->job->progress);)
         position += add_some(grid, worker, ranks, position, end);
 }
 
 /* A row's sum does not depend on its order, and in rising order neighbours fall into bands again. */
-static void add_arranged(const grid_job *grid, rs_mix *mix, uint32_t first, uint32_t end)
+static void add_arranged(const grid_job *grid, unsigned worker, uint32_t first, uint32_t end)
 {
     rs_rank_set row = rs_rank_set_part(grid->job->query->ranks, first, end - first);
-    add_all(grid, mix, rs_rank_set_rising(&row), 0, row.count);
+    add_all(grid, worker, rs_rank_set_rising(&row), 0, row.count);
     rs_rank_set_release(&row);
 }
 
@@ -141,9 +141,9 @@ static bool fill_rank_row(void *context, size_t row, unsigned worker, rs_error *
     uint32_t first = query->first + (uint32_t)RS_MIN(row * ranks_a_row, query->count);
     uint32_t end = (uint32_t)RS_MIN(first + ranks_a_row, query->first + query->count);
     if (query->ranks->ranking)
-        add_arranged(grid, mix, first, end);
+        add_arranged(grid, worker, first, end);
     else
-        add_all(grid, mix, query->ranks, first, end);
+        add_all(grid, worker, query->ranks, first, end);
     if (grid->from_tiles && (query->rows * query->columns <= FEW_CELLS || query->rows <= FEW_ROWS))
         make_peaks_exact(mix, job->index);
     write_row(grid, worker, row, end - first);

@@ -8,6 +8,8 @@
  * muted. */
 #pragma once
 
+#include <math.h>
+
 #include "reduce/options.h"
 #include "reduce/query/metric.h"
 #include "reduce/query/step_grid.h"
@@ -148,6 +150,12 @@ typedef struct rs_cell {
     float collectives; /* collective calls that they completed: one over all ranks counts once a rank */
 } rs_cell;
 
+/* The share in which the ranks ran and the filter keeps what they did. */
+static inline float rs_cell_kept(const rs_cell *cell)
+{
+    return cell->computing + cell->mpi + cell->waiting + cell->unrecorded;
+}
+
 /* A visit, or a state: a stretch in which one thing happens. Not clipped to the window. */
 typedef struct rs_span {
     rs_time start;
@@ -278,11 +286,10 @@ static inline const rs_cell *rs_answer_shown_cells(const rs_answer *answer)
     return answer->highlights ? answer->highlights : answer->cells;
 }
 
-/* Whether nothing in the cell of that number passes the highlight. */
-static inline bool rs_answer_dims(const rs_answer *answer, size_t number)
+/* A metric's value as it colours a picture: none where nothing passes the highlight. */
+static inline float rs_answer_shown_value(const rs_answer *answer, size_t number)
 {
-    const rs_cell *cell = answer->highlights ? &answer->highlights[number] : NULL;
-    return cell && cell->computing + cell->mpi + cell->waiting + cell->unrecorded == 0;
+    return answer->highlights && rs_cell_kept(&answer->highlights[number]) == 0 ? NAN : answer->values[number];
 }
 
 bool rs_query_equal(const rs_query *one, const rs_query *other);

@@ -1,5 +1,6 @@
 /* The close-up: each step in front of the camera is a block, and messages join them. */
 #include "scenes/logical/logical.h"
+#include "scenes/sifting.h"
 
 /* In points: the smallest steps that are blocks. */
 enum { LEAST_PITCH = 11 };
@@ -98,8 +99,7 @@ const rs_answer *rs_logical_ask_close(const rs_logical *self, const rs_shot *sho
                       .limit = rs_shot_triangles(shot) / TRIANGLES_A_MESSAGE,
                       .first_step = patch.first_step,
                       .step_count = patch.steps};
-    const rs_answer *answer =
-        patch.steps ? rs_asker_get(shot->trace->asker, "logical steps", RS_LOGICAL_CLOSE, &query) : NULL;
+    const rs_answer *answer = patch.steps ? rs_shot_ask(shot, "logical steps", RS_LOGICAL_CLOSE, &query) : NULL;
     /* Steps from another part of a large trace have other numbers. */
     return answer && answer->steps.swept.from == self->whole.grid.swept.from ? answer : NULL;
 }

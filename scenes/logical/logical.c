@@ -1,6 +1,7 @@
 #include "scenes/logical/logical.h"
 
 #include "scenes/scales.h"
+#include "scenes/sifting.h"
 #include "scenes/ticks.h"
 
 /* Of the whole sheet. They do not depend on the picture's size. */
@@ -102,7 +103,7 @@ static void write_notes(rs_logical *self, const rs_shot *shot, const rs_answer *
 static void take_whole(rs_logical *self, const rs_shot *shot)
 {
     rs_query query = whole_query(shot);
-    rs_sheet_take(&self->whole, rs_asker_get(shot->trace->asker, "logical steps", RS_LOGICAL_WHOLE, &query));
+    rs_sheet_take(&self->whole, rs_shot_ask(shot, "logical steps", RS_LOGICAL_WHOLE, &query));
     if (!self->whole.serial)
         self->whole.patch.positions = rs_view_positions(shot->view);
     self->gauges = rs_sheet_gauges(&self->whole, shot, RS_LOGICAL_WHOLE);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "scenes/sifting.h"
 #include "scenes/ticks.h"
 
 /* A step is seriously late by this part of the time from one step to the next. */
@@ -91,7 +92,7 @@ static const rs_answer *ask_metric(const rs_sheet *sheet, const rs_shot *shot, r
     grid.columns = (uint32_t)RS_MIN(RS_MIN(sheet->grid.columns, METRIC_COLUMNS), sheet->time.to - sheet->time.from);
     rs_query query = rs_binding_query(binding, grid, shot->view->bounds);
     const rs_answer *answer =
-        rs_asker_get(shot->trace->asker, "logical metric", slot * RS_CHANNEL_COUNT + channel, &query);
+        rs_shot_ask_metric(shot, "logical metric", slot * RS_CHANNEL_COUNT + channel, channel, &query);
     return answer && rs_metric_equal(&answer->query.metric, &binding->metric) ? answer : NULL;
 }
 
@@ -141,7 +142,7 @@ static float value_at(const rs_answer *metric, uint32_t position, const rs_step_
     size_t row = (position - query->first) / rs_query_ranks_a_row(query);
     rs_time_sum column =
         (rs_time_sum)(step->time - query->window.from) * query->columns / (query->window.to - query->window.from);
-    return metric->values[row * query->columns + (size_t)column];
+    return rs_answer_shown_value(metric, row * query->columns + (size_t)column);
 }
 
 static uint64_t gauge_stamp(uint64_t stamp, const rs_gauge *gauge, const rs_answer *metric)
@@ -160,6 +161,8 @@ static void paint_cell(rs_sheet *sheet, size_t cell, const rs_gauges *gauges, co
     float height = gauges->height.bound ? rs_metric_share(&gauges->height.scale, sheet->height_values[cell])
                                         : RELIEF_HEIGHT * (late - CALM_SHARE) / (1 - CALM_SHARE);
     sheet->colors[cell] = step->number ? rs_palette_ramp(palette, color) : palette->surface;
+    if (step->number && !sheet->grid.cells[cell].passes)
+        sheet->colors[cell] = palette->muted;
     sheet->heights[cell] = height > 0 ? height : 0;
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "scenes/sifting.h"
+
 enum { MOST_ROWS = 64 };
 
 static void add_cluster(rs_clusters *clusters, const rs_table *table, size_t row, const rs_rank_set *ranks)
@@ -29,6 +31,7 @@ void rs_clusters_ask(rs_clusters *clusters, const rs_shot *shot)
                       .ranks = ranks,
                       .module = "clusters",
                       .limit = MOST_ROWS};
+    rs_view_filter_query(shot->view, &query);
     const rs_answer *answer = rs_asker_get(shot->trace->asker, "scatter clusters", 0, &query);
     if (!answer || answer->serial == clusters->serial)
         return;

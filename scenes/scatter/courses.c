@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "scenes/loops.h"
+#include "scenes/sifting.h"
 #include "scenes/ticks.h"
 
 enum {
@@ -52,7 +53,7 @@ static void cut_into_steps(rs_query *query, rs_time period)
 /* What a channel shows unless it is bound. Waiting is the rest of a rank's time, so no axis repeats the others. */
 static float usual_value(const rs_cell *cell, rs_channel channel, float other_ranks)
 {
-    if (cell->computing + cell->mpi + cell->waiting + cell->caused <= 0)
+    if (cell->computing + cell->mpi + cell->waiting + cell->muted + cell->caused <= 0)
         return NAN;
     if (channel == RS_CHANNEL_HEIGHT)
         return cell->caused / other_ranks;
@@ -170,6 +171,7 @@ void rs_courses_ask(rs_courses *courses, const rs_shot *shot)
     courses->period = rs_loops_main_period(loops);
     if (loops)
         cut_into_steps(&grid, courses->period);
+    rs_view_filter_query(view, &grid);
     grid.omits = RS_OMIT_TRAFFIC;
 
     const rs_answer *answers[RS_CHANNEL_COUNT] = {0};

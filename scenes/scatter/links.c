@@ -1,5 +1,6 @@
 /* The selected rank's messages: to and from each partner, the one that is nearest in time. */
 #include "scenes/scatter/scatter.h"
+#include "scenes/sifting.h"
 
 enum { MOST_MESSAGES = 4096, MOST_LINKS = 64, ITERATIONS_AROUND = 2 };
 
@@ -23,7 +24,7 @@ static const rs_answer *ask_messages(const rs_scatter *scatter, const rs_shot *s
                       .count = 1,
                       .columns = 1,
                       .limit = MOST_MESSAGES};
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "scatter messages", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "scatter messages", 0, &query);
     return answer && answer->query.first == position ? answer : NULL;
 }
 

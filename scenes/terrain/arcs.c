@@ -1,4 +1,5 @@
 /* Messages among single calls, as arcs from the send to the end of the receive. */
+#include "scenes/sifting.h"
 #include "scenes/terrain/terrain.h"
 
 enum { MOST_ARCS = 700, FEW_ARCS = 16, FEWEST_SEGMENTS = 3 };
@@ -108,7 +109,7 @@ void rs_terrain_draw_arcs(rs_terrain *terrain, const rs_shot *shot)
                       .count = grid->count,
                       .columns = 1,
                       .limit = MOST_ARCS};
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "terrain messages", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "terrain messages", 0, &query);
     if (answer && answer->truncated)
         write_excess(terrain, canvas);
     if (!answer || answer->messages.count == 0)

@@ -32,6 +32,8 @@ rs_solid rs_terrain_block(const rs_terrain *terrain, const rs_terrain_call *call
 static rs_color color_of(const rs_terrain *terrain, const rs_shot *shot, const rs_terrain_call *call)
 {
     const rs_palette *palette = shot->canvas->palette;
+    if (call->span.muted)
+        return palette->muted;
     if (terrain->has_coloring)
         return rs_palette_ramp(palette, rs_metric_share(&terrain->coloring.scale, call->values[RS_CHANNEL_COLOR]));
     rs_span_look look = rs_span_look_of(terrain->source, &call->span);

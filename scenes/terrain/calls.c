@@ -1,5 +1,6 @@
 /* When the land gives way to single calls, and which those are. */
 #include "base/map.h"
+#include "scenes/sifting.h"
 #include "scenes/terrain/terrain.h"
 
 /* Calls are asked for up to these limits, and have wholly taken over at two thirds of them. */
@@ -94,7 +95,7 @@ void rs_terrain_resolve(rs_terrain *terrain, const rs_shot *shot, const rs_surve
                       .count = shown.count,
                       .shortest = RS_MAX((window.to - window.from) / SHORTEST_PART, 1),
                       .limit = MOST_CALLS};
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "terrain calls", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "terrain calls", 0, &query);
     if (!answer || answer->truncated || answer->spans.count == 0)
         return;
     uint64_t stamp = rs_hash_mix(rs_hash_mix(answer->serial, heights->serial), colors->serial);

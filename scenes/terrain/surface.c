@@ -1,5 +1,6 @@
 /* The land as a solid, in as fine a mesh as the picture can afford. */
 #include "base/map.h"
+#include "scenes/sifting.h"
 #include "scenes/terrain/terrain.h"
 #include "scenes/ticks.h"
 
@@ -80,7 +81,8 @@ void rs_terrain_draw_land(rs_terrain *terrain, const rs_shot *shot, rs_image cov
     float standing = fmaxf(1 - terrain->resolved, FLATTEST);
     double range = terrain->land.scale.high - terrain->land.scale.low;
     /* Heat stands for waiting caused, so it tints no other height and hides no other colour. */
-    bool tinted = terrain->land.query.kind == RS_QUERY_GRID && !terrain->has_coloring;
+    bool tinted =
+        terrain->land.query.kind == RS_QUERY_GRID && !terrain->has_coloring && !rs_view_highlights_states(shot->view);
     rs_height_field field = {
         .stamp = rs_hash_mix(mesh->stamp, (uint64_t)(1e6F * (half.x + 4 * half.z + 16 * standing))),
         .columns = (uint32_t)mesh->column_at.count,

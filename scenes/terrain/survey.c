@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "scenes/mosaic.h"
+#include "scenes/sifting.h"
 
 /* Of the grid. It depends on neither the picture's size nor its motion, so the land keeps its shape. */
 enum { GRID_ROWS = 256, GRID_COLUMNS = 768, TRIANGLES_FOR_DOUBLE_GRID = 200000 };
@@ -77,7 +78,7 @@ static void paint_cover(rs_color *cover, const rs_answer *answer, const rs_view 
     }
     rs_color *colors = RS_NEW(rs_color, count);
     for (size_t index = 0; index < count; index++)
-        colors[index] = rs_palette_ramp(palette, rs_metric_share(&answer->scale, answer->values[index]));
+        colors[index] = rs_palette_ramp(palette, rs_metric_share(&answer->scale, rs_answer_shown_value(answer, index)));
     spread_cover(cover, colors, &answer->query, palette);
     free(colors);
 }
@@ -120,6 +121,7 @@ const rs_survey *rs_survey_ask(const rs_shot *shot, rs_channel channel)
                           .query = binding ? rs_binding_query(binding, grid, view->bounds) : grid,
                           .digest = digest,
                           .manner = view->theme << RS_STATES | view->hidden};
+    (binding && channel != RS_CHANNEL_COLOR ? rs_view_filter_query : rs_view_sift_query)(view, &request.query);
     return rs_asker_request(shot->trace->asker, &request).digest;
 }
 

@@ -34,7 +34,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_terrain *terrain = state;
     const rs_view *view = shot->view;
     const rs_survey *heights = rs_survey_ask(shot, RS_CHANNEL_HEIGHT);
-    bool alike = rs_binding_equal(view->bound[RS_CHANNEL_HEIGHT], view->bound[RS_CHANNEL_COLOR]);
+    bool alike = !*view->highlight && rs_binding_equal(view->bound[RS_CHANNEL_HEIGHT], view->bound[RS_CHANNEL_COLOR]);
     const rs_survey *colors = alike ? heights : rs_survey_ask(shot, RS_CHANNEL_COLOR);
     bool answered = heights && colors;
     terrain->source = shot->trace->source;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "scenes/sifting.h"
 #include "scenes/timeline/timeline.h"
 
 /* In points. */
@@ -131,7 +132,7 @@ void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
                       .count = layout->shown.count,
                       .limit = 1 + (uint32_t)arrows};
     rs_timeline_plan_bundles(layout, &query);
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "timeline messages", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "timeline messages", 0, &query);
     timeline->arrows.count = 0;
     timeline->strands.count = 0;
     if (!answer)

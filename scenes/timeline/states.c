@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "scenes/describe.h"
+#include "scenes/sifting.h"
 #include "scenes/timeline/grids.h"
 #include "scenes/timeline/timeline.h"
 
@@ -34,17 +35,18 @@ static void draw_span(const rs_layout *layout, const rs_shot *shot, const rs_spa
     if (box.left >= box.right)
         return;
     rs_span_look look = rs_span_look_of(shot->trace->source, span);
-    rs_color color = rs_palette_state(canvas->palette, shot->view->hidden, look.state, look.tone);
+    rs_color color = rs_palette_state(canvas->palette, rs_view_hidden_in(shot->view, span), look.state, look.tone);
     /* A visit that waits has two colours, which the grid below has right. */
     bool plain = span->depth == RS_NONE || span->waiting == 0;
     if (plain)
         rs_canvas_block(canvas, box, color);
     else if (rs_layout_x(layout, span->start + span->waiting) > box.left + bar.bottom - bar.top)
-        color = rs_palette_state(canvas->palette, shot->view->hidden, RS_STATE_WAITING, 0);
+        color = rs_palette_state(canvas->palette, rs_view_hidden_in(shot->view, span), RS_STATE_WAITING, 0);
     if (seamed && start > bar.left)
         rs_canvas_block(canvas, (rs_box){box.left, box.top, box.left + 1, box.bottom},
                         rs_color_faded(canvas->palette->background, SEAM_OPACITY));
-    draw_name(shot, look, box, color);
+    if (!span->muted)
+        draw_name(shot, look, box, color);
 }
 
 /* Two spans of one colour that meet need a seam to be told apart. */
@@ -72,7 +74,7 @@ static void draw_row_spans(const rs_layout *layout, const rs_shot *shot)
     query.ranks = trace->ranks;
     query.first = layout->shown.first;
     query.count = layout->shown.count;
-    const rs_answer *answer = rs_asker_get(trace->asker, "timeline states", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "timeline states", 0, &query);
     if (!answer || answer->truncated)
         return;
     rs_canvas_group(shot->canvas, "spans", RS_LAYER_SCREEN, layout->plot);
@@ -95,7 +97,7 @@ static void draw_lane_spans(const rs_layout *layout, const rs_shot *shot, thread
     rs_query query = span_query(layout, RS_QUERY_CALLS);
     query.location = lanes.first->location;
     query.rows = rs_grids_lane_row(lanes.last->depth) + 1;
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "timeline calls", query.location, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "timeline calls", query.location, &query);
     if (!answer || answer->truncated)
         return;
     rs_canvas_group(shot->canvas, "spans", RS_LAYER_SCREEN, layout->plot);

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "scenes/scales.h"
+#include "scenes/sifting.h"
 #include "scenes/ticks.h"
 
 /* Many ranks get fewer steps. */
@@ -76,7 +77,7 @@ static float median_of(const rs_answer *grid, uint32_t column, rs_state state)
 /* Waiting that the median rank has too tells no place from another, so it gives way to the rank's other states. */
 static rs_cell calmed(rs_cell cell, float typical_waiting)
 {
-    float running = cell.computing + cell.mpi + cell.waiting + cell.unrecorded;
+    float running = rs_cell_kept(&cell);
     float shared = FADED_WAITING * fminf(cell.waiting, typical_waiting);
     float gain = shared > 0 ? running / (running - shared) : 1;
     cell.computing *= gain;
@@ -106,7 +107,8 @@ static void *digest_grid(const rs_answer *grid, uint32_t manner)
         rs_color colors[RS_LOAD_STEPS];
         rs_cell calm[RS_LOAD_STEPS];
         for (uint32_t column = 0; column < query->columns; column++)
-            calm[column] = calmed(cells[column], waiting[column]);
+            calm[column] = grid->highlights ? grid->highlights[(size_t)row * query->columns + column]
+                                            : calmed(cells[column], waiting[column]);
         rs_palette_cells(palette, manner & ((1U << THEME_SHIFT) - 1), calm, query->columns, colors);
         float mean = 0;
         for (uint32_t column = 0; column < query->columns; column++) {
@@ -144,7 +146,7 @@ static const rs_answer *ask_metric(const rs_shot *shot, rs_channel channel, rs_q
     if (!binding)
         return NULL;
     rs_query query = rs_binding_query(binding, grid, shot->view->bounds);
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "topology metric", channel, &query);
+    const rs_answer *answer = rs_shot_ask_metric(shot, "topology metric", channel, channel, &query);
     return answer && rs_metric_equal(&answer->query.metric, &query.metric) ? answer : NULL;
 }
 
@@ -157,6 +159,7 @@ static sources ask_sources(const rs_shot *shot, bool in_steps, rs_time iteration
     request.query.omits = RS_OMIT_CAUSED | RS_OMIT_TRAFFIC;
     if (in_steps)
         cut_into_steps(&request.query, view, iteration);
+    rs_view_sift_query(view, &request.query);
     rs_reply reply = rs_asker_request(shot->trace->asker, &request);
     return (sources){reply.answer, reply.digest, ask_metric(shot, RS_CHANNEL_HEIGHT, request.query),
                      ask_metric(shot, RS_CHANNEL_COLOR, request.query), shot->canvas->palette};
@@ -187,7 +190,7 @@ static float metric_value(const rs_answer *answer, uint32_t position, blend mix)
     float sum = 0;
     float weights = 0;
     for (uint32_t index = 0; row < answer->query.rows && index < mix.count; index++) {
-        float value = answer->values[(size_t)row * answer->query.columns + mix.first + index];
+        float value = rs_answer_shown_value(answer, (size_t)row * answer->query.columns + mix.first + index);
         sum += isnan(value) ? 0 : weight_of(mix, index) * value;
         weights += isnan(value) ? 0 : weight_of(mix, index);
     }

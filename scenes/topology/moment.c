@@ -2,6 +2,7 @@
  * ranks, only those around the focus are asked about. */
 #include "base/map.h"
 #include "scenes/describe.h"
+#include "scenes/sifting.h"
 #include "scenes/topology/topology.h"
 
 enum { WATCHED_RANKS = 1024, MOST_RUNS = 32, MOST_ASKED_RANKS = 4096, MESSAGES_A_RANK = 64, FEWEST_MESSAGES = 4096 };
@@ -116,7 +117,7 @@ static bool gather_pulses(rs_topology *topology, const rs_shot *shot, rs_positio
     rs_time step = topology->playhead / shortest;
     rs_query query =
         query_of(topology, RS_QUERY_MESSAGES, run, (rs_window){(step - 1) * shortest, (step + 2) * shortest});
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "topology messages", slot, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "topology messages", slot, &query);
     for (size_t index = 0; answer && index < answer->messages.count; index++) {
         const rs_message *message = &answer->messages.items[index];
         float progress = progress_of(message, topology->playhead, shortest);
@@ -176,7 +177,7 @@ static void draw_lamps(rs_topology *topology, const rs_shot *shot, rs_positions 
     rs_window window =
         shot->view->playback.playing ? (rs_window){from, from + 2 * length} : (rs_window){playhead, playhead + 1};
     rs_query query = query_of(topology, RS_QUERY_STATES, run, window);
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "topology states", slot, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "topology states", slot, &query);
     float radius = LAMP_RADIUS * topology->site.pitch;
     for (size_t index = 0; answer && index<answer->spans.count && * left> 0; index++) {
         const rs_span *span = &answer->spans.items[index];
@@ -187,7 +188,8 @@ static void draw_lamps(rs_topology *topology, const rs_shot *shot, rs_positions 
             !rs_space_sees(&topology->space, at, &(rs_point){0}))
             continue;
         rs_span_look look = rs_span_look_of(shot->trace->source, span);
-        rs_color color = rs_palette_state(shot->canvas->palette, shot->view->hidden, look.state, look.tone);
+        rs_color color =
+            rs_palette_state(shot->canvas->palette, rs_view_hidden_in(shot->view, span), look.state, look.tone);
         rs_canvas_ball(shot->canvas, (rs_ball){{at.x, at.y + radius, at.z}, radius, color});
         rs_solid box = {{at.x - radius, at.y, at.z - radius}, {at.x + radius, at.y + 2 * radius, at.z + radius}};
         RS_ARRAY_PUSH(topology->bodies, (rs_body){box, {rank}, span->location});

@@ -1,5 +1,6 @@
 /* Messages as chords. A chord bows toward the axis by the logarithm of the ranks that it passes, so each stride of a
  * process grid makes a tier of its own, even where neighbours are less than a pixel apart. */
+#include "scenes/sifting.h"
 #include "scenes/tunnel/tunnel.h"
 
 enum { MOST_CHORDS = 1600, SENDER_ROWS = 32, MOST_STEPS_A_UNIT = 4, FEWEST_SEGMENTS = 2, MOST_SEGMENTS = 20 };
@@ -200,7 +201,7 @@ const char *rs_tunnel_add_chords(rs_tunnel *tunnel, const rs_shot *shot, size_t 
     query.first = tunnel->shown.first;
     query.count = tunnel->shown.count;
     query.limit = (uint32_t)(MOST_CHORDS * sqrtf(detail));
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel chords", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "tunnel chords", 0, &query);
     if (!answer)
         return "";
     chord_list chords = chords_in_sight(tunnel, answer);

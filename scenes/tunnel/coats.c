@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "scenes/mosaic.h"
+#include "scenes/sifting.h"
 #include "scenes/ticks.h"
 #include "scenes/tunnel/tunnel.h"
 
@@ -22,7 +23,7 @@ static void ask_coat(rs_coat *coat, const rs_shot *shot, rs_channel channel, rs_
 {
     const rs_binding *binding = shot->view->bound[channel];
     rs_query query = binding ? rs_binding_query(binding, grid, shot->view->bounds) : grid;
-    const rs_answer *answer = binding ? rs_asker_get(shot->trace->asker, "tunnel metric", channel, &query) : NULL;
+    const rs_answer *answer = binding ? rs_shot_ask_metric(shot, "tunnel metric", channel, channel, &query) : NULL;
     if (answer && answer->serial != coat->serial) {
         coat->query = answer->query;
         coat->scale = answer->scale;
@@ -31,7 +32,8 @@ static void ask_coat(rs_coat *coat, const rs_shot *shot, rs_channel channel, rs_
             coat->scale.high = rs_round_step(coat->scale.high);
         coat->values.count = (size_t)answer->query.rows * answer->query.columns;
         RS_ARRAY_RESERVE(coat->values, coat->values.count);
-        memcpy(coat->values.items, answer->values, coat->values.count * sizeof(float));
+        for (size_t index = 0; index < coat->values.count; index++)
+            coat->values.items[index] = rs_answer_shown_value(answer, index);
     }
     coat->serial = answer ? answer->serial : 0;
 }
@@ -90,16 +92,26 @@ static uint8_t mean_of(uint8_t one, uint8_t other)
     return (uint8_t)((one + other + 1) / 2);
 }
 
-/* Each copy follows the one that it halves, so one pass over the row makes them all. */
-static void add_copies(rs_color *row, size_t columns)
+/* Each copy follows the one that it halves, so one pass over the row makes them all. The `ground` gives way to what is
+ * beside it, so that the little that a filter keeps shows from afar. It may be null. */
+static void add_copies(rs_color *row, size_t columns, const rs_color *ground)
 {
     for (size_t pair = 0; pair + 1 < columns; pair++) {
         rs_color one = row[2 * pair];
         rs_color other = row[2 * pair + 1];
+        if (ground && memcmp(&one, ground, sizeof one) == 0)
+            one = other;
+        else if (ground && memcmp(&other, ground, sizeof other) == 0)
+            other = one;
         row[columns + pair] = (rs_color){mean_of(one.red, other.red), mean_of(one.green, other.green),
                                          mean_of(one.blue, other.blue), UINT8_MAX};
     }
     row[2 * columns - 1] = row[2 * columns - 2];
+}
+
+static const rs_color *ground_of(const rs_shot *shot)
+{
+    return rs_view_mutes(shot->view) ? &shot->canvas->palette->muted : NULL;
 }
 
 static void line_with_metric(rs_lining *lining, const rs_coat *coat, const rs_shot *shot)
@@ -112,7 +124,7 @@ static void line_with_metric(rs_lining *lining, const rs_coat *coat, const rs_sh
         rs_color *pixels = row_of(lining, row);
         for (uint32_t column = 0; column < query->columns; column++)
             pixels[column] = rs_palette_ramp(shot->canvas->palette, rs_metric_share(&coat->scale, *value++));
-        add_copies(pixels, query->columns);
+        add_copies(pixels, query->columns, ground_of(shot));
     }
 }
 
@@ -124,7 +136,7 @@ static void line_with_states(rs_lining *lining, const rs_shot *shot, rs_query gr
     size_t columns = painting.image.width;
     for (uint32_t row = 0; row < painting.image.height; row++) {
         memcpy(row_of(lining, row), &painting.image.pixels[row * columns], columns * sizeof(rs_color));
-        add_copies(row_of(lining, row), columns);
+        add_copies(row_of(lining, row), columns, ground_of(shot));
     }
 }
 

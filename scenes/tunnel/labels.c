@@ -1,5 +1,6 @@
 /* The floor with its times, the ranks round the mouth, and the names of collectives and calls. */
 #include "scenes/describe.h"
+#include "scenes/sifting.h"
 #include "scenes/ticks.h"
 #include "scenes/tunnel/tunnel.h"
 
@@ -213,14 +214,14 @@ static void name_calls(rs_tunnel *tunnel, const rs_shot *shot)
                       .count = tunnel->shown.count,
                       .shortest = tunnel->sight.unit / SHORTEST_NAMED_PART,
                       .limit = tunnel->shown.count * rs_sight_columns(&tunnel->sight, SHORTEST_NAMED_PART)};
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel calls", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "tunnel calls", 0, &query);
     rs_canvas_group(shot->canvas, "call names", RS_LAYER_MARKS, tunnel->space.scenery.area);
     /* A name is not repeated along a rank until another has come between. */
     const rs_span *named = NULL;
     for (size_t index = 0; answer && index < answer->spans.count; index++) {
         const rs_span *span = &answer->spans.items[index];
         bool repeats = named && named->location == span->location && named->region == span->region;
-        if (!repeats && name_call(tunnel, shot, span))
+        if (!repeats && !span->muted && name_call(tunnel, shot, span))
             named = span;
     }
 }

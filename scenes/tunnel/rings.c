@@ -1,6 +1,7 @@
 /* Collectives as rings, at the moment at which the last member enters. A ring passes only the ranks that take part. */
 #include <string.h>
 
+#include "scenes/sifting.h"
 #include "scenes/tunnel/tunnel.h"
 
 enum { RINGS_A_UNIT = 24, MOST_WEB_CORNERS = 16 };
@@ -84,7 +85,7 @@ const char *rs_tunnel_add_rings(rs_tunnel *tunnel, const rs_shot *shot, size_t m
                       .first = tunnel->shown.first,
                       .count = tunnel->shown.count,
                       .limit = rs_sight_columns(&tunnel->sight, RINGS_A_UNIT)};
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel rings", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "tunnel rings", 0, &query);
     if (!answer || answer->query.first != query.first || answer->query.count != query.count)
         return "";
     if (answer->truncated)

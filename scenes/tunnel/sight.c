@@ -4,6 +4,7 @@
 
 #include "scenes/loops.h"
 #include "scenes/pins.h"
+#include "scenes/sifting.h"
 
 enum {
     ITERATIONS_IN_SIGHT = 6,
@@ -34,7 +35,7 @@ static bool find_subject(const rs_shot *shot, rs_time period, rs_window *time)
                       .columns = RS_PIN_LIMIT,
                       .limit = 1,
                       .folds_habits = true};
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "tunnel subject", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "tunnel subject", 0, &query);
     if (!answer || answer->oddities.count == 0 || rs_oddity_weight(answer->oddities.items) < period / 2)
         return false;
     *time = answer->oddities.items[0].time;

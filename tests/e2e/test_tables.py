@@ -133,7 +133,8 @@ def test_a_term_without_effect_is_said(rankscape, trace):
 @pytest.mark.parametrize("term, advice", [
     ("regoin=main", "Did you mean 'region'?"), ("duration", "in quotes"), ("duration>=fast", "duration>=50us"),
     ("region~(", "regular expression"), ("region>=a", "region="), ("tag=x", "tag=7"), ("bytes=>1", "bytes>=4K"),
-    ("rank=3", "--ranks"), ("region=" + "x" * 2000, "longer than"),
+    ("rank=x", "rank=0-15"), ("collective=bcast", "one-to-all"),
+    ("region=" + "x" * 2000, "longer than"),
 ], ids=lambda text: text[:16])
 def test_a_wrong_term_is_explained_before_the_trace_is_read(rankscape, term, advice):
     assert advice in rankscape.fails("reduce", "missing.rks", "profile", "--filter", term, status=2)

@@ -1,0 +1,47 @@
+#include "scenes/sifting.h"
+
+#include <string.h>
+
+static const float RECEDING = 0.72F;
+
+void rs_view_filter_query(const rs_view *view, rs_query *query)
+{
+    memcpy(query->filter, view->filter, sizeof query->filter);
+    *query->highlight = '\0';
+}
+
+void rs_view_sift_query(const rs_view *view, rs_query *query)
+{
+    rs_view_filter_query(view, query);
+    memcpy(query->highlight, view->highlight, sizeof query->highlight);
+}
+
+const rs_answer *rs_shot_ask(const rs_shot *shot, const char *slot_name, uint32_t number, rs_query *query)
+{
+    rs_view_sift_query(shot->view, query);
+    return rs_asker_get(shot->trace->asker, slot_name, number, query);
+}
+
+const rs_answer *rs_shot_ask_metric(const rs_shot *shot, const char *slot_name, uint32_t number, rs_channel channel,
+                                    rs_query *query)
+{
+    (channel == RS_CHANNEL_COLOR ? rs_view_sift_query : rs_view_filter_query)(shot->view, query);
+    return rs_asker_get(shot->trace->asker, slot_name, number, query);
+}
+
+bool rs_view_highlights_states(const rs_view *view)
+{
+    return rs_terms_subjects(view->highlight) & (RS_FILTER_VISITS | RS_FILTER_RANKS);
+}
+
+bool rs_view_mutes(const rs_view *view)
+{
+    return rs_view_highlights_states(view) || rs_terms_subjects(view->filter) & RS_FILTER_VISITS;
+}
+
+void rs_view_sift_palette(const rs_view *view, rs_palette *palette)
+{
+    unsigned subjects = rs_terms_subjects(view->highlight);
+    if (subjects & RS_FILTER_VISITS && !(subjects & RS_FILTER_MESSAGES) && !view->scene->chart)
+        palette->message = rs_color_mix(palette->message, palette->muted, RECEDING);
+}
