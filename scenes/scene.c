@@ -71,9 +71,7 @@ void rs_legend_add_states(rs_legend *legend, const rs_view *view)
     rs_legend_add(legend, RS_LEGEND_SWATCH, "Mixed",
                   "A pixel that holds several states mixes their colours by their shares",
                   palette->states[RS_STATE_COMPUTING], palette->states[RS_STATE_WAITING]);
-    if (rs_view_mutes(view))
-        rs_legend_add(legend, RS_LEGEND_SWATCH, rs_view_highlights_states(view) ? "Not highlighted" : "Filtered out",
-                      "A pixel that holds anything that passes shows that instead", palette->muted, palette->muted);
+    rs_legend_add_muted(legend, view);
     rs_legend_add(legend, RS_LEGEND_DIAMOND, "Abnormal",
                   "A visit far longer than its like: larger if worse, hollow if the rank does it often",
                   palette->abnormal, palette->abnormal);

@@ -39,6 +39,14 @@ bool rs_view_mutes(const rs_view *view)
     return rs_view_highlights_states(view) || rs_terms_subjects(view->filter) & RS_FILTER_VISITS;
 }
 
+void rs_legend_add_muted(rs_legend *legend, const rs_view *view)
+{
+    rs_color muted = rs_palette_of(view->theme)->muted;
+    if (rs_view_mutes(view))
+        rs_legend_add(legend, RS_LEGEND_SWATCH, rs_view_highlights_states(view) ? "Not highlighted" : "Filtered out",
+                      "Nothing here passes. Where anything does, that shows instead", muted, muted);
+}
+
 void rs_view_sift_palette(const rs_view *view, rs_palette *palette)
 {
     unsigned subjects = rs_terms_subjects(view->highlight);

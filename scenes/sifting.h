@@ -26,5 +26,8 @@ static inline unsigned rs_view_hidden_in(const rs_view *view, const rs_span *spa
     return span->muted ? (1U << RS_STATES) - 1 : view->hidden;
 }
 
+/* Explains the muted colour, if it may appear. */
+void rs_legend_add_muted(rs_legend *legend, const rs_view *view);
+
 /* Lets messages recede behind highlighted calls. */
 void rs_view_sift_palette(const rs_view *view, rs_palette *palette);

@@ -136,6 +136,19 @@ static void fit_scale(rs_courses *courses, rs_channel channel, const rs_answer *
     scale->high = ceil((low + range) / step - FLT_EPSILON) * step;
 }
 
+static void find_dimmed(rs_courses *courses, const rs_answer *answer)
+{
+    uint32_t steps = answer->query.columns;
+    courses->highlights = answer->highlights != NULL;
+    courses->dimmed.count = 0;
+    for (size_t index = 0; index < courses->positions.count; index++) {
+        bool dimmed = courses->highlights;
+        for (uint32_t step = 0; dimmed && step < steps; step++)
+            dimmed = rs_cell_kept(&answer->highlights[index * steps + step]) == 0;
+        RS_ARRAY_PUSH(courses->dimmed, dimmed);
+    }
+}
+
 static void make_courses(rs_courses *courses, const rs_answer *const *answers, const rs_shot *shot)
 {
     const rs_query *grid = &answers[RS_CHANNEL_X]->query;
@@ -144,6 +157,7 @@ static void make_courses(rs_courses *courses, const rs_answer *const *answers, c
     courses->window = grid->window;
     courses->steps_a_knot = 1 + grid->columns / STEPS_FOR_WIDER_KNOT;
     courses->knots = grid->columns - courses->steps_a_knot + 1;
+    find_dimmed(courses, answers[RS_CHANNEL_X]);
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
         const rs_answer *answer = answers[channel];
         courses->measured[channel] = answer != NULL;
@@ -171,7 +185,7 @@ void rs_courses_ask(rs_courses *courses, const rs_shot *shot)
     courses->period = rs_loops_main_period(loops);
     if (loops)
         cut_into_steps(&grid, courses->period);
-    rs_view_filter_query(view, &grid);
+    rs_view_sift_query(view, &grid);
     grid.omits = RS_OMIT_TRAFFIC;
 
     const rs_answer *answers[RS_CHANNEL_COUNT] = {0};
@@ -197,6 +211,7 @@ void rs_courses_release(rs_courses *courses)
 {
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++)
         RS_ARRAY_RELEASE(courses->values[channel]);
+    RS_ARRAY_RELEASE(courses->dimmed);
 }
 
 static uint32_t steps_of(const rs_courses *courses)

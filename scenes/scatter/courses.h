@@ -19,6 +19,8 @@ typedef struct rs_courses {
     bool bound[RS_CHANNEL_COUNT];
     rs_metric_scale scales[RS_CHANNEL_COUNT];
     RS_ARRAY(float) values[RS_CHANNEL_COUNT]; /* knot after knot, each with all ranks; NAN where there is none */
+    bool highlights;
+    RS_ARRAY(bool) dimmed; /* for each rank: nothing that it does in the window passes the highlight */
 } rs_courses;
 
 /* The channels along x, upward and along z. */

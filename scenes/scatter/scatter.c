@@ -1,6 +1,7 @@
 #include "scenes/scatter/scatter.h"
 
 #include "scenes/scales.h"
+#include "scenes/sifting.h"
 #include "scenes/ticks.h"
 
 enum { MOST_NAMED_STRAYS = 6, MOST_NUMBERED_BALLS = 48, FEWEST_IN_CROWD = 3 };
@@ -232,6 +233,8 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
         rs_clusters_extend_legend(&scatter->clusters, scatter->space.ranks, view->theme,
                                   scatter->courses.stamp ? scatter->culprit : RS_NONE, legend);
     }
+    if (rs_view_highlights_states(view))
+        rs_legend_add_muted(legend, view);
     rs_color trail = rs_cluster_color(view->theme, 0);
     rs_legend_add(legend, RS_LEGEND_LINE, "Trail", "Where a rank has been, up to the playhead or through the window",
                   rs_color_mix(palette->background, trail, 0.3F), trail);

@@ -20,6 +20,10 @@ static const float STRAY_RADIUS = 0.04F;
 static const float CULPRIT_RADIUS = 0.062F;
 static const float RARE_LEAD = 0.06F; /* of the way to the eye */
 
+/* Of a ball that fails the highlight. The plain muted colour would be lost on the floor. */
+static const float DIMMED_SIZE = 0.6F;
+static const float DIMMED_SHEEN = 0.2F;
+
 static const float GROWTH_A_DOUBLING = 0.2F; /* of a ball's radius, with the ranks that it stands for */
 static const float SHRINKING = 0.8F;         /* the power of the zoom by which balls shrink in the world */
 
@@ -45,6 +49,8 @@ rs_color rs_scatter_color(const rs_scatter *scatter, const rs_view *view, uint32
 {
     const rs_courses *courses = &scatter->courses;
     const rs_palette *palette = rs_palette_of(view->theme);
+    if (courses->dimmed.items[index])
+        return rs_color_mix(palette->muted, palette->faint_text, DIMMED_SHEEN);
     if (courses->measured[RS_CHANNEL_COLOR])
         return rs_palette_ramp(palette, rs_metric_share(&courses->scales[RS_CHANNEL_COLOR],
                                                         rs_courses_value(courses, RS_CHANNEL_COLOR, index, moment)));
@@ -107,7 +113,10 @@ static void sift(sieve *self, uint32_t index)
         RS_ARRAY_PUSH(scatter->balls, ball);
         return;
     }
-    uint32_t cluster = rs_cluster_of(&scatter->clusters, courses->positions.first + index);
+    /* Dimmed ranks merge as a cluster of their own, so that they swallow no highlighted one. */
+    uint32_t cluster = courses->dimmed.items[index]
+                           ? RS_SHOWN_CLUSTERS
+                           : rs_cluster_of(&scatter->clusters, courses->positions.first + index);
     uint32_t *number = rs_map_insert(&self->balls, cell_key(place, self->cells, cluster));
     if (*number == 0 && in_sight(scatter, ball.shape.at)) {
         RS_ARRAY_PUSH(scatter->balls, ball);
@@ -139,8 +148,11 @@ static int farthest_first(const void *one, const void *other)
     return order ? order : RS_COMPARE(first->index, second->index);
 }
 
-static bool is_rare(const rs_scatter *scatter, uint32_t index)
+/* Whether the rank is kept in front of the crowd: it is highlighted, or else in a rare cluster. */
+static bool leads(const rs_scatter *scatter, uint32_t index)
 {
+    if (scatter->courses.highlights)
+        return !scatter->courses.dimmed.items[index];
     const rs_clusters *clusters = &scatter->clusters;
     uint32_t cluster = rs_cluster_of(clusters, scatter->courses.positions.first + index);
     return cluster > 0 && clusters->items[cluster].size < scatter->space.ranks->count / RARE_PART;
@@ -158,8 +170,10 @@ static void shape_balls(rs_scatter *scatter, const rs_view *view, float shrinkin
             radius = CULPRIT_RADIUS;
         else if (ball->astray > 0)
             radius = fmaxf(radius, fminf(crowd_radius((uint32_t)strays), STRAY_RADIUS));
-        else if (is_rare(scatter, ball->index))
+        else if (leads(scatter, ball->index))
             radius = fmaxf(radius, RARE_RADIUS);
+        if (scatter->courses.dimmed.items[ball->index])
+            radius *= DIMMED_SIZE;
         ball->shape.radius = radius * shrinking;
         ball->shape.color = rs_scatter_color(scatter, view, ball->index, scatter->moment);
     }
@@ -193,7 +207,7 @@ void rs_scatter_draw_balls(const rs_scatter *scatter, const rs_shot *shot)
                             scatter->space.scenery.area);
         rs_ball shape = ball->shape;
         /* Along the line of sight, so it keeps its place in the picture. */
-        if (ball->astray == 0 && is_rare(scatter, ball->index)) {
+        if (ball->astray == 0 && leads(scatter, ball->index)) {
             shape.at = rs_point_of(glms_vec3_lerp(rs_vector_of(shape.at), eye, RARE_LEAD));
             shape.radius *= 1 - RARE_LEAD;
         }

@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+#include "scenes/scatter/clusters.h"
 #include "tests/scenes/fixture.h"
 
 static size_t pixels_unlike(const rs_image *image, rs_color color)
@@ -56,5 +57,26 @@ Test(sifting, a_filter_that_keeps_nothing_fails_no_scene_or_chart)
         cr_assert(fixture_text(&self, "heading", "No call here passes the filter."));
         cr_assert_null(fixture_node(&self, "arrows", RS_NODE_LINES));
     }
+    fixture_close(&self);
+}
+
+static size_t balls_in(const fixture *self, const char *name, rs_color color)
+{
+    const rs_node *node = fixture_node(self, name, RS_NODE_BALLS);
+    size_t count = 0;
+    for (size_t index = 0; node && index < node->balls.count; index++)
+        count += memcmp(&node->balls.items[index].color, &color, sizeof color) == 0;
+    return count;
+}
+
+Test(sifting, a_crowd_of_balls_swallows_no_highlighted_rank)
+{
+    fixture self;
+    fixture_open(&self, &rs_scene_scatter, "400 8 slow=0:0");
+    rs_color usual = rs_cluster_color(self.view.theme, 0);
+    cr_assert_gt(balls_in(&self, "crowd", usual), 1);
+    snprintf(self.view.highlight, sizeof self.view.highlight, "rank=399\n");
+    fixture_build(&self);
+    cr_assert_eq(balls_in(&self, "crowd", usual), 1);
     fixture_close(&self);
 }
