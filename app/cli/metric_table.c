@@ -62,6 +62,14 @@ static bool print_grid(const rs_answer *grid, bool merged, rs_table_printer *pri
     return printed;
 }
 
+/* What a built-in metric counts, or takes the time of. */
+static unsigned subject_of(const rs_metric *metric)
+{
+    if (strcmp(metric->name, "messages") == 0)
+        return RS_FILTER_MESSAGES;
+    return strcmp(metric->name, "collectives") == 0 ? RS_FILTER_COLLECTIVES : RS_FILTER_VISITS;
+}
+
 /* `rows` is 0 for a row a rank. */
 static bool print_grids(const rs_study *study, rs_query *query, uint64_t rows, rs_table_printer *printer,
                         rs_error *error)
@@ -72,7 +80,7 @@ static bool print_grids(const rs_study *study, rs_query *query, uint64_t rows, r
     query->ranks_a_row = rows ? (uint32_t)((total + rows - 1) / rows) : 1;
     memcpy(query->filter, study->filter, sizeof query->filter);
     if (query->metric.kind == RS_METRIC_CELLS)
-        rs_filters_say_unused(study->filter, query->metric.name, 0);
+        rs_filters_say_unused(study->filter, query->metric.name, RS_FILTER_RANKS | subject_of(&query->metric));
     uint64_t step = (uint64_t)RS_MAX(CELLS_A_QUERY / query->columns, 1) * query->ranks_a_row;
     bool printed = true;
     for (; printed && query->first < total; query->first += query->count) {

@@ -73,6 +73,9 @@ static void announce_legend(const rs_piece *piece, const rs_stream *stream, rs_c
 void rs_programme_announce(const rs_programme *programme, size_t piece, rs_sound_choice choice, rs_captions *captions)
 {
     const rs_piece *own = &programme->pieces[piece];
+    if (piece == 0 && own->study && *own->study->filter)
+        rs_captions_add(captions, (rs_caption){"filter", own->start_s, .time = RS_CAPTION_NO_TIME},
+                        "Only what passes the filter counts: %s", rs_terms_on_a_line(own->study->filter).text);
     if (!own->study) {
         announce_legend(own, &rs_sound_chosen(choice).streams[own->stream], captions);
     } else if (programme->count > 1) {

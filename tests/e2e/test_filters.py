@@ -39,6 +39,18 @@ def test_terms_about_ranks_choose_the_ranks_that_are_heard(rankscape, trace, tmp
     assert sound("--ranks", "2-5", "--filter", "group=MPI") != some
 
 
+def test_captions_state_the_filter(rankscape, trace, tmp_path):
+    said = rankscape("listen", trace, "-o", tmp_path / "sound.wav", "--seconds", "0.2", "--filter", "group=MPI").stdout
+    assert "Only what passes the filter counts: group=MPI" in said.splitlines()[0]
+
+
+def test_a_metric_follows_the_terms_that_apply_to_it(rankscape, trace):
+    words = "metric", "--name", "messages", "--bins", "1", "--filter", "tag=1", "--filter", "group=MPI"
+    assert [row["value"] for row in rankscape.rows(trace, *words)] == [20] * 8
+    said = rankscape("reduce", trace, *words).stderr
+    assert "'group=MPI' does not apply" in said and "tag=1" not in said
+
+
 @pytest.mark.parametrize("command", ["render", "view", "listen"])
 def test_a_wrong_term_is_explained_before_the_trace_is_read(rankscape, command):
     output = {"render": ("-o", "out.png"), "listen": ("-o", "out.wav"), "view": ()}[command]
