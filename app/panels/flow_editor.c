@@ -152,3 +152,20 @@ bool rs_flow_editor_enter(rs_flow_editor *editor, rs_board *board)
     }
     return done;
 }
+
+/* An option that is set or removed changes the order of the fields, so the wanted one is known by its key. */
+void rs_flow_editor_move(rs_flow_editor *editor, rs_board *board, size_t field)
+{
+    rs_flow_field wanted = editor->fields.items[field];
+    char *key = rs_text_new("%s", wanted.key ? wanted.key : "");
+    char *value = rs_text_new("%s", wanted.value);
+    if (editor->typing != RS_FLOW_TYPING_FIELD || rs_flow_editor_enter(editor, board)) {
+        for (size_t number = 0; number < editor->fields.count; number++) {
+            const rs_flow_field *other = &editor->fields.items[number];
+            if (strcmp(other->key ? other->key : "", key) == 0 && strcmp(other->value, value) == 0)
+                rs_flow_editor_begin(editor, board, RS_FLOW_TYPING_FIELD, number);
+        }
+    }
+    free(value);
+    free(key);
+}

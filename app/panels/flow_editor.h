@@ -47,3 +47,6 @@ void rs_flow_editor_retype(rs_flow_editor *editor);
 
 /* Does what was typed, and ends the typing; or else is false, with a `mistake`. To save over a file takes two calls. */
 bool rs_flow_editor_enter(rs_flow_editor *editor, rs_board *board);
+
+/* Begins to type in that field. What was typed in another is entered first, and a mistake keeps the typing there. */
+void rs_flow_editor_move(rs_flow_editor *editor, rs_board *board, size_t field);

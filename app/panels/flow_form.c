@@ -70,10 +70,8 @@ bool rs_flow_form_press(rs_desk *desk, uint32_t key)
     } else if (key == RS_KEY_ENTER) {
         enter(desk);
     } else if (steps && editor->typing == RS_FLOW_TYPING_FIELD) {
-        size_t field = editor->field;
-        if (rs_flow_editor_enter(editor, board))
-            rs_flow_editor_begin(editor, board, RS_FLOW_TYPING_FIELD,
-                                 (field + (key == RS_KEY_UP ? editor->fields.count - 1 : 1)) % editor->fields.count);
+        rs_flow_editor_move(editor, board,
+                            (editor->field + (key == RS_KEY_UP ? editor->fields.count - 1 : 1)) % editor->fields.count);
     } else {
         return false;
     }
@@ -107,14 +105,16 @@ static void show_typed(rs_ui *ui, rs_flow_editor *editor, rs_box *column, const 
         write_sentence(ui, ui->palette->caution, column, MOST_MISTAKE_LINES, editor->mistake.message);
     else
         write_sentence(ui, ui->palette->faint_text, column, MOST_HELP_LINES, help);
-    ui->hint = "Enter: apply · Esc: leave it as it was · Tab: the next option · An empty value removes the option";
+    ui->hint = editor->typing == RS_FLOW_TYPING_FIELD
+                   ? "Enter: apply · Esc: cancel · Tab: next · Left empty, it is removed"
+                   : "Enter: go ahead · Esc: cancel";
 }
 
 static void show_path(rs_ui *ui, rs_desk *desk, rs_box *column)
 {
     rs_flow_editor *editor = desk->editor;
     bool saves = editor->typing == RS_FLOW_TYPING_SAVE;
-    show_typed(ui, editor, column, saves ? "the file to write" : "the path of a pipeline's file");
+    show_typed(ui, editor, column, "a path, from the folder in which the viewer was started");
     rs_box row = rs_box_cut_top(column, RS_UI_CONTROL + RS_UI_GAP);
     const char *verb = editor->replaces ? "Replace" : saves ? "Save" : "Open";
     if (rs_button_right(ui, &row, &(rs_button){"enter", .text = verb, .look = RS_BUTTON_MAIN, .small = true}))
@@ -142,7 +142,7 @@ static void show_head(rs_ui *ui, rs_desk *desk, rs_box *column)
     if (rs_button_right(ui, &row, &(rs_button){"close", .icon = RS_ICON_CROSS, .tip = "Close", .small = true}))
         editor->open = false;
     if (editor->parsed.flow &&
-        rs_button_right(ui, &row, &(rs_button){"save", .text = "Save", .look = RS_BUTTON_RAISED, .tip = "As a file"}))
+        rs_button_right(ui, &row, &(rs_button){"save", .text = "Save", .look = RS_BUTTON_RAISED}))
         rs_flow_editor_begin(editor, board, RS_FLOW_TYPING_SAVE, 0);
     if (show_menu_button(ui, &row, "pipelines", "Open", "A shipped pipeline, or a file"))
         rs_flow_editor_begin(editor, board, RS_FLOW_TYPING_NOTHING, 0);
@@ -201,11 +201,8 @@ static void show_node(rs_ui *ui, rs_desk *desk, rs_box *column)
     size_t clicked = SIZE_MAX;
     for (size_t field = 0; field < editor->fields.count; field++)
         clicked = show_field(ui, editor, field, column) ? field : clicked;
-    /* What was typed in another field is applied first, as Enter would. */
-    if (clicked != SIZE_MAX &&
-        (editor->typing != RS_FLOW_TYPING_FIELD || rs_flow_editor_enter(editor, &desk->view.board)))
-        rs_flow_editor_begin(editor, &desk->view.board, RS_FLOW_TYPING_FIELD,
-                             RS_MIN(clicked, editor->fields.count - 1));
+    if (clicked != SIZE_MAX)
+        rs_flow_editor_move(editor, &desk->view.board, clicked);
 }
 
 static void show_pipelines(rs_ui *ui, rs_desk *desk)

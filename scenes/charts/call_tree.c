@@ -12,14 +12,14 @@ enum {
     PANEL_GAP_POINTS = 18,
     COLUMN_POINTS = 62,
     NARROWEST_NAMES_POINTS = 120,
-    BARS_FROM_POINTS = 380, /* of the room that the columns leave */
+    NARROWEST_BARS_POINTS = 110,
     BESIDE_FROM_POINTS = 680,
     BELOW_FROM_POINTS = 260,
     LONGEST_FOLDS_BYTES = 160, /* that the options have room for */
 };
 
 static const float RELATIVES_SHARE = 0.34F;
-static const float BARS_SHARE = 0.45F;
+static const float BARS_SHARE = 0.55F;
 static const float DEEPEST_INDENT_SHARE = 0.6F;
 
 /* Marks the item of a figure that folds its path. */
@@ -87,21 +87,28 @@ static void list_lines(call_tree *self, const rs_view *view)
     }
 }
 
-static tree_layout lay_out(const call_tree *self, const rs_canvas *canvas, rs_positions lines, float width)
+static tree_layout lay_out(const call_tree *self, rs_canvas *canvas, rs_positions lines, float width)
 {
+    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    float indent = rs_canvas_pixels(canvas, INDENT_POINTS);
     tree_layout layout = {.column_width = rs_canvas_pixels(canvas, COLUMN_POINTS), .least_depth = UINT32_MAX};
     float fitting = (width - rs_canvas_pixels(canvas, NARROWEST_NAMES_POINTS)) / layout.column_width;
     layout.column_count = RS_MIN((size_t)fmaxf(fitting, 1), RS_COUNT(columns));
     width -= (float)layout.column_count * layout.column_width;
-    layout.bar_width = width >= rs_canvas_pixels(canvas, BARS_FROM_POINTS) ? floorf(BARS_SHARE * width) : 0;
     uint32_t deepest = 0;
+    float names = 0;
     for (uint32_t line = lines.first; line < lines.first + lines.count; line++) {
-        uint32_t depth = self->paths.items.items[self->lines.items[line]].depth;
-        layout.least_depth = RS_MIN(layout.least_depth, depth);
-        deepest = RS_MAX(deepest, depth);
+        const rs_call_path *path = &self->paths.items.items[self->lines.items[line]];
+        layout.least_depth = RS_MIN(layout.least_depth, path->depth);
+        deepest = RS_MAX(deepest, path->depth);
+        const char *name = rs_canvas_fit(canvas, path->name, style, width);
+        names = fmaxf(names, rs_canvas_measure(canvas, name, style) + indent * (float)(path->depth + 3));
     }
-    layout.indent = fminf(rs_canvas_pixels(canvas, INDENT_POINTS), DEEPEST_INDENT_SHARE * (width - layout.bar_width) /
-                                                                       (float)(deepest - layout.least_depth + 1));
+    /* Bars get what the names leave. */
+    float left_over = floorf(fminf(width - names + indent * (float)layout.least_depth, BARS_SHARE * width));
+    layout.bar_width = left_over >= rs_canvas_pixels(canvas, NARROWEST_BARS_POINTS) ? left_over : 0;
+    layout.indent =
+        fminf(indent, DEEPEST_INDENT_SHARE * (width - layout.bar_width) / (float)(deepest - layout.least_depth + 1));
     return layout;
 }
 
@@ -278,7 +285,7 @@ const rs_scene rs_chart_call_tree = {
     .chart =
         &(const rs_chart){
             .state_size = sizeof(call_tree),
-            .hint = "Click: highlight the region · Click an arrow: fold · Double click: callers and callees, or back",
+            .hint = "Click: highlight the region · Double click: callers and callees, or back",
             .tabulate = tabulate,
             .draw = draw,
             .release = release,

@@ -18,6 +18,8 @@ enum {
     NAME_POINTS = 122,
     SHARE_POINTS = 42,
     LOSS_POINTS = 88,
+    SHORTEST_BAR_POINTS = 40, /* beside a loss */
+    ROOMY_FROM_POINTS = 480,
     MEANINGS_BESIDE_FROM_POINTS = 400, /* of the room for bars */
 };
 
@@ -108,13 +110,23 @@ static void draw_bar(rs_plot *plot, const rs_table *table, size_t row, rs_box ba
                   factor ? canvas->palette->accent : canvas->palette->states[RS_STATE_WAITING]);
 }
 
+static void write_loss(rs_plot *plot, const rs_table *table, size_t row, rs_box box)
+{
+    rs_canvas *canvas = plot->canvas;
+    double lost = rs_table_get(table, row, "lost_s").number;
+    box.right -= rs_canvas_pixels(canvas, GAP_POINTS) / 2;
+    if (lost > 0)
+        rs_plot_write(plot, rs_arena_format(&canvas->texts, "%s lost", rs_label_seconds(lost).text), box, 1,
+                      RS_TYPE_SMALL, canvas->palette->text);
+}
+
 static void draw_line(rs_plot *plot, const rs_table *table, size_t row, rs_box line)
 {
     rs_canvas *canvas = plot->canvas;
     const rs_palette *palette = canvas->palette;
     float text = rs_canvas_pixels(canvas, TEXT_POINTS);
     float gap = rs_canvas_pixels(canvas, GAP_POINTS);
-    bool roomy = rs_box_height(line) >= 2 * text;
+    bool roomy = rs_box_height(line) >= 2 * text && rs_box_width(line) >= rs_canvas_pixels(canvas, ROOMY_FROM_POINTS);
     float thickness =
         fminf(roundf(0.68F * (rs_box_height(line) - (roomy ? text : 0))), rs_canvas_pixels(canvas, HIGHEST_BAR_POINTS));
     rs_box band = rs_box_band(line, thickness + (roomy ? text : 0));
@@ -139,12 +151,8 @@ static void draw_line(rs_plot *plot, const rs_table *table, size_t row, rs_box l
         rs_box beside = rs_box_cut_right(&band, floorf(MEANINGS_SHARE * rs_box_width(band)));
         rs_plot_write(plot, meaning, rs_box_inset(beside, gap, 0), 0, RS_TYPE_SMALL, palette->faint_text);
     }
-    double lost = rs_table_get(table, row, "lost_s").number;
-    rs_box loss = rs_box_cut_right(&band, rs_canvas_pixels(canvas, LOSS_POINTS));
-    loss.right -= gap / 2;
-    if (lost > 0)
-        rs_plot_write(plot, rs_arena_format(&canvas->texts, "%s lost", rs_label_seconds(lost).text), loss, 1,
-                      RS_TYPE_SMALL, palette->text);
+    if (rs_box_width(band) >= rs_canvas_pixels(canvas, SHARE_POINTS + GAP_POINTS + SHORTEST_BAR_POINTS + LOSS_POINTS))
+        write_loss(plot, table, row, rs_box_cut_right(&band, rs_canvas_pixels(canvas, LOSS_POINTS)));
     draw_bar(plot, table, row, band);
 }
 

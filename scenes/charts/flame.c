@@ -259,7 +259,7 @@ const rs_scene rs_chart_flame = {
     .chart =
         &(const rs_chart){
             .state_size = sizeof(flame),
-            .hint = "Click: highlight the region · Double click: zoom into a frame, or back · Wheel: scroll",
+            .hint = "Click: highlight the region · Double click: zoom in, or back",
             .tabulate = tabulate,
             .draw = draw,
             .release = release,

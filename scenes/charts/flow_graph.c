@@ -157,6 +157,7 @@ static void write_node(rs_plot *plot, const rs_flow_node *node, rs_box box)
     size_t lines = (size_t)fmaxf((rs_box_height(box) - padding / 2) / line, 1);
     lines = RS_MIN(lines, 2 + node->section->settings.count);
     bool roomy = lines > 1 && rs_box_width(box) > 6 * line;
+    lines = roomy ? lines : RS_MIN(lines, 2);
     box = rs_box_inset(rs_box_band(box, (float)lines * line), roomy ? 1.5F * padding : padding / 2, 0);
     rs_plot_write(plot, node->heading.name, rs_box_cut_top(&box, line), roomy ? 0 : 0.5F,
                   roomy ? RS_TYPE_STRONG : RS_TYPE_SMALL, canvas->palette->text);
@@ -280,7 +281,7 @@ const rs_scene rs_chart_pipeline = {
     .chart =
         &(const rs_chart){
             .state_size = sizeof(flow_graph),
-            .hint = "Click a node: its table and its options · Double click: the table alone · Wheel: scroll",
+            .hint = "Click a node: its table and options · Double click: the table alone",
             .draws_empty = true,
             .tabulate = tabulate,
             .draw = draw,

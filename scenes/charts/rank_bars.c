@@ -49,7 +49,9 @@ typedef struct rank_bars {
     /* During a picture. */
     rs_plot *plot;
     const rs_table *table;
+    size_t bar_count;
     double seconds_a_pixel;
+    const char *terms[MOST_PARTS]; /* null for the other regions */
 } rank_bars;
 
 static bool wants_clusters(const rs_plot *plot)
@@ -126,6 +128,7 @@ static void find_regions(rank_bars *self)
         self->parts[part].color = shaded(palette, color, counts[state]++);
         rs_name_clean(self->parts[part].name, sizeof self->parts[part].name, name);
         self->columns[part] = rs_table_column(table, "exclusive_s");
+        self->terms[part] = region == RS_NONE ? NULL : rs_plot_region_term(self->plot, name);
     }
     self->part_count = part;
 }
@@ -140,22 +143,47 @@ static void find_states(rank_bars *self)
     self->part_count = RS_STATES;
 }
 
+static bool is_of_several(const rank_bars *self, size_t bar)
+{
+    return self->clustered && value_of(self, bar, "size").integer > 1;
+}
+
+static uint32_t rank_of(const rank_bars *self, size_t bar)
+{
+    return (uint32_t)value_of(self, bar, self->clustered ? "representative" : "rank").integer;
+}
+
 static const char *title_of(const rank_bars *self, size_t bar, bool brief)
 {
     rs_arena *texts = &self->plot->canvas->texts;
-    if (self->clustered && value_of(self, bar, "size").integer > 1)
+    if (is_of_several(self, bar))
         return rs_arena_format(texts, "%s ranks", rs_label_count((uint64_t)value_of(self, bar, "size").integer).text);
-    long long rank = value_of(self, bar, self->clustered ? "representative" : "rank").integer;
-    return rs_arena_format(texts, "%s%lld", brief && !self->clustered ? "" : "Rank ", rank);
+    return rs_arena_format(texts, "%s%u", brief && !self->clustered ? "" : "Rank ", rank_of(self, bar));
 }
 
-static rs_figure *add_figure(const rank_bars *self, size_t bar, rs_box box, rs_color color)
+/* Null if the list is too long for a term. */
+static const char *term_of(rs_canvas *canvas, const rs_rank_list *ranks)
 {
-    rs_figure *figure = rs_plot_figure(self->plot, box, title_of(self, bar, false), color);
-    figure->rank = (uint32_t)value_of(self, bar, self->clustered ? "representative" : "rank").integer;
-    figure->item = RS_NONE;
-    if (self->clustered && value_of(self, bar, "size").integer > 1) {
+    char term[RS_FILTER_SIZE] = "rank";
+    size_t length = strlen(term);
+    for (size_t first = 0, last = 0; first < ranks->count; first = ++last) {
+        while (last + 1 < ranks->count && ranks->items[last + 1] == ranks->items[last] + 1)
+            last++;
+        length += (size_t)snprintf(term + length, sizeof term - length, last > first ? "%c%u-%u" : "%c%u",
+                                   first ? ',' : '=', ranks->items[first], ranks->items[last]);
+        if (length + sizeof "\n" > sizeof term)
+            return NULL;
+    }
+    return rs_arena_format(&canvas->texts, "%s\n", term);
+}
+
+static rs_figure *add_bar_figure(const rank_bars *self, size_t bar, rs_box box)
+{
+    rs_figure *figure = rs_plot_figure(self->plot, box, title_of(self, bar, false), (rs_color){0});
+    figure->rank = rank_of(self, bar);
+    if (is_of_several(self, bar)) {
         snprintf(figure->pick.title, sizeof figure->pick.title, "The mean of %s", title_of(self, bar, false));
+        figure->terms = term_of(self->plot->canvas, value_of(self, bar, "ranks").ranks);
         rs_plot_note(&figure->pick, "Ranks", self->table, row_of(self, bar, 0), "ranks");
         rs_plot_note(&figure->pick, "Representative", self->table, row_of(self, bar, 0), "representative");
     }
@@ -169,6 +197,15 @@ static void note_part(const rank_bars *self, rs_figure *figure, size_t bar, size
     rs_pick_note(&figure->pick, self->of_regions ? "Exclusive" : self->parts[part].name,
                  rs_arena_format(&self->plot->canvas->texts, "%s  (%s)", rs_label_seconds(seconds).text,
                                  rs_label_share(whole > 0 ? seconds / whole : 0).text));
+}
+
+static void add_region_figure(const rank_bars *self, size_t bar, size_t part, rs_box box)
+{
+    rs_figure *figure = rs_plot_figure(self->plot, box, self->parts[part].name, self->parts[part].color);
+    figure->terms = self->terms[part];
+    figure->rank = figure->terms ? RS_NONE : rank_of(self, bar);
+    rs_pick_note(&figure->pick, is_of_several(self, bar) ? "The mean of" : "On", title_of(self, bar, false));
+    note_part(self, figure, bar, part);
 }
 
 /* The name and the time, or as much of that as fits. */
@@ -188,10 +225,10 @@ static void write_part(const rank_bars *self, size_t part, double seconds, rs_bo
     }
 }
 
-static void draw_bar(const rank_bars *self, size_t bar, rs_box line, rs_box box)
+static void draw_bar(const rank_bars *self, size_t bar, rs_box line, rs_box box, bool lettered)
 {
     rs_plot *plot = self->plot;
-    rs_figure *figure = add_figure(self, bar, line, (rs_color){0});
+    rs_figure *figure = add_bar_figure(self, bar, line);
     double sum = 0;
     float start = box.left;
     for (size_t part = 0; part < self->part_count; part++, box.left = box.right) {
@@ -203,26 +240,29 @@ static void draw_bar(const rank_bars *self, size_t bar, rs_box line, rs_box box)
         if (box.right <= box.left)
             continue;
         rs_canvas_box(plot->canvas, box, self->parts[part].color);
-        if (rs_box_height(box) >= rs_canvas_type(plot->canvas, RS_TYPE_SMALL).size + 1)
+        if (lettered)
             write_part(self, part, seconds, box);
-        if (self->of_regions) {
-            figure =
-                add_figure(self, bar, (rs_box){box.left, line.top, box.right, line.bottom}, self->parts[part].color);
-            const char *name = rs_table_get(self->table, row_of(self, bar, part), "region").text;
-            figure->item = rs_source_find_region(plot->trace.source, name);
-            rs_pick_note(&figure->pick, "Region", name);
-            note_part(self, figure, bar, part);
-        }
+        if (self->of_regions)
+            add_region_figure(self, bar, part, (rs_box){box.left, line.top, box.right, line.bottom});
     }
+}
+
+/* The table is in rising order, and the lines are in the timeline's. */
+static size_t bar_on(const rank_bars *self, uint32_t line)
+{
+    const rs_rank_set *ranks = self->plot->trace.ranks;
+    if (self->clustered || self->bar_count != ranks->count)
+        return line;
+    return rs_rank_set_position(rs_rank_set_rising(ranks), rs_rank_set_at(ranks, line));
 }
 
 static float widest_title(const rank_bars *self, rs_positions lines)
 {
     const rs_canvas *canvas = self->plot->canvas;
     float widest = 0;
-    for (uint32_t bar = lines.first; bar < lines.first + lines.count; bar++)
-        widest =
-            fmaxf(widest, rs_canvas_measure(canvas, title_of(self, bar, true), rs_canvas_type(canvas, RS_TYPE_SMALL)));
+    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    for (uint32_t line = lines.first; line < lines.first + lines.count; line++)
+        widest = fmaxf(widest, rs_canvas_measure(canvas, title_of(self, bar_on(self, line), true), style));
     return ceilf(widest);
 }
 
@@ -233,7 +273,7 @@ static void draw_lines(const rank_bars *self, rs_positions lines, rs_box labels,
     float lettered = rs_canvas_pixels(canvas, LABELLED_LINE_POINTS);
     uint32_t step = height >= lettered ? 1 : rs_rank_step(lettered / height, lines.count);
     for (uint32_t line = 0; line < lines.count; line++) {
-        size_t bar = lines.first + line;
+        size_t bar = bar_on(self, lines.first + line);
         rs_box box = {bars.left, roundf(bars.top + height * (float)line), bars.right,
                       roundf(bars.top + height * (float)(line + 1))};
         rs_box whole = {labels.left, box.top, box.right, box.bottom};
@@ -244,7 +284,7 @@ static void draw_lines(const rank_bars *self, rs_positions lines, rs_box labels,
             rs_plot_write(self->plot, value_of(self, bar, "traits").text, rs_box_inset(traits, canvas->scale * 3, 0), 0,
                           RS_TYPE_SMALL, canvas->palette->faint_text);
         }
-        draw_bar(self, bar, whole, box);
+        draw_bar(self, bar, whole, box, height >= lettered);
         if (line % step == 0)
             rs_plot_write(
                 self->plot, title_of(self, bar, true),
@@ -260,7 +300,7 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     self->plot = plot;
     self->table = table;
     (self->of_regions ? find_regions : find_states)(self);
-    size_t count = table->row_count / (self->of_regions ? self->part_count : 1);
+    size_t count = self->bar_count = table->row_count / (self->of_regions ? self->part_count : 1);
     if (self->measured != self->serial) {
         self->measured = self->serial;
         self->longest = 0;
@@ -282,16 +322,6 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     draw_lines(self, lines, labels, area);
 }
 
-static bool take_input(const rs_plot *plot, rs_view *view, const rs_input *input, const rs_figure *figure)
-{
-    if (input->kind != RS_INPUT_CLICK || !input->alternate || !figure || figure->item == RS_NONE)
-        return false;
-    char terms[RS_FILTER_SIZE] = "";
-    rs_terms_add_name(terms, "region", rs_source_region(plot->trace.source, (uint32_t)figure->item).name);
-    snprintf(view->highlight, sizeof view->highlight, "%s", strcmp(terms, view->highlight) == 0 ? "" : terms);
-    return true;
-}
-
 static void extend_legend(const void *state, const rs_view *view, rs_legend *legend)
 {
     const rank_bars *self = state;
@@ -308,10 +338,9 @@ const rs_scene rs_chart_ranks = {
     .chart =
         &(const rs_chart){
             .state_size = sizeof(rank_bars),
-            .hint = "Click: select the rank · Shift and click on a region: highlight it · Wheel: scroll",
+            .hint = "Click: select a rank, or highlight a cluster or region · Wheel: scroll",
             .tabulate = tabulate,
             .draw = draw,
-            .input = take_input,
             .legend = extend_legend,
         },
 };
