@@ -72,6 +72,19 @@ const rs_text *fixture_text(const fixture *self, const char *name, const char *p
     return NULL;
 }
 
+rs_point fixture_words(const fixture *self, const char *name, const char *part)
+{
+    const rs_text *text = fixture_text(self, name, part);
+    cr_assert(text, "%s", part);
+    return (rs_point){text->anchor.x + (text->align > 0 ? -1.0F : 1.0F), text->anchor.y};
+}
+
+void fixture_press(fixture *self, const char *name, const char *part, rs_input_kind kind)
+{
+    rs_point at = fixture_words(self, name, part);
+    fixture_input(self, (rs_input){kind, at.x, at.y});
+}
+
 rs_description fixture_describe(fixture *self, rs_pick pick)
 {
     return rs_stage_describe(self->stage, &self->view, &pick, RS_PICK_HOVERED);

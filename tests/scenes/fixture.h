@@ -31,6 +31,10 @@ const rs_node *fixture_node(const fixture *self, const char *name, rs_node_kind 
 /* The first text in the nodes of that name that holds `part`, or null. */
 const rs_text *fixture_text(const fixture *self, const char *name, const char *part);
 
+/* A point within that text, which must be there, and an input at that point. */
+rs_point fixture_words(const fixture *self, const char *name, const char *part);
+void fixture_press(fixture *self, const char *name, const char *part, rs_input_kind kind);
+
 rs_description fixture_describe(fixture *self, rs_pick pick);
 
 /* Empty if there is no such fact. */

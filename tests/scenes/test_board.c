@@ -14,9 +14,7 @@ static const rs_scene *chart_named(const char *name)
 
 static void click(fixture *self, const char *words)
 {
-    const rs_text *text = fixture_text(self, "chart", words);
-    cr_assert(text, "%s", words);
-    fixture_input(self, (rs_input){RS_INPUT_CLICK, text->anchor.x + (text->align > 0 ? -1.0F : 1.0F), text->anchor.y});
+    fixture_press(self, "chart", words, RS_INPUT_CLICK);
 }
 
 static rs_value listed(const fixture *self, size_t line, const char *column)
