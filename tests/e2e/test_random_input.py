@@ -45,7 +45,7 @@ def shake(window, seed):
 
 @pytest.mark.parametrize("seed, second, words", [
     (1, None, charts("activity", "functions", "matrix", "histogram")),
-    (2, None, charts("ranks", "call-tree", "flame", "efficiency")),
+    (2, None, charts("ranks", "call-tree", "flame", "efficiency", "pipeline")),
     (3, (9, 30, "slow=0:0"), []),
 ])
 def test_random_input_and_sizes_do_no_harm(view, halo, seed, second, words):
