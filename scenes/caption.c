@@ -113,6 +113,12 @@ static const char *verdict(const rs_shot *shot)
                            rs_label_share(blame->share).text, whole);
 }
 
+static void draw_knot(rs_canvas *canvas, rs_point at, float reach, rs_color color)
+{
+    rs_canvas_line(canvas, (rs_point){at.x, at.y - reach}, (rs_point){at.x, at.y + reach}, canvas->scale, color);
+    rs_canvas_line(canvas, at, at, reach, color);
+}
+
 static void draw_sample(rs_canvas *canvas, const rs_legend_entry *entry, rs_point at, float width)
 {
     float half_height = rs_canvas_pixels(canvas, entry->shape == RS_LEGEND_LINE ? 0.5F : 5);
@@ -123,6 +129,8 @@ static void draw_sample(rs_canvas *canvas, const rs_legend_entry *entry, rs_poin
                                (rs_box){at.x + part * (float)stop, at.y - half_height, at.x + part * (float)(stop + 1),
                                         at.y + half_height},
                                canvas->palette->ramp[stop], canvas->palette->ramp[stop + 1]);
+    else if (entry->shape == RS_LEGEND_KNOT)
+        draw_knot(canvas, (rs_point){at.x + width - half_height, at.y}, half_height + 1, entry->colors[0]);
     else if (entry->shape == RS_LEGEND_DIAMOND)
         rs_draw_diamond(canvas, (rs_point){at.x + width - half_height - 1, at.y}, half_height + 1, entry->colors[0]);
     else

@@ -21,6 +21,7 @@ scenes_library = static_library('scenes', chart_sources,
     'logical/sheet.c', 'logical/terraces.c'),
   files('timeline/abnormal.c', 'timeline/arrows.c', 'timeline/axes.c', 'timeline/bundles.c', 'timeline/grids.c',
     'timeline/hangs.c', 'timeline/layout.c', 'timeline/margin.c', 'timeline/markers.c', 'timeline/mouse.c', 'timeline/states.c', 'timeline/timeline.c'),
+  files('chain.c', 'timeline/collectives.c', 'timeline/gaps.c', 'timeline/routes.c', 'timeline/tools.c'),
   files('loops.c', 'narration.c', 'scales.c'),
   files('tour/notation.c', 'tour/reader.c', 'tour/selection.c', 'tour/tour.c', 'tour/travel.c', 'tour/writer.c'),
   c_args: strict, dependencies: scenes_needs)

@@ -154,6 +154,7 @@ typedef enum rs_legend_shape {
     RS_LEGEND_LINE,
     RS_LEGEND_DIAMOND,
     RS_LEGEND_RAMP,
+    RS_LEGEND_KNOT, /* a dot on an upright line */
 } rs_legend_shape;
 
 typedef struct rs_legend_entry {

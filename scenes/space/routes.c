@@ -1,10 +1,9 @@
 #include "scenes/space/routes.h"
 
-#include "scenes/describe.h"
+#include "scenes/chain.h"
 
 enum {
     PATH_COLUMNS = 256,
-    CHAIN_LINKS = 1024,
     MOST_DOTTED_LINKS = 16,
     /* The ridden place is a weighted mean of the path over this part of the window on each side. */
     SMOOTHING_PART = 24,
@@ -110,23 +109,6 @@ void rs_route_place(const rs_space *space, const rs_shot *shot, rs_time time, rs
         *at = rs_point_of(glms_vec3_divs(sum, weights));
 }
 
-static const rs_answer *ask_chain(const rs_shot *shot)
-{
-    const rs_pick *pick = &shot->view->selection;
-    rs_query query = {.kind = RS_QUERY_CHAIN, .limit = CHAIN_LINKS};
-    if (pick->kind == RS_PICK_CALL) {
-        query.location = pick->location;
-        query.window = (rs_window){pick->time, pick->time + 1};
-    } else if (pick->kind == RS_PICK_RANK) {
-        query.location = rs_source_rank(shot->trace->source, pick->rank).first_location;
-        query.window = pick->window;
-    } else {
-        return NULL;
-    }
-    const rs_answer *chain = rs_asker_get(shot->trace->asker, "chain", 0, &query);
-    return chain && rs_query_equal(&chain->query, &query) && chain->spans.count > 0 ? chain : NULL;
-}
-
 static void draw_links(pen line, const rs_answer *chain)
 {
     const rs_span *links = chain->spans.items;
@@ -144,7 +126,7 @@ static void draw_links(pen line, const rs_answer *chain)
 void rs_route_draw_chain(rs_space *space, const rs_shot *shot)
 {
     rs_canvas *canvas = shot->canvas;
-    const rs_answer *chain = ask_chain(shot);
+    const rs_answer *chain = rs_chain_ask(shot);
     if (!chain)
         return;
     rs_canvas_group(canvas, "chain", RS_LAYER_MARKS, space->scenery.area);
@@ -158,10 +140,6 @@ void rs_route_draw_chain(rs_space *space, const rs_shot *shot)
     if (chain->truncated ||
         !rs_space_locate(space, rank_of(shot, cause), RS_CLAMP(cause->start, shown.from, shown.to), &at))
         return;
-    char region[40];
-    rs_name_clean(region, sizeof region, rs_region_title(shot->trace->source, cause->region));
     rs_canvas_group(canvas, "cause", RS_LAYER_SCREEN, space->scenery.area);
-    rs_space_flag(space, canvas, at, CAUSE_STEM,
-                  rs_arena_format(&canvas->texts, "Cause: rank %u, %s", rank_of(shot, cause), region),
-                  canvas->palette->chain);
+    rs_space_flag(space, canvas, at, CAUSE_STEM, rs_chain_cause_text(shot, cause), canvas->palette->chain);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "scenes/boxes.h"
 #include "scenes/sifting.h"
 #include "scenes/timeline/timeline.h"
 
@@ -10,9 +11,10 @@ static const float AREA_AN_ARROW = 2200;
 static const float AREA_AN_ARROW_OVER_THIN_ROWS = 8800;
 static const float LOWEST_PITCH = 3;
 static const float HEAD_LENGTH = 6;
+static const float RIM_WIDTH = 0.9F;
 
 static const float HEAD_SPREAD = 0.42F;
-static const float CASING_OPACITY = 0.3F;
+static const float CROWD_OPACITY = 0.7F;
 static const size_t FEW_ARROWS = 48; /* more are drawn fainter */
 
 bool rs_timeline_bar(const rs_timeline *timeline, uint32_t location, rs_box *bar)
@@ -71,11 +73,13 @@ bool rs_timeline_arrow(const rs_timeline *timeline, const rs_message *message, r
     return part[0] <= part[1];
 }
 
-static void draw_arrow(rs_canvas *canvas, const rs_arrow *arrow, float width, rs_color color)
+static void draw_arrow(rs_canvas *canvas, const rs_arrow *arrow, float rim, rs_color color)
 {
+    float thickness = fmaxf(canvas->scale, 1);
+    float width = thickness + 2 * rim;
     rs_canvas_line(canvas, arrow->from, arrow->to, width, color);
     if (arrow->starts)
-        rs_canvas_line(canvas, arrow->from, arrow->from, 3 * width, color);
+        rs_canvas_line(canvas, arrow->from, arrow->from, width + 2 * thickness, color);
     float length = hypotf(arrow->to.x - arrow->from.x, arrow->to.y - arrow->from.y);
     if (!arrow->ends || length == 0)
         return;
@@ -109,9 +113,24 @@ static const char *count_text(rs_arena *texts, const rs_answer *answer)
                            rs_plural(answer->total), form);
 }
 
-static void write_count(const rs_layout *layout, rs_canvas *canvas, const rs_answer *answer)
+static const char *collectives_text(rs_arena *texts, const rs_timeline *timeline)
 {
-    const char *text = count_text(&canvas->texts, answer);
+    size_t count = timeline->rods.count;
+    if (timeline->lacks_rods)
+        return "collectives too dense to draw";
+    return count ? rs_arena_format(texts, "%zu collective%s", count, rs_plural(count)) : "";
+}
+
+static void write_count(const rs_timeline *timeline, rs_canvas *canvas, const rs_answer *answer)
+{
+    const rs_layout *layout = &timeline->layout;
+    const char *messages = count_text(&canvas->texts, answer);
+    const char *collectives = collectives_text(&canvas->texts, timeline);
+    const char *text =
+        rs_arena_format(&canvas->texts, "%s%s%s", messages, *messages && *collectives ? "  ·  " : "", collectives);
+    if (*messages &&
+        rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL)) > rs_box_width(layout->plot))
+        text = messages;
     text = rs_canvas_fit(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL), layout->plot.right - layout->plot.left);
     rs_canvas_group(canvas, "message count", RS_LAYER_SCREEN, layout->area);
     rs_canvas_write(canvas, text, (rs_point){layout->plot.right, rs_timeline_header_y(layout)}, 1, RS_TYPE_SMALL,
@@ -137,20 +156,19 @@ void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
     timeline->strands.count = 0;
     if (!answer)
         return;
-    write_count(layout, canvas, answer);
+    write_count(timeline, canvas, answer);
     rs_timeline_draw_bundles(timeline, canvas, answer);
-    rs_color color = rs_color_faded(canvas->palette->message, answer->messages.count > FEW_ARROWS ? 0.7F : 1);
-    float width = fmaxf(canvas->scale, 1);
+    float opacity = answer->messages.count > FEW_ARROWS ? CROWD_OPACITY : 1;
     rs_canvas_group(canvas, "arrows", RS_LAYER_SCREEN, plot);
     for (size_t index = 0; index < answer->messages.count; index++) {
         rs_arrow arrow;
         if (!rs_timeline_arrow(timeline, &answer->messages.items[index], &arrow))
             continue;
         RS_ARRAY_PUSH(timeline->arrows, arrow);
-        /* A casing, or it would be lost on amber. */
-        rs_canvas_line(canvas, arrow.from, arrow.to, width + 2,
-                       rs_color_faded(canvas->palette->background, CASING_OPACITY));
+        rs_timeline_add_edge(timeline, arrow.message.sent, rs_box_around(arrow.from, 0, 0));
+        rs_timeline_add_edge(timeline, arrow.message.received, rs_box_around(arrow.to, 0, 0));
+        draw_arrow(canvas, &arrow, RIM_WIDTH * canvas->scale, rs_color_faded(rs_timeline_rim_color(canvas), opacity));
     }
     for (size_t index = 0; index < timeline->arrows.count; index++)
-        draw_arrow(canvas, &timeline->arrows.items[index], width, color);
+        draw_arrow(canvas, &timeline->arrows.items[index], 0, rs_color_faded(canvas->palette->message, opacity));
 }

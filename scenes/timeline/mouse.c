@@ -70,6 +70,32 @@ static rs_pick pick_of_strand(const rs_timeline *timeline, const rs_strand *stra
                      .estimated = strand->estimated};
 }
 
+static const rs_rod *rod_at(const rs_timeline *timeline, float x, float y)
+{
+    const rs_rod *nearest = NULL;
+    float least = ARROW_REACH * timeline->layout.scale;
+    for (size_t index = 0; index < timeline->rods.count; index++) {
+        rs_box box = timeline->rods.items[index].box;
+        float distance = distance_to((rs_point){box.left, box.top}, (rs_point){box.left, box.bottom}, x, y);
+        if (distance < least) {
+            least = distance;
+            nearest = &timeline->rods.items[index];
+        }
+    }
+    return nearest;
+}
+
+static rs_pick pick_of_collective(const rs_source *source, const rs_collective *collective)
+{
+    return (rs_pick){.kind = RS_PICK_COLLECTIVE,
+                     .rank = rs_source_location(source, collective->first_location).rank,
+                     .location = collective->first_location,
+                     .depth = RS_NONE,
+                     .time = collective->first_entered,
+                     .window = {collective->first_entered, collective->last_entered},
+                     .collective = *collective};
+}
+
 static uint32_t rank_at(const rs_timeline *timeline, float y)
 {
     return rs_rank_set_at(timeline->trace.ranks, rs_layout_position(&timeline->layout, y));
@@ -112,6 +138,9 @@ static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)
                          .location = arrow->message.sender,
                          .time = arrow->message.sent,
                          .message = arrow->message};
+    const rs_rod *rod = rod_at(timeline, x, y);
+    if (rod)
+        return pick_of_collective(timeline->trace.source, &rod->collective);
     const rs_hang_bar *hang = hang_at(timeline, x, y);
     if (hang)
         return (rs_pick){RS_PICK_HANG, hang->rank, hang->location, RS_NONE, hang->time.from, hang->time};
@@ -145,12 +174,19 @@ const char *rs_timeline_hint(const void *state, float x, float y)
 {
     static const char *const hints[] = {
         [ZONE_NONE] = "Wheel: zoom time",
-        [ZONE_PLOT] = "Wheel: zoom time · Shift+wheel: zoom ranks · Drag: pan · Click: select",
         [ZONE_LABELS] = "Click: show or hide threads and calls · Wheel: zoom ranks",
         [ZONE_MARGIN] = "Click: select the rank · Double click: go to it · Wheel: zoom ranks",
         [ZONE_RULER] = "Click or drag: move the playhead · Wheel: zoom time",
     };
-    return hints[zone_at(&((const rs_timeline *)state)->layout, x, y)];
+    static const char *const in_plot[] = {
+        [RS_TOOL_HAND] =
+            "Wheel: zoom time · Shift+wheel: ranks · Drag: pan · Shift+drag: zoom to a box · Click: select",
+        [RS_TOOL_BOX] = "Drag: zoom to a box · Shift+drag: pan · Click: select · Esc: put the tool down",
+        [RS_TOOL_RULER] = "Drag: measure, or move an end · Shift+drag: pan · Wheel: zoom · Esc: put the ruler down",
+    };
+    const rs_timeline *timeline = state;
+    zone where = zone_at(&timeline->layout, x, y);
+    return where == ZONE_PLOT ? in_plot[timeline->tool] : hints[where];
 }
 
 static void zoom(const rs_layout *layout, rs_view *view, const rs_input *input)
@@ -168,6 +204,23 @@ static void zoom(const rs_layout *layout, rs_view *view, const rs_input *input)
     }
 }
 
+rs_tool rs_timeline_tool_of(const rs_timeline *timeline, const rs_input *drag)
+{
+    if (zone_at(&timeline->layout, drag->pressed_x, drag->pressed_y) != ZONE_PLOT)
+        return RS_TOOL_HAND;
+    if (!drag->alternate)
+        return timeline->tool;
+    return timeline->tool == RS_TOOL_HAND ? RS_TOOL_BOX : RS_TOOL_HAND;
+}
+
+/* By the whole nanoseconds that the pointer has crossed, so that small moves add up where one spans many pixels. */
+static void pan_time(const rs_layout *layout, rs_view *view, const rs_input *input)
+{
+    double a_pixel = (double)(view->window.to - view->window.from) / rs_layout_columns(layout);
+    rs_time shift = llround((input->x - input->moved_x) * a_pixel) - llround(input->x * a_pixel);
+    rs_view_show_window(view, (rs_window){view->window.from + shift, view->window.to + shift});
+}
+
 static void drag(const rs_layout *layout, rs_view *view, const rs_input *input)
 {
     zone where = zone_at(layout, input->pressed_x, input->pressed_y);
@@ -176,8 +229,19 @@ static void drag(const rs_layout *layout, rs_view *view, const rs_input *input)
         return;
     }
     if (where != ZONE_LABELS && where != ZONE_MARGIN)
-        rs_view_pan_time(view, -(double)input->moved_x / rs_layout_columns(layout));
+        pan_time(layout, view, input);
     rs_view_pan_ranks(view, -input->moved_y / (layout->pitch * view->count_shown));
+}
+
+static void use_tool(const rs_timeline *timeline, rs_view *view, const rs_input *input)
+{
+    rs_tool tool = rs_timeline_tool_of(timeline, input);
+    if (tool == RS_TOOL_RULER)
+        rs_timeline_measure(timeline, view, input);
+    else if (tool == RS_TOOL_BOX && input->kind == RS_INPUT_DROP)
+        rs_timeline_zoom_to_box(&timeline->layout, view, input);
+    else if (tool == RS_TOOL_HAND && input->kind == RS_INPUT_DRAG)
+        drag(&timeline->layout, view, input);
 }
 
 /* The ranks that were open unasked stay so, but for the one that is clicked. */
@@ -193,12 +257,10 @@ bool rs_timeline_input(const void *state, rs_view *view, const rs_input *input)
     const rs_timeline *timeline = state;
     const rs_layout *layout = &timeline->layout;
     zone where = zone_at(layout, input->x, input->y);
-    if (input->kind == RS_INPUT_DROP)
-        return true;
     if (input->kind == RS_INPUT_WHEEL)
         zoom(layout, view, input);
-    else if (input->kind == RS_INPUT_DRAG)
-        drag(layout, view, input);
+    else if (input->kind == RS_INPUT_DRAG || input->kind == RS_INPUT_DROP)
+        use_tool(timeline, view, input);
     else if (where == ZONE_RULER)
         rs_view_seek(view, rs_layout_time(layout, input->x));
     else if (where == ZONE_LABELS)
@@ -212,8 +274,12 @@ void rs_timeline_frame(const void *state, rs_view *view, rs_window window)
 {
     const rs_timeline *timeline = state;
     rs_window before = view->window;
+    rs_positions shown = rs_view_positions(view);
     rs_view_frame(view, window, rs_rank_set_position(timeline->trace.ranks, view->selection.rank));
     bool whole_row = window.to - window.from == before.to - before.from;
     if (view->selection.kind == RS_PICK_RANK && whole_row)
         view->window = before;
+    if (view->selection.kind == RS_PICK_COLLECTIVE &&
+        rs_layout_shows(&timeline->layout, rs_rank_set_position(timeline->trace.ranks, view->selection.rank)))
+        rs_view_show_positions(view, shown);
 }

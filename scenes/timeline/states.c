@@ -25,10 +25,19 @@ static void draw_name(const rs_shot *shot, rs_span_look look, rs_box box, rs_col
                     rs_color_faded(rs_color_ink(ground), 0.9F));
 }
 
-/* Fills only the pixels that lie wholly within the span, so its ends keep their mix with what is beside them. */
-static void draw_span(const rs_layout *layout, const rs_shot *shot, const rs_span *span, rs_box bar, bool seamed)
+static float name_end(const rs_canvas *canvas, const char *name, rs_box box)
 {
+    float width = rs_canvas_measure(canvas, name, rs_canvas_type(canvas, RS_TYPE_SMALL));
+    return fminf(box.left + rs_canvas_pixels(canvas, NAME_INSET) + width, box.right - 1);
+}
+
+/* Fills only the pixels that lie wholly within the span, so its ends keep their mix with what is beside them. */
+static void draw_span(rs_timeline *timeline, const rs_shot *shot, const rs_span *span, rs_box bar, bool seamed)
+{
+    const rs_layout *layout = &timeline->layout;
     rs_canvas *canvas = shot->canvas;
+    rs_timeline_add_edge(timeline, span->start, bar);
+    rs_timeline_add_edge(timeline, span->end, bar);
     double start = ceil(rs_layout_x(layout, span->start));
     rs_box box = {(float)fmax(start, bar.left), bar.top, (float)fmin(floor(rs_layout_x(layout, span->end)), bar.right),
                   bar.bottom};
@@ -36,11 +45,11 @@ static void draw_span(const rs_layout *layout, const rs_shot *shot, const rs_spa
         return;
     rs_span_look look = rs_span_look_of(shot->trace->source, span);
     rs_color color = rs_palette_state(canvas->palette, rs_view_hidden_in(shot->view, span), look.state, look.tone);
-    /* A visit that waits has two colours, which the grid below has right. */
+    /* A visit that waits has two colours, which the grid below has right. Dark ink reads on both. */
     bool plain = span->depth == RS_NONE || span->waiting == 0;
     if (plain)
         rs_canvas_block(canvas, box, color);
-    else if (rs_layout_x(layout, span->start + span->waiting) > box.left + bar.bottom - bar.top)
+    else if (rs_layout_x(layout, span->start + span->waiting) > name_end(canvas, look.name, box))
         color = rs_palette_state(canvas->palette, rs_view_hidden_in(shot->view, span), RS_STATE_WAITING, 0);
     if (seamed && start > bar.left)
         rs_canvas_block(canvas, (rs_box){box.left, box.top, box.left + 1, box.bottom},
@@ -67,8 +76,9 @@ static rs_query span_query(const rs_layout *layout, rs_query_kind kind)
     return (rs_query){.kind = kind, .window = layout->window, .shortest = shortest, .limit = SPAN_LIMIT};
 }
 
-static void draw_row_spans(const rs_layout *layout, const rs_shot *shot)
+static void draw_row_spans(rs_timeline *timeline, const rs_shot *shot)
 {
+    const rs_layout *layout = &timeline->layout;
     const rs_stage_parameters *trace = shot->trace;
     rs_query query = span_query(layout, RS_QUERY_STATES);
     query.ranks = trace->ranks;
@@ -82,7 +92,7 @@ static void draw_row_spans(const rs_layout *layout, const rs_shot *shot)
         const rs_span *span = &answer->spans.items[index];
         uint32_t position = rs_rank_set_position(trace->ranks, rs_source_location(trace->source, span->location).rank);
         if (rs_layout_shows(layout, position))
-            draw_span(layout, shot, span, rs_layout_row(layout, position), needs_seam(trace->source, answer, index));
+            draw_span(timeline, shot, span, rs_layout_row(layout, position), needs_seam(trace->source, answer, index));
     }
 }
 
@@ -92,8 +102,9 @@ typedef struct thread_lanes {
     const rs_lane *last;
 } thread_lanes;
 
-static void draw_lane_spans(const rs_layout *layout, const rs_shot *shot, thread_lanes lanes)
+static void draw_lane_spans(rs_timeline *timeline, const rs_shot *shot, thread_lanes lanes)
 {
+    const rs_layout *layout = &timeline->layout;
     rs_query query = span_query(layout, RS_QUERY_CALLS);
     query.location = lanes.first->location;
     query.rows = rs_grids_lane_row(lanes.last->depth) + 1;
@@ -106,13 +117,14 @@ static void draw_lane_spans(const rs_layout *layout, const rs_shot *shot, thread
         const rs_span *span = &answer->spans.items[index];
         uint32_t row = rs_grids_lane_row(span->depth);
         if (row >= first_row && row < query.rows)
-            draw_span(layout, shot, span, rs_layout_lane(layout, lanes.first + (row - first_row)),
+            draw_span(timeline, shot, span, rs_layout_lane(layout, lanes.first + (row - first_row)),
                       needs_seam(shot->trace->source, answer, index));
     }
 }
 
-static void draw_lanes(const rs_layout *layout, const rs_shot *shot)
+static void draw_lanes(rs_timeline *timeline, const rs_shot *shot)
 {
+    const rs_layout *layout = &timeline->layout;
     const rs_lane *lanes = layout->lanes.items;
     for (size_t first = 0, end = 0; first < layout->lanes.count; first = end) {
         while (end < layout->lanes.count && lanes[end].location == lanes[first].location)
@@ -120,11 +132,11 @@ static void draw_lanes(const rs_layout *layout, const rs_shot *shot)
         thread_lanes own = {&lanes[first], &lanes[end - 1]};
         rs_grids_draw_lanes(layout, shot, own.first, own.last);
         if (lanes[first].bottom - lanes[first].top >= LOWEST_NAMED_BAR * layout->scale)
-            draw_lane_spans(layout, shot, own);
+            draw_lane_spans(timeline, shot, own);
     }
 }
 
-static void draw_gaps(const rs_layout *layout, rs_canvas *canvas)
+static void part_rows(const rs_layout *layout, rs_canvas *canvas)
 {
     rs_color color = canvas->palette->background;
     rs_canvas_group(canvas, "gaps", RS_LAYER_BACKING, layout->plot);
@@ -141,8 +153,9 @@ static void draw_gaps(const rs_layout *layout, rs_canvas *canvas)
 void rs_timeline_draw_states(rs_timeline *timeline, const rs_shot *shot)
 {
     rs_grids_draw_ranks(&timeline->layout, shot);
+    rs_timeline_draw_gaps(timeline, shot);
     if (rs_layout_roomy(&timeline->layout))
-        draw_row_spans(&timeline->layout, shot);
-    draw_lanes(&timeline->layout, shot);
-    draw_gaps(&timeline->layout, shot->canvas);
+        draw_row_spans(timeline, shot);
+    draw_lanes(timeline, shot);
+    part_rows(&timeline->layout, shot->canvas);
 }

@@ -49,7 +49,9 @@ static void mark(const rs_timeline *timeline, const rs_shot *shot, const rs_pick
     }
     rs_window extent;
     rs_box box;
-    if (!rs_pick_extent(shot->trace, pick, role, &extent) || !bar_of(timeline, pick, &box) ||
+    bool whole =
+        pick->kind == RS_PICK_COLLECTIVE && rs_timeline_mark_collective(timeline, canvas, &pick->collective, &box);
+    if (!rs_pick_extent(shot->trace, pick, role, &extent) || !(whole || bar_of(timeline, pick, &box)) ||
         extent.to < layout->window.from || extent.from > layout->window.to)
         return;
     box.left = (float)fmax(rs_layout_x(layout, extent.from), clip.left - width);
@@ -72,15 +74,20 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_timeline *timeline = state;
     timeline->trace = *shot->trace;
     rs_layout_make(&timeline->layout, shot, area);
+    timeline->edges.count = 0;
     rs_timeline_draw_states(timeline, shot);
     rs_timeline_draw_hangs(timeline, shot);
+    rs_timeline_draw_collectives(timeline, shot);
     rs_timeline_draw_arrows(timeline, shot);
+    rs_timeline_draw_path(timeline, shot);
     rs_timeline_draw_blame(timeline, shot);
     mark(timeline, shot, &shot->frame->hover, RS_PICK_HOVERED);
     mark(timeline, shot, &shot->view->selection, RS_PICK_SELECTED);
     rs_timeline_draw_markers(timeline, shot);
     rs_halos_draw(shot, &(rs_halo_ground){&timeline->layout, find_pixel, timeline->layout.plot});
     rs_timeline_draw_abnormal(timeline, shot);
+    rs_timeline_draw_chain(timeline, shot);
+    rs_timeline_draw_tools(timeline, shot);
     rs_timeline_draw_axes(&timeline->layout, shot);
 }
 
@@ -90,6 +97,8 @@ static void release(void *state)
     rs_layout_release(&timeline->layout);
     RS_ARRAY_RELEASE(timeline->arrows);
     RS_ARRAY_RELEASE(timeline->strands);
+    RS_ARRAY_RELEASE(timeline->rods);
+    RS_ARRAY_RELEASE(timeline->edges);
     RS_ARRAY_RELEASE(timeline->hangs);
     RS_ARRAY_RELEASE(timeline->bars);
 }
@@ -104,6 +113,13 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     rs_legend_add(legend, RS_LEGEND_LINE, "Messages",
                   "An arrow from the send to the end of its receive; many form bundles, wider for more bytes",
                   palette->message, palette->message);
+    if (((const rs_timeline *)state)->rods.count > 0)
+        rs_legend_add(legend, RS_LEGEND_KNOT, "Collective",
+                      "A line through its members, at the moment when the last of them enters", palette->message,
+                      palette->message);
+    if (rs_view_shows_path(view))
+        rs_legend_add(legend, RS_LEGEND_LINE, "Critical path", "The work that decides how long the visible time takes",
+                      palette->path, palette->path);
 }
 
 static const struct rs_scene_methods methods = {

@@ -38,11 +38,30 @@ typedef struct rs_hang_bar {
     rs_window time;
 } rs_hang_bar;
 
+/* The line as which a collective is drawn. */
+typedef struct rs_rod {
+    rs_collective collective;
+    rs_positions asked; /* which its sectors divide */
+    rs_box box;         /* of no width */
+} rs_rod;
+
+/* What the ruler snaps to: where a visit or a message begins or ends. */
+typedef struct rs_edge {
+    rs_time time;
+    float top;
+    float bottom;
+} rs_edge;
+
 typedef struct rs_timeline {
     rs_stage_parameters trace;
     rs_layout layout;
     RS_ARRAY(rs_arrow) arrows;
     RS_ARRAY(rs_strand) strands;
+    RS_ARRAY(rs_rod) rods;
+    bool lacks_rods; /* the collectives are too many to draw */
+    RS_ARRAY(rs_edge) edges;
+    rs_tool tool;
+    rs_window laid; /* the measurement, as it was before the drag that is under way */
     rs_pins pins;
     RS_ARRAY(rs_hang_bar) hangs;
     RS_ARRAY(rs_blame_bar) bars; /* the longest first */
@@ -51,11 +70,23 @@ typedef struct rs_timeline {
 /* Each draws its part, in this order. */
 void rs_timeline_draw_states(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_hangs(rs_timeline *timeline, const rs_shot *shot);
+void rs_timeline_draw_collectives(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot);
+void rs_timeline_draw_path(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_markers(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_abnormal(rs_timeline *timeline, const rs_shot *shot);
+void rs_timeline_draw_chain(const rs_timeline *timeline, const rs_shot *shot);
+void rs_timeline_draw_tools(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot);
+
+/* A part of the states, which lies under their names. */
+void rs_timeline_draw_gaps(const rs_timeline *timeline, const rs_shot *shot);
+bool rs_timeline_has_gaps(const rs_timeline *timeline);
+
+/* Draws a collective boldly, and gives the rows from its first member to its last. False if it is not drawn. */
+bool rs_timeline_mark_collective(const rs_timeline *timeline, rs_canvas *canvas, const rs_collective *collective,
+                                 rs_box *rows);
 
 /* Sets the lattice of a query for messages, and draws the bundles of its answer. */
 void rs_timeline_plan_bundles(const rs_layout *layout, rs_query *query);
@@ -71,11 +102,27 @@ bool rs_timeline_bar(const rs_timeline *timeline, uint32_t location, rs_box *bar
 /* False if neither end of the message is near enough to be drawn. */
 bool rs_timeline_arrow(const rs_timeline *timeline, const rs_message *message, rs_arrow *arrow);
 
+/* Only the top and the bottom of `rows` matter. */
+void rs_timeline_add_edge(rs_timeline *timeline, rs_time time, rs_box rows);
+
+/* The tool with which a drag works, which depends on where it began and on the key that is held. */
+rs_tool rs_timeline_tool_of(const rs_timeline *timeline, const rs_input *drag);
+
+/* Lays the ruler along a drag. One that begins on an end of the ruler moves that end. */
+void rs_timeline_measure(const rs_timeline *timeline, rs_view *view, const rs_input *drag);
+void rs_timeline_zoom_to_box(const rs_layout *layout, rs_view *view, const rs_input *drag);
+
 /* The scene's methods that take the mouse. */
 rs_pick rs_timeline_pick(const void *state, float x, float y);
 const char *rs_timeline_hint(const void *state, float x, float y);
 bool rs_timeline_input(const void *state, rs_view *view, const rs_input *input);
 void rs_timeline_frame(const void *state, rs_view *view, rs_window window);
+
+/* Of the rim around a thin line, without which a light one would be lost on amber and a dark one on red. */
+static inline rs_color rs_timeline_rim_color(const rs_canvas *canvas)
+{
+    return rs_color_faded(canvas->palette->background, 0.6F);
+}
 
 /* The middle of the line of small text above the plot. */
 static inline float rs_timeline_header_y(const rs_layout *layout)
