@@ -105,14 +105,24 @@ static void add_line(rs_corners *corners, const rs_lens *lens, const rs_line *li
     add_quad(corners, quad);
 }
 
-static void add_text(rs_corners *corners, const rs_lens *lens, const rs_text *text, rs_typeface *typeface)
+bool rs_lens_place_text(const rs_lens *lens, const rs_text *text, rs_typeface *typeface, rs_point *start)
 {
     vec4s anchor = project(&lens->whole, text->anchor);
     if (anchor.w < NEAREST_DEPTH)
-        return;
+        return false;
     rs_point pixel = on_screen(lens, anchor);
-    float pen = roundf(pixel.x + text->shift_x - text->align * rs_typeface_measure(typeface, text->text, text->style));
-    float baseline = roundf(pixel.y + text->shift_y + text->style.size * CAPITAL_HEIGHT / 2);
+    *start = (rs_point){pixel.x + text->shift_x - text->align * rs_typeface_measure(typeface, text->text, text->style),
+                        pixel.y + text->shift_y + text->style.size * CAPITAL_HEIGHT / 2};
+    return true;
+}
+
+static void add_text(rs_corners *corners, const rs_lens *lens, const rs_text *text, rs_typeface *typeface)
+{
+    rs_point start;
+    if (!rs_lens_place_text(lens, text, typeface, &start))
+        return;
+    float pen = roundf(start.x);
+    float baseline = roundf(start.y);
     const char *rest = text->text;
     for (uint32_t character = rs_text_next(&rest); character; character = rs_text_next(&rest)) {
         rs_glyph glyph = rs_typeface_glyph(typeface, character, text->style, pen - floorf(pen));

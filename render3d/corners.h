@@ -25,5 +25,8 @@ typedef struct rs_lens {
 
 rs_lens rs_lens_of(const rs_graph *graph, rs_layer layer, rs_part part);
 
+/* The pixel at which a text's baseline begins. False if it is behind the eye. */
+bool rs_lens_place_text(const rs_lens *lens, const rs_text *text, rs_typeface *typeface, rs_point *start);
+
 /* Replaces the corners. */
 void rs_corners_make(rs_corners *corners, const rs_node *node, const rs_lens *lens, rs_typeface *typeface);

@@ -55,14 +55,9 @@ void rs_renderer_destroy(rs_renderer **renderer)
     *renderer = NULL;
 }
 
-static float measure(void *typeface, const char *text, rs_font_style style)
-{
-    return rs_typeface_measure(typeface, text, style);
-}
-
 rs_ruler rs_renderer_ruler(rs_renderer *renderer)
 {
-    return (rs_ruler){measure, renderer->flat.typeface};
+    return rs_typeface_ruler(renderer->flat.typeface);
 }
 
 void rs_renderer_fit(const rs_renderer *renderer, uint32_t *width, uint32_t *height)
@@ -109,7 +104,7 @@ static void draw_layer(rs_renderer *renderer, const rs_graph *graph, rs_layer la
     glViewport(placement.left, placement.bottom, (GLsizei)placement.part.width, (GLsizei)placement.part.height);
     for (size_t index = 0; index < graph->nodes.count; index++) {
         const rs_node *node = &graph->nodes.items[index];
-        if (node->layer != layer)
+        if (node->layer != layer || (placement.world_only && node->kind == RS_NODE_TEXTS))
             continue;
         clip_to(node->clip, placement);
         bool is_body = node->kind <= RS_NODE_SKIN;
@@ -158,7 +153,7 @@ static uint64_t hash_node(uint64_t hash, const rs_node *node)
     return rs_hash_mix(rs_hash_mix(hash, node->image.stamp), node->field.stamp);
 }
 
-static bool has_world(const rs_graph *graph)
+bool rs_graph_has_world(const rs_graph *graph)
 {
     for (size_t index = 0; index < graph->nodes.count; index++)
         if (graph->nodes.items[index].layer == RS_LAYER_WORLD)
@@ -178,13 +173,16 @@ static uint64_t stamp_of(const rs_graph *graph, rs_layer layer, rs_part part)
     return rs_hash_mix(rs_hash_mix(hash, graph->width), graph->height);
 }
 
-static void paint_world(rs_renderer *renderer, const rs_graph *graph, rs_part part, bool smooth)
+static void paint_world(rs_renderer *renderer, const rs_graph *graph, rs_placement placement)
 {
-    smooth = smooth && rs_target_bind(&renderer->multisampled, part.width, part.height, renderer->samples);
+    rs_part part = placement.part;
+    bool smooth =
+        !placement.moving && rs_target_bind(&renderer->multisampled, part.width, part.height, renderer->samples);
     if (!smooth)
         rs_target_bind(&renderer->world, part.width, part.height, 0);
     clear(graph);
-    draw_layer(renderer, graph, RS_LAYER_WORLD, (rs_placement){.moving = !smooth, .part = part});
+    draw_layer(renderer, graph, RS_LAYER_WORLD,
+               (rs_placement){.moving = !smooth, .part = part, .world_only = placement.world_only});
     if (smooth) {
         rs_target_bind(&renderer->world, part.width, part.height, 0);
         rs_target_copy(&renderer->multisampled, 0, 0, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -197,7 +195,7 @@ static void draw_world(rs_renderer *renderer, const rs_graph *graph, rs_placemen
     GLint framebuffer = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
     if (stamp != renderer->world_stamp || (!placement.moving && !renderer->world_smooth)) {
-        paint_world(renderer, graph, placement.part, !placement.moving);
+        paint_world(renderer, graph, placement);
         renderer->world_stamp = stamp;
         renderer->world_smooth = !placement.moving;
     }
@@ -222,11 +220,12 @@ void rs_renderer_draw(rs_renderer *renderer, const rs_graph *graph, rs_placement
     glDepthFunc(GL_LEQUAL);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    if (has_world(graph))
+    if (rs_graph_has_world(graph))
         draw_world(renderer, graph, placement);
     else
         rs_backing_draw(&renderer->backing, graph, placement.part, stamp_of(graph, RS_LAYER_BACKING, placement.part),
                         placement.left, placement.bottom);
-    draw_layer(renderer, graph, RS_LAYER_SCREEN, placement);
+    if (!placement.world_only)
+        draw_layer(renderer, graph, RS_LAYER_SCREEN, placement);
     rs_textures_end_frame(&renderer->textures);
 }

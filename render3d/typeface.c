@@ -133,6 +133,25 @@ float rs_typeface_measure(rs_typeface *typeface, const char *text, rs_font_style
     return width;
 }
 
+static float measure(void *typeface, const char *text, rs_font_style style)
+{
+    return rs_typeface_measure(typeface, text, style);
+}
+
+rs_ruler rs_typeface_ruler(rs_typeface *typeface)
+{
+    return (rs_ruler){measure, typeface};
+}
+
+const char *rs_typeface_font_of(rs_typeface *typeface, uint32_t character, bool strong)
+{
+    FT_Face face = shape_of(typeface, character, strong).face;
+    const font *each = typeface->fonts.items;
+    while (each->face != face)
+        each++;
+    return each->path;
+}
+
 static void make_room(rs_typeface *typeface, uint32_t width, uint32_t height)
 {
     if (typeface->shelf_used + width > RS_ATLAS_SIZE) {

@@ -29,5 +29,11 @@ rs_atlas *rs_typeface_atlas(rs_typeface *typeface);
 float rs_typeface_advance(rs_typeface *typeface, uint32_t character, rs_font_style style);
 float rs_typeface_measure(rs_typeface *typeface, const char *text, rs_font_style style);
 
+/* Valid as long as the typeface. */
+rs_ruler rs_typeface_ruler(rs_typeface *typeface);
+
+/* The path of the font that draws the character. It is one pointer for each font, and lasts as long as the typeface. */
+const char *rs_typeface_font_of(rs_typeface *typeface, uint32_t character, bool strong);
+
 /* For a pen that is `fraction` of the way through its pixel. */
 rs_glyph rs_typeface_glyph(rs_typeface *typeface, uint32_t character, rs_font_style style, float fraction);

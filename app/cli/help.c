@@ -53,7 +53,7 @@ static void help_modules(void)
     }
 }
 
-void rs_help_command(const rs_command *command, const rs_syntax *syntax)
+void rs_help_command(const rs_command *command, const rs_syntax *syntax, const rs_arguments *arguments)
 {
     printf("usage: rankscape %s [OPTIONS] %s\n\n%s\n\n", command->name, command->operands, command->description);
     bool runs_modules = false;
@@ -65,5 +65,7 @@ void rs_help_command(const rs_command *command, const rs_syntax *syntax)
     }
     if (runs_modules)
         help_modules();
+    if (command->more_help)
+        command->more_help(arguments);
     printf("\nexample: rankscape %s\n", command->example);
 }

@@ -2,12 +2,14 @@
 #include <strings.h>
 
 #include "app/cli/bar.h"
+#include "app/cli/chart_help.h"
 #include "app/cli/filters.h"
 #include "app/cli/staging.h"
 #include "app/commands/command.h"
 #include "app/export/benchmark.h"
 #include "app/export/film.h"
 #include "app/export/mp4_file.h"
+#include "app/export/paper.h"
 #include "app/listening/notice.h"
 #include "app/listening/output.h"
 #include "app/tours/touring.h"
@@ -21,8 +23,11 @@ static const double FEWEST_SECONDS = 0.1;
 static const double MOST_SECONDS = 3600;
 
 static const rs_option options[] = {
-    {"output", 'o', "FILE", "the .png picture or the .mp4 video to write"},
-    {"size", 0, "WxH", "in pixels, up to 8192x8192; 1600x900 for a picture, and otherwise 1280x720"},
+    {"output", 'o', "FILE", "the .png picture, .svg or .pdf figure, or .mp4 video to write"},
+    {"size", 0, "WxH",
+     "in pixels, up to 8192x8192; 1600x900 for a picture, 1280x720 for a video,\n"
+     "and 800x450 for a figure, in which 96 are an inch"},
+    {"bare", 0, NULL, "leave out the title and the summary, for a figure with a caption of its own"},
     {"expand", 0, "RANKS", "show the threads and nested calls of these ranks in the timeline, or of none"},
     {"seconds", 0, "N", "how long the video lasts; 20 by default, and a tour takes its own time"},
     {"fps", 0, "N", "the video's frames a second (default 30)"},
@@ -34,7 +39,9 @@ static const rs_option options[] = {
     {0},
 };
 
-typedef enum product { PICTURE, VIDEO, FIGURES } product;
+typedef enum product { PICTURE, SVG, PDF, VIDEO, FIGURES } product;
+
+static const char *const endings[] = {[PICTURE] = ".png", [SVG] = ".svg", [PDF] = ".pdf", [VIDEO] = ".mp4"};
 
 typedef struct order {
     product product;
@@ -53,11 +60,13 @@ static bool read_product(const rs_arguments *arguments, order *wanted, rs_error 
     if (rs_arguments_has(arguments, "json"))
         return rs_fail_usage(error, "--json prints the figures of --benchmark. Add that, or leave --json out.");
     if (!path)
-        return rs_fail_usage(error, "render needs a file to write. Add -o FILE.png or -o FILE.mp4.");
+        return rs_fail_usage(error, "render needs a file to write. Add -o FILE.png, .svg, .pdf or .mp4.");
     const char *ending = strrchr(path, '.');
-    wanted->product = ending && strcasecmp(ending, ".mp4") == 0 ? VIDEO : PICTURE;
-    return wanted->product == VIDEO || (ending && strcasecmp(ending, ".png") == 0) ||
-           rs_fail_usage(error, "%s: render writes pictures and videos. Give a name that ends in .png or .mp4.", path);
+    for (wanted->product = PICTURE; ending && wanted->product < RS_COUNT(endings); wanted->product++)
+        if (strcasecmp(ending, endings[wanted->product]) == 0)
+            return true;
+    return rs_fail_usage(
+        error, "%s: render writes pictures and videos. Give a name that ends in .png, .svg, .pdf or .mp4.", path);
 }
 
 static bool check_video_options(const rs_arguments *arguments, product made, rs_error *error)
@@ -67,6 +76,8 @@ static bool check_video_options(const rs_arguments *arguments, product made, rs_
     for (size_t index = 0; index < RS_COUNT(for_video) && made != VIDEO; index++)
         if (rs_arguments_has(arguments, for_video[index]))
             return rs_fail_usage(error, "--%s is for a video. Leave it out, or write -o FILE.mp4.", for_video[index]);
+    if (made >= VIDEO && rs_arguments_has(arguments, "bare"))
+        return rs_fail_usage(error, "--bare is for a still picture. Leave it out, or write -o FILE.pdf.");
     for (size_t index = 0; index < RS_COUNT(conflicts); index++)
         if (rs_arguments_has(arguments, conflicts[index][0]) && rs_arguments_has(arguments, conflicts[index][1]))
             return rs_fail_usage(error, "--%s does nothing with --%s. Leave one of them out.", conflicts[index][0],
@@ -88,11 +99,16 @@ static bool read_video(const rs_arguments *arguments, rs_film *film, rs_error *e
     return read;
 }
 
-static bool read_look(const rs_arguments *arguments, rs_staging *staging, rs_picture *picture, rs_error *error)
+static bool read_look(const rs_arguments *arguments, order *wanted, rs_error *error)
 {
+    rs_staging *staging = &wanted->staging;
+    rs_picture *picture = &wanted->film.picture;
+    picture->bare = rs_arguments_has(arguments, "bare");
     picture->has_playhead = rs_arguments_has(arguments, "at");
     if (!rs_staging_read(staging, arguments, &rs_scene_timeline, error))
         return false;
+    if ((wanted->product == SVG || wanted->product == PDF) && !rs_arguments_has(arguments, "theme"))
+        staging->wanted.theme = RS_THEME_LIGHT;
     const rs_board *board = &staging->wanted.board;
     if (board->count > 1 || (board->count == 1 && staging->wanted.scene->spatial))
         return rs_fail_usage(error, "a picture holds one scene or one chart. Run render once for each.");
@@ -140,9 +156,8 @@ static bool measure(const rs_study *study, const rs_picture *picture, rs_time st
 static bool read_order(const rs_arguments *arguments, order *wanted, rs_error *error)
 {
     return read_product(arguments, wanted, error) && check_video_options(arguments, wanted->product, error) &&
-           read_look(arguments, &wanted->staging, &wanted->film.picture, error) &&
-           read_video(arguments, &wanted->film, error) && rs_study_check(arguments, error) &&
-           rs_touring_read(&wanted->touring, arguments, error) &&
+           read_look(arguments, wanted, error) && read_video(arguments, &wanted->film, error) &&
+           rs_study_check(arguments, error) && rs_touring_read(&wanted->touring, arguments, error) &&
            (wanted->product == FIGURES || rs_output_check(wanted->path, error)) &&
            (wanted->product != VIDEO || rs_mp4_check(wanted->path, error));
 }
@@ -166,6 +181,9 @@ static bool write_file(const rs_study *study, order *wanted, rs_error *error)
 {
     if (wanted->product == PICTURE)
         return rs_picture_write(study, &wanted->film.picture, wanted->path, error);
+    if (wanted->product != VIDEO)
+        return rs_paper_write(study, &wanted->film.picture, wanted->product == SVG ? RS_PAPER_SVG : RS_PAPER_PDF,
+                              wanted->path, error);
     if (wanted->touring.wanted)
         return film_tour(study, wanted, error);
     return rs_film_write(study, &wanted->film, wanted->path, error);
@@ -194,11 +212,12 @@ static int run(const rs_arguments *arguments, rs_error *error)
 
 const rs_command rs_command_render = {
     .name = "render",
-    .operands = "TRACE -o FILE.png | TRACE -o FILE.mp4 | TRACE --benchmark",
+    .operands = "TRACE -o FILE.png|svg|pdf|mp4 | TRACE --benchmark",
     .summary = "draw a scene into a picture or a video, with no display",
     .description =
         "Draws a scene of the window into a PNG file, with its title, axes and legend. The timeline shows what\n"
         "each rank does; in the terrain, a rank that keeps the others waiting rises as a ridge.\n"
+        "An SVG or PDF file holds the same as shapes and text, for a paper, and is light by default.\n"
         "An MP4 file plays the run, or a --tour, with its sound. It needs the ffmpeg program.\n"
         "--benchmark zooms from the whole trace to single calls and back as the window would, with pans and\n"
         "stops, and says how long the frames took, and how long the picture took to be final at the stops.",
@@ -207,5 +226,6 @@ const rs_command rs_command_render = {
     .most_operands = 1,
     .options = {options, rs_sound_output_options, rs_touring_options, rs_staging_options, rs_filter_options,
                 rs_study_options},
+    .more_help = rs_chart_help,
     .run = run,
 };

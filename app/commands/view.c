@@ -1,3 +1,4 @@
+#include "app/cli/chart_help.h"
 #include "app/cli/filters.h"
 #include "app/cli/pairing.h"
 #include "app/cli/staging.h"
@@ -27,5 +28,6 @@ const rs_command rs_command_view = {
     .most_operands = 2,
     .options = {rs_window_options, rs_pairing_options, rs_sound_output_options, rs_touring_options, rs_staging_options,
                 rs_filter_options, rs_study_options},
+    .more_help = rs_chart_help,
     .run = run,
 };

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "app/export/tableau.h"
 #include "render3d/offscreen.h"
 
 /* A picture of 1920 by 1080 is one tile, and the renderer can then keep its world from frame to frame. */
@@ -112,6 +111,11 @@ bool rs_easel_draw(rs_easel *easel, const rs_view *view, rs_image *image, rs_err
     bool drawn = rs_easel_pour(easel, view, (rs_strip_sink){collect, easel}, error);
     *image = (rs_image){.width = easel->frame->width, .height = easel->frame->height, .pixels = easel->whole.items};
     return drawn;
+}
+
+rs_tableau *rs_easel_tableau(const rs_easel *easel)
+{
+    return easel->tableau;
 }
 
 const rs_stage *rs_easel_stage(const rs_easel *easel)

@@ -3,8 +3,7 @@
  * A large picture is drawn in tiles, so neither the driver's limits nor its memory bound the size. */
 #pragma once
 
-#include "app/cli/study.h"
-#include "scenes/scene.h"
+#include "app/export/tableau.h"
 
 typedef struct rs_easel rs_easel;
 
@@ -24,6 +23,8 @@ bool rs_easel_pour(rs_easel *easel, const rs_view *view, rs_strip_sink sink, rs_
 
 /* The same in one piece. Its pixels last until the next call. */
 bool rs_easel_draw(rs_easel *easel, const rs_view *view, rs_image *image, rs_error *error);
+
+rs_tableau *rs_easel_tableau(const rs_easel *easel);
 
 /* It shows the last picture's scene. */
 const rs_stage *rs_easel_stage(const rs_easel *easel);

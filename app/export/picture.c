@@ -45,6 +45,7 @@ bool rs_picture_write(const rs_study *study, const rs_picture *picture, const ch
     rs_arena texts = {0};
     rs_frame frame = rs_picture_frame(study, picture->size.width ? picture->size : DEFAULT_SIZE, &texts);
     frame.playhead = picture->has_playhead;
+    frame.bare = picture->bare;
     rs_png_stream *stream = rs_png_stream_create(output, frame.width, frame.height);
     rs_easel *easel = rs_easel_create(study, &frame, error);
     bool written = easel && rs_easel_pour(easel, &picture->view, (rs_strip_sink){add_strip, stream}, error) &&

@@ -8,6 +8,7 @@ typedef struct rs_picture {
     rs_view view;
     rs_size size; /* zero for the default: 1600 by 900 for a still picture */
     bool has_playhead;
+    bool bare; /* as in rs_frame */
 } rs_picture;
 
 /* The PNG file appears whole or not at all. */

@@ -20,7 +20,23 @@ struct rs_tableau {
     rs_asker *asker;
     pane panes[PANES];
     size_t shown_count;
+    bool world_only;
 };
+
+static rs_stage *create_stage(const rs_study *study, rs_asker *asker, rs_ruler ruler)
+{
+    return rs_stage_create(
+        &(rs_stage_parameters){.source = study->source, .ranks = &study->ranks, .asker = asker, .ruler = ruler});
+}
+
+rs_tableau *rs_tableau_create_undrawn(const rs_study *study, rs_asker *asker, rs_ruler ruler)
+{
+    rs_tableau *tableau = RS_NEW(rs_tableau, 1);
+    tableau->asker = asker;
+    for (size_t index = 0; index < PANES; index++)
+        tableau->panes[index].stage = create_stage(study, asker, ruler);
+    return tableau;
+}
 
 rs_tableau *rs_tableau_create(const rs_study *study, rs_asker *asker, rs_error *error)
 {
@@ -33,10 +49,7 @@ rs_tableau *rs_tableau_create(const rs_study *study, rs_asker *asker, rs_error *
             rs_tableau_destroy(&tableau);
             return NULL;
         }
-        each->stage = rs_stage_create(&(rs_stage_parameters){.source = study->source,
-                                                             .ranks = &study->ranks,
-                                                             .asker = asker,
-                                                             .ruler = rs_renderer_ruler(each->renderer)});
+        each->stage = create_stage(study, asker, rs_renderer_ruler(each->renderer));
     }
     return tableau;
 }
@@ -84,6 +97,18 @@ void rs_tableau_build(rs_tableau *tableau, const rs_view *view, const rs_frame *
     timeline->graph = rs_stage_build(timeline->stage, &flat, &lower);
 }
 
+void rs_tableau_keep_to_world(rs_tableau *tableau)
+{
+    tableau->world_only = true;
+}
+
+bool rs_tableau_pane_at(const rs_tableau *tableau, size_t index, rs_tableau_pane *found)
+{
+    if (index < tableau->shown_count)
+        *found = (rs_tableau_pane){tableau->panes[index].graph, tableau->panes[index].top};
+    return index < tableau->shown_count;
+}
+
 void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough)
 {
     uint32_t part_bottom = part.top + part.height;
@@ -94,6 +119,7 @@ void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough)
             rs_renderer_draw(each->renderer, each->graph,
                              (rs_placement){.bottom = (int32_t)(part_bottom - bottom),
                                             .moving = rough,
+                                            .world_only = tableau->world_only,
                                             .part = {part.left, top - each->top, part.width, bottom - top}});
     }
 }

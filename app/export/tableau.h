@@ -10,6 +10,9 @@ typedef struct rs_tableau rs_tableau;
 
 /* The study and the asker must outlive it. */
 rs_tableau *rs_tableau_create(const rs_study *study, rs_asker *asker, rs_error *error);
+
+/* One that needs no OpenGL: it can be built and read, but not fitted or drawn. */
+rs_tableau *rs_tableau_create_undrawn(const rs_study *study, rs_asker *asker, rs_ruler ruler);
 void rs_tableau_destroy(rs_tableau **tableau);
 
 /* Shrinks the size to one that the driver can draw with anti-aliasing. */
@@ -17,6 +20,17 @@ void rs_tableau_fit(const rs_tableau *tableau, uint32_t *width, uint32_t *height
 
 /* Begins a frame of the asker. What follows refers to the picture last built. */
 void rs_tableau_build(rs_tableau *tableau, const rs_view *view, const rs_frame *frame);
+
+/* Call before the first drawing, to leave out the screen layer and all texts. */
+void rs_tableau_keep_to_world(rs_tableau *tableau);
+
+typedef struct rs_tableau_pane {
+    const rs_graph *graph;
+    uint32_t top; /* in the picture */
+} rs_tableau_pane;
+
+/* From the top down. False after the last. */
+bool rs_tableau_pane_at(const rs_tableau *tableau, size_t index, rs_tableau_pane *found);
 
 /* Into the bottom left corner of the bound framebuffer. The part may reach beyond the picture. */
 void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough);
