@@ -29,6 +29,15 @@ void fixture_show(fixture *self, const rs_scene *scene, rs_source *source, rs_wi
     fixture_build(self);
 }
 
+void fixture_show_script(fixture *self, script *run, rs_window window)
+{
+    script_open(run, NULL);
+    fixture_show(self, &rs_scene_timeline, run->source, window);
+    run->source = NULL;
+    self->view.expanded.chosen = true;
+    fixture_build(self);
+}
+
 void fixture_close(fixture *self)
 {
     rs_stage_destroy(&self->stage);
@@ -83,6 +92,16 @@ void fixture_press(fixture *self, const char *name, const char *part, rs_input_k
 {
     rs_point at = fixture_words(self, name, part);
     fixture_input(self, (rs_input){kind, at.x, at.y});
+}
+
+rs_point fixture_spot(const fixture *self, uint32_t position, rs_time time)
+{
+    rs_box plot = fixture_node(self, "grid", RS_NODE_IMAGE)->clip;
+    rs_window window = self->view.window;
+    rs_positions shown = rs_view_positions(&self->view);
+    float across = (float)(time - window.from) / (float)(window.to - window.from);
+    float down = ((float)(position - shown.first) + 0.5F) / (float)shown.count;
+    return (rs_point){plot.left + across * (plot.right - plot.left), plot.top + down * (plot.bottom - plot.top)};
 }
 
 rs_description fixture_describe(fixture *self, rs_pick pick)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenes/scene.h"
+#include "tests/support/script.h"
 
 typedef struct fixture {
     rs_source *source;
@@ -18,6 +19,9 @@ void fixture_open(fixture *self, const rs_scene *scene, const char *words);
 
 /* The same on any trace. It takes over the source. */
 void fixture_show(fixture *self, const rs_scene *scene, rs_source *source, rs_window window);
+
+/* The timeline of a script, with no rank expanded. */
+void fixture_show_script(fixture *self, script *run, rs_window window);
 void fixture_close(fixture *self);
 
 void fixture_build(fixture *self);
@@ -34,6 +38,9 @@ const rs_text *fixture_text(const fixture *self, const char *name, const char *p
 /* A point within that text, which must be there, and an input at that point. */
 rs_point fixture_words(const fixture *self, const char *name, const char *part);
 void fixture_press(fixture *self, const char *name, const char *part, rs_input_kind kind);
+
+/* The middle of a row of the timeline at that time, while no rank is expanded. */
+rs_point fixture_spot(const fixture *self, uint32_t position, rs_time time);
 
 rs_description fixture_describe(fixture *self, rs_pick pick);
 

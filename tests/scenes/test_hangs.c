@@ -13,10 +13,8 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
         script_enter(&run, rank, since, "MPI_Recv");
         script_event(&run, rank, since, (rs_event){.kind = RS_EVENT_EXPECT, .peer = 1 - rank, .tag = 4});
     }
-    script_open(&run, NULL);
     fixture self;
-    fixture_show(&self, &rs_scene_timeline, run.source, (rs_window){0, 10 * RS_MILLISECOND});
-    run.source = NULL;
+    fixture_show_script(&self, &run, (rs_window){0, 10 * RS_MILLISECOND});
 
     const rs_text *name = fixture_text(&self, "hangs", "Unfinished MPI_Recv: waits for rank 1");
     cr_assert(name && fixture_text(&self, "hangs", "waits for rank 0"));

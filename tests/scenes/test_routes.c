@@ -53,7 +53,7 @@ Test(routes, a_selected_wait_leads_through_a_neighbour_to_the_slow_rank)
     cr_expect(links[2].location == SLOW && links[2].waiting == 0 && links[2].start == 50 * RS_MICROSECOND);
     rs_answer_destroy(&chain);
 
-    for (const rs_scene *const *scene = rs_scenes + 1; *scene; scene++) {
+    for (const rs_scene *const *scene = rs_scenes; *scene; scene++) {
         self.view = rs_view_of(*scene, self.view.bounds, self.ranks.count);
         self.view.selection = (rs_pick){RS_PICK_CALL, FAR, FAR, RS_NONE, time};
         fixture_build(&self);

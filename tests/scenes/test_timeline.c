@@ -181,6 +181,8 @@ Test(timeline, any_input_at_any_size_gives_a_finite_picture)
     unsigned seed = 1;
     for (int step = 0; step < 400; step++) {
         self.view.scene = rs_scenes[step % 8 == 0];
+        self.view.tool = step % (RS_TOOL_RULER + 1);
+        self.view.shows_path = step % 5 == 0;
         self.frame = (rs_frame){.width = 1 + rand_r(&seed) % 700,
                                 .height = 1 + rand_r(&seed) % 500,
                                 .playhead = true,
@@ -193,8 +195,8 @@ Test(timeline, any_input_at_any_size_gives_a_finite_picture)
         self.frame.hover = rs_stage_pick(self.stage, x, y);
         fixture_describe(&self, self.frame.hover);
         float amount = (float)(rand_r(&seed) % 41 - 20);
-        fixture_input(&self, (rs_input){rand_r(&seed) % 4, x, y, amount, 9 * amount, 5 * amount, x, y,
-                                        .alternate = rand_r(&seed) % 2});
+        fixture_input(&self, (rs_input){rand_r(&seed) % (RS_INPUT_DROP + 1), x, y, amount, 9 * amount, 5 * amount,
+                                        x - 9 * amount, y - 5 * amount, .alternate = rand_r(&seed) % 2});
         for (size_t index = 0; index < self.graph->nodes.count; index++) {
             const rs_node *node = &self.graph->nodes.items[index];
             for (size_t vertex = 0; vertex < node->vertices.count; vertex++)

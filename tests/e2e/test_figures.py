@@ -1,0 +1,110 @@
+"""SVG and PDF figures, read back by other programs."""
+import io
+import re
+import resource
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+SVG = "{http://www.w3.org/2000/svg}"
+SMALL_RUN = (8, 3, "slow=5:50")
+
+
+def output(*line):
+    return subprocess.run(list(map(str, line)), check=True, capture_output=True).stdout
+
+
+def pixels(path):
+    """At 400 by 225, which forgives how each program smooths its edges."""
+    readers = {".png": ["cat"], ".svg": ["rsvg-convert"], ".pdf": ["pdftoppm", "-png", "-r", 192]}
+    image = Image.open(io.BytesIO(output(*readers[path.suffix], path)))
+    return np.asarray(image.convert("RGB").resize((400, 225), Image.BOX)).astype(int)
+
+
+def words_of(path):
+    if path.suffix == ".pdf":
+        return output("pdftotext", "-raw", path, "-").decode()
+    return "\n".join(text.text for text in ElementTree.parse(path).iter(f"{SVG}text"))
+
+
+@pytest.fixture
+def figure(rankscape, halo, tmp_path):
+    def write(name, *words, trace=SMALL_RUN, **options):
+        source = halo(*trace)[0] if isinstance(trace, tuple) else trace
+        rankscape("render", source, "-o", tmp_path / name, *words, **options)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize("words, told", [
+    (["--critical-path", "--measure", "100us,250us"], ["Timeline", "compute", "150.000 µs", "Critical path"]),
+    (["--scene", "terrain"], ["Terrain", "Rank 5"]),
+])
+def test_a_figure_looks_like_the_picture_and_its_words_are_text(figure, words, told):
+    words = [*words, "--size", "1600x900"]
+    picture = pixels(figure("picture.png", *words, "--theme", "light"))
+    for name in ("figure.svg", "figure.pdf"):
+        path = figure(name, *words)
+        assert np.abs(pixels(path) - picture).mean() < 4
+        assert all(word in words_of(path) for word in told)
+
+
+def test_the_help_lists_the_charts_and_each_becomes_a_figure_without_opengl(rankscape, figure, tmp_path):
+    listed = rankscape("render", "--help").stdout.partition("\ncharts")[2]
+    charts = re.findall(r"^  ([a-z-]+) ", listed, re.MULTILINE)
+    assert {"functions", "matrix", "flame"} <= set(charts)
+    assert "--set " in listed
+    no_driver = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none.json")}
+    # The differences need a second run.
+    for chart in set(charts) - {"differences"}:
+        path = figure(f"{chart}.svg", "--chart", chart, environment=no_driver)
+        assert "8 ranks" in words_of(path), chart
+
+
+def test_a_bare_figure_has_its_size_on_paper_and_carries_its_fonts(figure):
+    path = figure("figure.pdf", "--chart", "functions", "--bare", "--size", "384x288")
+    assert re.search(rb"Page size: +288 x 216 pts", output("pdfinfo", path))
+    fonts = output("pdffonts", path).decode().splitlines()[2:]
+    assert fonts and all(font.split()[-5] == "yes" for font in fonts)
+    assert not output("pdfimages", "-list", path).splitlines()[2:]
+    assert "MPI_Waitall" in words_of(path) and "8 ranks" not in words_of(path)
+
+
+def test_the_size_follows_the_picture_and_not_the_trace(figure):
+    for name in ("figure.svg", "figure.pdf"):
+        sizes = [figure(name, trace=(64, iterations)).stat().st_size for iterations in (100, 1000)]
+        assert sizes[1] < 1.5 * sizes[0] and sizes[1] < 1 << 20
+
+
+def test_any_name_stays_harmless_text(figure, halo, tmp_path):
+    folder = tmp_path / "<b>&\x1b\udcff\ufffeЖ"
+    folder.symlink_to(halo(*SMALL_RUN)[0].parent)
+    for name in ("figure.svg", "figure.pdf"):
+        words = words_of(figure(name, trace=folder, errors="replace"))
+        assert "<b>&" in words and "Ж" in words and "\x1b" not in words
+
+
+def test_a_full_disk_leaves_the_old_figure(rankscape, halo, figure, tmp_path):
+    path = figure("figure.pdf")
+    old = path.read_bytes()
+    done = rankscape("render", halo(*SMALL_RUN)[0], "-o", path, status=1,
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024)))
+    assert "figure.pdf: File too large" in done.stderr.splitlines()[-1]
+    assert path.read_bytes() == old and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("words, told", [
+    (["--measure", "1ms"], "two times"),
+    (["--measure", "200us,100us"], "a later one"),
+    (["--measure", "0,1h"], "--measure"),
+    (["--chart", "functions", "--chart", "matrix"], "once for each"),
+    (["--seconds", "3"], "video"),
+])
+def test_wrong_usage_writes_no_figure(rankscape, halo, tmp_path, words, told):
+    done = rankscape("render", halo(*SMALL_RUN)[0], "-o", tmp_path / "figure.svg", *words, status=2)
+    assert told in done.stderr.splitlines()[-1]
+    assert not list(tmp_path.iterdir())
