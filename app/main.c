@@ -66,7 +66,7 @@ static int run(const rs_command *command, char **words)
     int status = RS_EXIT_DONE;
     if (rs_arguments_parse(&arguments, &syntax, words, &error)) {
         if (rs_arguments_has(&arguments, "help"))
-            rs_help_command(command, &syntax, &arguments);
+            rs_help_command(command, &syntax);
         else if (check_operands(command, &arguments, &error))
             status = command->run(&arguments, &error);
     }

@@ -1,7 +1,6 @@
 #include "app/cli/chart_help.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "scenes/scene.h"
 
@@ -10,7 +9,7 @@ enum { SETTING_WIDTH = 30 };
 static void print_options(const rs_option *options)
 {
     for (const rs_option *option = options; option && option->name; option++) {
-        int width = printf("      --set %s=%s", option->name, option->value);
+        int width = printf("      %s=%s", option->name, option->value);
         if (width > SETTING_WIDTH) {
             putchar('\n');
             width = 0;
@@ -19,24 +18,13 @@ static void print_options(const rs_option *options)
     }
 }
 
-static bool is_named(const rs_arguments *arguments, const rs_scene *chart)
+void rs_chart_help(void)
 {
-    for (size_t index = 0; index < arguments->given.count; index++) {
-        const rs_argument *given = &arguments->given.items[index];
-        if (strcmp(given->option->name, "chart") == 0 && strcmp(given->value, chart->name) == 0)
-            return true;
-    }
-    return false;
-}
-
-void rs_chart_help(const rs_arguments *arguments)
-{
-    puts("\ncharts; `--chart NAME --help` lists the options of one:");
+    puts("\ncharts for --chart, and their options for --set:");
     for (const rs_scene *const *chart = rs_charts; *chart; chart++) {
         printf("  %-14s %s\n", (*chart)->name, (*chart)->question);
-        if (is_named(arguments, *chart)) {
-            print_options((*chart)->options);
-            print_options(rs_board_common_options);
-        }
+        print_options((*chart)->options);
     }
+    puts("  (every chart)");
+    print_options(rs_board_common_options);
 }

@@ -1,7 +1,4 @@
-/* The part of a command's help that derives from the table of charts. */
+/* The part of a command's help that lists the charts and their options. */
 #pragma once
 
-#include "app/cli/arguments.h"
-
-/* Names the charts, or if --chart is given, lists the options of each that it names. */
-void rs_chart_help(const rs_arguments *arguments);
+void rs_chart_help(void);

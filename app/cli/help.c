@@ -53,7 +53,7 @@ static void help_modules(void)
     }
 }
 
-void rs_help_command(const rs_command *command, const rs_syntax *syntax, const rs_arguments *arguments)
+void rs_help_command(const rs_command *command, const rs_syntax *syntax)
 {
     printf("usage: rankscape %s [OPTIONS] %s\n\n%s\n\n", command->name, command->operands, command->description);
     bool runs_modules = false;
@@ -66,6 +66,6 @@ void rs_help_command(const rs_command *command, const rs_syntax *syntax, const r
     if (runs_modules)
         help_modules();
     if (command->more_help)
-        command->more_help(arguments);
+        command->more_help();
     printf("\nexample: rankscape %s\n", command->example);
 }

@@ -19,7 +19,7 @@ typedef struct rs_command {
     const rs_option *options[RS_COMMAND_OPTION_LISTS];
     /* Options that a table elsewhere declares: list `index`, or null after the last. May be null. */
     const rs_option *(*more_options)(size_t index);
-    void (*more_help)(const rs_arguments *arguments); /* follows the options; may be null */
+    void (*more_help)(void); /* follows the options; may be null */
 
     /* Returns the exit status. If it fills the error instead, that is printed and decides the status. */
     int (*run)(const rs_arguments *arguments, rs_error *error);

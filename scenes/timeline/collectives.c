@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "scenes/boxes.h"
+#include "scenes/sifting.h"
 #include "scenes/timeline/timeline.h"
 
 /* In points. */
@@ -80,7 +81,7 @@ void rs_timeline_draw_collectives(rs_timeline *timeline, const rs_shot *shot)
                       .first = layout->shown.first,
                       .count = layout->shown.count,
                       .limit = 1 + (uint32_t)(rs_box_width(layout->plot) / (ROOM_A_ROD * layout->scale))};
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "timeline collectives", 0, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "timeline collectives", 0, &query);
     timeline->rods.count = 0;
     timeline->lacks_rods = answer && answer->truncated;
     rs_canvas_group(canvas, "collective rims", RS_LAYER_SCREEN, layout->plot);

@@ -2,6 +2,7 @@
 import io
 import re
 import resource
+import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -30,6 +31,10 @@ def words_of(path):
     return "\n".join(text.text for text in ElementTree.parse(path).iter(f"{SVG}text"))
 
 
+def images_in(path):
+    return output("pdfimages", "-list", path).splitlines()[2:]
+
+
 @pytest.fixture
 def figure(rankscape, halo, tmp_path):
     def write(name, *words, trace=SMALL_RUN, **options):
@@ -40,24 +45,27 @@ def figure(rankscape, halo, tmp_path):
     return write
 
 
-@pytest.mark.parametrize("words, told", [
-    (["--critical-path", "--measure", "100us,250us"], ["Timeline", "compute", "150.000 µs", "Critical path"]),
-    (["--scene", "terrain"], ["Terrain", "Rank 5"]),
-])
-def test_a_figure_looks_like_the_picture_and_its_words_are_text(figure, words, told):
-    words = [*words, "--size", "1600x900"]
+def test_a_figure_looks_like_the_picture_and_its_words_are_text(figure):
+    words = ["--critical-path", "--measure", "100us,250us", "--size", "1280x720"]
     picture = pixels(figure("picture.png", *words, "--theme", "light"))
     for name in ("figure.svg", "figure.pdf"):
         path = figure(name, *words)
         assert np.abs(pixels(path) - picture).mean() < 4
-        assert all(word in words_of(path) for word in told)
+        assert all(word in words_of(path) for word in ("Timeline", "compute", "150.000 µs", "Critical path"))
+
+
+def test_a_3d_scene_is_one_image_under_its_words(figure):
+    path = figure("figure.pdf", "--scene", "terrain", "--size", "480x320")
+    assert len(images_in(path)) == 1 and "Rank 5" in words_of(path)
+    red, _, blue = np.moveaxis(pixels(path), 2, 0)
+    assert (red - blue > 100).mean() > 0.005 and (blue - red > 50).mean() > 0.005
 
 
 def test_the_help_lists_the_charts_and_each_becomes_a_figure_without_opengl(rankscape, figure, tmp_path):
     listed = rankscape("render", "--help").stdout.partition("\ncharts")[2]
     charts = re.findall(r"^  ([a-z-]+) ", listed, re.MULTILINE)
     assert {"functions", "matrix", "flame"} <= set(charts)
-    assert "--set " in listed
+    assert "measure=count|bytes" in listed
     no_driver = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none.json")}
     # The differences need a second run.
     for chart in set(charts) - {"differences"}:
@@ -70,7 +78,7 @@ def test_a_bare_figure_has_its_size_on_paper_and_carries_its_fonts(figure):
     assert re.search(rb"Page size: +288 x 216 pts", output("pdfinfo", path))
     fonts = output("pdffonts", path).decode().splitlines()[2:]
     assert fonts and all(font.split()[-5] == "yes" for font in fonts)
-    assert not output("pdfimages", "-list", path).splitlines()[2:]
+    assert not images_in(path)
     assert "MPI_Waitall" in words_of(path) and "8 ranks" not in words_of(path)
 
 
@@ -82,7 +90,7 @@ def test_the_size_follows_the_picture_and_not_the_trace(figure):
 
 def test_any_name_stays_harmless_text(figure, halo, tmp_path):
     folder = tmp_path / "<b>&\x1b\udcff\ufffeЖ"
-    folder.symlink_to(halo(*SMALL_RUN)[0].parent)
+    shutil.copytree(halo(*SMALL_RUN)[0].parent, folder)
     for name in ("figure.svg", "figure.pdf"):
         words = words_of(figure(name, trace=folder, errors="replace"))
         assert "<b>&" in words and "Ж" in words and "\x1b" not in words

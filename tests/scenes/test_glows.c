@@ -38,7 +38,7 @@ Test(glows, every_scene_lights_a_rank_and_all_ranks_and_names_a_marker)
 Test(glows, the_timeline_lights_the_very_place_and_nothing_that_is_out_of_sight)
 {
     fixture self;
-    fixture_open(&self, &rs_scene_timeline, "64 12");
+    fixture_open(&self, &rs_scene_timeline, "64 13");
     rs_glow glow = {RS_GLOW_OUTLIER, go_to_middle(&self), 41, 1};
     rs_point middle = light(&self, glow)->vertices.items[0].at;
     rs_pick pick = rs_stage_pick(self.stage, middle.x, middle.y);

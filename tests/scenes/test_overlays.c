@@ -32,7 +32,7 @@ Test(overlays, a_collective_joins_its_members_when_the_last_enters_and_can_be_pi
     for (uint32_t member = 0; member < 3; member++) {
         rs_point member_at = fixture_spot(&self, 2 * member, 6 * MS);
         rs_point knot = knots->lines.items[member].from;
-        cr_expect_lt(hypotf(knot.x - member_at.x, knot.y - member_at.y), 3);
+        cr_expect_lt(hypotf(knot.x - member_at.x, knot.y - member_at.y), 3, "%f %f %f %f", knot.x, knot.y, member_at.x, member_at.y);
     }
 
     rs_point between = fixture_spot(&self, 3, 6 * MS);
@@ -75,7 +75,7 @@ Test(overlays, a_call_in_a_depth_lane_is_red_while_it_waits_and_amber_after)
     const rs_color *states = rs_palette_of(self.view.theme)->states;
     rs_color early = lane_color(&self, 1, 5 * MS);
     rs_color late = lane_color(&self, 1, 7 * MS);
-    cr_expect_leq(abs(early.green - states[RS_STATE_WAITING].green), 1);
+    cr_expect_leq(abs(early.green - states[RS_STATE_WAITING].green), 1, "%d %d %d", early.red, early.green, early.blue);
     cr_expect_leq(abs(late.green - states[RS_STATE_MPI].green), 1);
     fixture_close(&self);
     script_release(&run);
