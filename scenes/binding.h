@@ -15,6 +15,9 @@ typedef enum rs_channel {
 /* As options and files name it: "height", "color", "x-axis", "z-axis". */
 const char *rs_channel_name(rs_channel channel);
 
+/* What a chart with the colour channel shows while nothing is bound to it. */
+#define RS_USUAL_CHART_METRIC "waiting"
+
 typedef struct rs_binding {
     const char *name; /* as rs_metric_resolve reads it */
     rs_metric metric;

@@ -17,7 +17,7 @@ const rs_option rs_staging_options[] = {
     {"at", 0, "TIME", "put the playhead at this time"},
     {"camera", 0, "WHERE", "top, front, side, follow, ride, fly, or TURN,TILT[,ZOOM] in degrees; may be repeated"},
     {"height", 0, "METRIC", "what height shows: waiting, mpi, counter:NAME, PIPELINE.ini:NAME, ..."},
-    {"color", 0, "METRIC", "what colour shows"},
+    {"color", 0, "METRIC", "what colour shows, in a 3D scene or the heat map"},
     {"x-axis", 0, "METRIC", "what the scatter's first axis shows"},
     {"z-axis", 0, "METRIC", "and its second"},
     {"layout", 0, "grid|node|graph", "how the topology places ranks; by default it chooses"},
@@ -38,14 +38,18 @@ static bool read_camera(rs_view *view, const char *text, rs_error *error)
     return rs_camera_read(view, text) || rs_fail_usage(error, "--camera takes %s, not '%s'", RS_CAMERA_FORMS, text);
 }
 
-static bool check_spatial_options(const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
+static bool check_spatial_options(const rs_arguments *arguments, const rs_view *view, rs_error *error)
 {
     static const char *const spatial[] = {"camera", "split"};
+    const rs_scene *scene = view->scene;
+    unsigned channels = scene->channels;
+    for (uint32_t place = 0; place < view->board.count; place++)
+        channels |= view->board.open[place]->channels;
     for (size_t index = 0; index < RS_COUNT(spatial) && !scene->spatial; index++)
         if (rs_arguments_has(arguments, spatial[index]))
             return rs_fail_usage(error, "--%s needs a 3D scene. Add --scene terrain, or another", spatial[index]);
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++)
-        if (rs_arguments_has(arguments, rs_channel_name(channel)) && !(scene->channels & 1U << channel))
+        if (rs_arguments_has(arguments, rs_channel_name(channel)) && !(channels & 1U << channel))
             return rs_fail_usage(error, "--%s does nothing in the %s. Leave it out, or choose another --scene",
                                  rs_channel_name(channel), scene->name);
     return true;
@@ -109,10 +113,9 @@ bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const r
                                 .shows_path = rs_arguments_has(arguments, "critical-path"),
                             }};
     if (!view->scene || !rs_filters_read(arguments, "filter", view->filter, error) ||
-        !rs_filters_read(arguments, "highlight", view->highlight, error) ||
-        !check_spatial_options(arguments, view->scene, error) || !read_arrangement(view, arguments, error) ||
-        !read_charts(view, arguments, error) || !rs_draft_prepare(&view->board, &staging->bindings, error) ||
-        !read_order(staging, arguments, error))
+        !rs_filters_read(arguments, "highlight", view->highlight, error) || !read_charts(view, arguments, error) ||
+        !check_spatial_options(arguments, view, error) || !read_arrangement(view, arguments, error) ||
+        !rs_draft_prepare(&view->board, &staging->bindings, error) || !read_order(staging, arguments, error))
         return false;
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++) {
         const char *metric = rs_arguments_text(arguments, rs_channel_name(channel));

@@ -5,15 +5,23 @@
 #include "app/panels/button.h"
 #include "app/panels/lettering.h"
 #include "app/panels/menu.h"
+#include "app/panels/metric_menu.h"
 
 static bool lists_words(const rs_option *option)
 {
     return strchr(option->value, '|') != NULL;
 }
 
+static const char *metric_of(const rs_desk *desk)
+{
+    const rs_binding *bound = desk->view.bound[RS_CHANNEL_COLOR];
+    return bound ? bound->name : RS_USUAL_CHART_METRIC;
+}
+
 void rs_chart_options_show_button(rs_ui *ui, rs_desk *desk, const rs_scene *chart, rs_box *row)
 {
-    char words[RS_OPTIONS_SIZE] = "";
+    char words[RS_OPTIONS_SIZE];
+    snprintf(words, sizeof words, "%.100s", chart->channels ? metric_of(desk) : "");
     for (const rs_option *option = chart->options; option && option->name; option++) {
         size_t length = strlen(words);
         if (lists_words(option))
@@ -36,6 +44,8 @@ void rs_chart_options_show_button(rs_ui *ui, rs_desk *desk, const rs_scene *char
 
 void rs_chart_options_show_menu(rs_ui *ui, rs_desk *desk, const rs_scene *chart)
 {
+    if (desk->chooser.open && desk->chooser.chart == chart)
+        rs_metric_menu_show(ui, desk, desk->chooser.button, ui->window.right - RS_UI_GAP);
     if (!rs_menu_is_open(ui, chart->name, 0))
         return;
     rs_board *board = &desk->view.board;
@@ -54,10 +64,18 @@ void rs_chart_options_show_menu(rs_ui *ui, rs_desk *desk, const rs_scene *chart)
         while (names.count < items.count)
             RS_ARRAY_PUSH(names, option->name);
     }
+    if (chart->channels) {
+        RS_ARRAY_PUSH(items, (rs_menu_item){"what the colours show", .heading = true});
+        RS_ARRAY_PUSH(items, (rs_menu_item){"Choose the metric…", metric_of(desk)});
+    }
     size_t chosen = rs_menu_show(ui, items.items, items.count);
     if (chosen < names.count) {
         rs_board_set(board, chart, names.items[chosen], items.items[chosen].text);
         rs_board_set(board, chart, "scroll", "");
+    } else if (chosen < items.count) {
+        rs_chooser_open(&desk->chooser, RS_CHANNEL_COLOR);
+        desk->chooser.chart = chart;
+        desk->chooser.button = ui->menu.anchor;
     }
     RS_ARRAY_RELEASE(names);
     RS_ARRAY_RELEASE(items);

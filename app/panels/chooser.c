@@ -100,6 +100,7 @@ void rs_chooser_open(rs_chooser *chooser, rs_channel channel)
         offer_shipped(chooser);
     chooser->open = true;
     chooser->channel = channel;
+    chooser->chart = NULL;
     chooser->text[0] = '\0';
     rs_chooser_filter(chooser);
 }

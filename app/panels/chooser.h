@@ -23,6 +23,8 @@ typedef struct rs_chooser {
     rs_chooser_parameters trace;
     bool open;
     rs_channel channel;
+    const struct rs_scene *chart; /* from whose button it drops; null for the toolbar's */
+    rs_box button;
     char text[RS_CHOOSER_TEXT_SIZE];
     RS_ARRAY(rs_offer) rows; /* the offers that hold the text, and then the text itself */
     size_t highlighted;

@@ -93,7 +93,8 @@ void rs_metric_menu_show(rs_ui *ui, rs_desk *desk, rs_box button, float right)
         *status ? PADDING + rs_pen_height(ui, pen, WIDTH - 2 * (PADDING + RS_UI_GAP), STATUS_LINES, status) : 0;
     float left = fminf(button.left, right - WIDTH);
     float height = RS_UI_CONTROL + (float)rows_shown(chooser) * ROW_HEIGHT + below + 3 * PADDING;
-    rs_box box = {left, button.bottom, left + WIDTH, button.bottom + height};
+    float top = fmaxf(fminf(button.bottom, ui->window.bottom - PADDING - height), 0);
+    rs_box box = {left, top, left + WIDTH, top + height};
     bool within = rs_box_holds(box, ui->pointer.x, ui->pointer.y);
     if (within)
         scroll(chooser, ui->controls.notches);

@@ -34,7 +34,10 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
         controls.key = 0;
     rs_desk_advance_round(desk);
 
-    if (!(desk->view.scene->channels & 1U << desk->chooser.channel))
+    const rs_scene *chart = desk->chooser.chart;
+    size_t pane_of_chart = RS_PANE_FIRST_CHART + rs_board_place(&desk->view.board, chart);
+    if (chart ? pane_of_chart == RS_PANES || !rs_desk_pane_scene(desk, pane_of_chart)
+              : !(desk->view.scene->channels & 1U << desk->chooser.channel))
         rs_chooser_close(&desk->chooser);
     rs_ui_begin_pass(ui, screen, &controls, desk->view.theme);
     rs_window_layout layout = rs_window_layout_of(desk, screen);
@@ -46,7 +49,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     rs_panel_dock(ui, desk, &layout);
     if (rs_box_height(layout.toolbar) > 0)
         rs_panel_toolbar(ui, desk, layout.toolbar);
-    else
+    else if (!desk->chooser.chart)
         rs_chooser_close(&desk->chooser);
     rs_panel_overview(ui, desk, layout.overview);
     if (rs_flow_form_advance(desk))

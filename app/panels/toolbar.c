@@ -87,7 +87,7 @@ static void show_channel(toolbar *bar, rs_channel channel, float room)
     static const char *const titles[RS_CHANNEL_COUNT] = {"Height", "Colour", "X axis", "Z axis"};
     rs_chooser *chooser = &bar->desk->chooser;
     const rs_binding *bound = bar->desk->view.bound[channel];
-    bool open = chooser->open && chooser->channel == channel;
+    bool open = chooser->open && !chooser->chart && chooser->channel == channel;
     char *named = rs_text_new("%s: %s ▾", titles[channel], bound ? bound->name : "default");
     char *bare = rs_text_new("%s ▾", titles[channel]);
     rs_button button = {"channel", channel, .text = named, .look = on_if(bound || open), .small = true};
@@ -121,6 +121,6 @@ void rs_panel_toolbar(rs_ui *ui, rs_desk *desk, rs_box box)
         if (scene->channels & 1U << channel)
             show_channel(&bar, channel, room);
     rs_toolkit_end_area(ui->toolkit);
-    if (desk->chooser.open)
+    if (desk->chooser.open && !desk->chooser.chart)
         rs_metric_menu_show(ui, desk, bar.menu_button, box.right - RS_UI_GAP);
 }

@@ -1,11 +1,8 @@
-#include "trace/store/counters.h"
-
 #include <math.h>
-#include <string.h>
 
 #include "base/map.h"
-#include "base/text.h"
 #include "reduce/pipeline.h"
+#include "reduce/readings.h"
 
 enum { DEFAULT_BINS = 20 };
 
@@ -15,13 +12,6 @@ static const rs_option options[] = {
     {"counter", 0, "NAME", "only this counter"},
     {0},
 };
-
-/* What one rank's series of a counter give together. */
-typedef struct blend {
-    double sum;
-    uint32_t series;
-    rs_time covered; /* the longest of theirs */
-} blend;
 
 typedef struct charge {
     uint32_t counter;
@@ -35,9 +25,6 @@ typedef struct survey {
     rs_table *table;
     rs_map charges; /* by counter and region */
 } survey;
-
-/* Takes the series of one rank and counter. */
-typedef bool series_reader(survey *self, rs_series_range range, rs_error *error);
 
 #define ADD_COLUMNS(table, ...) \
     rs_table_add_columns(table, (const rs_column[]){__VA_ARGS__}, RS_COUNT(((const rs_column[]){__VA_ARGS__})))
@@ -66,26 +53,12 @@ static void add_row(rs_table *table, rs_value *row, rs_counter counter, double v
     rs_table_add_row(table, row);
 }
 
-static void blend_series(const rs_reduction *job, const rs_series_record *series, blend *bins, uint32_t count)
+static bool read_in_time(void *context, rs_series_range range, rs_error *error)
 {
-    rs_gauge gauge;
-    rs_gauge_open(&gauge, job->index, series);
-    for (uint32_t bin = 0; bin < count; bin++) {
-        rs_window part = {rs_window_edge(job->window, bin, count), rs_window_edge(job->window, bin + 1, count)};
-        rs_reading reading = rs_gauge_read(&gauge, part);
-        if (!isnan(reading.value))
-            bins[bin] = (blend){bins[bin].sum + reading.value, bins[bin].series + 1,
-                                RS_MAX(bins[bin].covered, reading.covered)};
-    }
-}
-
-static bool read_in_time(survey *self, rs_series_range range, rs_error *error)
-{
+    survey *self = context;
     const rs_reduction *job = self->job;
     uint32_t count = rs_option_is(job->option, "by", "time") ? rs_option_count(job->option, "bins", DEFAULT_BINS) : 1;
-    blend *bins = RS_NEW(blend, count);
-    for (const rs_series_record *series = range.first; series < range.end; series++)
-        blend_series(job, series, bins, count);
+    rs_blend *bins = rs_blends_of(job->index, range, job->window, count);
     rs_counter counter = rs_index_counter(job->index, range.first->counter);
     bool sound = true;
     for (uint32_t bin = 0; sound && bin < count; bin++) {
@@ -94,8 +67,7 @@ static bool read_in_time(survey *self, rs_series_range range, rs_error *error)
                                              rs_time_value(start),
                                              rs_time_value(rs_window_edge(job->window, bin + 1, count) - start)};
         if (bins[bin].series > 0)
-            add_row(self->table, row, counter, bins[bin].sum / (counter.accumulates ? 1 : bins[bin].series),
-                    bins[bin].covered);
+            add_row(self->table, row, counter, rs_blend_value(&bins[bin], counter), bins[bin].covered);
         sound = rs_reduction_pass_on(job, self->table, error);
     }
     free(bins);
@@ -124,8 +96,9 @@ static void charge_series(survey *self, const rs_series_record *series)
     }
 }
 
-static bool read_by_region(survey *self, rs_series_range range, rs_error *error)
+static bool read_by_region(void *context, rs_series_range range, rs_error *error)
 {
+    survey *self = context;
     if (rs_index_counter(self->job->index, range.first->counter).accumulates)
         for (const rs_series_record *series = range.first; series < range.end; series++)
             charge_series(self, series);
@@ -157,49 +130,21 @@ static void list_charges(const survey *self)
     RS_ARRAY_RELEASE(charges);
 }
 
-static bool check_name(const rs_index *index, const char *name, rs_error *error)
-{
-    rs_suggestion suggestion = {.typed = name};
-    for (uint32_t counter = 0; counter < index->header->counter_count; counter++) {
-        if (strcmp(rs_index_counter(index, counter).name, name) == 0)
-            return true;
-        rs_suggestion_offer(&suggestion, rs_index_counter(index, counter).name);
-    }
-    if (suggestion.best)
-        return rs_fail_usage(error, "the trace has no counter '%s'. Did you mean '%s'?", name, suggestion.best);
-    return rs_fail_usage(error, "the trace has no counter '%s'. `rankscape reduce TRACE counters` lists them", name);
-}
-
 static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
 {
-    rs_option_value wanted = rs_option_text(job->option, "counter");
-    series_reader *read = rs_option_is(job->option, "by", "region") ? read_by_region : read_in_time;
+    rs_series_reader *read = rs_option_is(job->option, "by", "region") ? read_by_region : read_in_time;
     survey self = {job, table, RS_MAP_OF(charge)};
-    bool sound = !*wanted.text || check_name(job->index, wanted.text, error);
-    for (uint32_t position = 0; sound && position < job->ranks->count; position++) {
-        rs_series_range all = rs_index_series(job->index, rs_rank_set_at(job->ranks, position));
-        for (rs_series_range like = {all.first, all.first}; sound && like.first < all.end; like.first = like.end) {
-            while (like.end < all.end && like.end->counter == like.first->counter)
-                like.end++;
-            if (!*wanted.text || strcmp(rs_index_counter(job->index, like.first->counter).name, wanted.text) == 0)
-                sound = read(&self, like, error);
-        }
-    }
+    bool sound = rs_readings_visit(job, read, &self, error);
     list_charges(&self);
     rs_map_release(&self.charges);
     return sound;
-}
-
-static const char *lacks(const rs_summary *summary)
-{
-    return summary->series == 0 ? "counters" : NULL;
 }
 
 const rs_module rs_module_counters = {
     .name = "counters",
     .help = "hardware counters and sensors: their growth or mean, by rank, region or time",
     .options = options,
-    .lacks = lacks,
+    .lacks = rs_readings_lacked,
     .describe = describe,
     .run = run,
 };

@@ -3,6 +3,8 @@ module_sources = files(
   'breakdown.c',
   'calltree.c',
   'causes.c',
+  'collectives.c',
+  'counter_spread.c',
   'counters.c',
   'clusters.c',
   'communicators.c',

@@ -21,11 +21,13 @@
     X(threads)        \
     X(hang)           \
     X(counters)       \
+    X(counter_spread) \
     X(topology)       \
     X(phases)         \
     X(clusters)       \
     X(matrix)         \
     X(messages)       \
+    X(collectives)    \
     X(communicators)  \
     X(counts)
 

@@ -96,7 +96,7 @@ static queue queue_of(const rs_request *request)
     if (request->purpose != RS_PURPOSE_FINAL)
         return STAND_INS;
     rs_query_kind kind = request->query.kind;
-    return kind == RS_QUERY_MODULE || kind == RS_QUERY_PIPELINE ? TABLES : PICTURES;
+    return kind == RS_QUERY_MODULE || kind == RS_QUERY_PIPELINE || request->query.exact ? TABLES : PICTURES;
 }
 
 static bool is_held_back(const slot *asked, rs_time now)

@@ -216,7 +216,7 @@ bool rs_answer_grid(const rs_local_query *job, rs_error *error)
     const rs_summary *summary = rs_index_summary(job->index);
     uint64_t rows_a_rank =
         RS_MIN(summary->events / summary->rank_count, (uint64_t)query->columns * TRACKS_READ * RS_PAGE_ROWS);
-    bool from_tiles = query->count * (COST_OF_A_RANK + rows_a_rank) > job->exact_budget;
+    bool from_tiles = !query->exact && query->count * (COST_OF_A_RANK + rows_a_rank) > job->exact_budget;
     return fill_all(job, from_tiles, (rs_parallel){.run = fill_rank_row}, error);
 }
 

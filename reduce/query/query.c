@@ -11,7 +11,7 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
            one->location == other->location && one->omits == other->omits && one->rows == other->rows &&
            one->ranks_a_row == other->ranks_a_row && one->columns == other->columns && one->limit == other->limit &&
            one->first_step == other->first_step && one->step_count == other->step_count &&
-           one->shortest == other->shortest && one->folds_habits == other->folds_habits &&
+           one->shortest == other->shortest && one->exact == other->exact && one->folds_habits == other->folds_habits &&
            strcmp(one->module, other->module) == 0 && strcmp(one->option, other->option) == 0 &&
            strcmp(one->filter, other->filter) == 0 && strcmp(one->highlight, other->highlight) == 0 &&
            rs_flow_text_equal(one->pipeline, other->pipeline) && strcmp(one->output, other->output) == 0 &&

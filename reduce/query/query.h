@@ -101,6 +101,7 @@ typedef struct rs_query {
     /* A location that is abnormal in one region RS_ODDITY_HABIT times or more, by a like excess, gives only the worst
      * of those, and the order is that of rs_oddity_weight. So a slow rank does not crowd out a single delay. */
     bool folds_habits;
+    bool exact; /* cells never come from tiles, however long that takes */
     char module[RS_QUERY_TEXT_SIZE];
     char option[RS_OPTIONS_SIZE];   /* as rs_options_set writes them */
     char filter[RS_FILTER_SIZE];    /* as rs_terms_add writes it */

@@ -1,7 +1,6 @@
 /* The histogram of the lengths of visits, or of the sizes of messages. */
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "scenes/charts/key.h"
 #include "scenes/describe.h"
@@ -64,16 +63,17 @@ static const char *terms_of(rs_plot *plot, const rs_table *table, size_t row)
                            term_at(plot->state, "<", (uint32_t)row + 1).text);
 }
 
-/* The bars that the highlight is about; all if it is about something else. */
-static rs_positions highlighted(const histogram *self, const char *highlight)
+/* A highlight that is about something else leaves every bar lit. */
+static bool is_lit(const histogram *self, const rs_terms *highlight, uint32_t bar)
 {
-    uint32_t first = 0;
-    uint32_t end = self->count;
-    for (uint32_t edge = 0; edge <= self->count; edge++) {
-        first = strstr(highlight, term_at(self, ">=", edge).text) ? edge : first;
-        end = strstr(highlight, term_at(self, "<", edge).text) ? edge : end;
+    for (size_t index = 0; index < highlight->count; index++) {
+        const rs_term *own = &highlight->items[index];
+        if (own->key == (self->sizes ? RS_TERM_BYTES : RS_TERM_DURATION) &&
+            !rs_term_keeps_number(own, (int64_t)self->edges[bar]) &&
+            !rs_term_keeps_number(own, (int64_t)self->edges[bar + 1] - 1))
+            return false;
     }
-    return (rs_positions){first, end - RS_MIN(first, end)};
+    return true;
 }
 
 static float edge_x(const histogram *self, uint32_t edge)
@@ -164,7 +164,9 @@ static void draw_bars(rs_plot *plot, const rs_table *table, const double *height
 {
     const histogram *self = plot->state;
     rs_canvas *canvas = plot->canvas;
-    rs_positions chosen = highlighted(self, plot->shot->view->highlight);
+    rs_terms highlight = {0};
+    if (!rs_terms_parse(&highlight, plot->shot->view->highlight, &(rs_error){0}))
+        rs_terms_release(&highlight);
     rs_color dimmed = rs_color_mix(canvas->palette->accent, canvas->palette->background, 0.7F);
     float thin = rs_canvas_pixels(canvas, 1);
     for (uint32_t bar = 0; bar < self->count; bar++) {
@@ -174,7 +176,8 @@ static void draw_bars(rs_plot *plot, const rs_table *table, const double *height
             continue;
         box.top = box.bottom - fmaxf(roundf((float)heights[bar] * rs_box_height(box)), 2 * thin);
         box.left += rs_box_width(box) > 3 * thin ? thin : 0;
-        rs_canvas_box(canvas, box, bar - chosen.first < chosen.count ? canvas->palette->accent : dimmed);
+        rs_color color = is_lit(self, &highlight, bar) ? canvas->palette->accent : dimmed;
+        rs_canvas_box(canvas, box, color);
         rs_rank_label count = rs_label_value(RS_COLUMN_COUNT, rs_table_row(table, bar)[MEMBERS]);
         rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
         if (rs_canvas_measure(canvas, count.text, style) + 2 * thin > rs_box_width(box))
@@ -182,8 +185,9 @@ static void draw_bars(rs_plot *plot, const rs_table *table, const double *height
         bool above = box.top - 1.5F * style.size > self->box.top;
         rs_canvas_write(canvas, count.text,
                         (rs_point){rs_box_middle(box).x, box.top + (above ? -0.8F : 0.8F) * style.size}, 0.5F,
-                        RS_TYPE_SMALL, above ? canvas->palette->text : rs_color_ink(canvas->palette->accent));
+                        RS_TYPE_SMALL, above ? canvas->palette->text : rs_color_ink(color));
     }
+    rs_terms_release(&highlight);
 }
 
 static void draw(rs_plot *plot, const rs_table *table, rs_box area)

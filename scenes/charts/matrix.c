@@ -75,12 +75,15 @@ static const rs_table *tabulate(rs_plot *plot)
     return &answer->table;
 }
 
+static bool is_zoomed(const rs_view *view)
+{
+    return *rs_chart_option(view, "senders").text || *rs_chart_option(view, "receivers").text;
+}
+
 static const char *why_empty(const rs_plot *plot)
 {
-    const rs_view *view = plot->shot->view;
-    if (*rs_chart_option(view, "senders").text || *rs_chart_option(view, "receivers").text)
-        return "These ranks send each other nothing in the visible time. A double click shows all ranks.";
-    return "No message is sent in the visible time.";
+    return is_zoomed(plot->shot->view) ? "No message goes between these ranks."
+                                       : "No message is sent in the visible time.";
 }
 
 static const char *terms_of(rs_plot *plot, const rs_table *table, size_t row)
@@ -163,16 +166,36 @@ static void draw_details(const rs_matrix *self, rs_canvas *canvas)
     }
 }
 
+static void outline(const rs_matrix *self, rs_canvas *canvas, rs_matrix_extent extent, float points)
+{
+    float width = rs_canvas_pixels(canvas, points);
+    rs_canvas_outline(canvas, rs_box_inset(rs_matrix_box_of(self, extent), -width, -width), width,
+                      self->palette->outline);
+}
+
+/* The cell of a selected message, or else the row of the selected rank. */
+static void mark_selection(const rs_matrix *self, rs_plot *plot)
+{
+    const rs_pick *selection = &plot->shot->view->selection;
+    if (selection->kind == RS_PICK_NOTHING || !rs_rank_range_holds(self->shown.senders, selection->rank))
+        return;
+    rs_rank_range across = self->shown.receivers;
+    if (selection->kind == RS_PICK_MESSAGE) {
+        uint32_t receiver = rs_source_location(plot->trace.source, selection->message.receiver).rank;
+        across = whole_groups((rs_rank_range){receiver, receiver + 1}, self->group);
+    }
+    rs_rank_range down = whole_groups((rs_rank_range){selection->rank, selection->rank + 1}, self->group);
+    outline(self, plot->canvas, (rs_matrix_extent){down, across}, 1);
+}
+
 static void mark_highlight(const rs_matrix *self, rs_plot *plot)
 {
     const char *highlight = plot->shot->view->highlight;
     if (!*rs_option_text(highlight, "sender").text && !*rs_option_text(highlight, "receiver").text)
         return;
     uint32_t count = rs_source_summary(plot->trace.source)->rank_count;
-    rs_box box = rs_matrix_box_of(self, (rs_matrix_extent){rs_option_ranks(highlight, "sender", count),
-                                                           rs_option_ranks(highlight, "receiver", count)});
-    float width = rs_canvas_pixels(plot->canvas, 2);
-    rs_canvas_outline(plot->canvas, rs_box_inset(box, -width, -width), width, self->palette->outline);
+    rs_matrix_extent extent = {rs_option_ranks(highlight, "sender", count), rs_option_ranks(highlight, "receiver", count)};
+    outline(self, plot->canvas, extent, 2);
 }
 
 static void lay_out(rs_matrix *self, rs_plot *plot, rs_box area)
@@ -195,6 +218,10 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
 {
     rs_matrix *self = plot->state;
     const rs_view *view = plot->shot->view;
+    if (table->row_count == 0 && !is_zoomed(view)) {
+        rs_plot_remark(plot, area, why_empty(plot));
+        return;
+    }
     self->palette = plot->canvas->palette;
     self->measure = RS_COUNT(measures) - 1;
     while (self->measure > 0 && !rs_chart_is(view, "measure", measures[self->measure].word))
@@ -208,10 +235,14 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     rs_rank_range receivers = self->shown.receivers;
     rs_plot_rank_axis(plot, self->box, &all, (rs_positions){senders.first, senders.end - senders.first}, false);
     rs_plot_rank_axis(plot, self->box, &all, (rs_positions){receivers.first, receivers.end - receivers.first}, true);
-    rs_plot_ramp(plot, self->box, &self->ramp);
+    if (table->row_count > 0)
+        rs_plot_ramp(plot, self->box, &self->ramp);
     draw_cells(self, plot);
     draw_details(self, plot->canvas);
+    mark_selection(self, plot);
     mark_highlight(self, plot);
+    if (table->row_count == 0)
+        rs_plot_remark(plot, self->box, why_empty(plot));
 }
 
 static void release(void *state)
@@ -231,6 +262,7 @@ const rs_scene rs_chart_matrix = {
         &(const rs_chart){
             .state_size = sizeof(rs_matrix),
             .hint = "Wheel: zoom · Drag: pan · Click: highlight the messages · Double click: into the group, or out",
+            .draws_empty = true,
             .tabulate = tabulate,
             .draw = draw,
             .why_empty = why_empty,

@@ -49,6 +49,17 @@ def test_by_region_charges_what_accumulates(rankscape, sensors):
         ("balance", "store", 16), ("balance", "solve", -6)]
 
 
+def test_the_spread_gives_rates_or_running_totals(rankscape, sensors):
+    def means(*words):
+        return [row["mean"] for row in rankscape.rows(sensors, "counter-spread", "--counter", "cycles", *words)]
+
+    assert means("--bins", 3) == [100, 300, 300]
+    assert means("--bins", 2, "--as", "value", "--from", 1) == [400, 700]
+    rows = rankscape.rows(sensors, "counter-spread", "--bins", 1, "--beside", 0)
+    spreads = {row["counter"]: (row["ranks"], row["max_rank"], row["beside"]) for row in rows}
+    assert (spreads["heat"], spreads["power"]) == ((2, 0, 25), (1, 1, None))
+
+
 @pytest.mark.parametrize("module", ["counters", "hang", "topology"])
 def test_an_index_built_by_any_number_of_threads_gives_the_same(rankscape, sensors, tmp_path, module):
     one, three = (rankscape("reduce", sensors, module, "--json", "--threads", count, "--index", tmp_path / count).stdout

@@ -1,4 +1,4 @@
-/* A halo exchange, opened as a source. */
+/* The traces that the tools write, opened as sources. */
 #pragma once
 
 #include "reduce/query/source.h"
@@ -11,3 +11,6 @@ typedef struct halo {
 
 /* `words` are those of halo_otf2 after the folder: "16 40 slow=3:50". */
 halo halo_open(const char *words);
+
+/* That of sensors_otf2, for the caller to destroy. */
+rs_source *sensors_open(void);

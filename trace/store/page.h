@@ -8,7 +8,7 @@
 
 enum {
     RS_PAGE_ROWS = 64,
-    RS_PAGE_COLUMNS = 16,
+    RS_PAGE_COLUMNS = 17,
     /* Encoding may write, and decoding may read, this far past a page's end. */
     RS_PAGE_SLACK = 8,
     RS_PAGE_BYTES = 1 + RS_PAGE_COLUMNS * (9 + 8 * RS_PAGE_ROWS) + RS_PAGE_SLACK,

@@ -96,6 +96,9 @@ typedef struct rs_collective_row {
     int64_t kind;         /* rs_collective_kind */
     int64_t root;         /* a rank, or -1 */
     int64_t bytes;        /* that this member sends; 0 where the format does not tell */
+    int64_t region;       /* of the call that begins it */
+    rs_time spent;        /* in the call that completes it, which is that one unless it is nonblocking */
+    rs_time waiting;      /* the part of that before the members that this one needs have entered */
 } rs_collective_row;
 
 /* MPI_Finalize needs every rank, whatever the tracer says of it. */

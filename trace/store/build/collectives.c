@@ -73,6 +73,20 @@ static const rs_collective_part *later(const rs_collective_part *one, const rs_c
     return !one || other->entered > one->entered || tie_won ? other : one;
 }
 
+/* `row` has what all members share. `needed` is the part that this one waits for, or null. */
+static void emit_placed(rs_worker *worker, rs_collective_row row, const rs_collective_part *part,
+                        const rs_collective_part *needed)
+{
+    row.lead = row.time - part->entered;
+    row.kind = part->kind;
+    row.root = part->root == RS_NONE ? -1 : part->root;
+    row.bytes = part->bytes;
+    row.region = part->region;
+    row.spent = part->blocked.to - part->blocked.from;
+    row.waiting = needed ? RS_CLAMP(needed->entered - part->blocked.from, 0, row.spent) : 0;
+    rs_worker_emit(worker, RS_STREAM_COLLECTIVES, &(rs_placed_collective){part->location, row});
+}
+
 /* The parts are in order of position. */
 static void join(rs_worker *worker, const rs_collective_member *first, const rs_collective_part *parts, size_t count)
 {
@@ -104,11 +118,7 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
             rs_worker_emit_delay(worker, RS_WAIT_COLLECTIVE, part->location, part->blocked, needed->entered,
                                  needed->location);
         if (whole && !first->setup)
-            rs_worker_emit(
-                worker, RS_STREAM_COLLECTIVES,
-                &(rs_placed_collective){part->location,
-                                        {last->entered, communicator, first->instance, last->entered - part->entered,
-                                         part->kind, part->root == RS_NONE ? -1 : part->root, part->bytes}});
+            emit_placed(worker, (rs_collective_row){last->entered, communicator, first->instance}, part, needed);
     }
     worker->tally.problems[RS_PROBLEM_BACKWARD_BARRIERS] += backward;
 }

@@ -168,6 +168,7 @@ static void take_collective(rs_operations *operations, const rs_event *event, rs
         .entered = entry.entered,
         .kind = event->collective,
         .root = event->peer,
+        .region = completes ? posted->end.blocked.region : call.region,
         .position = event->position,
         .members = (int64_t)RS_MIN(event->count, RS_RANK_LIMIT),
         .bytes = (int64_t)RS_MIN(event->bytes, INT64_MAX),

@@ -70,6 +70,7 @@ typedef struct rs_collective_part {
     int64_t position;
     int64_t members;
     int64_t bytes;
+    int64_t region; /* of the call that begins it */
     rs_blocked_call blocked;
 } rs_collective_part;
 
