@@ -35,19 +35,26 @@ typedef struct rs_culprit {
     float share; /* of all the waiting */
 } rs_culprit;
 
+/* Each stream has a voice at least. */
+enum { RS_MIX_STREAMS = RS_VOICE_LIMIT };
+
+/* What one stream tells; audio/readings.h says how to take it. */
+typedef struct rs_reading {
+    float value;
+    uint32_t rank; /* or RS_NONE */
+} rs_reading;
+
 /* The state of the run as it is heard, whichever streams are muted. */
 typedef struct rs_heard {
     bool sounding;                         /* otherwise the rest is zero, as it is in a legend */
     float efficiency;                      /* the share of the chosen ranks that compute */
-    float imbalance;                       /* the share of the run's ranks that wait for a chosen one */
+    float imbalance;                       /* the share of them that wait */
     float travel;                          /* from 0, where the same ranks stay at fault, to 1 in a delay wave */
     bool hung;                             /* the playhead is past the point where the run hangs */
-    rs_culprit culprits[RS_CULPRIT_LIMIT]; /* the worst first */
+    rs_culprit culprits[RS_CULPRIT_LIMIT]; /* the worst first; they need not be chosen ones */
     size_t culprit_count;
+    rs_reading readings[RS_MIX_STREAMS]; /* for each stream of the chosen map */
 } rs_heard;
-
-/* Each stream has a voice at least. */
-enum { RS_MIX_STREAMS = RS_VOICE_LIMIT };
 
 /* What one block held. Streams are numbered as in the chosen map. */
 typedef struct rs_sounded {

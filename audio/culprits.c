@@ -90,7 +90,8 @@ static size_t join_neighbours(spot *spots, size_t count, double reach)
     return joined;
 }
 
-void rs_suspects_gather(const rs_suspects *suspects, const rs_rank_set *ranks, rs_zone zones[RS_ZONES])
+void rs_suspects_gather(const rs_suspects *suspects, const rs_rank_set *ranks, const rs_rank_set *chosen,
+                        rs_zone zones[RS_ZONES])
 {
     spot spots[SUSPECT_LIMIT];
     size_t count = list_spots(suspects, ranks, spots);
@@ -101,7 +102,7 @@ void rs_suspects_gather(const rs_suspects *suspects, const rs_rank_set *ranks, r
         total += spots[index].amount;
     for (size_t index = 0; index < RS_ZONES; index++)
         zones[index] =
-            index < count ? rs_zone_of_rank(ranks, spots[index].rank, spots[index].amount / total) : (rs_zone){0};
+            index < count ? rs_zone_of_rank(chosen, spots[index].rank, spots[index].amount / total) : (rs_zone){0};
 }
 
 double rs_suspects_travel(const rs_suspects *suspects)

@@ -19,8 +19,10 @@ typedef struct rs_suspects {
 
 void rs_suspects_blame(rs_suspects *suspects, uint32_t row, uint32_t rank, rs_half half, double amount);
 
-/* The hot spots, the worst first. One is a run of close neighbours, and stands at the worst of them. */
-void rs_suspects_gather(const rs_suspects *suspects, const rs_rank_set *ranks, rs_zone zones[RS_ZONES]);
+/* The hot spots, the worst first. One is a run of close neighbours, and stands at the worst of them. `ranks` are those
+ * of the grid, and the zones are among the `chosen`. */
+void rs_suspects_gather(const rs_suspects *suspects, const rs_rank_set *ranks, const rs_rank_set *chosen,
+                        rs_zone zones[RS_ZONES]);
 
 /* From 0, where both halves blame the same ranks, to 1, where they blame none in common. */
 double rs_suspects_travel(const rs_suspects *suspects);

@@ -5,9 +5,18 @@
 void rs_engine_open(rs_engine *engine, const rs_engine_parameters *parameters)
 {
     *engine = (rs_engine){.parameters = *parameters};
-    if (parameters->source)
-        engine->feed = rs_feed_create(parameters->source, parameters->ranks, parameters->device == RS_DEVICE_MEMORY);
-    rs_engine_choose(engine, parameters->choice);
+    rs_engine_follow(engine, parameters->source, parameters->ranks);
+}
+
+void rs_engine_follow(rs_engine *engine, rs_source *source, const rs_rank_set *ranks)
+{
+    rs_engine_parameters *given = &engine->parameters;
+    given->source = source;
+    given->ranks = ranks;
+    rs_feed_destroy(&engine->feed);
+    if (source)
+        engine->feed = rs_feed_create(source, ranks, given->device == RS_DEVICE_MEMORY);
+    rs_engine_choose(engine, given->choice);
 }
 
 void rs_engine_release(rs_engine *engine)

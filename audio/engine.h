@@ -34,6 +34,9 @@ void rs_engine_disconnect(rs_engine *engine);
 /* The old choice breaks off, so let it fade first. What is queued plays on. */
 void rs_engine_choose(rs_engine *engine, rs_sound_choice choice);
 
+/* Likewise for another trace, or other ranks. */
+void rs_engine_follow(rs_engine *engine, rs_source *source, const rs_rank_set *ranks);
+
 /* Asks for the data around the passage. */
 bool rs_engine_prepare(rs_engine *engine, const rs_passage *passage, rs_error *error);
 

@@ -30,6 +30,8 @@ typedef struct slot {
 struct rs_feed {
     rs_asker *asker;
     rs_query query; /* but for the window */
+    rs_rank_set all_ranks;
+    rs_excerpt whole_run;
     rs_query marker_query;
     rs_query outlier_query;
     rs_query hang_query;
@@ -63,6 +65,7 @@ rs_feed *rs_feed_create(rs_source *source, const rs_rank_set *ranks, bool blocki
         .folds_habits = true,
     };
     feed->hang_query = rs_hang_query(source, ranks);
+    feed->all_ranks = rs_rank_set_all(rs_source_summary(source)->rank_count);
     feed->source = source;
     feed->hang_serial = UINT64_MAX;
     return feed;
@@ -115,6 +118,22 @@ static void insert(rs_excerpt *excerpt, const rs_answer *grid, rs_time length)
     excerpt->grids[index] = grid;
 }
 
+static void read_other_ranks(rs_feed *feed, rs_time length, rs_excerpt *excerpt)
+{
+    rs_query query = feed->query;
+    query.ranks = &feed->all_ranks;
+    query.count = feed->all_ranks.count;
+    query.rows = rs_query_rows(query.count, GRID_ROWS);
+    feed->whole_run = (rs_excerpt){0};
+    for (uint32_t index = 0; index < RS_COUNT(feed->slots) && feed->slots[index].last_needed; index++) {
+        query.window = feed->slots[index].window;
+        const rs_answer *grid = rs_asker_get(feed->asker, "sound's culprits", index, &query);
+        if (grid)
+            insert(&feed->whole_run, grid, length);
+    }
+    excerpt->whole_run = &feed->whole_run;
+}
+
 static void read_whole_run(rs_feed *feed, rs_excerpt *excerpt)
 {
     excerpt->oddities = rs_asker_get(feed->asker, "sound's outliers", 0, &feed->outlier_query);
@@ -138,7 +157,6 @@ bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt,
     }
 
     *excerpt = (rs_excerpt){
-        .run_rank_count = rs_source_summary(feed->source)->rank_count,
         .source = feed->source,
         .ranks = feed->query.ranks,
     };
@@ -152,6 +170,8 @@ bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt,
         if (markers)
             excerpt->marker_lists[excerpt->marker_list_count++] = markers;
     }
+    if (feed->query.count < feed->all_ranks.count)
+        read_other_ranks(feed, length, excerpt);
     read_whole_run(feed, excerpt);
     const rs_error *failure = rs_asker_error(feed->asker);
     if (failure)

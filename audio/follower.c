@@ -76,7 +76,8 @@ rs_passage rs_follower_advance(rs_follower *follower, const rs_transport *transp
     double aim = transport->playing ? passage.to : (double)transport->playhead;
     passage.at_end = aim >= (double)transport->window.to && !transport->muted;
     follower->position = passage.to;
-    follower->resting = !transport->playing;
+    /* An empty window stands in until there is a playhead, whose first place is no move. */
+    follower->resting = !transport->playing && transport->window.from < transport->window.to;
     follower->rest = transport->playhead;
     return passage;
 }

@@ -11,10 +11,17 @@ static const double EDGE_MARGIN = 0.75; /* of a trend's reach */
 /* A collective of fewer of the ranks than this ticks too faintly to be called a cue. */
 static const double FAINTEST_COLLECTIVE = 0.02;
 
+/* The rate, a second of playing, that one collective gives halfway out in a trend's reach. */
+static const double WAVE_ENDING_RATE = 0.5 / RS_TREND_REACH_S;
+static const double FAINTEST_TRAVEL = 0.01;
+
+/* So many of the chosen ranks tell where one that is not chosen would stand. */
+enum { PLACING_SAMPLES = 64 };
+
 /* What a field of a cell is, which decides how rows add up. */
 typedef enum field_kind {
-    SHARE_OF_ROW,  /* to be a share of the chosen ranks */
-    RANKS_WAITING, /* to be a share of the run's ranks */
+    SHARE_OF_ROW, /* to be a share of the chosen ranks */
+    RANKS_WAITING,
     EVENTS,
     EVENTS_A_RANK, /* each rank counts the same event */
 } field_kind;
@@ -28,7 +35,7 @@ typedef struct definition {
 
 static const definition definitions[RS_HEARD_METRIC_COUNT] = {
     [RS_HEARD_EFFICIENCY] = {offsetof(rs_cell, computing), SHARE_OF_ROW, true},
-    [RS_HEARD_IMBALANCE] = {offsetof(rs_cell, caused), RANKS_WAITING, true},
+    [RS_HEARD_IMBALANCE] = {offsetof(rs_cell, waiting), SHARE_OF_ROW, true},
     [RS_HEARD_COLLECTIVE_RATE] = {offsetof(rs_cell, collectives), EVENTS_A_RANK, true},
     [RS_HEARD_MESSAGE_RATE] = {offsetof(rs_cell, messages), EVENTS, true},
     [RS_HEARD_COLLECTIVES] = {offsetof(rs_cell, collectives), EVENTS_A_RANK, false},
@@ -56,8 +63,12 @@ typedef struct tally {
 rs_zone rs_zone_of_rank(const rs_rank_set *ranks, uint32_t rank, double share)
 {
     uint32_t position = rs_rank_set_position(ranks, rank);
-    double place = position != RS_NONE && ranks->count > 1 ? (double)position / (ranks->count - 1) : 0.5;
-    return (rs_zone){share, place, position != RS_NONE, rank};
+    if (position != RS_NONE)
+        return (rs_zone){share, ranks->count > 1 ? (double)position / (ranks->count - 1) : 0.5, true, rank};
+    double lower = 0;
+    for (uint64_t sample = 0; sample < PLACING_SAMPLES; sample++)
+        lower += rs_rank_set_at(ranks, (uint32_t)(sample * ranks->count / PLACING_SAMPLES)) < rank;
+    return (rs_zone){share, lower / PLACING_SAMPLES, true, rank};
 }
 
 bool rs_sound_metric_is_trend(rs_sound_metric metric)
@@ -70,8 +81,6 @@ static double row_factor(const tally *sum, const rs_query *query, uint32_t ranks
     switch (sum->metric->kind) {
     case SHARE_OF_ROW:
         return (double)ranks_in_row / query->count;
-    case RANKS_WAITING:
-        return 1.0 / sum->excerpt->run_rank_count;
     case EVENTS_A_RANK:
         return 1.0 / query->count;
     default:
@@ -174,15 +183,35 @@ static bool add_up(tally *sum, rs_sound_value *measure)
     return true;
 }
 
-static bool measure_waiting(tally sum, bool travel, rs_sound_value *measure)
+static bool find_suspects(const rs_excerpt *run, const rs_passage *passage, rs_suspects *suspects)
 {
+    tally sum = {.metric = &definitions[RS_HEARD_TRAVEL], .excerpt = run, .passage = passage, .suspects = suspects};
+    return add_up(&sum, &(rs_sound_value){0});
+}
+
+/* No delay travels past a collective of all ranks. So where the fault changes hands at one, the new rank is slow
+ * itself. */
+static double travel_of(const rs_excerpt *run, const rs_passage *passage, const rs_suspects *suspects)
+{
+    double travel = rs_suspects_travel(suspects);
+    tally sum = {.metric = &definitions[RS_HEARD_COLLECTIVE_RATE], .excerpt = run, .passage = passage};
+    rs_sound_value rate = {0};
+    if (travel > FAINTEST_TRAVEL)
+        add_up(&sum, &rate);
+    return travel * fmax(1 - rate.value / WAVE_ENDING_RATE, 0);
+}
+
+static bool measure_waiting(rs_sound_metric metric, tally *sum, rs_sound_value *measure)
+{
+    const rs_excerpt *run = sum->excerpt->whole_run ? sum->excerpt->whole_run : sum->excerpt;
     rs_suspects suspects = {0};
-    sum.suspects = &suspects;
-    if (!add_up(&sum, measure))
+    if (sum->excerpt->count == 0 || !find_suspects(run, sum->passage, &suspects))
         return false;
-    rs_suspects_gather(&suspects, sum.excerpt->grids[0]->query.ranks, measure->zones);
-    if (travel)
-        measure->value = rs_suspects_travel(&suspects);
+    if (metric == RS_HEARD_TRAVEL)
+        measure->value = travel_of(run, sum->passage, &suspects);
+    else if (!add_up(sum, measure))
+        return false;
+    rs_suspects_gather(&suspects, run->grids[0]->query.ranks, sum->excerpt->grids[0]->query.ranks, measure->zones);
     return true;
 }
 
@@ -194,8 +223,8 @@ bool rs_sound_metric_measure(rs_sound_metric metric, const rs_excerpt *excerpt, 
         *measure = sum.metric->find(excerpt, passage);
         return true;
     }
-    if (sum.metric->kind == RANKS_WAITING)
-        return measure_waiting(sum, metric == RS_HEARD_TRAVEL, measure);
+    if (metric == RS_HEARD_IMBALANCE || metric == RS_HEARD_TRAVEL)
+        return measure_waiting(metric, &sum, measure);
     if (!add_up(&sum, measure))
         return false;
     if (metric == RS_HEARD_COLLECTIVES && measure->value >= FAINTEST_COLLECTIVE)

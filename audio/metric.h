@@ -9,7 +9,7 @@ typedef enum rs_sound_metric {
     RS_HEARD_NOTHING,
     /* Trends: means over the RS_TREND_REACH_S of playing on either side, so they are smooth and yet not late. */
     RS_HEARD_EFFICIENCY,      /* the share of the chosen ranks that compute */
-    RS_HEARD_IMBALANCE,       /* the share of the run's ranks that wait for a chosen rank, placed at that rank */
+    RS_HEARD_IMBALANCE,       /* the share of them that wait, placed at the ranks that the run waits for */
     RS_HEARD_COLLECTIVE_RATE, /* a second of playing */
     RS_HEARD_MESSAGE_RATE,
     RS_HEARD_TRAVEL, /* from 0, where the same ranks stay at fault, to 1, where the fault passes from rank to rank */
@@ -33,11 +33,11 @@ enum { RS_ZONES = RS_CULPRIT_LIMIT };
 typedef struct rs_zone {
     double share;  /* of the measure; the shares sum to 1 at most */
     double place;  /* the middle of that share, from 0 at the first rank to 1 at the last */
-    bool at_rank;  /* the place is exactly that of one rank, */
+    bool at_rank;  /* the place is that of one rank, */
     uint32_t rank; /* this one */
 } rs_zone;
 
-/* For a rank that is not among them, the middle. */
+/* A rank that is not among them stands where its number would put it. */
 rs_zone rs_zone_of_rank(const rs_rank_set *ranks, uint32_t rank, double share);
 
 typedef struct rs_sound_value {
@@ -52,7 +52,8 @@ enum { RS_EXCERPT_GRID_LIMIT = 6 };
 typedef struct rs_excerpt {
     const rs_answer *grids[RS_EXCERPT_GRID_LIMIT];
     size_t count;
-    uint32_t run_rank_count;
+    /* The same for all the run's ranks, if only some are chosen: whom those wait for need not be among them. */
+    const struct rs_excerpt *whole_run;
     const struct rs_supplies *supplies; /* what the map needs besides; may be null */
     /* The single events, as far as they are known. The source and the ranks are needed only with them. */
     const rs_source *source;

@@ -62,7 +62,10 @@ static bool make_changes(rs_performer *performer, const rs_orders *orders, rs_er
     performer->hushed_turns = is_hushed(performer, orders) ? performer->hushed_turns + 1 : 0;
     size_t silent_blocks = performer->hushed_turns > HUSHED_TURN_LIMIT ? BLOCKS_TO_DRAIN : performer->silent_blocks;
     if (orders->choice_number != performer->choice_number && silent_blocks > RS_FADE_BLOCKS) {
-        rs_engine_choose(&performer->engine, orders->choice);
+        rs_engine *engine = &performer->engine;
+        rs_engine_choose(engine, orders->choice);
+        if (orders->source != engine->parameters.source || orders->ranks != engine->parameters.ranks)
+            rs_engine_follow(engine, orders->source, orders->ranks);
         performer->choice_number = orders->choice_number;
     }
     if (silent_blocks < BLOCKS_TO_DRAIN)

@@ -9,8 +9,10 @@ typedef struct rs_orders {
     rs_transport transport;
     rs_mix mix;
     char filter[RS_FILTER_SIZE];
+    rs_source *source;
+    const rs_rank_set *ranks;
     rs_sound_choice choice;
-    uint64_t choice_number;
+    uint64_t choice_number; /* for these three */
     rs_sound_output output;
     uint64_t output_number;
     uint32_t legend_stream; /* or RS_NONE */

@@ -9,40 +9,49 @@
 /* The share of its way that a move makes in a block: two thirds in 50 ms. */
 static const float GLIDE = 0.1F;
 
-static const float FAINTEST_AMPLITUDE = 1e-4F;
+static const float FAINTEST_POWER = 1e-9F;
 
-/* In sizes of the scene: a voice is at full level within the first distance and 8 dB softer beyond the second, so that
- * coming nearer makes it stand out, and leaving never loses it. */
-static const float NEAR_SIZES = 0.4F;
-static const float FAR_SIZES = 3.4F;
-static const float ROLLOFF = 0.2F;
+/* In sizes of the scene: how far away its ranks seem when it fills the picture, and are as loud as in a flat one. The
+ * bounds let coming nearer make a voice stand out, while leaving never loses it. */
+static const float USUAL_SIZES = 0.8F;
+static const float NEAREST_GAIN = 2;
+static const float FARTHEST_GAIN = 0.63F;
 
 /* Two channels cannot tell ahead from behind, so what is straight behind is 5 dB softer. */
 static const float BEHIND_GAIN = 0.56F;
 
+/* Nearness raises the voices' power together no further than this, which is about -17 LUFS. From there on all give way
+ * alike. A voice's power counts at its recent peak, which falls by 2 dB a second, so that a beat does not pump. */
+static const float FULL_POWER = 0.036F;
+static const float POWER_DECAY = 0.9975F;
+
 static const struct {
     float gain;     /* makes all equally loud */
-    float widening; /* of a flat hall, whose ends are 45 degrees to either side. A head shades low tones but little */
+    float widening; /* of the picture, whose edges are 45 degrees to either side. A head shades low tones but little */
 } hearings[RS_HEARING_COUNT] = {
     [RS_HEARING_HEADPHONES] = {0.85F, 1.4F},
     [RS_HEARING_SPEAKERS] = {1, 1},
-    [RS_HEARING_MONO] = {1, 1},
+    [RS_HEARING_MONO] = {1, 0},
 };
 
-static const vec3s AHEAD = {{0, 0, -1}};
-static const vec3s UPWARD = {{0, 1, 0}};
+/* How a voice reaches the listener, who looks along -z with x to the right. */
+typedef struct bearing {
+    vec3s way;
+    float gain;
+} bearing;
+
+static const bearing AHEAD = {{{0, 0, -1}}, 1};
 
 typedef struct source {
     ALuint name;
-    vec3s at;
+    bearing heard;
+    float power;
     bool audible; /* in the last block, and among the ranks */
 } source;
 
 struct rs_placer {
     rs_hearing hearing;
-    vec3s listener;
-    versors turn;
-    float size;
+    float restraint; /* a gain for all */
     source sources[RS_VOICE_LIMIT];
     size_t count;
 };
@@ -50,18 +59,21 @@ struct rs_placer {
 rs_spot rs_spot_of(const rs_voice *voice)
 {
     rs_spot spot = {.placed = voice->placed, .at_rank = voice->at_rank, .rank = voice->rank, .place = voice->place};
-    for (size_t frame = 0; frame < RS_BLOCK_FRAMES && !spot.audible; frame++)
-        spot.audible = fabsf(voice->samples[frame]) > FAINTEST_AMPLITUDE;
+    for (size_t frame = 0; frame < RS_BLOCK_FRAMES; frame++)
+        spot.power += voice->samples[frame] * voice->samples[frame] / RS_BLOCK_FRAMES;
     return spot;
 }
 
 rs_placer *rs_placer_create(const unsigned *sources, size_t count, rs_hearing hearing)
 {
     rs_placer *placer = RS_NEW(rs_placer, 1);
-    *placer = (rs_placer){.hearing = hearing, .turn = glms_quat_identity(), .count = count};
-    for (size_t index = 0; index < count; index++)
+    *placer = (rs_placer){.hearing = hearing, .restraint = 1, .count = count};
+    for (size_t index = 0; index < count; index++) {
         placer->sources[index].name = sources[index];
-    alListenerf(AL_GAIN, hearings[hearing].gain);
+        alSourcef(sources[index], AL_ROLLOFF_FACTOR, 0);
+    }
+    /* A source's own gain ends at 1. */
+    alListenerf(AL_GAIN, NEAREST_GAIN * hearings[hearing].gain);
     return placer;
 }
 
@@ -76,34 +88,8 @@ static vec3s vector_of(const float values[3])
     return (vec3s){{values[0], values[1], values[2]}};
 }
 
-static versors turn_of(const rs_hall *hall)
+static vec3s seat_of(const rs_hall *hall, const rs_spot *spot)
 {
-    vec3s back = glms_vec3_normalize(glms_vec3_negate(vector_of(hall->forward)));
-    vec3s right = glms_vec3_normalize(glms_vec3_cross(vector_of(hall->up), back));
-    return glms_mat3_quat((mat3s){.col = {right, glms_vec3_cross(back, right), back}});
-}
-
-static void move_listener(rs_placer *placer, const rs_hall *hall)
-{
-    float share = 1;
-    for (size_t index = 0; index < placer->count; index++)
-        if (placer->sources[index].audible)
-            share = GLIDE;
-    bool flat = hall->seat_count == 0;
-    placer->listener = glms_vec3_lerp(placer->listener, flat ? glms_vec3_zero() : vector_of(hall->listener), share);
-    placer->turn = glms_quat_nlerp(placer->turn, flat ? glms_quat_identity() : turn_of(hall), share);
-    placer->size = glm_lerp(placer->size, flat ? 1 / NEAR_SIZES : hall->size, share);
-    vec3s orientation[] = {glms_quat_rotatev(placer->turn, AHEAD), glms_quat_rotatev(placer->turn, UPWARD)};
-    alListenerfv(AL_POSITION, placer->listener.raw);
-    alListenerfv(AL_ORIENTATION, (const ALfloat *)orientation);
-}
-
-static vec3s stand_of(const rs_placer *placer, const rs_hall *hall, const rs_spot *spot)
-{
-    if (hall->seat_count == 0) {
-        float angle = atanf(2 * spot->place - 1) * hearings[placer->hearing].widening;
-        return (vec3s){{sinf(angle), 0, -cosf(angle)}};
-    }
     const rs_seat *nearest = hall->seats;
     for (const rs_seat *seat = hall->seats; seat < hall->seats + hall->seat_count; seat++) {
         if (spot->at_rank && seat->rank == spot->rank)
@@ -114,42 +100,69 @@ static vec3s stand_of(const rs_placer *placer, const rs_hall *hall, const rs_spo
     return vector_of(nearest->at);
 }
 
-/* Wherever the listener turns. */
-static void put_ahead(ALuint name, float distance)
+static vec3s seen_from_listener(const rs_hall *hall, vec3s at)
 {
-    alSourcei(name, AL_SOURCE_RELATIVE, AL_TRUE);
-    alSourcefv(name, AL_POSITION, glms_vec3_scale(AHEAD, distance).raw);
+    vec3s back = glms_vec3_normalize(glms_vec3_negate(vector_of(hall->forward)));
+    vec3s right = glms_vec3_normalize(glms_vec3_cross(vector_of(hall->up), back));
+    vec3s way = glms_vec3_sub(at, vector_of(hall->listener));
+    return (vec3s){
+        {glms_vec3_dot(way, right), glms_vec3_dot(way, glms_vec3_cross(back, right)), glms_vec3_dot(way, back)}};
 }
 
-static void put_among_ranks(const rs_placer *placer, const source *voice)
+/* Ears tell sides far better than heights, so only the angle to the side goes through the lens. */
+static vec3s way_to(const rs_placer *placer, vec3s seen, float lens)
 {
-    vec3s way = glms_vec3_sub(voice->at, placer->listener);
-    float behind = -glms_vec3_dot(glms_vec3_normalize(way), glms_quat_rotatev(placer->turn, AHEAD));
-    alSourcef(voice->name, AL_GAIN, glm_lerpc(1, BEHIND_GAIN, behind));
-    if (placer->hearing == RS_HEARING_MONO) {
-        put_ahead(voice->name, fmaxf(glms_vec3_norm(way), NEAR_SIZES * placer->size));
-        return;
+    float angle = atan2f(seen.x, hypotf(seen.y, seen.z) * lens) * hearings[placer->hearing].widening;
+    angle = RS_CLAMP(angle, -GLM_PI_2f, GLM_PI_2f);
+    float rise = placer->hearing == RS_HEARING_MONO ? 0 : atan2f(seen.y, -seen.z);
+    return (vec3s){{sinf(angle), cosf(angle) * sinf(rise), -cosf(angle) * cosf(rise)}};
+}
+
+/* A long lens brings near what lies along it, for the ear as for the eye. */
+static float gain_at(const rs_hall *hall, vec3s seen)
+{
+    float distance = hypotf(hypotf(seen.x, seen.y), seen.z * hall->lens);
+    float nearness = fmaxf(fminf(sqrtf(USUAL_SIZES * hall->size / distance), NEAREST_GAIN), FARTHEST_GAIN);
+    return nearness * glm_lerpc(1, BEHIND_GAIN, glms_vec3_normalize(seen).z);
+}
+
+static bearing bearing_of(const rs_placer *placer, const rs_hall *hall, const rs_spot *spot)
+{
+    if (!spot->placed)
+        return AHEAD;
+    if (hall->seat_count == 0)
+        return (bearing){way_to(placer, (vec3s){{2 * spot->place - 1, 0, -1}}, 1), 1};
+    vec3s seen = seen_from_listener(hall, seat_of(hall, spot));
+    return (bearing){way_to(placer, seen, hall->lens), gain_at(hall, seen)};
+}
+
+static float restraint_needed(const rs_placer *placer)
+{
+    float plain = 0;
+    float heard = 0;
+    for (const source *voice = placer->sources; voice < placer->sources + placer->count; voice++) {
+        plain += voice->power;
+        heard += voice->power * voice->heard.gain * voice->heard.gain;
     }
-    alSourcei(voice->name, AL_SOURCE_RELATIVE, AL_FALSE);
-    alSourcefv(voice->name, AL_POSITION, voice->at.raw);
+    float allowed = fmaxf(plain, FULL_POWER);
+    return heard > allowed ? sqrtf(allowed / heard) : 1;
 }
 
 void rs_placer_step(rs_placer *placer, const rs_hall *hall, const rs_spot *spots)
 {
-    move_listener(placer, hall);
     for (size_t index = 0; index < placer->count; index++) {
         source *voice = &placer->sources[index];
         const rs_spot *spot = &spots[index];
-        alSourcef(voice->name, AL_REFERENCE_DISTANCE, NEAR_SIZES * placer->size);
-        alSourcef(voice->name, AL_MAX_DISTANCE, FAR_SIZES * placer->size);
-        alSourcef(voice->name, AL_ROLLOFF_FACTOR, ROLLOFF);
-        if (spot->placed) {
-            voice->at = glms_vec3_lerp(voice->at, stand_of(placer, hall, spot), voice->audible ? GLIDE : 1);
-            put_among_ranks(placer, voice);
-        } else {
-            alSourcef(voice->name, AL_GAIN, 1);
-            put_ahead(voice->name, NEAR_SIZES * placer->size);
-        }
-        voice->audible = spot->placed && spot->audible;
+        bearing wanted = bearing_of(placer, hall, spot);
+        float share = voice->audible ? GLIDE : 1;
+        voice->heard.way = glms_vec3_lerp(voice->heard.way, wanted.way, share);
+        voice->heard.gain = glm_lerp(voice->heard.gain, wanted.gain, share);
+        voice->power = fmaxf(spot->power, fmaxf(voice->power * POWER_DECAY, FAINTEST_POWER));
+        voice->audible = spot->placed && spot->power > FAINTEST_POWER;
+    }
+    placer->restraint = glm_lerp(placer->restraint, restraint_needed(placer), 2 * GLIDE);
+    for (const source *voice = placer->sources; voice < placer->sources + placer->count; voice++) {
+        alSourcef(voice->name, AL_GAIN, placer->restraint * voice->heard.gain / NEAREST_GAIN);
+        alSourcefv(voice->name, AL_POSITION, voice->heard.way.raw);
     }
 }

@@ -1,4 +1,5 @@
-/* Moves OpenAL's listener and sources through the hall, without leaps. The calling thread must be using the device. */
+/* Moves OpenAL's sources to where the hall's listener hears them, without leaps. The calling thread must be using the
+ * device. */
 #pragma once
 
 #include "audio/hall.h"
@@ -6,7 +7,7 @@
 
 /* What is needed of a voice to place it. */
 typedef struct rs_spot {
-    bool audible;
+    float power; /* the mean square of its samples */
     bool placed;
     bool at_rank;
     uint32_t rank;
@@ -21,6 +22,6 @@ typedef struct rs_placer rs_placer;
 rs_placer *rs_placer_create(const unsigned *sources, size_t count, rs_hearing hearing);
 void rs_placer_destroy(rs_placer **placer);
 
-/* One block's step toward the hall's listener, and toward the spots, of which there is one for each source. What was
- * silent until now is there at once. */
+/* One block's step toward the spots, of which there is one for each source. What was silent until now is there at
+ * once. */
 void rs_placer_step(rs_placer *placer, const rs_hall *hall, const rs_spot *spots);

@@ -110,7 +110,11 @@ rs_player *rs_player_create(const rs_player_parameters *parameters, rs_error *er
     pthread_cond_init(&player->reported, NULL);
     player->wake = parameters->wake;
     player->context = parameters->context;
-    player->orders = (rs_orders){.choice = parameters->choice, .output = parameters->output, .legend_stream = RS_NONE};
+    player->orders = (rs_orders){.source = parameters->source,
+                                 .ranks = parameters->ranks,
+                                 .choice = parameters->choice,
+                                 .output = parameters->output,
+                                 .legend_stream = RS_NONE};
     if (rs_performer_open(&player->performer, parameters, error)) {
         /* The device is the thread's from here on. */
         rs_device_use(NULL);
@@ -176,12 +180,10 @@ void rs_player_set_filter(rs_player *player, const char *filter)
     send_orders(player);
 }
 
-void rs_player_choose(rs_player *player, rs_sound_choice choice)
+/* Sends the orders, and waits until the performer has let go of what they replace. */
+static void send_choice(rs_player *player)
 {
-    if (!player)
-        return;
-    rs_orders *orders = begin_orders(player);
-    orders->choice = choice;
+    rs_orders *orders = &player->orders;
     orders->choice_number++;
     orders->legend_stream = RS_NONE;
     send_orders(player);
@@ -190,6 +192,27 @@ void rs_player_choose(rs_player *player, rs_sound_choice choice)
     while (player->choice_number != orders->choice_number && !player->failed)
         pthread_cond_wait(&player->reported, &player->lock);
     pthread_mutex_unlock(&player->lock);
+}
+
+void rs_player_choose(rs_player *player, rs_sound_choice choice)
+{
+    if (!player)
+        return;
+    begin_orders(player)->choice = choice;
+    send_choice(player);
+}
+
+void rs_player_follow(rs_player *player, rs_source *source, const rs_rank_set *ranks)
+{
+    if (!player)
+        return;
+    rs_orders *orders = begin_orders(player);
+    orders->source = source;
+    orders->ranks = ranks;
+    orders->transport = (rs_transport){0};
+    send_choice(player);
+    for (rs_timed_cue stale; rs_player_take_cue(player, &stale);)
+        continue;
 }
 
 void rs_player_set_output(rs_player *player, const rs_sound_output *output)

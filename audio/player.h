@@ -14,7 +14,7 @@
 typedef struct rs_player rs_player;
 
 typedef struct rs_player_parameters {
-    rs_source *source; /* this and `ranks` must outlive the player. Both may be null, for the legend alone */
+    rs_source *source; /* this and `ranks` must last while it follows them. Both may be null, for the legend alone */
     const rs_rank_set *ranks;
     rs_sound_choice choice; /* its map must last until another is chosen */
     rs_sound_output output;
@@ -42,6 +42,9 @@ void rs_player_set_filter(rs_player *player, const char *filter);
 
 /* Waits some 50 ms while the old choice fades out. Then its map is no longer used, and any legend has ended. */
 void rs_player_choose(rs_player *player, rs_sound_choice choice);
+
+/* Likewise for another trace, on the card as it is. It is silent until the next update. */
+void rs_player_follow(rs_player *player, rs_source *source, const rs_rank_set *ranks);
 
 /* The sound fades out and goes on there. The card is opened anew even if it is the same. */
 void rs_player_set_output(rs_player *player, const rs_sound_output *output);

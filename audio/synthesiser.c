@@ -8,6 +8,7 @@
 #include "audio/hang.h"
 #include "audio/legend.h"
 #include "audio/maps/casting.h"
+#include "audio/readings.h"
 #include "base/memory.h"
 
 /* Trends change slowly and cost the most, so they are measured once in so many blocks. */
@@ -30,6 +31,8 @@ typedef struct channel {
     rs_sound_settings settings;
     rs_held_note notes[RS_NOTE_LIMIT];
     double gain[2];
+    rs_stream_watch watch;
+    rs_reading reading;
 } channel;
 
 struct rs_synthesiser {
@@ -57,6 +60,7 @@ rs_synthesiser *rs_synthesiser_create(rs_sound_choice choice)
         synthesiser->channels[index].state = rs_allocate(1, stream->instrument->state_size);
         synthesiser->channels[index].first_voice = synthesiser->voice_count;
         synthesiser->voice_count += stream->instrument->voice_count;
+        synthesiser->used[RS_HEARD_MESSAGE_RATE] |= stream->cast == RS_CAST_MESSAGES;
         assert(synthesiser->voice_count <= RS_VOICE_LIMIT);
     }
     rs_sound_map_mark_used(&synthesiser->map, synthesiser->used);
@@ -175,7 +179,8 @@ static rs_zone largest_zone(const rs_sound_value *measure)
 static void set_channel(rs_synthesiser *synthesiser, size_t index, const rs_excerpt *excerpt, const rs_passage *passage)
 {
     const rs_stream *stream = &synthesiser->map.streams[index];
-    rs_sound_settings *settings = &synthesiser->channels[index].settings;
+    channel *own = &synthesiser->channels[index];
+    rs_sound_settings *settings = &own->settings;
     for (size_t parameter = 0; parameter < RS_SOUND_PARAMETER_COUNT; parameter++) {
         const rs_sound_binding *binding = &stream->bindings[parameter];
         const rs_sound_value *driver = &synthesiser->measures[binding->metric];
@@ -185,8 +190,9 @@ static void set_channel(rs_synthesiser *synthesiser, size_t index, const rs_exce
     memcpy(settings->zones, synthesiser->measures[stream->placed_by].zones, sizeof settings->zones);
     rs_casting casting = {&synthesiser->map,    stream, excerpt->supplies, passage, &synthesiser->gauging,
                           synthesiser->measures};
-    settings->notes = synthesiser->channels[index].notes;
-    settings->note_count = rs_casting_notes(&casting, synthesiser->channels[index].notes);
+    settings->notes = own->notes;
+    settings->note_count = rs_casting_notes(&casting, own->notes);
+    own->reading = rs_stream_watch_read(&own->watch, &synthesiser->map, stream, settings, synthesiser->measures);
 }
 
 static bool is_audible(const rs_synthesiser *synthesiser, rs_sound_metric metric)
@@ -216,8 +222,9 @@ static void report_cues(rs_synthesiser *synthesiser)
     }
 }
 
-static rs_heard heard_in(const rs_sound_value *measures)
+static rs_heard heard_in(const rs_synthesiser *synthesiser)
 {
+    const rs_sound_value *measures = synthesiser->measures;
     rs_heard heard = {
         .sounding = true,
         .efficiency = (float)measures[RS_HEARD_EFFICIENCY].value,
@@ -228,6 +235,8 @@ static rs_heard heard_in(const rs_sound_value *measures)
     const rs_zone *sources = measures[RS_HEARD_IMBALANCE].zones;
     for (const rs_zone *source = sources; source < sources + RS_ZONES && source->at_rank; source++)
         heard.culprits[heard.culprit_count++] = (rs_culprit){source->rank, (float)source->share};
+    for (size_t index = 0; index < synthesiser->map.stream_count; index++)
+        heard.readings[index] = synthesiser->channels[index].reading;
     return heard;
 }
 
@@ -256,7 +265,7 @@ void rs_synthesiser_play(rs_synthesiser *synthesiser, const rs_excerpt *excerpt,
     }
     sounding |= hang_lingers(synthesiser, passage) && synthesiser->subject == THE_TRACE && synthesiser->fade > 0;
     if (sounding)
-        synthesiser->sounded.heard = heard_in(synthesiser->measures);
+        synthesiser->sounded.heard = heard_in(synthesiser);
     perform(synthesiser, sounding, voices);
 }
 

@@ -182,6 +182,7 @@ typedef struct rs_soundscape {
     rs_point forward;
     rs_point up;
     float size; /* the longest side of the box that holds the data */
+    float lens; /* the tangent of the angle from the picture's middle to its nearer edge */
     const rs_rank_set *ranks;
     rs_positions shown;
 } rs_soundscape;

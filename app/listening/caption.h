@@ -6,6 +6,9 @@
 
 enum { RS_CAPTION_RANK_LIMIT = 2, RS_CAPTION_SIZE = 320, RS_CAPTION_NO_TIME = -1 };
 
+/* How long it takes to read or speak one. */
+#define RS_CAPTION_READING_S 2.0
+
 typedef struct rs_caption {
     const char *kind; /* a constant word, for programs */
     double at_s;      /* from the start of the sound */

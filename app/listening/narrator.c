@@ -5,9 +5,8 @@
 
 #include "base/text.h"
 
-/* A situation is told once it has held for a moment, and no sooner after the last than one can read or speak that. */
+/* A situation is told once it has held for a moment. */
 static const double SETTLING_S = 0.3;
-static const double READING_S = 2;
 
 /* Shares of the ranks that wait. The two differ so that a beating at the edge of hearing does not come and go. */
 static const double BEATING_BEGINS = 0.08;
@@ -24,8 +23,7 @@ static const double WAVE_ENDS = 0.35;
 static const char *side_of(const rs_narrator *narrator, uint32_t rank)
 {
     static const char *const sides[] = {"the left", "the middle", "the right"};
-    uint32_t position = rs_rank_set_position(narrator->ranks, rank);
-    double place = narrator->ranks->count > 1 ? (double)position / (narrator->ranks->count - 1) : 0.5;
+    double place = rs_zone_of_rank(narrator->ranks, rank, 1).place;
     return sides[RS_MIN((size_t)(place * RS_COUNT(sides)), RS_COUNT(sides) - 1)];
 }
 
@@ -96,18 +94,30 @@ static const char *tone_words(const rs_situation *told, const rs_situation *now)
     return beats(told->kind) ? "The beating stops" : "Steady tone";
 }
 
+static const char *audience(const rs_narrator *narrator)
+{
+    return narrator->ranks->count < rs_source_summary(narrator->source)->rank_count ? "the chosen ranks" : "the ranks";
+}
+
+static const char *unless_chosen(const rs_narrator *narrator, uint32_t rank)
+{
+    return rs_rank_set_position(narrator->ranks, rank) == RS_NONE ? " (not chosen)" : "";
+}
+
 static void tell_culprits(const rs_narrator *narrator, const rs_situation *now, rs_caption caption)
 {
-    const char *side = side_of(narrator, now->ranks[0]);
+    const uint32_t *ranks = now->ranks;
+    const char *side = side_of(narrator, ranks[0]);
     if (now->rank_count == 1) {
-        rs_captions_add(narrator->captions, caption, "Beating from %s: rank %u keeps %.0f%% of the ranks waiting", side,
-                        now->ranks[0], 100 * now->share);
+        rs_captions_add(narrator->captions, caption, "Beating from %s: rank %u%s keeps %.0f%% of %s waiting", side,
+                        ranks[0], unless_chosen(narrator, ranks[0]), 100 * now->share, audience(narrator));
         return;
     }
-    const char *other = side_of(narrator, now->ranks[1]);
-    rs_captions_add(
-        narrator->captions, caption, "Beating from %s%s%s: ranks %u and %u keep %.0f%% of the ranks waiting", side,
-        other == side ? "" : " and ", other == side ? "" : other, now->ranks[0], now->ranks[1], 100 * now->share);
+    const char *other = side_of(narrator, ranks[1]);
+    rs_captions_add(narrator->captions, caption, "Beating from %s%s%s: ranks %u%s and %u%s keep %.0f%% of %s waiting",
+                    side, other == side ? "" : " and ", other == side ? "" : other, ranks[0],
+                    unless_chosen(narrator, ranks[0]), ranks[1], unless_chosen(narrator, ranks[1]), 100 * now->share,
+                    audience(narrator));
 }
 
 static void tell(const rs_narrator *narrator, const rs_situation *now, double at_s, rs_time time)
@@ -126,15 +136,15 @@ static void tell(const rs_narrator *narrator, const rs_situation *now, double at
             rs_captions_add(captions, caption, "The beating stops");
         break;
     case RS_SITUATION_TONE:
-        rs_captions_add(captions, caption, "%s: %.0f%% of the ranks compute", tone_words(&narrator->told, now),
-                        percent);
+        rs_captions_add(captions, caption, "%s: %.0f%% of %s compute", tone_words(&narrator->told, now), percent,
+                        audience(narrator));
         break;
     case RS_SITUATION_CULPRITS:
         tell_culprits(narrator, now, caption);
         break;
     case RS_SITUATION_SPREAD:
-        rs_captions_add(captions, caption, "Beating all around: %.0f%% of the ranks wait, and no rank stands out",
-                        percent);
+        rs_captions_add(captions, caption, "Beating all around: %.0f%% of %s wait, and no rank stands out", percent,
+                        audience(narrator));
         break;
     case RS_SITUATION_WAVE:
         rs_captions_add(captions, caption, "Rush of air from %s: the waiting passes from rank to rank, now at rank %u",
@@ -145,14 +155,18 @@ static void tell(const rs_narrator *narrator, const rs_situation *now, double at
 
 void rs_narrator_hear(rs_narrator *narrator, rs_sound_choice choice, const rs_heard *heard, double at_s, rs_time time)
 {
-    if (!heard->sounding || heard->hung)
+    if (!heard->sounding)
+        return;
+    rs_commentary_hear(&narrator->commentary, choice, heard, (rs_caption){.at_s = at_s, .time = time},
+                       narrator->captions);
+    if (heard->hung)
         return;
     rs_situation now = situation_of(narrator, choice, heard);
     if (!narrator->begun || beats(now.kind) != beats(narrator->kind))
         narrator->kind_s = at_s;
     narrator->begun = true;
     narrator->kind = now.kind;
-    bool read = narrator->told.kind == RS_SITUATION_NONE || at_s >= narrator->told_s + READING_S;
+    bool read = narrator->told.kind == RS_SITUATION_NONE || at_s >= narrator->told_s + RS_CAPTION_READING_S;
     if (!read || at_s < narrator->kind_s + SETTLING_S || !is_news(narrator, &now))
         return;
     tell(narrator, &now, at_s, time);
@@ -200,5 +214,5 @@ void rs_narrator_cue(rs_narrator *narrator, const rs_cue *cue, double at_s)
     narrator->cues_told[cue->kind] = true;
     /* A burst says little, and must not keep an outlier from being named. */
     if (cue->kind != RS_CUE_BURST)
-        narrator->quiet_until_s = at_s + READING_S;
+        narrator->quiet_until_s = at_s + RS_CAPTION_READING_S;
 }

@@ -1,9 +1,7 @@
 /* Puts what is heard into captions: few enough to follow by ear, and none unless something has changed. */
 #pragma once
 
-#include "app/listening/caption.h"
-#include "audio/cue.h"
-#include "audio/sound_map.h"
+#include "app/listening/commentary.h"
 #include "reduce/query/source.h"
 
 typedef enum rs_situation_kind {
@@ -36,6 +34,7 @@ typedef struct rs_narrator {
     rs_cue cues[RS_CUE_KIND_COUNT]; /* the last that was told of each kind, if any */
     bool cues_told[RS_CUE_KIND_COUNT];
     double quiet_until_s; /* for cues */
+    rs_commentary commentary;
 } rs_narrator;
 
 /* Tells only of what the chosen streams play. `at_s` is the time in the sound, and `time` that in the trace. */

@@ -112,7 +112,7 @@ static void play_run(recital *self, const rs_piece *piece)
         follow_edits(self, watcher);
         seconds = rs_seconds(rs_clock_now() - transport.clock);
         rs_heard heard = rs_player_status_of(self->player).heard;
-        if (seconds < piece->seconds)
+        if (seconds >= 0 && seconds < piece->seconds)
             rs_narrator_hear(&narrator, self->listening->choice, &heard, piece->start_s + seconds,
                              rs_piece_time(piece, seconds));
         for (rs_timed_cue next; rs_player_take_cue(self->player, &next);)
@@ -139,16 +139,16 @@ static bool play_piece(recital *self, size_t index, rs_error *error)
 {
     const rs_piece *piece = &self->programme->pieces[index];
     const rs_study *study = piece->study;
-    /* A player belongs to one trace, or to none. */
-    if (study || !self->player) {
-        rs_player_destroy(&self->player);
+    if (!self->player) {
         rs_player_parameters parameters = {study ? study->source : NULL, study ? &study->ranks : NULL,
                                            self->listening->choice, self->listening->output};
         self->player = rs_player_create(&parameters, error);
         if (!self->player)
             return advise(error);
-        rs_player_set_filter(self->player, study ? study->filter : "");
+    } else if (study) {
+        rs_player_follow(self->player, study->source, &study->ranks);
     }
+    rs_player_set_filter(self->player, study ? study->filter : "");
     rs_programme_announce(self->programme, index, self->listening->choice, self->captions);
     if (study)
         play_run(self, piece);

@@ -36,7 +36,7 @@ rs_hall rs_hall_of(const rs_stage *stage, const rs_voiced *voiced)
     rs_soundscape scape;
     if (!rs_stage_soundscape(stage, &scape))
         return (rs_hall){0};
-    rs_hall hall = {.size = scape.size};
+    rs_hall hall = {.size = scape.size, .lens = scape.lens};
     put(hall.listener, scape.listener);
     put(hall.forward, scape.forward);
     put(hall.up, scape.up);

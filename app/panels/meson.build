@@ -16,7 +16,7 @@ app_sources += files('lineups.c', 'lining.c')
 app_sources += files('run_headings.c', 'second_run.c')
 app_sources += files('flow_editor.c', 'flow_form.c')
 app_sources += files('bookmarks.c', 'touring.c')
-app_sources += files('console.c', 'mixer.c', 'mixer_choices.c', 'mixer_legend.c', 'slider.c')
+app_sources += files('console.c', 'mixer.c', 'mixer_choices.c', 'mixer_legend.c', 'slider.c', 'smoothing.c')
 app_sources += files('actions.c', 'bottom_bar.c', 'button.c', 'culprits.c', 'description.c', 'desk.c', 'efficiency.c',
   'finder.c', 'fonts.c', 'help.c', 'history.c', 'icons.c', 'layout.c', 'legend.c', 'lettering.c', 'opening.c',
   'overview.c', 'pane.c', 'panels.c', 'profile.c', 'search.c', 'side.c', 'top_bar.c', 'ui.c')

@@ -4,13 +4,13 @@
 
 #include "app/panels/lettering.h"
 #include "app/panels/panels.h"
+#include "app/panels/smoothing.h"
 #include "base/map.h"
 #include "scenes/blame.h"
 
-enum { MOST_COLUMNS = 1024 };
+enum { MOST_COLUMNS = 2048 };
 
 static const float RULER_HEIGHT = 21;
-static const float POINTS_A_COLUMN = 2;
 static const float POINTS_A_TICK = 110;
 static const float TICK_HEIGHT = 4;
 static const float GRIP_REACH = 5;
@@ -66,10 +66,11 @@ static void draw_activity(rs_ui *ui, rs_desk *desk, const rs_answer *grid, rs_bo
         rs_hash_mix(rs_hash_mix(rs_hash_mix(grid->serial, image.height), desk->view.theme), desk->view.hidden);
     RS_ARRAY_RESERVE(digests->overview_pixels, (size_t)image.width * image.height);
     image.pixels = digests->overview_pixels.items;
-    for (uint32_t row = 0; row < image.height && image.stamp != digests->overview_stamp; row++) {
-        float high = 1 - (float)row / (float)image.height;
-        for (uint32_t column = 0; column < image.width; column++) {
-            rs_cell slice = slice_of(grid->cells[column], high - 1 / (float)image.height, high);
+    for (uint32_t column = 0; column < image.width && image.stamp != digests->overview_stamp; column++) {
+        rs_cell cell = rs_smoothed_cell(grid->cells, image.width, column);
+        for (uint32_t row = 0; row < image.height; row++) {
+            float high = 1 - (float)row / (float)image.height;
+            rs_cell slice = slice_of(cell, high - 1 / (float)image.height, high);
             digests->overview_pixels.items[row * image.width + column] =
                 rs_color_faded(rs_palette_cell(ui->palette, desk->view.hidden, &slice), ACTIVITY_OPACITY);
         }
@@ -80,7 +81,7 @@ static void draw_activity(rs_ui *ui, rs_desk *desk, const rs_answer *grid, rs_bo
 
 static void show_activity(rs_ui *ui, rs_desk *desk, strip run)
 {
-    double columns = fmin(fmin(rs_box_width(run.box) / POINTS_A_COLUMN, MOST_COLUMNS), length_of(run.bounds));
+    double columns = fmin(fmin(rs_box_width(run.box), MOST_COLUMNS), length_of(run.bounds));
     rs_positions all = {0, desk->ranks->count};
     rs_query query = rs_grid_query(desk->ranks, all, run.bounds, 1, (uint32_t)fmax(columns, 1));
     memcpy(query.filter, desk->view.filter, sizeof query.filter);

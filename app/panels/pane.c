@@ -63,7 +63,8 @@ static void operate(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
         ui->hint = hint_of(stage, &view, &input);
     *hover = touch.hovered && !touch.dragged && !ui->controls.steering ? rs_stage_pick(stage, input.x, input.y)
                                                                        : (rs_pick){0};
-    if (hover->kind != RS_PICK_NOTHING)
+    /* A tooltip would cover the captions of the audible legend. */
+    if (hover->kind != RS_PICK_NOTHING && !desk->console.status.demonstrating)
         ui->tip = rs_stage_describe(stage, &view, hover, RS_PICK_HOVERED);
 }
 

@@ -33,13 +33,14 @@ typedef struct rs_held_note {
     double hertz;
     double level; /* amplitude, from 0 to 1 */
     double place;
+    uint32_t rank; /* that a rank's note or a lost message's stands for */
 } rs_held_note;
 
 typedef struct rs_sound_settings {
     double values[RS_SOUND_PARAMETER_COUNT];
     rs_zone zones[RS_ZONES];                   /* where the sound comes from */
     rs_zone origins[RS_SOUND_PARAMETER_COUNT]; /* for each parameter, the largest zone of what drives it */
-    const rs_held_note *notes;                      /* for an ensemble, which plays one note of the values if this is null */
+    const rs_held_note *notes;                 /* for an ensemble, which plays one note of the values if this is null */
     size_t note_count;
 } rs_sound_settings;
 

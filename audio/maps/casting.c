@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* The ear sums a sound up over some 100 ms, so a note that is shorter than this would be too faint. */
+static const double SHORTEST_NOTE_S = 0.07;
+
 /* What a note stands for. */
 typedef struct part {
     double bytes;
@@ -44,8 +47,8 @@ static rs_held_note note_for(const rs_casting *casting, part subject)
     double place = setting_for(casting, RS_SOUND_POSITION, &subject);
     if (place == RS_UNPLACED)
         place = count > 1 ? subject.position / (count - 1) : 0.5;
-    return (rs_held_note){setting_for(casting, RS_SOUND_PITCH, &subject), setting_for(casting, RS_SOUND_LEVEL, &subject),
-                     place};
+    return (rs_held_note){setting_for(casting, RS_SOUND_PITCH, &subject),
+                          setting_for(casting, RS_SOUND_LEVEL, &subject), place};
 }
 
 static double position_of(const rs_supplies *supplies, uint32_t rank)
@@ -94,8 +97,17 @@ static part part_of(flight message, double now)
 /* Clocks that disagree can put a receive before its send. */
 static bool meets(const rs_passage *passage, rs_window time)
 {
-    return (double)time.from < fmax(passage->from, passage->to) &&
-           (double)RS_MAX(time.from, time.to) >= fmin(passage->from, passage->to);
+    double shortest = passage->speed * SHORTEST_NOTE_S * (double)RS_SECOND;
+    double from = (double)time.from;
+    double to = (double)RS_MAX(time.from, time.to);
+    return fmin(from, to + shortest) < fmax(passage->from, passage->to) &&
+           fmax(to, from + shortest) >= fmin(passage->from, passage->to);
+}
+
+static bool has_just_left(const rs_passage *passage, rs_window time)
+{
+    rs_time edge = passage->speed > 0 ? time.to : time.from;
+    return meets(passage, (rs_window){edge, edge});
 }
 
 /* Makes a note of every `stride`th message in flight, unless `notes` is null, and returns how many that are. */
@@ -107,7 +119,7 @@ static size_t walk_messages(const rs_casting *casting, size_t stride, rs_held_no
     for (size_t stretch = 0; stretch < stretches->count; stretch++) {
         const rs_answer *answer = stretches->items[stretch];
         size_t listed = answer->truncated ? answer->bundles.count : answer->messages.count;
-        if (!meets(casting->passage, answer->query.window))
+        if (!meets(casting->passage, answer->query.window) && !has_just_left(casting->passage, answer->query.window))
             continue;
         for (size_t index = 0; index < listed; index++) {
             if (!meets(casting->passage, time_of(answer, index)) || met++ % stride != 0)
@@ -132,6 +144,7 @@ static size_t cast_lost(const rs_casting *casting, rs_held_note *notes)
         double position = position_of(casting->supplies, stray->rank);
         double distance = fabs(position_of(casting->supplies, stray->peer) - position);
         notes[count] = note_for(casting, (part){(double)stray->bytes, distance, .position = position});
+        notes[count].rank = stray->rank;
     }
     return count;
 }
@@ -139,8 +152,10 @@ static size_t cast_lost(const rs_casting *casting, rs_held_note *notes)
 static size_t cast_ranks(const rs_casting *casting, rs_held_note *notes)
 {
     uint32_t count = RS_MIN(casting->supplies->ranks->count, RS_SOLOIST_LIMIT);
-    for (uint32_t order = 0; order < count; order++)
+    for (uint32_t order = 0; order < count; order++) {
         notes[order] = note_for(casting, (part){.order = order, .position = order});
+        notes[order].rank = rs_rank_set_at(casting->supplies->ranks, order);
+    }
     return count;
 }
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "audio/maps/amount.h"
-
 static const rs_option MEASURE_KEYS[] = {{"metric"}, {"ranks"}, {"smoothing"}, {0}};
 static const rs_parameter_word SMOOTHING = {"smoothing", 0, 2 * RS_TREND_REACH_S, 2 * RS_TREND_REACH_S, "s"};
 
@@ -88,4 +86,38 @@ bool rs_measures_find(rs_map_store *store, const char *name, rs_file_line place,
     if (*choice.suggested && !strpbrk(name, ":./"))
         return rs_fail_choice(error, place, &choice, "there is no measure '%s'", name);
     return false;
+}
+
+const char *rs_measures_name(const rs_sound_map *map, rs_sound_metric metric)
+{
+    const rs_gauge *gauge = rs_sound_map_gauge(map, metric);
+    if (gauge && rs_gauge_is_trigger(gauge)) {
+        metric = gauge->input;
+        gauge = rs_sound_map_gauge(map, metric);
+    }
+    if (!gauge)
+        return rs_measure_words[metric];
+    return *gauge->name ? gauge->name : gauge->metric.name;
+}
+
+unsigned rs_measures_units(const rs_sound_map *map, rs_sound_metric metric, bool counted)
+{
+    const rs_gauge *gauge = rs_sound_map_gauge(map, metric);
+    if (!gauge) {
+        bool counts = metric == RS_HEARD_COLLECTIVE_RATE || metric == RS_HEARD_MESSAGE_RATE ||
+                      metric == RS_HEARD_COLLECTIVES || metric == RS_HEARD_MESSAGES;
+        return counts ? RS_UNITS_COUNT : RS_UNITS_SHARE;
+    }
+    if (gauge->kind != RS_GAUGE_METRIC)
+        return gauge->kind == RS_GAUGE_SIZE ? RS_UNITS_BYTES : RS_UNITS_COUNT;
+    /* What a counter or a pipeline measures shows only with a trace. */
+    if (gauge->metric.kind != RS_METRIC_CELLS)
+        return RS_UNITS_ANY;
+    const char *name = gauge->metric.name;
+    if (strcmp(name, "messages") == 0 || strcmp(name, "collectives") == 0)
+        return RS_UNITS_COUNT;
+    if (counted)
+        return RS_UNITS_TIME;
+    bool counts_ranks = strcmp(name, "caused") == 0 || gauge->ranks == RS_ACROSS_SUM;
+    return counts_ranks ? RS_UNITS_COUNT | RS_UNITS_SHARE : RS_UNITS_SHARE;
 }

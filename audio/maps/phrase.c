@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "audio/maps/amount.h"
 #include "audio/maps/measures.h"
 
 static const char *const CURVES[] = {
@@ -76,8 +75,11 @@ static bool read_ranges(rs_map_store *store, const rs_setting *setting, const rs
             error, place,
             "'%s' takes a number, or a measure with two ranges: `%s = efficiency: 0%% to 100%% -> %g to %g`",
             word->name, word->name, word->lowest, word->highest);
-    return rs_measures_find(store, trim(measure), place, false, &binding->metric, error) &&
-           rs_amount_read(trim(from), place, &binding->from, error) && rs_amount_read(to, place, &binding->to, error) &&
+    if (!rs_measures_find(store, trim(measure), place, false, &binding->metric, error))
+        return false;
+    unsigned units = rs_measures_units(&store->map, binding->metric, false);
+    return rs_amount_read(trim(from), &units, place, &binding->from, error) &&
+           rs_amount_read(to, &units, place, &binding->to, error) &&
            rs_amount_read_for(word, trim(low), place, &binding->low, error) &&
            rs_amount_read_for(word, high, place, &binding->high, error) && check_ranges(binding, setting, error);
 }
@@ -86,8 +88,10 @@ static bool add_trigger(rs_map_store *store, rs_gauge gauge, char *measure, char
                         rs_error *error)
 {
     bool counted = gauge.kind == RS_GAUGE_EVERY;
-    if (!rs_measures_find(store, trim(measure), gauge.place, counted, &gauge.input, error) ||
-        !rs_amount_read(trim(amount), gauge.place, &gauge.threshold, error))
+    if (!rs_measures_find(store, trim(measure), gauge.place, counted, &gauge.input, error))
+        return false;
+    unsigned units = rs_measures_units(&store->map, gauge.input, counted);
+    if (!rs_amount_read(trim(amount), &units, gauge.place, &gauge.threshold, error))
         return false;
     if (counted && gauge.threshold <= 0)
         return rs_fail_at(error, gauge.place, "the amount after 'every' must be above 0");

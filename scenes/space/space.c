@@ -151,6 +151,7 @@ rs_soundscape rs_space_soundscape(const rs_space *space)
         .forward = rs_point_of(space->orbit.forward),
         .up = rs_point_of(space->orbit.up),
         .size = 2 * glms_vec3_max(rs_vector_of(space->scenery.half)),
+        .lens = 1 / fmaxf(space->orbit.eye.projection[0], space->orbit.eye.projection[5]),
         .ranks = space->ranks,
         .shown = space->positions,
     };

@@ -21,7 +21,7 @@ bench *bench_create(void)
                                  .count = BENCH_RANKS,
                                  .rows = BENCH_RANKS,
                                  .columns = BENCH_COLUMNS};
-    run->excerpt = (rs_excerpt){.grids = {&run->grid}, .count = 1, .run_rank_count = BENCH_RANKS};
+    run->excerpt = (rs_excerpt){.grids = {&run->grid}, .count = 1};
     return run;
 }
 
@@ -30,6 +30,8 @@ void bench_blame(bench *run, uint32_t rank, float share)
     for (size_t column = 0; column < BENCH_COLUMNS; column++) {
         run->cells[rank][column].caused = share * BENCH_RANKS;
         run->cells[rank][column].culprit = rank;
+        for (size_t other = 0; other < BENCH_RANKS; other++)
+            run->cells[other][column].waiting += share;
     }
 }
 

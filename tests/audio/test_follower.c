@@ -77,6 +77,15 @@ Test(follower, is_silent_outside_the_window_and_when_muted)
     cr_assert_not(rs_follower_advance(&(rs_follower){0}, &transport, RS_SECOND).sounding);
 }
 
+Test(follower, the_first_place_of_a_paused_playhead_is_no_move)
+{
+    rs_follower follower = {0};
+    rs_follower_advance(&follower, &(rs_transport){0}, 0);
+    rs_transport transport = playing(RS_SECOND, 1);
+    transport.playing = false;
+    cr_assert_not(rs_follower_advance(&follower, &transport, 0).sounding);
+}
+
 Test(follower, sounds_briefly_when_a_paused_playhead_moves)
 {
     rs_transport transport = playing(RS_SECOND, 1);

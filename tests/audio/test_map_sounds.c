@@ -177,7 +177,7 @@ Test(map_sounds, a_rank_is_silent_while_it_waits)
 
 Test(map_sounds, shipped_maps_keep_their_loudness_when_sparse_and_when_dense)
 {
-    static const char *const runs[] = {"4 8 slow=1:100", "200 40"};
+    static const char *const runs[] = {"2 2 slow=1:100", "4 8 slow=1:100", "200 40"};
     for (size_t index = 0; index < RS_COUNT(runs); index++) {
         halo run = halo_open(runs[index]);
         for (size_t map = 1; rs_sound_map_shipped(map); map++) {

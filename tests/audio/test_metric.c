@@ -58,6 +58,23 @@ Test(metric, imbalance_is_placed_at_the_culprits)
     free(run);
 }
 
+Test(metric, a_fault_that_changes_hands_travels_unless_collectives_lie_between)
+{
+    bench *run = bench_create();
+    for (size_t column = 0; column < BENCH_COLUMNS; column++) {
+        uint32_t rank = (uint32_t)column / 50;
+        run->cells[rank][column].caused = 4;
+        run->cells[rank][column].culprit = rank;
+    }
+    cr_expect_gt(measure(run, RS_HEARD_TRAVEL, 2, 2, 1).value, 0.9);
+    for (size_t rank = 0; rank < BENCH_RANKS; rank++)
+        for (size_t column = 0; column < BENCH_COLUMNS; column += 50)
+            run->cells[rank][column].collectives = 1;
+    for (int step = 100; step < 300; step += 7)
+        cr_assert_eq(measure(run, RS_HEARD_TRAVEL, 0, step / 100.0, 1).value, 0);
+    free(run);
+}
+
 Test(metric, an_event_counts_once_in_either_direction_though_grids_overlap)
 {
     bench *run = bench_create();

@@ -86,6 +86,7 @@ static void fidget(rs_transport *transport, size_t block)
                                 .forward = {0, -0.2F, chance >> 55 & 1 ? -1 : 1},
                                 .up = {0, 1, 0},
                                 .size = 20,
+                                .lens = 0.5F,
                                 .seats = {{0, 0, {-10, 0, 0}}, {BENCH_RANKS - 1, 1, {10, 0, 0}}},
                                 .seat_count = 2};
 }

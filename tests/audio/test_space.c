@@ -9,6 +9,7 @@
 #include "tests/scenes/fixture.h"
 
 static const double TAKE_S = 0.5;
+static const float FLIGHT_LENS = 0.55F;
 
 static double left_over_right_db(sound heard)
 {
@@ -110,6 +111,7 @@ static void check_scene(const rs_scene *scene)
     double turned = left_over_right_db(hear_scene(&self, &hall, "imbalance"));
     cr_expect(fabs(facing) < 1 && past > 6 && turned < -6, "%.1f, %.1f and %.1f dB", facing, past, turned);
 
+    hall.lens = FLIGHT_LENS;
     memcpy(hall.listener, (float[]){at.x, at.y, at.z + 2 * hall.size}, sizeof hall.listener);
     look_past(&hall, at, 0);
     double afar = loudness_lufs(hear_scene(&self, &hall, "imbalance"));
@@ -118,6 +120,40 @@ static void check_scene(const rs_scene *scene)
     double near = loudness_lufs(hear_scene(&self, &hall, NULL));
     cr_expect(gain > 3 && near < -16, "%.1f dB louder, at %.1f LUFS", gain, near);
     fixture_close(&self);
+}
+
+/* Where the orbit is after half a turn about the middle of the scene. */
+static void go_round(rs_hall *hall)
+{
+    for (int axis = 0; axis < 3; axis += 2) {
+        hall->listener[axis] *= -1;
+        hall->forward[axis] *= -1;
+        hall->up[axis] *= -1;
+    }
+}
+
+Test(space, the_side_of_the_picture_is_heard_through_the_orbit_s_long_lens)
+{
+    enum { RIGHT_CORNER = 7 };
+    fixture self;
+    fixture_open(&self, &rs_scene_topology, "64 12 slow=7:100");
+    rs_hall hall = rs_hall_of(self.stage, &(rs_voiced){{RIGHT_CORNER}, 1});
+    double flat = loudness_lufs(hear_scene(&self, &(rs_hall){0}, "imbalance"));
+    cr_expect_float_eq(loudness_lufs(hear_scene(&self, &hall, "imbalance")), flat, 2);
+    double first = left_over_right_db(hear_scene(&self, &hall, "imbalance"));
+    go_round(&hall);
+    double opposite = left_over_right_db(hear_scene(&self, &hall, "imbalance"));
+    cr_expect(first < -6 && opposite > 6, "%.1f and %.1f dB", first, opposite);
+    fixture_close(&self);
+}
+
+Test(space, coming_near_the_worst_run_is_not_too_loud)
+{
+    bench *run = bench_create();
+    bench_blame(run, 0, 0.9F);
+    rs_hall hall = {{0, 0, 0.1F}, {0, 0, -1}, {0, 1, 0}, .size = 2, .lens = 0.5F, .seat_count = 1};
+    cr_expect_lt(loudness_lufs(bench_play(run, (take){.hall = hall, .seconds = 1})), -16);
+    free(run);
 }
 
 Test(space, the_beating_leads_to_the_culprit_in_the_terrain)

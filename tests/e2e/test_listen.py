@@ -95,6 +95,7 @@ def test_the_beating_and_the_captions_follow_a_moving_culprit(captioned, slow):
     sound, captions = captioned(slow(100, 0, "move=8"), "--solo", "imbalance", "--seconds", 12)
     leans = [lean_db(piece) for piece in np.array_split(sound, 6)]
     assert leans[0] < -6 and np.all(np.diff(leans) > 0) and leans[-1] > 6, leans
+    assert {caption["kind"] for caption in captions} == {"beating"}
     assert 3 <= len(captions) <= 7 and "the left" in captions[0]["text"] and "the right" in captions[-1]["text"]
     for caption in captions:
         culprit = caption["at_s"] / 12 * 300 // 8
@@ -145,7 +146,25 @@ def test_the_legend_sounds_each_stream_under_its_caption(captioned):
 
 def test_the_chosen_ranks_span_left_to_right(listen, slow):
     assert lean_db(listen(slow(100), "--solo", "imbalance", "--ranks", "20-39")) < -6
-    assert level_db(listen(slow(100), "--solo", "imbalance", "--ranks", "0-9")) < -60
+    assert level_db(listen(slow(100), "--solo", "imbalance", "--ranks", "20")) < -60
+
+
+def test_chosen_ranks_beat_while_they_wait_for_another(captioned, slow):
+    sound, captions = captioned(slow(100), "--solo", "imbalance", "--ranks", "0-9", "--seconds", 2)
+    assert level_db(sound) > -30 and lean_db(sound) > 6 and len(captions) == 1
+    assert re.fullmatch(r"Beating from the right: rank 20 \(not chosen\) keeps 4\d% of the chosen ranks waiting",
+                        captions[0]["text"])
+
+
+def test_every_map_has_captions(captioned, small, tmp_path):
+    own = tmp_path / "own.ini"
+    own.write_text("[stream lead]\ninstrument = voice\npitch = waiting: 0% to 100% -> A3 to A4\n"
+                   "[stream bar]\ninstrument = marimba\ncue = collectives every 4\n")
+    texts = [" | ".join(caption["text"] for caption in captioned(small, "--map", name, "--seconds", 2)[1])
+             for name in ("messages", "ranks", own)]
+    assert re.fullmatch(r"messages: \d+ messages a second of playing", texts[0])
+    assert re.fullmatch(r"ranks: rank 0 sounds [12]\.\d times as much as the others", texts[1])
+    assert re.fullmatch(r"lead: waiting is [23]\d% \| bar: 1 stroke so far, for collectives", texts[2])
 
 
 def test_a_delay_is_heard_when_it_happens(listen, halo):
@@ -252,6 +271,13 @@ def test_playing_sounds_like_the_file_and_shows_progress(rankscape, listen, smal
     assert loudness_and_true_peak(live)[0] == pytest.approx(loudness_and_true_peak(written)[0], abs=1.5)
     assert lean_db(live) == pytest.approx(lean_db(written), abs=1)
     assert np.abs(live[-100:]).max() < 1e-3
+
+
+def test_two_runs_play_on_one_opening_of_the_card(rankscape, small, card, tmp_path):
+    with Terminal(rankscape, card, small, small, "--seconds", 0.5, "--solo", "efficiency") as terminal:
+        terminal.finish()
+    sounding = np.flatnonzero(np.abs(read_sound(tmp_path / "live.wav")[:, LEFT]) > 0.01)
+    assert np.diff(sounding).max() > RATE_HZ / 2, "each opening begins the file anew"
 
 
 @pytest.mark.parametrize("term, words", [("dumb", ()), ("xterm", ("--plain",))])

@@ -14,7 +14,7 @@ enum {
     /* A worker has at most six streams open at once. The other shares are for its reader and its pages. */
     MEMORY_SHARES = 12,
     LEAST_MEMORY_A_WORKER = 24 * RS_MIB,
-    BYTES_A_LOCATION = 600,
+    BYTES_A_LOCATION = 600 + RS_ORIGIN_BYTES_A_LOCATION,
     BYTES_A_REGION = 300,
     /* Enough tasks to even out the workers, each long enough to be worth opening its runs. */
     ROWS_A_TASK = 1 << 17,
@@ -43,6 +43,7 @@ static const rs_row_shape stream_shapes[RS_STREAMS] = {
     [RS_STREAM_NEEDS] = ALL_KEY(rs_placed_need),
     [RS_STREAM_DELAYS] = ALL_KEY(rs_delay),
     [RS_STREAM_WAITS] = SHAPE(rs_placed_wait, length),
+    [RS_STREAM_ENDED] = SHAPE(rs_ended_wait, start),
     [RS_STREAM_ARRIVING] = SHAPE(rs_blame_step, change),
     [RS_STREAM_PASSED_ON] = SHAPE(rs_blame_step, change),
     [RS_STREAM_SETTLED] = SHAPE(rs_blame_step, change),
@@ -72,6 +73,7 @@ static const stage matching_stages[] = {
     {"matching collectives", 0.57, rs_stage_match_collectives, BY_RANK, STREAM(MEMBERS)},
     {"finding waits", 0.66, rs_stage_place, BY_LOCATION,
      STREAM(SENT) | STREAM(RECEIVED) | STREAM(COLLECTIVES) | STREAM(NEEDS) | STREAM(DELAYS)},
+    {"finding causes", 0.70, rs_stage_trace_origins, WHOLE, STREAM(ENDED)},
 };
 static const stage passing_stage = {
     "finding causes", 0, rs_stage_pass_blame, BY_LOCATION, STREAM(ARRIVING) | STREAM(WAITS), STREAM(WAITS)};

@@ -146,6 +146,10 @@ rs_stage_task rs_stage_match_collectives;
 /* waits.c, by location: writes the waits, and the messages, collectives and needs that matching sent back. */
 rs_stage_task rs_stage_place;
 
+/* origins.c, in one task. */
+enum { RS_ORIGIN_BYTES_A_LOCATION = 296 };
+rs_stage_task rs_stage_trace_origins;
+
 /* blame.c, by location. */
 rs_stage_task rs_stage_pass_blame;
 rs_stage_task rs_stage_settle_blame;

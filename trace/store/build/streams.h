@@ -16,6 +16,7 @@ typedef enum rs_stream {
     RS_STREAM_NEEDS,       /* rs_placed_need */
     RS_STREAM_DELAYS,      /* rs_delay */
     RS_STREAM_WAITS,       /* rs_placed_wait */
+    RS_STREAM_ENDED,       /* rs_ended_wait */
     RS_STREAM_ARRIVING,    /* rs_blame_step: waiting that has reached a location */
     RS_STREAM_PASSED_ON,   /* rs_blame_step: what arrives in the next round */
     RS_STREAM_SETTLED,     /* rs_blame_step: what stays */
@@ -130,6 +131,15 @@ typedef struct rs_placed_wait {
     rs_time length;
     int64_t waited_for;
 } rs_placed_wait;
+
+typedef struct rs_ended_wait {
+    int64_t shard; /* 0 */
+    rs_time end;
+    int64_t location;
+
+    rs_time start;
+    int64_t waited_for;
+} rs_ended_wait;
 
 /* At this time, so many more locations wait for this one. */
 typedef struct rs_blame_step {

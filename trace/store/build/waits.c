@@ -23,8 +23,7 @@ static void write_wait(rs_worker *worker, rs_track_writer *writer, const rs_dela
         writer,
         &(rs_wait_row){{start, end - start, rs_weight((unsigned)delay->kind, 0)}, delay->waited_for, delay->region});
     rs_worker_emit(worker, RS_STREAM_WAITS, &(rs_placed_wait){delay->location, start, end - start, delay->waited_for});
-    rs_worker_emit(worker, RS_STREAM_ARRIVING, &(rs_blame_step){delay->waited_for, start, 1});
-    rs_worker_emit(worker, RS_STREAM_ARRIVING, &(rs_blame_step){delay->waited_for, end, -1});
+    rs_worker_emit(worker, RS_STREAM_ENDED, &(rs_ended_wait){0, end, delay->location, start, delay->waited_for});
 }
 
 /* A call's delays come by kind, and within a kind the latest first. Each takes only the time that those before it left,
