@@ -17,6 +17,7 @@ typedef struct rs_ranking {
     rs_rank_set rising;
     uint32_t *positions; /* of each of the rising twin's members */
     uint32_t pinned;     /* the first positions, which stand apart from the order */
+    bool by_node;
     /* For each position, what it was sorted by: a metric's value or NAN, or without a scale a cluster's number. Null
      * for an order by number or node. */
     float *keys;

@@ -154,16 +154,35 @@ const rs_term_guide *rs_term_key_guide(rs_term_key key)
     return &keys[key].guide;
 }
 
-unsigned rs_terms_subjects(const char *text)
+bool rs_term_key_takes_names(rs_term_key key)
 {
-    unsigned subjects = 0;
-    while (*(text += strspn(text, " \n"))) {
+    return keys[key].read == read_names || keys[key].read == read_kinds;
+}
+
+const char *rs_terms_next(const char *term)
+{
+    term += strcspn(term, "\n");
+    return term + (*term == '\n');
+}
+
+unsigned rs_terms_keys(const char *text)
+{
+    unsigned found = 0;
+    for (; *(text += strspn(text, " \n")); text = rs_terms_next(text)) {
         size_t length = strcspn(text, " =!~<>\n");
         for (rs_term_key key = 0; key < RS_TERM_KEYS; key++)
             if (strlen(keys[key].guide.name) == length && memcmp(keys[key].guide.name, text, length) == 0)
-                subjects |= keys[key].guide.subject;
-        text += strcspn(text, "\n");
+                found |= 1U << key;
     }
+    return found;
+}
+
+unsigned rs_terms_subjects(const char *text)
+{
+    unsigned found = rs_terms_keys(text);
+    unsigned subjects = 0;
+    for (rs_term_key key = 0; key < RS_TERM_KEYS; key++)
+        subjects |= found & 1U << key ? keys[key].guide.subject : 0;
     return subjects;
 }
 
@@ -271,19 +290,36 @@ bool rs_terms_add(char text[RS_FILTER_SIZE], const char *term, rs_error *error)
     return sound;
 }
 
+bool rs_terms_replace(char text[RS_FILTER_SIZE], size_t offset, const char *term, rs_error *error)
+{
+    char changed[RS_FILTER_SIZE];
+    const char *rest = rs_terms_next(text + offset);
+    /* The rest counts toward the length that is checked. */
+    snprintf(changed, sizeof changed, "%.*s%s", (int)offset, text, rest);
+    if (*term && !rs_terms_add(changed, term, error))
+        return false;
+    snprintf(changed, sizeof changed, "%.*s%s%s%s", (int)offset, text, term, *term ? "\n" : "", rest);
+    memcpy(text, changed, strlen(changed) + 1);
+    return true;
+}
+
+bool rs_glob_of_name(char *glob, size_t size, const char *name)
+{
+    size_t length = 0;
+    for (; *name && length + sizeof "\\x" <= size; name++) {
+        if (strchr("\\*?[],()<>=", *name))
+            glob[length++] = '\\';
+        glob[length++] = *name;
+    }
+    glob[length] = '\0';
+    return !*name;
+}
+
 bool rs_terms_add_name(char text[RS_FILTER_SIZE], const char *key, const char *name)
 {
     char term[RS_FILTER_SIZE];
     size_t length = (size_t)snprintf(term, sizeof term, "%s=", key);
-    for (const char *next = name; *next; next++) {
-        if (length + sizeof "\\x" > sizeof term)
-            return false;
-        if (strchr("\\*?[],()<>=", *next))
-            term[length++] = '\\';
-        term[length++] = *next;
-    }
-    term[length] = '\0';
-    return rs_terms_add(text, term, &(rs_error){0});
+    return rs_glob_of_name(term + length, sizeof term - length, name) && rs_terms_add(text, term, &(rs_error){0});
 }
 
 bool rs_glob_matches(const char *glob, const char *name)

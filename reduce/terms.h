@@ -46,6 +46,9 @@ typedef struct rs_term_guide {
 
 const rs_term_guide *rs_term_key_guide(rs_term_key key);
 
+/* Whether its values are names, and not numbers. */
+bool rs_term_key_takes_names(rs_term_key key);
+
 typedef struct rs_term {
     char *text;
     rs_term_key key;
@@ -66,12 +69,22 @@ bool rs_terms_add(char text[RS_FILTER_SIZE], const char *term, rs_error *error);
  */
 bool rs_terms_add_name(char text[RS_FILTER_SIZE], const char *key, const char *name);
 
+/* Where the term after this one begins, or else the text's end. */
+const char *rs_terms_next(const char *term);
+
+/* Puts a term, or nothing if it is empty, in place of the one that begins at `offset`, which may be the text's end. A
+ * failure is as for rs_terms_add, and leaves the text alone. */
+bool rs_terms_replace(char text[RS_FILTER_SIZE], size_t offset, const char *term, rs_error *error);
+
 /* The caller releases `terms` even after a failure. */
 bool rs_terms_parse(rs_terms *terms, const char *text, rs_error *error);
 void rs_terms_release(rs_terms *terms);
 
 /* The RS_FILTER_ subjects of a filter's text. It reads only the keys, so a frame may call it. */
 unsigned rs_terms_subjects(const char *text);
+
+/* Likewise, bit 1 << rs_term_key for each of its keys. */
+unsigned rs_terms_keys(const char *text);
 
 /* The terms on one line, for a heading: "region=solve, tag=7". They are as typed: any bytes but zero. */
 typedef struct rs_terms_line {
@@ -85,3 +98,6 @@ bool rs_term_keeps_number(const rs_term *term, int64_t number);
 
 /* A name also matches itself, whatever characters it has. */
 bool rs_glob_matches(const char *glob, const char *name);
+
+/* Writes the glob that matches this name alone. False if it was cut short. */
+bool rs_glob_of_name(char *glob, size_t size, const char *name);

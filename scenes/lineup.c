@@ -27,12 +27,18 @@ static rs_window window_of(const rs_lineup_goal *goal)
 
 static bool choose(lining *self, rs_error *error)
 {
-    const rs_rank_set *scope = self->goal->scope;
-    self->chosen.count = scope->count;
-    if (scope->members)
-        self->chosen.members =
-            memcpy(RS_NEW(uint32_t, scope->count), scope->members, scope->count * sizeof *scope->members);
-    return true;
+    rs_query query = {.kind = RS_QUERY_RANKS, .ranks = self->goal->scope};
+    snprintf(query.filter, sizeof query.filter, "%s", self->goal->filter);
+    rs_answer *answer = rs_source_ask(self->goal->source, &query, self->progress, error);
+    if (!answer)
+        return false;
+    self->chosen = answer->chosen;
+    answer->chosen = (rs_rank_set){0};
+    rs_answer_destroy(&answer);
+    if (self->chosen.count > 0)
+        return true;
+    rs_rank_set_release(&self->chosen);
+    return rs_fail_usage(error, "No rank would be left by %s", rs_terms_on_a_line(query.filter).text);
 }
 
 static bool measure_metric(lining *self, rs_error *error)
@@ -136,6 +142,7 @@ static rs_rank_set arrange(lining *self)
     rs_ranking *ranking = ranks.ranking;
     while (ranking->pinned < count && self->entries[ranking->pinned].pin != RS_NONE)
         ranking->pinned++;
+    ranking->by_node = order.key == RS_ORDER_NODE;
     ranking->keys = order.key >= RS_ORDER_CLUSTER ? RS_NEW(float, count) : NULL;
     for (uint32_t position = 0; ranking->keys && position < count; position++)
         ranking->keys[position] = self->entries[position].key;
@@ -181,6 +188,8 @@ void rs_view_carry_ranks(rs_view *view, const rs_rank_set *from, const rs_rank_s
     uint32_t other = RS_NONE;
     for (uint32_t offset = 0; offset < shown.count && view->rank_count == from->count; offset++) {
         uint32_t position = rs_rank_set_position(to, rs_rank_set_at(from, shown.first + offset));
+        if (position < rs_rank_set_pinned(to) || shown.first + offset < rs_rank_set_pinned(from))
+            continue;
         one = one == RS_NONE ? position : one;
         other = position == RS_NONE ? other : position;
     }
@@ -188,8 +197,16 @@ void rs_view_carry_ranks(rs_view *view, const rs_rank_set *from, const rs_rank_s
     if (view->selection.kind == RS_PICK_BUNDLE)
         view->selection = (rs_pick){0};
     rs_view_hold_ranks(view, to);
+    uint32_t first = RS_MIN(one, other) == rs_rank_set_pinned(to) ? 0 : RS_MIN(one, other);
     if (one == RS_NONE || shown.count == from->count)
         rs_view_show_positions(view, (rs_positions){0, to->count});
     else
-        rs_view_show_positions(view, (rs_positions){RS_MIN(one, other), RS_MAX(one, other) - RS_MIN(one, other) + 1});
+        rs_view_show_positions(view, (rs_positions){first, RS_MAX(one, other) + 1 - first});
+}
+
+void rs_view_sort(rs_view *view, rs_order_key key, const rs_binding *metric)
+{
+    bool shows_all = view->window.from == view->bounds.from && view->window.to == view->bounds.to;
+    rs_order_sort_by(&view->order, key, metric, shows_all ? (rs_window){0} : view->window);
+    rs_view_show_positions(view, (rs_positions){0, view->rank_count});
 }

@@ -18,5 +18,8 @@ bool rs_lineup_make(rs_rank_set *ranks, const rs_lineup_goal *goal, rs_progress 
 /* Makes a view valid for these ranks, and keeps its positions as far as there are such. */
 void rs_view_hold_ranks(rs_view *view, const rs_rank_set *ranks);
 
-/* Moves a view from one set to another. The first and the last rank in sight that both have stay so. */
+/* Moves a view from one set to another. The first and the last unpinned rank in sight that both have stay so. */
 void rs_view_carry_ranks(rs_view *view, const rs_rank_set *from, const rs_rank_set *to);
+
+/* Chooses an order, which is measured over the visible time, and brings all ranks into sight. */
+void rs_view_sort(rs_view *view, rs_order_key key, const rs_binding *metric);

@@ -29,6 +29,8 @@ struct rs_scene_methods {
     void (*frame)(const void *state, rs_view *view, rs_window window);
     /* Lists what it shows. It is also called before the first picture. */
     void (*legend)(const void *state, const rs_view *view, rs_legend *legend);
+    /* May be null. Where a click should offer the orders of the ranks. */
+    rs_box (*corner)(const void *state);
 };
 
 /* Adds the states, their mix, and the mark of an abnormal visit. */

@@ -114,6 +114,9 @@ rs_pick rs_stage_pick(const rs_stage *stage, float x, float y);
 /* What the mouse does there, in one constant line. */
 const char *rs_stage_hint(const rs_stage *stage, float x, float y);
 
+/* The heading of the ranks' labels, where a click should offer their orders. Empty if there is none. */
+rs_box rs_stage_corner(const rs_stage *stage);
+
 /* A chart's figures, in the order in which its table shows them. The rows last as long as the asker's frame. */
 typedef struct rs_figures {
     const rs_table *table; /* null in a scene, and before the first answer */

@@ -109,6 +109,12 @@ const char *rs_stage_hint(const rs_stage *stage, float x, float y)
     return stage->shown ? stage->shown->methods->hint(stage->shown_state, x, y) : "";
 }
 
+rs_box rs_stage_corner(const rs_stage *stage)
+{
+    return stage->shown && stage->shown->methods->corner ? stage->shown->methods->corner(stage->shown_state)
+                                                         : (rs_box){0};
+}
+
 rs_figures rs_stage_figures(const rs_stage *stage)
 {
     return stage->shown && stage->shown->chart ? rs_chart_figures(stage->shown_state) : (rs_figures){0};

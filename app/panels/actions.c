@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "app/panels/dock.h"
+#include "app/panels/filter_panel.h"
 #include "app/panels/mixer.h"
+#include "app/panels/sort_menu.h"
 #include "app/panels/space_actions.h"
 #include "app/panels/tools.h"
 
@@ -234,6 +236,9 @@ const rs_action rs_actions[RS_ACTIONS] = {
 
     [RS_ACTION_CHARTS] = {"Analyse", "Charts", "Ctrl K", {RS_KEY_CONTROL | 'k'}, rs_dock_open_menu},
     [RS_ACTION_COPY_FIGURES] = {NULL, "Copy a chart's figures", "Ctrl C", {RS_KEY_CONTROL | 'c'}, rs_dock_copy_pointed},
+    [RS_ACTION_FILTER] = {NULL, "Filter", "Ctrl E", {RS_KEY_CONTROL | 'e'}, rs_filter_panel_toggle},
+    [RS_ACTION_SORT] = {NULL, "Sort the ranks", "Ctrl T", {RS_KEY_CONTROL | 't'}, rs_sort_menu_open},
+    [RS_ACTION_PIN] = {NULL, "Pin the selected rank", "*", {'*'}, rs_desk_pin_selection},
     [RS_ACTION_PATH] = {NULL, "Critical path on or off", "K", {'k', 'K'}, rs_desk_toggle_path},
     [RS_ACTION_RULER] = {NULL, "Ruler", "Ctrl R", {RS_KEY_CONTROL | 'r'}, rs_desk_toggle_tool, RS_TOOL_RULER},
     [RS_ACTION_BOX_ZOOM] = {NULL, "Zoom to a box", "Ctrl D", {RS_KEY_CONTROL | 'd'}, rs_desk_toggle_tool, RS_TOOL_BOX},

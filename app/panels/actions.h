@@ -54,6 +54,9 @@ typedef enum rs_action_name {
 
     RS_ACTION_CHARTS,
     RS_ACTION_COPY_FIGURES,
+    RS_ACTION_FILTER,
+    RS_ACTION_SORT,
+    RS_ACTION_PIN,
     RS_ACTION_PATH,
     RS_ACTION_RULER,
     RS_ACTION_BOX_ZOOM,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "reduce/flow/operators/metric.h"
+#include "scenes/lineup.h"
 
 /* The table has a row for each rank and counter, and ranks seldom differ in their counters. */
 enum { COUNTER_ROWS = 4096 };
@@ -126,13 +127,21 @@ void rs_chooser_retry(rs_chooser *chooser)
         chooser->trial = rs_asker_create(&(rs_asker_parameters){chooser->trace.source, .wake = chooser->trace.wake});
 }
 
+static void bind_metric(const rs_chooser *chooser, const rs_binding *metric, rs_view *view)
+{
+    if (chooser->channel == RS_CHANNEL_COUNT)
+        rs_view_sort(view, metric ? RS_ORDER_METRIC : RS_ORDER_RANK, metric);
+    else
+        view->bound[chooser->channel] = metric;
+}
+
 void rs_chooser_take(rs_chooser *chooser, size_t row, rs_view *view)
 {
     const char *name = chooser->rows.items[row].name;
     end_trial(chooser);
     chooser->failure = (rs_error){0};
     if (!name) {
-        view->bound[chooser->channel] = NULL;
+        bind_metric(chooser, NULL, view);
         rs_chooser_close(chooser);
         return;
     }
@@ -151,7 +160,7 @@ static void advance_trial(rs_chooser *chooser, rs_view *view)
     rs_query query = rs_chooser_trial(chooser->tried, chooser->trace.ranks, view->bounds);
     rs_asker_begin_frame(chooser->trial);
     if (rs_asker_get(chooser->trial, "trial", 0, &query)) {
-        view->bound[chooser->channel] = chooser->tried;
+        bind_metric(chooser, chooser->tried, view);
         offer_once(chooser, chooser->tried->name, "Typed before");
         rs_chooser_close(chooser);
     } else if (rs_asker_error(chooser->trial)) {

@@ -1,5 +1,6 @@
-/* Chooses the metric for one of a scene's channels, from those on offer or by a typed name. A metric is tried on the
- * trace before it is bound, so one that fails never reaches a scene. The zero value is closed. */
+/* Chooses the metric for one of a scene's channels or for the ranks' order, from those on offer or by a typed name. A
+ * metric is tried on the trace before it is bound, so one that fails never reaches a scene. The zero value is closed.
+ */
 #pragma once
 
 #include "reduce/query/asker.h"
@@ -22,7 +23,7 @@ typedef struct rs_chooser_parameters {
 typedef struct rs_chooser {
     rs_chooser_parameters trace;
     bool open;
-    rs_channel channel;
+    rs_channel channel;           /* RS_CHANNEL_COUNT for the order of the ranks */
     const struct rs_scene *chart; /* from whose button it drops; null for the toolbar's */
     rs_box button;
     char text[RS_CHOOSER_TEXT_SIZE];
@@ -36,6 +37,16 @@ typedef struct rs_chooser {
     bool has_counters; /* among the offers */
     rs_asker *trial;
 } rs_chooser;
+
+static inline bool rs_chooser_sorts(const rs_chooser *chooser)
+{
+    return chooser->open && chooser->channel == RS_CHANNEL_COUNT;
+}
+
+static inline bool rs_chooser_is_toolbars(const rs_chooser *chooser)
+{
+    return !chooser->chart && !rs_chooser_sorts(chooser);
+}
 
 void rs_chooser_open(rs_chooser *chooser, rs_channel channel);
 void rs_chooser_close(rs_chooser *chooser);

@@ -40,6 +40,8 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->diagnosis.asker = rs_asker_create(&desk->asking);
     rs_lineups_parameters lineups = {study->source, &study->listed, &study->ranks, parameters->wake};
     desk->lining.lineups = rs_lineups_create(&lineups, &parameters->view);
+    desk->lining.listed = lineups.scope->count;
+    desk->filter_form.source = study->source;
     desk->view = parameters->view;
     desk->examined = desk->view.window;
     desk->habits = parameters->habits;
@@ -64,6 +66,7 @@ void rs_desk_destroy(rs_desk **desk)
     rs_asker_destroy(&(*desk)->diagnosis.asker);
     rs_flow_editor_destroy(&(*desk)->editor);
     rs_chooser_release(&(*desk)->chooser);
+    rs_filter_form_release(&(*desk)->filter_form);
     rs_lineups_destroy(&(*desk)->lining.lineups);
     rs_second_run_release(&(*desk)->second);
     rs_history_release(&(*desk)->history);
@@ -130,8 +133,8 @@ void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene)
 
 void rs_desk_fly(rs_desk *desk, rs_point flown)
 {
-    if (desk->view.scene->spatial && !desk->search.open && !desk->chooser.open && !desk->bookmarks.editing &&
-        !desk->console.typing && !desk->editor->typing)
+    if (desk->view.scene->spatial && !desk->search.open && !desk->chooser.open && !desk->filter_form.open &&
+        !desk->bookmarks.editing && !desk->console.typing && !desk->editor->typing)
         rs_stage_input(desk->panes[RS_PANE_MAIN].stage, &desk->view, &(rs_input){RS_INPUT_FLY, .flown = flown});
 }
 

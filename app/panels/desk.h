@@ -4,6 +4,7 @@
 #include "app/cli/study.h"
 #include "app/panels/chooser.h"
 #include "app/panels/console.h"
+#include "app/panels/filter_form.h"
 #include "app/panels/finder.h"
 #include "app/panels/history.h"
 #include "app/panels/lining.h"
@@ -119,6 +120,7 @@ typedef struct rs_desk {
     rs_dock dock;
     rs_search search;
     rs_chooser chooser;
+    rs_filter_form filter_form;
     struct rs_flow_editor *editor; /* of the pipeline that is charted */
     rs_console console;
     rs_finder finder;

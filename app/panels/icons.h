@@ -36,6 +36,8 @@ typedef enum rs_icon {
     RS_ICON_CHECK,
     RS_ICON_DOWN,
     RS_ICON_CHARTS,
+    RS_ICON_FILTER,
+    RS_ICON_SORT,
     RS_ICON_TABLE,
     RS_ICON_COPY,
     RS_ICON_CAUTION,

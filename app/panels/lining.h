@@ -8,6 +8,8 @@ struct rs_desk;
 
 typedef struct rs_lining {
     rs_lineups *lineups;
+    uint32_t listed; /* how many ranks the command line chose */
+    bool wants_menu;
     bool waiting; /* the desk's ranks are not yet those that the view calls for */
     bool placed;  /* and `placement` has positions and a selection that are meant for those */
     rs_view placement;

@@ -34,23 +34,23 @@ bool rs_metric_menu_press(rs_desk *desk, uint32_t key)
     return true;
 }
 
-static void show_field(rs_ui *ui, rs_chooser *chooser, rs_box field)
+bool rs_menu_field(rs_ui *ui, const char *name, rs_box field, const char *prompt, char *text, size_t size)
 {
     rs_toolkit_fill(ui->toolkit, field, RS_UI_RADIUS, ui->palette->background);
     rs_toolkit_outline(ui->toolkit, field, RS_UI_RADIUS, 1, ui->palette->accent);
     field = rs_box_inset(field, RS_UI_GAP, 0);
-    if (rs_toolkit_field(ui->toolkit, "metric", field, RS_TYPE_BODY, chooser->text, sizeof chooser->text))
-        rs_chooser_filter(chooser);
-    if (!chooser->text[0])
-        rs_pen_write(ui, rs_pen_faint(ui, RS_TYPE_BODY), rs_box_inset(field, RS_UI_GAP / 2, 0),
-                     "Choose, or type counter:NAME or FILE.ini:NAME");
+    bool changed = rs_toolkit_field(ui->toolkit, name, field, RS_TYPE_BODY, text, size);
+    if (!*text)
+        rs_pen_write(ui, rs_pen_faint(ui, RS_TYPE_BODY), rs_box_inset(field, RS_UI_GAP / 2, 0), prompt);
+    return changed;
 }
 
 static void show_row(rs_ui *ui, rs_desk *desk, size_t row, rs_box box)
 {
     rs_chooser *chooser = &desk->chooser;
     rs_offer offer = chooser->rows.items[row];
-    const rs_binding *bound = desk->view.bound[chooser->channel];
+    const rs_binding *bound =
+        chooser->channel == RS_CHANNEL_COUNT ? desk->view.order.metric : desk->view.bound[chooser->channel];
     rs_touch touch = rs_ui_touch(ui, "offer", row, box, RS_CURSOR_HAND, "Click: show this metric · Wheel: scroll");
     if (touch.hovered && (ui->moved.x != 0 || ui->moved.y != 0))
         chooser->highlighted = row;
@@ -104,7 +104,9 @@ void rs_metric_menu_show(rs_ui *ui, rs_desk *desk, rs_box button, float right)
     rs_toolkit_begin_area(ui->toolkit, "metric menu", box, RS_AREA_FLOATING);
     rs_ui_plate(ui, box);
     box = rs_box_inset(box, PADDING, PADDING);
-    show_field(ui, chooser, rs_box_cut_top(&box, RS_UI_CONTROL));
+    if (rs_menu_field(ui, "metric", rs_box_cut_top(&box, RS_UI_CONTROL),
+                      "Choose, or type counter:NAME or FILE.ini:NAME", chooser->text, sizeof chooser->text))
+        rs_chooser_filter(chooser);
     box.top += PADDING;
     for (size_t row = 0; row < rows_shown(chooser); row++)
         show_row(ui, desk, chooser->first_shown + row, rs_box_cut_top(&box, ROW_HEIGHT));

@@ -1,5 +1,6 @@
 /* Hands the mouse over a scene to its stage, and asks it for the tooltip. */
 #include "app/panels/panels.h"
+#include "app/panels/sort_menu.h"
 
 static rs_input input_at(const rs_ui *ui, rs_box box, rs_touch touch)
 {
@@ -77,6 +78,7 @@ void rs_panel_pane(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
         rs_ui_rule_above(ui, box);
     if (box.left > 0)
         rs_ui_rule_beside(ui, box);
+    rs_sort_menu_show_corner(ui, desk, pane, box);
     operate(ui, desk, pane, box);
     rs_toolkit_end_area(ui->toolkit);
 }

@@ -2,6 +2,7 @@
 
 #include "app/panels/actions.h"
 #include "app/panels/dock.h"
+#include "app/panels/filter_panel.h"
 #include "app/panels/flow_form.h"
 #include "app/panels/menu.h"
 #include "app/panels/metric_menu.h"
@@ -15,6 +16,8 @@ static bool take_key(rs_desk *desk, uint32_t key)
         return rs_search_press(desk, key);
     if (desk->chooser.open && rs_action_of(key) != RS_ACTION_QUIT)
         return rs_metric_menu_press(desk, key);
+    if (desk->filter_form.open && rs_action_of(key) != RS_ACTION_QUIT)
+        return rs_filter_panel_press(desk, key);
     if (desk->bookmarks.editing && rs_action_of(key) != RS_ACTION_QUIT)
         return rs_bookmarks_press(desk, key);
     if (desk->console.typing && rs_action_of(key) != RS_ACTION_QUIT)
@@ -26,6 +29,16 @@ static bool take_key(rs_desk *desk, uint32_t key)
     return true;
 }
 
+/* Whether what the metric menu drops from is still on the screen. */
+static bool chooser_has_button(const rs_desk *desk)
+{
+    const rs_chooser *chooser = &desk->chooser;
+    if (!chooser->chart)
+        return rs_chooser_sorts(chooser) || (desk->view.scene->channels & 1U << chooser->channel);
+    size_t pane = RS_PANE_FIRST_CHART + rs_board_place(&desk->view.board, chooser->chart);
+    return pane < RS_PANES && rs_desk_pane_scene(desk, pane);
+}
+
 void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls controls)
 {
     if (controls.key || controls.buttons[0])
@@ -34,10 +47,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
         controls.key = 0;
     rs_desk_advance_round(desk);
 
-    const rs_scene *chart = desk->chooser.chart;
-    size_t pane_of_chart = RS_PANE_FIRST_CHART + rs_board_place(&desk->view.board, chart);
-    if (chart ? pane_of_chart == RS_PANES || !rs_desk_pane_scene(desk, pane_of_chart)
-              : !(desk->view.scene->channels & 1U << desk->chooser.channel))
+    if (!chooser_has_button(desk))
         rs_chooser_close(&desk->chooser);
     rs_ui_begin_pass(ui, screen, &controls, desk->view.theme);
     rs_window_layout layout = rs_window_layout_of(desk, screen);
@@ -49,7 +59,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     rs_panel_dock(ui, desk, &layout);
     if (rs_box_height(layout.toolbar) > 0)
         rs_panel_toolbar(ui, desk, layout.toolbar);
-    else if (!desk->chooser.chart)
+    else if (rs_chooser_is_toolbars(&desk->chooser))
         rs_chooser_close(&desk->chooser);
     rs_panel_overview(ui, desk, layout.overview);
     if (rs_flow_form_advance(desk))

@@ -121,6 +121,6 @@ void rs_panel_toolbar(rs_ui *ui, rs_desk *desk, rs_box box)
         if (scene->channels & 1U << channel)
             show_channel(&bar, channel, room);
     rs_toolkit_end_area(ui->toolkit);
-    if (desk->chooser.open && !desk->chooser.chart)
+    if (desk->chooser.open && rs_chooser_is_toolbars(&desk->chooser))
         rs_metric_menu_show(ui, desk, bar.menu_button, box.right - RS_UI_GAP);
 }

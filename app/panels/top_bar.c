@@ -1,15 +1,19 @@
 /* The scenes' tabs, the search, the active filters and the switches of the window. */
 #include "app/panels/actions.h"
+#include "app/panels/chips.h"
 #include "app/panels/dock.h"
+#include "app/panels/filter_panel.h"
 #include "app/panels/lettering.h"
 #include "app/panels/panels.h"
 #include "app/panels/search.h"
+#include "app/panels/sort_menu.h"
 
 static const float LOGO_WIDTH = 34;
 static const float SEARCH_WIDTH = 220;
 static const float NARROWEST_SEARCH = 100;
 static const float NARROWEST_NAME = 100;
 static const float DIVIDER_HEIGHT = 18;
+static const float ROOMY_WIDTH = 1200; /* from which sorting has a button here too */
 
 /* In a `brief` row, only the chosen scene has its title, and the others their keys. */
 static rs_button tab_of(const rs_desk *desk, size_t index, const char *key, bool brief)
@@ -24,12 +28,20 @@ static rs_button tab_of(const rs_desk *desk, size_t index, const char *key, bool
                        .key = key};
 }
 
+/* With the least that the search needs beside them. */
+static float tabs_width(rs_ui *ui, const rs_desk *desk, bool brief)
+{
+    float width = (desk->search.open ? NARROWEST_SEARCH : RS_SEARCH_ICON_WIDTH) + RS_UI_GAP;
+    for (size_t index = 0; rs_scenes[index]; index++) {
+        rs_button tab = tab_of(desk, index, "0", brief);
+        width += rs_button_width(ui, &tab) + RS_BETWEEN_BUTTONS;
+    }
+    return width;
+}
+
 static void show_tabs(rs_ui *ui, rs_desk *desk, rs_box *row)
 {
-    float needed = (desk->search.open ? NARROWEST_SEARCH : RS_SEARCH_ICON_WIDTH) + RS_UI_GAP;
-    for (size_t index = 0; rs_scenes[index]; index++)
-        needed += rs_button_width(ui, &(rs_button){.text = rs_scenes[index]->title}) + RS_BETWEEN_BUTTONS;
-    bool brief = needed > rs_box_width(*row);
+    bool brief = tabs_width(ui, desk, false) > rs_box_width(*row);
     for (size_t index = 0; rs_scenes[index]; index++) {
         rs_label key = rs_label_count(index + 1);
         rs_button tab = tab_of(desk, index, key.text, brief);
@@ -73,33 +85,19 @@ static void show_switches(rs_ui *ui, rs_desk *desk, rs_box *row)
     add_switch(ui, desk, row, RS_ACTION_RESET, RS_ICON_WHOLE, RS_BUTTON_QUIET);
     add_switch(ui, desk, row, RS_ACTION_REDO, RS_ICON_REDO, usable_if(rs_history_can_redo(&desk->history)));
     add_switch(ui, desk, row, RS_ACTION_UNDO, RS_ICON_UNDO, usable_if(rs_history_can_undo(&desk->history)));
-    row->right -= RS_UI_GAP;
 }
 
-static bool show_filter(rs_ui *ui, rs_box *row, const char *tip, const char *text)
+/* Returns the place of its buttons. */
+static rs_box show_filters(rs_ui *ui, rs_desk *desk, rs_box *row)
 {
-    rs_button chip = {.name = tip, .icon = RS_ICON_CROSS, .text = text, .look = RS_BUTTON_ON, .tip = tip};
-    return rs_button_right(ui, row, &chip);
-}
-
-static void show_filters(rs_ui *ui, rs_desk *desk, rs_box *row)
-{
-    char text[3 * sizeof(rs_label)];
-    uint32_t all = rs_source_summary(desk->source)->rank_count;
-    if (desk->ranks->count < all) {
-        snprintf(text, sizeof text, "%s of %s ranks", rs_label_count(desk->ranks->count).text,
-                 rs_label_count(all).text);
-        desk->view.widened |= show_filter(ui, row, "Show all ranks", text);
-    }
-    unsigned hidden = desk->view.hidden;
-    if (!hidden)
-        return;
-    if (__builtin_popcount(hidden) == 1)
-        snprintf(text, sizeof text, "%s hidden", rs_state_name((rs_state)__builtin_ctz(hidden)));
-    else
-        snprintf(text, sizeof text, "%d states hidden", __builtin_popcount(hidden));
-    if (show_filter(ui, row, "Show all states", text))
-        desk->view.hidden = 0;
+    rs_box buttons = *row;
+    if (rs_box_width(ui->window) >= ROOMY_WIDTH)
+        add_switch(ui, desk, row, RS_ACTION_SORT, RS_ICON_SORT, RS_BUTTON_QUIET);
+    add_switch(ui, desk, row, RS_ACTION_FILTER, RS_ICON_FILTER,
+               desk->filter_form.open || *desk->view.filter ? RS_BUTTON_ON : RS_BUTTON_QUIET);
+    buttons.left = row->right;
+    rs_chips_show(ui, desk, row, rs_box_width(*row) - RS_UI_GAP / 2 - tabs_width(ui, desk, true));
+    return buttons;
 }
 
 void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box)
@@ -109,7 +107,7 @@ void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box)
     rs_icon_draw(ui, RS_ICON_LOGO, rs_box_cut_left(&row, LOGO_WIDTH), ui->palette->states[RS_STATE_WAITING]);
     row.left += RS_UI_GAP / 2;
     show_switches(ui, desk, &row);
-    show_filters(ui, desk, &row);
+    rs_box buttons = show_filters(ui, desk, &row);
     row.right -= RS_UI_GAP / 2;
     show_tabs(ui, desk, &row);
     float room = RS_MIN(rs_box_width(row) - RS_UI_GAP, SEARCH_WIDTH);
@@ -122,6 +120,9 @@ void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box)
         rs_pen_write(ui, name, rs_box_inset(row, RS_UI_MARGIN, 0), desk->name);
     rs_toolkit_end_area(ui->toolkit);
     rs_dock_show_menu(ui, desk);
+    rs_sort_menu_show(ui, desk, buttons);
+    if (desk->filter_form.open)
+        rs_filter_panel_show(ui, desk, buttons);
     if (desk->search.open)
         rs_search_show_matches(ui, desk, field);
 }

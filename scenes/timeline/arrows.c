@@ -15,7 +15,7 @@ static const float RIM_WIDTH = 0.9F;
 
 static const float HEAD_SPREAD = 0.42F;
 static const float CROWD_OPACITY = 0.7F;
-static const size_t FEW_ARROWS = 48; /* more are drawn fainter */
+static const uint32_t FEW_ARROWS = 48; /* more are drawn fainter */
 
 bool rs_timeline_bar(const rs_timeline *timeline, uint32_t location, rs_box *bar)
 {
@@ -137,6 +137,40 @@ static void write_count(const rs_timeline *timeline, rs_canvas *canvas, const rs
                     canvas->palette->faint_text);
 }
 
+static void add_arrow(rs_timeline *timeline, const rs_message *message)
+{
+    rs_arrow arrow;
+    if (!rs_timeline_arrow(timeline, message, &arrow))
+        return;
+    RS_ARRAY_PUSH(timeline->arrows, arrow);
+    rs_timeline_add_edge(timeline, arrow.message.sent, rs_box_around(arrow.from, 0, 0));
+    rs_timeline_add_edge(timeline, arrow.message.received, rs_box_around(arrow.to, 0, 0));
+}
+
+static bool is_asked_about(const rs_timeline *timeline, const rs_query *query, uint32_t location)
+{
+    uint32_t rank = rs_source_location(timeline->trace.source, location).rank;
+    return rs_rank_set_position(query->ranks, rank) - query->first < query->count;
+}
+
+/* Pinned ranks keep their arrows while the others' are bundled or out of sight. */
+static void add_pinned_arrows(rs_timeline *timeline, const rs_answer *others)
+{
+    if (timeline->layout.pinned == 0 || (others->query.first == 0 && !others->truncated))
+        return;
+    rs_query query = others->query;
+    query.first = query.ranks_a_row = 0;
+    query.count = timeline->layout.pinned;
+    query.limit = FEW_ARROWS;
+    const rs_answer *answer = rs_asker_get(timeline->trace.asker, "timeline pinned messages", 0, &query);
+    for (size_t index = 0; answer && index < answer->messages.count; index++) {
+        const rs_message *message = &answer->messages.items[index];
+        if (others->truncated || !(is_asked_about(timeline, &others->query, message->sender) ||
+                                   is_asked_about(timeline, &others->query, message->receiver)))
+            add_arrow(timeline, message);
+    }
+}
+
 void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
 {
     const rs_layout *layout = &timeline->layout;
@@ -144,11 +178,12 @@ void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
     rs_box plot = layout->plot;
     float area = (plot.right - plot.left) * (plot.bottom - plot.top) / (layout->scale * layout->scale);
     float arrows = area / (layout->pitch < LOWEST_PITCH * layout->scale ? AREA_AN_ARROW_OVER_THIN_ROWS : AREA_AN_ARROW);
+    rs_positions rows = rs_layout_unbroken(layout);
     rs_query query = {.kind = RS_QUERY_MESSAGES,
                       .window = layout->window,
                       .ranks = shot->trace->ranks,
-                      .first = layout->shown.first,
-                      .count = layout->shown.count,
+                      .first = rows.first,
+                      .count = rows.count,
                       .limit = 1 + (uint32_t)arrows};
     rs_timeline_plan_bundles(layout, &query);
     const rs_answer *answer = rs_shot_ask(shot, "timeline messages", 0, &query);
@@ -160,15 +195,12 @@ void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
     rs_timeline_draw_bundles(timeline, canvas, answer);
     float opacity = answer->messages.count > FEW_ARROWS ? CROWD_OPACITY : 1;
     rs_canvas_group(canvas, "arrows", RS_LAYER_SCREEN, plot);
-    for (size_t index = 0; index < answer->messages.count; index++) {
-        rs_arrow arrow;
-        if (!rs_timeline_arrow(timeline, &answer->messages.items[index], &arrow))
-            continue;
-        RS_ARRAY_PUSH(timeline->arrows, arrow);
-        rs_timeline_add_edge(timeline, arrow.message.sent, rs_box_around(arrow.from, 0, 0));
-        rs_timeline_add_edge(timeline, arrow.message.received, rs_box_around(arrow.to, 0, 0));
-        draw_arrow(canvas, &arrow, RIM_WIDTH * canvas->scale, rs_color_faded(rs_timeline_rim_color(canvas), opacity));
-    }
+    for (size_t index = 0; index < answer->messages.count; index++)
+        add_arrow(timeline, &answer->messages.items[index]);
+    add_pinned_arrows(timeline, answer);
+    for (size_t index = 0; index < timeline->arrows.count; index++)
+        draw_arrow(canvas, &timeline->arrows.items[index], RIM_WIDTH * canvas->scale,
+                   rs_color_faded(rs_timeline_rim_color(canvas), opacity));
     for (size_t index = 0; index < timeline->arrows.count; index++)
         draw_arrow(canvas, &timeline->arrows.items[index], 0, rs_color_faded(canvas->palette->message, opacity));
 }

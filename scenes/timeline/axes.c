@@ -3,7 +3,7 @@
 
 #include "scenes/describe.h"
 #include "scenes/ticks.h"
-#include "scenes/timeline/timeline.h"
+#include "scenes/timeline/gutter.h"
 
 /* In points. */
 enum {
@@ -100,8 +100,9 @@ static void write_rank(const rs_layout *layout, const rs_shot *shot, uint32_t po
     rs_color color = culprit ? canvas->palette->caused[0] : open ? canvas->palette->text : canvas->palette->faint_text;
     rs_canvas_write(canvas, text, at, 1, culprit || open ? RS_TYPE_STRONG : RS_TYPE_SMALL, color);
     /* A picture with a title is an export, which takes no clicks. */
-    if (rs_layout_roomy(layout) && !shot->frame->title)
-        draw_chevron(canvas, (rs_point){layout->area.left + 4 * canvas->scale, at.y}, open);
+    if ((rs_layout_roomy(layout) || position < layout->pinned) && !shot->frame->title)
+        draw_chevron(canvas, (rs_point){layout->labels_left + 4 * canvas->scale, at.y}, open);
+    rs_gutter_write_value(layout, shot, position);
 }
 
 static bool crowds(const rs_layout *layout, uint32_t position, uint32_t other)
@@ -113,7 +114,8 @@ static bool near_lane(const rs_layout *layout, uint32_t position)
 {
     float y = row_middle(layout, position);
     float reach = LABEL_HEIGHT * layout->scale / 2;
-    return layout->pitch < 2 * reach && (rs_layout_lane_at(layout, y - reach) || rs_layout_lane_at(layout, y + reach));
+    return rs_layout_pitch_at(layout, position) < 2 * reach &&
+           (rs_layout_lane_at(layout, y - reach) || rs_layout_lane_at(layout, y + reach));
 }
 
 static void write_ranks(const rs_layout *layout, const rs_shot *shot)
@@ -126,6 +128,10 @@ static void write_ranks(const rs_layout *layout, const rs_shot *shot)
     uint32_t step =
         every ? 1 : rs_rank_step(SPARSE_LABEL_HEIGHT * layout->scale / layout->pitch, shot->view->rank_count);
     uint32_t first = (layout->shown.first + step - 1) / step * step;
+    uint32_t pinned_step = (uint32_t)ceilf(LABEL_HEIGHT * layout->scale / fmaxf(layout->pinned_pitch, 1));
+    for (uint32_t position = 0; position < layout->pinned; position += pinned_step)
+        if (!(named && crowds(layout, position, culprit)))
+            write_rank(layout, shot, position, false);
     for (uint32_t position = first; rs_layout_shows(layout, position); position += step)
         if (!(named && crowds(layout, position, culprit)) && !near_lane(layout, position))
             write_rank(layout, shot, position, false);
@@ -154,13 +160,25 @@ static void write_lanes(const rs_layout *layout, const rs_shot *shot)
         if (lane->bottom - lane->top < style.size)
             continue;
         rs_color dim = rs_color_mix(palette->faint_text, palette->background, 0.25F);
-        rs_canvas_text(canvas,
-                       (rs_text){.text = rs_canvas_fit(canvas, lane_name(shot, lane), style, right - layout->area.left),
-                                 .anchor = {right, (lane->top + lane->bottom) / 2},
-                                 .align = 1,
-                                 .style = style,
-                                 .color = lane->depth == RS_NONE ? palette->text : dim});
+        rs_canvas_text(
+            canvas, (rs_text){.text = rs_canvas_fit(canvas, lane_name(shot, lane), style, right - layout->labels_left),
+                              .anchor = {right, (lane->top + lane->bottom) / 2},
+                              .align = 1,
+                              .style = style,
+                              .color = lane->depth == RS_NONE ? palette->text : dim});
     }
+}
+
+/* In the window it drops the menu of orders. */
+static void write_corner(const rs_layout *layout, const rs_shot *shot)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_point at = {layout->plot.left - rs_canvas_pixels(canvas, LABEL_GAP), rs_timeline_header_y(layout)};
+    if (!shot->frame->title) {
+        draw_chevron(canvas, at, true);
+        at.x -= rs_canvas_pixels(canvas, LABEL_GAP);
+    }
+    rs_canvas_write(canvas, "Rank", at, 1, RS_TYPE_SMALL, canvas->palette->text);
 }
 
 void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot)
@@ -168,8 +186,7 @@ void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot)
     rs_canvas *canvas = shot->canvas;
     draw_ruler(layout, canvas, draw_playhead(layout, shot));
     rs_canvas_group(canvas, "ranks", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
-    rs_point corner = {layout->plot.left - rs_canvas_pixels(canvas, LABEL_GAP), rs_timeline_header_y(layout)};
-    rs_canvas_write(canvas, "Rank", corner, 1, RS_TYPE_SMALL, canvas->palette->text);
+    write_corner(layout, shot);
     write_ranks(layout, shot);
     write_lanes(layout, shot);
 }

@@ -75,11 +75,12 @@ void rs_timeline_draw_collectives(rs_timeline *timeline, const rs_shot *shot)
 {
     const rs_layout *layout = &timeline->layout;
     rs_canvas *canvas = shot->canvas;
+    rs_positions rows = rs_layout_unbroken(layout);
     rs_query query = {.kind = RS_QUERY_COLLECTIVES,
                       .window = layout->window,
                       .ranks = shot->trace->ranks,
-                      .first = layout->shown.first,
-                      .count = layout->shown.count,
+                      .first = rows.first,
+                      .count = rows.count,
                       .limit = 1 + (uint32_t)(rs_box_width(layout->plot) / (ROOM_A_ROD * layout->scale))};
     const rs_answer *answer = rs_shot_ask(shot, "timeline collectives", 0, &query);
     timeline->rods.count = 0;

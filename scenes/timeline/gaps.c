@@ -58,20 +58,18 @@ static bool box_of(const rs_timeline *timeline, const rs_query *query, const rs_
     return rs_boxes_meet(*box, layout->plot) && box->top < box->bottom;
 }
 
-void rs_timeline_draw_gaps(const rs_timeline *timeline, const rs_shot *shot)
+static void draw_gaps_of(const rs_timeline *timeline, const rs_shot *shot, const char *name, rs_positions rows)
 {
     const rs_layout *layout = &timeline->layout;
-    if (!rs_timeline_has_gaps(timeline) || shot->view->hidden & 1U << RS_STATE_UNRECORDED)
-        return;
     rs_query query = {.kind = RS_QUERY_GAPS,
                       .window = layout->window,
                       .ranks = shot->trace->ranks,
-                      .first = layout->shown.first,
-                      .count = layout->shown.count,
+                      .first = rows.first,
+                      .count = rows.count,
                       .columns = rs_layout_columns(layout),
                       .limit = GAP_LIMIT};
     rs_query_align_rows(&query, MOST_ROWS);
-    const rs_answer *answer = rs_asker_get(shot->trace->asker, "timeline gaps", 0, &query);
+    const rs_answer *answer = rs_asker_get(shot->trace->asker, name, 0, &query);
     rs_canvas_group(shot->canvas, "recording gaps", RS_LAYER_SCREEN, layout->plot);
     size_t strokes = 0;
     for (size_t index = 0; answer && index < answer->spans.count; index++) {
@@ -79,6 +77,16 @@ void rs_timeline_draw_gaps(const rs_timeline *timeline, const rs_shot *shot)
         if (box_of(timeline, &answer->query, &answer->spans.items[index], &box))
             draw_gap(shot->canvas, box, &strokes);
     }
+}
+
+void rs_timeline_draw_gaps(const rs_timeline *timeline, const rs_shot *shot)
+{
+    const rs_layout *layout = &timeline->layout;
+    if (!rs_timeline_has_gaps(timeline) || shot->view->hidden & 1U << RS_STATE_UNRECORDED)
+        return;
+    draw_gaps_of(timeline, shot, "timeline gaps", layout->shown);
+    if (layout->pinned > 0)
+        draw_gaps_of(timeline, shot, "timeline pinned gaps", (rs_positions){0, layout->pinned});
 }
 
 bool rs_timeline_has_gaps(const rs_timeline *timeline)

@@ -38,10 +38,12 @@ static void draw_grid(const rs_layout *layout, rs_canvas *canvas, const grid *dr
 {
     const rs_query *query = drawn->query;
     float height = (float)(query->rows * rs_query_ranks_a_row(query)) * layout->pitch;
-    float top = layout->plot.top + (float)((double)query->first - layout->shown.first) * layout->pitch;
-    rs_box piece = layout->plot;
+    rs_box piece = rs_layout_body(layout);
+    float top = piece.top + (float)((double)query->first - layout->shown.first) * layout->pitch;
     for (size_t index = 0; index <= layout->openings.count; index++) {
         const rs_opening *opening = index < layout->openings.count ? &layout->openings.items[index] : NULL;
+        if (opening && opening->position < layout->pinned)
+            continue;
         piece.bottom = opening ? rs_layout_row(layout, opening->position).bottom : layout->plot.bottom;
         rs_canvas_group(canvas, drawn->name, RS_LAYER_BACKING, piece);
         rs_canvas_image(canvas, drawn->image, time_box(layout, query->window, top, top + height));
@@ -118,6 +120,21 @@ static rs_query backdrop_query(const rs_view *view, const rs_rank_set *ranks)
                          columns_in(view->bounds, BACKDROP_COLUMNS));
 }
 
+static void draw_pinned(const rs_layout *layout, const rs_shot *shot, uint32_t columns)
+{
+    rs_query query =
+        rs_grid_query(shot->trace->ranks, (rs_positions){0, layout->pinned}, layout->window, layout->pinned, columns);
+    rs_painting painting = rs_mosaic_ask(shot->trace->asker, (rs_request){"timeline pinned", 0, query}, shot->view);
+    for (uint32_t position = 0; painting.query && position < layout->pinned; position++) {
+        rs_box row = rs_layout_row(layout, position);
+        float height = row.bottom - row.top;
+        float top = row.top - height * (float)position;
+        rs_canvas_group(shot->canvas, "pinned", RS_LAYER_BACKING, row);
+        rs_canvas_image(shot->canvas, painting.image,
+                        time_box(layout, painting.query->window, top, top + height * (float)painting.query->rows));
+    }
+}
+
 void rs_grids_draw_ranks(const rs_layout *layout, const rs_shot *shot)
 {
     const rs_rank_set *ranks = shot->trace->ranks;
@@ -132,6 +149,8 @@ void rs_grids_draw_ranks(const rs_layout *layout, const rs_shot *shot)
                  (rs_request){"timeline backdrop", 0, backdrop_query(shot->view, ranks), RS_PURPOSE_STAND_IN});
     for (size_t index = RS_MIN(first_covering(&known, layout) + 1, known.count); index-- > 0;)
         draw_grid(layout, shot->canvas, &known.grids[index]);
+    if (layout->pinned > 0)
+        draw_pinned(layout, shot, columns);
 }
 
 void rs_grids_draw_lanes(const rs_layout *layout, const rs_shot *shot, const rs_lane *first, const rs_lane *last)

@@ -60,6 +60,21 @@ static void draw_hang(rs_timeline *timeline, const rs_shot *shot, const rs_hang 
     RS_ARRAY_PUSH(timeline->hangs, (rs_hang_bar){bar, hang->rank, hang->location, hang->time});
 }
 
+static void draw_rows(rs_timeline *timeline, const rs_shot *shot, const rs_answer *answer, rs_positions rows)
+{
+    const rs_layout *layout = &timeline->layout;
+    uint32_t ranks_a_bar = (uint32_t)ceilf(1 / rs_layout_pitch_at(layout, rows.first));
+    uint32_t end = rows.first + rows.count;
+    for (uint32_t first = rows.first; first < end; first += ranks_a_bar) {
+        uint32_t last = RS_MIN(first + ranks_a_bar, end) - 1;
+        rs_box bar = rs_layout_row(layout, first);
+        bar.bottom = rs_layout_row(layout, last).bottom;
+        rs_hang hang;
+        if (rs_hangs_find_among(shot->trace, answer, (rs_positions){first, last + 1 - first}, &hang))
+            draw_hang(timeline, shot, &hang, bar);
+    }
+}
+
 void rs_timeline_draw_hangs(rs_timeline *timeline, const rs_shot *shot)
 {
     const rs_layout *layout = &timeline->layout;
@@ -68,14 +83,6 @@ void rs_timeline_draw_hangs(rs_timeline *timeline, const rs_shot *shot)
     if (!answer)
         return;
     rs_canvas_group(shot->canvas, "hangs", RS_LAYER_SCREEN, layout->plot);
-    uint32_t ranks_a_bar = (uint32_t)ceilf(1 / layout->pitch);
-    uint32_t end = layout->shown.first + layout->shown.count;
-    for (uint32_t first = layout->shown.first; first < end; first += ranks_a_bar) {
-        uint32_t last = RS_MIN(first + ranks_a_bar, end) - 1;
-        rs_box bar = rs_layout_row(layout, first);
-        bar.bottom = rs_layout_row(layout, last).bottom;
-        rs_hang hang;
-        if (rs_hangs_find_among(shot->trace, answer, (rs_positions){first, last + 1 - first}, &hang))
-            draw_hang(timeline, shot, &hang, bar);
-    }
+    draw_rows(timeline, shot, answer, (rs_positions){0, layout->pinned});
+    draw_rows(timeline, shot, answer, layout->shown);
 }

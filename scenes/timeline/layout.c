@@ -8,7 +8,11 @@ enum {
     RULER_HEIGHT = 26,
     RANK_LABELS_WIDTH = 50,
     LANE_LABELS_WIDTH = 108,
+    LONG_NUMBERS_WIDTH = 14, /* more, where they would reach the pins */
+    GUTTER_WIDTH = 96,
     BLAME_WIDTH = 150,
+    PINNED_ROW = 22,
+    PARTING = 7,
     TALLEST_ROW = 150,
     ROOMY_ROW = 14,
     WIDEST_GAP = 16,
@@ -18,9 +22,16 @@ enum {
     AUTOMATIC_ROW = 26, /* that ranks keep when they are expanded unasked */
 };
 
-enum { MOST_AUTOMATIC_RANKS = 8, FEWEST_AUTOMATIC_DEPTHS = 3, MOST_THREADS = 256, MOST_DEPTHS = 64 };
+enum {
+    MOST_AUTOMATIC_RANKS = 8,
+    FEWEST_AUTOMATIC_DEPTHS = 3,
+    MOST_THREADS = 256,
+    MOST_DEPTHS = 64,
+    SHORT_NUMBERS = 1000
+};
 
 static const float MOST_ROOM_FOR_LANES = 0.75F;
+static const float MOST_ROOM_FOR_PINS = 0.6F;
 static const float LOWEST_LANE_PIXELS = 2;
 static const float SMALLEST_PITCH_WITH_GAP = 6;
 
@@ -29,6 +40,11 @@ typedef struct lane_plan {
     uint32_t depth_limit;
     bool repeats_states; /* rows are too thin to read, so a rank's own states get a lane too */
 } lane_plan;
+
+static uint32_t row_count(const rs_layout *layout)
+{
+    return layout->pinned + layout->shown.count;
+}
 
 static void list_lanes(rs_layout *layout, const rs_source *source, lane_plan plan)
 {
@@ -91,14 +107,15 @@ static float open_automatically(rs_layout *layout, const rs_shot *shot)
     const rs_source *source = shot->trace->source;
     bool nested = false;
     bool threaded = false;
-    for (uint32_t position = layout->shown.first; rs_layout_shows(layout, position); position++) {
+    for (uint32_t row = 0; row < row_count(layout); row++) {
+        uint32_t position = row < layout->pinned ? row : layout->shown.first + row - layout->pinned;
         uint32_t number = rs_rank_set_at(shot->trace->ranks, position);
         rs_rank rank = rs_source_rank(source, number);
         nested |= rs_source_location(source, rank.first_location).depths > 1;
         threaded |= rank.location_count > 1;
         RS_ARRAY_PUSH(layout->openings, (rs_opening){.position = position, .rank = number});
     }
-    float room = layout->plot.bottom - layout->plot.top - (float)layout->shown.count * AUTOMATIC_ROW * layout->scale;
+    float room = layout->plot.bottom - layout->plot.top - (float)row_count(layout) * AUTOMATIC_ROW * layout->scale;
     uint32_t depths = fit_lanes(layout, source, room);
     bool readable = (float)layout->lanes.count * LOWEST_LANE * layout->scale / 2 <= room;
     if (!(nested && depths >= FEWEST_AUTOMATIC_DEPTHS) && !(threaded && readable)) {
@@ -108,16 +125,23 @@ static float open_automatically(rs_layout *layout, const rs_shot *shot)
     return room;
 }
 
+/* What the pinned ranks need to be read, as far as the plot can spare it. */
+static float pinned_room(const rs_layout *layout)
+{
+    return fminf((float)layout->pinned * PINNED_ROW * layout->scale,
+                 (layout->plot.bottom - layout->plot.top) * MOST_ROOM_FOR_PINS);
+}
+
 /* Returns the height of a lane. */
 static float open_ranks(rs_layout *layout, const rs_shot *shot)
 {
-    float room = (layout->plot.bottom - layout->plot.top) * MOST_ROOM_FOR_LANES;
+    float room = (layout->plot.bottom - layout->plot.top - pinned_room(layout)) * MOST_ROOM_FOR_LANES;
     layout->openings.count = 0;
     layout->lanes.count = 0;
     if (shot->view->expanded.chosen) {
         open_chosen(layout, shot);
         fit_lanes(layout, shot->trace->source, room);
-    } else if (layout->shown.count <= MOST_AUTOMATIC_RANKS) {
+    } else if (row_count(layout) <= MOST_AUTOMATIC_RANKS) {
         room = open_automatically(layout, shot);
     }
     layout->lanes.count = RS_MIN(layout->lanes.count, (size_t)(fmaxf(room, 0) / LOWEST_LANE_PIXELS));
@@ -141,6 +165,19 @@ static void place_lanes(rs_layout *layout, float height)
     }
 }
 
+/* Their rows are like the others, unless those are too thin. Returns the height that they take. */
+static float place_pinned(rs_layout *layout, float for_rows)
+{
+    layout->pinned_pitch = layout->parting = 0;
+    if (layout->pinned == 0)
+        return 0;
+    layout->parting = floorf(fminf(PARTING * layout->scale, for_rows / PARTING));
+    float even = fminf((for_rows - layout->parting) / (float)row_count(layout), TALLEST_ROW * layout->scale);
+    float least = fminf(pinned_room(layout), for_rows * MOST_ROOM_FOR_PINS) / (float)layout->pinned;
+    layout->pinned_pitch = fmaxf(even, least);
+    return layout->parting + (float)layout->pinned * layout->pinned_pitch;
+}
+
 static void place_rows(rs_layout *layout, float lane_height)
 {
     rs_box *plot = &layout->plot;
@@ -150,6 +187,7 @@ static void place_rows(rs_layout *layout, float lane_height)
     float paddings = 2 * (float)layout->openings.count;
     layout->padding = dense ? floorf(fminf(LANE_PADDING * layout->scale, for_rows / (4 * paddings + 1))) : 0;
     for_rows -= paddings * layout->padding;
+    for_rows -= place_pinned(layout, for_rows);
     layout->pitch = fminf(for_rows / count, TALLEST_ROW * layout->scale);
     layout->gap = layout->pitch < SMALLEST_PITCH_WITH_GAP * layout->scale
                       ? 0
@@ -170,23 +208,43 @@ static rs_window on_lattice(const rs_view *view, uint32_t columns)
     return (rs_window){from, from + length};
 }
 
+/* At least one row is left for the body. */
+static void choose_rows(rs_layout *layout, const rs_shot *shot)
+{
+    const rs_rank_set *ranks = shot->trace->ranks;
+    rs_positions shown = rs_view_positions(shot->view);
+    layout->pinned = RS_MIN(rs_rank_set_pinned(ranks), ranks->count - 1);
+    uint32_t first = RS_MAX(shown.first, layout->pinned);
+    layout->shown = (rs_positions){first, RS_MAX(shown.first + shown.count, first + 1) - first};
+    rs_row_groups_find(&layout->groups, shot->trace);
+}
+
+static void place_sides(rs_layout *layout, const rs_shot *shot)
+{
+    const rs_canvas *canvas = shot->canvas;
+    rs_box area = layout->area;
+    uint32_t all_ranks = rs_source_summary(shot->trace->source)->rank_count;
+    float widest_side = roundf((area.right - area.left) / 4);
+    float numbers = RANK_LABELS_WIDTH + (all_ranks > SHORT_NUMBERS ? LONG_NUMBERS_WIDTH : 0);
+    float labels = rs_canvas_pixels(canvas, layout->lanes.count ? LANE_LABELS_WIDTH : numbers);
+    float gutter = layout->groups.key == RS_ROW_KEY_NONE ? 0 : rs_canvas_pixels(canvas, GUTTER_WIDTH);
+    float blame = all_ranks > 1 ? rs_canvas_pixels(canvas, BLAME_WIDTH) : 0;
+    layout->labels_left = area.left + fminf(gutter, roundf(widest_side * 0.75F));
+    layout->plot.left = layout->labels_left + fminf(labels, widest_side);
+    layout->plot.right = fmaxf(area.right - fminf(blame, widest_side), layout->plot.left + 1);
+}
+
 void rs_layout_make(rs_layout *layout, const rs_shot *shot, rs_box area)
 {
     const rs_canvas *canvas = shot->canvas;
     rs_box *plot = &layout->plot;
     layout->area = area;
     layout->scale = canvas->scale;
-    layout->shown = rs_view_positions(shot->view);
+    choose_rows(layout, shot);
     plot->top = area.top + rs_canvas_pixels(canvas, HEADER_HEIGHT);
     plot->bottom = fmaxf(area.bottom - rs_canvas_pixels(canvas, RULER_HEIGHT), plot->top + 1);
     place_rows(layout, open_ranks(layout, shot));
-
-    float widest_side = roundf((area.right - area.left) / 4);
-    float labels = rs_canvas_pixels(canvas, layout->lanes.count ? LANE_LABELS_WIDTH : RANK_LABELS_WIDTH);
-    bool has_others = rs_source_summary(shot->trace->source)->rank_count > 1;
-    float blame = has_others ? rs_canvas_pixels(canvas, BLAME_WIDTH) : 0;
-    plot->left = area.left + fminf(labels, widest_side);
-    plot->right = fmaxf(area.right - fminf(blame, widest_side), plot->left + 1);
+    place_sides(layout, shot);
     layout->window = on_lattice(shot->view, rs_layout_columns(layout));
 }
 
@@ -194,6 +252,7 @@ void rs_layout_release(rs_layout *layout)
 {
     RS_ARRAY_RELEASE(layout->openings);
     RS_ARRAY_RELEASE(layout->lanes);
+    RS_ARRAY_RELEASE(layout->groups.starts);
 }
 
 uint32_t rs_layout_columns(const rs_layout *layout)
@@ -215,14 +274,48 @@ rs_time rs_layout_time(const rs_layout *layout, float x)
     return window.from + (rs_time)(RS_CLAMP(share, 0, 1) * (double)(window.to - window.from));
 }
 
-rs_box rs_layout_row(const rs_layout *layout, uint32_t position)
+float rs_layout_pitch_at(const rs_layout *layout, uint32_t position)
 {
-    double top = layout->plot.top + ((double)position - layout->shown.first) * layout->pitch;
-    for (size_t index = 0; index < layout->openings.count; index++)
+    return position < layout->pinned ? layout->pinned_pitch : layout->pitch;
+}
+
+static double pinned_height(const rs_layout *layout)
+{
+    return (double)layout->pinned * layout->pinned_pitch + layout->parting;
+}
+
+/* From the top of the plot, if no rank were expanded. Ranks that are scrolled out lie above the pinned ones. */
+static double row_offset(const rs_layout *layout, uint32_t position)
+{
+    if (position < layout->pinned)
+        return (double)position * layout->pinned_pitch;
+    double offset = ((double)position - layout->shown.first) * layout->pitch;
+    return offset < 0 ? offset : offset + pinned_height(layout);
+}
+
+static double row_top(const rs_layout *layout, uint32_t position)
+{
+    double offset = row_offset(layout, position);
+    double top = layout->plot.top + offset;
+    for (size_t index = 0; offset >= 0 && index < layout->openings.count; index++)
         if (layout->openings.items[index].position < position)
             top += layout->openings.items[index].height;
-    return (rs_box){layout->plot.left, (float)round(top) + layout->gap, layout->plot.right,
-                    (float)round(top + layout->pitch)};
+    return top;
+}
+
+rs_box rs_layout_row(const rs_layout *layout, uint32_t position)
+{
+    double top = row_top(layout, position);
+    float gap = position < layout->pinned ? fmaxf(layout->gap, 1) : layout->gap;
+    return (rs_box){layout->plot.left, (float)round(top) + gap, layout->plot.right,
+                    (float)round(top + rs_layout_pitch_at(layout, position))};
+}
+
+rs_box rs_layout_body(const rs_layout *layout)
+{
+    rs_box body = layout->plot;
+    body.top = (float)round(row_top(layout, layout->shown.first));
+    return body;
 }
 
 rs_box rs_layout_lane(const rs_layout *layout, const rs_lane *lane)
@@ -235,13 +328,16 @@ uint32_t rs_layout_position(const rs_layout *layout, float y)
     double down = y - layout->plot.top;
     for (size_t index = 0; index < layout->openings.count; index++) {
         const rs_opening *opening = &layout->openings.items[index];
-        double start = (opening->position - layout->shown.first + 1) * (double)layout->pitch;
+        double start = row_offset(layout, opening->position) + rs_layout_pitch_at(layout, opening->position);
         if (down < start)
             break;
         if (down < start + opening->height)
             return opening->position;
         down -= opening->height;
     }
+    if (layout->pinned > 0 && down < pinned_height(layout))
+        return (uint32_t)RS_CLAMP(down / layout->pinned_pitch, 0, layout->pinned - 1);
+    down -= pinned_height(layout);
     return layout->shown.first + (uint32_t)RS_CLAMP(down / layout->pitch, 0, layout->shown.count - 1);
 }
 
@@ -261,9 +357,15 @@ const rs_lane *rs_layout_lane_of(const rs_layout *layout, uint32_t location, uin
     return NULL;
 }
 
+rs_positions rs_layout_unbroken(const rs_layout *layout)
+{
+    return layout->shown.first == layout->pinned ? (rs_positions){0, row_count(layout)} : layout->shown;
+}
+
 bool rs_layout_shows(const rs_layout *layout, uint32_t position)
 {
-    return position >= layout->shown.first && position - layout->shown.first < layout->shown.count;
+    return position < layout->pinned ||
+           (position >= layout->shown.first && position - layout->shown.first < layout->shown.count);
 }
 
 bool rs_layout_opens(const rs_layout *layout, uint32_t position)

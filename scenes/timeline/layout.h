@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenes/methods.h"
+#include "scenes/timeline/groups.h"
 
 /* A line of an expanded rank: the states of a thread, or its calls at one depth. */
 typedef struct rs_lane {
@@ -26,7 +27,12 @@ typedef struct rs_layout {
     float scale;
     /* The view's window, moved by less than a pixel onto a lattice of pixels, so that panning changes no colour. */
     rs_window window;
-    rs_positions shown;
+    float labels_left; /* the gutter's column ends there */
+    rs_row_groups groups;
+    uint32_t pinned;               /* the first positions, which have rows of their own at the top of the plot */
+    float pinned_pitch;            /* as `pitch` */
+    float parting;                 /* below them */
+    rs_positions shown;            /* in the rest of the plot, which is its body */
     float pitch;                   /* pixels from one rank to the next */
     float gap;                     /* the part of that which is empty, at its top */
     float padding;                 /* above and below a rank's lanes, where rows have no gap to set them off */
@@ -47,13 +53,21 @@ rs_time rs_layout_time(const rs_layout *layout, float x);
 rs_box rs_layout_row(const rs_layout *layout, uint32_t position);
 rs_box rs_layout_lane(const rs_layout *layout, const rs_lane *lane);
 
-/* The shown position that is nearest. */
+/* The plot below the pinned ranks. */
+rs_box rs_layout_body(const rs_layout *layout);
+float rs_layout_pitch_at(const rs_layout *layout, uint32_t position);
+
+/* The shown or pinned position that is nearest. */
 uint32_t rs_layout_position(const rs_layout *layout, float y);
 
 /* Null if there is none. */
 const rs_lane *rs_layout_lane_at(const rs_layout *layout, float y);
 const rs_lane *rs_layout_lane_of(const rs_layout *layout, uint32_t location, uint32_t depth);
 
+/* The body's positions, and the pinned ones too while no rank is scrolled out between them. */
+rs_positions rs_layout_unbroken(const rs_layout *layout);
+
+/* In the body, or pinned. */
 bool rs_layout_shows(const rs_layout *layout, uint32_t position);
 bool rs_layout_opens(const rs_layout *layout, uint32_t position);
 

@@ -22,25 +22,54 @@ static int longest_first(const void *one, const void *other)
     return first->rank < second->rank ? -1 : 1;
 }
 
+static void add_bar(rs_timeline *timeline, const rs_cell *cell)
+{
+    uint32_t position = cell->culprit == RS_NONE ? RS_NONE : rs_rank_set_position(timeline->trace.ranks, cell->culprit);
+    if (rs_layout_shows(&timeline->layout, position))
+        RS_ARRAY_PUSH(timeline->bars, (rs_blame_bar){cell->culprit, cell->caused_peak});
+}
+
+static bool has_bar(const rs_timeline *timeline, uint32_t rank)
+{
+    for (size_t index = 0; index < timeline->bars.count; index++)
+        if (timeline->bars.items[index].rank == rank)
+            return true;
+    return false;
+}
+
+/* The blame's rows may merge them, or lie far from them. */
+static void add_pinned_bars(rs_timeline *timeline, const rs_shot *shot)
+{
+    uint32_t pinned = timeline->layout.pinned;
+    if (pinned == 0 || !shot->blame.answer)
+        return;
+    rs_query query = shot->blame.answer->query;
+    query.first = 0;
+    query.count = query.rows = pinned;
+    query.ranks_a_row = 1;
+    const rs_answer *answer = rs_asker_get(shot->trace->asker, "pinned blame", 0, &query);
+    for (uint32_t row = 0; answer && row < answer->query.rows; row++)
+        if (!has_bar(timeline, answer->cells[row].culprit))
+            add_bar(timeline, &answer->cells[row]);
+}
+
 static void list_bars(rs_timeline *timeline, const rs_shot *shot, rs_box margin)
 {
     const rs_layout *layout = &timeline->layout;
-    float pixels_a_rank = (margin.right - margin.left) * LONGEST_BAR / fmaxf(shot->blame.caused, shot->blame.serious);
-    float thickness = roundf(
-        RS_CLAMP((layout->pitch - layout->gap) * 0.7F, THINNEST_BAR * layout->scale, THICKEST_BAR * layout->scale));
-    for (uint32_t row = 0; row < rs_blame_row_count(&shot->blame); row++) {
-        const rs_cell *cell = rs_blame_row(&shot->blame, row);
-        uint32_t position =
-            cell->culprit == RS_NONE ? RS_NONE : rs_rank_set_position(shot->trace->ranks, cell->culprit);
-        if (!rs_layout_shows(layout, position))
-            continue;
-        rs_box bar = rs_layout_row(layout, position);
-        float top = roundf((bar.top + bar.bottom - thickness) / 2);
-        rs_box box = {margin.left, top, margin.left + roundf(cell->caused_peak * pixels_a_rank), top + thickness};
-        RS_ARRAY_PUSH(timeline->bars, (rs_blame_bar){cell->culprit, cell->caused_peak, box});
+    for (uint32_t row = 0; row < rs_blame_row_count(&shot->blame); row++)
+        add_bar(timeline, rs_blame_row(&shot->blame, row));
+    add_pinned_bars(timeline, shot);
+    RS_ARRAY_SORT(timeline->bars, longest_first);
+    for (rs_blame_bar *bar = timeline->bars.items; bar < timeline->bars.items + timeline->bars.count; bar++) {
+        uint32_t position = rs_rank_set_position(shot->trace->ranks, bar->rank);
+        float share = bar->caused / fmaxf(timeline->bars.items[0].caused, shot->blame.serious);
+        float thickness = roundf(RS_CLAMP((rs_layout_pitch_at(layout, position) - layout->gap) * 0.7F,
+                                          THINNEST_BAR * layout->scale, THICKEST_BAR * layout->scale));
+        rs_box row = rs_layout_row(layout, position);
+        float top = roundf((row.top + row.bottom - thickness) / 2);
+        bar->box = (rs_box){margin.left, top, margin.left + roundf(share * (margin.right - margin.left) * LONGEST_BAR),
+                            top + thickness};
     }
-    if (timeline->bars.count > 1)
-        qsort(timeline->bars.items, timeline->bars.count, sizeof(rs_blame_bar), longest_first);
 }
 
 static float middle(const rs_blame_bar *bar)
@@ -92,7 +121,8 @@ static void draw_guide(const rs_timeline *timeline, const rs_shot *shot)
 {
     const rs_layout *layout = &timeline->layout;
     if (!shot->blame.stands_out || layout->pitch >= 2 || timeline->bars.count == 0 ||
-        timeline->bars.items[0].rank != shot->blame.culprit)
+        timeline->bars.items[0].rank != shot->blame.culprit ||
+        rs_rank_set_position(shot->trace->ranks, shot->blame.culprit) < layout->pinned)
         return;
     rs_canvas *canvas = shot->canvas;
     float dash = rs_canvas_pixels(canvas, DASH);

@@ -1,7 +1,7 @@
 /* What the mouse does in the timeline. */
 #include <math.h>
 
-#include "scenes/timeline/timeline.h"
+#include "scenes/timeline/gutter.h"
 
 /* In points. */
 static const float ARROW_REACH = 3;
@@ -105,7 +105,9 @@ static uint32_t rank_at(const rs_timeline *timeline, float y)
 static uint32_t blamed_rank_at(const rs_timeline *timeline, float y)
 {
     float reach = BAR_REACH * timeline->layout.scale;
-    for (size_t index = 0; timeline->layout.pitch < reach && index < timeline->bars.count; index++) {
+    for (size_t index = 0; rs_layout_pitch_at(&timeline->layout, rs_layout_position(&timeline->layout, y)) < reach &&
+                           index < timeline->bars.count;
+         index++) {
         const rs_blame_bar *bar = &timeline->bars.items[index];
         if (fabsf(y - (bar->box.top + bar->box.bottom) / 2) <= reach && !rs_layout_lane_at(&timeline->layout, y))
             return bar->rank;
@@ -161,6 +163,9 @@ rs_pick rs_timeline_pick(const void *state, float x, float y)
     zone where = zone_at(&timeline->layout, x, y);
     if (where == ZONE_PLOT)
         return pick_in_plot(timeline, x, y);
+    rs_pick pick;
+    if (rs_gutter_pick(timeline, x, y, &pick))
+        return pick;
     if (where != ZONE_LABELS && where != ZONE_MARGIN)
         return (rs_pick){0};
     rs_window window = timeline->layout.window;
@@ -185,6 +190,9 @@ const char *rs_timeline_hint(const void *state, float x, float y)
         [RS_TOOL_RULER] = "Drag: measure, or move an end · Shift+drag: pan · Wheel: zoom · Esc: put the ruler down",
     };
     const rs_timeline *timeline = state;
+    const char *own = rs_gutter_hint(timeline, x, y);
+    if (own)
+        return own;
     zone where = zone_at(&timeline->layout, x, y);
     return where == ZONE_PLOT ? in_plot[timeline->tool] : hints[where];
 }
@@ -194,9 +202,10 @@ static void zoom(const rs_layout *layout, rs_view *view, const rs_input *input)
     zone where = zone_at(layout, input->x, input->y);
     double factor = pow(RS_NOTCH_FACTOR, input->notches);
     if (input->alternate || where == ZONE_LABELS || where == ZONE_MARGIN) {
-        double down = (input->y - layout->plot.top) / (layout->plot.bottom - layout->plot.top);
+        rs_box body = rs_layout_body(layout);
+        double down = (input->y - body.top) / (body.bottom - body.top);
         if (layout->lanes.count > 0)
-            down = (rs_layout_position(layout, input->y) - layout->shown.first + 0.5) / layout->shown.count;
+            down = (rs_layout_position(layout, input->y) + 0.5 - layout->shown.first) / layout->shown.count;
         rs_view_zoom_ranks(view, factor, RS_CLAMP(down, 0, 1));
     } else {
         double across = (double)(input->x - layout->plot.left) / rs_layout_columns(layout);
@@ -263,6 +272,8 @@ bool rs_timeline_input(const void *state, rs_view *view, const rs_input *input)
         use_tool(timeline, view, input);
     else if (where == ZONE_RULER)
         rs_view_seek(view, rs_layout_time(layout, input->x));
+    else if (rs_gutter_click(timeline, view, input))
+        return true;
     else if (where == ZONE_LABELS)
         toggle(layout, view, blamed_rank_at(timeline, input->y));
     else

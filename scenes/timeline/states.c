@@ -76,15 +76,15 @@ static rs_query span_query(const rs_layout *layout, rs_query_kind kind)
     return (rs_query){.kind = kind, .window = layout->window, .shortest = shortest, .limit = SPAN_LIMIT};
 }
 
-static void draw_row_spans(rs_timeline *timeline, const rs_shot *shot)
+static void draw_row_spans(rs_timeline *timeline, const rs_shot *shot, const char *name, rs_positions rows)
 {
     const rs_layout *layout = &timeline->layout;
     const rs_stage_parameters *trace = shot->trace;
     rs_query query = span_query(layout, RS_QUERY_STATES);
     query.ranks = trace->ranks;
-    query.first = layout->shown.first;
-    query.count = layout->shown.count;
-    const rs_answer *answer = rs_shot_ask(shot, "timeline states", 0, &query);
+    query.first = rows.first;
+    query.count = rows.count;
+    const rs_answer *answer = rs_shot_ask(shot, name, 0, &query);
     if (!answer || answer->truncated)
         return;
     rs_canvas_group(shot->canvas, "spans", RS_LAYER_SCREEN, layout->plot);
@@ -155,7 +155,9 @@ void rs_timeline_draw_states(rs_timeline *timeline, const rs_shot *shot)
     rs_grids_draw_ranks(&timeline->layout, shot);
     rs_timeline_draw_gaps(timeline, shot);
     if (rs_layout_roomy(&timeline->layout))
-        draw_row_spans(timeline, shot);
+        draw_row_spans(timeline, shot, "timeline states", timeline->layout.shown);
+    if (timeline->layout.pinned > 0)
+        draw_row_spans(timeline, shot, "timeline pinned states", (rs_positions){0, timeline->layout.pinned});
     draw_lanes(timeline, shot);
     part_rows(&timeline->layout, shot->canvas);
 }

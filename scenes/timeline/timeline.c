@@ -4,6 +4,7 @@
 
 #include "scenes/describe.h"
 #include "scenes/halo.h"
+#include "scenes/timeline/gutter.h"
 
 static const float SMALLEST_MARK_POINTS = 5;
 
@@ -88,6 +89,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_timeline_draw_abnormal(timeline, shot);
     rs_timeline_draw_chain(timeline, shot);
     rs_timeline_draw_tools(timeline, shot);
+    rs_gutter_draw(timeline, shot);
     rs_timeline_draw_axes(&timeline->layout, shot);
 }
 
@@ -131,6 +133,7 @@ static const struct rs_scene_methods methods = {
     .input = rs_timeline_input,
     .frame = rs_timeline_frame,
     .legend = extend_legend,
+    .corner = rs_gutter_corner,
 };
 
 const rs_scene rs_scene_timeline = {
