@@ -2,6 +2,7 @@ subdir('findings')
 subdir('flow')
 subdir('modules')
 subdir('patterns')
+subdir('search')
 
 reduce_library = static_library('reduce',
   files('options.c', 'pipeline.c', 'ranks.c', 'table.c'),
@@ -23,6 +24,7 @@ reduce_library = static_library('reduce',
   files('query/markers.c', 'query/step_book.c', 'query/steps.c', 'query/strays.c'),
   files('query/sieve.c', 'query/sifting.c'),
   flow_sources,
+  search_sources,
   files('replay/agenda.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',
     'replay/rank_grid.c', 'replay/simple_machine.c', 'replay/synth.c', 'replay/transfers.c'),
   c_args: strict + quick, dependencies: trace_dep)

@@ -58,7 +58,7 @@ bool rs_pick_extent(const rs_stage_parameters *trace, const rs_pick *pick, rs_pi
         *extent = (rs_window){RS_MIN(message->sent, message->received), RS_MAX(message->sent, message->received)};
         return true;
     }
-    if (pick->kind != RS_PICK_CALL) {
+    if (pick->kind != RS_PICK_CALL || pick->empty) {
         *extent = pick->window;
         return pick->kind != RS_PICK_NOTHING;
     }
@@ -101,19 +101,24 @@ static void add_node(rs_description *description, const rs_source *source, uint3
         add_fact(description, "Node", "%s", node);
 }
 
-static void add_waiting(rs_description *description, const rs_span *span)
+const char *rs_wait_reason(rs_wait_kind kind)
 {
     static const char *const reasons[RS_WAIT_KINDS] = {
         [RS_WAIT_LATE_SENDER] = "sent late",
         [RS_WAIT_LATE_RECEIVER] = "received late",
         [RS_WAIT_COLLECTIVE] = "arrived last",
     };
+    return reasons[kind];
+}
+
+static void add_waiting(rs_description *description, const rs_span *span)
+{
     if (span->waiting <= 0)
         return;
     if (span->depth != RS_NONE)
         add_fact(description, "Waiting", "%s", rs_label_time(span->waiting).text);
     if (span->waited_for != RS_NONE)
-        add_fact(description, "Waits for", "rank %u, which %s", span->waited_for, reasons[span->wait_kind]);
+        add_fact(description, "Waits for", "rank %u, which %s", span->waited_for, rs_wait_reason(span->wait_kind));
 }
 
 /* For a state the innermost visit, and for a visit the one that it lies in. */
@@ -274,6 +279,29 @@ static void describe_hang(const rs_stage_parameters *trace, const rs_pick *pick,
         add_fact(description, "Deadlock", "on cycle %u", hang.cycle);
 }
 
+static void describe_collective(const rs_source *source, const rs_collective *collective, rs_description *description)
+{
+    char title[2 * RS_DESCRIPTION_TEXT_SIZE];
+    bool named = collective->region >= RS_FIRST_NAMED_REGION;
+    snprintf(title, sizeof title, "Collective%s%s", named ? ": " : "",
+             named ? rs_region_title(source, collective->region) : "");
+    rs_name_clean(description->title, sizeof description->title, title);
+    const char *communicator = rs_source_communicator(source, collective->communicator).name;
+    if (*communicator)
+        add_fact(description, "Communicator", "%s", communicator);
+    if (collective->root != RS_NONE)
+        add_fact(description, "Root", "rank %u", collective->root);
+    add_instant(description, "First enters", collective->first_entered);
+    add_fact(description, "Last enters", "%s later",
+             rs_label_time(collective->last_entered - collective->first_entered).text);
+}
+
+static void describe_marker(const rs_pick *pick, rs_description *description)
+{
+    snprintf(description->title, sizeof description->title, "Marker: %s", pick->title);
+    add_instant(description, "Time", pick->time);
+}
+
 static void describe_figure(const rs_pick *pick, rs_description *description)
 {
     snprintf(description->title, sizeof description->title, "%s", pick->title);
@@ -282,8 +310,10 @@ static void describe_figure(const rs_pick *pick, rs_description *description)
 
 static rs_color color_of_kind(const rs_palette *palette, rs_pick_kind kind)
 {
-    if (kind == RS_PICK_MESSAGE || kind == RS_PICK_BUNDLE)
+    if (kind == RS_PICK_MESSAGE || kind == RS_PICK_BUNDLE || kind == RS_PICK_COLLECTIVE)
         return palette->message;
+    if (kind == RS_PICK_MARKER)
+        return palette->path;
     if (kind == RS_PICK_HANG)
         return palette->states[RS_STATE_WAITING];
     return kind == RS_PICK_ODDITY ? palette->abnormal : palette->muted;
@@ -314,6 +344,10 @@ rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palet
         describe_oddity(trace->source, &pick->oddity, &description);
     else if (pick->kind == RS_PICK_HANG)
         describe_hang(trace, pick, &description);
+    else if (pick->kind == RS_PICK_COLLECTIVE)
+        describe_collective(trace->source, &pick->collective, &description);
+    else if (pick->kind == RS_PICK_MARKER)
+        describe_marker(pick, &description);
     else if (pick->kind == RS_PICK_FIGURE)
         describe_figure(pick, &description);
     for (const rs_note *note = pick->notes; note < pick->notes + RS_PICK_NOTES && *note->name; note++)

@@ -14,6 +14,9 @@ bool rs_is_main_thread(const rs_source *source, uint32_t location);
 /* What a region is called in a picture. It may be any bytes. */
 const char *rs_region_title(const rs_source *source, uint32_t region);
 
+/* What the rank that is waited for did: "sent late". */
+const char *rs_wait_reason(rs_wait_kind kind);
+
 /* How a span is shown. Its name may be any bytes. */
 typedef struct rs_span_look {
     const char *name;

@@ -332,8 +332,8 @@ static bool same_expansion(const rs_expansion *one, const rs_expansion *other)
 static bool same_pick(const rs_pick *one, const rs_pick *other)
 {
     return one->kind == other->kind && one->rank == other->rank && one->location == other->location &&
-           one->depth == other->depth && one->time == other->time &&
-           one->bundle.receivers.first == other->bundle.receivers.first;
+           one->depth == other->depth && one->time == other->time && one->message.receiver == other->message.receiver &&
+           one->message.tag == other->message.tag && one->bundle.receivers.first == other->bundle.receivers.first;
 }
 
 bool rs_view_differs(const rs_view *one, const rs_view *other)

@@ -18,6 +18,7 @@ typedef enum rs_pick_kind {
     RS_PICK_ODDITY,     /* oddity, which takes up window on location, of rank */
     RS_PICK_HANG,       /* the call that never returned on location, of rank; window runs to the trace's end */
     RS_PICK_COLLECTIVE, /* collective, in which location, of rank, takes part at time; it takes up window */
+    RS_PICK_MARKER,     /* number `depth` of the trace, at time and named in title; rank is its own, or any */
     RS_PICK_FIGURE,     /* a part of a chart: title, color and notes */
 } rs_pick_kind;
 
@@ -40,6 +41,7 @@ typedef struct rs_pick {
     rs_message message;
     rs_bundle bundle;
     bool estimated; /* the bundle's figures are */
+    bool empty;     /* the call takes no time, so that `time` is where it stands */
     rs_oddity oddity;
     rs_collective collective;
     char title[RS_PICK_TITLE_SIZE]; /* printable UTF-8 */

@@ -55,6 +55,7 @@ uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition
             region.activity = RS_ACTIVITY_MPI;
         region.name = keep(definitions, name);
         region.group = region.activity == RS_ACTIVITY_MPI ? "MPI" : keep(definitions, region.group);
+        region.place.file = keep(definitions, region.place.file);
         *number = (uint32_t)definitions->regions.count;
         RS_ARRAY_PUSH(definitions->regions, region);
     }

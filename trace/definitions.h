@@ -10,6 +10,7 @@ typedef struct rs_region_definition {
     const char *name;
     const char *group; /* "MPI", "OpenMP", "user", ... */
     rs_activity activity;
+    rs_code_place place; /* its file may be null */
 } rs_region_definition;
 
 typedef struct rs_counter_definition {
@@ -75,7 +76,8 @@ typedef struct rs_definitions {
 } rs_definitions;
 
 /* The number of the region, which is the same for all that share a name once outer blanks are trimmed. The texts are
- * copied. A name of an MPI function makes it an MPI region, whatever the reader says. */
+ * copied, and the first definition gives the place. A name of an MPI function makes it an MPI region, whatever the
+ * reader says. */
 uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition region);
 
 /* The number of the counter, which is the same for all that are defined alike. The texts are copied. */

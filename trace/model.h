@@ -35,6 +35,13 @@ enum { RS_REGION_UNNAMED, RS_REGION_TRACER, RS_REGION_GAP, RS_FIRST_NAMED_REGION
 /* A computing region's tone, from 0 to RS_TONES - 1, follows from its name, and so is the same in every trace. */
 enum { RS_TONES = 8 };
 
+/* Where something stands in the program's source. */
+typedef struct rs_code_place {
+    const char *file;    /* as the trace names it: any bytes but zero */
+    uint32_t first_line; /* from 1 */
+    uint32_t last_line;  /* 0 if unknown */
+} rs_code_place;
+
 /* Whom the members of a collective need. */
 typedef enum rs_collective_kind {
     RS_COLLECTIVE_NONE,

@@ -39,6 +39,7 @@ typedef struct rs_region {
     float tone;     /* from 0 to 1 */
     bool visited;   /* tracers define many regions that a program never enters */
     uint64_t calls; /* by all ranks in the whole trace */
+    uint32_t place; /* in the source, or RS_NONE */
 } rs_region;
 
 /* Communicators are numbered from 0: those that the trace defines, and then the others in order of their first use. */

@@ -1,6 +1,7 @@
 #include "app/cli/study.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "app/cli/bar.h"
 #include "app/cli/filters.h"
@@ -31,8 +32,13 @@ static bool read_store_options(const rs_arguments *arguments, rs_store_options *
         .read.time_unit = unit ? rs_time_unit(unit) : 0,
         .read.no_clock_correction = rs_arguments_has(arguments, "no-clock-correction"),
         .index_folder = rs_arguments_text(arguments, "index"),
+        .code_folder = rs_arguments_text(arguments, "source"),
         .threads = (unsigned)threads,
     };
+    struct stat status;
+    if (options->code_folder && (stat(options->code_folder, &status) != 0 || !S_ISDIR(status.st_mode)))
+        return rs_fail_usage(error, "--source takes the folder that holds the program's source, and '%s' is no folder",
+                             options->code_folder);
     const char *memory = rs_arguments_text(arguments, "memory");
     if (memory && (!rs_text_read_size(memory, &options->memory) || options->memory < LEAST_MEMORY))
         return rs_fail_usage(error, "--memory takes a size such as 512M or 2G, and at least %s, not '%s'",

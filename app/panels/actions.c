@@ -101,9 +101,11 @@ static void pan_ranks(rs_desk *desk, double share)
 
 static void frame_selection(rs_desk *desk, double unused)
 {
-    if (desk->view.selection.kind == RS_PICK_NOTHING)
-        desk->notice = "Nothing is selected: click something in the scene first";
-    rs_stage_frame_selection(desk->panes[RS_PANE_MAIN].stage, &desk->view);
+    rs_focus focus = rs_desk_focus(desk);
+    if (focus.view.selection.kind == RS_PICK_NOTHING)
+        desk->notice = RS_NOTHING_SELECTED;
+    rs_stage_frame_selection(desk->panes[focus.pane].stage, &focus.view);
+    rs_desk_take_view(desk, focus.pane, &focus.view);
 }
 
 static void visit_abnormal(rs_desk *desk, double direction)
@@ -145,7 +147,7 @@ static void toggle_theme(rs_desk *desk, double unused)
 
 static void open_search(rs_desk *desk, double unused)
 {
-    desk->search = (rs_search){.open = true};
+    desk->search.open = true;
     desk->helping = false;
 }
 
@@ -158,8 +160,8 @@ static void dismiss(rs_desk *desk, double unused)
 {
     if (desk->helping)
         desk->helping = false;
-    else if (desk->finder.state != RS_FINDER_RESTING)
-        desk->finder.state = RS_FINDER_RESTING;
+    else if (desk->finder.count > 0)
+        desk->finder.count = 0;
     else if (desk->console.status.demonstrating)
         rs_desk_toggle_legend(desk, 0);
     else if (desk->habits.mixing)
@@ -172,6 +174,8 @@ static void dismiss(rs_desk *desk, double unused)
         desk->view.measured = (rs_window){0};
     else if (*desk->view.highlight)
         *desk->view.highlight = '\0';
+    else if (rs_desk_focus(desk).view.selection.kind == RS_PICK_NOTHING)
+        desk->search.active = false;
     else
         desk->view.selection = desk->view.pairing.selection = (rs_pick){0};
 }
@@ -242,6 +246,25 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_PATH] = {NULL, "Critical path on or off", "K", {'k', 'K'}, rs_desk_toggle_path},
     [RS_ACTION_RULER] = {NULL, "Ruler", "Ctrl R", {RS_KEY_CONTROL | 'r'}, rs_desk_toggle_tool, RS_TOOL_RULER},
     [RS_ACTION_BOX_ZOOM] = {NULL, "Zoom to a box", "Ctrl D", {RS_KEY_CONTROL | 'd'}, rs_desk_toggle_tool, RS_TOOL_BOX},
+    [RS_ACTION_SEARCH] = {NULL, "Search", "/", {'/', RS_KEY_CONTROL | 'f'}, open_search},
+    [RS_ACTION_NEXT_MATCH] = {NULL, "Next match", "F3", {RS_KEY_F3}, rs_desk_seek, RS_QUEST_NEXT_MATCH},
+    [RS_ACTION_PREVIOUS_MATCH] =
+        {NULL, "Previous match", "Shift F3", {RS_KEY_SHIFT | RS_KEY_F3}, rs_desk_seek, RS_QUEST_PREVIOUS_MATCH},
+    [RS_ACTION_WORST_WAIT] = {NULL, "Worst wait in sight", "!", {'!'}, rs_desk_seek, RS_QUEST_WORST_WAIT},
+    [RS_ACTION_FOLLOW_LEAD] =
+        {NULL, "Follow a wait or message", "Enter", {RS_KEY_ENTER}, rs_desk_seek, RS_QUEST_FOLLOW},
+    [RS_ACTION_FOLLOW_OTHER] = {NULL,
+                                "Follow the other way",
+                                "Shift Enter",
+                                {RS_KEY_SHIFT | RS_KEY_ENTER},
+                                rs_desk_seek,
+                                RS_QUEST_FOLLOW_OTHER},
+    [RS_ACTION_NEXT_EVENT] =
+        {NULL, "Next event", "Ctrl →", {RS_KEY_CONTROL | RS_KEY_RIGHT}, rs_desk_seek, RS_QUEST_NEXT_EVENT},
+    [RS_ACTION_PREVIOUS_EVENT] =
+        {NULL, "Previous event", "Ctrl ←", {RS_KEY_CONTROL | RS_KEY_LEFT}, rs_desk_seek, RS_QUEST_PREVIOUS_EVENT},
+    [RS_ACTION_COPY_SELECTION] =
+        {NULL, "Copy the selection", "Ctrl I", {RS_KEY_CONTROL | 'i'}, rs_desk_seek, RS_QUEST_COPY},
 
     [RS_ACTION_FULL_SCREEN] = {"Window", "Full screen", "F11", {RS_KEY_F11}, toggle_full_screen},
     [RS_ACTION_OPEN] = {NULL, "Open a trace", "Ctrl O", {RS_KEY_CONTROL | 'o'}, send_errand, RS_ERRAND_OPEN},
@@ -254,7 +277,6 @@ const rs_action rs_actions[RS_ACTIONS] = {
                                 RS_ERRAND_COMMAND},
     [RS_ACTION_SIDE] = {NULL, "Side panels", "P", {'p', 'P'}, toggle_side},
     [RS_ACTION_THEME] = {NULL, "Dark or light theme", "T", {'t', 'T'}, toggle_theme},
-    [RS_ACTION_SEARCH] = {NULL, "Find a region or rank", "/", {'/', RS_KEY_CONTROL | 'f'}, open_search},
     [RS_ACTION_TOUR] = {NULL, "Tour of the findings", "Y", {'y', 'Y'}, rs_desk_tour_findings},
     [RS_ACTION_ADD_BOOKMARK] = {NULL, "Add a bookmark", "Ctrl B", {RS_KEY_CONTROL | 'b'}, rs_desk_add_bookmark},
     [RS_ACTION_NEXT_BOOKMARK] = {NULL, "Next bookmark", "J", {'j'}, rs_desk_step_bookmark, 1},

@@ -65,7 +65,7 @@ static void go_to(rs_desk *desk, size_t mark)
     goal.theme = desk->view.theme;
     desk->bookmarks.current = mark;
     desk->bookmarks.follows = true;
-    desk->picked = false;
+    desk->picked = desk->second.picked = false;
     rs_desk_leave_tour(desk);
     rs_history_note(&desk->history, &desk->view, &goal, 0);
     rs_projector_visit(&desk->showing.projector, &goal, &desk->view);

@@ -17,6 +17,7 @@ enum {
     RS_KEY_END,
     RS_KEY_PAGE_UP,
     RS_KEY_PAGE_DOWN,
+    RS_KEY_F3,
     RS_KEY_F11,
     RS_KEY_F12,
     RS_KEY_TAB,

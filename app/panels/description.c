@@ -51,7 +51,7 @@ static float height_at(rs_ui *ui, const rs_description *description, float width
     return height + (description->fact_count ? BELOW_TITLE : 0);
 }
 
-void rs_description_write(rs_ui *ui, rs_box *box, const rs_description *description)
+static void write_description(rs_ui *ui, rs_box *box, const rs_description *description)
 {
     rs_box title = *box;
     title.bottom = title.top + rs_type_leading(RS_TYPE_STRONG);
@@ -90,6 +90,6 @@ void rs_description_float(rs_ui *ui, const rs_description *description)
     rs_toolkit_begin_area(ui->toolkit, "tooltip", box, RS_AREA_PASSIVE);
     rs_ui_plate(ui, box);
     box = rs_box_inset(box, TIP_PADDING, RS_UI_GAP);
-    rs_description_write(ui, &box, description);
+    write_description(ui, &box, description);
     rs_toolkit_end_area(ui->toolkit);
 }

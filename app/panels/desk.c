@@ -24,7 +24,6 @@ void rs_desk_close_stages(rs_desk *desk)
         rs_stage_destroy(&desk->panes[pane].stage);
     rs_asker_destroy(&desk->asker);
     rs_asker_destroy(&desk->second.pair.second.asker);
-    rs_finder_release(&desk->finder);
 }
 
 rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
@@ -150,7 +149,7 @@ void rs_desk_stand_back(rs_desk *desk)
 void rs_desk_show(rs_desk *desk, const rs_pick *pick)
 {
     desk->view.selection = *pick;
-    desk->picked = false;
+    desk->picked = desk->second.picked = false;
     rs_view_frame(&desk->view, pick->window, rs_rank_set_position(desk->ranks, pick->rank));
     rs_view_seek(&desk->view, pick->window.from);
     rs_desk_stand_back(desk);
@@ -161,6 +160,7 @@ void rs_desk_show_rank(rs_desk *desk, uint32_t rank)
     rs_view *view = &desk->view;
     rs_window window = view->window;
     view->selection = rs_pick_of_rank(desk->source, rank, window);
+    desk->second.picked = false;
     rs_view_frame(view, window, rs_rank_set_position(desk->ranks, rank));
     rs_view_show_window(view, window);
     rs_desk_stand_back(desk);
@@ -198,23 +198,4 @@ void rs_desk_advance_diagnosis(rs_desk *desk)
     diagnosis->efficiency = &efficiency->table;
     diagnosis->verdict = rs_verdict_of(rs_source_summary(desk->source), desk->ranks->count, findings->table.row_count,
                                        rs_table_get(&efficiency->table, 0, "parallel").number);
-}
-
-void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window)
-{
-    rs_finder_start(&desk->finder, &(rs_finder_goal){desk->source, desk->ranks, window, region});
-}
-
-void rs_desk_advance_finder(rs_desk *desk)
-{
-    rs_pick found;
-    if (!rs_finder_advance(&desk->finder, desk->asker, &found))
-        return;
-    if (found.kind == RS_PICK_NOTHING) {
-        desk->notice = "These ranks do not call that region in this part of the run";
-        return;
-    }
-    rs_desk_show(desk, &found);
-    if (!rs_view_expanded(&desk->view, found.rank))
-        rs_view_toggle_expanded(&desk->view, found.rank);
 }

@@ -46,22 +46,6 @@ typedef struct rs_dock {
     bool wants_menu;
 } rs_dock;
 
-enum { RS_SEARCH_TEXT_SIZE = 128, RS_SEARCH_MATCHES = 8 };
-
-/* A rank, or else a region. */
-typedef struct rs_match {
-    uint32_t rank;
-    uint32_t region;
-} rs_match;
-
-typedef struct rs_search {
-    bool open;
-    char text[RS_SEARCH_TEXT_SIZE];
-    rs_match matches[RS_SEARCH_MATCHES];
-    size_t match_count;
-    size_t chosen;
-} rs_search;
-
 /* The abnormal visits that are gone to in turn: those of the visible window, or of the one that the first step left. */
 typedef struct rs_round {
     rs_pins stops;
@@ -130,7 +114,7 @@ typedef struct rs_desk {
     rs_finding_list diagnosis;
     rs_digests digests;
     rs_window grabbed; /* the visible window when a drag of the overview began */
-    bool picked;       /* the selection was made by a click in a scene, and so leads the side panel */
+    bool picked;       /* the selection was made by a click in a scene or by a key, and so leads the side panel */
     bool helping;
 
     const char *notice; /* for the bottom bar, until the next click or key; may be null */
@@ -194,10 +178,6 @@ void rs_desk_hear(rs_desk *desk);
 
 /* Call once a frame, also while the side panel is hidden. */
 void rs_desk_advance_diagnosis(rs_desk *desk);
-
-/* Shows the region's longest visit in the window, as soon as rs_desk_advance_finder has it. */
-void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window);
-void rs_desk_advance_finder(rs_desk *desk);
 
 /* Call in every frame. It keeps the round's stops up to date, and takes its steps once they are. */
 void rs_desk_advance_round(rs_desk *desk);

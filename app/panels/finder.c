@@ -1,158 +1,273 @@
-#include "app/panels/finder.h"
+#include <stdarg.h>
 
-#include <math.h>
-#include <string.h>
+#include "app/panels/search.h"
+#include "scenes/describe.h"
+#include "scenes/portrait.h"
+#include "scenes/reveal.h"
 
-enum { SPANS_A_QUERY = 1 << 14 };
-
-typedef enum outcome { PENDING, STEPPED, ENDED } outcome;
-
-void rs_finder_start(rs_finder *finder, const rs_finder_goal *goal)
+static void add_quest(rs_finder *finder, rs_quest quest)
 {
-    if (!finder->members) {
-        finder->members = RS_ARENA_NEW(&finder->sets, uint32_t, goal->ranks->count);
-        for (uint32_t position = 0; position < goal->ranks->count; position++)
-            finder->members[position] = rs_rank_set_at(rs_rank_set_rising(goal->ranks), position);
+    if (finder->count < RS_QUEST_LIMIT)
+        finder->quests[finder->count++] = quest;
+}
+
+void rs_desk_seek(rs_desk *desk, double kind)
+{
+    add_quest(&desk->finder, (rs_quest){(rs_quest_kind)kind});
+    desk->picked = true;
+}
+
+void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window)
+{
+    add_quest(&desk->finder, (rs_quest){RS_QUEST_LONGEST, region, window});
+    desk->picked = false;
+}
+
+static rs_focus focus_on(const rs_desk *desk, size_t pane)
+{
+    rs_stage_parameters first = {.source = desk->source, .ranks = desk->ranks, .asker = desk->asker};
+    return (rs_focus){pane, pane == RS_PANE_SECOND ? desk->second.pair.second : first, rs_desk_pane_view(desk, pane)};
+}
+
+rs_focus rs_desk_focus(const rs_desk *desk)
+{
+    bool in_first = desk->view.selection.kind != RS_PICK_NOTHING;
+    bool in_second = desk->view.pairing.selection.kind != RS_PICK_NOTHING;
+    bool second = desk->second.study && (in_first == in_second ? desk->second.picked : in_second);
+    return focus_on(desk, second ? RS_PANE_SECOND : RS_PANE_MAIN);
+}
+
+bool rs_desk_leads(const rs_desk *desk, const rs_focus *focus, rs_leads *leads)
+{
+    const rs_pick *selection = &focus->view.selection;
+    rs_subject subject = rs_subject_of_pick(selection);
+    return rs_leads_ask(&focus->trace, RS_PORTRAIT_SLOT, selection, rs_subject_equal(&subject, &desk->finder.sent),
+                        leads);
+}
+
+RS_PRINTF(2) static void say(rs_desk *desk, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    vsnprintf(desk->finder.notice, sizeof desk->finder.notice, format, values);
+    va_end(values);
+    desk->notice = desk->finder.notice;
+}
+
+static void show(rs_desk *desk, rs_focus *focus, const rs_pick *pick, const rs_tract *beside)
+{
+    rs_view *view = &focus->view;
+    rs_tract tract = rs_tract_of_pick(&focus->trace, pick);
+    if (pick->kind == RS_PICK_MESSAGE)
+        desk->finder.sent = view->selection.location == pick->location ? rs_subject_of_pick(pick) : (rs_subject){0};
+    view->selection = *pick;
+    rs_view_reveal(view, tract, beside);
+    if (pick->kind != RS_PICK_RANK) {
+        view->playback.playing = false;
+        rs_view_seek(view, pick->window.from);
     }
-    finder->goal = *goal;
-    finder->state = RS_FINDER_MEASURING;
+    if (tract.positions.count == 0)
+        say(desk, "Rank %u is not among the ranks that are shown", pick->rank);
+    else if (pick->window.to < view->bounds.from || pick->window.from > view->bounds.to)
+        say(desk, "That lies outside the part of the run that is shown; --from and --to choose it");
+    rs_desk_take_view(desk, focus->pane, view);
+    desk->second.picked = focus->pane == RS_PANE_SECOND;
+    rs_desk_stand_back(desk);
 }
 
-static const rs_answer *ask(rs_asker *asker, const rs_query *query)
+void rs_desk_go_to(rs_desk *desk, const rs_pick *pick)
 {
-    const rs_answer *answer = rs_asker_get(asker, "finder", 0, query);
-    return answer && rs_query_equal(&answer->query, query) ? answer : NULL;
+    rs_focus focus = rs_desk_focus(desk);
+    rs_pick before = focus.view.selection;
+    bool known = before.kind != RS_PICK_RANK && rs_pick_extent(&focus.trace, &before, RS_PICK_SELECTED, &before.window);
+    rs_tract beside = known ? rs_tract_of_pick(&focus.trace, &before) : (rs_tract){0};
+    show(desk, &focus, pick, known ? &beside : NULL);
 }
 
-/* Gives -1 if the ranks never visit the region. False while the answer is pending. */
-static bool measure(const rs_finder *finder, rs_asker *asker, const rs_rank_set *ranks, rs_time *longest)
+static rs_pick pick_of(const rs_focus *focus, const rs_found *found)
 {
-    rs_query query = {.kind = RS_QUERY_MODULE,
-                      .window = finder->goal.window,
-                      .ranks = ranks,
-                      .limit = RS_REGION_LIMIT,
-                      .module = "profile"};
-    const rs_answer *answer = ask(asker, &query);
-    if (!answer)
+    return rs_pick_of_found(&focus->trace, found, focus->view.window);
+}
+
+static const void *ask(const rs_focus *focus, rs_query *query)
+{
+    query->ranks = focus->trace.ranks;
+    memcpy(query->filter, focus->view.filter, sizeof query->filter);
+    return rs_result_ask(focus->trace.asker, "finder", query);
+}
+
+/* A search goes on from the selection while that is in sight, or is its own last match. Else it starts at the edge. */
+static rs_subject search_origin(const rs_desk *desk, rs_window visible, bool backward)
+{
+    const rs_pick *selection = &desk->view.selection;
+    rs_subject subject = rs_subject_of_pick(selection);
+    bool by_rank = desk->search.hit.sought.kind == RS_SOUGHT_NODES || desk->search.hit.sought.kind == RS_SOUGHT_RANK;
+    if (selection->kind == RS_PICK_RANK && by_rank)
+        return (rs_subject){RS_SUBJECT_RANK, rs_source_rank(desk->source, selection->rank).first_location};
+    bool goes_on = desk->search.match.total > 0 && rs_subject_equal(&subject, &desk->search.shown);
+    bool in_sight = selection->time >= visible.from && selection->time <= visible.to;
+    if (subject.kind != RS_SUBJECT_MOMENT && (goes_on || in_sight))
+        return subject;
+    return (rs_subject){RS_SUBJECT_MOMENT, .time = backward ? visible.to : visible.from};
+}
+
+/* False while the search's list is still to come. Without a search, `quest` is given up, with a word. */
+static bool has_search(rs_desk *desk, bool *ended)
+{
+    bool known = !desk->search.active || rs_search_settle(desk);
+    *ended = known && !desk->search.active;
+    if (*ended && *desk->search.text)
+        say(desk, "Nothing matches “%s”", desk->search.text);
+    else if (*ended)
+        say(desk, "Search for something first: press /");
+    return known && !*ended;
+}
+
+/* Each of these is true once its quest has ended. */
+
+static bool seek_match(rs_desk *desk, rs_focus *focus, const rs_quest *quest)
+{
+    bool ended;
+    if (!has_search(desk, &ended))
+        return ended;
+    rs_search *search = &desk->search;
+    bool backward = quest->kind == RS_QUEST_PREVIOUS_MATCH;
+    rs_query query = {RS_QUERY_MATCH, desk->view.bounds, .sought = search->hit.sought,
+                      .subject = search_origin(desk, quest->window, backward), .backward = backward};
+    const rs_match *match = ask(focus, &query);
+    if (!match)
         return false;
-    const char *name = rs_source_region(finder->goal.source, finder->goal.region).name;
-    *longest = -1;
-    for (size_t row = 0; row < answer->table.row_count; row++)
-        if (strcmp(rs_table_get(&answer->table, row, "region").text, name) == 0)
-            *longest = llround(rs_table_get(&answer->table, row, "max_s").number * (double)RS_SECOND);
+    search->match = *match;
+    if (match->total == 0) {
+        say(desk, "No match on these ranks%s", *desk->view.filter ? " passes the filter" : " in this part of the run");
+        return true;
+    }
+    rs_pick pick = pick_of(focus, &match->found);
+    search->shown = rs_subject_of_pick(&pick);
+    say(desk, "Match %s of %s%s%s", rs_label_count(match->ordinal).text, rs_label_count(match->total).text,
+        match->wrapped ? ". " : "", rs_search_wrap_words(match));
+    show(desk, focus, &pick, NULL);
     return true;
 }
 
-static rs_rank suspect(const rs_finder *finder)
+static bool seek_longest(rs_desk *desk, rs_focus *focus, const rs_quest *quest)
 {
-    return rs_source_rank(finder->goal.source, finder->members[finder->suspects.first]);
-}
-
-static outcome narrow_to(rs_finder *finder, uint32_t first, uint32_t count)
-{
-    finder->suspects = (rs_positions){first, count};
-    if (count > 1) {
-        rs_rank_set *half = RS_ARENA_NEW(&finder->sets, rs_rank_set, 1);
-        *half = (rs_rank_set){.count = count / 2, .members = finder->members + first};
-        finder->half = half;
-        finder->state = RS_FINDER_HALVING;
-    } else {
-        finder->location = suspect(finder).first_location;
-        finder->part = finder->goal.window;
-        finder->state = RS_FINDER_SCANNING;
+    rs_query query = {RS_QUERY_LONGEST, quest->window, .sought = {RS_SOUGHT_REGIONS, quest->region}};
+    bool ended;
+    if (quest->kind == RS_QUEST_LONGEST_MATCH) {
+        if (!has_search(desk, &ended))
+            return ended;
+        query.window = desk->view.bounds;
+        query.sought = desk->search.hit.sought;
     }
-    return STEPPED;
-}
-
-static outcome measure_all(rs_finder *finder, rs_asker *asker)
-{
-    if (!measure(finder, asker, finder->goal.ranks, &finder->longest))
-        return PENDING;
-    return finder->longest < 0 ? ENDED : narrow_to(finder, 0, finder->goal.ranks->count);
-}
-
-static outcome halve(rs_finder *finder, rs_asker *asker)
-{
-    rs_time longest;
-    if (!measure(finder, asker, finder->half, &longest))
-        return PENDING;
-    rs_positions suspects = finder->suspects;
-    uint32_t half = finder->half->count;
-    if (longest == finder->longest)
-        return narrow_to(finder, suspects.first, half);
-    return narrow_to(finder, suspects.first + half, suspects.count - half);
-}
-
-static rs_pick pick_of(const rs_finder *finder, const rs_span *span)
-{
-    rs_window window = {RS_MAX(span->start, finder->goal.window.from), RS_MIN(span->end, finder->goal.window.to)};
-    return (rs_pick){.kind = RS_PICK_CALL,
-                     .rank = finder->members[finder->suspects.first],
-                     .location = span->location,
-                     .depth = span->depth,
-                     .time = rs_window_edge(window, 1, 2),
-                     .window = window};
-}
-
-/* A part with too many calls for one answer is halved; after one that was seen whole comes a longer one. */
-static outcome move_on(rs_finder *finder, bool truncated)
-{
-    rs_window part = finder->part;
-    rs_window whole = finder->goal.window;
-    if (truncated && part.to - part.from > 1) {
-        finder->part.to = rs_window_edge(part, 1, 2);
-    } else if (part.to < whole.to) {
-        finder->part = (rs_window){part.to, RS_MIN(part.to + 2 * (part.to - part.from), whole.to)};
-    } else {
-        rs_rank rank = suspect(finder);
-        finder->part = whole;
-        if (++finder->location >= rank.first_location + rank.location_count)
-            return ENDED;
+    const rs_found *found = ask(focus, &query);
+    if (!found)
+        return false;
+    if (found->kind == RS_SUBJECT_MOMENT) {
+        say(desk, "These ranks make no such call in this part of the run");
+        return true;
     }
-    return STEPPED;
+    rs_pick pick = pick_of(focus, found);
+    pick.window = (rs_window){RS_MAX(pick.window.from, query.window.from), RS_MIN(pick.window.to, query.window.to)};
+    pick.time = rs_window_edge(pick.window, 1, 2);
+    bool leads = desk->picked;
+    rs_desk_show(desk, &pick);
+    desk->picked = leads;
+    if (!rs_view_expanded(&desk->view, pick.rank))
+        rs_view_toggle_expanded(&desk->view, pick.rank);
+    return true;
 }
 
-static outcome scan(rs_finder *finder, rs_asker *asker, rs_pick *found)
+static bool seek_neighbour(rs_desk *desk, rs_focus *focus, const rs_quest *quest)
 {
-    rs_query query = {.kind = RS_QUERY_CALLS,
-                      .window = finder->part,
-                      .location = finder->location,
-                      .rows = rs_source_location(finder->goal.source, finder->location).depths + 1,
-                      .shortest = finder->longest,
-                      .limit = SPANS_A_QUERY};
-    const rs_answer *answer = ask(asker, &query);
-    if (!answer)
-        return PENDING;
-    for (size_t index = 0; index < answer->spans.count; index++) {
-        const rs_span *span = &answer->spans.items[index];
-        if (span->region == finder->goal.region && span->depth != RS_NONE &&
-            rs_window_overlap(finder->goal.window, span->start, span->end) >= finder->longest) {
-            *found = pick_of(finder, span);
-            return ENDED;
-        }
+    const rs_pick *selection = &focus->view.selection;
+    bool backward = quest->kind == RS_QUEST_PREVIOUS_EVENT;
+    if (selection->kind == RS_PICK_NOTHING || selection->kind == RS_PICK_FIGURE) {
+        say(desk, "Select a call, a message or a rank first, to step through its events");
+        return true;
     }
-    return move_on(finder, answer->truncated);
+    rs_query query = {RS_QUERY_NEIGHBOUR, focus->view.bounds, .subject = rs_subject_of_pick(selection),
+                      .backward = backward};
+    if (query.subject.kind == RS_SUBJECT_MOMENT)
+        query.subject =
+            (rs_subject){RS_SUBJECT_RANK, rs_source_rank(focus->trace.source, selection->rank).first_location,
+                         .time = backward ? quest->window.to - 1 : quest->window.from};
+    const rs_found *found = ask(focus, &query);
+    if (!found)
+        return false;
+    rs_pick pick = pick_of(focus, found);
+    if (pick.kind == RS_PICK_NOTHING)
+        say(desk, "Rank %u has no %s event like it%s", selection->rank, backward ? "earlier" : "later",
+            *focus->view.filter ? " that passes the filter" : "");
+    else
+        rs_desk_go_to(desk, &pick);
+    return true;
 }
 
-bool rs_finder_advance(rs_finder *finder, rs_asker *asker, rs_pick *found)
+static bool seek_lead(rs_desk *desk, rs_focus *focus, const rs_quest *quest)
 {
-    *found = (rs_pick){0};
-    outcome last = finder->state == RS_FINDER_RESTING ? PENDING : STEPPED;
-    while (last == STEPPED) {
-        if (finder->state == RS_FINDER_MEASURING)
-            last = measure_all(finder, asker);
-        else if (finder->state == RS_FINDER_HALVING)
-            last = halve(finder, asker);
-        else
-            last = scan(finder, asker, found);
+    rs_leads leads;
+    if (!rs_desk_leads(desk, focus, &leads))
+        return false;
+    if (leads.count == 0)
+        say(desk, "Nothing to follow: select a wait, a message, a collective, or a call that has one");
+    else
+        rs_desk_go_to(desk, &leads.items[quest->kind == RS_QUEST_FOLLOW ? 0 : leads.count - 1].pick);
+    return true;
+}
+
+static bool seek_worst_wait(rs_desk *desk, rs_focus *focus, const rs_quest *quest)
+{
+    const rs_found *found = ask(focus, &(rs_query){RS_QUERY_WORST_WAIT, quest->window});
+    if (!found)
+        return false;
+    if (found->kind == RS_SUBJECT_MOMENT) {
+        say(desk, "No rank waits in the visible time%s", *focus->view.filter ? ", under the filter" : "");
+        return true;
     }
-    if (last == ENDED)
-        finder->state = RS_FINDER_RESTING;
-    return last == ENDED;
+    rs_pick pick = pick_of(focus, found);
+    say(desk, "The worst wait: rank %u waits %s for rank %u. Enter follows it", pick.rank,
+        rs_label_time(found->span.waiting).text, found->span.waited_for);
+    show(desk, focus, &pick, NULL);
+    return true;
 }
 
-void rs_finder_release(rs_finder *finder)
+static bool copy_portrait(rs_desk *desk, rs_focus *focus, const rs_quest *quest)
 {
-    rs_arena_release(&finder->sets);
-    *finder = (rs_finder){0};
+    if (focus->view.selection.kind == RS_PICK_NOTHING) {
+        desk->notice = RS_NOTHING_SELECTED;
+        return true;
+    }
+    rs_portrait portrait;
+    rs_portrait_make(&portrait, &focus->trace, &focus->view, &focus->view.selection);
+    if (portrait.complete)
+        rs_desk_copy(desk, rs_portrait_text(&portrait), "The selection is copied as text");
+    return portrait.complete;
+}
+
+void rs_desk_advance_finder(rs_desk *desk)
+{
+    static bool (*const seekers[])(rs_desk *, rs_focus *, const rs_quest *) = {
+        [RS_QUEST_NEXT_MATCH] = seek_match,      [RS_QUEST_PREVIOUS_MATCH] = seek_match,
+        [RS_QUEST_LONGEST_MATCH] = seek_longest, [RS_QUEST_LONGEST] = seek_longest,
+        [RS_QUEST_NEXT_EVENT] = seek_neighbour,  [RS_QUEST_PREVIOUS_EVENT] = seek_neighbour,
+        [RS_QUEST_FOLLOW] = seek_lead,           [RS_QUEST_FOLLOW_OTHER] = seek_lead,
+        [RS_QUEST_WORST_WAIT] = seek_worst_wait, [RS_QUEST_COPY] = copy_portrait,
+    };
+    rs_finder *finder = &desk->finder;
+    rs_quest *quest = finder->quests;
+    if (desk->search.active)
+        rs_search_settle(desk);
+    if (finder->count == 0)
+        return;
+    rs_focus focus = quest->kind <= RS_QUEST_LONGEST ? focus_on(desk, RS_PANE_MAIN) : rs_desk_focus(desk);
+    if (quest->window.from == quest->window.to)
+        quest->window = focus.view.window;
+    desk->notice = NULL;
+    if (!seekers[quest->kind](desk, &focus, quest) && !rs_asker_error(focus.trace.asker))
+        return;
+    memmove(quest, quest + 1, --finder->count * sizeof *quest);
+    /* The next is an undo step of its own, and so needs a frame of its own. */
+    if (finder->count > 0 && desk->asking.wake)
+        desk->asking.wake(desk->asking.context);
 }

@@ -73,7 +73,7 @@ static void show_finding(rs_ui *ui, rs_desk *desk, size_t row, rs_box *column)
     if (wish == RS_WISH_NOTHING)
         return;
     diagnosis->unfolded = row;
-    desk->picked = false;
+    desk->picked = desk->second.picked = false;
     desk->view.playback.playing = false;
     rs_finding_frame(&finding, desk->source, desk->ranks, &desk->view);
     rs_desk_stand_back(desk);

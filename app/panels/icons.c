@@ -91,6 +91,8 @@ static const struct {
     [RS_ICON_CROSS] = {{LINE({-3.5F, -3.5F}, {3.5F, 3.5F}), LINE({-3.5F, 3.5F}, {3.5F, -3.5F})}},
     [RS_ICON_CHECK] = {{LINE({-4, 0.5F}, {-1, 3.5F}, {4.5F, -3.5F})}},
     [RS_ICON_DOWN] = {{LINE({-3.5F, -1.5F}, {0, 2}, {3.5F, -1.5F})}},
+    [RS_ICON_LEFT] = {.twin = RS_ICON_RIGHT},
+    [RS_ICON_RIGHT] = {{LINE({-2, -4}, {2, 0}, {-2, 4})}},
     [RS_ICON_CHARTS] = {{SHAPE({-7, 0}, {-4, 0}, {-4, 6}, {-7, 6}), SHAPE({-2, -6}, {1, -6}, {1, 6}, {-2, 6}),
                          SHAPE({3, -3}, {6, -3}, {6, 6}, {3, 6})}},
     [RS_ICON_FILTER] = {{LINE({0, -5.5F}, {6, -5.5F}, {1.5F, 0}, {1.5F, 6}, {-1.5F, 4}),

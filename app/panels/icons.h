@@ -35,6 +35,8 @@ typedef enum rs_icon {
     RS_ICON_CROSS,
     RS_ICON_CHECK,
     RS_ICON_DOWN,
+    RS_ICON_LEFT,
+    RS_ICON_RIGHT,
     RS_ICON_CHARTS,
     RS_ICON_FILTER,
     RS_ICON_SORT,

@@ -19,4 +19,4 @@ app_sources += files('bookmarks.c', 'touring.c')
 app_sources += files('console.c', 'mixer.c', 'mixer_choices.c', 'mixer_legend.c', 'slider.c', 'smoothing.c')
 app_sources += files('actions.c', 'bottom_bar.c', 'button.c', 'culprits.c', 'description.c', 'desk.c', 'efficiency.c',
   'finder.c', 'fonts.c', 'help.c', 'history.c', 'icons.c', 'layout.c', 'legend.c', 'lettering.c', 'opening.c',
-  'overview.c', 'pane.c', 'panels.c', 'profile.c', 'search.c', 'side.c', 'top_bar.c', 'ui.c')
+  'overview.c', 'pane.c', 'panels.c', 'profile.c', 'search.c', 'selection.c', 'side.c', 'top_bar.c', 'ui.c')

@@ -1,4 +1,5 @@
-/* The search: a part of a region's name leads to its longest call, and a number to that rank. */
+/* The search: a field in the top bar, the list of what its text may mean, and a section of the side panel that goes
+ * through the matches of the one that was chosen. */
 #pragma once
 
 #include "app/panels/desk.h"
@@ -9,6 +10,12 @@
 
 /* For an open search. False if the key is one for editing the text. */
 bool rs_search_press(rs_desk *desk, uint32_t key);
+
+/* Keeps an active search's hit up to date, and ends a search that has none. False until the hit is known. */
+bool rs_search_settle(rs_desk *desk);
+
+/* A sentence if the search went around an end to reach the match, and else empty. */
+const char *rs_search_wrap_words(const rs_match *match);
 
 /* Within the present area. */
 void rs_search_show_field(rs_ui *ui, rs_desk *desk, rs_box field);

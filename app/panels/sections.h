@@ -4,6 +4,8 @@
 #include "app/panels/desk.h"
 #include "app/panels/lettering.h"
 
+void rs_section_search(rs_ui *ui, rs_desk *desk, rs_box *column);
+void rs_section_selection(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_findings(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_efficiency(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_culprits(rs_ui *ui, rs_desk *desk, rs_box *column);

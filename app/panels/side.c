@@ -1,8 +1,7 @@
 /* The side panel: a column of sections that scrolls, above the legend. */
 #include <string.h>
 
-#include "app/panels/actions.h"
-#include "app/panels/description.h"
+#include "app/panels/button.h"
 #include "app/panels/panels.h"
 #include "app/panels/sections.h"
 
@@ -66,23 +65,6 @@ static void show_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column)
     rs_pen_wrap(ui, pen, &box, CAVEAT_LINES, desk->caveat.text);
 }
 
-static void show_selection(rs_ui *ui, rs_desk *desk, rs_box *column)
-{
-    rs_box heading = rs_section_heading(ui, column, "Selection");
-    rs_pick selection = desk->view.selection;
-    if (selection.kind == RS_PICK_NOTHING) {
-        rs_section_remark(ui, column, "Click a call, a message, a mark or a rank.");
-        return;
-    }
-    rs_description description =
-        rs_stage_describe(desk->panes[RS_PANE_MAIN].stage, &desk->view, &selection, RS_PICK_SELECTED);
-    rs_description_write(ui, column, &description);
-    rs_button clear = {.text = "Clear", .look = RS_BUTTON_RAISED, .tip = "Select nothing"};
-    rs_action_button(ui, desk, RS_ACTION_DISMISS, clear, rs_button_right, &heading);
-    rs_action_button(ui, desk, RS_ACTION_FRAME, (rs_button){.text = "Frame", .look = RS_BUTTON_RAISED}, rs_button_right,
-                     &heading);
-}
-
 /* What goes on below the box fades out instead of being cut. */
 static void fade_bottom(rs_ui *ui, rs_box box)
 {
@@ -94,10 +76,15 @@ static void fade_bottom(rs_ui *ui, rs_box box)
 static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
 {
     /* What was clicked must be in sight, but a section must not move from under its own buttons. */
-    bool leads = desk->picked && desk->view.selection.kind != RS_PICK_NOTHING;
-    void (*const sections[])(rs_ui *, rs_desk *, rs_box *) = {
-        leads ? show_selection : NULL, rs_section_findings,           rs_section_efficiency, rs_section_culprits,
-        rs_section_abnormal,           leads ? NULL : show_selection, rs_section_profile};
+    bool leads = desk->picked && rs_desk_focus(desk).view.selection.kind != RS_PICK_NOTHING;
+    void (*const sections[])(rs_ui *, rs_desk *, rs_box *) = {rs_section_search,
+                                                              leads ? rs_section_selection : NULL,
+                                                              rs_section_findings,
+                                                              rs_section_efficiency,
+                                                              rs_section_culprits,
+                                                              rs_section_abnormal,
+                                                              leads ? NULL : rs_section_selection,
+                                                              rs_section_profile};
     rs_box column = rs_box_inset(box, RS_UI_MARGIN, 0);
     column.top = rs_toolkit_begin_area(ui->toolkit, "sections", box, RS_AREA_SCROLLING);
     column.bottom = column.top + rs_box_height(box) - AFTER_SECTION;

@@ -118,6 +118,7 @@ static uint32_t translate_key(int key, int scancode, int modifiers)
         {GLFW_KEY_END, RS_KEY_END},
         {GLFW_KEY_PAGE_UP, RS_KEY_PAGE_UP},
         {GLFW_KEY_PAGE_DOWN, RS_KEY_PAGE_DOWN},
+        {GLFW_KEY_F3, RS_KEY_F3},
         {GLFW_KEY_F11, RS_KEY_F11},
         {GLFW_KEY_F12, RS_KEY_F12},
         {GLFW_KEY_TAB, RS_KEY_TAB},

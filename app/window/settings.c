@@ -12,6 +12,7 @@ static const rs_size LEAST_SIZE = {640, 360};
 const rs_option rs_window_options[] = {
     {"size", 0, "WxH", "of the window, in pixels"},
     {"full-screen", 0, NULL, "fill the monitor; F11 leaves it"},
+    {"source", 0, "DIR", "the folder of the program's source, for the lines of a selected call"},
     {"mute", 0, NULL, "start without sound"},
     {"map", 0, "NAME|FILE", "how the trace becomes sound: balance (the default), messages, ranks, or your own"},
     {"frame-times", 0, NULL, "print how long each frame takes, in ms"},

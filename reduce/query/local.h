@@ -8,6 +8,8 @@
 
 typedef struct rs_local_query {
     rs_index *index;
+    const char *path;        /* of the trace */
+    const char *code_folder; /* may be null */
     const rs_query *query;
     rs_answer *answer;
     unsigned threads;

@@ -16,7 +16,9 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
            strcmp(one->filter, other->filter) == 0 && strcmp(one->highlight, other->highlight) == 0 &&
            rs_flow_text_equal(one->pipeline, other->pipeline) && strcmp(one->output, other->output) == 0 &&
            rs_metric_equal(&one->metric, &other->metric) && one->placing == other->placing &&
-           one->bounds.from == other->bounds.from && one->bounds.to == other->bounds.to;
+           one->bounds.from == other->bounds.from && one->bounds.to == other->bounds.to &&
+           rs_subject_equal(&one->subject, &other->subject) && rs_sought_equal(&one->sought, &other->sought) &&
+           one->backward == other->backward && one->place == other->place;
 }
 
 void rs_query_align_rows(rs_query *query, uint32_t wanted)
@@ -43,6 +45,7 @@ void rs_answer_destroy(rs_answer **answer)
     free(doomed->cells);
     free(doomed->highlights);
     free(doomed->values);
+    free(doomed->result);
     RS_ARRAY_RELEASE(doomed->spans);
     RS_ARRAY_RELEASE(doomed->messages);
     RS_ARRAY_RELEASE(doomed->strays);

@@ -13,6 +13,7 @@
 #include "reduce/options.h"
 #include "reduce/query/metric.h"
 #include "reduce/query/step_grid.h"
+#include "reduce/query/subject.h"
 #include "reduce/ranks.h"
 #include "reduce/table.h"
 #include "reduce/terms.h"
@@ -81,6 +82,26 @@ typedef enum rs_query_kind {
     RS_QUERY_GAPS,
     /* ranks, filter -> chosen: those that pass the terms about ranks, which may be none. It reads no event. */
     RS_QUERY_RANKS,
+
+    /* The rest are about single events. Each gives a `result`, of a type of reduce/search/results.h. */
+
+    /* ranks, sought.text -> rs_hits: what the text may mean, with the number of matches of each. */
+    RS_QUERY_HITS,
+    /* ranks, sought, subject, backward -> rs_match: the first match after the subject, or the last before it. */
+    RS_QUERY_MATCH,
+    /* ranks, sought -> rs_found: the visit with the most time in the window. */
+    RS_QUERY_LONGEST,
+    /* ranks -> rs_found: the wait with the most time in the window. It reads every wait there. */
+    RS_QUERY_WORST_WAIT,
+    /* ranks, subject -> rs_likeness: how a visit stands among those to its region. */
+    RS_QUERY_LIKENESS,
+    /* subject, backward -> rs_found: the next message or collective of the subject's location, or else its next state.
+     */
+    RS_QUERY_NEIGHBOUR,
+    /* subject -> rs_details. It reads neither the window nor the filter. */
+    RS_QUERY_DETAILS,
+    /* place -> rs_snippet: the lines of source there. */
+    RS_QUERY_SNIPPET,
 } rs_query_kind;
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
@@ -113,6 +134,10 @@ typedef struct rs_query {
     rs_window bounds; /* empty for the whole trace */
     uint32_t first_step;
     uint32_t step_count; /* 0 for those of the window */
+    rs_subject subject;
+    rs_sought sought;
+    bool backward;
+    uint32_t place; /* in the source */
 } rs_query;
 
 /* The most rows, up to `wanted`, that `count` ranks fill evenly. */
@@ -275,6 +300,7 @@ typedef struct rs_answer {
     rs_table table;
     rs_rank_set chosen;
     rs_floor_plan plan;
+    void *result;      /* of a query about single events */
     rs_time iteration; /* the mean length of one of the main loop; 0 without a loop */
     bool truncated;    /* there is more than query.limit */
     uint64_t total;    /* messages in the window */

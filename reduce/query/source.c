@@ -7,12 +7,14 @@
 #include "base/parallel.h"
 #include "reduce/query/dataset.h"
 #include "reduce/query/step_book.h"
+#include "reduce/search/answers.h"
 #include "trace/store/store.h"
 #include "trace/store/verify.h"
 
 struct rs_source {
     char *path;
     char *index_folder;
+    char *code_folder;
     rs_store_options options;
     /* A damaged index is replaced once. It stays mapped, since callers hold its texts and other queries may be in it.
      */
@@ -33,7 +35,9 @@ rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_
     rs_source *source = RS_NEW(rs_source, 1);
     source->path = rs_text_new("%s", path);
     source->index_folder = options->index_folder ? rs_text_new("%s", options->index_folder) : NULL;
+    source->code_folder = options->code_folder ? rs_text_new("%s", options->code_folder) : NULL;
     source->options = *options;
+    source->options.code_folder = source->code_folder;
     source->options.index_folder = source->index_folder;
     source->options.threads = options->threads ? options->threads : rs_core_count();
     source->first = index;
@@ -61,6 +65,7 @@ void rs_source_destroy(rs_source **source)
     rs_map_release(&doomed->regions);
     pthread_mutex_destroy(&doomed->rebuilding);
     free(doomed->index_folder);
+    free(doomed->code_folder);
     free(doomed->path);
     free(doomed);
     *source = NULL;
@@ -74,6 +79,11 @@ const rs_summary *rs_source_summary(const rs_source *source)
 rs_region rs_source_region(const rs_source *source, uint32_t region)
 {
     return rs_index_region(source->first, region);
+}
+
+rs_code_place rs_source_place(const rs_source *source, uint32_t place)
+{
+    return rs_index_place(source->first, place);
 }
 
 rs_location rs_source_location(const rs_source *source, uint32_t location)
@@ -130,7 +140,7 @@ bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, r
     return !*rebuilt || repair(source, index, progress, error);
 }
 
-enum { USES_RANKS = 1, USES_LOCATION = 2, MAKES_CELLS = 4, MAKES_COLUMNS = 8 };
+enum { USES_RANKS = 1, USES_LOCATION = 2, MAKES_CELLS = 4, MAKES_COLUMNS = 8, USES_SUBJECT = 16 };
 
 static const struct {
     rs_answerer *answer;
@@ -155,19 +165,30 @@ static const struct {
     [RS_QUERY_STEPS] = {rs_answer_steps, USES_RANKS | MAKES_CELLS},
     [RS_QUERY_STRAYS] = {rs_answer_strays, USES_RANKS},
     [RS_QUERY_RANKS] = {rs_answer_ranks, USES_RANKS},
+    [RS_QUERY_HITS] = {rs_answer_hits, USES_RANKS},
+    [RS_QUERY_MATCH] = {rs_answer_match, USES_RANKS | USES_SUBJECT},
+    [RS_QUERY_LONGEST] = {rs_answer_longest, USES_RANKS},
+    [RS_QUERY_WORST_WAIT] = {rs_answer_worst_wait, USES_RANKS},
+    [RS_QUERY_LIKENESS] = {rs_answer_likeness, USES_RANKS | USES_SUBJECT},
+    [RS_QUERY_NEIGHBOUR] = {rs_answer_neighbour, USES_SUBJECT},
+    [RS_QUERY_DETAILS] = {rs_answer_details, USES_SUBJECT},
+    [RS_QUERY_SNIPPET] = {rs_answer_snippet},
     [RS_QUERY_METRIC] = {rs_answer_metric, USES_RANKS | MAKES_CELLS},
 };
 
 static bool check_query(const rs_summary *summary, const rs_query *query, rs_error *error)
 {
-    unsigned traits = query->kind < RS_COUNT(kinds) ? kinds[query->kind].traits : 0;
+    bool known = query->kind < RS_COUNT(kinds);
+    unsigned traits = known ? kinds[query->kind].traits : 0;
     uint64_t cells = (uint64_t)query->rows * query->columns;
-    bool sound = traits != 0 && (query->kind == RS_QUERY_POINT || query->window.from <= query->window.to);
+    bool sound = known && (query->kind == RS_QUERY_POINT || query->window.from <= query->window.to);
     if (traits & USES_RANKS)
         sound = sound && query->ranks && query->ranks->count <= summary->rank_count &&
                 (uint64_t)query->first + query->count <= query->ranks->count;
     if (traits & USES_LOCATION)
         sound = sound && query->location < summary->location_count;
+    if (traits & USES_SUBJECT)
+        sound = sound && query->subject.location < summary->location_count;
     if (traits & MAKES_CELLS)
         sound = sound && cells > 0 && cells <= RS_QUERY_CELL_LIMIT;
     if (traits & MAKES_COLUMNS)
@@ -178,6 +199,8 @@ static bool check_query(const rs_summary *summary, const rs_query *query, rs_err
 static rs_local_query job_for(const rs_source *source, const rs_query *query, rs_progress *progress)
 {
     return (rs_local_query){
+        .path = source->path,
+        .code_folder = source->code_folder,
         .query = query,
         .threads = source->options.threads,
         .progress = progress,

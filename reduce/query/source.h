@@ -15,6 +15,7 @@ void rs_source_destroy(rs_source **source);
 /* These take constant time, so a frame may call them. */
 const rs_summary *rs_source_summary(const rs_source *source);
 rs_region rs_source_region(const rs_source *source, uint32_t region);
+rs_code_place rs_source_place(const rs_source *source, uint32_t place);
 rs_location rs_source_location(const rs_source *source, uint32_t location);
 rs_rank rs_source_rank(const rs_source *source, uint32_t rank);
 uint32_t rs_source_communicator_count(const rs_source *source);

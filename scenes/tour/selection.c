@@ -219,7 +219,7 @@ void rs_selection_write(FILE *stream, const rs_view *view, const rs_tour_ground 
     }
     rs_time time = RS_CLAMP(pick->time, view->bounds.from, view->bounds.to);
     fprintf(stream, "select = %u@%s\n", pick->rank, rs_label_moment(time).text);
-    if (pick->kind == RS_PICK_CALL && pick->depth == RS_NONE && on_main_thread)
+    if (pick->kind >= RS_COUNT(KIND_NAMES) || (pick->kind == RS_PICK_CALL && pick->depth == RS_NONE && on_main_thread))
         return;
     fprintf(stream, "picked = %s trace:%s", KIND_NAMES[pick->kind], signature(ground, pick->kind).text);
     for (const figure *which = FIGURES; which < FIGURES + RS_COUNT(FIGURES); which++)

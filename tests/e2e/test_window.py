@@ -270,7 +270,7 @@ def test_search_and_show_lead_to_one_slow_call(view, rankscape, halo):
     longest = next(row["max_s"] for row in profile if row["region"] == "compute")
     window = view("--mute", trace=SPIKED_TRACE)
     whole = window.state()
-    window.keys("slash", *"COMPx", "BackSpace", "Return")
+    window.keys("slash", *"COMPx", "BackSpace", "ctrl+Return")
     found = window.state(lambda state: state.length < whole.length)
     assert found.length == approx(2 * longest, rel=0.01) and 50 in found.ranks and 10 not in found.ranks
 

@@ -11,6 +11,14 @@ static bool move_to(rs_cursor *digests, int64_t key)
     return row && row->key == key;
 }
 
+bool rs_digest_open(rs_cursor *digests, const rs_track *track, uint64_t page, unsigned level)
+{
+    if (digests->track.rows == 0)
+        return false;
+    rs_track_check(track, page);
+    return move_to(digests, rs_digest_key(page + rs_digest_pages(level), level));
+}
+
 uint64_t rs_digest_find(rs_cursor *digests, const rs_track *track, uint64_t page, rs_window window)
 {
     unsigned levels = 0;

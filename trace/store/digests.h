@@ -35,6 +35,9 @@ static inline void rs_digest_add(rs_digest_row *sums, const rs_digest_row *more)
     sums->recursive += more->recursive;
 }
 
+/* Leaves the cursor, which is on the track's digests, at the first row of that run. False if it has no digest. */
+bool rs_digest_open(rs_cursor *digests, const rs_track *track, uint64_t page, unsigned level);
+
 /* Finds the longest run of `track` that begins at this page, lies within the window and has a digest. Returns its
  * pages, or 0, and leaves the cursor, which is on the track's digests, at the first of the rows that share its key. */
 uint64_t rs_digest_find(rs_cursor *digests, const rs_track *track, uint64_t page, rs_window window);

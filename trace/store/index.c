@@ -33,6 +33,8 @@ static bool find_catalogue(rs_index *index)
     index->lanes = section(index, RS_SECTION_LANES, 0, sizeof *index->lanes);
     index->regions = section(index, RS_SECTION_REGIONS, summary->region_count, sizeof *index->regions);
     const rs_index_header *header = index->header;
+    index->places = section(index, RS_SECTION_PLACES, 0, sizeof *index->places);
+    index->place_count = (uint32_t)(header->sections[RS_SECTION_PLACES].size / sizeof *index->places);
     index->counters = section(index, RS_SECTION_COUNTERS, header->counter_count, sizeof *index->counters);
     index->series = section(index, RS_SECTION_SERIES, summary->series, sizeof *index->series);
     index->cells =
@@ -49,7 +51,7 @@ static bool find_catalogue(rs_index *index)
     index->digests = section(index, RS_SECTION_DIGESTS, 0, sizeof *index->digests);
     return index->ranks && index->locations && index->lanes && index->regions && index->texts && index->bands &&
            index->tiles && index->digests && index->counters && index->series && index->cells && index->markers &&
-           index->communicators && index->members;
+           index->communicators && index->members && index->places;
 }
 
 rs_index *rs_index_map(int descriptor, uint64_t identity)
@@ -100,7 +102,14 @@ rs_region rs_index_region(const rs_index *index, uint32_t region)
         .tone = (float)rs_weight_amount(record->weight) / (RS_TONES - 1),
         .visited = record->visited,
         .calls = record->calls,
+        .place = (uint32_t)record->place,
     };
+}
+
+rs_code_place rs_index_place(const rs_index *index, uint32_t place)
+{
+    const rs_place_record *record = &index->places[place];
+    return (rs_code_place){index->texts + record->file, record->first_line, record->last_line};
 }
 
 rs_location rs_index_location(const rs_index *index, uint32_t location)

@@ -16,6 +16,8 @@ typedef struct rs_index {
     const rs_location_record *locations;
     const rs_track_record *lanes;
     const rs_region_record *regions;
+    const rs_place_record *places;
+    uint32_t place_count;
     const rs_counter_record *counters;
     const rs_series_record *series;
     const uint32_t *cells;
@@ -49,5 +51,6 @@ bool rs_index_sound(const rs_index *index, rs_error *error);
 
 /* Here and in tracks, times count from the trace's first event. */
 rs_region rs_index_region(const rs_index *index, uint32_t region);
+rs_code_place rs_index_place(const rs_index *index, uint32_t place);
 rs_location rs_index_location(const rs_index *index, uint32_t location);
 rs_communicator_facts rs_index_communicator(const rs_index *index, uint32_t communicator);

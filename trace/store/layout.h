@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 18 };
+enum { RS_INDEX_VERSION = 19 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -43,7 +43,14 @@ typedef struct rs_region_record {
     uint32_t weight;
     uint32_t visited;
     uint64_t calls;
+    uint64_t place; /* or RS_NONE */
 } rs_region_record;
+
+typedef struct rs_place_record {
+    uint64_t file;
+    uint32_t first_line;
+    uint32_t last_line;
+} rs_place_record;
 
 typedef struct rs_communicator_record {
     uint64_t name;
@@ -87,6 +94,7 @@ typedef enum rs_section {
     RS_SECTION_LOCATIONS,     /* rs_location_record */
     RS_SECTION_LANES,         /* rs_track_record */
     RS_SECTION_REGIONS,       /* rs_region_record */
+    RS_SECTION_PLACES,        /* rs_place_record */
     RS_SECTION_COUNTERS,      /* rs_counter_record */
     RS_SECTION_SERIES,        /* rs_series_record, by rank and counter */
     RS_SECTION_CELLS,         /* uint32_t: each rank's cell in the declared grid, or RS_NONE; empty without a grid */

@@ -1,4 +1,4 @@
-/* How a trace is indexed. The zero value is the default. */
+/* How a trace is opened and indexed. The zero value is the default. */
 #pragma once
 
 #include "trace/format.h"
@@ -8,6 +8,7 @@ enum { RS_DEFAULT_MEMORY = 768 * RS_MIB };
 typedef struct rs_store_options {
     rs_read_options read;
     const char *index_folder; /* null: $RANKSCAPE_CACHE, else under $XDG_CACHE_HOME */
+    const char *code_folder;  /* holds the program's source; may be null */
     uint64_t memory;          /* bytes that indexing, and a pipeline, may use */
     unsigned threads;
 } rs_store_options;

@@ -8,6 +8,9 @@ typedef struct rs_otf2_found_region {
     OTF2_StringRef name;
     OTF2_RegionRole role;
     OTF2_Paradigm paradigm;
+    OTF2_StringRef file;
+    uint32_t first_line;
+    uint32_t last_line;
 } region;
 
 typedef struct process {
@@ -80,7 +83,7 @@ static OTF2_CallbackCode on_region(void *user, OTF2_RegionRef id, OTF2_StringRef
                                    OTF2_RegionFlag flags, OTF2_StringRef file, uint32_t first_line, uint32_t last_line)
 {
     collected *all = user;
-    RS_ARRAY_PUSH(all->regions, (region){id, name, role, paradigm});
+    RS_ARRAY_PUSH(all->regions, (region){id, name, role, paradigm, file, first_line, last_line});
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -162,7 +165,12 @@ static rs_region_definition describe_region(const collected *all, const region *
         return (rs_region_definition){name, "tracer", RS_ACTIVITY_TRACER};
     /* Score-P's artificial MPI region PARALLEL holds the whole program. */
     bool mpi = found->paradigm == OTF2_PARADIGM_MPI && found->role != OTF2_REGION_ROLE_ARTIFICIAL;
-    return (rs_region_definition){name, group_of(found->paradigm), mpi ? RS_ACTIVITY_MPI : RS_ACTIVITY_COMPUTING};
+    rs_region_definition defined = {name, group_of(found->paradigm), mpi ? RS_ACTIVITY_MPI : RS_ACTIVITY_COMPUTING};
+    /* Without a line, tracers give a word such as "MPI" for the file. */
+    if (found->first_line > 0 && found->first_line != OTF2_UNDEFINED_UINT32)
+        defined.place = (rs_code_place){rs_otf2_string(all, found->file), found->first_line,
+                                        found->last_line == OTF2_UNDEFINED_UINT32 ? 0 : found->last_line};
+    return defined;
 }
 
 /* For ids, and for locations, which begin with theirs. */

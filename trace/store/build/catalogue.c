@@ -67,8 +67,9 @@ static void write_locations(rs_builder *builder, texts *names, rs_section_record
     free(ranks);
 }
 
-static rs_section_record write_regions(rs_builder *builder, texts *names)
+static void write_regions(rs_builder *builder, texts *names, rs_section_record *sections)
 {
+    RS_ARRAY(rs_place_record) places = {0};
     size_t count = builder->definitions.regions.count;
     rs_region_record *records = RS_NEW(rs_region_record, count);
     for (size_t region = 0; region < count; region++) {
@@ -78,10 +79,16 @@ static rs_section_record write_regions(rs_builder *builder, texts *names)
         records[region].visited = builder->regions[region].visited;
         for (unsigned worker = 0; worker < builder->worker_count; worker++)
             records[region].calls += builder->workers[worker].calls[region];
+        rs_code_place place = builder->definitions.regions.items[region].place;
+        bool placed = records[region].visited && place.file && *place.file;
+        records[region].place = placed ? places.count : RS_NONE;
+        if (placed)
+            RS_ARRAY_PUSH(places, (rs_place_record){add_text(names, place.file), place.first_line, place.last_line});
     }
-    rs_section_record section = write_section(&builder->file, records, count * sizeof *records);
+    sections[RS_SECTION_REGIONS] = write_section(&builder->file, records, count * sizeof *records);
+    sections[RS_SECTION_PLACES] = write_section(&builder->file, places.items, places.count * sizeof *places.items);
+    RS_ARRAY_RELEASE(places);
     free(records);
-    return section;
 }
 
 static void write_communicators(rs_builder *builder, texts *names, rs_section_record *sections)
@@ -261,7 +268,7 @@ void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, cons
     texts names = {.offsets = RS_MAP_OF(uint64_t)};
     header->path = add_text(&names, path);
     write_locations(builder, &names, header->sections);
-    header->sections[RS_SECTION_REGIONS] = write_regions(builder, &names);
+    write_regions(builder, &names, header->sections);
     write_counters(builder, &names, header);
     write_communicators(builder, &names, header->sections);
     write_grid(builder, header);
