@@ -24,6 +24,7 @@ scenes_library = static_library('scenes', chart_sources,
     'timeline/hangs.c', 'timeline/layout.c', 'timeline/margin.c', 'timeline/markers.c', 'timeline/mouse.c', 'timeline/states.c', 'timeline/timeline.c'),
   files('chain.c', 'timeline/collectives.c', 'timeline/gaps.c', 'timeline/routes.c', 'timeline/tools.c'),
   files('loops.c', 'narration.c', 'scales.c'),
+  files('tour/analysis.c', 'tour/ground.c', 'tour/spelling.c'),
   files('tour/notation.c', 'tour/reader.c', 'tour/selection.c', 'tour/tour.c', 'tour/travel.c', 'tour/writer.c'),
   c_args: strict, dependencies: scenes_needs)
 scenes_dep = declare_dependency(link_with: scenes_library, dependencies: scenes_needs)

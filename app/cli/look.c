@@ -6,25 +6,23 @@
 
 enum { LONGEST_SIDE = 8192 };
 
-bool rs_look_size(const rs_arguments *arguments, rs_size least, rs_size *size, rs_error *error)
+bool rs_size_read(rs_size *size, const char *text, rs_size least)
 {
-    const char *text = rs_arguments_text(arguments, "size");
-    if (!text)
-        return true;
     char *rest;
     unsigned long width = strtoul(text, &rest, 10);
     unsigned long height = *rest == 'x' ? strtoul(rest + 1, &rest, 10) : 0;
     if (*rest || width < least.width || height < least.height || RS_MAX(width, height) > LONGEST_SIDE)
-        return rs_fail_usage(error, "--size takes a size from %ux%u to %dx%d, such as 1280x720, not '%s'", least.width,
-                             least.height, LONGEST_SIDE, LONGEST_SIDE, text);
+        return false;
     *size = (rs_size){(uint32_t)width, (uint32_t)height};
     return true;
 }
 
-rs_theme rs_look_theme(const rs_arguments *arguments)
+bool rs_look_size(const rs_arguments *arguments, rs_size least, rs_size *size, rs_error *error)
 {
-    const char *theme = rs_arguments_text(arguments, "theme");
-    return theme && strcmp(theme, "light") == 0 ? RS_THEME_LIGHT : RS_THEME_DARK;
+    const char *text = rs_arguments_text(arguments, "size");
+    return !text || rs_size_read(size, text, least) ||
+           rs_fail_usage(error, "--size takes a size from %ux%u to %dx%d, such as 1280x720, not '%s'", least.width,
+                         least.height, LONGEST_SIDE, LONGEST_SIDE, text);
 }
 
 bool rs_look_playhead(const rs_study *study, const rs_arguments *arguments, rs_time *playhead, rs_error *error)

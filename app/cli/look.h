@@ -9,11 +9,11 @@ typedef struct rs_size {
     uint32_t height;
 } rs_size;
 
+/* "1280x720". False for anything else, and for a size that is too small or too large. */
+bool rs_size_read(rs_size *size, const char *text, rs_size least);
+
 /* --size. Leaves *size if it is absent. */
 bool rs_look_size(const rs_arguments *arguments, rs_size least, rs_size *size, rs_error *error);
-
-/* --theme. */
-rs_theme rs_look_theme(const rs_arguments *arguments);
 
 /* --at, which must lie in the study's window. Without it, the window's start. */
 bool rs_look_playhead(const rs_study *study, const rs_arguments *arguments, rs_time *playhead, rs_error *error);

@@ -7,6 +7,7 @@
 #include "scenes/charts/draft.h"
 #include "scenes/lineup.h"
 #include "scenes/tour/notation.h"
+#include "scenes/tour/selection.h"
 #include "trace/moment.h"
 
 const rs_option rs_staging_options[] = {
@@ -14,8 +15,13 @@ const rs_option rs_staging_options[] = {
     {"chart", 0, "NAME", "a chart in place of the scene, or in the window beside it, where it may be repeated"},
     {"set", 0, "OPTION=VALUE", "an option of the chart named last, such as as=table; may be repeated"},
     {"theme", 0, "dark|light", "dark by default; light suits print and projectors"},
+    {"colors", 0, "STATE=COLOUR", "other colours for the states, such as computing=green,waiting=red"},
+    {"hide", 0, "STATES", "switch off some of computing, mpi, waiting and unrecorded"},
+    {"zoom", 0, "FROM,TO", "show this part of the time between --from and --to"},
+    {"zoom-ranks", 0, "FIRST-LAST", "show these two ranks and those between them, and keep the others out of sight"},
     {"at", 0, "TIME", "put the playhead at this time"},
     {"camera", 0, "WHERE", "top, front, side, follow, ride, fly, or TURN,TILT[,ZOOM] in degrees; may be repeated"},
+    {"target", 0, "X,Y,Z", "what the camera looks at; the data ends at -1 and 1"},
     {"height", 0, "METRIC", "what height shows: waiting, mpi, counter:NAME, PIPELINE.ini:NAME, ..."},
     {"color", 0, "METRIC", "what colour shows, in a 3D scene or the heat map"},
     {"x-axis", 0, "METRIC", "what the scatter's first axis shows"},
@@ -29,7 +35,8 @@ const rs_option rs_staging_options[] = {
     {"sort", 0, "KEY", "order the ranks by rank, node, cluster or a metric, the largest first; -KEY reverses"},
     {"pin", 0, "RANKS", "keep these ranks on top, in this order"},
     {"highlight", 0, "TERM", "dim what does not pass this term, which is as for --filter; may be repeated"},
-    {"select", 0, "RANK@TIME", "select what a rank does then; a wait gets the chain back to its cause"},
+    {"select", 0, "RANK[@TIME]", "select a rank, or what it does then; a wait gets the chain back to its cause"},
+    {"picked", 0, "FIGURES", "what exactly --select means, such as a message, as the window's copied command says it"},
     {0},
 };
 
@@ -40,7 +47,7 @@ static bool read_camera(rs_view *view, const char *text, rs_error *error)
 
 static bool check_spatial_options(const rs_arguments *arguments, const rs_view *view, rs_error *error)
 {
-    static const char *const spatial[] = {"camera", "split"};
+    static const char *const spatial[] = {"camera", "target", "split"};
     const rs_scene *scene = view->scene;
     unsigned channels = scene->channels;
     for (uint32_t place = 0; place < view->board.count; place++)
@@ -102,13 +109,30 @@ static bool read_order(rs_staging *staging, const rs_arguments *arguments, rs_er
            (!pins || rs_order_read_pins(&staging->wanted.order, pins, error));
 }
 
+rs_theme rs_staging_theme(const rs_arguments *arguments, rs_theme theme)
+{
+    const char *base = rs_arguments_text(arguments, "theme");
+    const char *colors = rs_arguments_text(arguments, "colors");
+    if (colors)
+        rs_colors_read(&theme, colors, &(rs_error){0});
+    return base ? rs_theme_with_base(theme, strcmp(base, "light") == 0 ? RS_THEME_LIGHT : RS_THEME_DARK) : theme;
+}
+
+static bool read_states(rs_view *view, const rs_arguments *arguments, rs_error *error)
+{
+    const char *colors = rs_arguments_text(arguments, "colors");
+    const char *hidden = rs_arguments_text(arguments, "hide");
+    return (!colors || rs_colors_read(&view->theme, colors, error)) &&
+           (!hidden || rs_hidden_read(&view->hidden, hidden, error));
+}
+
 bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
 {
     const char *name = rs_arguments_text(arguments, "scene");
     rs_view *view = &staging->wanted;
     *staging = (rs_staging){.wanted = {
                                 .scene = name ? rs_scene_find(name, error) : scene,
-                                .theme = rs_look_theme(arguments),
+                                .theme = rs_staging_theme(arguments, RS_THEME_DARK),
                                 .split = rs_arguments_has(arguments, "split"),
                                 .shows_path = rs_arguments_has(arguments, "critical-path"),
                             }};
@@ -127,18 +151,26 @@ bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const r
          given++)
         if (strcmp(given->option->name, "camera") == 0 && !read_camera(view, given->value, error))
             return false;
-    return true;
+    const char *target = rs_arguments_text(arguments, "target");
+    if (target && !rs_target_read(view, target))
+        return rs_fail_usage(error, "--target takes %s, not '%s'", RS_TARGET_FORM, target);
+    return read_states(view, arguments, error);
 }
 
-static bool read_selection(const rs_study *study, const char *text, rs_pick *pick, rs_error *error)
+static bool read_selection(const rs_study *study, const char *text, rs_view *view, rs_error *error)
 {
+    rs_pick *pick = &view->selection;
     char *end;
     unsigned long rank = strtoul(text, &end, 10);
     rs_moment moment;
-    if (end == text || *end != '@')
-        return rs_fail_usage(error, "--select takes a rank and a time, such as 3@1.5s, not '%s'", text);
+    if (end == text || (*end && *end != '@'))
+        return rs_fail_usage(error, "--select takes a rank, or a rank and a time such as 3@1.5s, not '%s'", text);
     if (rank >= RS_NONE || rs_rank_set_position(&study->ranks, (uint32_t)rank) == RS_NONE)
         return rs_fail_usage(error, "--select %s: rank %lu is not among those shown", text, rank);
+    if (!*end) {
+        *pick = rs_pick_of_rank(study->source, (uint32_t)rank, view->window);
+        return true;
+    }
     *pick =
         (rs_pick){RS_PICK_CALL, (uint32_t)rank, rs_source_rank(study->source, (uint32_t)rank).first_location, RS_NONE};
     if (!rs_moment_parse(&moment, "select", end + 1, error))
@@ -149,23 +181,54 @@ static bool read_selection(const rs_study *study, const char *text, rs_pick *pic
                          rs_label_time(study->window.from).text, rs_label_time(study->window.to).text);
 }
 
-static bool read_measurement(const rs_study *study, const char *text, rs_window *measured, rs_error *error)
+/* Leaves *times if the option is absent. */
+static bool read_times(const rs_study *study, const rs_arguments *arguments, const char *name, rs_window *times,
+                       rs_error *error)
 {
+    const char *text = rs_arguments_text(arguments, name);
+    if (!text)
+        return true;
     const char *comma = strchr(text, ',');
     if (!comma)
-        return rs_fail_usage(error, "--measure takes two times, such as 1.5s,1.52s, not '%s'", text);
+        return rs_fail_usage(error, "--%s takes two times, such as 1.5s,1.52s, not '%s'", name, text);
     const rs_summary *summary = rs_source_summary(study->source);
     char *first = rs_text_new("%.*s", (int)(comma - text), text);
     rs_moment from;
     rs_moment to;
-    bool read = rs_moment_parse(&from, "measure", first, error) && rs_moment_parse(&to, "measure", comma + 1, error);
+    bool read = rs_moment_parse(&from, name, first, error) && rs_moment_parse(&to, name, comma + 1, error);
     free(first);
     if (!read)
         return false;
-    return (rs_moment_resolve(&from, summary, &measured->from) && rs_moment_resolve(&to, summary, &measured->to) &&
-            measured->from < measured->to && measured->to <= summary->duration) ||
-           rs_fail_usage(error, "--measure %s is no stretch of the trace. Give a time and a later one, up to %s", text,
+    return (rs_moment_resolve(&from, summary, &times->from) && rs_moment_resolve(&to, summary, &times->to) &&
+            times->from < times->to && times->to <= summary->duration) ||
+           rs_fail_usage(error, "--%s %s is no stretch of the trace. Give a time and a later one, up to %s", name, text,
                          rs_label_time(summary->duration).text);
+}
+
+/* The ranks are lined up. */
+static bool read_sight(const rs_study *study, const rs_arguments *arguments, rs_view *view, rs_error *error)
+{
+    rs_window zoom = view->bounds;
+    if (!read_times(study, arguments, "zoom", &zoom, error) ||
+        !read_times(study, arguments, "measure", &view->measured, error))
+        return false;
+    if (zoom.from < view->bounds.from || zoom.to > view->bounds.to)
+        return rs_fail_usage(error, "--zoom %s reaches outside what is shown, %s to %s. Move it, or --from and --to",
+                             rs_arguments_text(arguments, "zoom"), rs_label_time(view->bounds.from).text,
+                             rs_label_time(view->bounds.to).text);
+    rs_view_show_window(view, zoom);
+    const char *ranks = rs_arguments_text(arguments, "zoom-ranks");
+    if (ranks && !rs_shown_ranks_read(view, &study->ranks, ranks))
+        return rs_fail_usage(error, "--zoom-ranks takes one stretch of ranks, such as 16-47, not '%s'", ranks);
+    const char *selection = rs_arguments_text(arguments, "select");
+    const char *figures = rs_arguments_text(arguments, "picked");
+    if (!selection)
+        return !figures || rs_fail_usage(error, "--picked adds to --select. Give that too, or leave it out");
+    if (!read_selection(study, selection, view, error))
+        return false;
+    if (figures)
+        rs_selection_refine(&view->selection, figures, &(rs_tour_ground){study->source, &study->ranks});
+    return true;
 }
 
 static bool line_up(rs_study *study, const rs_view *view, rs_error *error)
@@ -192,11 +255,7 @@ bool rs_staging_view(const rs_staging *staging, rs_study *study, const rs_argume
     rs_view_fit(view, study->window, study->ranks.count);
     rs_view_seek(view, playhead);
     rs_filters_say_unmatched(study, view->highlight);
-    const char *measurement = rs_arguments_text(arguments, "measure");
-    if (measurement && !read_measurement(study, measurement, &view->measured, error))
-        return false;
-    const char *selection = rs_arguments_text(arguments, "select");
-    return (!selection || read_selection(study, selection, &view->selection, error)) && line_up(study, view, error);
+    return line_up(study, view, error) && read_sight(study, arguments, view, error);
 }
 
 void rs_staging_release(rs_staging *staging)

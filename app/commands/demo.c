@@ -4,6 +4,7 @@
 #include "app/report/print.h"
 #include "base/assets.h"
 #include "base/file.h"
+#include "base/user_file.h"
 
 #if RS_HAVE_VIEWER
 #include "app/export/picture.h"
@@ -23,13 +24,7 @@ static const rs_option options[] = {
 static bool write_built_in(const char *path, rs_error *error)
 {
     const rs_asset *recording = rs_asset_find("recordings/imbalance.rks");
-    rs_output *output = rs_output_open(path, error);
-    bool written = output != NULL;
-    if (written && !rs_file_write(output->descriptor, recording->bytes, recording->size))
-        written = rs_fail_errno(error, "cannot write %s", path);
-    written = written && rs_output_commit(output, error);
-    rs_output_destroy(&output);
-    return written;
+    return rs_user_file_write(path, recording->bytes, recording->size, error);
 }
 
 static bool make_recording(const char *path, const rs_arguments *arguments, rs_error *error)

@@ -17,14 +17,14 @@ static int run(const rs_arguments *arguments, rs_error *error)
 
 const rs_command rs_command_view = {
     .name = "view",
-    .operands = "TRACE [TRACE2]",
+    .operands = "[TRACE [TRACE2]]",
     .summary = "open a trace in a window, to see it in 2D and 3D and to hear it",
     .description =
         "Opens a window with the timeline and the 3D scenes, who made whom wait, and the profile of what is\n"
         "visible. Space plays the run with its sound, Ctrl+B adds a bookmark, and ? lists all keys. With --tour\n"
-        "it leads through the findings, or through a file of bookmarks. `rankscape TRACE` does the same.",
+        "it leads through the findings, or through a file of bookmarks. `rankscape TRACE` does the same.\n"
+        "With no trace, it offers the recent ones, the demo and the lessons.",
     .example = "view run.rks --scene terrain",
-    .fewest_operands = 1,
     .most_operands = 2,
     .options = {rs_window_options, rs_pairing_options, rs_sound_output_options, rs_touring_options, rs_staging_options,
                 rs_filter_options, rs_study_options},

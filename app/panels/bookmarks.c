@@ -58,11 +58,44 @@ static void begin_editing(rs_bookmark_list *list, size_t mark)
     snprintf(list->caption, sizeof list->caption, "%s", list->shelf.marks.stops.items[mark].caption);
 }
 
+/* The charts that a bookmark does not show keep their options, and a pipeline its edits. */
+static rs_board board_of(const rs_board *marked, const rs_board *present)
+{
+    rs_board board = *marked;
+    board.draft = present->draft;
+    for (size_t chart = 0; rs_charts[chart]; chart++)
+        if (rs_board_place(marked, rs_charts[chart]) == marked->count)
+            memcpy(board.options[chart], present->options[chart], RS_OPTIONS_SIZE);
+    return board;
+}
+
+static bool lines_up_alike(const rs_view *one, const rs_view *other)
+{
+    return rs_order_equal(&one->order, &other->order) && strcmp(one->filter, other->filter) == 0;
+}
+
+void rs_bookmarks_settle(rs_desk *desk)
+{
+    rs_bookmark_list *list = &desk->bookmarks;
+    rs_projector *projector = &desk->showing.projector;
+    bool awaited = list->unsettled && list->current < count_of(desk) && !rs_projector_has_tour(projector);
+    const rs_view *mark = awaited ? &list->shelf.marks.stops.items[list->current].view : NULL;
+    list->unsettled = false;
+    if (!mark || !lines_up_alike(mark, &desk->view))
+        return;
+    rs_view *view = rs_projector_running(projector) ? &projector->goal : &desk->view;
+    rs_view_show_positions(view, rs_view_positions(mark));
+    view->selection = mark->selection;
+    view->expanded = mark->expanded;
+}
+
 static void go_to(rs_desk *desk, size_t mark)
 {
     const rs_stop *stop = &desk->bookmarks.shelf.marks.stops.items[mark];
     rs_view goal = stop->view;
     goal.theme = desk->view.theme;
+    goal.board = board_of(&goal.board, &desk->view.board);
+    desk->bookmarks.unsettled = !lines_up_alike(&goal, &desk->view);
     desk->bookmarks.current = mark;
     desk->bookmarks.follows = true;
     desk->picked = desk->second.picked = false;

@@ -80,7 +80,8 @@ typedef enum rs_errand {
     RS_ERRAND_COMPARE,
     RS_ERRAND_START_SCREEN,
     RS_ERRAND_SCREENSHOT,
-    RS_ERRAND_COMMAND, /* the `render` line of what is under the pointer, for the clipboard */
+    RS_ERRAND_COMMAND,       /* the `render` line of what is under the pointer, for the clipboard */
+    RS_ERRAND_SCENE_COMMAND, /* that of the scene */
 } rs_errand;
 
 typedef struct rs_desk {

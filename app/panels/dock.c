@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/cli/preferences.h"
 #include "app/panels/actions.h"
 #include "app/panels/chart_options.h"
 #include "app/panels/flow_form.h"
@@ -9,8 +10,6 @@
 #include "app/panels/menu.h"
 #include "reduce/labels.h"
 
-static const float LEAST_SHARE = 0.15F;
-static const float MOST_SHARE = 0.85F;
 static const float GRIP_LENGTH = 36;
 
 static void show_splitter(rs_ui *ui, rs_desk *desk, const rs_window_layout *layout)
@@ -24,7 +23,7 @@ static void show_splitter(rs_ui *ui, rs_desk *desk, const rs_window_layout *layo
     float share = beside ? (room.right - ui->pointer.x) / rs_box_width(room)
                          : (room.bottom - ui->pointer.y) / rs_box_height(room);
     if (touch.dragged)
-        desk->habits.charts_share = RS_CLAMP(share, LEAST_SHARE, MOST_SHARE);
+        desk->habits.charts_share = RS_CLAMP(share, RS_LEAST_CHARTS_SHARE, RS_MOST_CHARTS_SHARE);
     else if (touch.double_clicked)
         desk->habits.charts_share = 0;
     rs_box grip = rs_box_around(rs_box_middle(box), beside ? 3 : GRIP_LENGTH, beside ? GRIP_LENGTH : 3);

@@ -1,6 +1,7 @@
 /* What the scene's colours mean. A click switches a state off, and on again. */
 #include <math.h>
 
+#include "app/panels/paints.h"
 #include "app/panels/sections.h"
 
 enum { NAME_LINES = 3 };
@@ -99,6 +100,7 @@ void rs_section_legend(rs_ui *ui, rs_desk *desk, rs_box *column)
 {
     rs_legend legend = rs_stage_legend(desk->panes[0].stage, &desk->view);
     rs_box heading = rs_section_heading(ui, column, "Legend");
+    rs_paints_show_button(ui, &heading);
     bool filters = false;
     for (size_t index = 0; index < legend.count; index++)
         filters |= legend.entries[index].state != RS_STATES;

@@ -43,6 +43,7 @@ static void carry_bookmarks(rs_desk *desk)
     shelf->ground.first.widened = desk->view.widened;
     shelf->stamp++;
     rs_shelf_refresh(shelf);
+    rs_bookmarks_settle(desk);
 }
 
 static void restart_diagnosis(rs_finding_list *diagnosis, const rs_asker_parameters *asking)

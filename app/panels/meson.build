@@ -15,7 +15,7 @@ app_sources += files('chart_options.c', 'dock.c', 'menu.c')
 app_sources += files('chips.c', 'filter_form.c', 'filter_offers.c', 'filter_panel.c', 'lineups.c', 'lining.c', 'sort_menu.c')
 app_sources += files('run_headings.c', 'second_run.c')
 app_sources += files('flow_editor.c', 'flow_form.c')
-app_sources += files('bookmarks.c', 'touring.c')
+app_sources += files('bookmarks.c', 'main_menu.c', 'paints.c', 'touring.c')
 app_sources += files('console.c', 'mixer.c', 'mixer_choices.c', 'mixer_legend.c', 'slider.c', 'smoothing.c')
 app_sources += files('actions.c', 'bottom_bar.c', 'button.c', 'culprits.c', 'description.c', 'desk.c', 'efficiency.c',
   'finder.c', 'fonts.c', 'help.c', 'history.c', 'icons.c', 'layout.c', 'legend.c', 'lettering.c', 'opening.c',

@@ -62,8 +62,9 @@ static void draw_activity(rs_ui *ui, rs_desk *desk, const rs_answer *grid, rs_bo
 {
     rs_digests *digests = &desk->digests;
     rs_image image = {.width = grid->query.columns, .height = (uint32_t)(rs_box_height(box) * ui->scale)};
-    image.stamp =
-        rs_hash_mix(rs_hash_mix(rs_hash_mix(grid->serial, image.height), desk->view.theme), desk->view.hidden);
+    /* The toolkit's image outlasts the trace. */
+    uint64_t answer = rs_hash_mix(grid->serial, (uintptr_t)desk->source);
+    image.stamp = rs_hash_mix(rs_hash_mix(rs_hash_mix(answer, image.height), desk->view.theme), desk->view.hidden);
     RS_ARRAY_RESERVE(digests->overview_pixels, (size_t)image.width * image.height);
     image.pixels = digests->overview_pixels.items;
     for (uint32_t column = 0; column < image.width && image.stamp != digests->overview_stamp; column++) {

@@ -7,6 +7,7 @@
 #include "app/panels/menu.h"
 #include "app/panels/metric_menu.h"
 #include "app/panels/mixer.h"
+#include "app/panels/paints.h"
 #include "app/panels/search.h"
 
 /* True if the key is used up; otherwise it is for a text field. */
@@ -73,6 +74,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     rs_panel_tour(ui, desk, layout.panes[RS_PANE_MAIN]);
     rs_panel_legend_caption(ui, desk, layout.panes[RS_PANE_MAIN]);
     rs_panel_bookmarks(ui, desk, layout.panes[RS_PANE_MAIN]);
+    rs_paints_show(ui, &desk->view.theme);
     if (desk->helping)
         rs_panel_help(ui, desk);
     rs_menu_end_pass(ui);

@@ -4,6 +4,7 @@
 #include "app/panels/dock.h"
 #include "app/panels/filter_panel.h"
 #include "app/panels/lettering.h"
+#include "app/panels/main_menu.h"
 #include "app/panels/panels.h"
 #include "app/panels/search.h"
 #include "app/panels/sort_menu.h"
@@ -104,7 +105,7 @@ void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box)
 {
     rs_toolkit_begin_area(ui->toolkit, "top bar", box, RS_AREA_FIXED);
     rs_box row = rs_box_inset(box, RS_UI_GAP, 0);
-    rs_icon_draw(ui, RS_ICON_LOGO, rs_box_cut_left(&row, LOGO_WIDTH), ui->palette->states[RS_STATE_WAITING]);
+    rs_main_menu_show_button(ui, rs_box_cut_left(&row, LOGO_WIDTH));
     row.left += RS_UI_GAP / 2;
     show_switches(ui, desk, &row);
     rs_box buttons = show_filters(ui, desk, &row);
@@ -119,6 +120,7 @@ void rs_panel_top_bar(rs_ui *ui, rs_desk *desk, rs_box box)
     if (rs_box_width(row) >= NARROWEST_NAME)
         rs_pen_write(ui, name, rs_box_inset(row, RS_UI_MARGIN, 0), desk->name);
     rs_toolkit_end_area(ui->toolkit);
+    rs_main_menu_show(ui, desk);
     rs_dock_show_menu(ui, desk);
     rs_sort_menu_show(ui, desk, buttons);
     if (desk->filter_form.open)

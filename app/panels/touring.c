@@ -15,6 +15,9 @@ bool rs_desk_shows_tour(const rs_desk *desk)
 
 static void make_room(rs_desk *desk)
 {
+    if (desk->view.board.count > 0 || !desk->showing.hides_charts)
+        desk->showing.board = desk->view.board;
+    desk->showing.hides_charts = true;
     desk->showing.hides_side |= !desk->habits.side_hidden;
     desk->habits.side_hidden = true;
     rs_bookmarks_end_editing(desk);
@@ -57,6 +60,8 @@ void rs_desk_leave_tour(rs_desk *desk)
 {
     rs_projector_leave(&desk->showing.projector, &desk->view);
     desk->habits.side_hidden &= !desk->showing.hides_side;
+    if (desk->showing.hides_charts && desk->view.board.count == 0)
+        desk->view.board = desk->showing.board;
     desk->showing = (rs_showing){0};
 }
 
@@ -139,15 +144,17 @@ static void show_steps(rs_ui *ui, rs_desk *desk, rs_box row)
 {
     const rs_projector *projector = &desk->showing.projector;
     bool is_last = projector->sight.stop + 1 == projector->tour.stops.count;
-    rs_button next = {.icon = RS_ICON_TO_END, .look = is_last ? RS_BUTTON_DISABLED : RS_BUTTON_QUIET, .tip = "Next stop"};
+    rs_button next = {
+        .icon = RS_ICON_TO_END, .look = is_last ? RS_BUTTON_DISABLED : RS_BUTTON_QUIET, .tip = "Next stop"};
     rs_action_button(ui, desk, RS_ACTION_NEXT_BOOKMARK, next, rs_button_right, &row);
     rs_button pause = {"pause the tour", .icon = RS_ICON_PAUSE, .tip = "Pause the tour", .key = "Space"};
     if (projector->paused)
-        pause = (rs_button){pause.name, .icon = RS_ICON_PLAY, .look = RS_BUTTON_MAIN, .tip = "Go on with the tour", pause.key};
+        pause = (rs_button){pause.name, .icon = RS_ICON_PLAY, .look = RS_BUTTON_MAIN, .tip = "Go on with the tour",
+                            pause.key};
     if (rs_button_right(ui, &row, &pause))
         toggle_pause(desk);
-    rs_action_button(ui, desk, RS_ACTION_PREVIOUS_BOOKMARK, (rs_button){.icon = RS_ICON_TO_START, .tip = "Previous stop"},
-                     rs_button_right, &row);
+    rs_action_button(ui, desk, RS_ACTION_PREVIOUS_BOOKMARK,
+                     (rs_button){.icon = RS_ICON_TO_START, .tip = "Previous stop"}, rs_button_right, &row);
     rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), rs_box_inset(row, RS_UI_GAP, 0),
                  rs_desk_tour_place(desk).text);
 }
@@ -162,7 +169,8 @@ void rs_panel_tour(rs_ui *ui, rs_desk *desk, rs_box pane)
     rs_box line = rs_box_cut_top(&band, RS_UI_CONTROL);
     rs_box row = rs_box_cut_right(&line, CONTROLS_WIDTH);
     rs_toolkit_begin_area(ui->toolkit, "tour", row, RS_AREA_FLOATING);
-    if (rs_button_right(ui, &row, &(rs_button){"leave the tour", .icon = RS_ICON_CROSS, .tip = "Leave the tour", .key = "Esc"}))
+    if (rs_button_right(ui, &row,
+                        &(rs_button){"leave the tour", .icon = RS_ICON_CROSS, .tip = "Leave the tour", .key = "Esc"}))
         rs_desk_leave_tour(desk);
     if (rs_projector_has_tour(&desk->showing.projector))
         show_steps(ui, desk, row);

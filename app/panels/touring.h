@@ -14,6 +14,7 @@ typedef struct rs_bookmark_list {
     rs_shelf shelf;
     bool open;
     size_t current; /* that was last added or gone to, if there is one of that number */
+    bool unsettled; /* its order and filter have yet to line the ranks up */
     size_t first_row;
     bool follows; /* the current one is to be brought into sight */
     rs_box plate;
@@ -26,6 +27,8 @@ typedef struct rs_showing {
     rs_projector projector;
     bool awaits_findings; /* their tour starts as soon as they are there */
     bool hides_side;      /* the side panel comes back when the tour is left */
+    bool hides_charts;    /* and so does `board`, unless charts are open then */
+    rs_board board;
 } rs_showing;
 
 /* As the desk is made and destroyed. Closing also ends a tour. */
@@ -59,6 +62,9 @@ void rs_desk_toggle_bookmarks(struct rs_desk *desk, double unused);
 /* True if the key is used up. While a caption is edited, the other keys are for its field. */
 bool rs_tour_press(struct rs_desk *desk, uint32_t key);
 bool rs_bookmarks_press(struct rs_desk *desk, uint32_t key);
+
+/* Call once the ranks have changed and the bookmarks are read again. Only then can one that changes them be placed. */
+void rs_bookmarks_settle(struct rs_desk *desk);
 
 /* Saves a caption that is being edited. */
 void rs_bookmarks_end_editing(struct rs_desk *desk);

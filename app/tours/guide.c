@@ -40,11 +40,8 @@ typedef struct guide {
 
 static rs_view whole_run(const guide *self, const char *scene_name)
 {
-    const rs_view *first = &self->ground->first;
-    const rs_scene *scene = rs_scene_find(scene_name, &(rs_error){0});
-    rs_view view = rs_view_of(scene ? scene : &rs_scene_terrain, first->bounds, first->rank_count);
-    view.theme = first->theme;
-    view.playback.speed = first->playback.speed;
+    rs_view view = rs_ground_view(self->ground);
+    view.scene = rs_scene_find(scene_name, &(rs_error){0});
     return view;
 }
 

@@ -1,17 +1,13 @@
 #include "app/tours/shelf_file.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/map.h"
+#include "base/user_file.h"
 #include "scenes/tour/file.h"
 
 enum { LONGEST_NAME = 60, LARGEST_FILE_BYTES = 1000 * 1000 /* a little less than can be read */ };
@@ -29,10 +25,10 @@ char *rs_shelf_file_path(const char *trace_path)
     for (char *letter = name; *letter; letter++)
         if (!isalnum((unsigned char)*letter) && (letter == name || !strchr("-.", *letter)))
             *letter = '_';
-    const char *data = getenv("XDG_DATA_HOME");
-    bool usable = data && *data == '/';
-    return rs_text_new("%s%s/rankscape/bookmarks/%.*s-%012" PRIx64 ".ini", usable ? data : rs_folder_home(),
-                       usable ? "" : "/.local/share", LONGEST_NAME, name, hash >> 16);
+    char *file = rs_text_new("bookmarks/%.*s-%012" PRIx64 ".ini", LONGEST_NAME, name, hash >> 16);
+    char *path = rs_user_file_path("XDG_DATA_HOME", ".local/share", file);
+    free(file);
+    return path;
 }
 
 /* Without the blank lines at its end. */
@@ -123,21 +119,11 @@ bool rs_shelf_file_read(rs_shelf_file *file, const char *path, rs_error *error)
     return load(file, error);
 }
 
-/* The file itself is replaced by every change, so the lock is another, which stays. */
 bool rs_shelf_file_take(rs_shelf_file *file, const char *path, rs_error *error)
 {
-    *file = (rs_shelf_file){.path = path};
-    const char *folder = dirname(rs_arena_text(&file->texts, path, strlen(path)));
-    if (!rs_folder_create(folder, error))
-        return false;
-    file->lock = open(rs_arena_format(&file->texts, "%s/.lock", folder), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    *file = (rs_shelf_file){.path = path, .lock = rs_user_file_lock(path, error)};
     file->locked = file->lock >= 0;
-    if (!file->locked)
-        return rs_fail_errno(error, "cannot write in %s", folder);
-    /* Some cluster file systems have no locks, and bookmarks are still worth having there. */
-    while (flock(file->lock, LOCK_EX) != 0 && errno == EINTR)
-        continue;
-    return load(file, error);
+    return file->locked && load(file, error);
 }
 
 bool rs_shelf_file_write(const rs_shelf_file *file, rs_error *error)
@@ -151,11 +137,7 @@ bool rs_shelf_file_write(const rs_shelf_file *file, rs_error *error)
     char *end = stpcpy(bytes, file->head);
     for (size_t index = 0; index < file->pieces.count; index++)
         end = stpcpy(stpcpy(end, "\n"), file->pieces.items[index].text);
-    rs_output *output = rs_output_open(file->path, error);
-    bool written = output && ((rs_file_write(output->descriptor, bytes, size) && fsync(output->descriptor) == 0) ||
-                              rs_fail_errno(error, "cannot write %s", file->path));
-    written = written && rs_output_commit(output, error);
-    rs_output_destroy(&output);
+    bool written = rs_user_file_write(file->path, bytes, size, error);
     free(bytes);
     return written;
 }

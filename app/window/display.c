@@ -1,12 +1,12 @@
 #include "app/window/display.h"
 
-#include <ctype.h>
 #include <epoxy/gl.h>
 #include <math.h>
 #include <string.h>
 
 #include <GLFW/glfw3.h>
 
+#include "app/window/keyboard.h"
 #include "app/window/moments.h"
 #include "base/clock.h"
 
@@ -21,6 +21,7 @@ struct rs_display {
     GLFWcursor *cursors[RS_CURSORS];
     rs_cursor cursor;
     rs_moments moments;
+    rs_drop drop;
     char *title;
     struct {
         int left;
@@ -87,61 +88,6 @@ static void on_character(GLFWwindow *window, unsigned character)
     rs_moments_add(moments_of(window), &controls);
 }
 
-/* In lower case, as the keyboard's layout has it, or by its place where that is not Latin. Zero for other keys. */
-static uint32_t letter_of(int key, int scancode)
-{
-    if (key < GLFW_KEY_APOSTROPHE || key > GLFW_KEY_Z)
-        return 0;
-    const char *name = glfwGetKeyName(key, scancode);
-    if (name && isascii(name[0]))
-        return islower((unsigned char)name[0]) ? (uint32_t)name[0] : 0;
-    return key >= GLFW_KEY_A ? (uint32_t)tolower(key) : 0;
-}
-
-/* Zero for a key that types, which on_character gets as the keyboard's layout has it. */
-static uint32_t translate_key(int key, int scancode, int modifiers)
-{
-    static const struct {
-        int glfw;
-        uint32_t key;
-    } named[] = {
-        {GLFW_KEY_ESCAPE, RS_KEY_ESCAPE},
-        {GLFW_KEY_ENTER, RS_KEY_ENTER},
-        {GLFW_KEY_KP_ENTER, RS_KEY_ENTER},
-        {GLFW_KEY_BACKSPACE, RS_KEY_BACKSPACE},
-        {GLFW_KEY_DELETE, RS_KEY_DELETE},
-        {GLFW_KEY_LEFT, RS_KEY_LEFT},
-        {GLFW_KEY_RIGHT, RS_KEY_RIGHT},
-        {GLFW_KEY_UP, RS_KEY_UP},
-        {GLFW_KEY_DOWN, RS_KEY_DOWN},
-        {GLFW_KEY_HOME, RS_KEY_HOME},
-        {GLFW_KEY_END, RS_KEY_END},
-        {GLFW_KEY_PAGE_UP, RS_KEY_PAGE_UP},
-        {GLFW_KEY_PAGE_DOWN, RS_KEY_PAGE_DOWN},
-        {GLFW_KEY_F3, RS_KEY_F3},
-        {GLFW_KEY_F11, RS_KEY_F11},
-        {GLFW_KEY_F12, RS_KEY_F12},
-        {GLFW_KEY_TAB, RS_KEY_TAB},
-    };
-    uint32_t added =
-        (modifiers & GLFW_MOD_SHIFT ? RS_KEY_SHIFT : 0) | (modifiers & GLFW_MOD_CONTROL ? RS_KEY_CONTROL : 0);
-    for (size_t index = 0; index < RS_COUNT(named); index++)
-        if (named[index].glfw == key)
-            return named[index].key | added;
-    uint32_t letter = letter_of(key, scancode);
-    return letter && modifiers & GLFW_MOD_CONTROL ? letter | added : 0;
-}
-
-static unsigned steer(unsigned steering, uint32_t letter, int action, int modifiers)
-{
-    static const char keys[] = RS_HEADING_KEYS;
-    const char *found = letter ? strchr(keys, (int)letter) : NULL;
-    unsigned heading = found ? 1U << (found - keys) : 0;
-    if (action == GLFW_RELEASE)
-        return steering & ~heading;
-    return modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER) ? steering : steering | heading;
-}
-
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
 {
     static const int modifier_keys[] = {GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT, GLFW_KEY_LEFT_CONTROL,
@@ -150,9 +96,18 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     controls.modified = false;
     for (size_t index = 0; index < RS_COUNT(modifier_keys); index++)
         controls.modified |= glfwGetKey(window, modifier_keys[index]) == GLFW_PRESS;
-    controls.key = action == GLFW_RELEASE ? 0 : translate_key(key, scancode, modifiers);
-    controls.steering = steer(controls.steering, letter_of(key, scancode), action, modifiers);
+    controls.key = action == GLFW_RELEASE ? 0 : rs_keyboard_translate(key, scancode, modifiers);
+    controls.steering = rs_keyboard_steer(controls.steering, key, scancode, action, modifiers);
     rs_moments_add(moments_of(window), &controls);
+}
+
+static void on_drop(GLFWwindow *window, int count, const char **paths)
+{
+    rs_drop *drop = &((rs_display *)glfwGetWindowUserPointer(window))->drop;
+    rs_arena_release(&drop->texts);
+    *drop = (rs_drop){.count = (size_t)count};
+    for (size_t index = 0; index < RS_MIN(drop->count, RS_COUNT(drop->paths)); index++)
+        drop->paths[index] = rs_arena_text(&drop->texts, paths[index], strlen(paths[index]));
 }
 
 static void listen(rs_display *display)
@@ -167,6 +122,7 @@ static void listen(rs_display *display)
     glfwSetScrollCallback(display->window, on_wheel);
     glfwSetKeyCallback(display->window, on_key);
     glfwSetCharCallback(display->window, on_character);
+    glfwSetDropCallback(display->window, on_drop);
 }
 
 bool rs_display_exists(void)
@@ -176,15 +132,17 @@ bool rs_display_exists(void)
     return exists;
 }
 
-static GLFWwindow *create_window(int width, int height)
+static GLFWwindow *create_window(rs_size size, rs_size liked)
 {
     int room_width = 0;
     int room_height = 0;
     if (glfwGetPrimaryMonitor())
         glfwGetMonitorWorkarea(glfwGetPrimaryMonitor(), NULL, NULL, &room_width, &room_height);
-    if (width == 0) {
-        width = RS_MAX((int)((float)room_width * SHARE_OF_MONITOR), RS_DISPLAY_LEAST_WIDTH);
-        height = RS_MAX((int)((float)room_height * SHARE_OF_MONITOR), RS_DISPLAY_LEAST_HEIGHT);
+    if (size.width == 0 && (int)liked.width <= room_width && (int)liked.height <= room_height)
+        size = liked;
+    if (size.width == 0) {
+        size.width = (uint32_t)fmaxf((float)room_width * SHARE_OF_MONITOR, RS_DISPLAY_LEAST_WIDTH);
+        size.height = (uint32_t)fmaxf((float)room_height * SHARE_OF_MONITOR, RS_DISPLAY_LEAST_HEIGHT);
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -195,10 +153,10 @@ static GLFWwindow *create_window(int width, int height)
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Rankscape");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "rankscape");
-    return glfwCreateWindow(width, height, "Rankscape", NULL, NULL);
+    return glfwCreateWindow((int)size.width, (int)size.height, "Rankscape", NULL, NULL);
 }
 
-rs_display *rs_display_open(uint32_t width, uint32_t height, rs_error *error)
+rs_display *rs_display_open(rs_size size, rs_size liked, rs_error *error)
 {
     if (!glfwInit()) {
         rs_error_set(
@@ -206,7 +164,7 @@ rs_display *rs_display_open(uint32_t width, uint32_t height, rs_error *error)
             "there is no display to open a window on. Set DISPLAY, or write a picture with `rankscape render`");
         return NULL;
     }
-    GLFWwindow *window = create_window((int)width, (int)height);
+    GLFWwindow *window = create_window(size, liked);
     if (!window) {
         const char *reason = NULL;
         glfwGetError(&reason);
@@ -236,6 +194,7 @@ void rs_display_destroy(rs_display **display)
     for (rs_cursor cursor = 0; cursor < RS_CURSORS; cursor++)
         glfwDestroyCursor((*display)->cursors[cursor]);
     rs_moments_release(&(*display)->moments);
+    rs_arena_release(&(*display)->drop.texts);
     free((*display)->title);
     free(*display);
     *display = NULL;
@@ -252,6 +211,15 @@ rs_screen rs_display_screen(const rs_display *display)
     float fitting = fminf((float)width / RS_DISPLAY_LEAST_WIDTH, (float)height / RS_DISPLAY_LEAST_HEIGHT);
     float scale = floorf(fminf(fmaxf(fmaxf(desktop, 1), roomy), fitting) / SCALE_STEP) * SCALE_STEP;
     return (rs_screen){(uint32_t)RS_MAX(width, 1), (uint32_t)RS_MAX(height, 1), fmaxf(scale, LEAST_SCALE)};
+}
+
+rs_size rs_display_size(const rs_display *display)
+{
+    int width = display->windowed.width;
+    int height = display->windowed.height;
+    if (!glfwGetWindowMonitor(display->window))
+        glfwGetWindowSize(display->window, &width, &height);
+    return (rs_size){(uint32_t)width, (uint32_t)height};
 }
 
 void rs_display_wait(rs_display *display, rs_time longest)
@@ -279,6 +247,23 @@ rs_controls rs_display_controls(const rs_display *display)
     rs_controls controls = display->moments.taken;
     controls.clock = rs_clock_now();
     return controls;
+}
+
+bool rs_display_has_drop(const rs_display *display)
+{
+    return display->drop.count > 0;
+}
+
+rs_drop rs_display_take_drop(rs_display *display)
+{
+    rs_drop drop = display->drop;
+    display->drop = (rs_drop){0};
+    return drop;
+}
+
+void rs_display_close(rs_display *display)
+{
+    glfwSetWindowShouldClose(display->window, GLFW_TRUE);
 }
 
 bool rs_display_closed(const rs_display *display)
@@ -339,6 +324,14 @@ void rs_display_clear(rs_display *display, rs_color color)
     glClear(GL_COLOR_BUFFER_BIT);
 }
 
+rs_color *rs_display_read(rs_display *display, rs_screen screen)
+{
+    rs_color *pixels = RS_NEW(rs_color, (size_t)screen.width * screen.height);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    glReadPixels(0, 0, (GLsizei)screen.width, (GLsizei)screen.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    return pixels;
+}
+
 void rs_display_present(rs_display *display, rs_cursor cursor)
 {
     if (cursor != display->cursor)
@@ -360,4 +353,10 @@ void rs_display_set_title(rs_display *display, const char *title)
 void rs_display_copy(rs_display *display, const char *text)
 {
     glfwSetClipboardString(display->window, text);
+}
+
+const char *rs_display_paste(rs_display *display)
+{
+    const char *text = glfwGetClipboardString(display->window);
+    return text ? text : "";
 }

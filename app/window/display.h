@@ -1,7 +1,8 @@
-/* The desktop's window with its OpenGL context, and what the user does to it. The only code that knows GLFW.
+/* The desktop's window with its OpenGL context, and what the user does to it. Only it and keyboard.c know GLFW.
  * There is one display at a time, used by the main thread. */
 #pragma once
 
+#include "app/cli/look.h"
 #include "app/panels/toolkit.h"
 
 typedef struct rs_display rs_display;
@@ -11,12 +12,16 @@ enum { RS_DISPLAY_LEAST_WIDTH = 1024, RS_DISPLAY_LEAST_HEIGHT = 600 };
 
 bool rs_display_exists(void);
 
-/* A size of zero suits the monitor. The context is current from here on. */
-rs_display *rs_display_open(uint32_t width, uint32_t height, rs_error *error);
+/* With a size of zero it has the one that is `liked`, if that is not zero and fits, and otherwise one that suits the
+ * monitor. The context is current from here on. */
+rs_display *rs_display_open(rs_size size, rs_size liked, rs_error *error);
 void rs_display_destroy(rs_display **display);
 
 /* The scale is the desktop's, raised in a very large window and lowered in one too small for the panels. */
 rs_screen rs_display_screen(const rs_display *display);
+
+/* As rs_display_open takes it, and while the screen is filled that of before. */
+rs_size rs_display_size(const rs_display *display);
 
 #define RS_DISPLAY_FOREVER INT64_MAX
 
@@ -31,6 +36,19 @@ bool rs_display_next(rs_display *display, rs_controls *controls);
 
 /* The controls as the last moment taken left them. */
 rs_controls rs_display_controls(const rs_display *display);
+
+/* Files that were dropped on the window. */
+typedef struct rs_drop {
+    size_t count;
+    const char *paths[2]; /* the first of them; null where there are fewer */
+    rs_arena texts;
+} rs_drop;
+
+/* The last drop, once. Release its texts. */
+bool rs_display_has_drop(const rs_display *display);
+rs_drop rs_display_take_drop(rs_display *display);
+
+void rs_display_close(rs_display *display);
 bool rs_display_closed(const rs_display *display);
 bool rs_display_hidden(const rs_display *display);
 
@@ -44,6 +62,10 @@ rs_time rs_display_finish(rs_display *display);
 void rs_display_clear(rs_display *display, rs_color color);
 void rs_display_present(rs_display *display, rs_cursor cursor);
 
-/* In UTF-8. */
+/* The frame that is drawn and not yet presented, its bottom row first. Release with free(). */
+rs_color *rs_display_read(rs_display *display, rs_screen screen);
+
+/* In UTF-8. What is pasted lasts until the next call. */
 void rs_display_copy(rs_display *display, const char *text);
+const char *rs_display_paste(rs_display *display);
 void rs_display_set_title(rs_display *display, const char *title);

@@ -1,7 +1,7 @@
 /* Opens a trace on a thread while the window shows how far that is. */
 #pragma once
 
-#include "app/panels/ui.h"
+#include "app/panels/desk.h"
 #include "app/window/display.h"
 #include "app/window/settings.h"
 
@@ -9,6 +9,8 @@ typedef struct rs_loading {
     const rs_window_request *request;
     const rs_window_settings *settings;
     const char *name; /* of the trace, to show */
+    struct rs_porter *porter;
+    rs_habits habits; /* to begin with */
 
     /* The results. Release the studies, also after a failure. */
     rs_study study;

@@ -17,6 +17,7 @@ const rs_option rs_window_options[] = {
     {"map", 0, "NAME|FILE", "how the trace becomes sound: balance (the default), messages, ranks, or your own"},
     {"frame-times", 0, NULL, "print how long each frame takes, in ms"},
     {"solo", 0, "STREAM", "start with only this stream of the map"},
+    {"settings", 0, "FILE", "remember the layout, the colours and recent traces in this file, or with `none` nowhere"},
     {0},
 };
 
@@ -40,7 +41,7 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
     return scene && rs_staging_read(&settings->staging, arguments, scene, error) &&
            rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
            rs_pairing_check(arguments, error) && read_sound(&settings->sound, arguments, error) &&
-           rs_format_detect(request->path, error) &&
+           (!request->path || rs_format_detect(request->path, error)) &&
            (!request->second_path || rs_format_detect(request->second_path, error)) &&
            rs_touring_read(&settings->touring, arguments, error);
 }

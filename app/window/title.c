@@ -8,6 +8,13 @@ static void show(rs_display *display, char *title)
     free(title);
 }
 
+void rs_title_show_lobby(rs_display *display, const rs_lobby *lobby)
+{
+    char *page = rs_lobby_describe(lobby);
+    show(display, rs_text_new("%s · Rankscape", page));
+    free(page);
+}
+
 void rs_title_show_opening(rs_display *display, const char *name)
 {
     show(display, rs_text_new("%s · opening · Rankscape", name));

@@ -8,6 +8,7 @@
 #include "app/panels/dock.h"
 #include "app/panels/panels.h"
 #include "app/window/pilot.h"
+#include "app/window/porter.h"
 #include "app/window/rest.h"
 #include "app/window/sound.h"
 #include "app/window/title.h"
@@ -114,7 +115,8 @@ static bool apply(viewer *state, const rs_controls *controls)
     for (size_t pane = 0; pane < RS_PANES; pane++)
         if (!rs_box_equal(layout.panes[pane], after.panes[pane]))
             return false;
-    return before.scene == desk->view.scene && rs_board_equal(&before.board, &desk->view.board) && !desk->wants_to_quit;
+    return before.scene == desk->view.scene && rs_board_equal(&before.board, &desk->view.board) &&
+           !desk->wants_to_quit && desk->errand == RS_ERRAND_NONE;
 }
 
 static void take_input(viewer *state)
@@ -209,6 +211,7 @@ static void draw(viewer *state)
     rs_toolkit_draw(state->ui->toolkit);
     if (desk->view.scene->spatial)
         rs_governor_note(&state->governor, pace, rs_display_finish(state->display) - began);
+    rs_porter_see_frame(state->loaded->porter, desk);
     rs_display_present(state->display, state->ui->cursor);
 }
 
@@ -256,6 +259,7 @@ static rs_time frame_length(const viewer *state)
 
 static bool run_frames(viewer *state, rs_error *error)
 {
+    rs_porter *porter = state->loaded->porter;
     state->clock = rs_clock_now();
     /* Opening counts as a move, so that a coarse picture comes first. */
     state->moved_at = state->clock;
@@ -264,7 +268,9 @@ static bool run_frames(viewer *state, rs_error *error)
             return false;
         if (rs_arguments_has(state->loaded->request->arguments, "frame-times"))
             printf("%.2f\n", (double)(rs_clock_now() - state->clock) / RS_MILLISECOND);
-        if (state->desk->wants_to_quit)
+        if (!rs_porter_serve(porter, state->desk, error))
+            return false;
+        if (state->desk->wants_to_quit || porter->next)
             break;
         rs_time length = frame_length(state);
         rs_display_wait(state->display, length == RS_DISPLAY_FOREVER ? length : state->clock + length - rs_clock_now());
@@ -281,12 +287,11 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
     state.renderers[RS_PANE_MAIN] = rs_renderer_create(error);
     bool well = state.renderers[RS_PANE_MAIN] != NULL;
     if (well) {
-        open_desk(&state, loaded->view,
-                  (rs_habits){.muted = loaded->settings->muted, .full_screen = loaded->settings->full_screen},
-                  &loaded->settings->sound);
+        open_desk(&state, loaded->view, loaded->habits, &loaded->settings->sound);
         if (loaded->settings->touring.wanted)
             rs_desk_begin_tour(state.desk, &loaded->settings->touring.file);
         well = run_frames(&state, error);
+        rs_porter_remember(loaded->porter, state.desk);
         rs_desk_destroy(&state.desk);
     }
     for (size_t pane = 0; pane < RS_PANES; pane++)

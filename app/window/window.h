@@ -3,18 +3,18 @@
 
 #include "app/cli/arguments.h"
 
-/* --size, --full-screen, --mute, --map and --solo. */
+/* --size, --full-screen, --mute, --map, --solo and --settings. */
 extern const rs_option rs_window_options[];
 
 typedef struct rs_window_request {
-    const char *path;
+    const char *path;              /* null for the start screen */
     const char *second_path;       /* of a run to compare with; may be null */
     const rs_arguments *arguments; /* any of rs_window_options and rs_study_options, or none */
     const char *scene;             /* unless the arguments name one; null for the first */
     bool playing;                  /* play in a loop as soon as the trace is open */
 } rs_window_request;
 
-/* Shows a trace until the user closes the window. A wrong option or path fails before a window opens.
+/* Shows traces until the user closes the window. A wrong option or path fails before a window opens.
  * Call it on the main thread. */
 bool rs_window_run(const rs_window_request *request, rs_error *error);
 

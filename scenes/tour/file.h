@@ -13,9 +13,19 @@ enum { RS_TOUR_VERSION = 1 };
 typedef struct rs_tour_ground {
     rs_source *source;
     const rs_rank_set *ranks;
-    rs_view first;      /* gives the bounds and the theme, and the scene and the speed of a stop that names none */
+    rs_view
+        first; /* gives the bounds and the theme, and the scene, speed, filter and order that a stop leaves unsaid */
     rs_arena *bindings; /* must outlive every view that is taken from the tour, and every asker that saw one */
 } rs_tour_ground;
+
+/* Of a stop that says nothing. */
+rs_view rs_ground_view(const rs_tour_ground *ground);
+
+/* Reads a time of the ground's trace. `init` and `finalize` are its ends if it has no such calls. */
+bool rs_ground_time(const rs_tour_ground *ground, const char *text, rs_time *time);
+
+/* True for a counter that the trace does not have. */
+bool rs_ground_lacks(const rs_tour_ground *ground, const rs_binding *binding);
 
 /* Finds every mistake, which takes no trace. */
 bool rs_tour_check(const rs_settings *file, rs_error *error);

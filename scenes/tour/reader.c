@@ -3,7 +3,7 @@
 
 #include "base/duration.h"
 #include "reduce/ranges.h"
-#include "scenes/tour/file.h"
+#include "scenes/tour/analysis.h"
 #include "scenes/tour/notation.h"
 #include "scenes/tour/selection.h"
 #include "trace/moment.h"
@@ -23,7 +23,10 @@ static const rs_option STOP_KEYS[] = {
     {"scene"}, {"from"}, {"to"}, {"ranks"}, {"select"}, {"picked"}, {"at"}, {"play"}, {"loop"}, {"speed"},
     /* How it is shown. */
     {"camera", .value = "WHERE..."}, {"target"}, {"height"}, {"color"}, {"x-axis"}, {"z-axis"}, {"hide"}, {"expand"},
-    {"split"}, {"critical-path"}, {"layout"}, {"stack"}, {"slice"}, {0},
+    {"split"}, {"critical-path"}, {"layout"}, {"stack"}, {"slice"},
+    /* What is analysed. */
+    {"filter", .value = "TERM..."}, {"highlight", .value = "TERM..."}, {"sort"}, {"pin"}, {"measure"},
+    {"chart", .value = "NAME..."}, {"set", .value = "OPTION=VALUE..."}, {0},
 };
 /* clang-format on */
 
@@ -94,41 +97,12 @@ static bool read_window(rs_view *view, const rs_stanza *section, const rs_tour_g
     return true;
 }
 
-/* How many members are below the rank. */
-static uint32_t positions_before(const rs_rank_set *ranks, uint64_t rank)
-{
-    uint32_t count = 0;
-    while (count < ranks->count && rs_rank_set_at(ranks, count) < rank)
-        count++;
-    return count;
-}
-
-/* From one rank to the other, in the order in which they are shown. Empty if there are no such ranks. */
-static rs_positions stretch_of(const rs_rank_set *ranks, rs_range range)
-{
-    const rs_rank_set *rising = rs_rank_set_rising(ranks);
-    uint32_t first = positions_before(rising, range.first);
-    uint32_t end = positions_before(rising, RS_MIN(range.last, RS_NONE) + 1);
-    if (first >= end)
-        return (rs_positions){0};
-    uint32_t one = rs_rank_set_position(ranks, rs_rank_set_at(rising, first));
-    uint32_t other = rs_rank_set_position(ranks, rs_rank_set_at(rising, end - 1));
-    return (rs_positions){RS_MIN(one, other), RS_MAX(one, other) - RS_MIN(one, other) + 1};
-}
-
 static bool read_ranks(rs_view *view, const rs_stanza *section, const rs_rank_set *ranks, rs_error *error)
 {
     const rs_setting *setting = rs_stanza_find(section, "ranks");
-    if (!setting || strcmp(setting->value, "all") == 0)
-        return true;
-    rs_ranges ranges = {0};
-    bool sound = rs_ranges_parse(&ranges, setting->value) && ranges.count == 1 && ranges.items[0].step == 1;
-    rs_positions stretch = sound ? stretch_of(ranks, ranges.items[0]) : (rs_positions){0};
-    if (stretch.count > 0)
-        rs_view_show_positions(view, stretch);
-    RS_ARRAY_RELEASE(ranges);
-    return sound || rs_fail_at(error, setting->place, "'ranks' takes one stretch of ranks, such as 16-47, not '%s'",
-                               setting->value);
+    return !setting || strcmp(setting->value, "all") == 0 || rs_shown_ranks_read(view, ranks, setting->value) ||
+           rs_fail_at(error, setting->place, "'ranks' takes one stretch of ranks, such as 16-47, not '%s'",
+                      setting->value);
 }
 
 static bool read_expansion(rs_view *view, const rs_stanza *section, const rs_rank_set *ranks, rs_error *error)
@@ -141,11 +115,11 @@ static bool read_expansion(rs_view *view, const rs_stanza *section, const rs_ran
     bool sound = rs_ranges_parse(&ranges, setting->value);
     for (size_t index = 0; sound && index < ranges.count; index++) {
         rs_range range = ranges.items[index];
-        for (uint32_t position = positions_before(ranks, range.first); position < ranks->count; position++) {
+        for (uint32_t position = 0; position < ranks->count; position++) {
             uint32_t rank = rs_rank_set_at(ranks, position);
             if (rank > range.last || view->expanded.count == RS_VIEW_EXPANDED_LIMIT)
                 break;
-            if ((rank - range.first) % range.step == 0 && !rs_view_expanded(view, rank))
+            if (rank >= range.first && (rank - range.first) % range.step == 0 && !rs_view_expanded(view, rank))
                 rs_view_toggle_expanded(view, rank);
         }
     }
@@ -156,35 +130,8 @@ static bool read_expansion(rs_view *view, const rs_stanza *section, const rs_ran
 
 static bool read_hidden(rs_view *view, const rs_stanza *section, rs_error *error)
 {
-    static const char BETWEEN[] = ", ";
     const rs_setting *setting = rs_stanza_find(section, "hide");
-    for (const char *rest = setting ? setting->value : ""; *(rest += strspn(rest, BETWEEN));) {
-        size_t length = strcspn(rest, BETWEEN);
-        rs_label word;
-        snprintf(word.text, sizeof word.text, "%.*s", (int)length, rest);
-        rest += length;
-        rs_choice choice = {.nearest.typed = word.text};
-        rs_state state = 0;
-        while (state < RS_STATES && !rs_choice_offer(&choice, rs_state_word(state)))
-            state++;
-        if (state == RS_STATES)
-            return rs_fail_choice(error, setting->place, &choice, "there is no state '%s' to hide", word.text);
-        view->hidden |= 1U << state;
-    }
-    return true;
-}
-
-/* The first instant of one rank is enough to learn whether the trace has a counter. */
-static bool is_lacking(const rs_binding *binding, const rs_tour_ground *ground)
-{
-    if (!ground->source || binding->metric.kind != RS_METRIC_COUNTER)
-        return false;
-    rs_query cell = {.window = {0, 1}, .ranks = ground->ranks, .count = 1, .rows = 1, .columns = 1};
-    rs_query query = rs_binding_query(binding, cell, ground->first.bounds);
-    rs_answer *answer = rs_source_ask(ground->source, &query, NULL, &(rs_error){0});
-    bool lacking = !answer;
-    rs_answer_destroy(&answer);
-    return lacking;
+    return !setting || rs_hidden_read(&view->hidden, setting->value, error) || rs_error_locate(error, setting->place);
 }
 
 static bool read_bindings(rs_view *view, const rs_stanza *section, const rs_tour_ground *ground, rs_error *error)
@@ -196,7 +143,7 @@ static bool read_bindings(rs_view *view, const rs_stanza *section, const rs_tour
         const rs_binding *binding = rs_binding_create(setting->value, ground->bindings, error);
         if (!binding)
             return rs_error_locate(error, setting->place);
-        view->bound[channel] = is_lacking(binding, ground) ? NULL : binding;
+        view->bound[channel] = rs_ground_lacks(ground, binding) ? NULL : binding;
     }
     return true;
 }
@@ -231,11 +178,8 @@ static bool read_camera(rs_view *view, const rs_stanza *section, rs_error *error
             return refuse_camera(setting, error);
     }
     const rs_setting *target = rs_stanza_find(section, "target");
-    float place[3] = {0};
-    if (target && rs_numbers_read(target->value, place, RS_COUNT(place)) != RS_COUNT(place))
-        return rs_fail_at(error, target->place, "'target' takes three numbers, such as 0.5,0,-0.25, not '%s'",
-                          target->value);
-    rs_view_move_camera(view, (rs_camera){.target = {place[0], place[1], place[2]}}, false);
+    if (target && !rs_target_read(view, target->value))
+        return rs_fail_at(error, target->place, "'target' takes %s, not '%s'", RS_TARGET_FORM, target->value);
     if (!view->scene->spatial)
         view->camera = view->camera_goal = (rs_camera){0};
     return true;
@@ -285,17 +229,15 @@ bool rs_stop_read(rs_tour *tour, const rs_stanza *section, const rs_tour_ground 
                           "a tour has no [%s]. Begin each stop with [%s], and name it with "
                           "`title = ...`",
                           section->name, RS_STOP_HEADING);
-    const rs_view *first = &ground->first;
-    rs_stop stop = {rs_view_of(first->scene, first->bounds, first->rank_count), prose_of(section, "title"),
-                    prose_of(section, "caption")};
+    rs_stop stop = {rs_ground_view(ground), prose_of(section, "title"), prose_of(section, "caption")};
     rs_view *view = &stop.view;
-    view->theme = first->theme;
     bool drifts = true;
     if (!rs_stanza_check(section, STOP_KEYS, error) || !read_seconds(section, "seconds", &stop.seconds, error) ||
         !read_seconds(section, "travel", &stop.travel, error) || !read_switch(section, "drift", &drifts, error) ||
         !read_scene(view, section, error) || !read_window(view, section, ground, error) ||
         !read_ranks(view, section, ground->ranks, error) || !read_looks(view, section, ground, error) ||
-        !read_playback(&stop, section, ground, error) || !rs_selection_read(view, section, ground, error))
+        !rs_analysis_read(view, section, ground, error) || !read_playback(&stop, section, ground, error) ||
+        !rs_selection_read(view, section, ground, error))
         return false;
     stop.still = !drifts;
     rs_tour_add(tour, &stop);

@@ -4,11 +4,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "trace/moment.h"
-
 static const char *const KIND_NAMES[] = {
-    [RS_PICK_RANK] = "rank",     [RS_PICK_CALL] = "call",       [RS_PICK_MESSAGE] = "message",
-    [RS_PICK_BUNDLE] = "bundle", [RS_PICK_ODDITY] = "abnormal", [RS_PICK_HANG] = "unfinished",
+    [RS_PICK_RANK] = "rank",
+    [RS_PICK_CALL] = "call",
+    [RS_PICK_MESSAGE] = "message",
+    [RS_PICK_BUNDLE] = "bundle",
+    [RS_PICK_ODDITY] = "abnormal",
+    [RS_PICK_HANG] = "unfinished",
+    [RS_PICK_COLLECTIVE] = "collective",
 };
 
 /* A figure of a pick, which `picked` holds as NAME:NUMBER. */
@@ -52,6 +55,16 @@ static const figure FIGURES[] = {
     {"excess", RS_PICK_ODDITY, TIME, offsetof(rs_pick, oddity.excess)},
     {"typical", RS_PICK_ODDITY, TIME, offsetof(rs_pick, oddity.typical)},
     {"repeats", RS_PICK_ODDITY, NUMBER, offsetof(rs_pick, oddity.repeats)},
+    {"first-entered", RS_PICK_COLLECTIVE, TIME, offsetof(rs_pick, collective.first_entered)},
+    {"last-entered", RS_PICK_COLLECTIVE, TIME, offsetof(rs_pick, collective.last_entered)},
+    {"first", RS_PICK_COLLECTIVE, NUMBER, offsetof(rs_pick, collective.first_location)},
+    {"region", RS_PICK_COLLECTIVE, NUMBER, offsetof(rs_pick, collective.region)},
+    {"members", RS_PICK_COLLECTIVE, NUMBER, offsetof(rs_pick, collective.members)},
+    {"sectors", RS_PICK_COLLECTIVE, SIZE, offsetof(rs_pick, collective.sectors)},
+    {"kind", RS_PICK_COLLECTIVE, NUMBER, offsetof(rs_pick, collective.kind)},
+    {"root", RS_PICK_COLLECTIVE, NUMBER, offsetof(rs_pick, collective.root)},
+    {"communicator", RS_PICK_COLLECTIVE, NUMBER, offsetof(rs_pick, collective.communicator)},
+    {"bytes", RS_PICK_COLLECTIVE, SIZE, offsetof(rs_pick, collective.bytes)},
 };
 
 static bool has_figure(const rs_pick *pick, const figure *which)
@@ -111,6 +124,14 @@ static bool holds_end(const rs_rank_set *ranks, rs_bundle_end end)
     return end.count > 0 && end.first < ranks->count && end.count <= ranks->count - end.first;
 }
 
+static bool holds_collective(const rs_source *source, const rs_collective *collective)
+{
+    const rs_summary *summary = rs_source_summary(source);
+    return collective->first_location < summary->location_count && collective->region < summary->region_count &&
+           collective->kind <= RS_COLLECTIVE_SETUP && collective->communicator < rs_source_communicator_count(source) &&
+           (collective->root == RS_NONE || collective->root < summary->rank_count);
+}
+
 static bool exists(const rs_pick *pick, const rs_tour_ground *ground)
 {
     const rs_summary *summary = rs_source_summary(ground->source);
@@ -118,13 +139,14 @@ static bool exists(const rs_pick *pick, const rs_tour_ground *ground)
         return false;
     if (pick->kind == RS_PICK_BUNDLE)
         return holds_end(ground->ranks, pick->bundle.senders) && holds_end(ground->ranks, pick->bundle.receivers);
+    if (pick->kind == RS_PICK_COLLECTIVE)
+        return holds_collective(ground->source, &pick->collective);
     if (pick->kind == RS_PICK_ODDITY && pick->oddity.region >= summary->region_count)
         return pick->oddity.region == RS_REGION_UNNAMED;
     return pick->kind != RS_PICK_RANK || pick->window.from < pick->window.to;
 }
 
-/* Only this program writes the line, so one that does not fit is passed over, and `select` stands. */
-static void read_figures(rs_pick *selection, const char *text, const rs_tour_ground *ground)
+void rs_selection_refine(rs_pick *selection, const char *text, const rs_tour_ground *ground)
 {
     rs_pick pick = {.rank = selection->rank, .time = selection->time};
     char word[2 * sizeof(rs_label)];
@@ -142,18 +164,6 @@ static void read_figures(rs_pick *selection, const char *text, const rs_tour_gro
     pick.oddity.location = pick.kind == RS_PICK_ODDITY ? pick.location : 0;
     if (pick.kind != RS_PICK_NOTHING && exists(&pick, ground))
         *selection = pick;
-}
-
-bool rs_ground_time(const rs_tour_ground *ground, const char *text, rs_time *time)
-{
-    rs_moment moment;
-    if (!rs_moment_read(&moment, text))
-        return false;
-    rs_window bounds = ground->first.bounds;
-    rs_summary unknown = {.duration = bounds.to, .init = -1, .finalize = -1};
-    if (!rs_moment_resolve(&moment, ground->source ? rs_source_summary(ground->source) : &unknown, time))
-        *time = moment.kind == RS_MOMENT_INIT ? bounds.from : bounds.to;
-    return true;
 }
 
 rs_label rs_label_moment(rs_time time)
@@ -201,29 +211,31 @@ bool rs_selection_read(rs_view *view, const rs_stanza *section, const rs_tour_gr
     view->selection = pick;
     const rs_setting *figures = rs_stanza_find(section, "picked");
     if (figures)
-        read_figures(&view->selection, figures->value, ground);
+        rs_selection_refine(&view->selection, figures->value, ground);
     return true;
 }
 
-void rs_selection_write(FILE *stream, const rs_view *view, const rs_tour_ground *ground)
+void rs_selection_spell(rs_spelling *spelling, const rs_view *view, const rs_tour_ground *ground)
 {
     const rs_pick *pick = &view->selection;
-    if (pick->kind == RS_PICK_NOTHING)
+    if (pick->kind == RS_PICK_NOTHING || pick->kind == RS_PICK_FIGURE ||
+        rs_rank_set_position(ground->ranks, pick->rank) == RS_NONE)
         return;
     bool on_main_thread = pick->location == rs_source_rank(ground->source, pick->rank).first_location;
     bool fills_window = pick->window.from == view->window.from && pick->window.to == view->window.to &&
                         pick->time == rs_window_edge(view->window, 1, 2);
     if (pick->kind == RS_PICK_RANK && pick->depth == 0 && on_main_thread && fills_window) {
-        fprintf(stream, "select = %u\n", pick->rank);
+        rs_spelling_add(spelling, "select", "%u", pick->rank);
         return;
     }
     rs_time time = RS_CLAMP(pick->time, view->bounds.from, view->bounds.to);
-    fprintf(stream, "select = %u@%s\n", pick->rank, rs_label_moment(time).text);
+    rs_spelling_add(spelling, "select", "%u@%s", pick->rank, rs_label_moment(time).text);
     if (pick->kind >= RS_COUNT(KIND_NAMES) || (pick->kind == RS_PICK_CALL && pick->depth == RS_NONE && on_main_thread))
         return;
-    fprintf(stream, "picked = %s trace:%s", KIND_NAMES[pick->kind], signature(ground, pick->kind).text);
+    const char *figures = "";
     for (const figure *which = FIGURES; which < FIGURES + RS_COUNT(FIGURES); which++)
         if (has_figure(pick, which))
-            fprintf(stream, " %s:%.20Lg", which->name, figure_of(pick, which));
-    fputc('\n', stream);
+            figures = rs_arena_format(&spelling->texts, "%s %s:%.20Lg", figures, which->name, figure_of(pick, which));
+    rs_spelling_add(spelling, "picked", "%s trace:%s%s", KIND_NAMES[pick->kind], signature(ground, pick->kind).text,
+                    figures);
 }

@@ -71,10 +71,14 @@ static float shortest_turn(const rs_view *from, const rs_view *to)
 
 bool rs_travel_cuts(const rs_view *from, const rs_view *to)
 {
+    if (!rs_order_equal(&from->order, &to->order) || strcmp(from->filter, to->filter) != 0)
+        return true;
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++)
         if (from->scene->channels & 1U << channel && !rs_binding_equal(from->bound[channel], to->bound[channel]))
             return true;
-    return from->scene != to->scene || (from->scene->spatial && (from->split != to->split || !rs_arrangement_equal(&from->arrangement, &to->arrangement)));
+    return from->scene != to->scene ||
+           (from->scene->spatial &&
+            (from->split != to->split || !rs_arrangement_equal(&from->arrangement, &to->arrangement)));
 }
 
 double rs_travel_seconds(const rs_view *from, const rs_view *to)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from desktop import SLOW_RANK_TRACE, Window, x_server
+from desktop import SLOW_RANK_TRACE, State, Window, until, x_server
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RANKSCAPE_BUILD", ROOT / "build")).resolve()
@@ -54,7 +54,8 @@ def rankscape(tmp_path_factory):
 def settings_file(rankscape, tmp_path_factory, monkeypatch):
     """No test finds what the windows of another have remembered."""
     folder = tmp_path_factory.mktemp("config")
-    monkeypatch.setitem(rankscape.environment, "XDG_CONFIG_HOME", str(folder))
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setitem(rankscape.environment, name, str(folder))
     return folder / "rankscape/settings.ini"
 
 
@@ -86,15 +87,15 @@ def display():
 
 
 @pytest.fixture
-def view(rankscape, halo, display):
-    """view(WORDS...) opens a window. It must still quit cleanly when the test ends."""
+def view(rankscape, halo, display, tmp_path):
+    """view(WORDS...) opens a window, with no trace on the start screen. It must still quit cleanly when the test ends."""
     windows = []
 
     def open_window(*words, trace=SLOW_RANK_TRACE, environment=None):
         path = halo(*trace)[0] if isinstance(trace, tuple) else trace
-        windows.append(Window([rankscape.path, "view", path, *words],
-                              {**rankscape.environment, "DISPLAY": display, **(environment or {})}))
-        windows[-1].state()
+        windows.append(Window([rankscape.path, "view", *([path] if path else []), *words],
+                              {**rankscape.environment, "DISPLAY": display, **(environment or {})}, tmp_path))
+        until(windows[-1].title, State.of if path else lambda title: title.startswith("Start"), "the window")
         return windows[-1]
 
     yield open_window

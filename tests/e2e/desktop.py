@@ -73,12 +73,12 @@ def x_server():
 class Window:
     """`rankscape view`, filling the screen unless told otherwise, with the pointer out of the way in a corner."""
 
-    def __init__(self, line, environment):
+    def __init__(self, line, environment, folder=None):
         self.environment = {**environment, "LC_ALL": "C.UTF-8"}
         self.rest_pointer()
         size = [] if "--size" in line else ["--size", f"{WIDTH}x{HEIGHT}"]
         self.process = subprocess.Popen([*map(str, line), *size], env=self.environment, stderr=subprocess.PIPE,
-                                        text=True)
+                                        text=True, cwd=folder)
 
     def xdotool(self, *words, check=True):
         return subprocess.run(["xdotool", *map(str, words)], env=self.environment, capture_output=True, check=check,

@@ -27,8 +27,7 @@ TestSuite(tours, .init = open_run, .fini = close_run);
 
 static rs_tour_ground ground(void)
 {
-    return (rs_tour_ground){run.source, &run.ranks, rs_view_of(&rs_scene_timeline, run.view.bounds, run.ranks.count),
-                            &bindings};
+    return (rs_tour_ground){run.source, &run.ranks, run.view, &bindings};
 }
 
 static const rs_stop *read_text(const char *text)
@@ -116,6 +115,34 @@ Test(tours, a_state_reads_back_the_same)
     }
 }
 
+Test(tours, an_analysis_reads_back_the_same)
+{
+    rs_view view = run.view;
+    const rs_scene *flame = rs_scene_find("flame", &error);
+    rs_board_open(&view.board, flame);
+    rs_board_open(&view.board, rs_charts[0]);
+    view.measured = (rs_window){1000001, 2345678};
+    cr_assert(rs_board_set(&view.board, flame, "frame", "main/a ; \"b\" # 'c' \xff\\") &&
+              rs_board_set(&view.board, rs_charts[0], "as", "table") &&
+              rs_terms_add(view.filter, "region=%41 ; x", &error) && rs_terms_add(view.filter, "tag=7", &error) &&
+              rs_terms_add(view.highlight, "duration>=50us", &error) &&
+              rs_order_read_key(&view.order, "-waiting@1ms..2ms", &bindings, &error) &&
+              rs_order_read_pins(&view.order, "9,2", &error));
+    cr_assert_not(rs_view_differs(&read_back(&view, "")->view, &view));
+    view.selection = (rs_pick){RS_PICK_FIGURE, RS_NONE};
+    cr_assert_eq(read_back(&view, "")->view.selection.kind, RS_PICK_NOTHING);
+}
+
+Test(tours, the_first_filter_and_order_hold_unless_a_stop_has_cleared_them)
+{
+    rs_view cleared = run.view;
+    cr_assert(rs_terms_add(run.view.filter, "tag=7", &error) && rs_order_read_pins(&run.view.order, "3", &error));
+    run.view.order.key = RS_ORDER_NODE;
+    const rs_view *silent = &read_text("[stop]")->view;
+    cr_assert(strcmp(silent->filter, run.view.filter) == 0 && rs_order_equal(&silent->order, &run.view.order));
+    cr_assert_not(rs_view_differs(&read_back(&cleared, "")->view, &cleared));
+}
+
 Test(tours, whatever_is_picked_reads_back_with_its_figures)
 {
     unsigned kinds = 1U << RS_PICK_NOTHING;
@@ -179,6 +206,10 @@ Test(tours, mistakes_name_file_line_and_remedy)
         {"[stop]\nfrom = 2s\nto = 1s", "my.ini:3: 'to' is 1s, which is not after"},
         {"[stop]\nheight = nothing", "my.ini:2: there is no metric"},
         {"[stop]\nselect = 3 at 2s", "my.ini:2: 'select' takes"},
+        {"[stop]\nfilter = regoin=a", "my.ini:2: "},
+        {"[stop]\nchart = matrx", "my.ini:2: there is no chart 'matrx'. Did you mean 'matrix'?"},
+        {"[stop]\nset = as=table", "my.ini:2: 'set' is for a chart"},
+        {"[stop]\nmeasure = 1s", "my.ini:2: 'measure' takes two times"},
         {"[Intro]", "my.ini:1: a tour has no [Intro]"},
         {"version = 2\n[other]", "Use a newer Rankscape"},
         {"", "my.ini has no stops"},
