@@ -182,7 +182,8 @@ const rs_scene rs_chart_collectives = {
     .chart =
         &(const rs_chart){
             .state_size = sizeof(rs_listing),
-            .hint = "Click: highlight those collectives · Double click: select the rank that comes last · Wheel: scroll",
+            .hint =
+                "Click: highlight those collectives · Double click: select the rank that comes last · Wheel: scroll",
             .tabulate = tabulate,
             .draw = draw,
             .why_empty = why_empty,

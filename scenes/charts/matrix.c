@@ -194,7 +194,8 @@ static void mark_highlight(const rs_matrix *self, rs_plot *plot)
     if (!*rs_option_text(highlight, "sender").text && !*rs_option_text(highlight, "receiver").text)
         return;
     uint32_t count = rs_source_summary(plot->trace.source)->rank_count;
-    rs_matrix_extent extent = {rs_option_ranks(highlight, "sender", count), rs_option_ranks(highlight, "receiver", count)};
+    rs_matrix_extent extent = {rs_option_ranks(highlight, "sender", count),
+                               rs_option_ranks(highlight, "receiver", count)};
     outline(self, plot->canvas, extent, 2);
 }
 

@@ -76,8 +76,12 @@ Test(flow, a_moving_view_does_not_run_the_pipeline_again)
     halo run = halo_open("4 10");
     rs_query query = {RS_QUERY_METRIC, run.work, &run.ranks, .metric = {RS_METRIC_PIPELINE, "sent", SENT}};
     rs_progress progress = {0};
-    rs_local_query job = {open_index("4 10"),    &query,           .threads = 1,
-                          .progress = &progress, .memory = RS_MIB, .datasets = rs_dataset_cache_create()};
+    rs_local_query job = {.index = open_index("4 10"),
+                          .query = &query,
+                          .threads = 1,
+                          .progress = &progress,
+                          .memory = RS_MIB,
+                          .datasets = rs_dataset_cache_create()};
     rs_error error;
     const rs_dataset *first = rs_dataset_borrow(&job, &error);
     cr_assert(first && first->data.count == rs_source_summary(run.source)->messages);

@@ -20,8 +20,9 @@ static script two_ranks(void)
         for (size_t turn = 0; turn < RS_COUNT(barriers); turn++)
             CALL(&run, rank, "MPI_Barrier", barriers[turn][rank], 100 * (rs_time)turn + 50,
                  joining(RS_COLLECTIVE_BARRIER, rank, 2, RS_NONE, RS_BLOCKING));
-        CALL(&run, rank, "MPI_Bcast", 300 + 4 * rank, 310, joining(RS_COLLECTIVE_BROADCAST, rank, 2, 0, RS_BLOCKING));
-        CALL(&run, rank, "MPI_Ibarrier", 460 - 60 * rank, 461 - 60 * rank, joining(RS_COLLECTIVE_BARRIER, rank, 2, RS_NONE, 1));
+        CALL(&run, rank, "MPI_Bcast", 300 + 4 * rank, 310, joining(RS_COLLECTIVE_ONE_TO_ALL, rank, 2, 0, RS_BLOCKING));
+        CALL(&run, rank, "MPI_Ibarrier", 460 - 60 * rank, 461 - 60 * rank,
+             joining(RS_COLLECTIVE_BARRIER, rank, 2, RS_NONE, 1));
         CALL(&run, rank, "MPI_Wait", 465 - 45 * rank, 470, on_request(RS_EVENT_COMPLETE, 1));
     }
     script_open(&run, NULL);

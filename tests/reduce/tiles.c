@@ -27,8 +27,11 @@ static pair ask_both(rs_index *index, const rs_query *query)
 {
     pair both = {0};
     rs_error error;
-    bool answered = rs_answer_grid(&(rs_local_query){index, query, &both.exact, 2, NULL, UINT64_MAX}, &error) &&
-                    rs_answer_grid(&(rs_local_query){index, query, &both.tiled, 2, NULL, 0}, &error);
+    rs_local_query tiled = {.index = index, .query = query, .answer = &both.tiled, .threads = 2};
+    rs_local_query exact = tiled;
+    exact.answer = &both.exact;
+    exact.exact_budget = UINT64_MAX;
+    bool answered = rs_answer_grid(&exact, &error) && rs_answer_grid(&tiled, &error);
     cr_assert(answered && rs_index_sound(index, &error));
     return both;
 }

@@ -32,7 +32,8 @@ Test(overlays, a_collective_joins_its_members_when_the_last_enters_and_can_be_pi
     for (uint32_t member = 0; member < 3; member++) {
         rs_point member_at = fixture_spot(&self, 2 * member, 6 * MS);
         rs_point knot = knots->lines.items[member].from;
-        cr_expect_lt(hypotf(knot.x - member_at.x, knot.y - member_at.y), 3, "%f %f %f %f", knot.x, knot.y, member_at.x, member_at.y);
+        cr_expect_lt(hypotf(knot.x - member_at.x, knot.y - member_at.y), 3, "%f %f %f %f", knot.x, knot.y, member_at.x,
+                     member_at.y);
     }
 
     rs_point between = fixture_spot(&self, 3, 6 * MS);
