@@ -126,24 +126,41 @@ static void spell_sight(rs_spelling *spelling, const rs_view *view, const rs_ran
         rs_spelling_add(spelling, "colors", "%s", colors);
 }
 
-char *rs_render_line(const rs_study *study, const rs_arguments *arguments, const rs_view *view,
+static void spell_alignment(rs_spelling *spelling, const rs_study *first, const rs_study *second, rs_time shift)
+{
+    if (shift != second->window.from - first->window.from)
+        rs_spelling_add(spelling, "align", "%s,%s", rs_label_moment(RS_MAX(-shift, 0)).text,
+                        rs_label_moment(RS_MAX(shift, 0)).text);
+}
+
+static void put_path(line *text, const rs_study *study)
+{
+    char *path = realpath(study->path, NULL);
+    put_word(text, path ? path : study->path);
+    free(path);
+}
+
+char *rs_render_line(const rs_study *study, const rs_study *second, const rs_arguments *arguments, const rs_view *view,
                      const rs_rank_set *ranks)
 {
     rs_view drawn = pruned(view, study, ranks);
+    drawn.split &= !second;
     rs_spelling sight = {0};
     spell_study(&sight, arguments, drawn.widened);
     spell_sight(&sight, &drawn, ranks);
+    if (second)
+        spell_alignment(&sight, study, second, view->pairing.shift);
     rs_spelling looks = rs_spelling_of(&drawn, &(rs_tour_ground){study->source, ranks});
 
     line text = {0};
-    char *path = realpath(study->path, NULL);
     put_text(&text, "rankscape render");
-    put_word(&text, path ? path : study->path);
+    put_path(&text, study);
+    if (second)
+        put_path(&text, second);
     put_options(&text, &sight);
     put_options(&text, &looks);
     put_text(&text, rs_arena_format(&sight.texts, " -o %s.png", drawn.scene->name));
     RS_ARRAY_PUSH(text, '\0');
-    free(path);
     rs_spelling_release(&looks);
     rs_spelling_release(&sight);
     return text.items;

@@ -5,6 +5,6 @@
 #include "scenes/scene.h"
 
 /* The study was opened with `arguments`, and the view's positions are those of `ranks`. The view's scene may be a
- * chart. The line is printable whatever the names in it are. Release with free(). */
-char *rs_render_line(const rs_study *study, const rs_arguments *arguments, const rs_view *view,
+ * chart, and `second` may be null. The line is printable whatever the names in it are. Release with free(). */
+char *rs_render_line(const rs_study *study, const rs_study *second, const rs_arguments *arguments, const rs_view *view,
                      const rs_rank_set *ranks);

@@ -4,6 +4,7 @@
 #include "app/cli/bar.h"
 #include "app/cli/chart_help.h"
 #include "app/cli/filters.h"
+#include "app/cli/pairing.h"
 #include "app/cli/staging.h"
 #include "app/commands/command.h"
 #include "app/export/benchmark.h"
@@ -15,6 +16,7 @@
 #include "app/tours/touring.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "scenes/pair.h"
 
 enum { MOST_FRAMES_A_SECOND = 120 };
 
@@ -120,6 +122,32 @@ static bool read_look(const rs_arguments *arguments, order *wanted, rs_error *er
     return rs_look_size(arguments, LEAST_SIZE, &picture->size, error);
 }
 
+static bool check_second_run(const rs_arguments *arguments, const order *wanted, rs_error *error)
+{
+    const rs_view *view = &wanted->staging.wanted;
+    bool differences = view->scene == &rs_chart_differences;
+    if (!rs_pairing_check(arguments, error))
+        return false;
+    if (arguments->operands.count < RS_RUNS)
+        return !differences || rs_fail_usage(error, "the chart of differences needs two traces. Name a second one.");
+    if (wanted->product >= VIDEO)
+        return rs_fail_usage(error, "two traces make a still picture only. Leave one out, or write -o FILE.png.");
+    if (view->scene->chart && !differences)
+        return rs_fail_usage(error, "the chart '%s' shows one run. Leave a trace out, or choose --chart differences.",
+                             view->scene->name);
+    return !view->split || rs_fail_usage(error, "--split has no room beside a second run. Leave one of them out.");
+}
+
+static bool open_second_run(rs_study *second, const rs_study *first, const rs_arguments *arguments, rs_picture *picture,
+                            rs_error *error)
+{
+    if (arguments->operands.count < RS_RUNS)
+        return true;
+    picture->second = second;
+    return rs_study_open(second, arguments->operands.items[RS_RUN_SECOND], arguments, RS_STUDY_WORK, NULL, error) &&
+           rs_pairing_apply(&picture->view, first, second, arguments, error);
+}
+
 static bool read_expansion(const rs_study *study, const char *text, rs_expansion *expanded, rs_error *error)
 {
     expanded->chosen = text != NULL;
@@ -156,8 +184,9 @@ static bool measure(const rs_study *study, const rs_picture *picture, rs_time st
 static bool read_order(const rs_arguments *arguments, order *wanted, rs_error *error)
 {
     return read_product(arguments, wanted, error) && check_video_options(arguments, wanted->product, error) &&
-           read_look(arguments, wanted, error) && read_video(arguments, &wanted->film, error) &&
-           rs_study_check(arguments, error) && rs_touring_read(&wanted->touring, arguments, error) &&
+           read_look(arguments, wanted, error) && check_second_run(arguments, wanted, error) &&
+           read_video(arguments, &wanted->film, error) && rs_study_check(arguments, error) &&
+           rs_touring_read(&wanted->touring, arguments, error) &&
            (wanted->product == FIGURES || rs_output_check(wanted->path, error)) &&
            (wanted->product != VIDEO || rs_mp4_check(wanted->path, error));
 }
@@ -195,14 +224,17 @@ static int run(const rs_arguments *arguments, rs_error *error)
     order wanted = {0};
     rs_picture *picture = &wanted.film.picture;
     rs_study study = {0};
+    rs_study second = {0};
     bool done =
         read_order(arguments, &wanted, error) &&
         rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
         rs_notice_map(wanted.film.listening.choice, &study, error) &&
         rs_staging_view(&wanted.staging, &study, arguments, &picture->view, error) &&
+        open_second_run(&second, &study, arguments, picture, error) &&
         read_expansion(&study, rs_arguments_text(arguments, "expand"), &picture->view.expanded, error) &&
         (wanted.product == FIGURES ? measure(&study, picture, started, rs_arguments_has(arguments, "json"), error)
                                    : write_file(&study, &wanted, error));
+    rs_study_release(&second);
     rs_study_release(&study);
     rs_sound_choice_release(&wanted.film.listening.choice);
     rs_touring_release(&wanted.touring);
@@ -212,20 +244,21 @@ static int run(const rs_arguments *arguments, rs_error *error)
 
 const rs_command rs_command_render = {
     .name = "render",
-    .operands = "TRACE -o FILE.png|svg|pdf|mp4 | TRACE --benchmark",
+    .operands = "TRACE [TRACE2] -o FILE.png|svg|pdf|mp4 | TRACE --benchmark",
     .summary = "draw a scene into a picture or a video, with no display",
     .description =
         "Draws a scene of the window into a PNG file, with its title, axes and legend. The timeline shows what\n"
         "each rank does; in the terrain, a rank that keeps the others waiting rises as a ridge.\n"
+        "A second trace is drawn below the first, or with --chart differences compared with it.\n"
         "An SVG or PDF file holds the same as shapes and text, for a paper, and is light by default.\n"
         "An MP4 file plays the run, or a --tour, with its sound. It needs the ffmpeg program.\n"
         "--benchmark zooms from the whole trace to single calls and back as the window would, with pans and\n"
         "stops, and says how long the frames took, and how long the picture took to be final at the stops.",
     .example = "render run.rks --scene terrain -o terrain.png",
     .fewest_operands = 1,
-    .most_operands = 1,
-    .options = {options, rs_sound_output_options, rs_touring_options, rs_staging_options, rs_filter_options,
-                rs_study_options},
+    .most_operands = 2,
+    .options = {options, rs_pairing_options, rs_sound_output_options, rs_touring_options, rs_staging_options,
+                rs_filter_options, rs_study_options},
     .more_help = rs_chart_help,
     .run = run,
 };

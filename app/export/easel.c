@@ -82,7 +82,7 @@ static bool draw_strip(rs_easel *easel, uint32_t top, rs_image *strip, rs_error 
 bool rs_easel_pour(rs_easel *easel, const rs_view *view, rs_strip_sink sink, rs_error *error)
 {
     rs_tableau_build(easel->tableau, view, easel->frame);
-    const rs_error *failure = rs_asker_error(easel->asker);
+    const rs_error *failure = rs_tableau_error(easel->tableau);
     if (failure) {
         *error = *failure;
         return false;

@@ -47,22 +47,26 @@ static void choose_frame(original *self, const rs_study *study, const rs_picture
     self->frame.scale = fmaxf(self->frame.scale, 1) * (float)self->fineness;
 }
 
-static bool build_spatial(original *self, const rs_study *study, const rs_view *view, rs_error *error)
+static bool build_spatial(original *self, const rs_study *study, const rs_picture *picture, rs_error *error)
 {
     self->easel = rs_easel_create(study, &self->frame, error);
     if (!self->easel)
         return false;
     self->tableau = rs_easel_tableau(self->easel);
     rs_tableau_keep_to_world(self->tableau);
-    return rs_easel_draw(self->easel, view, &self->world, error);
+    if (picture->second)
+        rs_tableau_pair(self->tableau, study, picture->second);
+    return rs_easel_draw(self->easel, &picture->view, &self->world, error);
 }
 
-static bool build_flat(original *self, const rs_study *study, const rs_view *view, rs_error *error)
+static bool build_flat(original *self, const rs_study *study, const rs_picture *picture, rs_error *error)
 {
     self->asker = rs_asker_create(&(rs_asker_parameters){.source = study->source, .blocking = true});
     self->tableau = rs_tableau_create_undrawn(study, self->asker, rs_typeface_ruler(self->typeface));
-    rs_tableau_build(self->tableau, view, &self->frame);
-    const rs_error *failure = rs_asker_error(self->asker);
+    if (picture->second)
+        rs_tableau_pair(self->tableau, study, picture->second);
+    rs_tableau_build(self->tableau, &picture->view, &self->frame);
+    const rs_error *failure = rs_tableau_error(self->tableau);
     if (failure)
         *error = *failure;
     return !failure;
@@ -72,8 +76,7 @@ static bool build(original *self, const rs_study *study, const rs_picture *pictu
 {
     choose_frame(self, study, picture);
     self->typeface = rs_typeface_create(error);
-    if (!self->typeface ||
-        !(picture->view.scene->spatial ? build_spatial : build_flat)(self, study, &picture->view, error))
+    if (!self->typeface || !(picture->view.scene->spatial ? build_spatial : build_flat)(self, study, picture, error))
         return false;
     rs_tableau_pane pane;
     for (size_t index = 0; rs_tableau_pane_at(self->tableau, index, &pane); index++)

@@ -48,6 +48,8 @@ bool rs_picture_write(const rs_study *study, const rs_picture *picture, const ch
     frame.bare = picture->bare;
     rs_png_stream *stream = rs_png_stream_create(output, frame.width, frame.height);
     rs_easel *easel = rs_easel_create(study, &frame, error);
+    if (easel && picture->second)
+        rs_tableau_pair(rs_easel_tableau(easel), study, picture->second);
     bool written = easel && rs_easel_pour(easel, &picture->view, (rs_strip_sink){add_strip, stream}, error) &&
                    rs_output_commit(output, error);
     rs_easel_destroy(&easel);

@@ -6,7 +6,8 @@
 
 typedef struct rs_picture {
     rs_view view;
-    rs_size size; /* zero for the default: 1600 by 900 for a still picture */
+    const rs_study *second; /* a run that a still picture shows too, or null */
+    rs_size size;           /* zero for the default: 1600 by 900 for a still picture */
     bool has_playhead;
     bool bare; /* as in rs_frame */
 } rs_picture;

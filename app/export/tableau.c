@@ -3,14 +3,18 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/cli/look.h"
 #include "render3d/renderer.h"
+#include "scenes/pair.h"
 
-enum { SCENE, TIMELINE, PANES };
+enum { SCENE, LOWER, PANES };
 
 static const float TIMELINE_SHARE = 0.36F; /* of the height */
+static const float LEGEND_HEIGHT = 30;     /* in points */
 
 typedef struct pane {
     rs_renderer *renderer;
+    rs_ruler ruler;
     rs_stage *stage;
     const rs_graph *graph;
     uint32_t top;
@@ -21,11 +25,16 @@ struct rs_tableau {
     pane panes[PANES];
     size_t shown_count;
     bool world_only;
+    rs_pair pair; /* its asker is null with one run */
+    const char *second_caveat;
+    const char *both_names;
+    rs_arena texts;
 };
 
-static rs_stage *create_stage(const rs_study *study, rs_asker *asker, rs_ruler ruler)
+static void set_stage(pane *each, const rs_study *study, rs_asker *asker, rs_ruler ruler)
 {
-    return rs_stage_create(
+    each->ruler = ruler;
+    each->stage = rs_stage_create(
         &(rs_stage_parameters){.source = study->source, .ranks = &study->ranks, .asker = asker, .ruler = ruler});
 }
 
@@ -34,7 +43,7 @@ rs_tableau *rs_tableau_create_undrawn(const rs_study *study, rs_asker *asker, rs
     rs_tableau *tableau = RS_NEW(rs_tableau, 1);
     tableau->asker = asker;
     for (size_t index = 0; index < PANES; index++)
-        tableau->panes[index].stage = create_stage(study, asker, ruler);
+        set_stage(&tableau->panes[index], study, asker, ruler);
     return tableau;
 }
 
@@ -49,7 +58,7 @@ rs_tableau *rs_tableau_create(const rs_study *study, rs_asker *asker, rs_error *
             rs_tableau_destroy(&tableau);
             return NULL;
         }
-        each->stage = create_stage(study, asker, rs_renderer_ruler(each->renderer));
+        set_stage(each, study, asker, rs_renderer_ruler(each->renderer));
     }
     return tableau;
 }
@@ -62,8 +71,40 @@ void rs_tableau_destroy(rs_tableau **tableau)
         rs_stage_destroy(&(*tableau)->panes[index].stage);
         rs_renderer_destroy(&(*tableau)->panes[index].renderer);
     }
+    rs_asker_destroy(&(*tableau)->pair.second.asker);
+    rs_arena_release(&(*tableau)->texts);
     free(*tableau);
     *tableau = NULL;
+}
+
+void rs_tableau_pair(rs_tableau *tableau, const rs_study *first, const rs_study *second)
+{
+    const rs_study *studies[RS_RUNS] = {first, second};
+    rs_pair *pair = &tableau->pair;
+    for (size_t run = 0; run < RS_RUNS; run++) {
+        char *name = rs_look_name(studies[run]->path);
+        pair->names[run] = rs_arena_format(&tableau->texts, "%s", name);
+        pair->spans[run] = studies[run]->window;
+        free(name);
+    }
+    tableau->both_names =
+        rs_arena_format(&tableau->texts, "%s, then %s", pair->names[RS_RUN_FIRST], pair->names[RS_RUN_SECOND]);
+    tableau->second_caveat = rs_arena_format(&tableau->texts, "%s", rs_study_caveat(second).text);
+    bool alike = rs_source_summary(first->source)->rank_count == rs_source_summary(second->source)->rank_count;
+    rs_asker *asker = rs_asker_create(&(rs_asker_parameters){.source = second->source, .blocking = true});
+    pair->second =
+        (rs_stage_parameters){second->source, &(alike ? first : second)->ranks, asker, tableau->panes[LOWER].ruler};
+    rs_stage_parameters upper = {first->source, &first->ranks, tableau->asker, tableau->panes[SCENE].ruler, pair};
+    for (size_t index = 0; index < PANES; index++) {
+        rs_stage_destroy(&tableau->panes[index].stage);
+        tableau->panes[index].stage = rs_stage_create(index == SCENE ? &upper : &pair->second);
+    }
+}
+
+const rs_error *rs_tableau_error(const rs_tableau *tableau)
+{
+    const rs_error *failure = rs_asker_error(tableau->asker);
+    return failure || !tableau->pair.second.asker ? failure : rs_asker_error(tableau->pair.second.asker);
 }
 
 void rs_tableau_fit(const rs_tableau *tableau, uint32_t *width, uint32_t *height)
@@ -71,12 +112,37 @@ void rs_tableau_fit(const rs_tableau *tableau, uint32_t *width, uint32_t *height
     rs_renderer_fit(tableau->panes[SCENE].renderer, width, height);
 }
 
+/* The two share the legend, which is below the second. */
+static void build_pair(rs_tableau *tableau, const rs_view *view, const rs_frame *frame)
+{
+    tableau->shown_count = PANES;
+    rs_frame upper = *frame;
+    upper.legend = false;
+    upper.height = (uint32_t)(((float)frame->height - LEGEND_HEIGHT * frame->scale) / 2);
+    tableau->panes[SCENE].graph = rs_stage_build(tableau->panes[SCENE].stage, view, &upper);
+
+    rs_frame lower = *frame;
+    lower.height -= upper.height;
+    lower.title = tableau->pair.names[RS_RUN_SECOND];
+    lower.caveat = tableau->second_caveat;
+    rs_view second = rs_pair_second_view(&tableau->pair, view);
+    tableau->panes[LOWER].top = upper.height;
+    tableau->panes[LOWER].graph = rs_stage_build(tableau->panes[LOWER].stage, &second, &lower);
+}
+
 void rs_tableau_build(rs_tableau *tableau, const rs_view *view, const rs_frame *frame)
 {
+    rs_asker_begin_frame(tableau->asker);
+    if (tableau->pair.second.asker)
+        rs_asker_begin_frame(tableau->pair.second.asker);
+    if (tableau->pair.second.asker && !view->scene->chart) {
+        build_pair(tableau, view, frame);
+        return;
+    }
     bool split = view->split && view->scene->spatial;
     tableau->shown_count = split ? PANES : 1;
-    rs_asker_begin_frame(tableau->asker);
     rs_frame upper = *frame;
+    upper.title = tableau->both_names ? tableau->both_names : frame->title;
     upper.height -= split ? (uint32_t)lroundf(TIMELINE_SHARE * (float)frame->height) : 0;
     pane *scene = &tableau->panes[SCENE];
     scene->graph = rs_stage_build(scene->stage, view, &upper);
@@ -92,7 +158,7 @@ void rs_tableau_build(rs_tableau *tableau, const rs_view *view, const rs_frame *
                       .detail = frame->detail,
                       .legend = frame->legend,
                       .playhead = frame->playhead};
-    pane *timeline = &tableau->panes[TIMELINE];
+    pane *timeline = &tableau->panes[LOWER];
     timeline->top = upper.height;
     timeline->graph = rs_stage_build(timeline->stage, &flat, &lower);
 }

@@ -1,5 +1,5 @@
-/* A whole picture of a view: its scene, and below that the timeline if the view is split. It is built once and can be
- * drawn part by part. Every call needs the OpenGL context that was current when it was created. */
+/* A whole picture of a view: its scene, and below that the timeline if the view is split, or a second run. It is built
+ * once and can be drawn part by part. Every call needs the OpenGL context that was current when it was created. */
 #pragma once
 
 #include "app/cli/study.h"
@@ -14,6 +14,12 @@ rs_tableau *rs_tableau_create(const rs_study *study, rs_asker *asker, rs_error *
 /* One that needs no OpenGL: it can be built and read, but not fitted or drawn. */
 rs_tableau *rs_tableau_create_undrawn(const rs_study *study, rs_asker *asker, rs_ruler ruler);
 void rs_tableau_destroy(rs_tableau **tableau);
+
+/* Call before the first build. The second run is drawn below the first, unless the view shows a chart. */
+void rs_tableau_pair(rs_tableau *tableau, const rs_study *first, const rs_study *second);
+
+/* Why a question of a build went unanswered, or null. */
+const rs_error *rs_tableau_error(const rs_tableau *tableau);
 
 /* Shrinks the size to one that the driver can draw with anti-aliasing. */
 void rs_tableau_fit(const rs_tableau *tableau, uint32_t *width, uint32_t *height);

@@ -26,7 +26,9 @@ void rs_desk_find(rs_desk *desk, uint32_t region, rs_window window)
 static rs_focus focus_on(const rs_desk *desk, size_t pane)
 {
     rs_stage_parameters first = {.source = desk->source, .ranks = desk->ranks, .asker = desk->asker};
-    return (rs_focus){pane, pane == RS_PANE_SECOND ? desk->second.pair.second : first, rs_desk_pane_view(desk, pane)};
+    rs_view view = rs_desk_pane_view(desk, pane);
+    view.scene = desk->view.scene; /* also while an enlarged chart hides it */
+    return (rs_focus){pane, pane == RS_PANE_SECOND ? desk->second.pair.second : first, view};
 }
 
 rs_focus rs_desk_focus(const rs_desk *desk)

@@ -71,14 +71,10 @@ static void copy_command(rs_porter *porter, rs_desk *desk)
 {
     const rs_dossier *shown = porter->shown;
     size_t pane = pane_meant(porter, desk);
-    rs_view view = rs_desk_pane_view(desk, pane);
-    if (view.scene == &rs_chart_differences) {
-        desk->notice = "`render` draws one run. Ctrl C copies the figures of this chart";
-        return;
-    }
-    bool second = pane == RS_PANE_SECOND;
-    char *line = rs_render_line(second ? desk->second.study : &shown->loading.study, &shown->arguments, &view,
-                                second ? desk->second.pair.second.ranks : desk->ranks);
+    rs_view view = rs_desk_pane_view(desk, pane == RS_PANE_SECOND ? RS_PANE_MAIN : pane);
+    bool compares = !view.scene->chart || view.scene == &rs_chart_differences;
+    char *line = rs_render_line(&shown->loading.study, compares ? desk->second.study : NULL, &shown->arguments, &view,
+                                desk->ranks);
     bool unsaved = view.board.draft.edited && strcmp(view.scene->name, "pipeline") == 0;
     rs_error_set(&porter->notice, RS_ERROR_NONE, "The command that draws \"%s\" is on the clipboard%s",
                  view.scene->title, unsaved ? ". It lacks the pipeline's edits until they are saved" : "");

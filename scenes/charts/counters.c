@@ -235,7 +235,7 @@ static void note(rs_pick *pick, const char *role, uint32_t rank, const lane *own
 {
     rs_note line;
     snprintf(line.name, sizeof line.name, "%.12s: rank %u", role, rank);
-    snprintf(line.value, sizeof line.value, "%.7g %.20s", value, own->scale.unit);
+    snprintf(line.value, sizeof line.value, "%.7g%s%.20s", value, *own->scale.unit ? " " : "", own->scale.unit);
     if (!isnan(value))
         rs_pick_note(pick, rank == RS_NONE ? role : line.name, line.value);
 }

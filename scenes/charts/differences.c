@@ -89,6 +89,19 @@ static const char *why_empty(const rs_plot *plot)
     return "The visible time does not hold both runs.";
 }
 
+/* With different numbers of ranks, a change is that from perfect scaling. */
+static bool scales(const differences *self)
+{
+    const rs_compared_run *runs = self->comparison.runs.items;
+    return self->stamp && runs[RS_RUN_FIRST].ranks != runs[RS_RUN_SECOND].ranks;
+}
+
+static double expected_of(const rs_table *table, size_t row)
+{
+    double seconds = rs_table_get(table, row, "expected_s").number;
+    return isfinite(seconds) ? seconds : 0;
+}
+
 static double seconds_of(const rs_table *table, size_t row, size_t run)
 {
     double seconds = rs_table_row(table, row)[1 + run].number;
@@ -114,11 +127,10 @@ static const char *change_of(rs_canvas *canvas, const rs_table *table, size_t ro
 static void add_figure(rs_plot *plot, const rs_table *table, size_t row, rs_box box, rs_color color)
 {
     const char *name = rs_table_row(table, row)[0].text;
-    const rs_compared_run *runs = ((const differences *)plot->state)->comparison.runs.items;
     rs_figure *figure = rs_plot_figure(plot, box, name, color);
     rs_plot_note(&figure->pick, "First run", table, row, "run1_s");
     rs_plot_note(&figure->pick, "Second run", table, row, "run2_s");
-    if (runs[RS_RUN_FIRST].ranks != runs[RS_RUN_SECOND].ranks)
+    if (scales(plot->state))
         rs_plot_note(&figure->pick, "Scaled perfectly", table, row, "expected_s");
     rs_pick_note(&figure->pick, "Change", change_of(plot->canvas, table, row));
     if (rs_table_column(table, "region") != RS_NO_COLUMN)
@@ -151,6 +163,11 @@ static void draw_line(rs_plot *plot, const rs_table *table, size_t row, rs_box l
                       run == RS_RUN_FIRST ? rs_color_mix(canvas->palette->background, color, FIRST_RUN_OPACITY)
                                           : color);
     }
+    if (scales(plot->state)) {
+        float x = bars.left + roundf((float)(expected_of(table, row) / most) * rs_box_width(bars));
+        rs_canvas_box(canvas, (rs_box){x, both.top - height, x + rs_canvas_pixels(canvas, 2), both.top},
+                      canvas->palette->outline);
+    }
     float right = bars.left - rs_canvas_pixels(canvas, GAP_POINTS);
     float y = rs_box_middle(line).y;
     const char *name = rs_canvas_fit(canvas, rs_table_row(table, row)[0].text, rs_canvas_type(canvas, RS_TYPE_SMALL),
@@ -176,6 +193,7 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
         names = fmaxf(names, rs_canvas_measure(canvas, rs_table_row(table, row)[0].text, style));
         changes = fmaxf(changes, rs_canvas_measure(canvas, change_of(canvas, table, row), style));
         most = fmax(most, fmax(seconds_of(table, row, RS_RUN_FIRST), seconds_of(table, row, RS_RUN_SECOND)));
+        most = fmax(most, expected_of(table, row));
     }
     rs_box bars = rs_box_inset(area, rs_canvas_pixels(canvas, GAP_POINTS), 0);
     bars.left += ceilf(fminf(names, NAME_SHARE * rs_box_width(area)));
@@ -193,6 +211,10 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     rs_legend_add(legend, RS_LEGEND_SWATCH, "First run (upper bar)", "The mean time of a rank", pale, pale);
     rs_legend_add(legend, RS_LEGEND_SWATCH, "Second run; both as the mean time of a rank", "The mean time of a rank",
                   palette->faint_text, palette->faint_text);
+    if (scales(state))
+        rs_legend_add(legend, RS_LEGEND_LINE, "Perfect scaling, from which changes count",
+                      "The first run's time, shared out among the second run's ranks", palette->outline,
+                      palette->outline);
 }
 
 const rs_scene rs_chart_differences = {

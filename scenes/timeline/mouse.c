@@ -184,8 +184,7 @@ const char *rs_timeline_hint(const void *state, float x, float y)
         [ZONE_RULER] = "Click or drag: move the playhead · Wheel: zoom time",
     };
     static const char *const in_plot[] = {
-        [RS_TOOL_HAND] =
-            "Wheel: zoom time · Shift+wheel: ranks · Drag: pan · Shift+drag: zoom to a box · Click: select",
+        [RS_TOOL_HAND] = "Wheel: zoom · Shift+wheel: ranks · Drag: pan · Shift+drag: zoom to a box",
         [RS_TOOL_BOX] = "Drag: zoom to a box · Shift+drag: pan · Click: select · Esc: put the tool down",
         [RS_TOOL_RULER] = "Drag: measure, or move an end · Shift+drag: pan · Wheel: zoom · Esc: put the ruler down",
     };

@@ -134,16 +134,16 @@ static void go_round(rs_hall *hall)
 
 Test(space, the_side_of_the_picture_is_heard_through_the_orbit_s_long_lens)
 {
-    enum { RIGHT_CORNER = 7 };
+    enum { LEFT_CORNER = 7 };
     fixture self;
     fixture_open(&self, &rs_scene_topology, "64 12 slow=7:100");
-    rs_hall hall = rs_hall_of(self.stage, &(rs_voiced){{RIGHT_CORNER}, 1});
+    rs_hall hall = rs_hall_of(self.stage, &(rs_voiced){{LEFT_CORNER}, 1});
     double flat = loudness_lufs(hear_scene(&self, &(rs_hall){0}, "imbalance"));
     cr_expect_float_eq(loudness_lufs(hear_scene(&self, &hall, "imbalance")), flat, 2);
     double first = left_over_right_db(hear_scene(&self, &hall, "imbalance"));
     go_round(&hall);
     double opposite = left_over_right_db(hear_scene(&self, &hall, "imbalance"));
-    cr_expect(first < -6 && opposite > 6, "%.1f and %.1f dB", first, opposite);
+    cr_expect(first > 6 && opposite < -6, "%.1f and %.1f dB", first, opposite);
     fixture_close(&self);
 }
 

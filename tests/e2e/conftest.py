@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from desktop import SLOW_RANK_TRACE, State, Window, until, x_server
+from desktop import SLOW_RANK_TRACE, Window, until, x_server
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RANKSCAPE_BUILD", ROOT / "build")).resolve()
@@ -95,7 +95,7 @@ def view(rankscape, halo, display, tmp_path):
         path = halo(*trace)[0] if isinstance(trace, tuple) else trace
         windows.append(Window([rankscape.path, "view", *([path] if path else []), *words],
                               {**rankscape.environment, "DISPLAY": display, **(environment or {})}, tmp_path))
-        until(windows[-1].title, State.of if path else lambda title: title.startswith("Start"), "the window")
+        until(windows[-1].title, lambda title: " · ranks " in title if path else title.startswith("Start"), "the window")
         return windows[-1]
 
     yield open_window

@@ -85,14 +85,15 @@ class Window:
                               encoding="utf-8", timeout=PATIENCE_S).stdout.rstrip("\n")
 
     def title(self):
-        assert self.process.poll() is None, self.process.stderr.read()
+        assert self.process.poll() is None, f"status {self.process.returncode}: {self.process.stderr.read()}"
         return self.xdotool("search", "--classname", "rankscape", "getwindowname", check=False)
 
     def state(self, good=bool):
         return until(lambda: State.of(self.title()), lambda state: state and good(state), "a state")
 
     def keys(self, *keys):
-        self.xdotool("key", "--delay", 0, *keys)
+        """GLFW takes two presses of a key in one millisecond for one."""
+        self.xdotool("key", "--delay", 4, *keys)
 
     def size(self):
         said = self.xdotool("search", "--classname", "rankscape", "getwindowgeometry")

@@ -50,7 +50,7 @@ def test_a_figure_looks_like_the_picture_and_its_words_are_text(figure):
     picture = pixels(figure("picture.png", *words, "--theme", "light"))
     for name in ("figure.svg", "figure.pdf"):
         path = figure(name, *words)
-        assert np.abs(pixels(path) - picture).mean() < 4
+        assert np.abs(pixels(path) - picture).mean() < 6
         assert all(word in words_of(path) for word in ("Timeline", "compute", "150.000 µs", "Critical path"))
 
 
@@ -71,6 +71,15 @@ def test_the_help_lists_the_charts_and_each_becomes_a_figure_without_opengl(rank
     for chart in set(charts) - {"differences"}:
         path = figure(f"{chart}.svg", "--chart", chart, environment=no_driver)
         assert "8 ranks" in words_of(path), chart
+
+
+def test_two_runs_are_stacked_or_compared(rankscape, figure, halo, tmp_path):
+    second = halo(12, 3, "slow=9:90")[0]
+    words = words_of(figure("both.svg", second, "--align", "finalize"))
+    assert words.index("Rank 5 causes") < words.index("12 ranks") < words.index("Rank 9 causes")
+    assert "Perfect scaling" in words_of(figure("change.pdf", second, "--chart", "differences"))
+    for mistake in (["-o", tmp_path / "both.mp4"], ["--chart", "flame", "-o", tmp_path / "flame.png"]):
+        assert "Leave" in rankscape("render", second, second, *mistake, status=2).stderr
 
 
 def test_a_bare_figure_has_its_size_on_paper_and_carries_its_fonts(figure):

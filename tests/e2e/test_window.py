@@ -18,7 +18,7 @@ OVERVIEW_LEFT, OVERVIEW_RIGHT, OVERVIEW_Y, RULER_Y = 14, 1010, 64, 92
 IN_SCENE = (400, 300)
 TERRAIN_TAB = (154, 22)
 PLAY_BUTTON = (89, 578)
-FILTER_CHIP = (680, 22)
+FILTER_CHIP = (526, 22)
 FIRST_FINDING, FIRST_SHOW_BUTTON, FIRST_HEAR_BUTTON = (800, 148), (932, 170), (986, 170)
 CULPRIT_SHOW_BUTTON = (932, 378)  # below one folded finding
 SPACE = (0, 136, 738, 554)
@@ -274,7 +274,7 @@ def test_search_and_show_lead_to_one_slow_call(view, rankscape, halo):
     found = window.state(lambda state: state.length < whole.length)
     assert found.length == approx(2 * longest, rel=0.01) and 50 in found.ranks and 10 not in found.ranks
 
-    window.keys("Home")
+    window.keys("Escape", "Escape", "Home")
     window.state(lambda state: len(state.ranks) == 64)
     window.fall_asleep()
     window.click(*FIRST_FINDING)

@@ -180,7 +180,7 @@ Test(search, a_whole_name_comes_first_and_then_all_that_match)
     cr_expect_str_eq(hits.items[0].term, "region=solve\n");
     cr_expect_eq(hits.items[0].matches, counts[0]);
     cr_expect(hits.items[1].names == 2 && hits.items[1].matches == counts[0] + counts[1]);
-    cr_expect_str_eq(hits.items[1].term, "region=solve,Solve_edge\n");
+    cr_expect_str_eq(hits.items[1].term, "region=Solve_edge,solve\n");
     cr_expect_str_eq(hits_of("2").items[0].term, "rank=2\n");
     cr_expect_eq(hits_of("3").count, 0);
 }

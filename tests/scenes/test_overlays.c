@@ -7,15 +7,15 @@
 
 static const rs_time MS = RS_MILLISECOND;
 
-/* Rank r enters a barrier at 2 + r ms, and all leave it at 8 ms. The odd ones are no members. */
-static void show_barrier(fixture *self, script *run)
+/* Rank r enters a barrier at 2 + r ms, and all leave it at 8 ms. Every `stride`th is a member. */
+static void show_barrier(fixture *self, script *run, uint32_t stride)
 {
     *run = script_begin(6);
     for (uint32_t rank = 0; rank < 6; rank++) {
         script_enter(run, rank, 0, "main");
-        if (rank % 2 == 0)
+        if (rank % stride == 0)
             CALL(run, rank, "MPI_Barrier", (2 + rank) * MS, 8 * MS,
-                 joining(RS_COLLECTIVE_BARRIER, rank / 2, 3, RS_NONE, 0));
+                 joining(RS_COLLECTIVE_BARRIER, rank / stride, 6 / stride, RS_NONE, RS_BLOCKING));
         script_leave(run, rank, 10 * MS, "main");
     }
     fixture_show_script(self, run, (rs_window){0, 10 * MS});
@@ -25,15 +25,14 @@ Test(overlays, a_collective_joins_its_members_when_the_last_enters_and_can_be_pi
 {
     fixture self;
     script run;
-    show_barrier(&self, &run);
+    show_barrier(&self, &run, 2);
     cr_assert_not_null(fixture_text(&self, "message count", "1 collective"));
     const rs_node *knots = fixture_node(&self, "collectives", RS_NODE_LINES);
     cr_assert_eq(knots->lines.count, 3);
     for (uint32_t member = 0; member < 3; member++) {
         rs_point member_at = fixture_spot(&self, 2 * member, 6 * MS);
         rs_point knot = knots->lines.items[member].from;
-        cr_expect_lt(hypotf(knot.x - member_at.x, knot.y - member_at.y), 3, "%f %f %f %f", knot.x, knot.y, member_at.x,
-                     member_at.y);
+        cr_expect(fabsf(knot.x - member_at.x) < 1 && rs_stage_pick(self.stage, knot.x + 8, knot.y).rank == 2 * member);
     }
 
     rs_point between = fixture_spot(&self, 3, 6 * MS);
@@ -70,12 +69,12 @@ Test(overlays, a_call_in_a_depth_lane_is_red_while_it_waits_and_amber_after)
 {
     fixture self;
     script run;
-    show_barrier(&self, &run);
+    show_barrier(&self, &run, 1);
     rs_view_toggle_expanded(&self.view, 0);
     fixture_build(&self);
     const rs_color *states = rs_palette_of(self.view.theme)->states;
     rs_color early = lane_color(&self, 1, 5 * MS);
-    rs_color late = lane_color(&self, 1, 7 * MS);
+    rs_color late = lane_color(&self, 1, 15 * MS / 2);
     cr_expect_leq(abs(early.green - states[RS_STATE_WAITING].green), 1, "%d %d %d", early.red, early.green, early.blue);
     cr_expect_leq(abs(late.green - states[RS_STATE_MPI].green), 1);
     fixture_close(&self);

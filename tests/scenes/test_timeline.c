@@ -104,7 +104,7 @@ Test(timeline, a_click_on_a_label_shows_the_nested_calls)
     fixture self;
     fixture_open(&self, &rs_scene_timeline, "16 4");
     cr_assert_null(fixture_text(&self, "spans", "main"));
-    fixture_input(&self, (rs_input){RS_INPUT_CLICK, 20, row_y(&self, 3)});
+    fixture_input(&self, (rs_input){RS_INPUT_CLICK, plot_of(&self).left - 12, row_y(&self, 3)});
     const rs_text *name = fixture_text(&self, "spans", "main");
     cr_assert_not_null(name);
     rs_pick pick = rs_stage_pick(self.stage, name->anchor.x, name->anchor.y);

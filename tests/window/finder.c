@@ -20,12 +20,13 @@ static void write_run(script *run, rs_time sent)
         script_enter(run, rank, 0, "main");
         script_call(run, rank, "solve", (rs_window){100, solved[rank]}, NULL, 0);
         if (rank == 0)
-            CALL(run, rank, "MPI_Recv", 1000, 5200, receiving(1, 7, 0));
+            CALL(run, rank, "MPI_Recv", 1000, 5200, receiving(1, 7, RS_BLOCKING));
         else if (rank == 1)
-            CALL(run, rank, "MPI_Send", sent, sent + 100, sending(0, 7, 0));
+            CALL(run, rank, "MPI_Send", sent, sent + 100, sending(0, 7, RS_BLOCKING));
         else
             script_event(run, rank, 3500, (rs_event){.kind = RS_EVENT_MARKER, .name = "phase \x1b two"});
-        CALL(run, rank, "MPI_Barrier", arrived[rank], 8100, joining(RS_COLLECTIVE_BARRIER, rank, RANKS, RS_NONE, 0));
+        CALL(run, rank, "MPI_Barrier", arrived[rank], 8100,
+             joining(RS_COLLECTIVE_BARRIER, rank, RANKS, RS_NONE, RS_BLOCKING));
         script_call(run, rank, "blink", (rs_window){9000, 9000}, NULL, 0);
         script_leave(run, rank, 10000, "main");
     }
@@ -73,6 +74,7 @@ static void expect_parts(const char *const *parts)
 {
     rs_action_run(desk, RS_ACTION_COPY_SELECTION);
     rs_desk_advance_finder(desk);
+    cr_assert_not_null(desk->wants_copied);
     for (; *parts; parts++)
         cr_expect(strstr(desk->wants_copied, *parts), "'%s' is not in\n%s", *parts, desk->wants_copied);
 }

@@ -35,7 +35,7 @@ static void check_read_back(const rs_view *wanted)
     rs_rank_set ranks;
     cr_assert(
         rs_lineup_make(&ranks, &(rs_lineup_goal){run.source, &run.ranks, "", view.order, view.bounds}, NULL, &error));
-    char *line = rs_render_line(&study, &(rs_arguments){0}, &view, &ranks);
+    char *line = rs_render_line(&study, NULL, &(rs_arguments){0}, &view, &ranks);
     wordexp_t words;
     cr_assert_eq(wordexp(line, &words, WRDE_NOCMD), 0, "%s", line);
     rs_arguments arguments = {0};
@@ -59,7 +59,7 @@ static void check_read_back(const rs_view *wanted)
 Test(render_line, a_plain_view_has_a_short_line)
 {
     study.path = "/no/run.rks";
-    char *line = rs_render_line(&study, &(rs_arguments){0}, &view, &run.ranks);
+    char *line = rs_render_line(&study, NULL, &(rs_arguments){0}, &view, &run.ranks);
     cr_assert_str_eq(line, "rankscape render /no/run.rks --scene timeline -o timeline.png");
     free(line);
 }
@@ -112,7 +112,7 @@ Test(render_line, a_chart_has_its_options)
 Test(render_line, no_name_can_steer_a_terminal)
 {
     study.path = "/no/a\n\x1b\xff";
-    char *line = rs_render_line(&study, &(rs_arguments){0}, &view, &run.ranks);
+    char *line = rs_render_line(&study, NULL, &(rs_arguments){0}, &view, &run.ranks);
     cr_assert(strstr(line, " '/no/a'$'\\012'''$'\\033'''$'\\377''' "), "%s", line);
     free(line);
 }
