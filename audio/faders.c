@@ -6,7 +6,7 @@ static const double GLIDE_S = 0.006;
 
 double rs_mix_gain(const rs_mix *mix, size_t stream)
 {
-    return pow(10, fmin(mix->streams[stream].volume_db + mix->master_db, RS_MIX_LOUDEST_DB) / 20);
+    return pow(10, fminf(mix->streams[stream].volume_db + mix->master_db, RS_MIX_LOUDEST_DB) / 20);
 }
 
 bool rs_mix_passes(const rs_mix *mix, size_t stream, size_t stream_count)

@@ -12,7 +12,7 @@ typedef struct lesson {
     double rates[2]; /* for a metric of single events: how many a second, at the start and at the end */
     /* A second metric that the first cannot be heard without, or that follows from its rate. */
     rs_sound_metric companion;
-    double companion_value; /* 0 for the rate */
+    float companion_value; /* 0 for the rate */
 } lesson;
 
 static const lesson lessons[] = {
@@ -26,7 +26,7 @@ static const lesson lessons[] = {
      {1, 1},
      {0, 1},
      .companion = RS_HEARD_IMBALANCE,
-     .companion_value = 0.3},
+     .companion_value = 0.3F},
     {RS_HEARD_COLLECTIVES, "collectives, four a second and then too many to count", 3, .rates = {4, 80},
      .companion = RS_HEARD_COLLECTIVE_RATE},
     {RS_HEARD_MESSAGES, "messages, few and then many", 2.5, .places = {0.5, 0.5}, .rates = {8, 180},

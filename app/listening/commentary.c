@@ -32,7 +32,7 @@ static rs_reading simplified(const subject *about, rs_reading now)
 {
     bool solo = about->last->made && about->last->reading.rank == now.rank;
     if (about->topic.kind == RS_TOPIC_RANKS && now.value < (solo ? SOLO_ENDS : SOLO_BEGINS))
-        return (rs_reading){now.value > 0, RS_NONE};
+        return (rs_reading){now.value > 0 ? 1.0F : 0.0F, RS_NONE};
     if (about->topic.kind == RS_TOPIC_MESSAGES)
         now.value = roundf(now.value);
     return now;

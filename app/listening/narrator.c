@@ -24,7 +24,8 @@ static const char *side_of(const rs_narrator *narrator, uint32_t rank)
 {
     static const char *const sides[] = {"the left", "the middle", "the right"};
     double place = rs_zone_of_rank(narrator->ranks, rank, 1).place;
-    return sides[RS_MIN((size_t)(place * RS_COUNT(sides)), RS_COUNT(sides) - 1)];
+    size_t count = RS_COUNT(sides);
+    return sides[RS_MIN((size_t)(place * (double)count), count - 1)];
 }
 
 static bool plays(rs_sound_choice choice, rs_sound_parameter parameter, rs_sound_metric metric)

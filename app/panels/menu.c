@@ -49,7 +49,7 @@ static rs_box place(rs_ui *ui, const rs_menu_item *items, size_t count)
     for (const rs_menu_item *item = items; item < items + count; item++) {
         float remark = item->remark ? rs_pen_measure(ui, rs_pen_faint(ui, RS_TYPE_SMALL), item->remark) : 0;
         float text = rs_pen_measure(ui, rs_pen_plain(ui, RS_TYPE_BODY), item->text);
-        width = fmaxf(width, CHECK_WIDTH + text + remark + (item->remark ? 3 : 1) * RS_UI_GAP + 2 * PADDING + 1);
+        width = fmaxf(width, CHECK_WIDTH + text + remark + (item->remark ? 3.0F : 1.0F) * RS_UI_GAP + 2 * PADDING + 1);
     }
     rs_box room = rs_box_inset(ui->window, PADDING, PADDING);
     rs_box anchor = ui->menu.anchor;

@@ -121,8 +121,10 @@ static rs_label count_of(const rs_hit *hit)
 
 static void write_hit(rs_ui *ui, const rs_desk *desk, const rs_hit *hit, rs_box row, const char *figures)
 {
-    static const char *const kinds[] = {
-        [RS_SOUGHT_REGIONS] = "regions", [RS_SOUGHT_MARKERS] = "names of markers", [RS_SOUGHT_NODES] = "nodes"};
+    static const char *const kinds[] = {[RS_SOUGHT_REGIONS] = "regions",
+                                        [RS_SOUGHT_MARKERS] = "names of markers",
+                                        [RS_SOUGHT_NODES] = "nodes",
+                                        [RS_SOUGHT_RANK] = "ranks"};
     const rs_sought *sought = &hit->sought;
     rs_pen_write_cut(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), &row, figures);
     row.right -= RS_UI_GAP;

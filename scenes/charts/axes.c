@@ -57,7 +57,7 @@ void rs_plot_time_axis(rs_plot *plot, rs_box box)
 /* Bytes are round in powers of two, and whole things are never split. */
 static double step_of(rs_column_type type, double most, float ticks)
 {
-    double least = most / fmax(floor(ticks), 1);
+    double least = most / fmax(floorf(ticks), 1);
     if (type == RS_COLUMN_BYTES || type == RS_COLUMN_SIZE || type == RS_COLUMN_BANDWIDTH)
         return exp2(ceil(log2(fmax(least, 1))));
     return rs_round_step(rs_column_is_whole(type) ? fmax(least, 1) : least);

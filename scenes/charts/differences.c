@@ -92,8 +92,8 @@ static const char *why_empty(const rs_plot *plot)
 /* With different numbers of ranks, a change is that from perfect scaling. */
 static bool scales(const differences *self)
 {
-    const rs_compared_run *runs = self->comparison.runs.items;
-    return self->stamp && runs[RS_RUN_FIRST].ranks != runs[RS_RUN_SECOND].ranks;
+    const rs_compared_run *runs = self ? self->comparison.runs.items : NULL;
+    return runs && runs[RS_RUN_FIRST].ranks != runs[RS_RUN_SECOND].ranks;
 }
 
 static double expected_of(const rs_table *table, size_t row)

@@ -111,7 +111,8 @@ static void draw_edges(const histogram *self, rs_plot *plot, const rs_table *tab
     for (uint32_t edge = 0; edge <= self->count; edge++) {
         bool labelled = is_labelled(self, edge, stride);
         float x = fminf(edge_x(self, edge), self->box.right - thin);
-        rs_canvas_box(canvas, (rs_box){x, self->box.bottom, x + thin, self->box.bottom + (labelled ? 4 : 2) * thin},
+        rs_canvas_box(canvas,
+                      (rs_box){x, self->box.bottom, x + thin, self->box.bottom + (labelled ? 4.0F : 2.0F) * thin},
                       canvas->palette->faint_text);
         rs_rank_label label = edge_label(table, edge);
         float half = rs_canvas_measure(canvas, label.text, style) / 2;
@@ -194,7 +195,7 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
 {
     histogram *self = plot->state;
     bool logarithmic = rs_chart_is(plot->shot->view, "counts", "log");
-    double heights[MOST_BARS];
+    double heights[MOST_BARS] = {0};
     double most = 1;
     double all = 0;
     for (uint32_t bar = 0; bar < self->count; bar++) {

@@ -109,7 +109,7 @@ static void move_in_time(rs_box timed, rs_view *view, const rs_input *input)
 static void scroll(const rs_plot *plot, rs_view *view, float notches)
 {
     uint32_t first = rs_option_count(rs_board_options(&view->board, view->scene), "scroll", 0);
-    double lines = RS_MIN(first, plot->most_scroll) - copysign(ceil(fabs(notches) * LINES_A_NOTCH), notches);
+    double lines = RS_MIN(first, plot->most_scroll) - copysign(ceil(fabs((double)notches) * LINES_A_NOTCH), notches);
     char text[sizeof "4294967295"] = "";
     if (lines >= 1 && plot->most_scroll > 0)
         snprintf(text, sizeof text, "%.0f", fmin(lines, plot->most_scroll));

@@ -300,7 +300,7 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     self->plot = plot;
     self->table = table;
     (self->of_regions ? find_regions : find_states)(self);
-    size_t count = self->bar_count = table->row_count / (self->of_regions ? self->part_count : 1);
+    size_t count = self->bar_count = table->row_count / (self->of_regions ? RS_MAX(self->part_count, 1) : 1);
     if (self->measured != self->serial) {
         self->measured = self->serial;
         self->longest = 0;
@@ -310,7 +310,7 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     area.bottom -= rs_plot_axis_height(plot);
     float height = fminf(rs_box_height(area) / (float)count, rs_canvas_pixels(canvas, HIGHEST_LINE_POINTS));
     rs_positions lines = {0, (uint32_t)count};
-    if (height < canvas->scale * (self->clustered ? LABELLED_LINE_POINTS : THINNEST_LINE_POINTS - 1)) {
+    if (height < canvas->scale * (float)(self->clustered ? LABELLED_LINE_POINTS : THINNEST_LINE_POINTS - 1)) {
         height = rs_canvas_pixels(canvas, SCROLLED_LINE_POINTS);
         lines = rs_plot_lines(plot, &area, count, height);
     }

@@ -58,8 +58,8 @@ void rs_relatives_find(rs_relatives *relatives, const rs_call_paths *paths, cons
     uint64_t stamp = rs_hash_text(rs_hash_text(paths->serial, highlight), otherwise);
     if (stamp == relatives->stamp)
         return;
-    rs_relatives_release(relatives);
-    relatives->stamp = stamp;
+    relatives->callers.count = relatives->callees.count = 0;
+    *relatives = (rs_relatives){.stamp = stamp, .callers = relatives->callers, .callees = relatives->callees};
     uint32_t chosen = relatives->chosen.region = find_chosen(paths, highlight, otherwise);
     rs_map callers = RS_MAP_OF(size_t);
     rs_map callees = RS_MAP_OF(size_t);

@@ -139,12 +139,13 @@ static void fit_scale(rs_courses *courses, rs_channel channel, const rs_answer *
 static void find_dimmed(rs_courses *courses, const rs_answer *answer)
 {
     uint32_t steps = answer->query.columns;
-    courses->highlights = answer->highlights != NULL;
+    const rs_cell *highlights = answer->highlights;
+    courses->highlights = highlights != NULL;
     courses->dimmed.count = 0;
     for (size_t index = 0; index < courses->positions.count; index++) {
-        bool dimmed = courses->highlights;
+        bool dimmed = highlights != NULL;
         for (uint32_t step = 0; dimmed && step < steps; step++)
-            dimmed = rs_cell_kept(&answer->highlights[index * steps + step]) == 0;
+            dimmed = rs_cell_kept(&highlights[index * steps + step]) == 0;
         RS_ARRAY_PUSH(courses->dimmed, dimmed);
     }
 }

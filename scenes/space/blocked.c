@@ -74,6 +74,7 @@ void rs_blocked_draw(rs_space *space, const rs_shot *shot)
         return;
     rs_canvas_group(shot->canvas, "hangs", RS_LAYER_SCREEN, space->scenery.area);
     rs_hang named[NAMED_CALLS];
+    size_t named_count = 0;
     /* Of many ranks, the first of each group stands for it. */
     rs_positions shown = rs_view_positions(shot->view);
     uint32_t group = (shown.count + RS_BLOCKED_MARKS - 1) / RS_BLOCKED_MARKS;
@@ -85,12 +86,12 @@ void rs_blocked_draw(rs_space *space, const rs_shot *shot)
         if (!rs_hangs_find_among(shot->trace, answer, (rs_positions){first, last + 1 - first}, &hang) ||
             !place_of(space, hang.rank, hang.time.from, &at, &pixel))
             continue;
-        if (space->blocked_count < NAMED_CALLS)
-            named[space->blocked_count] = hang;
+        if (named_count < NAMED_CALLS)
+            named[named_count++] = hang;
         draw_mark(space, shot->canvas, &hang, pixel);
     }
     rs_canvas_group(shot->canvas, "hung calls", RS_LAYER_SCREEN, space->scenery.area);
-    for (size_t index = 0; index < RS_MIN(space->blocked_count, NAMED_CALLS); index++)
+    for (size_t index = 0; index < named_count; index++)
         name_call(space, shot->canvas, &named[index]);
 }
 

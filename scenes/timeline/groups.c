@@ -6,11 +6,12 @@ static const char *node_at(const rs_stage_parameters *trace, uint32_t position)
     return rs_source_location(trace->source, rank.first_location).node;
 }
 
-static bool begins_run(const rs_row_groups *groups, const rs_stage_parameters *trace, uint32_t position)
+static bool begins_run(const rs_stage_parameters *trace, uint32_t position)
 {
-    if (groups->key == RS_ROW_KEY_NODE)
+    const rs_ranking *ranking = trace->ranks->ranking;
+    if (!ranking || !ranking->keys)
         return strcmp(node_at(trace, position), node_at(trace, position - 1)) != 0;
-    return trace->ranks->ranking->keys[position] != trace->ranks->ranking->keys[position - 1];
+    return ranking->keys[position] != ranking->keys[position - 1];
 }
 
 /* Ranks that were dealt to the nodes in turn would get a bracket each, which only a few have room for. */
@@ -31,7 +32,7 @@ void rs_row_groups_find(rs_row_groups *groups, const rs_stage_parameters *trace)
         groups->key = ranking->scale ? RS_ROW_KEY_METRIC : RS_ROW_KEY_CLUSTER;
     uint32_t pinned = rs_rank_set_pinned(ranks);
     for (uint32_t position = pinned; groups->key != RS_ROW_KEY_METRIC && position < ranks->count; position++)
-        if (position == pinned || begins_run(groups, trace, position))
+        if (position == pinned || begins_run(trace, position))
             RS_ARRAY_PUSH(groups->starts, position);
     if (groups->key == RS_ROW_KEY_NODE && !(ranking && ranking->by_node) &&
         !are_worth_showing(groups->starts.count, ranks->count))

@@ -88,7 +88,7 @@ static void draw_groups(const rs_layout *layout, const rs_shot *shot)
         if (rs_box_height(box) >= LOWEST_BRACKET * scale)
             draw_bracket(layout, shot->canvas, group, box);
         float y = fmaxf(rs_box_middle(box).y, rs_layout_body(layout).top + NAME_HEIGHT * scale / 2);
-        if (y - named >= (height >= NAME_HEIGHT * scale ? NAME_HEIGHT : SPARSE_NAME_HEIGHT) * scale) {
+        if (y - named >= (float)(height >= NAME_HEIGHT * scale ? NAME_HEIGHT : SPARSE_NAME_HEIGHT) * scale) {
             write_name(layout, shot, first, y);
             named = y;
         }

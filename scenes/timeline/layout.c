@@ -225,7 +225,7 @@ static void place_sides(rs_layout *layout, const rs_shot *shot)
     rs_box area = layout->area;
     uint32_t all_ranks = rs_source_summary(shot->trace->source)->rank_count;
     float widest_side = roundf((area.right - area.left) / 4);
-    float numbers = RANK_LABELS_WIDTH + (all_ranks > SHORT_NUMBERS ? LONG_NUMBERS_WIDTH : 0);
+    float numbers = (float)(RANK_LABELS_WIDTH + (all_ranks > SHORT_NUMBERS ? LONG_NUMBERS_WIDTH : 0));
     float labels = rs_canvas_pixels(canvas, layout->lanes.count ? LANE_LABELS_WIDTH : numbers);
     float gutter = layout->groups.key == RS_ROW_KEY_NONE ? 0 : rs_canvas_pixels(canvas, GUTTER_WIDTH);
     float blame = all_ranks > 1 ? rs_canvas_pixels(canvas, BLAME_WIDTH) : 0;

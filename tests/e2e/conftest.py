@@ -88,14 +88,14 @@ def display():
 
 @pytest.fixture
 def view(rankscape, halo, display, tmp_path):
-    """view(WORDS...) opens a window, with no trace on the start screen. It must still quit cleanly when the test ends."""
+    """view(WORDS...) opens a window, with no trace on the start screen. It must quit cleanly when the test ends."""
     windows = []
 
     def open_window(*words, trace=SLOW_RANK_TRACE, environment=None):
         path = halo(*trace)[0] if isinstance(trace, tuple) else trace
         windows.append(Window([rankscape.path, "view", *([path] if path else []), *words],
                               {**rankscape.environment, "DISPLAY": display, **(environment or {})}, tmp_path))
-        until(windows[-1].title, lambda title: " · ranks " in title if path else title.startswith("Start"), "the window")
+        until(windows[-1].title, lambda title: (" · ranks " if path else "Start") in title, "the window")
         return windows[-1]
 
     yield open_window

@@ -33,11 +33,11 @@ typedef struct twin {
 /* A filter, and the same as figures. The masks have a bit for each thing that is dropped. */
 typedef struct rule {
     const char *text;
-    unsigned doings;
     rs_time shortest;
+    uint64_t least_bytes;
+    unsigned doings;
     unsigned ranks;
     unsigned tags;
-    uint64_t least_bytes;
     unsigned senders;
     unsigned communicators;
     unsigned kinds;

@@ -138,8 +138,8 @@ Test(tours, the_first_filter_and_order_hold_unless_a_stop_has_cleared_them)
     rs_view cleared = run.view;
     cr_assert(rs_terms_add(run.view.filter, "tag=7", &error) && rs_order_read_pins(&run.view.order, "3", &error));
     run.view.order.key = RS_ORDER_NODE;
-    const rs_view *silent = &read_text("[stop]")->view;
-    cr_assert(strcmp(silent->filter, run.view.filter) == 0 && rs_order_equal(&silent->order, &run.view.order));
+    rs_view silent = read_text("[stop]")->view;
+    cr_assert(strcmp(silent.filter, run.view.filter) == 0 && rs_order_equal(&silent.order, &run.view.order));
     cr_assert_not(rs_view_differs(&read_back(&cleared, "")->view, &cleared));
 }
 

@@ -18,7 +18,7 @@ Test(smoothing, a_fine_rhythm_leaves_its_mean_and_a_coarse_one_stays)
             cells[column] = (rs_cell){.waiting = (float)(1 + sin(2 * M_PI * column / rhythms[index].period)) / 2};
         double depth = 0;
         for (uint32_t column = 10; column < COLUMNS - 10; column++)
-            depth = fmax(depth, fabs(2 * rs_smoothed_cell(cells, COLUMNS, column).waiting - 1));
+            depth = fmax(depth, fabsf(2 * rs_smoothed_cell(cells, COLUMNS, column).waiting - 1));
         cr_expect(depth >= rhythms[index].least_depth && depth <= rhythms[index].most_depth, "%g", depth);
     }
 }

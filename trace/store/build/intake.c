@@ -326,7 +326,7 @@ bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
     intake->depths = 0;
     intake->location = location;
     /* An equal share, so that what is kept does not depend on the order of reading. */
-    intake->markers_left = RS_MAX(RS_MARKER_LIMIT / builder->location_count, FEWEST_MARKERS_KEPT);
+    intake->markers_left = RS_MAX(RS_MARKER_LIMIT / RS_MAX(builder->location_count, 1), FEWEST_MARKERS_KEPT);
     intake->seat = (rs_grid_seat){0};
     intake->extent = (rs_window){INT64_MAX, INT64_MIN};
     intake->state_start = INT64_MAX;
