@@ -60,7 +60,8 @@ static void write_words(const rs_shot *shot, rs_box band)
                   band.bottom - BOTTOM_MARGIN * point};
     rs_color color = rs_color_faded(canvas->palette->text, narration->opacity);
     if (*narration->title || narration->spared > 0) {
-        rs_box line = {box.left, box.top, box.right - narration->spared * canvas->scale, box.top + roundf(TITLE_HEIGHT * point)};
+        rs_box line = {box.left, box.top, box.right - narration->spared * canvas->scale,
+                       box.top + roundf(TITLE_HEIGHT * point)};
         write_line(canvas, narration->title, line, (rs_font_style){TITLE_SIZE * point, true}, color);
         box.top = line.bottom;
     }

@@ -29,7 +29,8 @@ bool rs_moment_read(rs_moment *moment, const char *text)
 
 bool rs_moment_parse(rs_moment *moment, const char *option, const char *text, rs_error *error)
 {
-    return rs_moment_read(moment, text) || rs_fail_usage(error, "--%s takes %s, not '%s'", option, RS_MOMENT_FORMS, text);
+    return rs_moment_read(moment, text) ||
+           rs_fail_usage(error, "--%s takes %s, not '%s'", option, RS_MOMENT_FORMS, text);
 }
 
 bool rs_moment_resolve(const rs_moment *moment, const rs_summary *summary, rs_time *time)

@@ -30,11 +30,11 @@ typedef struct rs_plan_link {
 enum { RS_PLAN_LINKS = 4096 };
 
 typedef struct rs_floor_plan {
-    rs_placing placing; /* never RS_PLACING_AUTO, and not the one wanted if the trace lacks a grid or messages */
-    bool declared;      /* the grid is */
+    rs_placing placing;  /* never RS_PLACING_AUTO, and not the one wanted if the trace lacks a grid or messages */
+    bool declared;       /* the grid is */
     rs_grid_shape shape; /* the grid; otherwise a lattice of two dimensions, with cells to spare */
     uint32_t rank_count;
-    uint32_t *cells; /* for each rank, or RS_NONE for one outside a declared grid */
+    uint32_t *cells;               /* for each rank, or RS_NONE for one outside a declared grid */
     RS_ARRAY(rs_node_block) nodes; /* only by node */
     RS_ARRAY(rs_plan_link) links;  /* the busiest first, and RS_PLAN_LINKS at most */
     uint64_t all_links;

@@ -19,7 +19,8 @@ static bool place(const rs_timeline *timeline, const rs_marker *marker, rs_point
     if (x < layout->plot.left || x > layout->plot.right ||
         (marker->location != RS_NONE && !rs_timeline_bar(timeline, marker->location, &bar)))
         return false;
-    *top = (rs_point){(float)floor(x), roundf(fmaxf((bar.top + bar.bottom) / 2 - pole, layout->plot.top + layout->gap))};
+    *top =
+        (rs_point){(float)floor(x), roundf(fmaxf((bar.top + bar.bottom) / 2 - pole, layout->plot.top + layout->gap))};
     return bar.bottom >= layout->plot.top && bar.top <= layout->plot.bottom;
 }
 
