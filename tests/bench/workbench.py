@@ -40,7 +40,8 @@ def moves() -> list[str | int | float]:
     x, y = IN_THE_TIMELINE
     words: list[str | int | float] = []
     for leg in range(LEGS):
-        words += ["mousemove", x, y, *["click", 4 if leg < LEGS // 2 else 5, "sleep", STEP_S] * 5, "mousedown", 1]
+        notch: list[str | int | float] = ["click", 4 if leg < LEGS // 2 else 5, "sleep", STEP_S]
+        words += ["mousemove", x, y, *notch * 5, "mousedown", 1]
         for step in range(1, 9):
             words += ["mousemove", x + 12 * step, y, "sleep", STEP_S]
         words += ["mouseup", 1]
