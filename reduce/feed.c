@@ -67,6 +67,8 @@ static bool keeps(feed *to, rs_feed input, const void *row)
         return rs_filter_keeps_message(to->job->filter, to->location, row);
     case RS_FEED_COLLECTIVES:
         return rs_filter_keeps_collective(to->job->filter, row);
+    case RS_FEED_ACCESSES:
+        return rs_filter_keeps_region(to->job->filter, (uint32_t)((const rs_access_row *)row)->region);
     default:
         return true;
     }
@@ -155,6 +157,26 @@ static bool feed_visits(feed *to)
     return true;
 }
 
+/* A window from the last MPI_Init to the last MPI_Finalize holds the calls of a rank that started sooner too. */
+static bool holds_counted(const rs_reduction *job, const rs_counted_row *row)
+{
+    const rs_summary *summary = rs_index_summary(job->index);
+    rs_time end = summary->finalize < 0 ? row->time + row->length : RS_MIN(row->time + row->length, summary->finalize);
+    return job->window.from <= RS_MAX(row->time, summary->init) && end <= job->window.to &&
+           !rs_filter_has(job->filter, RS_FILTER_DURATIONS) &&
+           rs_filter_keeps_region(job->filter, (uint32_t)row->region);
+}
+
+static bool feed_counted(const feed *to)
+{
+    rs_cursor cursor;
+    rs_cursor_open_at(&cursor, rs_track_of(to->job->index, to->location, RS_TRACK_COUNTED), 0);
+    for (const rs_counted_row *row = rs_cursor_row(&cursor); row; row = rs_cursor_next(&cursor))
+        if (holds_counted(to->job, row) && !deliver(to, RS_FEED_COUNTED, row, 1))
+            return false;
+    return true;
+}
+
 static bool add_to_buckets(void *context, const rs_batch *batch)
 {
     uint64_t *sums = context;
@@ -179,15 +201,36 @@ static void total(const feed *to, rs_feed input, rs_track_kind kind, uint64_t su
     }
 }
 
+typedef struct counted_totals {
+    const rs_index *index;
+    rs_totals_row row;
+} counted_totals;
+
+/* The time of MPI calls that were only counted lies in a gap. */
+static bool add_counted(void *context, const rs_batch *batch)
+{
+    counted_totals *totals = context;
+    const rs_counted_row *counted = batch->rows;
+    if (rs_index_region(totals->index, (uint32_t)counted->region).activity == RS_ACTIVITY_MPI) {
+        totals->row.mpi += counted->exclusive;
+        totals->row.useful -= RS_MIN(counted->exclusive, totals->row.useful);
+    }
+    return true;
+}
+
 static bool feed_totals(const feed *to)
 {
     uint64_t sums[RS_SUMS];
     total(to, RS_FEED_STATES, RS_TRACK_STATES, sums);
-    rs_totals_row totals = {
-        .useful = (rs_time)(sums[RS_ACTIVITY_COMPUTING] + sums[RS_ACTIVITY_GAP]),
-        .mpi = (rs_time)sums[RS_ACTIVITY_MPI],
+    counted_totals totals = {
+        to->job->index,
+        {.useful = (rs_time)(sums[RS_ACTIVITY_COMPUTING] + sums[RS_ACTIVITY_GAP]),
+         .mpi = (rs_time)sums[RS_ACTIVITY_MPI]},
     };
-    return deliver(to, RS_FEED_TOTALS, &totals, 1);
+    if (rs_index_summary(to->job->index)->counted_calls > 0)
+        feed_counted(
+            &(feed){&(rs_feeder){to->job, RS_NEEDS(COUNTED), add_counted, &totals}, to->job, to->rank, to->location});
+    return deliver(to, RS_FEED_TOTALS, &totals.row, 1);
 }
 
 static bool feed_wait_totals(const feed *to)
@@ -206,6 +249,7 @@ static bool feed_location(feed *to)
     return feed_track(to, RS_FEED_STATES, RS_TRACK_STATES) && feed_visits(to) &&
            feed_track(to, RS_FEED_WAITS, RS_TRACK_WAITS) && feed_track(to, RS_FEED_MESSAGES, RS_TRACK_SENT) &&
            feed_track(to, RS_FEED_COLLECTIVES, RS_TRACK_COLLECTIVES) &&
+           feed_track(to, RS_FEED_ACCESSES, RS_TRACK_ACCESSES) && (!(needs & RS_NEEDS(COUNTED)) || feed_counted(to)) &&
            (!(needs & RS_NEEDS(WAIT_TOTALS)) || feed_wait_totals(to)) &&
            (!(needs & RS_NEEDS(LOCATIONS)) || deliver(to, RS_FEED_LOCATIONS, NULL, 1));
 }

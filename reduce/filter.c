@@ -13,7 +13,7 @@ struct rs_filter {
     bool *kept_regions;
     bool *kept_ranks;         /* null without a term about ranks */
     bool *kept_communicators; /* the last stands for all that are not listed */
-    bool kept_kinds[RS_COLLECTIVE_SETUP];
+    bool kept_kinds[RS_COLLECTIVE_KINDS];
 };
 
 static bool keeps_name(const rs_filter *filter, rs_term_key key, const char *name)
@@ -62,8 +62,9 @@ static void choose_traffic(rs_filter *filter)
         for (uint32_t number = 0; term->key == RS_TERM_COMMUNICATOR && number <= count; number++)
             filter->kept_communicators[number] &=
                 (number < count && names_communicator(filter, term, number)) != term->negated;
-    for (rs_collective_kind kind = RS_COLLECTIVE_BARRIER; rs_collective_kind_name(kind); kind++)
-        filter->kept_kinds[kind] = keeps_name(filter, RS_TERM_COLLECTIVE, rs_collective_kind_name(kind));
+    for (rs_collective_kind kind = RS_COLLECTIVE_BARRIER; kind <= RS_COLLECTIVE_NEIGHBOURS; kind++)
+        filter->kept_kinds[kind] =
+            rs_collective_kind_name(kind) && keeps_name(filter, RS_TERM_COLLECTIVE, rs_collective_kind_name(kind));
 }
 
 static void choose_members(rs_filter *filter, const rs_term *term)

@@ -27,6 +27,8 @@ typedef enum rs_feed {
     RS_FEED_STATE_DIGESTS,
     RS_FEED_WAITS,       /* rs_wait_row */
     RS_FEED_WAIT_TOTALS, /* one rs_wait_totals_row for each location, as cheap as the totals */
+    RS_FEED_ACCESSES,    /* rs_access_row */
+    RS_FEED_COUNTED,     /* rs_counted_row: those whose calls all lie in the window, since totals cannot be clipped */
     RS_FEED_LOCATIONS, /* a batch without rows for each location: the module reads its tracks and applies the filter */
 } rs_feed;
 

@@ -103,8 +103,8 @@ static bool read_count(rs_term *term, const char *relation, const char *value)
 
 static bool names_a_kind(const char *glob)
 {
-    for (rs_collective_kind kind = RS_COLLECTIVE_BARRIER; rs_collective_kind_name(kind); kind++)
-        if (rs_glob_matches(glob, rs_collective_kind_name(kind)))
+    for (rs_collective_kind kind = RS_COLLECTIVE_BARRIER; kind <= RS_COLLECTIVE_NEIGHBOURS; kind++)
+        if (rs_collective_kind_name(kind) && rs_glob_matches(glob, rs_collective_kind_name(kind)))
             return true;
     return false;
 }
@@ -146,7 +146,7 @@ static const struct {
                                "messages and collectives on it", "communicator!=MPI_COMM_WORLD"}},
     [RS_TERM_COLLECTIVE] = {read_kinds,
                             {"collective", RS_FILTER_COLLECTIVES, "collective=barrier", "collectives by kind",
-                             "with all-to-all, one-to-all, all-to-one or scan"}},
+                             "with all-to-all, one-to-all, all-to-one, scan or neighbours"}},
 };
 
 const rs_term_guide *rs_term_key_guide(rs_term_key key)

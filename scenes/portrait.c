@@ -241,14 +241,15 @@ static void add_origin(const painter *self, const rs_call_details *call)
     if (call->place == RS_NONE)
         return;
     rs_code_place place = rs_source_place(self->source, call->place);
-    self->portrait->place = call->place;
+    self->portrait->place = place.first_line > 0 ? call->place : RS_NONE;
     add_heading(self, "Source");
     if (call->place_of != call->whole.region)
         add_text(self, "Of the caller", rs_region_title(self->source, call->place_of));
+    add_text(self, "Called from", place.function);
     add_text(self, "File", place.file);
     if (place.last_line > place.first_line)
         ADD_LINE(self, "Lines", "%u to %u", place.first_line, place.last_line);
-    else
+    else if (place.first_line > 0)
         ADD_LINE(self, "Line", "%u", place.first_line);
 }
 
@@ -265,6 +266,10 @@ static void add_call(const painter *self, const rs_details *details)
     if (call->whole.region >= RS_FIRST_NAMED_REGION)
         add_text(self, "Group", rs_source_region(self->source, call->whole.region).group);
     add_times(self, call);
+    if (call->accesses)
+        ADD_LINE(self, "Data", "%s of %s", rs_access_kind_name(call->access), rs_label_bytes(call->bytes).text);
+    if (call->accesses && call->target != RS_NONE)
+        ADD_LINE(self, "Target", "rank %u", call->target);
 }
 
 static void add_surroundings(const painter *self, const rs_details *details, bool ended)

@@ -63,6 +63,14 @@ uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition
     return *number;
 }
 
+uint32_t rs_definitions_site(rs_definitions *definitions, rs_code_place site)
+{
+    site.file = keep(definitions, site.file);
+    site.function = keep(definitions, site.function);
+    RS_ARRAY_PUSH(definitions->sites, site);
+    return (uint32_t)definitions->sites.count;
+}
+
 uint32_t rs_definitions_counter(rs_definitions *definitions, rs_counter_definition counter)
 {
     uint64_t key = rs_hash_text(rs_hash_text(rs_hash_mix(counter.kind, counter.timing), counter.name), counter.unit);
@@ -169,6 +177,7 @@ bool rs_definitions_finish(rs_definitions *definitions, const char *path, rs_err
 void rs_definitions_release(rs_definitions *definitions)
 {
     RS_ARRAY_RELEASE(definitions->regions);
+    RS_ARRAY_RELEASE(definitions->sites);
     RS_ARRAY_RELEASE(definitions->locations);
     RS_ARRAY_RELEASE(definitions->counters);
     RS_ARRAY_RELEASE(definitions->seats);

@@ -64,6 +64,7 @@ typedef struct rs_definitions {
     rs_run_facts facts;
     uint64_t problems[RS_PROBLEM_COUNT];
     RS_ARRAY(rs_region_definition) regions;
+    RS_ARRAY(rs_code_place) sites;
     RS_ARRAY(rs_location_definition) locations;
     RS_ARRAY(rs_counter_definition) counters;
     RS_ARRAY(rs_grid_seat) seats;
@@ -79,6 +80,9 @@ typedef struct rs_definitions {
  * copied, and the first definition gives the place. A name of an MPI function makes it an MPI region, whatever the
  * reader says. */
 uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition region);
+
+/* The number of a new call site, from 1. The texts are copied. */
+uint32_t rs_definitions_site(rs_definitions *definitions, rs_code_place site);
 
 /* The number of the counter, which is the same for all that are defined alike. The texts are copied. */
 uint32_t rs_definitions_counter(rs_definitions *definitions, rs_counter_definition counter);

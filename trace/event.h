@@ -15,7 +15,7 @@
 
 /* Each kind names the fields that it sets besides `time`. */
 typedef enum rs_event_kind {
-    RS_EVENT_ENTER, /* region */
+    RS_EVENT_ENTER, /* region, site */
     RS_EVENT_LEAVE, /* region; count: the further calls folded into this visit, usually 0 */
     RS_EVENT_SEND,  /* peer, communicator, tag, bytes, request */
     /* peer, communicator, tag, request: a nonblocking receive, or a collective that is described when it ends, begins.
@@ -28,8 +28,8 @@ typedef enum rs_event_kind {
     RS_EVENT_COMPLETE,   /* request: a nonblocking send or collective completed */
     RS_EVENT_CANCEL,     /* request: it was cancelled, and never happened */
     RS_EVENT_FLUSH,      /* count: the tracer works for this many nanoseconds */
-    RS_EVENT_OFF,        /* recording stops */
-    RS_EVENT_ON,         /* recording goes on */
+    RS_EVENT_OFF,        /* recording stops; count: 1 if that ends the recorded part of the run */
+    RS_EVENT_ON,         /* recording goes on; count: 1 if that begins it */
     RS_EVENT_OTHER,      /* anything else: only its time counts */
     RS_EVENT_PROBLEM,    /* problem, count; no time */
     RS_EVENT_EXPECT,     /* as POST: what the blocking receive or probe waits for that the location ends in */
@@ -37,7 +37,23 @@ typedef enum rs_event_kind {
     RS_EVENT_GRID,       /* communicator, grid, position: the rank has this cell in a Cartesian communicator */
     RS_EVENT_COUNTER,    /* counter, value, peer (the rank that it measures), request (which of several like sensors) */
     RS_EVENT_MARKER,     /* name, of at most RS_MARKER_NAME_LIMIT bytes */
+    RS_EVENT_ACCESS,     /* access, peer (the target, or RS_NONE for a file), bytes */
+    RS_EVENT_NEIGHBOUR,  /* communicator, peer: the rank's neighbourhood collectives there receive from that one */
+    RS_EVENT_SKIPPED,    /* skip, communicator, count; for messages also peer and tag */
+    RS_EVENT_COUNTED,    /* counted; no time */
 } rs_event_kind;
+
+/* Calls of which only totals were kept. */
+typedef struct rs_counted_calls {
+    rs_window span;
+    uint32_t region;
+    uint32_t host; /* the region whose exclusive time holds theirs */
+    uint64_t calls;
+    rs_time inclusive;
+    rs_time exclusive;
+    rs_time shortest;
+    rs_time longest;
+} rs_counted_calls;
 
 typedef struct rs_event {
     rs_event_kind kind;
@@ -50,13 +66,17 @@ typedef struct rs_event {
         uint64_t bytes;
         double value;              /* in the counter's unit */
         const rs_grid_shape *grid; /* valid while the event is taken, */
-        const char *name;          /* as this is */
+        const char *name;          /* as these are */
+        const rs_counted_calls *counted;
     };
     uint64_t request;
     uint64_t count;
     union {
         uint32_t position; /* the caller's rank in the communicator */
         uint32_t counter;  /* from rs_definitions_counter */
+        uint32_t site;     /* from rs_definitions_site, or 0 */
+        rs_access_kind access;
+        rs_skip_kind skip;
     };
     rs_collective_kind collective;
     rs_problem problem;

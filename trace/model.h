@@ -37,9 +37,10 @@ enum { RS_TONES = 8 };
 
 /* Where something stands in the program's source. */
 typedef struct rs_code_place {
-    const char *file;    /* as the trace names it: any bytes but zero */
-    uint32_t first_line; /* from 1 */
-    uint32_t last_line;  /* 0 if unknown */
+    const char *file;     /* as the trace names it: any bytes but zero */
+    uint32_t first_line;  /* from 1 */
+    uint32_t last_line;   /* 0 if unknown */
+    const char *function; /* of a call site; otherwise null or empty */
 } rs_code_place;
 
 /* Whom the members of a collective need. */
@@ -51,15 +52,41 @@ typedef enum rs_collective_kind {
     RS_COLLECTIVE_ALL_TO_ONE, /* the root needs the others */
     RS_COLLECTIVE_SCAN,       /* the lower ranks */
     RS_COLLECTIVE_SETUP,      /* everyone; communicator creation and MPI_Finalize, which are not counted */
+    RS_COLLECTIVE_NEIGHBOURS, /* its in-neighbours in the communicator's topology */
 } rs_collective_kind;
+
+enum { RS_COLLECTIVE_KINDS = RS_COLLECTIVE_NEIGHBOURS + 1 };
 
 /* As a filter names it: "barrier", "all-to-all". Null for the kinds that the index does not list. */
 static inline const char *rs_collective_kind_name(rs_collective_kind kind)
 {
-    static const char *const names[RS_COLLECTIVE_SETUP + 1] = {NULL,         "barrier",    "all-to-all",
-                                                               "one-to-all", "all-to-one", "scan"};
+    static const char *const names[RS_COLLECTIVE_KINDS] = {NULL,         "barrier", "all-to-all", "one-to-all",
+                                                           "all-to-one", "scan",    NULL,         "neighbours"};
     return names[kind];
 }
+
+/* What a one-sided or a file operation does with its bytes. */
+typedef enum rs_access_kind {
+    RS_ACCESS_PUT,
+    RS_ACCESS_GET,
+    RS_ACCESS_ACCUMULATE,
+    RS_ACCESS_WRITE,
+    RS_ACCESS_READ,
+} rs_access_kind;
+
+enum { RS_ACCESS_KINDS = RS_ACCESS_READ + 1 };
+
+static inline const char *rs_access_kind_name(rs_access_kind kind)
+{
+    static const char *const names[RS_ACCESS_KINDS] = {"put", "get", "accumulate", "write", "read"};
+    return names[kind];
+}
+
+/* What went by while recording was off. */
+typedef enum rs_skip_kind { RS_SKIP_SENDS, RS_SKIP_RECEIVES, RS_SKIP_COLLECTIVES, RS_SKIP_SETUPS } rs_skip_kind;
+
+/* The group of the regions that stand for the computation before a call site. */
+#define RS_COMPUTATION_GROUP "computation"
 
 /* Neighbouring ranks. */
 typedef struct rs_rank_run {
@@ -111,5 +138,14 @@ typedef struct rs_run_facts {
     /* Where ranks outnumbered the cores that they could run on: the worst such node. Otherwise both are zero. */
     uint32_t sharing_ranks;
     uint32_t shared_cores;
-    uint32_t simulated; /* 1 if no program ran */
+    uint32_t simulated;      /* 1 if no program ran */
+    uint32_t totals_only;    /* 1 if calls were counted from the start, and never traced */
+    uint32_t unseen_threads; /* ranks with OpenMP threads that the tracer could not follow */
+    uint32_t event_cost_ps;  /* what the tracer measured for writing an entry or an exit; 0 if unknown */
+    /* How the clocks of several nodes or time namespaces were laid against that of rank 0. */
+    uint32_t clocks;
+    uint32_t measured_clocks; /* of the others, those whose offset was measured and corrected */
+    rs_time largest_offset;
+    rs_time offset_uncertainty;
+    int64_t largest_drift_ppb;
 } rs_run_facts;

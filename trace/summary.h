@@ -9,16 +9,19 @@ typedef struct rs_summary {
     uint32_t rank_count;
     uint32_t location_count;
     uint32_t region_count;
+    uint32_t site_count;
     rs_run_facts facts;
     rs_time duration;
-    rs_time init;     /* when the last rank left MPI_Init, or -1 */
-    rs_time finalize; /* when the last rank entered MPI_Finalize, or -1 if not all that began did */
+    rs_time init;      /* when the last rank left MPI_Init, or -1 */
+    rs_time finalize;  /* when the last rank entered MPI_Finalize, or -1 if not all that began did */
+    rs_window covered; /* the part that every rank recorded, where a limit of time or size cut the run; else all */
     uint64_t events;
     uint64_t visits;
     uint64_t messages;
     uint64_t message_bytes;
     uint64_t collectives;
-    uint64_t series; /* of samples: one for each counter and thread or sensor */
+    uint64_t counted_calls; /* of which only totals were kept */
+    uint64_t series;        /* of samples: one for each counter and thread or sensor */
     uint64_t problems[RS_PROBLEM_COUNT];
 } rs_summary;
 

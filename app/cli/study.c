@@ -107,6 +107,9 @@ static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_stu
     window->to = RS_MIN(window->to, summary->duration);
 
     rs_window work = span == RS_STUDY_WORK || span == RS_STUDY_WORK_SUMMARY ? rs_study_work(study) : *window;
+    if (span != RS_STUDY_SUMMARY && span != RS_STUDY_ALL && summary->covered.from < work.to &&
+        summary->covered.to > work.from)
+        work = (rs_window){RS_MAX(work.from, summary->covered.from), RS_MIN(work.to, summary->covered.to)};
     *window = (rs_window){from_given ? window->from : work.from, to_given ? window->to : work.to};
     return true;
 }
@@ -116,10 +119,13 @@ static void say_default_window(const rs_study *study, const rs_arguments *argume
     bool after_init = !rs_arguments_has(arguments, "from") && study->window.from > 0;
     bool before_finalize =
         !rs_arguments_has(arguments, "to") && study->window.to < rs_source_summary(study->source)->duration;
+    rs_window covered = rs_source_summary(study->source)->covered;
+    const char *start = study->window.from == covered.from ? " (once all ranks record)" : " (after MPI_Init)";
+    const char *end = study->window.to == covered.to ? " (while all ranks record)" : " (before MPI_Finalize)";
     if (after_init || before_finalize)
         rs_say("the window is %s%s to %s%s; --from 0 --to 100%% takes the whole trace.",
-               rs_label_time(study->window.from).text, after_init ? " (after MPI_Init)" : "",
-               rs_label_time(study->window.to).text, before_finalize ? " (before MPI_Finalize)" : "");
+               rs_label_time(study->window.from).text, after_init ? start : "", rs_label_time(study->window.to).text,
+               before_finalize ? end : "");
 }
 
 static void say_problems(const rs_study *study)
@@ -153,6 +159,10 @@ static rs_caveat circumstances(const rs_study *study)
     else if (facts->sharing_ranks > 0)
         snprintf(caveat.text, sizeof caveat.text, "%u ranks shared %u core%s, which distorts the times.",
                  facts->sharing_ranks, facts->shared_cores, rs_plural(facts->shared_cores));
+    if (facts->totals_only)
+        add_sentence(&caveat, "Only totals were recorded, so who waited for whom is not known.");
+    if (facts->unseen_threads > 0)
+        add_sentence(&caveat, "Threads were not measured: the OpenMP runtime has no tool interface (OMPT).");
     return caveat;
 }
 

@@ -9,7 +9,8 @@
 extern const rs_option rs_study_options[];
 
 typedef enum rs_study_span {
-    RS_STUDY_WHOLE,   /* the window defaults to the whole trace */
+    RS_STUDY_ALL,     /* the window defaults to the whole trace */
+    RS_STUDY_WHOLE,   /* to as much of it as all ranks recorded, as do those for work */
     RS_STUDY_WORK,    /* to the time between MPI_Init and MPI_Finalize, where the trace has them, which is then said */
     RS_STUDY_SUMMARY, /* to the whole trace, and nothing is said: the caller prints the caveat and the problems */
     RS_STUDY_WORK_SUMMARY, /* as RS_STUDY_WORK, but the caller prints the window and the caveat */
@@ -42,7 +43,7 @@ bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const c
 
 /* The sentences that every summary and picture of this trace must begin with. Often there are none. */
 typedef struct rs_caveat {
-    char text[160];
+    char text[320];
 } rs_caveat;
 
 rs_caveat rs_study_caveat(const rs_study *study);

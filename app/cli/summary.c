@@ -1,6 +1,7 @@
 #include "app/cli/summary.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "app/cli/json.h"
 
@@ -46,6 +47,27 @@ static bool count(const rs_study *study, counts *found, rs_error *error)
     return true;
 }
 
+static void print_json_pair(const char *key, double number, const char *after)
+{
+    printf("\"%s\": ", key);
+    rs_json_number(number);
+    fputs(after, stdout);
+}
+
+static void print_tracer_json(const rs_summary *summary)
+{
+    const rs_run_facts *facts = &summary->facts;
+    printf(" \"totals_only\": %s,\n \"counted_calls\": %" PRIu64 ",\n \"ranks_with_unmeasured_threads\": %u,\n ",
+           facts->totals_only ? "true" : "false", summary->counted_calls, facts->unseen_threads);
+    print_json_pair("event_cost_s", facts->event_cost_ps ? facts->event_cost_ps * 1e-12 : NAN, ",\n \"covered\": {");
+    print_json_pair("from_s", rs_seconds(summary->covered.from), ", ");
+    print_json_pair("to_s", rs_seconds(summary->covered.to), "},\n");
+    printf(" \"clocks\": {\"count\": %u, \"measured\": %u, ", RS_MAX(facts->clocks, 1), facts->measured_clocks);
+    print_json_pair("largest_offset_s", rs_seconds(facts->largest_offset), ", ");
+    print_json_pair("uncertainty_s", rs_seconds(facts->offset_uncertainty), ", ");
+    print_json_pair("largest_drift", (double)facts->largest_drift_ppb * 1e-9, "},\n");
+}
+
 bool rs_summary_print_json(const rs_study *study, rs_error *error)
 {
     const rs_summary *summary = rs_source_summary(study->source);
@@ -58,6 +80,7 @@ bool rs_summary_print_json(const rs_study *study, rs_error *error)
                summary->facts.shared_cores);
     else
         fputs(" \"shared_cores\": null,\n", stdout);
+    print_tracer_json(summary);
     printf(" \"simulated\": %s,\n \"format\": ", summary->facts.simulated ? "true" : "false");
     rs_json_text(summary->format);
     printf(",\n \"ranks\": %u,\n \"locations\": %" PRIu64 ",\n \"duration_s\": ", study->ranks.count, found.locations);
@@ -96,6 +119,25 @@ static void print_extent(const rs_study *study, const counts *found)
     putchar('\n');
 }
 
+static void print_tracer(const rs_summary *summary)
+{
+    const rs_run_facts *facts = &summary->facts;
+    if (summary->counted_calls > 0)
+        printf("  %-12s %s more calls, as totals only; `reduce counted` lists them\n", "counted",
+               rs_label_count(summary->counted_calls).text);
+    if (summary->covered.from > 0 || summary->covered.to < summary->duration)
+        printf("  %-12s all ranks recorded from %s to %s\n", "covered", rs_label_time(summary->covered.from).text,
+               rs_label_time(summary->covered.to).text);
+    if (facts->event_cost_ps > 0)
+        printf("  %-12s %.0f ns for each entry or exit\n", "tracer", facts->event_cost_ps * 1e-3);
+    if (facts->measured_clocks > 0)
+        printf("  %-12s %u of %u corrected for an offset of up to %s, known to %s, and a drift of up to %.1f ppm\n",
+               "clocks", facts->measured_clocks, facts->clocks, rs_label_time(facts->largest_offset).text,
+               rs_label_time(facts->offset_uncertainty).text, (double)facts->largest_drift_ppb * 1e-3);
+    else if (facts->clocks > 1)
+        printf("  %-12s %u, with no measured offset applied\n", "clocks", facts->clocks);
+}
+
 static void print_problems(const rs_summary *summary)
 {
     const char *heading = "problems";
@@ -124,6 +166,7 @@ bool rs_summary_print(const rs_study *study, rs_error *error)
     printf("  %-12s %s, carrying %s\n", "messages", rs_label_count(found.messages).text,
            rs_label_bytes(found.message_bytes).text);
     printf("  %-12s %s\n", "collectives", rs_label_count(found.collectives).text);
+    print_tracer(rs_source_summary(study->source));
     print_problems(rs_source_summary(study->source));
     return true;
 }

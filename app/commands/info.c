@@ -7,7 +7,7 @@ static int run(const rs_arguments *arguments, rs_error *error)
 {
     bool json = rs_arguments_has(arguments, "json");
     rs_study study;
-    if (!rs_study_open(&study, arguments->operands.items[0], arguments, json ? RS_STUDY_WHOLE : RS_STUDY_SUMMARY, NULL,
+    if (!rs_study_open(&study, arguments->operands.items[0], arguments, json ? RS_STUDY_ALL : RS_STUDY_SUMMARY, NULL,
                        error))
         return RS_EXIT_FAILED;
     bool printed = json ? rs_summary_print_json(&study, error) : rs_summary_print(&study, error);

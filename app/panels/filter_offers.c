@@ -69,15 +69,17 @@ static void offer_value(rs_filter_form *form, const char *value, const char *rem
 
 static void offer_kinds(rs_filter_form *form)
 {
-    static const char *const examples[RS_COLLECTIVE_SETUP] = {
+    static const char *const examples[RS_COLLECTIVE_KINDS] = {
         [RS_COLLECTIVE_BARRIER] = "MPI_Barrier",
         [RS_COLLECTIVE_ALL_TO_ALL] = "MPI_Allreduce, MPI_Alltoall …",
         [RS_COLLECTIVE_ONE_TO_ALL] = "MPI_Bcast, MPI_Scatter …",
         [RS_COLLECTIVE_ALL_TO_ONE] = "MPI_Reduce, MPI_Gather …",
         [RS_COLLECTIVE_SCAN] = "MPI_Scan, MPI_Exscan",
+        [RS_COLLECTIVE_NEIGHBOURS] = "MPI_Neighbor_alltoall …",
     };
-    for (rs_collective_kind kind = RS_COLLECTIVE_BARRIER; kind < RS_COLLECTIVE_SETUP; kind++)
-        offer_value(form, rs_collective_kind_name(kind), examples[kind]);
+    for (rs_collective_kind kind = RS_COLLECTIVE_BARRIER; kind <= RS_COLLECTIVE_NEIGHBOURS; kind++)
+        if (examples[kind])
+            offer_value(form, rs_collective_kind_name(kind), examples[kind]);
 }
 
 static void offer_selected(rs_filter_form *form, rs_term_key key, const rs_pick *selection)

@@ -1,5 +1,7 @@
 #include "reduce/findings/words.h"
 
+#include <string.h>
+
 enum { NAMED_RANKS = 3, LONGEST_NAME = 60 };
 
 const char *rs_words_ranks(rs_diagnosis *diagnosis, rs_rank_list ranks, bool capital)
@@ -42,6 +44,8 @@ const char *rs_words_place(rs_diagnosis *diagnosis, uint32_t region)
         return "while recording is off";
     if (region == RS_REGION_TRACER)
         return "in the tracer";
+    if (strcmp(rs_index_region(diagnosis->job->index, region).group, RS_COMPUTATION_GROUP) == 0)
+        return RS_WORDS(diagnosis, "on the way to the MPI call in %s", rs_words_region(diagnosis, region));
     return RS_WORDS(diagnosis, "in %s", rs_words_region(diagnosis, region));
 }
 

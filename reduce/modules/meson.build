@@ -1,4 +1,5 @@
 module_sources = files(
+  'accesses.c',
   'activity.c',
   'breakdown.c',
   'calltree.c',
@@ -8,6 +9,7 @@ module_sources = files(
   'counters.c',
   'clusters.c',
   'communicators.c',
+  'counted.c',
   'counts.c',
   'critical_path.c',
   'efficiency.c',
@@ -23,6 +25,7 @@ module_sources = files(
   'phases.c',
   'profile.c',
   'ranks.c',
+  'sites.c',
   'threads.c',
   'topology.c',
   'waits.c',

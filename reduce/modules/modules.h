@@ -6,6 +6,8 @@
 #define RS_MODULES(X) \
     X(profile)        \
     X(calltree)       \
+    X(sites)          \
+    X(counted)        \
     X(histogram)      \
     X(activity)       \
     X(ranks)          \
@@ -28,6 +30,7 @@
     X(matrix)         \
     X(messages)       \
     X(collectives)    \
+    X(accesses)       \
     X(communicators)  \
     X(counts)
 

@@ -71,6 +71,20 @@ static inline void add_visits(entry *sums, const rs_digest_row *visits)
     sums->longest = RS_MAX(sums->longest, visits->longest);
 }
 
+static void add_counted(profile *self, const rs_reduction *job, uint32_t rank, const rs_counted_row *counted)
+{
+    entry *sums = entry_of(self, rank, (uint32_t)counted->region);
+    add_visits(sums, &(rs_digest_row){.count = counted->calls,
+                                      .total = counted->inclusive,
+                                      .shortest = counted->shortest,
+                                      .longest = counted->longest});
+    sums->exclusive += counted->exclusive;
+    if (!rs_filter_keeps_region(job->filter, (uint32_t)counted->host))
+        return;
+    entry *host = entry_of(self, rank, (uint32_t)counted->host);
+    host->exclusive -= counted->exclusive;
+}
+
 static void consume(void *state, const rs_reduction *job, const rs_batch *batch, rs_table *table)
 {
     profile *self = state;
@@ -85,6 +99,8 @@ static void consume(void *state, const rs_reduction *job, const rs_batch *batch,
         } else if (batch->input == RS_FEED_VISITS) {
             rs_digest_row visit = rs_digest_of_visit(&visits[row]);
             add_visits(entry_of(self, rank, (uint32_t)visit.region), &visit);
+        } else if (batch->input == RS_FEED_COUNTED) {
+            add_counted(self, job, rank, (const rs_counted_row *)batch->rows + row);
         } else if (batch->input == RS_FEED_STATE_DIGESTS) {
             entry_of(self, rank, (uint32_t)digests[row].region)->exclusive += digests[row].total;
         } else {
@@ -125,6 +141,8 @@ static int compare_entries(const void *left, const void *right)
 static void finish(void *state, const rs_reduction *job, rs_table *table)
 {
     profile *self = state;
+    for (size_t index = 0; index < self->entries.count; index++)
+        self->entries.items[index].exclusive = RS_MAX(self->entries.items[index].exclusive, 0);
     RS_ARRAY_SORT(self->entries, compare_entries);
     for (size_t index = 0; index < self->entries.count; index++) {
         const entry *sums = &self->entries.items[index];
@@ -158,7 +176,8 @@ const rs_module rs_module_profile = {
     .name = "profile",
     .help = "calls and time for each region, the most exclusive time first",
     .options = options,
-    .needs = RS_NEEDS(VISITS) | RS_NEEDS(STATES) | RS_NEEDS(VISIT_DIGESTS) | RS_NEEDS(STATE_DIGESTS),
+    .needs =
+        RS_NEEDS(VISITS) | RS_NEEDS(STATES) | RS_NEEDS(VISIT_DIGESTS) | RS_NEEDS(STATE_DIGESTS) | RS_NEEDS(COUNTED),
     .state_size = sizeof(profile),
     .describe = describe,
     .consume = consume,

@@ -47,6 +47,10 @@ static void add_callers(rs_index *index, rs_call_details *call)
     const rs_span *whole = &call->whole;
     call->place_of = whole->region;
     call->place = rs_index_region(index, whole->region).place;
+    rs_visit_row own;
+    if (whole->depth != RS_NONE && rs_lookup_visit(index, whole->location, whole->depth, whole->start, &own) &&
+        own.region == whole->region && own.site > 0)
+        call->place = (uint32_t)own.site - 1;
     for (uint32_t depth = call->depth; depth-- > 0 && call->caller_count < RS_DETAIL_CALLERS;) {
         rs_visit_row visit;
         if (!rs_lookup_visit(index, whole->location, depth, whole->start, &visit))
@@ -70,6 +74,19 @@ static void add_times(rs_index *index, rs_call_details *call)
     rs_track caused = rs_track_of(index, whole->location, RS_TRACK_CAUSED);
     rs_track_total(&caused, window_of(whole), sums);
     call->caused = (rs_time)sums[RS_SUM_AMOUNT];
+}
+
+static void add_access(rs_index *index, rs_call_details *call)
+{
+    rs_cursor accesses;
+    rs_cursor_open(&accesses, rs_track_of(index, call->whole.location, RS_TRACK_ACCESSES), call->whole.start);
+    const rs_access_row *access = rs_cursor_row(&accesses);
+    call->accesses = access && access->time <= call->whole.end && access->region == call->whole.region;
+    if (call->accesses) {
+        call->access = (rs_access_kind)access->kind;
+        call->target = access->target < 0 ? RS_NONE : (uint32_t)access->target;
+        call->bytes = (uint64_t)access->bytes;
+    }
 }
 
 /* A wait ends when the other side enters its call. */
@@ -143,6 +160,7 @@ static bool detail_call(const rs_local_query *job, rs_details *details)
     find_whole(index, call);
     add_callers(index, call);
     add_times(index, call);
+    add_access(index, call);
     call->received = add_messages(index, call, false);
     call->sent = add_messages(index, call, true);
     add_growths(index, call);

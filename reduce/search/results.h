@@ -94,6 +94,10 @@ typedef struct rs_call_details {
     uint32_t depth;    /* how many visits it lies in */
     uint32_t caller_count;
     rs_found callers[RS_DETAIL_CALLERS]; /* the innermost first */
+    bool accesses;                       /* it is a one-sided or a file operation, which the next three describe */
+    rs_access_kind access;
+    uint32_t target; /* a rank, or RS_NONE */
+    uint64_t bytes;
     uint64_t sent;
     uint64_t received;
     uint32_t message_count;

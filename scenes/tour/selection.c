@@ -128,7 +128,8 @@ static bool holds_collective(const rs_source *source, const rs_collective *colle
 {
     const rs_summary *summary = rs_source_summary(source);
     return collective->first_location < summary->location_count && collective->region < summary->region_count &&
-           collective->kind <= RS_COLLECTIVE_SETUP && collective->communicator < rs_source_communicator_count(source) &&
+           collective->kind <= RS_COLLECTIVE_NEIGHBOURS &&
+           collective->communicator < rs_source_communicator_count(source) &&
            (collective->root == RS_NONE || collective->root < summary->rank_count);
 }
 

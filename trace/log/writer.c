@@ -101,10 +101,15 @@ static unsigned char *encode(unsigned char *at, rs_log_context *context, const r
     case RS_EVENT_MARKER:
         return rs_log_encode_marker(at, context, ticks, event->name);
     case RS_EVENT_COUNTER:
+    case RS_EVENT_ACCESS:
+    case RS_EVENT_NEIGHBOUR:
+    case RS_EVENT_SKIPPED:
     case RS_EVENT_OTHER:
         return rs_log_encode_mark(at, context, RS_LOG_MOMENT, ticks);
     case RS_EVENT_PROBLEM:
         return rs_log_encode_problem(at, rs_problem_name(event->problem), event->count);
+    case RS_EVENT_COUNTED:
+        break;
     }
     return at;
 }

@@ -109,7 +109,8 @@ rs_region rs_index_region(const rs_index *index, uint32_t region)
 rs_code_place rs_index_place(const rs_index *index, uint32_t place)
 {
     const rs_place_record *record = &index->places[place];
-    return (rs_code_place){index->texts + record->file, record->first_line, record->last_line};
+    return (rs_code_place){index->texts + record->file, record->first_line, record->last_line,
+                           index->texts + record->function};
 }
 
 rs_location rs_index_location(const rs_index *index, uint32_t location)

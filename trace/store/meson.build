@@ -2,6 +2,6 @@ trace_sources += files('cache.c', 'digests.c', 'index.c', 'layout.c', 'mix.c', '
   'counters.c', 'verify.c')
 trace_sources += files(
   'build/blame.c', 'build/build.c', 'build/catalogue.c', 'build/collectives.c', 'build/intake.c', 'build/merge.c',
-  'build/messages.c', 'build/operations.c', 'build/order.c', 'build/origins.c', 'build/sorter.c', 'build/waits.c',
+  'build/messages.c', 'build/neighbours.c', 'build/operations.c', 'build/order.c', 'build/origins.c', 'build/sorter.c', 'build/waits.c',
   'build/writer.c', 'build/abnormal.c', 'build/digesting.c', 'build/tiling.c', 'build/leftovers.c', 'build/sampling.c',
   'build/census.c')

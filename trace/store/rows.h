@@ -14,6 +14,8 @@ typedef enum rs_track_kind {
     RS_TRACK_RECEIVED,    /* rs_message_row, at the time of receiving */
     RS_TRACK_COLLECTIVES, /* rs_collective_row */
     RS_TRACK_NEEDS,       /* rs_need_row */
+    RS_TRACK_ACCESSES,    /* rs_access_row */
+    RS_TRACK_COUNTED,     /* rs_counted_row */
     /* Intervals again. A location has one lane for each depth of its calls. */
     RS_TRACK_LANE,    /* rs_visit_row */
     RS_TRACK_DIGESTS, /* rs_digest_row, beside the states and each lane */
@@ -70,6 +72,7 @@ typedef struct rs_visit_row {
     int64_t region;
     int64_t folded;    /* calls besides the first that the tracer folded into this visit */
     int64_t recursive; /* 1 within another visit to the same region */
+    int64_t site;      /* its place in the source plus one, or 0 */
 } rs_visit_row;
 
 typedef struct rs_wait_row {
@@ -100,6 +103,28 @@ typedef struct rs_collective_row {
     rs_time spent;        /* in the call that completes it, which is that one unless it is nonblocking */
     rs_time waiting;      /* the part of that before the members that this one needs have entered */
 } rs_collective_row;
+
+/* A one-sided or a file operation. */
+typedef struct rs_access_row {
+    rs_time time; /* when its call was entered */
+    int64_t region;
+    int64_t kind;   /* rs_access_kind */
+    int64_t target; /* a rank, or -1 */
+    int64_t bytes;
+} rs_access_row;
+
+/* As rs_counted_calls. */
+typedef struct rs_counted_row {
+    rs_time time;
+    rs_time length;
+    int64_t region;
+    int64_t host;
+    int64_t calls;
+    rs_time inclusive;
+    rs_time exclusive;
+    rs_time shortest;
+    rs_time longest;
+} rs_counted_row;
 
 /* MPI_Finalize needs every rank, whatever the tracer says of it. */
 #define RS_FINALIZE_COMMUNICATOR UINT64_MAX
@@ -212,6 +237,7 @@ static inline size_t rs_track_columns(rs_track_kind kind)
         [RS_TRACK_LANE] = RS_COLUMNS_OF(rs_visit_row),       [RS_TRACK_DIGESTS] = RS_COLUMNS_OF(rs_digest_row),
         [RS_TRACK_TILES] = RS_COLUMNS_OF(rs_tile_row),       [RS_TRACK_ABNORMAL] = RS_COLUMNS_OF(rs_abnormal_row),
         [RS_TRACK_NEEDS] = RS_COLUMNS_OF(rs_need_row),       [RS_TRACK_SAMPLES] = RS_COLUMNS_OF(rs_sample_row),
+        [RS_TRACK_ACCESSES] = RS_COLUMNS_OF(rs_access_row),  [RS_TRACK_COUNTED] = RS_COLUMNS_OF(rs_counted_row),
     };
     return columns[kind];
 }

@@ -8,13 +8,14 @@
 #include "base/text.h"
 #include "trace/mpi/functions.h"
 #include "trace/store/build/census.h"
+#include "trace/store/build/neighbours.h"
 #include "trace/store/tiles.h"
 
 enum {
     /* A worker has at most six streams open at once. The other shares are for its reader and its pages. */
     MEMORY_SHARES = 12,
     LEAST_MEMORY_A_WORKER = 24 * RS_MIB,
-    BYTES_A_LOCATION = 600 + RS_ORIGIN_BYTES_A_LOCATION,
+    BYTES_A_LOCATION = 640 + RS_ORIGIN_BYTES_A_LOCATION,
     BYTES_A_REGION = 300,
     /* Enough tasks to even out the workers, each long enough to be worth opening its runs. */
     ROWS_A_TASK = 1 << 17,
@@ -251,7 +252,7 @@ static void prepare(rs_builder *builder, unsigned threads)
             .extent = {.file = &builder->file},
             .awaited_communicators = RS_MAP_OF(bool),
             .calls = RS_NEW(uint64_t, definitions->regions.count),
-            .tally = {.extent = {INT64_MAX, INT64_MIN}, .init = INT64_MIN, .finalize = INT64_MIN},
+            .tally = RS_EMPTY_TALLY,
         };
     for (size_t stream = 0; stream < RS_STREAMS; stream++)
         builder->streams[stream] = create_stream(builder, stream);
@@ -279,6 +280,7 @@ static bool write_tracks(rs_builder *builder, const rs_build_parameters *paramet
     if (!read_locations(builder, error))
         return false;
     rs_census_conclude(builder);
+    rs_neighbours_conclude(builder);
     if (!run_stages(builder, matching_stages, RS_COUNT(matching_stages), error) || !find_causes(builder, error))
         return false;
     rs_builder_catalogue_locations(builder, parameters->identity, parameters->absolute_path);
@@ -317,6 +319,7 @@ static void release(rs_builder *builder)
         RS_ARRAY_RELEASE(worker->series);
         RS_ARRAY_RELEASE(worker->seats);
         RS_ARRAY_RELEASE(worker->enrolments);
+        RS_ARRAY_RELEASE(worker->neighbours);
         free(worker->calls);
         RS_ARRAY_RELEASE(worker->markers);
         rs_arena_release(&worker->marker_names);
@@ -325,6 +328,7 @@ static void release(rs_builder *builder)
     rs_map_release(&builder->communicator_numbers);
     RS_ARRAY_RELEASE(builder->communicators);
     RS_ARRAY_RELEASE(builder->members);
+    RS_ARRAY_RELEASE(builder->neighbours);
     free(builder->bands);
     free(builder->digests);
     free(builder->lengths);

@@ -18,6 +18,7 @@ typedef struct rs_region_use {
 /* What one thread adds to the summary. */
 typedef struct rs_tally {
     rs_window extent;
+    rs_window covered;
     rs_time init;
     rs_time finalize;
     uint64_t inits;
@@ -27,8 +28,18 @@ typedef struct rs_tally {
     uint64_t messages;
     uint64_t message_bytes;
     uint64_t collectives;
+    uint64_t counted_calls;
     uint64_t problems[RS_PROBLEM_COUNT];
 } rs_tally;
+
+#define RS_EMPTY_TALLY ((rs_tally){{INT64_MAX, INT64_MIN}, {INT64_MIN, INT64_MAX}, INT64_MIN, INT64_MIN})
+
+/* The rank's neighbourhood collectives on the communicator receive from `source`. */
+typedef struct rs_neighbour {
+    uint64_t communicator;
+    uint32_t rank;
+    uint32_t source;
+} rs_neighbour;
 
 typedef struct rs_band_tiles {
     uint32_t lowest_level;
@@ -68,6 +79,7 @@ typedef struct rs_worker {
     RS_ARRAY(rs_written_series) series;
     RS_ARRAY(rs_grid_seat) seats; /* at most one a location */
     RS_ARRAY(rs_enrolment) enrolments;
+    RS_ARRAY(rs_neighbour) neighbours;
     uint64_t *calls; /* for each region */
     RS_ARRAY(rs_found_marker) markers;
     rs_arena marker_names;
@@ -91,6 +103,7 @@ struct rs_builder {
     rs_map communicator_numbers; /* uint32_t, by identity */
     RS_ARRAY(rs_listed_communicator) communicators;
     RS_ARRAY(rs_rank_run) members;
+    RS_ARRAY(rs_neighbour) neighbours; /* in order */
 
     /* The later stages read the tracks that the earlier ones wrote. */
     rs_index_header header;

@@ -67,9 +67,19 @@ static void write_locations(rs_builder *builder, texts *names, rs_section_record
     free(ranks);
 }
 
+static rs_place_record record_of_place(texts *names, rs_code_place place)
+{
+    uint64_t file = add_text(names, place.file);
+    return (rs_place_record){file, add_text(names, place.function ? place.function : ""), place.first_line,
+                             place.last_line};
+}
+
+/* The call sites are the first places. */
 static void write_regions(rs_builder *builder, texts *names, rs_section_record *sections)
 {
     RS_ARRAY(rs_place_record) places = {0};
+    for (size_t site = 0; site < builder->definitions.sites.count; site++)
+        RS_ARRAY_PUSH(places, record_of_place(names, builder->definitions.sites.items[site]));
     size_t count = builder->definitions.regions.count;
     rs_region_record *records = RS_NEW(rs_region_record, count);
     for (size_t region = 0; region < count; region++) {
@@ -83,7 +93,7 @@ static void write_regions(rs_builder *builder, texts *names, rs_section_record *
         bool placed = records[region].visited && place.file && *place.file;
         records[region].place = placed ? places.count : RS_NONE;
         if (placed)
-            RS_ARRAY_PUSH(places, (rs_place_record){add_text(names, place.file), place.first_line, place.last_line});
+            RS_ARRAY_PUSH(places, record_of_place(names, place));
     }
     sections[RS_SECTION_REGIONS] = write_section(&builder->file, records, count * sizeof *records);
     sections[RS_SECTION_PLACES] = write_section(&builder->file, places.items, places.count * sizeof *places.items);
@@ -216,17 +226,20 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
         .rank_count = definitions->rank_count,
         .location_count = builder->location_count,
         .region_count = (uint32_t)definitions->regions.count,
+        .site_count = (uint32_t)definitions->sites.count,
         .facts = definitions->facts,
     };
     snprintf(summary->format, sizeof summary->format, "%s", builder->format->name);
     memcpy(summary->problems, definitions->problems, sizeof summary->problems);
 
-    rs_tally all = {.extent = {INT64_MAX, INT64_MIN}, .init = INT64_MIN, .finalize = INT64_MIN};
+    rs_tally all = RS_EMPTY_TALLY;
     for (unsigned worker = 0; worker < builder->worker_count; worker++) {
         const rs_tally *tally = &builder->workers[worker].tally;
         all.extent = rs_window_hull(all.extent, tally->extent);
         all.init = RS_MAX(all.init, tally->init);
         all.finalize = RS_MAX(all.finalize, tally->finalize);
+        all.covered =
+            (rs_window){RS_MAX(all.covered.from, tally->covered.from), RS_MIN(all.covered.to, tally->covered.to)};
         all.inits += tally->inits;
         all.finalizes += tally->finalizes;
         summary->events += tally->events;
@@ -234,11 +247,16 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
         summary->messages += tally->messages;
         summary->message_bytes += tally->message_bytes;
         summary->collectives += tally->collectives;
+        summary->counted_calls += tally->counted_calls;
         for (size_t problem = 0; problem < RS_PROBLEM_COUNT; problem++)
             summary->problems[problem] += tally->problems[problem];
     }
     header->origin = all.extent.from;
     summary->duration = all.extent.to - all.extent.from;
+    summary->covered = (rs_window){RS_MAX(all.covered.from, all.extent.from) - header->origin,
+                                   RS_MIN(all.covered.to, all.extent.to) - header->origin};
+    if (summary->covered.from >= summary->covered.to || summary->facts.totals_only)
+        summary->covered = (rs_window){0, summary->duration};
     summary->init = all.inits > 0 ? all.init - header->origin : -1;
     summary->finalize = all.finalizes > 0 && all.finalizes >= all.inits ? all.finalize - header->origin : -1;
 }

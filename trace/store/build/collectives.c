@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "trace/store/build/census.h"
+#include "trace/store/build/neighbours.h"
 
 /* The leading fields that the entries of one series, and the members of one collective, share. */
 enum { SERIES_FIELDS = 3, INSTANCE_FIELDS = 4 };
@@ -50,7 +51,9 @@ void rs_stage_number_collectives(rs_worker *worker, int64_t first, int64_t end)
         rs_collective_entry leader = *entry;
         int64_t instance = 0;
         for (; entry && memcmp(entry, &leader, SERIES_FIELDS * sizeof(int64_t)) == 0; instance++) {
-            if (entry->series != RS_CALLS_NONE)
+            if (entry->series != RS_CALLS_NONE && entry->part.kind == RS_COLLECTIVE_NONE)
+                instance += entry->part.members - 1;
+            else if (entry->series != RS_CALLS_NONE)
                 emit_member(worker, entry, instance);
             if (entry->awaited)
                 emit_need(worker, entry, RS_NEED_COLLECTIVE, instance);
@@ -101,16 +104,19 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
     worker->tally.collectives += whole && !first->setup;
 
     const rs_collective_part *last_lower = NULL;
+    rs_map by_rank = {0};
     bool backward = false;
     int64_t communicator = rs_census_number(worker->builder, first->communicator);
     for (const rs_collective_part *part = parts; part < parts + count; part++) {
         const rs_collective_part *needed = last;
         if (part->kind == RS_COLLECTIVE_ONE_TO_ALL)
-            needed = root;
+            needed = part->root == RS_NONE ? NULL : root;
         else if (part->kind == RS_COLLECTIVE_ALL_TO_ONE && !is_root(worker, part))
             needed = NULL;
         else if (part->kind == RS_COLLECTIVE_SCAN)
             needed = last_lower;
+        else if (part->kind == RS_COLLECTIVE_NEIGHBOURS)
+            needed = rs_neighbours_last(worker->builder, first->communicator, parts, count, part, &by_rank);
         last_lower = later(last_lower, part);
         backward |= part->kind == RS_COLLECTIVE_BARRIER && part->blocked.from < part->blocked.to &&
                     part->blocked.to < last->entered;
@@ -120,6 +126,7 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
         if (whole && !first->setup)
             emit_placed(worker, (rs_collective_row){last->entered, communicator, first->instance}, part, needed);
     }
+    rs_map_release(&by_rank);
     worker->tally.problems[RS_PROBLEM_BACKWARD_BARRIERS] += backward;
 }
 

@@ -11,6 +11,7 @@ enum { EVENTS_BETWEEN_CHECKS = 1 << 16, FEWEST_MARKERS_KEPT = 4 };
 typedef struct open_visit {
     rs_time start;
     uint32_t region;
+    uint32_t site;
     uint32_t depth; /* rises along the stack, with holes where visits overlapped */
     bool recursive;
     bool unfinished; /* the location ends in this MPI call */
@@ -22,6 +23,8 @@ typedef struct rs_intake {
     void *cursor;
     uint32_t *open_counts; /* for each region */
     rs_track_writer states;
+    rs_track_writer accesses;
+    RS_ARRAY(rs_counted_row) counted;
     RS_ARRAY(rs_track_writer) lanes;
     RS_ARRAY(open_visit) stack;
     rs_operations operations;
@@ -76,7 +79,7 @@ static void end_state(rs_intake *intake, rs_time time)
     intake->state_start = time;
 }
 
-static void enter(rs_intake *intake, uint32_t region, rs_time time)
+static void enter(rs_intake *intake, uint32_t region, uint32_t site, rs_time time)
 {
     const open_visit *parent = innermost(intake);
     uint32_t depth = parent ? parent->depth + 1 : 0;
@@ -91,7 +94,7 @@ static void enter(rs_intake *intake, uint32_t region, rs_time time)
     if (!use_of(intake, region)->visited)
         use_of(intake, region)->visited = true;
     bool recursive = intake->open_counts[region]++ > 0;
-    RS_ARRAY_PUSH(intake->stack, (open_visit){time, region, depth, recursive});
+    RS_ARRAY_PUSH(intake->stack, (open_visit){time, region, site, depth, recursive});
 }
 
 static void note_role(rs_intake *intake, const open_visit *visit, rs_time end)
@@ -131,6 +134,7 @@ static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t 
         .region = visit.region,
         .folded = (int64_t)RS_MIN(folded, RS_TIME_LIMIT),
         .recursive = visit.recursive,
+        .site = visit.site,
     };
     intake->worker->calls[visit.region] += 1 + (uint64_t)row.folded;
     rs_track_writer_add(&intake->lanes.items[visit.depth], &row);
@@ -182,6 +186,59 @@ static void take_marker(rs_intake *intake, const rs_event *event)
     RS_ARRAY_PUSH(worker->markers, (rs_found_marker){event->time, intake->location, name});
 }
 
+static void take_access(rs_intake *intake, const rs_event *event)
+{
+    const open_visit *visit = innermost(intake);
+    rs_access_row row = {event->time, visit ? visit->region : RS_REGION_UNNAMED, event->access,
+                         event->peer == RS_NONE ? -1 : (int64_t)event->peer, (int64_t)RS_MIN(event->bytes, INT64_MAX)};
+    rs_track_writer_add(&intake->accesses, &row);
+}
+
+static void take_counted(rs_intake *intake, const rs_counted_calls *counted)
+{
+    int64_t calls = (int64_t)RS_MIN(counted->calls, RS_TIME_LIMIT);
+    RS_ARRAY_PUSH(intake->counted, (rs_counted_row){counted->span.from, counted->span.to - counted->span.from,
+                                                    counted->region, counted->host, calls, counted->inclusive,
+                                                    counted->exclusive, counted->shortest, counted->longest});
+    use_of(intake, counted->region)->visited = true;
+    intake->worker->calls[counted->region] += (uint64_t)calls;
+    intake->worker->tally.counted_calls += (uint64_t)calls;
+}
+
+static int compare_counted(const void *left, const void *right)
+{
+    const rs_counted_row *one = left;
+    const rs_counted_row *other = right;
+    return one->time != other->time ? RS_COMPARE(one->time, other->time) : RS_COMPARE(one->region, other->region);
+}
+
+static rs_track_record write_counted(rs_intake *intake)
+{
+    rs_track_writer writer = {.extent = &intake->worker->extent, .kind = RS_TRACK_COUNTED};
+    RS_ARRAY_SORT(intake->counted, compare_counted);
+    for (size_t index = 0; index < intake->counted.count; index++)
+        rs_track_writer_add(&writer, &intake->counted.items[index]);
+    RS_ARRAY_RELEASE(intake->counted);
+    rs_track_record track = rs_track_writer_finish(&writer);
+    rs_track_writer_release(&writer);
+    return track;
+}
+
+static void switch_recording(rs_intake *intake, const rs_event *event)
+{
+    rs_window *covered = &intake->worker->tally.covered;
+    end_state(intake, event->time);
+    intake->recording_off = event->kind == RS_EVENT_OFF;
+    if (intake->recording_off)
+        count_problem(intake, RS_PROBLEM_RECORDING_GAPS);
+    if (event->count == 0 || !intake->main_thread)
+        return;
+    if (intake->recording_off)
+        covered->to = RS_MIN(covered->to, event->time);
+    else
+        covered->from = RS_MAX(covered->from, event->time);
+}
+
 static bool references_are_defined(const rs_intake *intake, const rs_event *event)
 {
     const rs_definitions *definitions = &intake->worker->builder->definitions;
@@ -197,7 +254,7 @@ static void dispatch(rs_intake *intake, const rs_event *event)
 {
     switch (event->kind) {
     case RS_EVENT_ENTER:
-        enter(intake, event->region, event->time);
+        enter(intake, event->region, event->site, event->time);
         break;
     case RS_EVENT_LEAVE:
         leave(intake, event);
@@ -208,10 +265,7 @@ static void dispatch(rs_intake *intake, const rs_event *event)
         break;
     case RS_EVENT_OFF:
     case RS_EVENT_ON:
-        end_state(intake, event->time);
-        intake->recording_off = event->kind == RS_EVENT_OFF;
-        if (intake->recording_off)
-            count_problem(intake, RS_PROBLEM_RECORDING_GAPS);
+        switch_recording(intake, event);
         break;
     case RS_EVENT_COUNTER:
         rs_sampling_take(&intake->sampling, intake->worker, event);
@@ -222,6 +276,9 @@ static void dispatch(rs_intake *intake, const rs_event *event)
         break;
     case RS_EVENT_MARKER:
         take_marker(intake, event);
+        break;
+    case RS_EVENT_ACCESS:
+        take_access(intake, event);
         break;
     case RS_EVENT_OTHER:
         break;
@@ -236,6 +293,11 @@ static bool take(rs_event_sink *sink, const rs_event *event)
     rs_tally *tally = &intake->worker->tally;
     if (event->kind == RS_EVENT_PROBLEM) {
         tally->problems[event->problem] += event->count;
+        return true;
+    }
+    if (event->kind == RS_EVENT_COUNTED) {
+        if (intake->ranked)
+            take_counted(intake, event->counted);
         return true;
     }
     rs_event repaired;
@@ -268,6 +330,7 @@ static rs_intake *create_intake(rs_worker *worker)
     intake->cursor = builder->format->open_cursor(builder->trace);
     intake->open_counts = RS_NEW(uint32_t, builder->definitions.regions.count);
     intake->states = (rs_track_writer){.extent = &worker->extent, .kind = RS_TRACK_STATES};
+    intake->accesses = (rs_track_writer){.extent = &worker->extent, .kind = RS_TRACK_ACCESSES};
     return intake;
 }
 
@@ -280,6 +343,8 @@ void rs_intake_destroy(rs_intake **intake)
     for (size_t depth = 0; depth < doomed->lanes.count; depth++)
         rs_track_writer_release(&doomed->lanes.items[depth]);
     rs_track_writer_release(&doomed->states);
+    rs_track_writer_release(&doomed->accesses);
+    RS_ARRAY_RELEASE(doomed->counted);
     rs_operations_release(&doomed->operations);
     rs_sampling_release(&doomed->sampling);
     RS_ARRAY_RELEASE(doomed->lanes);
@@ -307,6 +372,8 @@ static void finish_location(rs_intake *intake, uint32_t location)
     rs_location_record *record = &builder->locations[location];
     record->extent = intake->extent;
     record->tracks[RS_TRACK_STATES] = rs_track_writer_finish(&intake->states);
+    record->tracks[RS_TRACK_ACCESSES] = rs_track_writer_finish(&intake->accesses);
+    record->tracks[RS_TRACK_COUNTED] = write_counted(intake);
     record->lane_count = intake->depths;
     builder->lanes[location] = RS_NEW(rs_track_record, intake->depths);
     for (uint32_t depth = 0; depth < intake->depths; depth++)

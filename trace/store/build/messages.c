@@ -29,29 +29,59 @@ static bool channel_precedes(const rs_message_end *one, const rs_message_end *ot
     return one && (!other || rs_row_precedes((const int64_t *)one, (const int64_t *)other, RS_CHANNEL_FIELDS));
 }
 
+/* The sends or the receives, in order. */
+typedef struct side {
+    rs_merge merge;
+    const rs_message_end *end;
+    int64_t passed; /* of the skipped ends that it stands for */
+} side;
+
+static bool is_skipped(const side *own)
+{
+    return own->end->blocked.region == RS_SKIPPED_ENDS;
+}
+
+static int64_t ends_left(const side *own)
+{
+    return is_skipped(own) ? own->end->bytes - own->passed : 1;
+}
+
+static void pass(side *own, int64_t ends)
+{
+    if (ends < ends_left(own)) {
+        own->passed += ends;
+        return;
+    }
+    own->passed = 0;
+    own->end = rs_merge_next(&own->merge);
+}
+
 void rs_stage_match_messages(rs_worker *worker, int64_t first, int64_t end)
 {
-    rs_merge sends;
-    rs_merge receives;
-    const rs_message_end *send = rs_merge_open(&sends, worker->builder->streams[RS_STREAM_SENDS], first, end);
-    const rs_message_end *receive = rs_merge_open(&receives, worker->builder->streams[RS_STREAM_RECEIVES], first, end);
+    side sends = {0};
+    side receives = {0};
+    sends.end = rs_merge_open(&sends.merge, worker->builder->streams[RS_STREAM_SENDS], first, end);
+    receives.end = rs_merge_open(&receives.merge, worker->builder->streams[RS_STREAM_RECEIVES], first, end);
     rs_leftovers leftovers;
     rs_leftovers_open(&leftovers, worker, first, end);
-    while (send || receive) {
-        if (channel_precedes(send, receive)) {
-            worker->tally.problems[RS_PROBLEM_UNMATCHED_SENDS]++;
-            rs_leftovers_take(&leftovers, send);
-            send = rs_merge_next(&sends);
-        } else if (!send || channel_precedes(receive, send)) {
-            worker->tally.problems[RS_PROBLEM_UNMATCHED_RECEIVES]++;
-            receive = rs_merge_next(&receives);
+    while (sends.end || receives.end) {
+        if (channel_precedes(sends.end, receives.end)) {
+            worker->tally.problems[RS_PROBLEM_UNMATCHED_SENDS] += !is_skipped(&sends);
+            if (!is_skipped(&sends))
+                rs_leftovers_take(&leftovers, sends.end);
+            pass(&sends, INT64_MAX);
+        } else if (!sends.end || channel_precedes(receives.end, sends.end)) {
+            worker->tally.problems[RS_PROBLEM_UNMATCHED_RECEIVES] += !is_skipped(&receives);
+            pass(&receives, INT64_MAX);
         } else {
-            pair(worker, send, receive);
-            send = rs_merge_next(&sends);
-            receive = rs_merge_next(&receives);
+            if (!is_skipped(&sends) && !is_skipped(&receives))
+                pair(worker, sends.end, receives.end);
+            int64_t ends = RS_MIN(ends_left(&sends), ends_left(&receives));
+            pass(&sends, ends);
+            pass(&receives, ends);
         }
     }
     rs_leftovers_finish(&leftovers);
-    rs_merge_release(&sends);
-    rs_merge_release(&receives);
+    rs_merge_release(&sends.merge);
+    rs_merge_release(&receives.merge);
 }

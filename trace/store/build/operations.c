@@ -190,6 +190,28 @@ static void take_membership(rs_operations *operations, const rs_event *event)
     rs_worker_emit(operations->worker, RS_STREAM_ENTRIES, &entry);
 }
 
+static void take_skipped(rs_operations *operations, const rs_event *event, rs_call call)
+{
+    int64_t count = (int64_t)RS_CLAMP(event->count, 1, UINT64_C(1) << 48);
+    if (event->skip == RS_SKIP_SENDS || event->skip == RS_SKIP_RECEIVES) {
+        operation skipped;
+        describe_end(operations, &skipped, event->skip == RS_SKIP_SENDS ? SEND : RECEIVE, event, call);
+        skipped.end.bytes = count;
+        skipped.end.blocked = (rs_blocked_call){call.entered, call.entered, RS_SKIPPED_ENDS};
+        rs_worker_emit(operations->worker, skipped.kind == SEND ? RS_STREAM_SENDS : RS_STREAM_RECEIVES, &skipped.end);
+        return;
+    }
+    rs_collective_entry entry = {
+        .rank = operations->rank,
+        .communicator = (int64_t)event->communicator,
+        .series = event->skip == RS_SKIP_SETUPS ? RS_CALLS_SETUP : RS_CALLS_TRANSFER,
+        .entered = call.entered,
+        .serial = operations->serial++,
+        .part = {.location = operations->location, .members = count},
+    };
+    rs_worker_emit(operations->worker, RS_STREAM_ENTRIES, &entry);
+}
+
 void rs_operations_take(rs_operations *operations, const rs_event *event, rs_call call)
 {
     operation pending;
@@ -207,6 +229,13 @@ void rs_operations_take(rs_operations *operations, const rs_event *event, rs_cal
         break;
     case RS_EVENT_MEMBER:
         take_membership(operations, event);
+        break;
+    case RS_EVENT_NEIGHBOUR:
+        RS_ARRAY_PUSH(operations->worker->neighbours,
+                      (rs_neighbour){event->communicator, operations->rank, event->peer});
+        break;
+    case RS_EVENT_SKIPPED:
+        take_skipped(operations, event, call);
         break;
     case RS_EVENT_RECEIVE:
         take_receive(operations, event, call);

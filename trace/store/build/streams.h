@@ -48,6 +48,9 @@ typedef struct rs_message_end {
 
 enum { RS_CHANNEL_FIELDS = 4 };
 
+/* As the region of an end's call, it makes the end stand for `bytes` ends that went by while recording was off. */
+enum { RS_SKIPPED_ENDS = -1 };
+
 /* A send or receive that its location never saw complete. */
 typedef struct rs_open_end {
     int64_t receiver; /* a rank */
@@ -75,6 +78,7 @@ typedef struct rs_collective_part {
     rs_blocked_call blocked;
 } rs_collective_part;
 
+/* One of kind RS_COLLECTIVE_NONE stands for `members` calls that went by while recording was off. */
 typedef struct rs_collective_entry {
     int64_t rank;
     int64_t communicator;
