@@ -35,10 +35,13 @@ bool rs_reduction_holds(const rs_reduction *job, const rs_interval_row *visit)
     return !is_before(job, visit, true) && !is_after(job, visit, true);
 }
 
-static void clip(rs_interval_row *row, rs_window window)
+/* Returns the length that it takes off. */
+static rs_time clip(rs_interval_row *row, rs_window window)
 {
+    rs_time whole = row->length;
     row->length = rs_window_overlap(window, row->start, rs_interval_end(row));
     row->start = RS_MAX(row->start, window.from);
+    return whole - row->length;
 }
 
 /* A state or a wait shares the fate of the visit that it is part of. */
@@ -118,11 +121,12 @@ static bool feed_pages(feed *to, rs_feed input, rs_track track, rs_cursor *diges
         bool last = end < RS_PAGE_ROWS;
         if (to->job->filter)
             end = sift(to, input, &page, first, end);
+        rs_batch batch = {input, to->rank, end - first, rs_page_row(&page, first), to->location};
         if (intervals && first < end) {
-            clip((rs_interval_row *)rs_page_row(&page, first), window);
-            clip((rs_interval_row *)rs_page_row(&page, end - 1), window);
+            batch.cut_from_first = clip((rs_interval_row *)rs_page_row(&page, first), window);
+            batch.cut_from_last = clip((rs_interval_row *)rs_page_row(&page, end - 1), window);
         }
-        if (!deliver(to, input, rs_page_row(&page, first), end - first))
+        if (!to->feeder->take(to->feeder->context, &batch))
             return false;
         if (last)
             break;

@@ -50,6 +50,8 @@ typedef struct rs_batch {
     size_t count;
     const void *rows;
     uint32_t location;
+    rs_time cut_from_first; /* what clipping to the window took off the first interval, and off the last */
+    rs_time cut_from_last;
 } rs_batch;
 
 typedef struct rs_reduction {

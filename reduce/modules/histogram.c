@@ -96,9 +96,12 @@ static void consume(void *state, const rs_reduction *job, const rs_batch *batch,
     }
     rs_grouping by = rs_grouping_of(job->option);
     const rs_visit_row *rows = batch->rows;
-    for (const rs_visit_row *visit = rows; visit < rows + batch->count; visit++)
-        add(state, rs_grouping_key(by, batch->rank, visit->region), duration_bin(visit->interval.length),
-            visit->interval.length);
+    for (size_t row = 0; row < batch->count; row++) {
+        /* As for the filter's term `duration`, a visit is as long as it is, whatever the window cuts off. */
+        rs_time visible = rows[row].interval.length;
+        rs_time cut = (row == 0 ? batch->cut_from_first : 0) + (row + 1 == batch->count ? batch->cut_from_last : 0);
+        add(state, rs_grouping_key(by, batch->rank, rows[row].region), duration_bin(visible + cut), visible);
+    }
 }
 
 static rs_value amount_value(rs_time_sum amount, bool sizes)

@@ -7,8 +7,8 @@
 /* A key is a step, the senders' row and the receivers' row. */
 enum { ROW_BITS = 23, ROW_MASK = (1 << ROW_BITS) - 1, MOST_COLUMNS = 1 << 12 };
 
-/* The rows of the positions that are not asked about. */
-enum { ROW_BEFORE = ROW_MASK - 1, ROW_AFTER = ROW_MASK };
+/* The rows of the ranks that are not chosen, and of the positions that are not asked about. */
+enum { ROW_UNCHOSEN = ROW_MASK - 2, ROW_BEFORE = ROW_MASK - 1, ROW_AFTER = ROW_MASK };
 
 typedef struct example {
     rs_time distance; /* from the step's middle */
@@ -28,7 +28,9 @@ typedef struct bundler {
     const rs_local_query *job;
     rs_lattice lattice;
     rs_map tallies;
+    rs_map stubs;
     double total;
+    double sent;
 } bundler;
 
 static rs_time round_down(rs_time time, rs_time step)
@@ -54,6 +56,8 @@ static uint64_t key_of(uint64_t step, uint64_t senders, uint64_t receivers)
 static uint64_t row_of(const bundler *self, uint32_t position)
 {
     const rs_query *query = self->job->query;
+    if (position == RS_NONE)
+        return ROW_UNCHOSEN;
     if (rs_query_asks_about(query, position))
         return position / self->lattice.ranks_a_row;
     return position < query->first ? ROW_BEFORE : ROW_AFTER;
@@ -84,10 +88,10 @@ static void add_row(bundler *self, const rs_sampled_track *source, const rs_mess
     if ((!sent && rs_query_asks_about(query, peer)) ||
         !rs_local_shows_message(self->job, source->track.kind, source->mailbox.location, row))
         return;
-    self->total +=
+    double within =
         weight * (double)rs_window_overlap(query->window, time.from, time.to) / (double)(time.to - time.from);
-    if (peer == RS_NONE)
-        return;
+    self->total += within;
+    self->sent += sent ? within : 0;
     uint64_t step = (uint64_t)((time.from - self->lattice.window.from) / self->lattice.step);
     uint64_t own_row = row_of(self, source->mailbox.position);
     uint64_t peer_row = row_of(self, peer);
@@ -96,7 +100,8 @@ static void add_row(bundler *self, const rs_sampled_track *source, const rs_mess
     rs_time middle = round_down(time.from, self->lattice.step) + self->lattice.step / 2;
     rs_time sent_at = sent ? row->time : row->time + flight;
     example nearest = {llabs(row->time - middle), sent_at, sent_at + row->flight};
-    add_tally(&self->tallies, sent ? key_of(step, own_row, peer_row) : key_of(step, peer_row, own_row),
+    add_tally(peer == RS_NONE ? &self->stubs : &self->tallies,
+              sent ? key_of(step, own_row, peer_row) : key_of(step, peer_row, own_row),
               &(tally){weight, weight * (double)row->bytes, sent ? time : peer_time, sent ? peer_time : time, nearest});
 }
 
@@ -146,27 +151,28 @@ static bool is_crowded(const bundler *self)
 
 static uint64_t doubled_row(uint64_t row)
 {
-    return row >= ROW_BEFORE ? row : row / 2;
+    return row >= ROW_UNCHOSEN ? row : row / 2;
 }
 
-static void double_rows(bundler *self)
+static void double_rows(rs_map *tallies)
 {
     rs_map merged = RS_MAP_OF(tally);
     uint64_t key = 0;
     size_t cursor = 0;
-    for (const tally *sum; (sum = rs_map_next(&self->tallies, &cursor, &key));)
+    for (const tally *sum; (sum = rs_map_next(tallies, &cursor, &key));)
         add_tally(&merged,
                   key_of(key >> 2 * ROW_BITS, doubled_row(key >> ROW_BITS & ROW_MASK), doubled_row(key & ROW_MASK)),
                   sum);
-    rs_map_release(&self->tallies);
-    self->tallies = merged;
-    self->lattice.ranks_a_row *= 2;
+    rs_map_release(tallies);
+    *tallies = merged;
 }
 
 static rs_bundle_end end_of(const bundler *self, uint64_t row, rs_window time, rs_time instant)
 {
     const rs_query *query = self->job->query;
     uint32_t beyond = query->first + query->count;
+    if (row == ROW_UNCHOSEN)
+        return (rs_bundle_end){0, 0, time, instant};
     if (row == ROW_BEFORE)
         return (rs_bundle_end){0, query->first, time, instant};
     if (row == ROW_AFTER)
@@ -187,35 +193,45 @@ static int compare_bundles(const void *left, const void *right)
     return RS_COMPARE(one->receivers.first, other->receivers.first);
 }
 
+static rs_bundle bundle_of(const bundler *self, uint64_t key, const tally *sum)
+{
+    rs_time from = self->lattice.window.from + (rs_time)(key >> 2 * ROW_BITS) * self->lattice.step;
+    return (rs_bundle){.step = {from, from + self->lattice.step},
+                       .senders = end_of(self, key >> ROW_BITS & ROW_MASK, sum->sent, sum->nearest.sent),
+                       .receivers = end_of(self, key & ROW_MASK, sum->received, sum->nearest.received),
+                       .messages = sum->messages,
+                       .bytes = sum->bytes};
+}
+
 static void write_bundles(const bundler *self)
 {
     rs_answer *answer = self->job->answer;
     uint64_t key = 0;
     size_t cursor = 0;
-    for (const tally *sum; (sum = rs_map_next(&self->tallies, &cursor, &key));) {
-        rs_time from = self->lattice.window.from + (rs_time)(key >> 2 * ROW_BITS) * self->lattice.step;
-        RS_ARRAY_PUSH(answer->bundles,
-                      (rs_bundle){.step = {from, from + self->lattice.step},
-                                  .senders = end_of(self, key >> ROW_BITS & ROW_MASK, sum->sent, sum->nearest.sent),
-                                  .receivers = end_of(self, key & ROW_MASK, sum->received, sum->nearest.received),
-                                  .messages = sum->messages,
-                                  .bytes = sum->bytes});
-    }
+    for (const tally *sum; (sum = rs_map_next(&self->tallies, &cursor, &key));)
+        RS_ARRAY_PUSH(answer->bundles, bundle_of(self, key, sum));
+    cursor = 0;
+    for (const tally *sum; (sum = rs_map_next(&self->stubs, &cursor, &key));)
+        RS_ARRAY_PUSH(answer->stubs, bundle_of(self, key, sum));
     RS_ARRAY_SORT(answer->bundles, compare_bundles);
     answer->total = (uint64_t)llround(self->total);
+    answer->sent = (uint64_t)llround(self->sent);
 }
 
 void rs_traffic_bundle(const rs_traffic *traffic)
 {
     const rs_local_query *job = traffic->job;
-    bundler self = {job, lattice_of(job->query), RS_MAP_OF(tally)};
+    bundler self = {job, lattice_of(job->query), RS_MAP_OF(tally), RS_MAP_OF(tally)};
     rs_sample sample = rs_traffic_sample(traffic, &self.lattice);
     job->answer->estimated = sample.partial;
     for (size_t index = 0; index < sample.tracks.count && !rs_progress_cancelled(job->progress); index++)
         add_track(&self, &sample.tracks.items[index], sample.thinned);
-    while (is_crowded(&self))
-        double_rows(&self);
+    for (; is_crowded(&self); self.lattice.ranks_a_row *= 2) {
+        double_rows(&self.tallies);
+        double_rows(&self.stubs);
+    }
     write_bundles(&self);
     rs_map_release(&self.tallies);
+    rs_map_release(&self.stubs);
     RS_ARRAY_RELEASE(sample.tracks);
 }

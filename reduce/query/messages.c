@@ -113,6 +113,17 @@ static rs_traffic traffic_of(const rs_local_query *job)
     return traffic;
 }
 
+static uint64_t count_sent(const rs_local_query *job)
+{
+    uint64_t count = 0;
+    for (size_t index = 0; index < job->answer->messages.count; index++) {
+        const rs_message *message = &job->answer->messages.items[index];
+        count += message->sent >= job->query->window.from && message->sent < job->query->window.to &&
+                 rs_query_asks_about(job->query, rs_traffic_position(job, message->sender));
+    }
+    return count;
+}
+
 bool rs_answer_messages(const rs_local_query *job, rs_error *error)
 {
     rs_answer *answer = job->answer;
@@ -121,6 +132,7 @@ bool rs_answer_messages(const rs_local_query *job, rs_error *error)
     drop_repeats(answer);
     uint64_t listed = answer->messages.count;
     answer->truncated = !complete || listed > job->query->limit;
+    answer->sent = count_sent(job);
     if (answer->truncated) {
         RS_ARRAY_RELEASE(answer->messages);
         if (job->query->kind == RS_QUERY_CHORDS)

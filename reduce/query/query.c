@@ -50,6 +50,7 @@ void rs_answer_destroy(rs_answer **answer)
     RS_ARRAY_RELEASE(doomed->messages);
     RS_ARRAY_RELEASE(doomed->strays);
     RS_ARRAY_RELEASE(doomed->bundles);
+    RS_ARRAY_RELEASE(doomed->stubs);
     RS_ARRAY_RELEASE(doomed->oddities);
     rs_floor_plan_release(&doomed->plan);
     RS_ARRAY_RELEASE(doomed->collectives);

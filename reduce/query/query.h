@@ -193,7 +193,8 @@ typedef struct rs_span {
     rs_wait_kind wait_kind;
     uint32_t waited_for; /* a rank, or RS_NONE */
     rs_time waiting;
-    bool muted; /* the filter or the highlight leaves it out */
+    bool muted;    /* the filter or the highlight leaves it out */
+    rs_time since; /* of a state that is the waiting or the working part of a call: where the first such part starts */
 } rs_span;
 
 typedef struct rs_message {
@@ -292,6 +293,7 @@ typedef struct rs_answer {
     RS_ARRAY(rs_message) messages;
     RS_ARRAY(rs_stray) strays;
     RS_ARRAY(rs_bundle) bundles; /* by step, senders and receivers */
+    RS_ARRAY(rs_bundle) stubs;   /* bundles whose other end is on ranks outside `ranks`. That end has a count of 0 */
     RS_ARRAY(rs_oddity) oddities;
     RS_ARRAY(rs_collective) collectives;
     RS_ARRAY(rs_marker) markers;
@@ -304,6 +306,7 @@ typedef struct rs_answer {
     rs_time iteration; /* the mean length of one of the main loop; 0 without a loop */
     bool truncated;    /* there is more than query.limit */
     uint64_t total;    /* messages in the window */
+    uint64_t sent;     /* those of them that the ranks asked about send in it, as `counts` has it; not of chords */
     bool estimated;    /* total and bundles come from a sample, as reading every message would take long */
 } rs_answer;
 

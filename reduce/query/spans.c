@@ -20,6 +20,7 @@ static rs_span plain_span(uint32_t location, const rs_state_row *row, uint32_t d
         .region = (uint32_t)row->region,
         .depth = depth,
         .waited_for = RS_NONE,
+        .since = row->interval.start,
     };
 }
 

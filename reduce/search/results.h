@@ -132,5 +132,6 @@ typedef struct rs_snippet {
     char path[RS_SNIPPET_PATH_SIZE]; /* where it was found */
     uint32_t first_line;
     uint32_t count;
+    uint32_t left_out;                                  /* the lines of the place that follow these in the file */
     char lines[RS_SNIPPET_LINES][RS_SNIPPET_LINE_SIZE]; /* without tabs or a common indent; any other bytes but zero */
 } rs_snippet;

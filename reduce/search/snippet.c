@@ -65,6 +65,11 @@ static void take_lines(rs_snippet *snippet, rs_code_place place, const char *byt
             copy_line(snippet->lines[snippet->count++], bytes, newline ? newline : end);
         bytes = newline ? newline + 1 : end;
     }
+    while (last < UINT32_MAX && bytes < end && snippet->first_line + snippet->count + snippet->left_out <= last) {
+        const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
+        bytes = newline ? newline + 1 : end;
+        snippet->left_out++;
+    }
     remove_indent(snippet);
     snippet->state = snippet->first_line + snippet->count > place.first_line ? RS_SNIPPET_READ : RS_SNIPPET_SHORT;
 }

@@ -52,5 +52,6 @@ Test(snippets, the_given_folder_comes_before_that_of_the_trace)
     cr_expect_eq(snippet_of("main", NULL).state, RS_SNIPPET_SHORT);
     rs_snippet given = snippet_of("main", folder);
     cr_expect_eq(given.count, RS_SNIPPET_LINES);
+    cr_expect(given.left_out > 0 && beside.left_out == 0);
     cr_expect_str_eq(given.lines[0], "given 18");
 }
