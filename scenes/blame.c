@@ -37,7 +37,10 @@ static rs_blame ask_rows(rs_asker *asker, const rs_rank_set *ranks, const rs_vie
 {
     rs_positions shown = rs_view_positions(view);
     uint32_t wanted = shown.count <= MOST_SINGLE_RANKS ? shown.count : SHARED_ROWS;
-    rs_query rows = rs_grid_query(ranks, shown, view->window, wanted, 1);
+    rs_window window = rs_view_own_time(view, view->window);
+    if (window.from == window.to)
+        return (rs_blame){0};
+    rs_query rows = rs_grid_query(ranks, shown, window, wanted, 1);
     rs_view_filter_query(view, &rows);
     rows.omits = RS_OMIT_TRAFFIC;
     const rs_answer *head = NULL;

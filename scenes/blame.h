@@ -4,6 +4,9 @@
 #include "reduce/query/asker.h"
 #include "scenes/view.h"
 
+/* For a tooltip. */
+#define RS_BLAME_METHOD "a quick method; the findings and `reduce causes` can differ"
+
 typedef struct rs_blame {
     const rs_answer *answer; /* a grid of one column; null until there is one, and then the rest is zero */
     const rs_answer *head;   /* one cell, of the ranks before the first of those aligned rows; null if there are none */

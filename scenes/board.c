@@ -8,6 +8,7 @@ const rs_option rs_board_common_options[] = {
     {"as", 0, "chart|table", "the picture, or its figures"},
     {"sort", 0, "COLUMN", "the table's order: rising, or with a minus before the name falling"},
     {"scroll", 0, "N", "how many lines are scrolled away"},
+    {"run", 0, "first|second", "which of two runs in the window"},
     {0},
 };
 
@@ -118,6 +119,15 @@ bool rs_board_read(rs_board *board, const rs_scene *chart, const char *setting, 
     return rs_options_set(checked, option, chart->name, name.text, value, error) &&
            (rs_board_set(board, chart, name.text, value) ||
             rs_fail_usage(error, "the options of the chart %s are too long", chart->name));
+}
+
+void rs_board_reset(rs_board *board)
+{
+    for (const rs_scene *const *chart = rs_charts; *chart; chart++) {
+        rs_board_set(board, *chart, "scroll", "");
+        for (const char *const *zoom = (*chart)->zooms; zoom && *zoom; zoom++)
+            rs_board_set(board, *chart, *zoom, "");
+    }
 }
 
 bool rs_board_equal(const rs_board *one, const rs_board *other)

@@ -33,7 +33,7 @@ void rs_board_close(rs_board *board, const struct rs_scene *chart);
 /* Those between make room. */
 void rs_board_move(rs_board *board, uint32_t from, uint32_t to);
 
-/* The options that all charts take besides their own: `as`, `sort` and `scroll`. */
+/* The options that all charts take besides their own: `as`, `sort`, `scroll` and `run`. */
 extern const rs_option rs_board_common_options[];
 
 /* One that lists its words gives the first unless it is set, and any other is then empty. */
@@ -45,6 +45,9 @@ bool rs_board_set(rs_board *board, const struct rs_scene *chart, const char *nam
 
 /* The same for what a user wrote: "measure=bytes". Fails as wrong usage. */
 bool rs_board_read(rs_board *board, const struct rs_scene *chart, const char *setting, rs_error *error);
+
+/* Takes back the zoom and the scrolling of every chart. */
+void rs_board_reset(rs_board *board);
 
 /* Those that are set, a line of "name=value" each. */
 const char *rs_board_options(const rs_board *board, const struct rs_scene *chart);

@@ -26,6 +26,16 @@ static void write_paragraph(rs_canvas *canvas, rs_box *area, const char *text, r
     }
 }
 
+static const char *time_text(const rs_shot *shot)
+{
+    const rs_view *view = shot->view;
+    rs_window time = rs_view_own_time(view, view->window);
+    if (time.from == time.to)
+        return time.to <= view->window.from ? "ended before this time" : "begins after this time";
+    return rs_arena_format(&shot->canvas->texts, "%s to %s", rs_label_within(time.from, time).text,
+                           rs_label_within(time.to, time).text);
+}
+
 static void write_title(const rs_shot *shot, rs_box *area)
 {
     rs_canvas *canvas = shot->canvas;
@@ -35,12 +45,12 @@ static void write_title(const rs_shot *shot, rs_box *area)
     float y = area->top + large.size / 2;
     rs_canvas_write(canvas, view->scene->title, (rs_point){area->left, y}, 0, RS_TYPE_TITLE, canvas->palette->text);
 
-    uint32_t count = rs_view_positions(view).count;
+    uint32_t count =
+        view->scene->chart && !view->scene->follows_ranks ? view->rank_count : rs_view_positions(view).count;
     uint32_t all = rs_source_summary(shot->trace->source)->rank_count;
-    const char *extent = rs_arena_format(
-        &canvas->texts, "%s%s%s rank%s  ·  %s to %s", count < all ? rs_label_count(count).text : "",
-        count < all ? " of " : "", rs_label_count(all).text, rs_plural(all),
-        rs_label_within(view->window.from, view->window).text, rs_label_within(view->window.to, view->window).text);
+    const char *extent =
+        rs_arena_format(&canvas->texts, "%s%s%s rank%s  ·  %s", count < all ? rs_label_count(count).text : "",
+                        count < all ? " of " : "", rs_label_count(all).text, rs_plural(all), time_text(shot));
     float left = area->left + rs_canvas_measure(canvas, view->scene->title, large) + body.size;
     float room = area->right - left - rs_canvas_measure(canvas, extent, body) - 2 * body.size;
     const char *name = rs_canvas_fit(canvas, shot->frame->title, body, room);
@@ -65,7 +75,7 @@ static const char *without_culprit(const rs_shot *shot)
     rs_pins pins;
     rs_pins_ask(&pins, shot->trace, shot->view, 1);
     const rs_pick *worst = &pins.items[0].pick;
-    rs_window window = shot->view->window;
+    rs_window window = shot->blame.answer->query.window;
     if (pins.count == 0 || worst->oddity.repeats > 0 ||
         worst->oddity.excess < (window.to - window.from) / NOTABLE_DIVISOR)
         return "No single rank stands out as the cause.";

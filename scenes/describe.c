@@ -168,12 +168,14 @@ static void describe_call(const rs_stage_parameters *trace, const rs_palette *pa
     add_context(description, trace->source, answer, span);
 }
 
-static void describe_rank(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
-                          rs_pick_role role, rs_description *description)
+static void describe_rank(const rs_stage_parameters *trace, const rs_view *view, const rs_pick *pick, rs_pick_role role,
+                          rs_description *description)
 {
-    rs_window window = pick->window;
+    rs_window window = rs_view_own_time(view, pick->window);
     snprintf(description->title, sizeof description->title, "Rank %u", pick->rank);
     add_node(description, trace->source, rs_source_rank(trace->source, pick->rank).first_location);
+    if (window.from == window.to)
+        return;
     add_fact(description, "From", "%s", rs_label_within(window.from, window).text);
     add_fact(description, "To", "%s", rs_label_within(window.to, window).text);
     rs_positions position = {rs_rank_set_position(trace->ranks, pick->rank), 1};
@@ -185,12 +187,13 @@ static void describe_rank(const rs_stage_parameters *trace, const rs_palette *pa
     const rs_cell *cell = answer->cells;
     const float shares[RS_STATES] = {cell->computing, cell->mpi, cell->waiting, cell->unrecorded};
     double seconds = rs_seconds(window.to - window.from);
-    description->color = rs_palette_cell(palette, 0, cell);
+    description->color = rs_palette_cell(rs_palette_of(view->theme), 0, cell);
     for (rs_state state = 0; state < RS_STATES; state++)
         if (shares[state] > 0)
             add_fact(description, rs_state_name(state), "%s (%s)", rs_label_seconds(shares[state] * seconds).text,
                      rs_label_share(shares[state]).text);
     add_fact(description, "Waiting caused", "%s", rs_label_seconds(cell->caused * seconds).text);
+    add_fact(description, "Found by", RS_BLAME_METHOD);
     add_fact(description, "Kept waiting", "%.2f ranks on average", (double)cell->caused);
     add_fact(description, "Messages sent", "%s", rs_label_count((uint64_t)llroundf(cell->messages)).text);
 }
@@ -328,14 +331,15 @@ void rs_pick_note(rs_pick *pick, const char *name, const char *value)
     rs_name_clean(note->value, sizeof note->value, value);
 }
 
-rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
+rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_view *view, const rs_pick *pick,
                                 rs_pick_role role)
 {
+    const rs_palette *palette = rs_palette_of(view->theme);
     rs_description description = {.color = color_of_kind(palette, pick->kind)};
     if (pick->kind == RS_PICK_CALL)
         describe_call(trace, palette, pick, role, &description);
     else if (pick->kind == RS_PICK_RANK)
-        describe_rank(trace, palette, pick, role, &description);
+        describe_rank(trace, view, pick, role, &description);
     else if (pick->kind == RS_PICK_MESSAGE)
         describe_message(trace->source, &pick->message, &description);
     else if (pick->kind == RS_PICK_BUNDLE)

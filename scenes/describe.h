@@ -6,7 +6,7 @@
 /* The stretch of time that the thing takes up. False until the asker knows, and if nothing is there. */
 bool rs_pick_extent(const rs_stage_parameters *trace, const rs_pick *pick, rs_pick_role role, rs_window *extent);
 
-rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
+rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_view *view, const rs_pick *pick,
                                 rs_pick_role role);
 
 bool rs_is_main_thread(const rs_source *source, uint32_t location);

@@ -40,6 +40,10 @@ void rs_legend_add_states(rs_legend *legend, const rs_view *view);
 void rs_legend_add(rs_legend *legend, rs_legend_shape shape, const char *name, const char *meaning, rs_color one,
                    rs_color other);
 
+/* Adds the entry that switches an overlay off and on. */
+void rs_legend_add_overlay(rs_legend *legend, const rs_view *view, rs_overlay overlay, rs_legend_shape shape,
+                           const char *meaning, rs_color color);
+
 /* The triangles that the picture can afford. A line, a ball and a letter are two, and a solid six. */
 uint32_t rs_shot_triangles(const rs_shot *shot);
 

@@ -11,6 +11,9 @@ void rs_pair_align(const rs_pair *pair, rs_view *view, rs_time first, rs_time se
 {
     bool whole = view->window.from == view->bounds.from && view->window.to == view->bounds.to;
     view->pairing.shift = second - first;
+    view->pairing.paired = true;
+    view->pairing.span = pair->spans[RS_RUN_FIRST];
+    view->pairing.other_span = pair->spans[RS_RUN_SECOND];
     rs_window own = pair->spans[RS_RUN_FIRST];
     rs_window other = shifted(pair->spans[RS_RUN_SECOND], -view->pairing.shift);
     view->bounds.from = RS_MIN(own.from, other.from);
@@ -19,7 +22,7 @@ void rs_pair_align(const rs_pair *pair, rs_view *view, rs_time first, rs_time se
     rs_view_seek(view, view->playback.playhead);
 }
 
-/* Moves a view to another clock and another number of ranks, and trades its two selections. */
+/* Moves a view to another clock and another number of ranks, and trades its two selections and spans. */
 static rs_view carried(rs_view view, rs_time by, uint32_t rank_count)
 {
     view.bounds = shifted(view.bounds, by);
@@ -33,6 +36,9 @@ static rs_view carried(rs_view view, rs_time by, uint32_t rank_count)
     rs_pick selection = view.selection;
     view.selection = view.pairing.selection;
     view.pairing.selection = selection;
+    rs_window span = view.pairing.span;
+    view.pairing.span = view.pairing.other_span;
+    view.pairing.other_span = span;
     return view;
 }
 
@@ -64,4 +70,11 @@ rs_window rs_pair_visible(const rs_pair *pair, const rs_view *view, size_t run)
     rs_window window = shifted(view->window, run == RS_RUN_SECOND ? view->pairing.shift : 0);
     rs_window span = pair->spans[run];
     return (rs_window){RS_CLAMP(window.from, span.from, span.to), RS_CLAMP(window.to, span.from, span.to)};
+}
+
+size_t rs_pair_charted_run(const rs_view *view)
+{
+    bool second = view->pairing.paired && view->scene->chart && view->scene != &rs_chart_differences &&
+                  rs_board_is(&view->board, view->scene, "run", "second");
+    return second ? RS_RUN_SECOND : RS_RUN_FIRST;
 }

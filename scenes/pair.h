@@ -25,3 +25,6 @@ void rs_pair_take_back(const rs_pair *pair, rs_view *view, const rs_view *second
 
 /* What the view shows of a run's span, on that run's clock. It may be empty. */
 rs_window rs_pair_visible(const rs_pair *pair, const rs_view *view, size_t run);
+
+/* The run that the view's scene is about, if that is a chart of one run. Otherwise the first. */
+size_t rs_pair_charted_run(const rs_view *view);

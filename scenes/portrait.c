@@ -290,7 +290,7 @@ void rs_portrait_make(rs_portrait *portrait, const rs_stage_parameters *trace, c
 {
     const painter self = {portrait, trace, trace->source, view};
     const rs_details *details = rs_details_ask(trace, RS_PORTRAIT_SLOT, pick);
-    rs_description brief = rs_pick_describe(trace, rs_palette_of(view->theme), pick, RS_PICK_SELECTED);
+    rs_description brief = rs_pick_describe(trace, view, pick, RS_PICK_SELECTED);
     portrait->count = 0;
     portrait->color = brief.color;
     portrait->place = RS_NONE;

@@ -53,6 +53,16 @@ void rs_legend_add(rs_legend *legend, rs_legend_shape shape, const char *name, c
     rs_name_clean(entry->name, sizeof entry->name, name);
 }
 
+void rs_legend_add_overlay(rs_legend *legend, const rs_view *view, rs_overlay overlay, rs_legend_shape shape,
+                           const char *meaning, rs_color color)
+{
+    if (legend->count == RS_LEGEND_ENTRIES)
+        return;
+    rs_legend_add(legend, shape, rs_overlay_name(overlay), meaning, color, color);
+    legend->entries[legend->count - 1].overlay = 1U << overlay;
+    legend->entries[legend->count - 1].hidden = rs_view_hides(view, overlay);
+}
+
 void rs_legend_add_states(rs_legend *legend, const rs_view *view)
 {
     static const char *const meanings[RS_STATES] = {

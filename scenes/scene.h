@@ -17,6 +17,8 @@ typedef struct rs_scene {
     const struct rs_scene_methods *methods;
     const struct rs_chart *chart; /* null unless it is one of rs_charts */
     const rs_option *options;     /* a chart's own; may be null. Each that lists its words is a menu in the window */
+    const char *const *zooms;     /* those of the options that zoom it, ending with null; may be null */
+    bool follows_ranks;           /* a chart shows the ranks in sight, and does not sum all that are chosen */
 } rs_scene;
 
 /* In the order of the keys 1, 2, ...; ends with null. */
@@ -122,6 +124,7 @@ typedef struct rs_figures {
     const rs_table *table; /* null in a scene, and before the first answer */
     const uint32_t *order; /* of the rows */
     bool stale;            /* they are not yet about the visible time */
+    const char *unheeded;  /* null, or a sentence about an option that had no effect. It may be any bytes */
 } rs_figures;
 
 rs_figures rs_stage_figures(const rs_stage *stage);
@@ -167,6 +170,7 @@ typedef struct rs_legend_entry {
     rs_state state;                      /* for rs_view_toggle_state; RS_STATES if the entry is no state */
     bool hidden;
     rs_legend_shape shape;
+    unsigned overlay; /* the bit of the view's hidden_overlays that it stands for, or 0 */
 } rs_legend_entry;
 
 enum { RS_LEGEND_ENTRIES = 16 };

@@ -16,8 +16,17 @@ void rs_view_sift_query(const rs_view *view, rs_query *query)
     memcpy(query->highlight, view->highlight, sizeof query->highlight);
 }
 
+static bool is_hidden(const rs_view *view, rs_query_kind kind)
+{
+    if (kind == RS_QUERY_MESSAGES || kind == RS_QUERY_CHORDS)
+        return rs_view_hides(view, RS_OVERLAY_MESSAGES);
+    return kind == RS_QUERY_COLLECTIVES && rs_view_hides(view, RS_OVERLAY_COLLECTIVES);
+}
+
 const rs_answer *rs_shot_ask(const rs_shot *shot, const char *slot_name, uint32_t number, rs_query *query)
 {
+    if (is_hidden(shot->view, query->kind))
+        return NULL;
     rs_view_sift_query(shot->view, query);
     return rs_asker_get(shot->trace->asker, slot_name, number, query);
 }

@@ -7,7 +7,7 @@
 void rs_view_filter_query(const rs_view *view, rs_query *query);
 void rs_view_sift_query(const rs_view *view, rs_query *query);
 
-/* rs_asker_get, after rs_view_sift_query. */
+/* rs_asker_get, after rs_view_sift_query. Null for messages or collectives that the view hides. */
 const rs_answer *rs_shot_ask(const rs_shot *shot, const char *slot_name, uint32_t number, rs_query *query);
 
 /* The same for a channel's metric. The highlight reaches only that of the colour. */

@@ -183,7 +183,7 @@ void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *given)
 
 rs_description rs_stage_describe(rs_stage *stage, const rs_view *view, const rs_pick *pick, rs_pick_role role)
 {
-    return rs_pick_describe(&stage->trace, rs_palette_of(view->theme), pick, role);
+    return rs_pick_describe(&stage->trace, view, pick, role);
 }
 
 /* Null unless the last picture was of a spatial scene that had something to show. */

@@ -104,6 +104,14 @@ rs_positions rs_view_positions(const rs_view *view)
     return (rs_positions){RS_MIN(first, view->rank_count - count), count};
 }
 
+rs_window rs_view_own_time(const rs_view *view, rs_window window)
+{
+    rs_window span = view->pairing.span;
+    if (!view->pairing.paired)
+        return window;
+    return (rs_window){RS_CLAMP(window.from, span.from, span.to), RS_CLAMP(window.to, span.from, span.to)};
+}
+
 void rs_view_frame(rs_view *view, rs_window window, uint32_t position)
 {
     rs_time margin = RS_MAX(length_of(window) / 2, SHORTEST_WINDOW / 2);
@@ -318,6 +326,12 @@ void rs_view_toggle_expanded(rs_view *view, uint32_t rank)
     expanded->ranks[expanded->count++] = rank;
 }
 
+const char *rs_overlay_name(rs_overlay overlay)
+{
+    static const char *const names[RS_OVERLAYS] = {"Messages", "Collectives"};
+    return names[overlay];
+}
+
 void rs_view_toggle_state(rs_view *view, rs_state state)
 {
     view->hidden ^= 1U << state;
@@ -342,10 +356,11 @@ bool rs_view_differs(const rs_view *one, const rs_view *other)
         if (!rs_binding_equal(one->bound[channel], other->bound[channel]))
             return true;
     return one->scene != other->scene || one->theme != other->theme || one->hidden != other->hidden ||
-           one->measured.from != other->measured.from || one->measured.to != other->measured.to ||
-           strcmp(one->filter, other->filter) != 0 || strcmp(one->highlight, other->highlight) != 0 ||
-           one->widened != other->widened || !rs_order_equal(&one->order, &other->order) ||
-           !rs_board_equal(&one->board, &other->board) || one->pairing.shift != other->pairing.shift ||
+           one->hidden_overlays != other->hidden_overlays || one->measured.from != other->measured.from ||
+           one->measured.to != other->measured.to || strcmp(one->filter, other->filter) != 0 ||
+           strcmp(one->highlight, other->highlight) != 0 || one->widened != other->widened ||
+           !rs_order_equal(&one->order, &other->order) || !rs_board_equal(&one->board, &other->board) ||
+           one->pairing.shift != other->pairing.shift ||
            !same_pick(&one->pairing.selection, &other->pairing.selection) || one->split != other->split ||
            one->shows_path != other->shows_path || one->window.from != other->window.from ||
            one->window.to != other->window.to || one->first_shown != other->first_shown ||

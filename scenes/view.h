@@ -95,7 +95,13 @@ typedef struct rs_expansion {
 typedef struct rs_pairing {
     rs_time shift;     /* added to a time of the first run, it gives that of the second which is shown below it */
     rs_pick selection; /* in the second run, and on its clock */
+    bool paired;
+    rs_window span;       /* the part of the bounds that is the view's own run */
+    rs_window other_span; /* that of the other run, on its clock */
 } rs_pairing;
+
+/* What scenes draw over the states, and the legend can switch off. */
+typedef enum rs_overlay { RS_OVERLAY_MESSAGES, RS_OVERLAY_COLLECTIVES, RS_OVERLAYS } rs_overlay;
 
 /* What a drag does in the timeline: pan, zoom to a box, or measure. */
 typedef enum rs_tool { RS_TOOL_HAND, RS_TOOL_BOX, RS_TOOL_RULER } rs_tool;
@@ -120,6 +126,7 @@ typedef struct rs_view {
     rs_board board;
     rs_pairing pairing;
     unsigned hidden;                           /* bit 1 << rs_state for each state that the legend has switched off */
+    unsigned hidden_overlays;                  /* likewise, bit 1 << rs_overlay */
     const rs_binding *bound[RS_CHANNEL_COUNT]; /* null for the scene's own choice */
     bool split;                                /* a spatial scene shares the picture with the timeline */
     bool shows_path;                           /* the critical path; riding it shows it too */
@@ -168,6 +175,18 @@ void rs_view_show_positions(rs_view *view, rs_positions positions);
 void rs_view_frame(rs_view *view, rs_window window, uint32_t position);
 
 rs_positions rs_view_positions(const rs_view *view);
+
+/* What figures are about. Beside a second run that is only the part of `window` in which the view's own run goes on,
+ * which may be empty. */
+rs_window rs_view_own_time(const rs_view *view, rs_window window);
+
+/* "Messages". */
+const char *rs_overlay_name(rs_overlay overlay);
+
+static inline bool rs_view_hides(const rs_view *view, rs_overlay overlay)
+{
+    return view->hidden_overlays & 1U << overlay;
+}
 
 /* Adds the change to the camera's goal, within limits. Unless it is `eased`, the camera is there at once. */
 void rs_view_move_camera(rs_view *view, rs_camera change, bool eased);

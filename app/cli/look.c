@@ -25,18 +25,6 @@ bool rs_look_size(const rs_arguments *arguments, rs_size least, rs_size *size, r
                          least.height, LONGEST_SIDE, LONGEST_SIDE, text);
 }
 
-bool rs_look_playhead(const rs_study *study, const rs_arguments *arguments, rs_time *playhead, rs_error *error)
-{
-    *playhead = study->window.from;
-    if (!rs_study_time(study, arguments, "at", playhead, error))
-        return false;
-    if (*playhead < study->window.from || *playhead > study->window.to)
-        return rs_fail_usage(error, "--at %s lies outside what is shown, %s to %s. Move it, or --from and --to",
-                             rs_arguments_text(arguments, "at"), rs_label_time(study->window.from).text,
-                             rs_label_time(study->window.to).text);
-    return true;
-}
-
 char *rs_look_name(const char *path)
 {
     char whole[PATH_MAX];

@@ -15,9 +15,6 @@ bool rs_size_read(rs_size *size, const char *text, rs_size least);
 /* --size. Leaves *size if it is absent. */
 bool rs_look_size(const rs_arguments *arguments, rs_size least, rs_size *size, rs_error *error);
 
-/* --at, which must lie in the study's window. Without it, the window's start. */
-bool rs_look_playhead(const rs_study *study, const rs_arguments *arguments, rs_time *playhead, rs_error *error);
-
 /* What a title calls a trace: its file, after its folder if the file has the name that tracers give them all.
  * Valid UTF-8 without control characters. Release with free(). */
 char *rs_look_name(const char *path);

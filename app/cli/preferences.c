@@ -42,6 +42,7 @@ rs_board rs_preferences_board(const rs_board *board)
     for (const rs_scene *const *chart = rs_charts; *chart; chart++) {
         copy_choices(&kept, board, *chart, (*chart)->options);
         copy_choices(&kept, board, *chart, rs_board_common_options);
+        rs_board_set(&kept, *chart, "run", "");
     }
     return kept;
 }

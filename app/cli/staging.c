@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "app/cli/filters.h"
-#include "app/cli/look.h"
 #include "scenes/charts/draft.h"
 #include "scenes/lineup.h"
 #include "scenes/tour/notation.h"
@@ -16,7 +15,7 @@ const rs_option rs_staging_options[] = {
     {"set", 0, "OPTION=VALUE", "an option of the chart named last, such as as=table; may be repeated"},
     {"theme", 0, "dark|light", "dark by default; light suits print and projectors"},
     {"colors", 0, "STATE=COLOUR", "other colours for the states, such as computing=green,waiting=red"},
-    {"hide", 0, "STATES", "switch off some of computing, mpi, waiting and unrecorded"},
+    {"hide", 0, "KINDS", "switch off some of computing, mpi, waiting, unrecorded, messages and collectives"},
     {"zoom", 0, "FROM,TO", "show this part of the time between --from and --to"},
     {"zoom-ranks", 0, "FIRST-LAST", "show these two ranks and those between them, and keep the others out of sight"},
     {"at", 0, "TIME", "put the playhead at this time"},
@@ -122,8 +121,7 @@ static bool read_states(rs_view *view, const rs_arguments *arguments, rs_error *
 {
     const char *colors = rs_arguments_text(arguments, "colors");
     const char *hidden = rs_arguments_text(arguments, "hide");
-    return (!colors || rs_colors_read(&view->theme, colors, error)) &&
-           (!hidden || rs_hidden_read(&view->hidden, hidden, error));
+    return (!colors || rs_colors_read(&view->theme, colors, error)) && (!hidden || rs_hidden_read(view, hidden, error));
 }
 
 bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
@@ -157,33 +155,59 @@ bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const r
     return read_states(view, arguments, error);
 }
 
-static bool read_selection(const rs_study *study, const char *text, rs_view *view, rs_error *error)
+/* Beside a second run that starts sooner, a time may lie before the trace's first event. */
+static bool read_time(const rs_study *study, const rs_view *view, const char *name, const char *text, rs_time *time,
+                      rs_error *error)
+{
+    bool before = *text == '-' && view->bounds.from < 0;
+    rs_moment moment;
+    if (!rs_moment_parse(&moment, name, text + before, error))
+        return false;
+    if (!rs_moment_resolve(&moment, rs_source_summary(study->source), time))
+        return rs_fail(error, "not every rank of %s calls %s. Give --%s a time such as 1.5s or 40%%", study->path,
+                       moment.kind == RS_MOMENT_INIT ? "MPI_Init" : "MPI_Finalize", name);
+    *time = before ? -*time : *time;
+    return true;
+}
+
+static bool read_selection(const rs_study *study, const char *name, const char *text, rs_view *view, rs_error *error)
 {
     rs_pick *pick = &view->selection;
     char *end;
     unsigned long rank = strtoul(text, &end, 10);
-    rs_moment moment;
     if (end == text || (*end && *end != '@'))
-        return rs_fail_usage(error, "--select takes a rank, or a rank and a time such as 3@1.5s, not '%s'", text);
+        return rs_fail_usage(error, "--%s takes a rank, or a rank and a time such as 3@1.5s, not '%s'", name, text);
     if (rank >= RS_NONE || rs_rank_set_position(&study->ranks, (uint32_t)rank) == RS_NONE)
-        return rs_fail_usage(error, "--select %s: rank %lu is not among those shown", text, rank);
+        return rs_fail_usage(error, "--%s %s: rank %lu is not among those shown", name, text, rank);
     if (!*end) {
         *pick = rs_pick_of_rank(study->source, (uint32_t)rank, view->window);
         return true;
     }
     *pick =
         (rs_pick){RS_PICK_CALL, (uint32_t)rank, rs_source_rank(study->source, (uint32_t)rank).first_location, RS_NONE};
-    if (!rs_moment_parse(&moment, "select", end + 1, error))
+    return read_time(study, view, name, end + 1, &pick->time, error) &&
+           ((pick->time >= view->bounds.from && pick->time <= view->bounds.to) ||
+            rs_fail_usage(error, "--%s %s lies outside what is shown, %s to %s", name, text,
+                          rs_label_time(view->bounds.from).text, rs_label_time(view->bounds.to).text));
+}
+
+bool rs_staging_select(const rs_study *study, const rs_arguments *arguments, const char *select, const char *picked,
+                       rs_view *view, rs_error *error)
+{
+    const char *selection = rs_arguments_text(arguments, select);
+    const char *figures = rs_arguments_text(arguments, picked);
+    if (!selection)
+        return !figures || rs_fail_usage(error, "--%s adds to --%s. Give that too, or leave it out", picked, select);
+    if (!read_selection(study, select, selection, view, error))
         return false;
-    return (rs_moment_resolve(&moment, rs_source_summary(study->source), &pick->time) &&
-            pick->time >= study->window.from && pick->time <= study->window.to) ||
-           rs_fail_usage(error, "--select %s lies outside what is shown, %s to %s", text,
-                         rs_label_time(study->window.from).text, rs_label_time(study->window.to).text);
+    if (figures)
+        rs_selection_refine(&view->selection, figures, &(rs_tour_ground){study->source, &study->ranks});
+    return true;
 }
 
 /* Leaves *times if the option is absent. */
-static bool read_times(const rs_study *study, const rs_arguments *arguments, const char *name, rs_window *times,
-                       rs_error *error)
+static bool read_times(const rs_study *study, const rs_view *view, const rs_arguments *arguments, const char *name,
+                       rs_window *times, rs_error *error)
 {
     const char *text = rs_arguments_text(arguments, name);
     if (!text)
@@ -191,44 +215,46 @@ static bool read_times(const rs_study *study, const rs_arguments *arguments, con
     const char *comma = strchr(text, ',');
     if (!comma)
         return rs_fail_usage(error, "--%s takes two times, such as 1.5s,1.52s, not '%s'", name, text);
-    const rs_summary *summary = rs_source_summary(study->source);
+    rs_time last = RS_MAX(rs_source_summary(study->source)->duration, view->bounds.to);
     char *first = rs_text_new("%.*s", (int)(comma - text), text);
-    rs_moment from;
-    rs_moment to;
-    bool read = rs_moment_parse(&from, name, first, error) && rs_moment_parse(&to, name, comma + 1, error);
+    bool read = read_time(study, view, name, first, &times->from, error) &&
+                read_time(study, view, name, comma + 1, &times->to, error);
     free(first);
-    if (!read)
-        return false;
-    return (rs_moment_resolve(&from, summary, &times->from) && rs_moment_resolve(&to, summary, &times->to) &&
-            times->from < times->to && times->to <= summary->duration) ||
-           rs_fail_usage(error, "--%s %s is no stretch of the trace. Give a time and a later one, up to %s", name, text,
-                         rs_label_time(summary->duration).text);
+    return read && ((times->from < times->to && times->to <= last) ||
+                    rs_fail_usage(error, "--%s %s is no stretch of the trace. Give a time and a later one, up to %s",
+                                  name, text, rs_label_time(last).text));
 }
 
-/* The ranks are lined up. */
-static bool read_sight(const rs_study *study, const rs_arguments *arguments, rs_view *view, rs_error *error)
+static bool read_playhead(const rs_study *study, const rs_arguments *arguments, rs_view *view, rs_error *error)
+{
+    const char *text = rs_arguments_text(arguments, "at");
+    rs_time playhead = study->window.from;
+    if (text && !read_time(study, view, "at", text, &playhead, error))
+        return false;
+    if (playhead < view->bounds.from || playhead > view->bounds.to)
+        return rs_fail_usage(error, "--at %s lies outside what is shown, %s to %s. Move it, or --from and --to", text,
+                             rs_label_time(view->bounds.from).text, rs_label_time(view->bounds.to).text);
+    rs_view_seek(view, playhead);
+    return true;
+}
+
+bool rs_staging_sight(const rs_study *study, const rs_arguments *arguments, rs_view *view, rs_error *error)
 {
     rs_window zoom = view->bounds;
-    if (!read_times(study, arguments, "zoom", &zoom, error) ||
-        !read_times(study, arguments, "measure", &view->measured, error))
+    rs_window measured = view->measured;
+    if (!read_playhead(study, arguments, view, error) || !read_times(study, view, arguments, "zoom", &zoom, error) ||
+        !read_times(study, view, arguments, "measure", &measured, error))
         return false;
     if (zoom.from < view->bounds.from || zoom.to > view->bounds.to)
         return rs_fail_usage(error, "--zoom %s reaches outside what is shown, %s to %s. Move it, or --from and --to",
                              rs_arguments_text(arguments, "zoom"), rs_label_time(view->bounds.from).text,
                              rs_label_time(view->bounds.to).text);
+    view->measured = measured;
     rs_view_show_window(view, zoom);
     const char *ranks = rs_arguments_text(arguments, "zoom-ranks");
     if (ranks && !rs_shown_ranks_read(view, &study->ranks, ranks))
         return rs_fail_usage(error, "--zoom-ranks takes one stretch of ranks, such as 16-47, not '%s'", ranks);
-    const char *selection = rs_arguments_text(arguments, "select");
-    const char *figures = rs_arguments_text(arguments, "picked");
-    if (!selection)
-        return !figures || rs_fail_usage(error, "--picked adds to --select. Give that too, or leave it out");
-    if (!read_selection(study, selection, view, error))
-        return false;
-    if (figures)
-        rs_selection_refine(&view->selection, figures, &(rs_tour_ground){study->source, &study->ranks});
-    return true;
+    return rs_staging_select(study, arguments, "select", "picked", view, error);
 }
 
 static bool line_up(rs_study *study, const rs_view *view, rs_error *error)
@@ -248,14 +274,10 @@ static bool line_up(rs_study *study, const rs_view *view, rs_error *error)
 bool rs_staging_view(const rs_staging *staging, rs_study *study, const rs_arguments *arguments, rs_view *view,
                      rs_error *error)
 {
-    rs_time playhead;
-    if (!rs_look_playhead(study, arguments, &playhead, error))
-        return false;
     *view = staging->wanted;
     rs_view_fit(view, study->window, study->ranks.count);
-    rs_view_seek(view, playhead);
     rs_filters_say_unmatched(study, view->highlight);
-    return line_up(study, view, error) && read_sight(study, arguments, view, error);
+    return line_up(study, view, error) && (staging->paired || rs_staging_sight(study, arguments, view, error));
 }
 
 void rs_staging_release(rs_staging *staging)

@@ -109,8 +109,9 @@ static bool read_look(const rs_arguments *arguments, order *wanted, rs_error *er
     picture->has_playhead = rs_arguments_has(arguments, "at");
     if (!rs_staging_read(staging, arguments, &rs_scene_timeline, error))
         return false;
+    staging->paired = arguments->operands.count == RS_RUNS;
     if ((wanted->product == SVG || wanted->product == PDF) && !rs_arguments_has(arguments, "theme"))
-        staging->wanted.theme = RS_THEME_LIGHT;
+        staging->wanted.theme = rs_theme_with_base(staging->wanted.theme, RS_THEME_LIGHT);
     const rs_board *board = &staging->wanted.board;
     if (board->count > 1 || (board->count == 1 && staging->wanted.scene->spatial))
         return rs_fail_usage(error, "a picture holds one scene or one chart. Run render once for each.");
@@ -126,7 +127,7 @@ static bool check_second_run(const rs_arguments *arguments, const order *wanted,
 {
     const rs_view *view = &wanted->staging.wanted;
     bool differences = view->scene == &rs_chart_differences;
-    if (!rs_pairing_check(arguments, error))
+    if (!rs_pairing_check(arguments, wanted->staging.paired, error))
         return false;
     if (arguments->operands.count < RS_RUNS)
         return !differences || rs_fail_usage(error, "the chart of differences needs two traces. Name a second one.");

@@ -190,6 +190,8 @@ bool rs_paper_write(const rs_study *study, const rs_picture *picture, rs_paper_f
     original built = {0};
     bool written = output && build(&built, study, picture, error) && write_original(&built, format, output, error) &&
                    rs_output_commit(output, error);
+    if (written)
+        rs_tableau_say_unheeded(built.tableau);
     release(&built);
     rs_output_destroy(&output);
     return written;

@@ -52,6 +52,8 @@ bool rs_picture_write(const rs_study *study, const rs_picture *picture, const ch
         rs_tableau_pair(rs_easel_tableau(easel), study, picture->second);
     bool written = easel && rs_easel_pour(easel, &picture->view, (rs_strip_sink){add_strip, stream}, error) &&
                    rs_output_commit(output, error);
+    if (written)
+        rs_tableau_say_unheeded(rs_easel_tableau(easel));
     rs_easel_destroy(&easel);
     rs_png_stream_destroy(&stream);
     rs_output_destroy(&output);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/cli/look.h"
+#include "app/cli/say.h"
 #include "render3d/renderer.h"
 #include "scenes/pair.h"
 
@@ -188,6 +189,13 @@ void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough)
                                             .world_only = tableau->world_only,
                                             .part = {part.left, top - each->top, part.width, bottom - top}});
     }
+}
+
+void rs_tableau_say_unheeded(const rs_tableau *tableau)
+{
+    const char *unheeded = rs_stage_figures(tableau->panes[SCENE].stage).unheeded;
+    if (unheeded)
+        rs_say("%s", unheeded);
 }
 
 rs_stage *rs_tableau_stage(const rs_tableau *tableau)

@@ -41,6 +41,9 @@ bool rs_tableau_pane_at(const rs_tableau *tableau, size_t index, rs_tableau_pane
 /* Into the bottom left corner of the bound framebuffer. The part may reach beyond the picture. */
 void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough);
 
+/* Tells the user of a chart's options that had no effect. */
+void rs_tableau_say_unheeded(const rs_tableau *tableau);
+
 /* Of the view's own scene. */
 rs_stage *rs_tableau_stage(const rs_tableau *tableau);
 const rs_graph *rs_tableau_graph(const rs_tableau *tableau);

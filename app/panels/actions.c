@@ -116,6 +116,7 @@ static void visit_abnormal(rs_desk *desk, double direction)
 static void reset(rs_desk *desk, double unused)
 {
     rs_view_reset(&desk->view);
+    rs_board_reset(&desk->view.board);
 }
 
 static void retrace(rs_desk *desk, double direction)

@@ -44,6 +44,16 @@ float rs_chip_width(rs_ui *ui, const rs_chip *chip)
     return rs_button_width(ui, &button) + RS_BETWEEN_BUTTONS;
 }
 
+/* Release with free(). */
+static char *hidden_text(const rs_view *view)
+{
+    int count = __builtin_popcount(view->hidden) + __builtin_popcount(view->hidden_overlays);
+    if (count > 1)
+        return rs_text_new("%d %s hidden", count, view->hidden_overlays ? "kinds" : "states");
+    return rs_text_new("%s hidden", view->hidden ? rs_state_name((rs_state)__builtin_ctz(view->hidden))
+                                                 : rs_overlay_name((rs_overlay)__builtin_ctz(view->hidden_overlays)));
+}
+
 static void list_narrowings(chip_list *chips, const rs_desk *desk)
 {
     const rs_view *view = &desk->view;
@@ -54,12 +64,8 @@ static void list_narrowings(chip_list *chips, const rs_desk *desk)
                                                   rs_label_count(all).text)));
     for (const char *term = view->filter; *term; term = rs_terms_next(term))
         RS_ARRAY_PUSH(*chips, rs_chip_of_term(view->filter, term));
-    if (view->hidden) {
-        int count = __builtin_popcount(view->hidden);
-        char *text = count == 1 ? rs_text_new("%s hidden", rs_state_name((rs_state)__builtin_ctz(view->hidden)))
-                                : rs_text_new("%d states hidden", count);
-        RS_ARRAY_PUSH(*chips, chip_of(RS_CHIP_HIDDEN, "Show all states", text));
-    }
+    if (view->hidden || view->hidden_overlays)
+        RS_ARRAY_PUSH(*chips, chip_of(RS_CHIP_HIDDEN, "Show all that the legend has switched off", hidden_text(view)));
     if (*view->highlight)
         RS_ARRAY_PUSH(*chips, chip_of(RS_CHIP_HIGHLIGHT, "End the highlight", rs_text_new("Highlight")));
 }
@@ -112,7 +118,7 @@ static void clear(rs_view *view, const rs_chip *chip)
     if (chip->clears & RS_CHIP_LISTED)
         view->widened = true;
     if (chip->clears & RS_CHIP_HIDDEN)
-        view->hidden = 0;
+        view->hidden = view->hidden_overlays = 0;
     if (chip->clears & RS_CHIP_ORDER)
         rs_order_sort_by(&view->order, RS_ORDER_RANK, NULL, (rs_window){0});
     if (chip->clears & RS_CHIP_PINS)

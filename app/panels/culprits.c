@@ -121,6 +121,13 @@ static void show_buttons(rs_ui *ui, rs_desk *desk, size_t place, uint32_t rank, 
         rs_desk_hear(desk);
 }
 
+static void explain(rs_ui *ui, rs_window window, culprit listed)
+{
+    snprintf(ui->tip.title, sizeof ui->tip.title, "%s", rs_label_rank(listed.rank).text);
+    rs_ui_add_fact(ui, "Waiting caused", waiting_label(window, listed.caused).text);
+    rs_ui_add_fact(ui, "Found by", RS_BLAME_METHOD);
+}
+
 static void show_culprits(rs_ui *ui, rs_desk *desk, const blame *found, rs_box *column)
 {
     const rs_answer *courses[MOST_CULPRITS];
@@ -137,6 +144,8 @@ static void show_culprits(rs_ui *ui, rs_desk *desk, const blame *found, rs_box *
                  rs_label_share(listed.caused / found->caused).text);
         column->top += RS_UI_GAP / 2;
         rs_box line = rs_box_cut_top(column, LINE_HEIGHT);
+        if (rs_toolkit_touch(ui->toolkit, "culprit's figures", place, line).hovered)
+            explain(ui, found->window, listed);
         rs_pen_write_cut(ui, rs_pen_plain(ui, RS_TYPE_BODY), &line, rs_label_rank(listed.rank).text);
         rs_pen_write(ui, (rs_pen){.type = RS_TYPE_SMALL, .color = ui->palette->text, .align = 1}, line, text);
 
@@ -152,7 +161,7 @@ void rs_section_culprits(rs_ui *ui, rs_desk *desk, rs_box *column)
 {
     rs_box heading = rs_section_heading(ui, column, "Who made others wait");
     uint32_t ranks = desk->ranks->count;
-    rs_query query = rs_grid_query(desk->ranks, (rs_positions){0, ranks}, desk->examined, MOST_GROUPS, 1);
+    rs_query query = rs_grid_query(desk->ranks, (rs_positions){0, ranks}, rs_section_time(desk), MOST_GROUPS, 1);
     rs_query_align_rows(&query, MOST_GROUPS);
     const rs_answer *grid = rs_section_ask(ui, desk, "culprits", query, &heading);
     if (!grid) {

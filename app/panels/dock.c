@@ -10,6 +10,8 @@
 #include "app/panels/menu.h"
 #include "reduce/labels.h"
 
+enum { ICONS = 4 };
+
 static const float GRIP_LENGTH = 36;
 
 static void show_splitter(rs_ui *ui, rs_desk *desk, const rs_window_layout *layout)
@@ -60,13 +62,19 @@ static void show_icons(rs_ui *ui, rs_desk *desk, const rs_scene *chart, rs_box *
     rs_board *board = &desk->view.board;
     bool enlarged = desk->dock.enlarged == chart;
     bool tabled = rs_board_is(board, chart, "as", "table");
+    /* Two icons give way to the title and the options' button, since a double click and a key do the same. */
+    float icon = rs_button_width(ui, &(rs_button){.small = true}) + RS_BETWEEN_BUTTONS;
+    float spare = rs_box_width(*row) - rs_pen_measure(ui, rs_pen_plain(ui, RS_TYPE_STRONG), chart->title);
+    bool offers_enlarging = enlarged || spare >= (ICONS + 1) * icon;
+    bool offers_copying = spare >= ICONS * icon;
     if (show_icon(ui, row, RS_ICON_CROSS, false, "Close the chart")) {
         rs_board_close(board, chart);
         desk->dock.enlarged = NULL;
     }
-    if (show_icon(ui, row, RS_ICON_FULL_SCREEN, enlarged, enlarged ? "Back to its place" : "Enlarge"))
+    if (offers_enlarging &&
+        show_icon(ui, row, RS_ICON_FULL_SCREEN, enlarged, enlarged ? "Back to its place" : "Enlarge"))
         desk->dock.enlarged = enlarged ? NULL : chart;
-    if (show_icon(ui, row, RS_ICON_COPY, false, "Copy its figures"))
+    if (offers_copying && show_icon(ui, row, RS_ICON_COPY, false, "Copy its figures"))
         desk->dock.copying = chart;
     if (show_icon(ui, row, RS_ICON_TABLE, tabled, tabled ? "Show the chart" : "Show its figures as a table")) {
         rs_board_set(board, chart, "as", tabled ? "" : "table");

@@ -42,7 +42,9 @@ void rs_section_efficiency(rs_ui *ui, rs_desk *desk, rs_box *column)
     rs_query query = {.kind = RS_QUERY_MODULE, .limit = 1, .module = "efficiency"};
     const rs_answer *answer = rs_section_ask(ui, desk, "efficiency panel", query, &heading);
     char scope[2 * sizeof(rs_label)];
-    snprintf(scope, sizeof scope, "in the visible %s", rs_label_time(desk->examined.to - desk->examined.from).text);
+    rs_window time = rs_section_time(desk);
+    snprintf(scope, sizeof scope, "in %s visible %s", desk->second.study ? "its" : "the",
+             rs_label_time(time.to - time.from).text);
     rs_pen_write(ui, (rs_pen){.type = RS_TYPE_SMALL, .color = ui->palette->faint_text, .align = 1}, heading, scope);
 
     rs_box box = rs_box_cut_top(column, HEIGHT);

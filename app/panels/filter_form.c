@@ -39,19 +39,30 @@ typedef struct wording {
     bool lists; /* the stem's term may hold other values too */
 } wording;
 
-static wording wording_of(const rs_filter_form *form, const rs_filter_offer *offer)
+static wording wording_of(const rs_filter_form *form, size_t sense, const rs_filter_offer *offer)
 {
     const rs_filter_topic *topic = &rs_filter_topics[form->topic];
-    const char *relation = topic->bounds ? (form->sense ? "<=" : ">=") : (form->sense ? "!=" : "=");
+    const char *relation = topic->bounds ? (sense ? "<=" : ">=") : (sense ? "!=" : "=");
     if (offer->kind == RS_FILTER_OFFER_EXPRESSION)
-        relation = form->sense ? "!~" : "~";
+        relation = sense ? "!~" : "~";
     wording words = {.lists = !topic->bounds && offer->kind <= RS_FILTER_OFFER_VALUE};
+    /* A number may be typed with a relation of its own. */
+    bool is_number = offer->kind == RS_FILTER_OFFER_VALUE && !rs_term_key_takes_names(topic->key);
+    const char *value = offer->value;
+    rs_label typed;
+    size_t length = is_number ? strspn(value, "<>=!") : 0;
+    if (length > 0) {
+        snprintf(typed.text, sizeof typed.text, "%.*s", (int)length, value);
+        relation = typed.text;
+        words.lists = words.lists && !strpbrk(relation, "<>");
+        value += length + strspn(value + length, " ");
+    }
     if (offer->kind != RS_FILTER_OFFER_TERM)
-        snprintf(words.stem.text, sizeof words.stem.text, "%s%s", rs_term_key_guide(topic->key)->name, relation);
+        snprintf(words.stem.text, sizeof words.stem.text, "%s%.8s", rs_term_key_guide(topic->key)->name, relation);
     if (offer->kind == RS_FILTER_OFFER_NAME)
         rs_glob_of_name(words.value, sizeof words.value, offer->value);
     else
-        snprintf(words.value, sizeof words.value, "%s", offer->value);
+        snprintf(words.value, sizeof words.value, "%s", value);
     return words;
 }
 
@@ -85,11 +96,36 @@ static const char *find_term(const char *filter, const wording *words)
     return found;
 }
 
+static bool is_written(const char *filter, const wording *words)
+{
+    const char *term = find_term(filter, words);
+    return *term && find_value(term, words);
+}
+
+/* Whether a term of the topic in that sense means the name, if only by a pattern. */
+static bool is_matched(const rs_filter_form *form, const rs_filter_offer *offer, size_t sense, const char *filter)
+{
+    rs_term_key key = rs_filter_topics[form->topic].key;
+    if (offer->kind != RS_FILTER_OFFER_NAME || !(rs_terms_keys(filter) & 1U << key))
+        return false;
+    rs_terms terms = {0};
+    bool matched = false;
+    bool sound = rs_terms_parse(&terms, filter, &(rs_error){0});
+    for (size_t index = 0; sound && index < terms.count; index++) {
+        const rs_term *term = &terms.items[index];
+        matched = matched || (term->key == key && term->negated == (sense == 1) &&
+                              rs_term_keeps_name(term, offer->value) != term->negated);
+    }
+    rs_terms_release(&terms);
+    return matched;
+}
+
 bool rs_filter_form_holds(const rs_filter_form *form, size_t row, const char *filter)
 {
-    wording words = wording_of(form, &form->rows.items[row]);
-    const char *term = find_term(filter, &words);
-    return *term && find_value(term, &words);
+    const rs_filter_offer *offer = &form->rows.items[row];
+    wording words = wording_of(form, form->sense, offer);
+    return is_written(filter, &words) ||
+           (is_matched(form, offer, form->sense, filter) && (form->sense || !is_matched(form, offer, 1, filter)));
 }
 
 /* The term with the value switched; empty if nothing is left of it. Release with free(). */
@@ -117,7 +153,14 @@ static void clear_text(rs_filter_form *form)
 void rs_filter_form_take(rs_filter_form *form, size_t row, char filter[RS_FILTER_SIZE])
 {
     const rs_filter_offer *offer = &form->rows.items[row];
-    wording words = wording_of(form, offer);
+    wording words = wording_of(form, form->sense, offer);
+    if (!is_written(filter, &words) && is_matched(form, offer, form->sense, filter)) {
+        if (form->sense) {
+            rs_error_set(&form->failure, RS_ERROR_USAGE, "A pattern leaves this name out. Remove its term below.");
+            return;
+        }
+        words = wording_of(form, 1, offer);
+    }
     const char *old = find_term(filter, &words);
     char *term = switched(old, &words);
     form->failure = (rs_error){0};
@@ -131,7 +174,7 @@ void rs_filter_form_take(rs_filter_form *form, size_t row, char filter[RS_FILTER
 /* A pattern is offered only if it matches something, with the number of those. */
 static void offer_pattern(rs_filter_form *form, rs_filter_offer offer)
 {
-    wording words = wording_of(form, &offer);
+    wording words = wording_of(form, form->sense, &offer);
     rs_terms terms = {0};
     size_t matches = 0;
     if (rs_terms_parse(&terms, rs_arena_format(&form->row_texts, "%s%s", words.stem.text, words.value), &(rs_error){0}))
@@ -198,9 +241,8 @@ void rs_filter_form_open(rs_filter_form *form, size_t topic, const rs_view *view
     clear_text(form);
     /* A topic that the filter has in the second sense alone opens in that. */
     const rs_filter_offer blank = {RS_FILTER_OFFER_VALUE, ""};
-    wording first = wording_of(form, &blank);
-    form->sense = 1;
-    wording second = wording_of(form, &blank);
+    wording first = wording_of(form, 0, &blank);
+    wording second = wording_of(form, 1, &blank);
     form->sense = *find_term(view->filter, &second) && !*find_term(view->filter, &first);
 }
 

@@ -66,7 +66,8 @@ void rs_filter_form_list(rs_filter_form *form);
 
 bool rs_filter_form_holds(const rs_filter_form *form, size_t row, const char *filter);
 
-/* Switches the row on or off. A list grows by it, and a bound gives way to it. A failure leaves the filter alone. */
+/* Switches the row on or off. A list grows by it, and a bound gives way to it. A name that a pattern keeps
+ * is switched by a term against it. A failure leaves the filter alone. */
 void rs_filter_form_take(rs_filter_form *form, size_t row, char filter[RS_FILTER_SIZE]);
 
 /* What the trace and the selection have for a key, in order and each once. */

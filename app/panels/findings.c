@@ -89,7 +89,8 @@ void rs_section_findings(rs_ui *ui, rs_desk *desk, rs_box *column)
                      &heading);
     heading.right -= RS_UI_GAP;
     char scope[2 * sizeof(rs_label)];
-    snprintf(scope, sizeof scope, "in all %s", rs_label_time(desk->view.bounds.to - desk->view.bounds.from).text);
+    rs_window whole = rs_view_own_time(&desk->view, desk->view.bounds);
+    snprintf(scope, sizeof scope, "in all %s", rs_label_time(whole.to - whole.from).text);
     rs_pen_write(ui, (rs_pen){.type = RS_TYPE_SMALL, .color = ui->palette->faint_text, .align = 1}, heading, scope);
     if (!diagnosis->findings) {
         const rs_error *failure = rs_asker_error(diagnosis->asker);

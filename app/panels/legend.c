@@ -1,4 +1,4 @@
-/* What the scene's colours mean. A click switches a state off, and on again. */
+/* What the scene's colours mean. A click switches a state or an overlay off, and on again. */
 #include <math.h>
 
 #include "app/panels/paints.h"
@@ -74,17 +74,24 @@ static void show_sample(rs_ui *ui, const rs_legend_entry *entry, rs_box *box)
     rs_toolkit_path(ui->toolkit, corners, RS_COUNT(corners), 0, entry->colors[0]);
 }
 
+static bool switches(const rs_legend_entry *entry)
+{
+    return entry->state != RS_STATES || entry->overlay;
+}
+
 static void show_entry(rs_ui *ui, rs_desk *desk, const rs_legend_entry *entry, size_t index, rs_box box)
 {
-    bool filters = entry->state != RS_STATES;
+    bool filters = switches(entry);
     rs_box reach = rs_box_inset(box, -BETWEEN_ENTRIES / 2, 0);
     rs_touch touch = rs_ui_touch(ui, "entry", index, reach, filters ? RS_CURSOR_HAND : RS_CURSOR_ARROW,
-                                 filters ? "Click: hide this state, or show it again" : NULL);
+                                 filters ? "Click: hide this, or show it again" : NULL);
     if (touch.hovered)
         snprintf(ui->tip.title, sizeof ui->tip.title, "%s", entry->meaning);
     if (touch.hovered && filters)
         rs_toolkit_fill(ui->toolkit, reach, RS_UI_RADIUS, rs_ui_tint(ui, ui->palette->text, 0.08F));
-    if (touch.clicked && filters)
+    if (touch.clicked && entry->overlay)
+        desk->view.hidden_overlays ^= entry->overlay;
+    else if (touch.clicked && filters)
         rs_view_toggle_state(&desk->view, entry->state);
 
     rs_pen pen = entry->hidden ? rs_pen_faint(ui, RS_TYPE_SMALL) : rs_pen_plain(ui, RS_TYPE_SMALL);
@@ -103,7 +110,7 @@ void rs_section_legend(rs_ui *ui, rs_desk *desk, rs_box *column)
     rs_paints_show_button(ui, &heading);
     bool filters = false;
     for (size_t index = 0; index < legend.count; index++)
-        filters |= legend.entries[index].state != RS_STATES;
+        filters |= switches(&legend.entries[index]);
     if (filters)
         rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), heading, "a click filters");
     rs_box boxes[RS_LEGEND_ENTRIES];

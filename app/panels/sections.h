@@ -30,6 +30,9 @@ typedef enum rs_wish { RS_WISH_NOTHING, RS_WISH_SHOW, RS_WISH_HEAR } rs_wish;
 /* The buttons Show and Hear, cut off the right of the row. `name` is a constant. */
 rs_wish rs_section_wish(rs_ui *ui, rs_box *row, const char *name, size_t number);
 
-/* The slot's newest answer to a query about the examined window and the chosen ranks. If that is not yet about the
+/* The examined window, as far as the first run goes. A section that asks about it is not shown while it is empty. */
+rs_window rs_section_time(const rs_desk *desk);
+
+/* The slot's newest answer to a query about that time and the chosen ranks. If that is not yet about the
  * visible window, the line of the heading says so. Null if there is none. */
 const rs_answer *rs_section_ask(rs_ui *ui, rs_desk *desk, const char *slot, rs_query query, rs_box *heading);

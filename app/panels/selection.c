@@ -48,10 +48,11 @@ static bool show_line(rs_ui *ui, const rs_portrait_line *line, size_t number, rs
     return touch.clicked;
 }
 
-static void show_code(rs_ui *ui, const rs_snippet *snippet, uint32_t marked, rs_box *column)
+static void show_code(rs_ui *ui, const rs_snippet *snippet, rs_code_place place, rs_box *column)
 {
     float leading = rs_type_leading(RS_TYPE_SMALL);
-    rs_box box = rs_box_cut_top(column, (float)snippet->count * leading + 2 * BETWEEN_PARTS);
+    rs_box box =
+        rs_box_cut_top(column, (float)(snippet->count + (snippet->left_out > 0)) * leading + 2 * BETWEEN_PARTS);
     box = rs_box_inset(box, -RS_UI_GAP / 2, 0);
     rs_toolkit_fill(ui->toolkit, box, RS_UI_RADIUS, ui->palette->background);
     box.top += BETWEEN_PARTS;
@@ -59,7 +60,7 @@ static void show_code(rs_ui *ui, const rs_snippet *snippet, uint32_t marked, rs_
         rs_box row = rs_box_cut_top(&box, leading);
         rs_label number;
         snprintf(number.text, sizeof number.text, "%u", snippet->first_line + index);
-        if (snippet->first_line + index == marked)
+        if (snippet->first_line + index == place.first_line)
             rs_toolkit_fill(ui->toolkit, row, 0, rs_color_faded(ui->palette->accent, 0.17F));
         if (rs_ui_touch(ui, "code", index, row, RS_CURSOR_ARROW, snippet->path).hovered)
             snprintf(ui->tip.title, sizeof ui->tip.title, "%.*s", (int)sizeof ui->tip.title - 1,
@@ -70,6 +71,12 @@ static void show_code(rs_ui *ui, const rs_snippet *snippet, uint32_t marked, rs_
                      number.text);
         rs_pen_write(ui, rs_pen_plain(ui, RS_TYPE_SMALL), rs_box_inset(row, RS_UI_GAP, 0), snippet->lines[index]);
     }
+    char rest[2 * sizeof(rs_label)];
+    snprintf(rest, sizeof rest, "… %u more line%s, to %u", snippet->left_out, rs_plural(snippet->left_out),
+             snippet->first_line + snippet->count - 1 + snippet->left_out);
+    box.left += LINE_NUMBERS_WIDTH + RS_UI_GAP;
+    if (snippet->left_out > 0)
+        rs_pen_write(ui, rs_pen_faint(ui, RS_TYPE_SMALL), rs_box_cut_top(&box, leading), rest);
 }
 
 static void show_source(rs_ui *ui, const rs_stage_parameters *trace, uint32_t number, rs_box *column)
@@ -77,7 +84,7 @@ static void show_source(rs_ui *ui, const rs_stage_parameters *trace, uint32_t nu
     const rs_snippet *snippet = rs_result_ask(trace->asker, "snippet", &(rs_query){RS_QUERY_SNIPPET, .place = number});
     column->top += BETWEEN_PARTS;
     if (snippet && snippet->state == RS_SNIPPET_READ)
-        show_code(ui, snippet, rs_source_place(trace->source, number).first_line, column);
+        show_code(ui, snippet, rs_source_place(trace->source, number), column);
     else if (snippet && snippet->state == RS_SNIPPET_SHORT)
         rs_section_remark(
             ui, column,

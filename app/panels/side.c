@@ -35,13 +35,18 @@ rs_wish rs_section_wish(rs_ui *ui, rs_box *row, const char *name, size_t number)
     return wish;
 }
 
+rs_window rs_section_time(const rs_desk *desk)
+{
+    return rs_view_own_time(&desk->view, desk->examined);
+}
+
 const rs_answer *rs_section_ask(rs_ui *ui, rs_desk *desk, const char *slot, rs_query query, rs_box *heading)
 {
-    query.window = desk->examined;
+    query.window = rs_section_time(desk);
     query.ranks = desk->ranks;
     memcpy(query.filter, desk->view.filter, sizeof query.filter);
     const rs_answer *answer = rs_asker_get(desk->asker, slot, 0, &query);
-    rs_window visible = desk->view.window;
+    rs_window visible = rs_view_own_time(&desk->view, desk->view.window);
     if (!answer || answer->query.window.from != visible.from || answer->query.window.to != visible.to ||
         strcmp(answer->query.filter, query.filter) != 0) {
         rs_pen_write(ui, rs_pen_figures(rs_pen_faint(ui, RS_TYPE_SMALL)), *heading, "updating");
@@ -73,18 +78,38 @@ static void fade_bottom(rs_ui *ui, rs_box box)
                         rs_color_faded(ui->palette->surface, (float)line / FADE_POINTS));
 }
 
+static void show_absence(rs_ui *ui, rs_desk *desk, rs_box *column)
+{
+    rs_section_heading(ui, column, "No figures");
+    rs_section_remark(ui, column, "The first run is outside the visible time.");
+}
+
+static void show_run(rs_ui *ui, const rs_desk *desk, rs_box box)
+{
+    rs_toolkit_begin_area(ui->toolkit, "run of the figures", box, RS_AREA_FIXED);
+    rs_ui_rule_above(ui, box);
+    rs_ui_rule_beside(ui, box);
+    rs_box row = rs_box_inset(box, RS_UI_MARGIN, 0);
+    rs_pen_write_cut(ui, rs_pen_plain(ui, RS_TYPE_STRONG), &row, "First run");
+    row.left += RS_UI_GAP;
+    rs_pen_write(ui, rs_pen_faint(ui, RS_TYPE_SMALL), row, desk->name);
+    rs_toolkit_end_area(ui->toolkit);
+}
+
 static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
 {
     /* What was clicked must be in sight, but a section must not move from under its own buttons. */
     bool leads = desk->picked && rs_desk_focus(desk).view.selection.kind != RS_PICK_NOTHING;
+    rs_window time = rs_section_time(desk);
+    bool present = time.from < time.to;
     void (*const sections[])(rs_ui *, rs_desk *, rs_box *) = {rs_section_search,
                                                               leads ? rs_section_selection : NULL,
                                                               rs_section_findings,
-                                                              rs_section_efficiency,
-                                                              rs_section_culprits,
+                                                              present ? rs_section_efficiency : show_absence,
+                                                              present ? rs_section_culprits : NULL,
                                                               rs_section_abnormal,
                                                               leads ? NULL : rs_section_selection,
-                                                              rs_section_profile};
+                                                              present ? rs_section_profile : NULL};
     rs_box column = rs_box_inset(box, RS_UI_MARGIN, 0);
     column.top = rs_toolkit_begin_area(ui->toolkit, "sections", box, RS_AREA_SCROLLING);
     column.bottom = column.top + rs_box_height(box) - AFTER_SECTION;
@@ -107,6 +132,8 @@ void rs_panel_side(rs_ui *ui, rs_desk *desk, rs_box box)
 {
     float height = rs_section_legend_height(ui, desk, rs_box_inset(box, RS_UI_MARGIN, 0));
     rs_box legend = rs_box_cut_bottom(&box, height + RS_UI_GAP);
+    if (desk->second.study)
+        show_run(ui, desk, rs_box_cut_top(&box, RS_UI_CONTROL));
     show_sections(ui, desk, box);
     rs_toolkit_begin_area(ui->toolkit, "legend", legend, RS_AREA_FIXED);
     rs_ui_rule_beside(ui, legend);

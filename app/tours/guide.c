@@ -66,9 +66,9 @@ static void add_opening(guide *self, const rs_table *efficiency)
 {
     rs_view view = whole_run(self, "terrain");
     double parallel = rs_table_get(efficiency, 0, "parallel").number;
-    const char *title =
-        rs_arena_format(&self->texts, "%s rank%s for %s", rs_label_count(view.rank_count).text,
-                        rs_plural(view.rank_count), rs_label_time(view.bounds.to - view.bounds.from).text);
+    rs_window whole = rs_view_own_time(&view, view.bounds);
+    const char *title = rs_arena_format(&self->texts, "%s rank%s for %s", rs_label_count(view.rank_count).text,
+                                        rs_plural(view.rank_count), rs_label_time(whole.to - whole.from).text);
     if (isfinite(parallel))
         title = rs_arena_format(&self->texts, "%s, %s efficient", title, rs_label_percent(parallel).text);
     add_stop(self, view, title,

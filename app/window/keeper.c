@@ -92,11 +92,25 @@ static void merge(rs_preferences *file, const rs_preferences *before, const rs_p
     merge_board(&file->board, &before->board, &now->board);
 }
 
+/* An OTF2 archive opens by its .otf2 file, and by the folder that holds that. */
+static bool is_anchor_in(const char *path, const char *folder)
+{
+    const char *slash = strrchr(path, '/');
+    const char *ending = strrchr(path, '.');
+    return slash && ending && strcmp(ending, ".otf2") == 0 && (size_t)(slash - path) == strlen(folder) &&
+           strncmp(path, folder, strlen(folder)) == 0;
+}
+
+static bool same_trace(const char *one, const char *other)
+{
+    return strcmp(one, other) == 0 || is_anchor_in(one, other) || is_anchor_in(other, one);
+}
+
 static void take_out(rs_preference_file *file, const char *path)
 {
     size_t kept = 0;
     for (size_t index = 0; index < file->recent_count; index++)
-        if (strcmp(file->recent[index], path) != 0)
+        if (!same_trace(file->recent[index], path))
             file->recent[kept++] = file->recent[index];
     file->recent_count = kept;
 }

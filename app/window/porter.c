@@ -73,8 +73,19 @@ static void copy_command(rs_porter *porter, rs_desk *desk)
     size_t pane = pane_meant(porter, desk);
     rs_view view = rs_desk_pane_view(desk, pane == RS_PANE_SECOND ? RS_PANE_MAIN : pane);
     bool compares = !view.scene->chart || view.scene == &rs_chart_differences;
-    char *line = rs_render_line(&shown->loading.study, compares ? desk->second.study : NULL, &shown->arguments, &view,
-                                desk->ranks);
+    const rs_study *study = &shown->loading.study;
+    const rs_rank_set *ranks = desk->ranks;
+    if (rs_pair_charted_run(&view) == RS_RUN_SECOND) {
+        study = desk->second.study;
+        ranks = desk->second.pair.second.ranks;
+        view = rs_pair_second_view(&desk->second.pair, &view);
+    }
+    rs_window time = rs_view_own_time(&view, view.window);
+    if (!compares && time.from == time.to) {
+        desk->notice = "That chart's run is outside the visible time, so there is no command for it";
+        return;
+    }
+    char *line = rs_render_line(study, compares ? desk->second.study : NULL, &shown->arguments, &view, ranks);
     bool unsaved = view.board.draft.edited && strcmp(view.scene->name, "pipeline") == 0;
     rs_error_set(&porter->notice, RS_ERROR_NONE, "The command that draws \"%s\" is on the clipboard%s",
                  view.scene->title, unsaved ? ". It lacks the pipeline's edits until they are saved" : "");

@@ -38,9 +38,12 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
     const rs_scene *scene = request->scene ? rs_scene_find(request->scene, error) : rs_scenes[0];
     *settings = (rs_window_settings){.muted = rs_arguments_has(arguments, "mute"),
                                      .full_screen = rs_arguments_has(arguments, "full-screen")};
-    return scene && rs_staging_read(&settings->staging, arguments, scene, error) &&
-           rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
-           rs_pairing_check(arguments, error) && read_sound(&settings->sound, arguments, error) &&
+    if (!scene || !rs_staging_read(&settings->staging, arguments, scene, error))
+        return false;
+    settings->staging.paired = request->second_path != NULL;
+    return rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
+           rs_pairing_check(arguments, settings->staging.paired, error) &&
+           read_sound(&settings->sound, arguments, error) &&
            (!request->path || rs_format_detect(request->path, error)) &&
            (!request->second_path || rs_format_detect(request->second_path, error)) &&
            rs_touring_read(&settings->touring, arguments, error);

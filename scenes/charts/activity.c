@@ -4,13 +4,14 @@
 
 #include "scenes/charts/bins.h"
 #include "scenes/charts/key.h"
+#include "scenes/charts/tints.h"
 #include "scenes/describe.h"
 
-enum { TOP_REGIONS = 9, MOST_LAYERS = TOP_REGIONS + 1, TRAFFIC_LAYERS = 2, SHADES = 4 };
+enum { TOP_REGIONS = RS_TINTS, MOST_LAYERS = TOP_REGIONS + 1, TRAFFIC_LAYERS = 2 };
 
 static const rs_option options[] = {
     {"show", 0, "states|regions|messages|bytes", "what is drawn over time"},
-    {"bins", 0, "N", "how many equal parts the time is cut into"},
+    {"bins", 0, "N", "how many equal parts the time is cut into; over 2,000 count as that"},
     {0},
 };
 
@@ -26,6 +27,7 @@ typedef struct layer {
 
 typedef struct pile {
     double values[MOST_LAYERS];
+    double heights[MOST_LAYERS]; /* as they are drawn */
 } pile;
 
 typedef struct activity {
@@ -41,8 +43,9 @@ typedef struct activity {
 static const rs_table *tabulate(rs_plot *plot)
 {
     activity *self = plot->state;
-    uint32_t bins = rs_plot_bins(plot);
     self->by_region = rs_chart_is(plot->shot->view, "show", "regions");
+    bool shares = self->by_region || rs_chart_is(plot->shot->view, "show", "states");
+    uint32_t bins = rs_plot_bins(plot, shares ? RS_BINS_FINE : RS_BINS_NARROW);
     self->bins = (rs_bins){0};
     self->drawn = (rs_positions){0};
     char option[RS_OPTIONS_SIZE];
@@ -85,20 +88,14 @@ static void read_states(activity *self, const rs_plot *plot, const rs_table *tab
             self->drawn = (rs_positions){index, 1};
 }
 
-/* Regions of one state have nearly one colour, so each is shaded by how many of its like lie below it. */
-static void add_region(activity *self, const rs_plot *plot, const char *name, uint32_t likes[RS_STATES])
+static void add_region(activity *self, const rs_plot *plot, const char *name, rs_tints *tints)
 {
-    static const float shades[SHADES] = {0, 0.3F, -0.35F, 0.55F};
-    const rs_palette *palette = plot->canvas->palette;
     layer *own = &self->layers[self->layer_count++];
-    *own = (layer){.color = palette->states[RS_STATE_UNRECORDED], .type = RS_COLUMN_SHARE};
+    *own = (layer){.color = plot->canvas->palette->states[RS_STATE_UNRECORDED], .type = RS_COLUMN_SHARE};
     rs_name_clean(own->name, sizeof own->name, name);
-    uint32_t region = rs_source_find_region(plot->trace.source, name);
-    if (self->layer_count > TOP_REGIONS || region == RS_NONE)
+    if (self->layer_count > TOP_REGIONS || rs_source_find_region(plot->trace.source, name) == RS_NONE)
         return;
-    float shade = shades[likes[rs_state_of(rs_source_region(plot->trace.source, region).activity)]++ % SHADES];
-    own->color =
-        rs_color_mix(rs_plot_region_color(plot, name), shade > 0 ? palette->text : palette->background, fabsf(shade));
+    own->color = rs_tints_take(tints, plot, name);
     rs_terms_add_name(own->terms, "region", name);
 }
 
@@ -107,13 +104,13 @@ static void read_regions(activity *self, const rs_plot *plot, const rs_table *ta
     size_t region = rs_table_column(table, "region");
     size_t time = rs_table_column(table, "time_s");
     size_t first_share = rs_table_column(table, state_columns[0]);
-    uint32_t likes[RS_STATES] = {0};
+    rs_tints tints = {0};
     uint32_t bin = 0;
     self->layer_count = 0;
     for (size_t row = 0; row < table->row_count; row++) {
         const char *name = rs_table_row(table, row)[region].text;
         if (row == 0 || strcmp(name, rs_table_row(table, row - 1)[region].text) != 0) {
-            add_region(self, plot, name, likes);
+            add_region(self, plot, name, &tints);
             bin = 0;
         }
         while (bin + 1 < self->bins.count &&
@@ -125,9 +122,39 @@ static void read_regions(activity *self, const rs_plot *plot, const rs_table *ta
     self->drawn = (rs_positions){0, self->layer_count};
 }
 
+/* Sparse counts are single events, whose heights must stay. */
+static bool wants_smoothing(const activity *self, const rs_view *view)
+{
+    if (*rs_chart_option(view, "bins").text)
+        return false;
+    size_t empty = 0;
+    for (size_t bin = 0; self->drawn.first >= RS_STATES && bin < self->piles.count; bin++)
+        empty += self->piles.items[bin].values[self->drawn.first] == 0;
+    return 2 * empty < self->piles.count;
+}
+
+/* Bins about as long as an iteration beat against it, however exact each is. A bell-shaped mean takes that out. */
+static void find_heights(activity *self, bool smooth)
+{
+    static const double bell[] = {70, 56, 28, 8, 1};
+    size_t reach = smooth ? RS_COUNT(bell) - 1 : 0;
+    for (size_t bin = 0; bin < self->piles.count; bin++) {
+        double *heights = self->piles.items[bin].heights;
+        double weights = 0;
+        for (size_t near = bin - RS_MIN(bin, reach); near < RS_MIN(bin + reach + 1, self->piles.count); near++) {
+            double weight = smooth ? bell[near > bin ? near - bin : bin - near] : 1;
+            weights += weight;
+            for (uint32_t index = 0; index < self->layer_count; index++)
+                heights[index] += weight * self->piles.items[near].values[index];
+        }
+        for (uint32_t index = 0; index < self->layer_count; index++)
+            heights[index] /= weights;
+    }
+}
+
 static rs_box box_of(const activity *self, uint32_t bin, uint32_t index)
 {
-    const double *values = self->piles.items[bin].values;
+    const double *values = self->piles.items[bin].heights;
     double below = 0;
     for (uint32_t lower = self->drawn.first; lower < index; lower++)
         below += values[lower];
@@ -196,13 +223,14 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     self->piles.count = self->bins.count;
     memset(self->piles.items, 0, self->piles.count * sizeof(pile));
     (self->by_region ? read_regions : read_states)(self, plot, table);
+    find_heights(self, wants_smoothing(self, plot->shot->view));
     draw_key(self, plot, &area);
 
     rs_column_type type = self->layers[self->drawn.first].type;
     double most = 1;
     for (size_t bin = 0; type != RS_COLUMN_SHARE && bin < self->piles.count; bin++)
-        most = fmax(most, self->piles.items[bin].values[self->drawn.first]);
-    area.bottom -= rs_plot_axis_height(plot);
+        most = fmax(most, self->piles.items[bin].heights[self->drawn.first]);
+    rs_plot_spare_axis(plot, &area);
     area.left += rs_plot_axis_width(plot, type, most);
     self->most = rs_plot_axis_beside(plot, area, type, most);
     self->bins.box = area;

@@ -14,6 +14,12 @@ float rs_plot_axis_height(const rs_plot *plot)
     return rs_canvas_pixels(plot->canvas, AXIS_POINTS);
 }
 
+void rs_plot_spare_axis(rs_plot *plot, rs_box *area)
+{
+    plot->axis_room = rs_plot_axis_height(plot);
+    area->bottom -= plot->axis_room;
+}
+
 float rs_plot_x(rs_window window, rs_box box, rs_time time)
 {
     double x = box.left + (double)(time - window.from) / (double)(window.to - window.from) * rs_box_width(box);

@@ -6,17 +6,24 @@
 #include "scenes/describe.h"
 #include "scenes/ticks.h"
 
-enum { FEWEST_BINS = 25, MOST_USUAL_BINS = 400, MOST_BINS = 2000, BIN_POINTS = 3 };
+enum { FEWEST_BINS = 25, MOST_BINS = 2000 };
 
-uint32_t rs_plot_bins(const rs_plot *plot)
+uint32_t rs_plot_bins(rs_plot *plot, rs_bin_width width)
 {
+    static const struct {
+        float points;
+        uint32_t most;
+    } widths[] = {[RS_BINS_WIDE] = {3, 400}, [RS_BINS_NARROW] = {1.4F, 800}, [RS_BINS_FINE] = {0.6F, 1600}};
     const rs_view *view = plot->shot->view;
-    float fitting = (float)plot->shot->frame->width / plot->canvas->scale / BIN_POINTS;
+    float fitting = (float)plot->shot->frame->width / plot->canvas->scale / widths[width].points;
     uint32_t usual = FEWEST_BINS;
-    while (usual < MOST_USUAL_BINS && (float)(2 * usual) <= fitting)
+    while (usual < widths[width].most && (float)(2 * usual) <= fitting)
         usual *= 2;
     rs_time count = rs_option_count(rs_board_options(&view->board, view->scene), "bins", usual);
-    return (uint32_t)RS_CLAMP(view->window.to - view->window.from, 1, RS_MIN(count, MOST_BINS));
+    if (count > MOST_BINS)
+        rs_plot_disregard(plot, "bins", "a chart stops at 2,000, though `reduce` gives more");
+    rs_window time = rs_view_own_time(view, view->window);
+    return (uint32_t)RS_CLAMP(time.to - time.from, 1, RS_MIN(count, MOST_BINS));
 }
 
 static rs_window window_of(const rs_bins *bins, uint32_t bin)

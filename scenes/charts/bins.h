@@ -3,8 +3,12 @@
 
 #include "scenes/charts/chart.h"
 
+/* How wide a bin is unless the user says: several points, at least one, or about one and so perhaps too thin to show.
+ */
+typedef enum rs_bin_width { RS_BINS_WIDE, RS_BINS_NARROW, RS_BINS_FINE } rs_bin_width;
+
 /* The option `bins`, or else a round number that suits the picture's width. None is shorter than a nanosecond. */
-uint32_t rs_plot_bins(const rs_plot *plot);
+uint32_t rs_plot_bins(rs_plot *plot, rs_bin_width width);
 
 /* Where a picture has its bins. */
 typedef struct rs_bins {

@@ -223,6 +223,8 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     const rs_view *view = plot->shot->view;
     rs_call_paths_warn(&self->paths, plot, &area);
     rs_relatives_find(&self->relatives, &self->paths, view->highlight, rs_chart_option(view, "region").text);
+    if (self->relatives.chosen.region == RS_NONE)
+        rs_plot_disregard(plot, "region", "no such region is visited in the visible time");
     if (rs_chart_is(view, "show", "callers")) {
         rs_relatives_draw(&self->relatives, plot, area, true);
         return;

@@ -27,6 +27,8 @@ typedef struct rs_plot {
     RS_ARRAY(rs_figure) figures;
     rs_box timed;         /* where the wheel zooms the view's time, a drag pans and a click seeks; may be empty */
     uint32_t most_scroll; /* lines */
+    float axis_room;      /* that rs_plot_spare_axis has taken */
+    const char *unheeded; /* as in rs_figures */
 } rs_plot;
 
 typedef struct rs_chart {
@@ -62,6 +64,9 @@ void rs_chart_set(rs_view *view, const char *name, const char *value);
 
 /* plot.c */
 
+/* Notes why an option cannot be followed, if it is set. The reason may be any bytes. */
+void rs_plot_disregard(rs_plot *plot, const char *option, const char *reason);
+
 /* About the visible time and all chosen ranks, under the view's filter. */
 rs_query rs_plot_query(const rs_plot *plot, rs_query_kind kind);
 
@@ -88,8 +93,8 @@ const char *rs_plot_region_term(rs_plot *plot, const char *name);
 /* The colour that scenes give the region of that name, or computing's if there is none. */
 rs_color rs_plot_region_color(const rs_plot *plot, const char *name);
 
-/* Which of `count` lines of that height are in the area, given the option `scroll`. Draws a bar if not all are, and
- * takes its room from the area. */
+/* Which of `count` lines of that height are in the area, given the option `scroll`. If not all are, it draws a bar,
+ * or in an export says how many are not, and takes the room for that from the area. */
 rs_positions rs_plot_lines(rs_plot *plot, rs_box *area, size_t count, float height);
 
 /* A line of any bytes in the middle of the box's height, cut to its width. `align` is 0 for left and 1 for right.
@@ -104,6 +109,9 @@ void rs_plot_remark(rs_plot *plot, rs_box area, const char *text);
 /* The room that the next two need below the box, and the third beside it. */
 float rs_plot_axis_height(const rs_plot *plot);
 float rs_plot_axis_width(const rs_plot *plot, rs_column_type type, double most);
+
+/* Takes that height off the area's bottom. */
+void rs_plot_spare_axis(rs_plot *plot, rs_box *area);
 
 /* The visible time, and the playhead. It makes the box the plot's `timed`. Call it after drawing the data. */
 void rs_plot_time_axis(rs_plot *plot, rs_box box);

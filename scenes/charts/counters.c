@@ -11,7 +11,7 @@ enum { MOST_ROWS = 100000, LANE_POINTS = 76, TITLE_POINTS = 16, TICK_POINTS = 30
 static const rs_option options[] = {
     {"show", 0, "rate|value", "of a counter that grows"},
     {"counter", 0, "NAME", "only this counter"},
-    {"bins", 0, "N", "how many equal parts the time is cut into"},
+    {"bins", 0, "N", "how many equal parts the time is cut into; over 2,000 count as that"},
     {0},
 };
 
@@ -41,7 +41,7 @@ static const rs_table *tabulate(rs_plot *plot)
 {
     counters *self = plot->state;
     const rs_view *view = plot->shot->view;
-    uint32_t bins = rs_plot_bins(plot);
+    uint32_t bins = rs_plot_bins(plot, RS_BINS_WIDE);
     self->lanes.count = self->readings.count = 0;
     char option[RS_OPTIONS_SIZE];
     snprintf(option, sizeof option, "bins=%u\n", bins);
@@ -57,6 +57,8 @@ static const rs_table *tabulate(rs_plot *plot)
     self->bins = (rs_bins){.window = answer->query.window, .count = rs_option_count(answered, "bins", 1)};
     self->own_rank =
         *rs_option_text(answered, "beside").text ? rs_option_ranks(answered, "beside", RS_NONE).first : RS_NONE;
+    if (answer->table.row_count == 0)
+        rs_plot_disregard(plot, "counter", "no such counter was measured on these ranks");
     return &answer->table;
 }
 
@@ -199,7 +201,7 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     rs_canvas *canvas = plot->canvas;
     size_t count = table->row_count / self->bins.count;
     self->color = canvas->palette->accent;
-    area.bottom -= rs_plot_axis_height(plot);
+    rs_plot_spare_axis(plot, &area);
     float fitting = RS_CLAMP(floorf(rs_box_height(area) / rs_canvas_pixels(canvas, LANE_POINTS)), 1, (float)count);
     float height = fmaxf(floorf(rs_box_height(area) / fitting), 1);
     rs_positions lines = rs_plot_lines(plot, &area, count, height);

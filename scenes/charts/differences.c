@@ -182,7 +182,7 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
 {
     rs_canvas *canvas = plot->canvas;
     rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
-    area.bottom -= rs_plot_axis_height(plot);
+    rs_plot_spare_axis(plot, &area);
     float height = RS_CLAMP(floorf(rs_box_height(area) / (float)table->row_count),
                             rs_canvas_pixels(canvas, LINE_POINTS), rs_canvas_pixels(canvas, HIGHEST_LINE_POINTS));
     rs_positions lines = rs_plot_lines(plot, &area, table->row_count, height);

@@ -14,14 +14,24 @@ rs_option_value rs_draft_name(const rs_board *board)
     return name;
 }
 
+static const rs_asset *shipped(const rs_board *board)
+{
+    char *name = rs_text_new("%s/%s.ini", RS_FLOW_FOLDER, rs_draft_name(board).text);
+    const rs_asset *asset = rs_asset_find(name);
+    free(name);
+    return asset;
+}
+
+bool rs_draft_is_shipped(const rs_board *board)
+{
+    return shipped(board) != NULL;
+}
+
 rs_draft rs_draft_of(const rs_board *board)
 {
-    rs_option_value name = rs_draft_name(board);
-    if (board->draft.name && strcmp(board->draft.name, name.text) == 0)
+    if (board->draft.name && strcmp(board->draft.name, rs_draft_name(board).text) == 0)
         return board->draft;
-    char *asset_name = rs_text_new("%s/%s.ini", RS_FLOW_FOLDER, name.text);
-    const rs_asset *asset = rs_asset_find(asset_name);
-    free(asset_name);
+    const rs_asset *asset = shipped(board);
     return asset ? (rs_draft){asset->name, asset->bytes} : (rs_draft){0};
 }
 

@@ -9,6 +9,8 @@ extern const rs_scene rs_chart_pipeline;
 /* A shipped pipeline's name, or a path. */
 rs_option_value rs_draft_name(const rs_board *board);
 
+bool rs_draft_is_shipped(const rs_board *board);
+
 /* Its text is null if it is a file that has not been read. */
 rs_draft rs_draft_of(const rs_board *board);
 

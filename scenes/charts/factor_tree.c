@@ -46,10 +46,12 @@ static int64_t depth_of(const rs_table *table, size_t row)
     return rs_table_get(table, row, "depth").integer;
 }
 
-/* A kind of waiting is no factor, and has only a loss. */
+/* The waiting and its kinds come last. They are no factors, and have only a loss. */
 static bool is_factor(const rs_table *table, size_t row)
 {
-    return !isnan(rs_table_get(table, row, "efficiency").number);
+    while (row > 0 && depth_of(table, row) > 0)
+        row--;
+    return strcmp(rs_table_get(table, row, "factor").text, "waiting") != 0;
 }
 
 static void add_figure(rs_plot *plot, const rs_table *table, size_t row, rs_box box)

@@ -208,10 +208,12 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     const rs_call_paths *paths = &self->paths;
     find_zoomed(self, rs_chart_option(plot->shot->view, "frame").text);
     const rs_call_path *zoomed = self->zoomed == RS_NONE ? NULL : &paths->items.items[self->zoomed];
+    if (!zoomed)
+        rs_plot_disregard(plot, "frame", "no such call path is in the visible time");
     double whole = zoomed ? zoomed->weight : paths->weight;
     self->frames.count = self->zooms.count = self->levels = 0;
     rs_call_paths_warn(paths, plot, &area);
-    area.bottom -= rs_plot_axis_height(plot);
+    rs_plot_spare_axis(plot, &area);
     place(self, (flame_frame){zoomed ? self->zoomed : 0}, zoomed ? zoomed->end : (uint32_t)paths->items.count,
           whole * rs_canvas_pixels(canvas, NARROWEST_FRAME_POINTS) / fmaxf(rs_box_width(area), 1));
     float lowest = rs_canvas_pixels(canvas, LOWEST_LINE_POINTS);
@@ -256,6 +258,7 @@ const rs_scene rs_chart_flame = {
     .question = "Which call paths take the time?",
     .methods = &rs_chart_host,
     .options = options,
+    .zooms = (const char *const[]){"frame", NULL},
     .chart =
         &(const rs_chart){
             .state_size = sizeof(flame),

@@ -1,6 +1,7 @@
 /* The function summary: a bar for each region. */
 #include <math.h>
 
+#include "scenes/charts/key.h"
 #include "scenes/charts/listing.h"
 #include "scenes/describe.h"
 #include "scenes/ticks.h"
@@ -19,8 +20,8 @@ static const struct {
     const char *sort;
     const char *meaning;
 } measures[] = {
-    {"exclusive", "-exclusive_s", "Time in the region itself, summed over ranks"},
-    {"inclusive", "-inclusive_s", "Time with the regions it calls, summed over ranks"},
+    {"exclusive", "-exclusive_s", "Exclusive time: in the region itself, summed over ranks"},
+    {"inclusive", "-inclusive_s", "Inclusive time: with the regions it calls, summed over ranks"},
     {"calls", "-calls", "Calls, summed over ranks"},
     {"mean", "-mean_s", "Mean length of a visit"},
     {"longest", "-max_s", "Longest visit"},
@@ -83,7 +84,10 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
     rs_listing *ranking = plot->state;
     rs_listing_sort(ranking, table, measures[measure_of(plot->shot->view)].sort);
     rs_column_type type = table->columns.items[ranking->sorted].type;
-    area.bottom -= rs_plot_axis_height(plot);
+    /* In the window, the button of the options names it. */
+    if (plot->shot->frame->title)
+        rs_plot_key(plot, &area, measures[measure_of(plot->shot->view)].meaning, NULL);
+    rs_plot_spare_axis(plot, &area);
     float height = RS_CLAMP(floorf(rs_box_height(area) / (float)table->row_count),
                             rs_canvas_pixels(canvas, LINE_POINTS), rs_canvas_pixels(canvas, HIGHEST_LINE_POINTS));
     rs_positions lines = rs_plot_lines(plot, &area, table->row_count, height);

@@ -11,7 +11,7 @@ enum { MOST_ROWS = 256, MOST_CELLS = 128 * 1024, FEWEST_ROWS = 16, CHROME_POINTS
 
 static const rs_option options[] = {
     {"range", 0, "whole|visible", "the values that the colours span"},
-    {"bins", 0, "N", "how many equal parts the time is cut into"},
+    {"bins", 0, "N", "how many equal parts the time is cut into; over 2,000 count as that"},
     {0},
 };
 
@@ -35,7 +35,7 @@ typedef struct heat_map {
     const rs_palette *palette;
 } heat_map;
 
-static rs_query query_of(const rs_plot *plot)
+static rs_query query_of(rs_plot *plot)
 {
     static const rs_binding usual = {RS_USUAL_CHART_METRIC, {RS_METRIC_CELLS, RS_USUAL_CHART_METRIC}};
     const rs_view *view = plot->shot->view;
@@ -44,7 +44,7 @@ static rs_query query_of(const rs_plot *plot)
     rs_query query = rs_binding_query(bound ? bound : &usual, rs_plot_query(plot, RS_QUERY_GRID), view->bounds);
     query.first = shown.first;
     query.count = shown.count;
-    query.columns = rs_plot_bins(plot);
+    query.columns = rs_plot_bins(plot, RS_BINS_WIDE);
     float points = (float)plot->shot->frame->height / plot->canvas->scale - CHROME_POINTS;
     rs_query_align_rows(&query, RS_MIN((uint32_t)RS_CLAMP(points, FEWEST_ROWS, MOST_ROWS), MOST_CELLS / query.columns));
     return query;
@@ -259,6 +259,7 @@ const rs_scene rs_chart_heat_map = {
     .channels = 1U << RS_CHANNEL_COLOR,
     .methods = &rs_chart_host,
     .options = options,
+    .follows_ranks = true,
     .chart =
         &(const rs_chart){
             .state_size = sizeof(heat_map),

@@ -157,7 +157,7 @@ static void add_figure(rs_plot *plot, const rs_table *table, uint32_t bar, rs_bo
     const rs_column *columns = table->columns.items;
     rs_plot_note(&figure->pick, self->sizes ? "Messages" : "Visits", table, bar, columns[MEMBERS].name);
     rs_plot_note(&figure->pick, "Share of them", table, bar, columns[SHARE].name);
-    rs_plot_note(&figure->pick, "Together", table, bar, columns[AMOUNT].name);
+    rs_plot_note(&figure->pick, self->sizes ? "Together" : "Their visible time", table, bar, columns[AMOUNT].name);
 }
 
 /* `heights` run from 0 to 1. */

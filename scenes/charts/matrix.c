@@ -259,6 +259,7 @@ const rs_scene rs_chart_matrix = {
     .question = "Who sends to whom?",
     .methods = &rs_chart_host,
     .options = options,
+    .zooms = (const char *const[]){"senders", "receivers", NULL},
     .chart =
         &(const rs_chart){
             .state_size = sizeof(rs_matrix),

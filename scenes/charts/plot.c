@@ -22,10 +22,20 @@ void rs_chart_set(rs_view *view, const char *name, const char *value)
     rs_board_set(&view->board, view->scene, name, value);
 }
 
+void rs_plot_disregard(rs_plot *plot, const char *option, const char *reason)
+{
+    const rs_view *view = plot->shot->view;
+    rs_option_value value = rs_option_text(rs_board_options(&view->board, view->scene), option);
+    if (*value.text)
+        plot->unheeded = rs_arena_format(&plot->canvas->texts, "%s%s%s=%s is not followed: %s.",
+                                         plot->unheeded ? plot->unheeded : "", plot->unheeded ? " " : "", option,
+                                         value.text, reason);
+}
+
 rs_query rs_plot_query(const rs_plot *plot, rs_query_kind kind)
 {
     const rs_view *view = plot->shot->view;
-    rs_query query = {kind, view->window, plot->trace.ranks, .count = plot->trace.ranks->count};
+    rs_query query = {kind, rs_view_own_time(view, view->window), plot->trace.ranks, .count = plot->trace.ranks->count};
     memcpy(query.filter, view->filter, sizeof query.filter);
     return query;
 }
@@ -84,15 +94,31 @@ rs_color rs_plot_region_color(const rs_plot *plot, const char *name)
     return rs_palette_state(plot->canvas->palette, 0, look.state, look.tone);
 }
 
+static void write_left_out(rs_plot *plot, rs_box line, uint32_t before, size_t after)
+{
+    rs_arena *texts = &plot->canvas->texts;
+    const char *earlier = before ? rs_arena_format(texts, "%s before", rs_label_count(before).text) : "";
+    const char *later = after ? rs_arena_format(texts, "%s more", rs_label_count(after).text) : "";
+    rs_plot_write(plot, rs_arena_format(texts, "%s%s%s not shown", earlier, before && after ? " and " : "", later),
+                  line, 0, RS_TYPE_SMALL, plot->canvas->palette->faint_text);
+}
+
 rs_positions rs_plot_lines(rs_plot *plot, rs_box *area, size_t count, float height)
 {
     const rs_view *view = plot->shot->view;
     rs_canvas *canvas = plot->canvas;
+    /* A picture with a title is an export, which nobody can scroll. */
+    bool cut = plot->shot->frame->title && (size_t)fmaxf(rs_box_height(*area) / height, 1) < count;
+    rs_box note = cut ? rs_box_cut_bottom(area, rs_canvas_pixels(canvas, REMARK_LINE_POINTS)) : (rs_box){0};
     uint32_t fitting = (uint32_t)RS_MIN((size_t)fmaxf(rs_box_height(*area) / height, 1), count);
     plot->most_scroll = (uint32_t)RS_MIN(count - fitting, RS_OPTION_COUNT_LIMIT);
     uint32_t first = rs_option_count(rs_board_options(&view->board, view->scene), "scroll", 0);
     first = RS_MIN(first, plot->most_scroll);
-    if (plot->most_scroll > 0) {
+    if (cut) {
+        note.top += plot->axis_room;
+        note.bottom += plot->axis_room;
+        write_left_out(plot, note, first, count - first - fitting);
+    } else if (plot->most_scroll > 0) {
         rs_box bar = rs_box_cut_right(area, rs_canvas_pixels(canvas, SCROLL_BAR_POINTS));
         area->right -= 2 * rs_box_width(bar);
         float length = rs_box_height(bar);

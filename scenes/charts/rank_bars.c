@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "scenes/charts/chart.h"
+#include "scenes/charts/tints.h"
 #include "scenes/describe.h"
 #include "scenes/ticks.h"
 
@@ -103,29 +103,18 @@ static double length_of(const rank_bars *self, size_t bar)
     return sum;
 }
 
-/* Regions of one kind have much the same colour, so each after the first is made lighter or darker. */
-static rs_color shaded(const rs_palette *palette, rs_color color, size_t earlier)
-{
-    size_t step = (earlier + 1) / 2;
-    return rs_color_mix(color, earlier % 2 ? palette->text : palette->background, 1 - powf(0.7F, (float)step));
-}
-
 static void find_regions(rank_bars *self)
 {
     const rs_table *table = self->table;
     const rs_source *source = self->plot->trace.source;
-    const rs_palette *palette = self->plot->canvas->palette;
-    size_t counts[RS_STATES] = {0};
+    rs_tints tints = {0};
     size_t part = 0;
     for (; part < RS_MIN(table->row_count, MOST_PARTS) &&
            rs_table_row(table, part)[0].integer == rs_table_row(table, 0)[0].integer;
          part++) {
         const char *name = rs_table_get(table, part, "region").text;
         uint32_t region = rs_source_find_region(source, name);
-        rs_state state =
-            region == RS_NONE ? RS_STATE_UNRECORDED : rs_state_of(rs_source_region(source, region).activity);
-        rs_color color = region == RS_NONE ? palette->states[state] : rs_plot_region_color(self->plot, name);
-        self->parts[part].color = shaded(palette, color, counts[state]++);
+        self->parts[part].color = rs_tints_take(&tints, self->plot, name);
         rs_name_clean(self->parts[part].name, sizeof self->parts[part].name, name);
         self->columns[part] = rs_table_column(table, "exclusive_s");
         self->terms[part] = region == RS_NONE ? NULL : rs_plot_region_term(self->plot, name);
@@ -307,7 +296,7 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
         for (size_t bar = 0; bar < count; bar++)
             self->longest = fmax(self->longest, length_of(self, bar));
     }
-    area.bottom -= rs_plot_axis_height(plot);
+    rs_plot_spare_axis(plot, &area);
     float height = fminf(rs_box_height(area) / (float)count, rs_canvas_pixels(canvas, HIGHEST_LINE_POINTS));
     rs_positions lines = {0, (uint32_t)count};
     if (height < canvas->scale * (float)(self->clustered ? LABELLED_LINE_POINTS : THINNEST_LINE_POINTS - 1)) {

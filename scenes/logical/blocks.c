@@ -216,6 +216,8 @@ void rs_logical_draw_blocks(rs_logical *self, const rs_shot *shot, const rs_answ
     for (size_t cell = 0; cell < rs_sheet_size(&self->close); cell++)
         draw_block(self, canvas, cell);
     draw_floor(self, canvas);
+    if (rs_view_hides(shot->view, RS_OVERLAY_MESSAGES))
+        return;
     rs_canvas_group(canvas, "messages", RS_LAYER_WORLD, self->space.scenery.area);
     for (size_t index = 0; index < close->step_messages.count; index++)
         draw_message(self, canvas, &close->step_messages.items[index]);

@@ -225,9 +225,9 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
                   "The lateness that a step did not inherit from the step before or from a sender",
                   palette->ramp[RS_RAMP_STOPS - 1]);
     rs_legend_add_muted(legend, view);
-    if (self->arcs.count > 0)
-        rs_legend_add(legend, RS_LEGEND_LINE, "Message", "From the step that sends it to the one that receives it",
-                      palette->message, palette->message);
+    if (self->arcs.count > 0 || rs_view_hides(view, RS_OVERLAY_MESSAGES))
+        rs_legend_add_overlay(legend, view, RS_OVERLAY_MESSAGES, RS_LEGEND_LINE,
+                              "From the step that sends it to the one that receives it", palette->message);
     rs_space_extend_legend(view, legend);
 }
 

@@ -238,9 +238,9 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     rs_color trail = rs_cluster_color(view->theme, 0);
     rs_legend_add(legend, RS_LEGEND_LINE, "Trail", "Where a rank has been, up to the playhead or through the window",
                   rs_color_mix(palette->background, trail, 0.3F), trail);
-    if (scatter->links.count > 0)
-        rs_legend_add(legend, RS_LEGEND_LINE, "Message", "Of the selected rank; it tapers toward the receiver",
-                      palette->message, palette->message);
+    if (scatter->links.count > 0 || rs_view_hides(view, RS_OVERLAY_MESSAGES))
+        rs_legend_add_overlay(legend, view, RS_OVERLAY_MESSAGES, RS_LEGEND_LINE,
+                              "Of the selected rank; it tapers toward the receiver", palette->message);
     if (scatter->space.pins.count > 0)
         rs_legend_add(legend, RS_LEGEND_DIAMOND, "Abnormal", "A visit of this rank is far longer than its like",
                       palette->abnormal, palette->abnormal);

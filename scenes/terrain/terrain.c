@@ -105,8 +105,8 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
                         : "How many ranks are kept waiting from there, on average around that time or during the call",
                   tinted ? palette->caused[0] : palette->rule, tinted ? palette->caused[1] : palette->faint_text);
     if (shows_calls)
-        rs_legend_add(legend, RS_LEGEND_LINE, "Message", "An arc from the send to a dot at the end of the receive",
-                      palette->message, palette->message);
+        rs_legend_add_overlay(legend, view, RS_OVERLAY_MESSAGES, RS_LEGEND_LINE,
+                              "An arc from the send to a dot at the end of the receive", palette->message);
     rs_space_extend_legend(view, legend);
 }
 

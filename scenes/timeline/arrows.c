@@ -11,6 +11,8 @@ static const float AREA_AN_ARROW = 2200;
 static const float AREA_AN_ARROW_OVER_THIN_ROWS = 8800;
 static const float LOWEST_PITCH = 3;
 static const float HEAD_LENGTH = 6;
+static const float STUB_LENGTH = 16;
+static const float STUB_RISE = 7;
 static const float RIM_WIDTH = 0.9F;
 
 static const float HEAD_SPREAD = 0.42F;
@@ -49,14 +51,40 @@ static void cut(double from, double to, double low, double high, double part[2])
     part[1] = fmin(part[1], fmax(one, other));
 }
 
+/* A short line that leaves a point toward later times, or reaches it from earlier ones. `side` is 1 for below it and
+ * -1 for above. */
+static rs_arrow stub_at(const rs_layout *layout, rs_point at, bool leaves, float side)
+{
+    rs_point loose = {at.x + (leaves ? STUB_LENGTH : -STUB_LENGTH) * layout->scale,
+                      at.y + side * STUB_RISE * layout->scale};
+    return (rs_arrow){.from = leaves ? at : loose, .to = leaves ? loose : at, .starts = leaves, .ends = !leaves};
+}
+
+/* It slants toward where the other rank would be by its number. */
+static bool find_stub(const rs_timeline *timeline, const rs_message *message, bool leaves, rs_arrow *arrow)
+{
+    const rs_layout *layout = &timeline->layout;
+    rs_box bar;
+    if (!rs_timeline_bar(timeline, leaves ? message->sender : message->receiver, &bar))
+        return false;
+    float side = (message->receiver > message->sender) == leaves ? 1 : -1;
+    rs_point at = {(float)rs_layout_x(layout, leaves ? message->sent : message->received),
+                   rs_box_middle(bar).y - side * fminf(rs_box_height(bar) / 4, STUB_RISE * layout->scale / 2)};
+    *arrow = stub_at(layout, at, leaves, side);
+    arrow->message = *message;
+    arrow->rank = rs_source_location(timeline->trace.source, message->sender).rank;
+    return rs_box_holds(rs_box_inset(layout->plot, -1, 0), at.x, at.y);
+}
+
 bool rs_timeline_arrow(const rs_timeline *timeline, const rs_message *message, rs_arrow *arrow)
 {
     const rs_layout *layout = &timeline->layout;
     rs_box sender;
     rs_box receiver;
-    if (!rs_timeline_bar(timeline, message->sender, &sender) ||
-        !rs_timeline_bar(timeline, message->receiver, &receiver))
-        return false;
+    if (!rs_timeline_bar(timeline, message->sender, &sender))
+        return find_stub(timeline, message, false, arrow);
+    if (!rs_timeline_bar(timeline, message->receiver, &receiver))
+        return find_stub(timeline, message, true, arrow);
     const double x[] = {rs_layout_x(layout, message->sent), rs_layout_x(layout, message->received)};
     const double y[] = {end_y(sender, receiver), end_y(receiver, sender)};
     double part[] = {0, 1};
@@ -100,17 +128,24 @@ static uint64_t two_figures(uint64_t count)
     return (count + unit / 2) / unit * unit;
 }
 
-static const char *count_text(rs_arena *texts, const rs_answer *answer)
+/* The first number is that of `reduce`. The second is of those that were sent earlier, or by ranks out of sight. */
+static const char *count_text(rs_arena *texts, const rs_timeline *timeline, const rs_answer *answer, bool brief)
 {
-    if (answer->total == 0)
+    uint64_t drawn = answer->truncated ? answer->total : timeline->arrows.count;
+    uint64_t more = drawn - RS_MIN(drawn, answer->sent);
+    if (answer->sent + more == 0)
         return answer->estimated ? "No messages in a sample of the ranks" : "";
-    const char *form = !answer->truncated      ? ""
-                       : answer->bundles.count ? ", bundled by bracket"
-                                               : ": show fewer ranks for arrows";
-    bool rough = answer->estimated || (answer->truncated && answer->bundles.count == 0);
-    return rs_arena_format(texts, "%s%s message%s%s", rough ? "About " : "",
-                           rs_label_count(rough ? two_figures(answer->total) : answer->total).text,
-                           rs_plural(answer->total), form);
+    bool bundled = answer->bundles.count + answer->stubs.count > 0;
+    const char *form = !answer->truncated || brief ? ""
+                       : bundled                   ? ", bundled by bracket"
+                                                   : ": show fewer ranks for arrows";
+    bool rough = answer->estimated || (answer->truncated && !bundled);
+    const char *others = more > 0 && !brief ? rs_arena_format(texts, ", %s more in flight",
+                                                              rs_label_count(rough ? two_figures(more) : more).text)
+                                            : "";
+    return rs_arena_format(texts, "%s%s message%s sent%s%s", rough ? "About " : "",
+                           rs_label_count(rough ? two_figures(answer->sent) : answer->sent).text,
+                           rs_plural(answer->sent), others, form);
 }
 
 static const char *collectives_text(rs_arena *texts, const rs_timeline *timeline)
@@ -121,20 +156,46 @@ static const char *collectives_text(rs_arena *texts, const rs_timeline *timeline
     return count ? rs_arena_format(texts, "%zu collective%s", count, rs_plural(count)) : "";
 }
 
-static void write_count(const rs_timeline *timeline, rs_canvas *canvas, const rs_answer *answer)
+/* In the room that the count leaves on its line. */
+static void hint_at_nodes(const rs_layout *layout, const rs_shot *shot, float room)
+{
+    rs_canvas *canvas = shot->canvas;
+    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    if (layout->groups.scattered_nodes == 0)
+        return;
+    const char *brief =
+        rs_arena_format(&canvas->texts, "Mixed from %s nodes", rs_label_count(layout->groups.scattered_nodes).text);
+    /* An export takes no keys. */
+    const char *const choices[] = {
+        shot->frame->title ? brief : rs_arena_format(&canvas->texts, "%s: Ctrl T sorts by node", brief), brief};
+    for (size_t choice = 0; choice < RS_COUNT(choices); choice++) {
+        if (rs_canvas_measure(canvas, choices[choice], style) + 2 * style.size <= room) {
+            rs_canvas_write(canvas, choices[choice],
+                            (rs_point){layout->plot.left + style.size, rs_timeline_header_y(layout)}, 0, RS_TYPE_SMALL,
+                            canvas->palette->faint_text);
+            return;
+        }
+    }
+}
+
+/* The answer may be null. */
+static void write_count(const rs_timeline *timeline, const rs_shot *shot, const rs_answer *answer)
 {
     const rs_layout *layout = &timeline->layout;
-    const char *messages = count_text(&canvas->texts, answer);
+    rs_canvas *canvas = shot->canvas;
+    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    float width = rs_box_width(layout->plot);
+    const char *messages = answer ? count_text(&canvas->texts, timeline, answer, false) : "";
     const char *collectives = collectives_text(&canvas->texts, timeline);
     const char *text =
         rs_arena_format(&canvas->texts, "%s%s%s", messages, *messages && *collectives ? "  ·  " : "", collectives);
-    if (*messages &&
-        rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL)) > rs_box_width(layout->plot))
-        text = messages;
-    text = rs_canvas_fit(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL), layout->plot.right - layout->plot.left);
+    if (answer && *messages && rs_canvas_measure(canvas, text, style) > width)
+        text = count_text(&canvas->texts, timeline, answer, rs_canvas_measure(canvas, messages, style) > width);
+    text = rs_canvas_fit(canvas, text, style, width);
     rs_canvas_group(canvas, "message count", RS_LAYER_SCREEN, layout->area);
     rs_canvas_write(canvas, text, (rs_point){layout->plot.right, rs_timeline_header_y(layout)}, 1, RS_TYPE_SMALL,
                     canvas->palette->faint_text);
+    hint_at_nodes(layout, shot, width - rs_canvas_measure(canvas, text, style));
 }
 
 static void add_arrow(rs_timeline *timeline, const rs_message *message)
@@ -171,30 +232,31 @@ static void add_pinned_arrows(rs_timeline *timeline, const rs_answer *others)
     }
 }
 
-void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
+/* At the middle of the ranks that a bundle has an end on. */
+static void draw_bundled_stubs(const rs_layout *layout, rs_canvas *canvas, const rs_answer *answer)
 {
-    const rs_layout *layout = &timeline->layout;
-    rs_canvas *canvas = shot->canvas;
-    rs_box plot = layout->plot;
-    float area = (plot.right - plot.left) * (plot.bottom - plot.top) / (layout->scale * layout->scale);
-    float arrows = area / (layout->pitch < LOWEST_PITCH * layout->scale ? AREA_AN_ARROW_OVER_THIN_ROWS : AREA_AN_ARROW);
-    rs_positions rows = rs_layout_unbroken(layout);
-    rs_query query = {.kind = RS_QUERY_MESSAGES,
-                      .window = layout->window,
-                      .ranks = shot->trace->ranks,
-                      .first = rows.first,
-                      .count = rows.count,
-                      .limit = 1 + (uint32_t)arrows};
-    rs_timeline_plan_bundles(layout, &query);
-    const rs_answer *answer = rs_shot_ask(shot, "timeline messages", 0, &query);
-    timeline->arrows.count = 0;
-    timeline->strands.count = 0;
-    if (!answer)
-        return;
-    write_count(timeline, canvas, answer);
+    for (size_t index = 0; index < answer->stubs.count; index++) {
+        const rs_bundle *bundle = &answer->stubs.items[index];
+        bool leaves = bundle->senders.count > 0;
+        rs_bundle_end end = leaves ? bundle->senders : bundle->receivers;
+        float top = rs_layout_row(layout, end.first).top;
+        float bottom = rs_layout_row(layout, end.first + end.count - 1).bottom;
+        rs_point at = {(float)rs_layout_x(layout, end.example), (top + bottom) / 2};
+        if (!rs_box_holds(layout->plot, at.x, at.y))
+            continue;
+        rs_arrow stub = stub_at(layout, at, leaves, leaves ? 1 : -1);
+        draw_arrow(canvas, &stub, RIM_WIDTH * canvas->scale,
+                   rs_color_faded(rs_timeline_rim_color(canvas), CROWD_OPACITY));
+        draw_arrow(canvas, &stub, 0, rs_color_faded(canvas->palette->message, CROWD_OPACITY));
+    }
+}
+
+static void draw_messages(rs_timeline *timeline, rs_canvas *canvas, const rs_answer *answer)
+{
     rs_timeline_draw_bundles(timeline, canvas, answer);
     float opacity = answer->messages.count > FEW_ARROWS ? CROWD_OPACITY : 1;
-    rs_canvas_group(canvas, "arrows", RS_LAYER_SCREEN, plot);
+    rs_canvas_group(canvas, "arrows", RS_LAYER_SCREEN, timeline->layout.plot);
+    draw_bundled_stubs(&timeline->layout, canvas, answer);
     for (size_t index = 0; index < answer->messages.count; index++)
         add_arrow(timeline, &answer->messages.items[index]);
     add_pinned_arrows(timeline, answer);
@@ -203,4 +265,26 @@ void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
                    rs_color_faded(rs_timeline_rim_color(canvas), opacity));
     for (size_t index = 0; index < timeline->arrows.count; index++)
         draw_arrow(canvas, &timeline->arrows.items[index], 0, rs_color_faded(canvas->palette->message, opacity));
+}
+
+void rs_timeline_draw_arrows(rs_timeline *timeline, const rs_shot *shot)
+{
+    const rs_layout *layout = &timeline->layout;
+    rs_box plot = layout->plot;
+    float area = (plot.right - plot.left) * (plot.bottom - plot.top) / (layout->scale * layout->scale);
+    float arrows = area / (layout->pitch < LOWEST_PITCH * layout->scale ? AREA_AN_ARROW_OVER_THIN_ROWS : AREA_AN_ARROW);
+    rs_positions rows = rs_layout_unbroken(layout);
+    rs_query query = {.kind = RS_QUERY_MESSAGES,
+                      .window = shot->view->window,
+                      .ranks = shot->trace->ranks,
+                      .first = rows.first,
+                      .count = rows.count,
+                      .limit = 1 + (uint32_t)arrows};
+    rs_timeline_plan_bundles(layout, &query);
+    const rs_answer *answer = rs_shot_ask(shot, "timeline messages", 0, &query);
+    timeline->arrows.count = 0;
+    timeline->strands.count = 0;
+    if (answer)
+        draw_messages(timeline, shot->canvas, answer);
+    write_count(timeline, shot, answer);
 }

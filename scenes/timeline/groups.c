@@ -1,5 +1,7 @@
 #include "scenes/timeline/groups.h"
 
+#include "base/map.h"
+
 static const char *node_at(const rs_stage_parameters *trace, uint32_t position)
 {
     rs_rank rank = rs_source_rank(trace->source, rs_rank_set_at(trace->ranks, position));
@@ -21,6 +23,19 @@ static bool are_worth_showing(size_t runs, uint32_t ranks)
     return runs > 1 && (2 * runs <= ranks || ranks <= FEW_RANKS);
 }
 
+static uint32_t count_nodes(const rs_stage_parameters *trace)
+{
+    rs_map seen = RS_MAP_OF(bool);
+    uint32_t count = 0;
+    for (uint32_t position = 0; position < trace->ranks->count; position++) {
+        bool *known = rs_map_insert(&seen, rs_hash_text(0, node_at(trace, position)));
+        count += !*known;
+        *known = true;
+    }
+    rs_map_release(&seen);
+    return count;
+}
+
 void rs_row_groups_find(rs_row_groups *groups, const rs_stage_parameters *trace)
 {
     if (groups->key != RS_ROW_KEY_UNKNOWN)
@@ -37,6 +52,8 @@ void rs_row_groups_find(rs_row_groups *groups, const rs_stage_parameters *trace)
     if (groups->key == RS_ROW_KEY_NODE && !(ranking && ranking->by_node) &&
         !are_worth_showing(groups->starts.count, ranks->count))
         groups->key = RS_ROW_KEY_NONE;
+    uint32_t nodes = groups->key == RS_ROW_KEY_NONE && groups->starts.count > 1 ? count_nodes(trace) : 0;
+    groups->scattered_nodes = are_worth_showing(nodes, ranks->count) ? nodes : 0;
     RS_ARRAY_PUSH(groups->starts, ranks->count);
 }
 

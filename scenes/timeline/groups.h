@@ -14,6 +14,7 @@ typedef enum rs_row_key {
 typedef struct rs_row_groups {
     rs_row_key key;
     RS_ARRAY(uint32_t) starts; /* the first position of each run below the pinned ranks, and then the end of the last */
+    uint32_t scattered_nodes;  /* how many nodes there are, if only sorting by them would show their groups; else 0 */
 } rs_row_groups;
 
 /* A stage's ranks never change, so only the first call reads them. */

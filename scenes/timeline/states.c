@@ -1,6 +1,7 @@
 /* The timeline's bars: the exact mix in each pixel, and on top of that the spans that are wide enough to name. */
 #include <math.h>
 
+#include "scenes/boxes.h"
 #include "scenes/describe.h"
 #include "scenes/sifting.h"
 #include "scenes/timeline/grids.h"
@@ -11,7 +12,7 @@ enum { SPAN_LIMIT = 4096 };
 /* In points. */
 enum { NARROWEST_SPAN = 10, NAME_INSET = 4, LOWEST_NAMED_BAR = 11 };
 
-static const float SEAM_OPACITY = 0.45F;
+static const float SEAM_OPACITY = 0.7F;
 
 static void draw_name(const rs_shot *shot, rs_span_look look, rs_box box, rs_color ground)
 {
@@ -31,8 +32,51 @@ static float name_end(const rs_canvas *canvas, const char *name, rs_box box)
     return fminf(box.left + rs_canvas_pixels(canvas, NAME_INSET) + width, box.right - 1);
 }
 
+static double visible_width(const rs_layout *layout, const rs_span *span)
+{
+    return fmin(rs_layout_x(layout, span->end), layout->plot.right) -
+           fmax(rs_layout_x(layout, span->start), layout->plot.left);
+}
+
+static bool are_parts_of_one(const rs_span *one, const rs_span *other)
+{
+    return one->depth == RS_NONE && other->depth == RS_NONE && one->location == other->location &&
+           one->since == other->since;
+}
+
+/* The waiting and the working parts of a call share one name, which stands in the widest. */
+static bool bears_name(const rs_layout *layout, const rs_answer *answer, const rs_span *span)
+{
+    const rs_span *all = answer->spans.items;
+    double width = visible_width(layout, span);
+    for (const rs_span *part = span; part > all && are_parts_of_one(part - 1, span); part--)
+        if (visible_width(layout, part - 1) >= width)
+            return false;
+    for (const rs_span *part = span + 1; part < all + answer->spans.count && are_parts_of_one(part, span); part++)
+        if (visible_width(layout, part) > width)
+            return false;
+    return true;
+}
+
+/* Only a change of colour can stand for a seam, and then not within MPI, where one call can have two. What lies
+ * between two calls is often too short to show. */
+static bool needs_seam(const rs_timeline *timeline, const rs_answer *answer, const rs_span *span)
+{
+    const rs_span *before = span > answer->spans.items && span[-1].location == span->location ? span - 1 : NULL;
+    if (span->depth != RS_NONE)
+        return true;
+    if (span->since < span->start)
+        return false;
+    if (!before || rs_layout_x(&timeline->layout, span->start) - rs_layout_x(&timeline->layout, before->end) >= 1)
+        return true;
+    const rs_source *source = timeline->trace.source;
+    return rs_state_of(rs_source_region(source, before->region).activity) ==
+           rs_state_of(rs_source_region(source, span->region).activity);
+}
+
 /* Fills only the pixels that lie wholly within the span, so its ends keep their mix with what is beside them. */
-static void draw_span(rs_timeline *timeline, const rs_shot *shot, const rs_span *span, rs_box bar, bool seamed)
+static void draw_span(rs_timeline *timeline, const rs_shot *shot, const rs_answer *answer, const rs_span *span,
+                      rs_box bar)
 {
     const rs_layout *layout = &timeline->layout;
     rs_canvas *canvas = shot->canvas;
@@ -51,22 +95,11 @@ static void draw_span(rs_timeline *timeline, const rs_shot *shot, const rs_span 
         rs_canvas_block(canvas, box, color);
     else if (rs_layout_x(layout, span->start + span->waiting) > name_end(canvas, look.name, box))
         color = rs_palette_state(canvas->palette, rs_view_hidden_in(shot->view, span), RS_STATE_WAITING, 0);
-    if (seamed && start > bar.left)
-        rs_canvas_block(canvas, (rs_box){box.left, box.top, box.left + 1, box.bottom},
+    if (start > bar.left && needs_seam(timeline, answer, span))
+        rs_canvas_block(canvas, (rs_box){box.left, box.top, box.left + rs_canvas_pixels(canvas, 1), box.bottom},
                         rs_color_faded(canvas->palette->background, SEAM_OPACITY));
-    if (!span->muted)
+    if (!span->muted && bears_name(layout, answer, span))
         draw_name(shot, look, box, color);
-}
-
-/* Two spans of one colour that meet need a seam to be told apart. */
-static bool needs_seam(const rs_source *source, const rs_answer *answer, size_t index)
-{
-    const rs_span *span = &answer->spans.items[index];
-    if (span->depth != RS_NONE)
-        return true;
-    const rs_span *before = index > 0 ? span - 1 : NULL;
-    return before && before->location == span->location && before->end == span->start &&
-           rs_span_look_of(source, before).state == rs_span_look_of(source, span).state;
 }
 
 static rs_query span_query(const rs_layout *layout, rs_query_kind kind)
@@ -92,7 +125,7 @@ static void draw_row_spans(rs_timeline *timeline, const rs_shot *shot, const cha
         const rs_span *span = &answer->spans.items[index];
         uint32_t position = rs_rank_set_position(trace->ranks, rs_source_location(trace->source, span->location).rank);
         if (rs_layout_shows(layout, position))
-            draw_span(timeline, shot, span, rs_layout_row(layout, position), needs_seam(trace->source, answer, index));
+            draw_span(timeline, shot, answer, span, rs_layout_row(layout, position));
     }
 }
 
@@ -117,8 +150,7 @@ static void draw_lane_spans(rs_timeline *timeline, const rs_shot *shot, thread_l
         const rs_span *span = &answer->spans.items[index];
         uint32_t row = rs_grids_lane_row(span->depth);
         if (row >= first_row && row < query.rows)
-            draw_span(timeline, shot, span, rs_layout_lane(layout, lanes.first + (row - first_row)),
-                      needs_seam(shot->trace->source, answer, index));
+            draw_span(timeline, shot, answer, span, rs_layout_lane(layout, lanes.first + (row - first_row)));
     }
 }
 
@@ -139,10 +171,14 @@ static void draw_lanes(rs_timeline *timeline, const rs_shot *shot)
 static void part_rows(const rs_layout *layout, rs_canvas *canvas)
 {
     rs_color color = canvas->palette->background;
-    rs_canvas_group(canvas, "gaps", RS_LAYER_BACKING, layout->plot);
+    /* A viewer of figures lets the grid shine through where its edge and that of a cover coincide. */
+    rs_box reach = rs_box_inset(layout->plot, -2 * layout->scale, -2 * layout->scale);
+    rs_canvas_group(canvas, "gaps", RS_LAYER_BACKING, reach);
     for (uint32_t position = layout->shown.first; layout->gap > 0 && rs_layout_shows(layout, position); position++) {
         rs_box row = rs_layout_row(layout, position);
-        rs_canvas_block(canvas, (rs_box){row.left, row.top - layout->gap, row.right, row.top}, color);
+        float top = row.top - layout->gap;
+        rs_canvas_block(canvas, (rs_box){reach.left, top <= layout->plot.top ? reach.top : top, reach.right, row.top},
+                        color);
     }
     for (size_t index = 0; index < layout->lanes.count; index++) {
         rs_box lane = rs_layout_lane(layout, &layout->lanes.items[index]);

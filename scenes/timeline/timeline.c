@@ -87,10 +87,10 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_timeline_draw_markers(timeline, shot);
     rs_halos_draw(shot, &(rs_halo_ground){&timeline->layout, find_pixel, timeline->layout.plot});
     rs_timeline_draw_abnormal(timeline, shot);
-    rs_timeline_draw_chain(timeline, shot);
-    rs_timeline_draw_tools(timeline, shot);
     rs_gutter_draw(timeline, shot);
     rs_timeline_draw_axes(&timeline->layout, shot);
+    rs_timeline_draw_chain(timeline, shot);
+    rs_timeline_draw_tools(timeline, shot);
 }
 
 static void release(void *state)
@@ -109,16 +109,17 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
 {
     const rs_palette *palette = rs_palette_of(view->theme);
     rs_legend_add_states(legend, view);
-    rs_legend_add(legend, RS_LEGEND_SWATCH, "Waiting caused",
-                  "The bars at the right: how long a rank keeps the others waiting, summed over them",
-                  palette->caused[0], palette->caused[1]);
-    rs_legend_add(legend, RS_LEGEND_LINE, "Messages",
-                  "An arrow from the send to the end of its receive; many form bundles, wider for more bytes",
-                  palette->message, palette->message);
-    if (((const rs_timeline *)state)->rods.count > 0)
-        rs_legend_add(legend, RS_LEGEND_KNOT, "Collective",
-                      "A line through its members, at the moment when the last of them enters", palette->message,
-                      palette->message);
+    rs_legend_add(
+        legend, RS_LEGEND_SWATCH, "Waiting caused",
+        "The bars at the right: how long a rank keeps the others waiting, summed over them. `reduce causes` can differ",
+        palette->caused[0], palette->caused[1]);
+    rs_legend_add_overlay(legend, view, RS_OVERLAY_MESSAGES, RS_LEGEND_LINE,
+                          "An arrow from the send to the end of its receive; many form bundles, wider for more bytes",
+                          palette->message);
+    if (((const rs_timeline *)state)->rods.count > 0 || rs_view_hides(view, RS_OVERLAY_COLLECTIVES))
+        rs_legend_add_overlay(legend, view, RS_OVERLAY_COLLECTIVES, RS_LEGEND_KNOT,
+                              "A line through its members, at the moment when the last of them enters",
+                              palette->message);
     if (rs_view_shows_path(view))
         rs_legend_add(legend, RS_LEGEND_LINE, "Critical path", "The work that decides how long the visible time takes",
                       palette->path, palette->path);

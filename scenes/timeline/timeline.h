@@ -76,9 +76,9 @@ void rs_timeline_draw_path(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_markers(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_abnormal(rs_timeline *timeline, const rs_shot *shot);
+void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot);
 void rs_timeline_draw_chain(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_tools(rs_timeline *timeline, const rs_shot *shot);
-void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot);
 
 /* A part of the states, which lies under their names. */
 void rs_timeline_draw_gaps(const rs_timeline *timeline, const rs_shot *shot);
@@ -99,7 +99,7 @@ void rs_timeline_mark_bundle(const rs_layout *layout, rs_canvas *canvas, const r
 /* The bar of a location's states; beyond the plot if it is scrolled out. False if its rank is not chosen. */
 bool rs_timeline_bar(const rs_timeline *timeline, uint32_t location, rs_box *bar);
 
-/* False if neither end of the message is near enough to be drawn. */
+/* A stub if one end is on a rank that is not chosen. False if nothing of it is near enough to be drawn. */
 bool rs_timeline_arrow(const rs_timeline *timeline, const rs_message *message, rs_arrow *arrow);
 
 /* Only the top and the bottom of `rows` matter. */

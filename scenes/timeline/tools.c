@@ -137,7 +137,7 @@ static void draw_measurement(const rs_layout *layout, rs_canvas *canvas, rs_wind
     float middle = fmodf(rs_canvas_pixels(canvas, 1) / 2, 1);
     rs_box band = {(float)floor(fmax(rs_layout_x(layout, measured.from), reach.left)) + middle, plot.top + layout->gap,
                    (float)floor(fmin(rs_layout_x(layout, measured.to), reach.right)) + middle, plot.bottom};
-    float y = band.top + rs_canvas_pixels(canvas, RULER_DEPTH) + middle;
+    float y = rs_layout_body(layout).top + layout->gap + rs_canvas_pixels(canvas, RULER_DEPTH) + middle;
     rs_canvas_group(canvas, "measurement", RS_LAYER_SCREEN, plot);
     rs_canvas_box(canvas, band, rs_color_faded(canvas->palette->outline, TINT_OPACITY));
     stroke_ruler(canvas, band, y, rs_canvas_pixels(canvas, 1), rs_timeline_rim_color(canvas));

@@ -118,9 +118,8 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
                       "How much more a rank computes than the median rank", palette->caused[0], palette->caused[1]);
     rs_legend_add(legend, RS_LEGEND_LINE, "Link", "Two ranks that exchange messages", palette->faint_text,
                   palette->faint_text);
-    rs_legend_add(legend, RS_LEGEND_LINE, "Message",
-                  "On its way at the playhead; a quick one is slowed so that it can be seen",
-                  rs_color_faded(palette->message, 0.2F), palette->message);
+    rs_legend_add_overlay(legend, view, RS_OVERLAY_MESSAGES, RS_LEGEND_LINE,
+                          "On its way at the playhead; a quick one is slowed so that it can be seen", palette->message);
     if (topology->has_lamps)
         rs_legend_add(legend, RS_LEGEND_SWATCH, "Ball: state now", "What the rank is doing at the playhead",
                       palette->states[RS_STATE_COMPUTING], palette->states[RS_STATE_MPI]);

@@ -155,15 +155,34 @@ static bool find_word(const char *word, const char *kind, const char *(*word_of)
     return rs_fail_usage(error, "there is no %s '%s'. Choose among %s", kind, word, all);
 }
 
-bool rs_hidden_read(unsigned *hidden, const char *text, rs_error *error)
+/* The states, and then the overlays. */
+static const char *hidden_word(unsigned number)
+{
+    static const char *const overlays[RS_OVERLAYS] = {"messages", "collectives"};
+    return number < RS_STATES ? rs_state_word(number) : overlays[number - RS_STATES];
+}
+
+bool rs_hidden_read(rs_view *view, const char *text, rs_error *error)
 {
     for (rs_label word = next_word(&text, ", "); *word.text; word = next_word(&text, ", ")) {
-        unsigned state;
-        if (!find_word(word.text, "state", state_word, RS_STATES, &state, error))
+        unsigned number;
+        if (!find_word(word.text, "state", hidden_word, RS_STATES + RS_OVERLAYS, &number, error))
             return false;
-        *hidden |= 1U << state;
+        if (number < RS_STATES)
+            view->hidden |= 1U << number;
+        else
+            view->hidden_overlays |= 1U << (number - RS_STATES);
     }
     return true;
+}
+
+const char *rs_hidden_text(rs_arena *texts, const rs_view *view)
+{
+    const char *text = "";
+    for (unsigned number = 0; number < RS_STATES + RS_OVERLAYS; number++)
+        if ((view->hidden | view->hidden_overlays << RS_STATES) & 1U << number)
+            text = rs_arena_format(texts, "%s%s%s", text, *text ? "," : "", hidden_word(number));
+    return text;
 }
 
 bool rs_colors_read(rs_theme *theme, const char *text, rs_error *error)

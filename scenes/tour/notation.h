@@ -25,9 +25,12 @@ rs_label rs_label_shown_ranks(const rs_view *view, const rs_rank_set *ranks);
 /* "computing", "mpi", "waiting", "unrecorded". */
 const char *rs_state_word(rs_state state);
 
-/* These add to what is there, and fail as wrong usage: "mpi,unrecorded", and "computing=green,waiting=red". */
-bool rs_hidden_read(unsigned *hidden, const char *text, rs_error *error);
+/* These add to what is there, and fail as wrong usage: "mpi,messages", and "computing=green,waiting=red". */
+bool rs_hidden_read(rs_view *view, const char *text, rs_error *error);
 bool rs_colors_read(rs_theme *theme, const char *text, rs_error *error);
+
+/* Empty if nothing is hidden. */
+const char *rs_hidden_text(rs_arena *texts, const rs_view *view);
 
 /* Empty if every state has its own colour. */
 const char *rs_colors_text(rs_arena *texts, rs_theme theme);

@@ -131,7 +131,7 @@ static bool read_expansion(rs_view *view, const rs_stanza *section, const rs_ran
 static bool read_hidden(rs_view *view, const rs_stanza *section, rs_error *error)
 {
     const rs_setting *setting = rs_stanza_find(section, "hide");
-    return !setting || rs_hidden_read(&view->hidden, setting->value, error) || rs_error_locate(error, setting->place);
+    return !setting || rs_hidden_read(view, setting->value, error) || rs_error_locate(error, setting->place);
 }
 
 static bool read_bindings(rs_view *view, const rs_stanza *section, const rs_tour_ground *ground, rs_error *error)

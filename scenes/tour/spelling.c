@@ -41,10 +41,7 @@ static void spell_looks(rs_spelling *spelling, const rs_view *view)
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++)
         if (view->bound[channel])
             rs_spelling_add(spelling, rs_channel_name(channel), "%s", view->bound[channel]->name);
-    const char *hidden = "";
-    for (rs_state state = 0; state < RS_STATES; state++)
-        if (view->hidden & 1U << state)
-            hidden = rs_arena_format(&spelling->texts, "%s%s%s", hidden, *hidden ? "," : "", rs_state_word(state));
+    const char *hidden = rs_hidden_text(&spelling->texts, view);
     if (*hidden)
         rs_spelling_add(spelling, "hide", "%s", hidden);
     const char *expanded = "";

@@ -173,11 +173,11 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     if (view->bound[RS_CHANNEL_HEIGHT])
         add_coat(legend, RS_LEGEND_SWATCH, "Relief", &tunnel->relief, "The wall rises toward the axis with this metric",
                  palette->faint_text);
-    rs_legend_add(legend, RS_LEGEND_LINE, "Message",
-                  "A chord that ends in a dot at the receiver, and bows deeper the more ranks it passes",
-                  palette->message, palette->message);
-    rs_legend_add(legend, RS_LEGEND_LINE, "Collective", "A ring past its members, when the last of them enters", ring,
-                  ring);
+    rs_legend_add_overlay(legend, view, RS_OVERLAY_MESSAGES, RS_LEGEND_LINE,
+                          "A chord that ends in a dot at the receiver, and bows deeper the more ranks it passes",
+                          palette->message);
+    rs_legend_add_overlay(legend, view, RS_OVERLAY_COLLECTIVES, RS_LEGEND_LINE,
+                          "A ring past its members, when the last of them enters", ring);
     rs_space_extend_legend(view, legend);
 }
 

@@ -82,6 +82,42 @@ def test_two_runs_are_stacked_or_compared(rankscape, figure, halo, tmp_path):
         assert "Leave" in rankscape("render", second, second, *mistake, status=2).stderr
 
 
+def test_each_of_two_runs_is_summed_up_over_its_own_time(figure, halo):
+    def heading(words):
+        return re.findall(r"ranks  ·  (.*)\n(The ranks wait .*)", words)
+
+    longer = halo(8, 12, "slow=2:20")[0]
+    alone = heading(words_of(figure("first.svg"))) + heading(words_of(figure("second.svg", trace=longer)))
+    assert len(alone) == 2
+    for moment in ("init", "finalize"):
+        assert heading(words_of(figure("both.svg", longer, "--align", moment))) == alone
+
+
+def test_a_list_names_its_measure_and_how_much_is_cut(rankscape, figure, halo):
+    regions = [row["region"] for row in rankscape.rows(halo(*SMALL_RUN)[0], "profile", "--from", "init", "--to",
+                                                       "finalize")]
+    words = words_of(figure("list.svg", "--chart", "functions", "--set", "measure=calls", "--size", "400x200"))
+    shown = sum(region in words.splitlines() for region in regions)
+    assert "Calls, summed over ranks" in words and f"{len(regions) - shown} more not shown" in words
+
+
+def test_no_row_shines_through_above_the_timeline(figure):
+    path = figure("figure.svg", "--hide", "messages,collectives", "--bare", "--expand", "none")
+    for width in (1000, 1111, 1400):
+        image = Image.open(io.BytesIO(output("rsvg-convert", "-w", width, path))).convert("RGB")
+        column = np.asarray(image).astype(int)[:, width // 5]
+        tinted = np.flatnonzero(np.ptp(column, axis=1) > 2)
+        assert tinted[5] - tinted[0] == 5
+
+
+@pytest.mark.parametrize("chart, setting", [("functions", "sort=zz"), ("flame", "frame=zz"), ("call-tree", "region=zz"),
+                                            ("activity", "bins=2001"), ("matrix", "run=second")])
+def test_an_option_that_cannot_be_followed_is_told(rankscape, halo, tmp_path, chart, setting):
+    line = ["render", halo(*SMALL_RUN)[0], "-o", tmp_path / "figure.svg", "--chart", chart]
+    assert f"{setting} is not followed" in rankscape(*line, "--set", setting).stderr
+    assert "not followed" not in rankscape(*line).stderr
+
+
 def test_a_bare_figure_has_its_size_on_paper_and_carries_its_fonts(figure):
     path = figure("figure.pdf", "--chart", "functions", "--bare", "--size", "384x288")
     assert re.search(rb"Page size: +288 x 216 pts", output("pdfinfo", path))

@@ -112,3 +112,15 @@ def test_the_differences_of_two_runs_are_those_of_compare(view, rankscape, halo)
     window.keys("plus")
     until(lambda: table_of(copied(window, "ctrl+c", IN_THE_CHART), "\t"), lambda table: table != shown, "new figures")
     assert f"{before} {after} " in copied(window, "ctrl+shift+c")
+
+
+def test_beside_a_longer_run_the_first_keeps_its_figures_and_the_command_all_of_the_view(view, rankscape, halo):
+    short, long = halo(16, 40, "slow=5:80")[0], halo(16, 160)[0]
+    window = view(long, "--mute", "--align", "finalize", "--chart", "efficiency", "--select-second", "3@1ms",
+                  trace=short)
+    shown = table_of(copied(window, "ctrl+c", (150, 500)), "\t")
+    wanted = rankscape("reduce", short, "factors", "--from", "init", "--to", "finalize", "--csv").stdout
+    assert shown == table_of(wanted, ",")
+    window.keys("plus")
+    line = until(lambda: copied(window, "ctrl+shift+c"), lambda line: "--zoom" in line, "a zoom")
+    assert "--zoom -" in line and "--select-second 3@1ms" in line

@@ -254,3 +254,101 @@ Test(collectives, agree_with_the_profile_and_lead_to_the_rank_that_comes_last)
     cr_assert(fixture_text(&self, "chart", "No collective"));
     fixture_close(&self);
 }
+
+Test(histogram, a_visit_that_the_window_cuts_is_in_the_bar_that_highlights_it)
+{
+    fixture self;
+    open_chart(&self, "histogram");
+    rs_view_zoom_time(&self.view, 45, 0.31);
+    fixture_build(&self);
+    const rs_table *table = figures(&self);
+    double longest = number(table, table->row_count - 1, "at_least_s");
+    cr_assert_gt(longest, rs_seconds(self.view.window.to - self.view.window.from));
+    for (size_t row = 0; row < table->row_count; row++) {
+        char terms[RS_FILTER_SIZE];
+        snprintf(terms, sizeof terms, "duration>=%.0fns\nduration<%.0fns\n", 1e9 * number(table, row, "at_least_s"),
+                 1e9 * number(table, row, "below_s"));
+        cr_assert_eq(reduced(&self, "counts", terms, "visits"), number(table, row, "visits"), "%s", terms);
+    }
+    fixture_close(&self);
+}
+
+Test(activity, regions_have_distinct_colours_and_those_of_the_rank_summary)
+{
+    static const char *const names[] = {"MPI_Test",    "MPI_Iprobe",  "MPI_Probe",   "MPI_Testall",
+                                        "MPI_Testany", "MPI_Waitany", "MPI_Wait",    "MPI_Waitall",
+                                        "MPI_Start",   "MPI_Cancel",  "MPI_Waitsome"};
+    script run = script_begin(1);
+    rs_time end = 0;
+    for (size_t name = 0; name < RS_COUNT(names); name++) {
+        rs_time start = end;
+        end += (rs_time)(name * 7 % RS_COUNT(names) + 1) * 1000;
+        script_call(&run, 0, names[name], (rs_window){start, end}, NULL, 0);
+    }
+    fixture self;
+    fixture_show_script(&self, &run, (rs_window){0, end});
+    self.view.scene = rs_scene_find("ranks", &(rs_error){0});
+    set(&self, "by", "region");
+    rs_legend bars = rs_stage_legend(self.stage, &self.view);
+    self.view.scene = rs_scene_find("activity", &(rs_error){0});
+    set(&self, "show", "regions");
+    rs_legend layers = rs_stage_legend(self.stage, &self.view);
+    cr_assert(bars.count == 9 && layers.count == 10);
+    for (const rs_legend_entry *layer = layers.entries; layer < layers.entries + layers.count; layer++) {
+        for (const rs_legend_entry *other = layers.entries; other < layer; other++)
+            cr_assert_neq(memcmp(layer->colors, other->colors, sizeof(rs_color)), 0);
+        for (const rs_legend_entry *bar = bars.entries; bar + 1 < bars.entries + bars.count; bar++)
+            cr_assert_eq(memcmp(layer->colors, bar->colors, sizeof(rs_color)) == 0,
+                         strcmp(layer->name, bar->name) == 0);
+    }
+    fixture_close(&self);
+    script_release(&run);
+}
+
+/* From the lowest top of the computing to the highest, as a share of the picture's height. The ends are left out. */
+static float swing(const fixture *self)
+{
+    const rs_node *node = fixture_node(self, "chart", RS_NODE_BLOCKS);
+    float foot = node->blocks.items->box.bottom;
+    float lowest = 0;
+    float highest = foot;
+    for (const rs_block *block = node->blocks.items; block < node->blocks.items + node->blocks.count; block++) {
+        if (block->box.bottom == foot && block->box.left > 100 && block->box.right < (float)self->frame.width - 50) {
+            lowest = fmaxf(lowest, block->box.top);
+            highest = fminf(highest, block->box.top);
+        }
+    }
+    return (lowest - highest) / (float)self->frame.height;
+}
+
+Test(activity, iterations_about_as_long_as_a_bin_give_no_false_rhythm)
+{
+    enum { ROUNDS = 290 };
+    script run = script_begin(1);
+    for (rs_time round = 0; round < ROUNDS; round++) {
+        script_call(&run, 0, "work", (rs_window){round * 1000, round * 1000 + 500}, NULL, 0);
+        script_call(&run, 0, "MPI_Test", (rs_window){round * 1000 + 500, (round + 1) * 1000}, NULL, 0);
+    }
+    fixture self;
+    fixture_show_script(&self, &run, (rs_window){0, (rs_time)ROUNDS * 1000});
+    self.view.scene = rs_scene_find("activity", &(rs_error){0});
+    self.frame.width = 400;
+    fixture_build(&self);
+    cr_assert_eq(figures(&self)->row_count, 400);
+    cr_assert_lt(swing(&self), 0.04);
+    set(&self, "bins", "400");
+    cr_assert_gt(swing(&self), 0.2);
+    fixture_close(&self);
+    script_release(&run);
+}
+
+Test(efficiency, a_factor_without_a_value_is_not_shown_as_zero)
+{
+    fixture self;
+    open_chart(&self, "efficiency");
+    cr_assert_null(fixture_text(&self, "chart", "–"));
+    filter(&self, "region=MPI_*\n");
+    const rs_text *dash = fixture_text(&self, "chart", "–");
+    cr_assert(dash && dash->anchor.y == fixture_text(&self, "chart", "Load balance")->anchor.y);
+    fixture_close(&self);
+}

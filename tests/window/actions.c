@@ -82,3 +82,13 @@ Test(actions, the_camera_eases_and_outlasts_a_look_at_the_timeline)
     rs_action_press(&desk, RS_KEY_HOME);
     cr_expect_not(rs_view_differs(&desk.view, &first));
 }
+
+Test(actions, home_takes_back_the_zoom_of_charts_and_keeps_their_choices)
+{
+    rs_desk desk = bare_desk();
+    const rs_scene *matrix = rs_scene_find("matrix", &(rs_error){0});
+    cr_assert(rs_board_set(&desk.view.board, matrix, "senders", "2-3") &&
+              rs_board_set(&desk.view.board, matrix, "measure", "bytes"));
+    rs_action_press(&desk, RS_KEY_HOME);
+    cr_expect_str_eq(rs_board_options(&desk.view.board, matrix), "measure=bytes\n");
+}

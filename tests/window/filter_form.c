@@ -147,3 +147,30 @@ Test(filter_form, a_mistake_is_explained_and_changes_nothing)
     cr_expect_eq(strchr(self.view.filter, '\0')[-1], '\n');
     close_bench(&self);
 }
+
+Test(filter_form, a_number_may_be_typed_with_its_relation)
+{
+    bench self;
+    open_bench(&self);
+    turn_to(&self, RS_TERM_DURATION);
+    cr_expect_str_eq(enter(&self, "1ms"), "duration>=1ms\n");
+    cr_expect_str_eq(enter(&self, ">=100us"), "duration>=100us\n");
+    cr_expect_str_eq(enter(&self, "< 1s"), "duration>=100us\nduration<1s\n");
+    turn_to(&self, RS_TERM_TAG);
+    cr_expect_str_eq(enter(&self, ">7"), "duration>=100us\nduration<1s\ntag>7\n");
+    close_bench(&self);
+}
+
+Test(filter_form, the_names_that_a_pattern_keeps_are_ticked_and_can_be_unticked)
+{
+    bench self;
+    open_bench(&self);
+    cr_assert(rs_terms_add(self.view.filter, "region=MPI_*", &(rs_error){0}));
+    turn_to(&self, RS_TERM_REGION);
+    for (size_t row = 0; row < self.form.rows.count; row++)
+        cr_expect_eq(rs_filter_form_holds(&self.form, row, self.view.filter), *self.form.rows.items[row].value == 'M');
+    cr_expect_str_eq(enter(&self, "MPI_Send"), "region=MPI_*\nregion!=MPI_Send\n");
+    cr_expect_not(rs_filter_form_holds(&self.form, self.form.highlighted, self.view.filter));
+    cr_expect_str_eq(enter(&self, "MPI_Send"), "region=MPI_*\n");
+    close_bench(&self);
+}

@@ -1,15 +1,22 @@
 #include <criterion/criterion.h>
 #include <string.h>
+#include <unistd.h>
 #include <wordexp.h>
 
+#include "app/cli/pairing.h"
 #include "app/cli/render_line.h"
 #include "app/cli/staging.h"
 #include "app/commands/command.h"
+#include "base/user_file.h"
+#include "scenes/charts/draft.h"
 #include "scenes/lineup.h"
+#include "scenes/pair.h"
 #include "tests/support/halo.h"
+#include "tests/support/scratch.h"
 
 static halo run;
 static rs_study study;
+static rs_study second; /* has no source unless a test opens it */
 static rs_view view;
 static rs_arena bindings;
 static rs_error error;
@@ -24,6 +31,7 @@ static void open_run(void)
 static void close_run(void)
 {
     rs_study_release(&study);
+    rs_study_release(&second);
     rs_arena_release(&bindings);
 }
 
@@ -35,15 +43,18 @@ static void check_read_back(const rs_view *wanted)
     rs_rank_set ranks;
     cr_assert(
         rs_lineup_make(&ranks, &(rs_lineup_goal){run.source, &run.ranks, "", view.order, view.bounds}, NULL, &error));
-    char *line = rs_render_line(&study, NULL, &(rs_arguments){0}, &view, &ranks);
+    char *line = rs_render_line(&study, second.source ? &second : NULL, &(rs_arguments){0}, &view, &ranks);
     wordexp_t words;
     cr_assert_eq(wordexp(line, &words, WRDE_NOCMD), 0, "%s", line);
     rs_arguments arguments = {0};
     rs_staging staging;
     rs_view back;
     cr_assert(rs_arguments_parse(&arguments, &(rs_syntax){rs_command_render.options}, words.we_wordv + 2, &error) &&
-                  rs_staging_read(&staging, &arguments, &rs_scene_timeline, &error) &&
-                  rs_staging_view(&staging, &study, &arguments, &back, &error),
+                  rs_staging_read(&staging, &arguments, &rs_scene_timeline, &error),
+              "%s\n%s", error.message, line);
+    staging.paired = second.source != NULL;
+    cr_assert(rs_staging_view(&staging, &study, &arguments, &back, &error) &&
+                  (!staging.paired || rs_pairing_apply(&back, &study, &second, &arguments, &error)),
               "%s\n%s", error.message, line);
     cr_assert_str_eq(arguments.operands.items[0], study.path);
     cr_assert_float_eq(back.camera.target.x + back.camera.turn, wanted->camera.target.x + wanted->camera.turn, 1e-3);
@@ -73,6 +84,7 @@ Test(render_line, a_timeline_reads_back_the_same)
     view.theme = rs_theme_painted(RS_THEME_LIGHT, RS_STATE_MPI, 4);
     view.hidden = 1U << RS_STATE_COMPUTING | 1U << RS_STATE_UNRECORDED;
     view.measured = (rs_window){start + 110000, start + 120000};
+    view.hidden_overlays = 1U << RS_OVERLAY_COLLECTIVES;
     view.shows_path = true;
     view.selection = (rs_pick){RS_PICK_CALL, 3, 3, .depth = 1, .time = start + 170000};
     cr_assert(rs_terms_add(view.filter, "region~^(MPI_.*|a'b)$", &error) &&
@@ -115,4 +127,33 @@ Test(render_line, no_name_can_steer_a_terminal)
     char *line = rs_render_line(&study, NULL, &(rs_arguments){0}, &view, &run.ranks);
     cr_assert(strstr(line, " '/no/a'$'\\012'''$'\\033'''$'\\377''' "), "%s", line);
     free(line);
+}
+
+Test(render_line, two_runs_keep_a_view_beyond_the_first_and_the_selection_in_the_second)
+{
+    halo longer = halo_open("16 60");
+    second = (rs_study){"/no/second.rks", longer.source, longer.work, longer.ranks};
+    rs_pair pair = {.spans = {run.work, longer.work}};
+    rs_pair_align(&pair, &view, run.work.from, rs_window_edge(longer.work, 1, 2));
+    rs_window beyond = {view.bounds.from + 1001, view.bounds.to - 777};
+    cr_assert(beyond.from < 0 && beyond.to > rs_source_summary(run.source)->duration);
+    rs_view_show_window(&view, beyond);
+    rs_view_seek(&view, beyond.to - 5);
+    view.measured = (rs_window){beyond.from + 5, beyond.from + 500};
+    view.pairing.selection = (rs_pick){RS_PICK_CALL, 3, 3, .depth = 1, .time = longer.work.to - 170000};
+    check_read_back(&view);
+}
+
+Test(render_line, files_have_full_paths_and_shipped_pipelines_their_names)
+{
+    cr_assert(rs_user_file_write(scratch_path("mine.ini"), "", 0, &error) &&
+              rs_user_file_write(scratch_path("latency"), "", 0, &error) && chdir(scratch_path("")) == 0);
+    view.scene = &rs_chart_pipeline;
+    const char *const names[][2] = {{"mine.ini", "file=/"}, {"latency", "file=latency "}};
+    for (size_t index = 0; index < RS_COUNT(names); index++) {
+        cr_assert(rs_board_set(&view.board, view.scene, "file", names[index][0]));
+        char *line = rs_render_line(&study, NULL, &(rs_arguments){0}, &view, &run.ranks);
+        cr_assert(strstr(line, names[index][1]) && strstr(line, names[index][0]), "%s", line);
+        free(line);
+    }
 }

@@ -128,3 +128,14 @@ Test(keeper, a_file_that_cannot_be_read_is_reported_and_left_alone)
     rs_keeper_add_recent(keepers, ".");
     cr_assert(keepers->trouble.kind == RS_ERROR_NONE && keepers->file.recent_count == 1);
 }
+
+Test(keeper, an_archive_is_recent_once_by_its_folder_or_its_anchor)
+{
+    const char *const names[] = {"run/traces.otf2", "run/other.rks", "run", "run/traces.otf2"};
+    cr_assert(rs_folder_create(scratch_path("run"), &error));
+    for (size_t index = 0; index < RS_COUNT(names); index++) {
+        cr_assert(!strchr(names[index], '/') || rs_user_file_write(scratch_path(names[index]), "", 0, &error));
+        rs_keeper_add_recent(keepers, scratch_path(names[index]));
+        cr_assert_eq(keepers->file.recent_count, index == 0 ? 1 : 2);
+    }
+}
