@@ -8,20 +8,48 @@ void rs_engine_open(rs_engine *engine, const rs_engine_parameters *parameters)
     rs_engine_follow(engine, parameters->source, parameters->ranks);
 }
 
+static rs_feed *create_feed(const rs_engine_parameters *given)
+{
+    rs_feed *feed = rs_feed_create(given->source, given->ranks, given->device == RS_DEVICE_MEMORY);
+    rs_feed_set_growing(feed, given->growing);
+    return feed;
+}
+
+static rs_supply *create_supply(const rs_engine_parameters *given)
+{
+    return rs_supply_create(given->source, given->ranks, given->choice, given->device == RS_DEVICE_MEMORY);
+}
+
+void rs_engine_finish_renewal(rs_engine *engine)
+{
+    rs_relay_finish(&engine->relay, &engine->feed, &engine->supply);
+}
+
+void rs_engine_renew(rs_engine *engine, rs_source *source, bool growing)
+{
+    rs_engine_parameters *given = &engine->parameters;
+    rs_engine_finish_renewal(engine);
+    given->source = source;
+    given->growing = growing;
+    rs_relay_begin(&engine->relay, create_feed(given), create_supply(given));
+}
+
 void rs_engine_follow(rs_engine *engine, rs_source *source, const rs_rank_set *ranks)
 {
     rs_engine_parameters *given = &engine->parameters;
     given->source = source;
     given->ranks = ranks;
+    rs_engine_finish_renewal(engine);
     rs_feed_destroy(&engine->feed);
     if (source)
-        engine->feed = rs_feed_create(source, ranks, given->device == RS_DEVICE_MEMORY);
+        engine->feed = create_feed(given);
     rs_engine_choose(engine, given->choice);
 }
 
 void rs_engine_release(rs_engine *engine)
 {
     rs_engine_disconnect(engine);
+    rs_engine_finish_renewal(engine);
     rs_synthesiser_destroy(&engine->synthesiser);
     rs_supply_destroy(&engine->supply);
     rs_feed_destroy(&engine->feed);
@@ -46,9 +74,10 @@ void rs_engine_choose(rs_engine *engine, rs_sound_choice choice)
 {
     rs_engine_parameters *given = &engine->parameters;
     given->choice = choice;
+    rs_engine_finish_renewal(engine);
     rs_supply_destroy(&engine->supply);
     if (given->source)
-        engine->supply = rs_supply_create(given->source, given->ranks, choice, given->device == RS_DEVICE_MEMORY);
+        engine->supply = create_supply(given);
     rs_synthesiser_destroy(&engine->synthesiser);
     engine->synthesiser = rs_synthesiser_create(choice);
 }
@@ -56,6 +85,7 @@ void rs_engine_choose(rs_engine *engine, rs_sound_choice choice)
 static bool read_excerpt(rs_engine *engine, const rs_passage *passage, rs_excerpt *excerpt, rs_error *error)
 {
     *excerpt = (rs_excerpt){0};
+    rs_relay_advance(&engine->relay, passage, &engine->feed, &engine->supply);
     return !engine->feed ||
            (rs_feed_read(engine->feed, passage, excerpt, error) && rs_supply_read(engine->supply, excerpt, error));
 }

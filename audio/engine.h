@@ -4,6 +4,7 @@
 #include "audio/feed.h"
 #include "audio/maps/supply.h"
 #include "audio/mixer.h"
+#include "audio/relay.h"
 #include "audio/synthesiser.h"
 
 typedef struct rs_engine_parameters {
@@ -12,12 +13,14 @@ typedef struct rs_engine_parameters {
     rs_sound_choice choice;
     rs_device_kind device; /* only the memory device waits for queries */
     size_t depth;          /* of the mixer's queue */
+    bool growing;          /* as for rs_feed_set_growing */
 } rs_engine_parameters;
 
 typedef struct rs_engine {
     rs_engine_parameters parameters;
     rs_feed *feed;
     rs_supply *supply;
+    rs_relay relay;
     rs_synthesiser *synthesiser;
     rs_device *device; /* this and the mixer are null until it is connected */
     rs_mixer *mixer;
@@ -36,6 +39,12 @@ void rs_engine_choose(rs_engine *engine, rs_sound_choice choice);
 
 /* Likewise for another trace, or other ranks. */
 void rs_engine_follow(rs_engine *engine, rs_source *source, const rs_rank_set *ranks);
+
+/* For a later state of the same recording, with no break. The earlier is in use until the relay is at rest. */
+void rs_engine_renew(rs_engine *engine, rs_source *source, bool growing);
+
+/* Brings the relay to rest, which may leave a gap. */
+void rs_engine_finish_renewal(rs_engine *engine);
 
 /* Asks for the data around the passage. */
 bool rs_engine_prepare(rs_engine *engine, const rs_passage *passage, rs_error *error);

@@ -38,6 +38,7 @@ struct rs_feed {
     const rs_source *source;
     uint64_t hang_serial; /* of the answer that `hang` was read from */
     rs_cue hang;
+    bool growing;
     slot slots[RS_EXCERPT_GRID_LIMIT];
     uint64_t readings;
 };
@@ -84,6 +85,21 @@ void rs_feed_set_filter(rs_feed *feed, const char *filter)
 {
     snprintf(feed->query.filter, sizeof feed->query.filter, "%s", filter);
     snprintf(feed->outlier_query.filter, sizeof feed->outlier_query.filter, "%s", filter);
+}
+
+const char *rs_feed_filter(const rs_feed *feed)
+{
+    return feed->query.filter;
+}
+
+void rs_feed_set_growing(rs_feed *feed, bool growing)
+{
+    feed->growing = growing;
+}
+
+bool rs_feed_settled(const rs_feed *feed)
+{
+    return rs_asker_settled(feed->asker);
 }
 
 /* Powers of two, so that the same grids serve both directions and nearby speeds. */
@@ -137,6 +153,8 @@ static void read_other_ranks(rs_feed *feed, rs_time length, rs_excerpt *excerpt)
 static void read_whole_run(rs_feed *feed, rs_excerpt *excerpt)
 {
     excerpt->oddities = rs_asker_get(feed->asker, "sound's outliers", 0, &feed->outlier_query);
+    if (feed->growing)
+        return;
     const rs_answer *blocked = rs_asker_get(feed->asker, "sound's hang", 0, &feed->hang_query);
     if (blocked && blocked->serial != feed->hang_serial) {
         feed->hang_serial = blocked->serial;
@@ -159,6 +177,7 @@ bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt,
     *excerpt = (rs_excerpt){
         .source = feed->source,
         .ranks = feed->query.ranks,
+        .growing = feed->growing,
     };
     rs_asker_begin_frame(feed->asker);
     for (uint32_t index = 0; index < RS_COUNT(feed->slots) && feed->slots[index].last_needed; index++) {

@@ -15,6 +15,13 @@ void rs_feed_destroy(rs_feed **feed);
 
 /* As rs_terms_add writes it. What was read under another stands in until its place is taken. */
 void rs_feed_set_filter(rs_feed *feed, const char *filter);
+const char *rs_feed_filter(const rs_feed *feed);
+
+/* Before the first reading: the run goes on, so the calls that it ends in are no hang and its messages are not lost. */
+void rs_feed_set_growing(rs_feed *feed, bool growing);
+
+/* True if the last excerpt lacked nothing. */
+bool rs_feed_settled(const rs_feed *feed);
 
 /* The excerpt is valid until the next call. Fails if a query did. */
 bool rs_feed_read(rs_feed *feed, const rs_passage *passage, rs_excerpt *excerpt, rs_error *error);

@@ -3,7 +3,7 @@ audio_needs = [reduce_dep, dependency('openal', version: '>= 1.19'), dependency(
 audio_library = static_library('audio',
   files('culprits.c', 'device.c', 'engine.c', 'faders.c', 'feed.c', 'follower.c', 'hang.c', 'incidents.c', 'journal.c',
     'legend.c', 'metric.c', 'mixer.c', 'output.c', 'performer.c', 'placer.c', 'player.c', 'readings.c', 'rendering.c',
-    'sound_map.c', 'synthesiser.c', 'tempo.c'),
+    'relay.c', 'sound_map.c', 'synthesiser.c', 'tempo.c'),
   files('instruments/bells.c', 'instruments/percussion.c', 'instruments/resonator.c', 'instruments/swell.c',
     'instruments/tone.c'),
   audio_maps,

@@ -62,6 +62,7 @@ typedef struct rs_excerpt {
     size_t marker_list_count;
     const rs_answer *oddities; /* may be null */
     rs_cue hang;
+    bool growing; /* the run goes on */
 } rs_excerpt;
 
 bool rs_sound_metric_is_trend(rs_sound_metric metric);

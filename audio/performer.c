@@ -46,7 +46,8 @@ bool rs_performer_open(rs_performer *performer, const rs_player_parameters *para
                                                                .ranks = parameters->ranks,
                                                                .choice = parameters->choice,
                                                                .device = RS_DEVICE_CARD,
-                                                               .depth = RS_PERFORMER_QUEUE_BLOCKS});
+                                                               .depth = RS_PERFORMER_QUEUE_BLOCKS,
+                                                               .growing = parameters->growing});
     return find_card(performer, &parameters->output, error);
 }
 
@@ -177,8 +178,14 @@ bool rs_performer_turn(rs_performer *performer, const rs_orders *orders, rs_time
 {
     performer->made_count = 0;
     follow_legend(performer, orders);
+    if (orders->renewal_number != performer->renewal_number)
+        rs_engine_renew(&performer->engine, orders->source, orders->growing);
+    performer->renewal_number = orders->renewal_number;
     if (!make_changes(performer, orders, error) || (!performer->finished && !perform(performer, orders, error)))
         return false;
+    /* A legend reads no trace, and so would never hand over. */
+    if (!rs_performer_is_busy(performer) || !performer->legend_over)
+        rs_engine_finish_renewal(&performer->engine);
     if (rs_performer_is_busy(performer) || is_hushed(performer, orders))
         *pause = REFILL_INTERVAL;
     else

@@ -13,6 +13,8 @@ typedef struct rs_orders {
     const rs_rank_set *ranks;
     rs_sound_choice choice;
     uint64_t choice_number; /* for these three */
+    bool growing;
+    uint64_t renewal_number; /* for that, and a source that is a later state of the last */
     rs_sound_output output;
     uint64_t output_number;
     uint32_t legend_stream; /* or RS_NONE */
@@ -27,6 +29,7 @@ typedef struct rs_performer {
     bool persistent;
     rs_error trouble;       /* why it has no card */
     uint64_t choice_number; /* of the requests that it has taken up */
+    uint64_t renewal_number;
     uint64_t output_number;
     uint64_t legend_number;
     double legend_s;                                  /* of the next block */

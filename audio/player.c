@@ -22,9 +22,10 @@ struct rs_player {
     bool busy;
     rs_sound_output output;
     rs_error trouble;
-    uint64_t choice_number; /* that is played */
-    uint64_t legend_made;   /* the last legend of which no block is still to be made, */
-    rs_time legend_end;     /* and when the last block of any is heard */
+    uint64_t choice_number;  /* that is played */
+    uint64_t renewal_number; /* before which no source is in use */
+    uint64_t legend_made;    /* the last legend of which no block is still to be made, */
+    rs_time legend_end;      /* and when the last block of any is heard */
     /* The error is the thread's until it sets `failed`. */
     atomic_bool failed;
     rs_error error;
@@ -51,7 +52,7 @@ static void take_orders(rs_player *player, rs_time pause, rs_orders *orders)
     pthread_mutex_unlock(&player->lock);
 }
 
-/* True if there is news of the card. */
+/* True if there is news of the card, or of a renewal. */
 static bool report(rs_player *player, bool failed)
 {
     const rs_performer *performer = &player->performer;
@@ -66,6 +67,10 @@ static bool report(rs_player *player, bool failed)
     }
     bool news = output.hearing != player->output.hearing || strcmp(output.card, player->output.card) != 0 ||
                 strcmp(performer->trouble.message, player->trouble.message) != 0;
+    if (rs_relay_at_rest(&performer->engine.relay) && player->renewal_number != performer->renewal_number) {
+        player->renewal_number = performer->renewal_number;
+        news = true;
+    }
     player->busy = !failed && rs_performer_is_busy(performer);
     player->output = output;
     player->trouble = performer->trouble;
@@ -213,6 +218,27 @@ void rs_player_follow(rs_player *player, rs_source *source, const rs_rank_set *r
     send_choice(player);
     for (rs_timed_cue stale; rs_player_take_cue(player, &stale);)
         continue;
+}
+
+void rs_player_renew(rs_player *player, rs_source *source, bool growing)
+{
+    if (!player)
+        return;
+    rs_orders *orders = begin_orders(player);
+    orders->source = source;
+    orders->growing = growing;
+    orders->renewal_number++;
+    send_orders(player);
+}
+
+bool rs_player_renewing(rs_player *player)
+{
+    if (!player)
+        return false;
+    pthread_mutex_lock(&player->lock);
+    bool renewing = player->renewal_number != player->orders.renewal_number;
+    pthread_mutex_unlock(&player->lock);
+    return renewing;
 }
 
 void rs_player_set_output(rs_player *player, const rs_sound_output *output)

@@ -24,6 +24,7 @@ typedef struct rs_player_parameters {
     /* Called on another thread when the card has come or gone, or the sound has ended for good. May be null. */
     void (*wake)(void *context);
     void *context;
+    bool growing; /* the run goes on, so its end is no hang */
 } rs_player_parameters;
 
 /* Starts silent. It fails with a message of one line. See audio/device.h for what becomes of standard error. */
@@ -45,6 +46,11 @@ void rs_player_choose(rs_player *player, rs_sound_choice choice);
 
 /* Likewise for another trace, on the card as it is. It is silent until the next update. */
 void rs_player_follow(rs_player *player, rs_source *source, const rs_rank_set *ranks);
+
+/* Goes on without a break in a later state of the same recording, with the same ranks. The earlier sources must last
+ * while it is `renewing`, after which it wakes its owner. */
+void rs_player_renew(rs_player *player, rs_source *source, bool growing);
+bool rs_player_renewing(rs_player *player);
 
 /* The sound fades out and goes on there. The card is opened anew even if it is the same. */
 void rs_player_set_output(rs_player *player, const rs_sound_output *output);

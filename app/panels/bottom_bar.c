@@ -3,7 +3,9 @@
 
 #include "app/panels/actions.h"
 #include "app/panels/lettering.h"
+#include "app/panels/live_control.h"
 #include "app/panels/panels.h"
+#include "app/panels/renewal.h"
 #include "app/panels/tools.h"
 
 enum { POSITION_STEPS = 1000, HINT_LINES = 2 };
@@ -101,6 +103,7 @@ void rs_panel_bottom_bar(rs_ui *ui, rs_desk *desk, rs_box box)
     rs_box row = {box.left + RS_UI_GAP, box.top, box.right - RS_UI_MARGIN, box.bottom};
     show_transport(ui, desk, &row);
     row.left += RS_UI_GAP;
+    rs_live_control_show(ui, &desk->live, &row);
     show_position(ui, &desk->view, &row);
     row.left += RS_UI_GAP;
     show_speed(ui, desk, &row);
@@ -111,4 +114,5 @@ void rs_panel_bottom_bar(rs_ui *ui, rs_desk *desk, rs_box box)
     show_status(ui, desk, &row);
     show_hint(ui, desk, row);
     rs_toolkit_end_area(ui->toolkit);
+    rs_renewal_rehearse_panels(desk->renewal, ui);
 }

@@ -130,10 +130,15 @@ void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene)
     view->camera = view->camera_goal;
 }
 
+bool rs_desk_typing(const rs_desk *desk)
+{
+    return desk->search.open || desk->chooser.open || desk->filter_form.open || desk->bookmarks.editing ||
+           desk->console.typing || desk->editor->typing;
+}
+
 void rs_desk_fly(rs_desk *desk, rs_point flown)
 {
-    if (desk->view.scene->spatial && !desk->search.open && !desk->chooser.open && !desk->filter_form.open &&
-        !desk->bookmarks.editing && !desk->console.typing && !desk->editor->typing)
+    if (desk->view.scene->spatial && !rs_desk_typing(desk))
         rs_stage_input(desk->panes[RS_PANE_MAIN].stage, &desk->view, &(rs_input){RS_INPUT_FLY, .flown = flown});
 }
 
@@ -179,11 +184,21 @@ void rs_desk_hear(rs_desk *desk)
 
 void rs_desk_advance_diagnosis(rs_desk *desk)
 {
-    rs_finding_list *diagnosis = &desk->diagnosis;
+    rs_finding_list_advance(&desk->diagnosis, desk);
+}
+
+void rs_finding_list_advance(rs_finding_list *diagnosis, const rs_desk *desk)
+{
     if (diagnosis->findings)
         return;
+    if (!diagnosis->source) {
+        diagnosis->source = desk->source;
+        diagnosis->ranks = desk->ranks;
+        diagnosis->window = desk->second.study ? desk->second.pair.spans[RS_RUN_FIRST] : desk->view.bounds;
+        diagnosis->growing = desk->growing;
+    }
     rs_query query = {.kind = RS_QUERY_MODULE,
-                      .window = desk->second.study ? desk->second.pair.spans[RS_RUN_FIRST] : desk->view.bounds,
+                      .window = diagnosis->window,
                       .ranks = desk->ranks,
                       .limit = UINT32_MAX,
                       .module = "efficiency"};
@@ -196,6 +211,9 @@ void rs_desk_advance_diagnosis(rs_desk *desk)
     /* No further frame of this asker begins, so the answer stays. */
     diagnosis->findings = &findings->table;
     diagnosis->efficiency = &efficiency->table;
-    diagnosis->verdict = rs_verdict_of(rs_source_summary(desk->source), desk->ranks->count, findings->table.row_count,
+    rs_summary summary = *rs_source_summary(diagnosis->source);
+    if (diagnosis->growing)
+        summary.problems[RS_PROBLEM_UNFINISHED_RANKS] = 0;
+    diagnosis->verdict = rs_verdict_of(&summary, desk->ranks->count, findings->table.row_count,
                                        rs_table_get(&efficiency->table, 0, "parallel").number);
 }

@@ -8,6 +8,7 @@
 #include "app/panels/finder.h"
 #include "app/panels/history.h"
 #include "app/panels/lining.h"
+#include "app/panels/live.h"
 #include "app/panels/second_run.h"
 #include "app/panels/touring.h"
 #include "app/report/finding.h"
@@ -71,6 +72,12 @@ typedef struct rs_finding_list {
     const rs_table *efficiency;
     rs_verdict verdict;
     size_t unfolded; /* the finding whose text is shown, if there is one of that number */
+
+    /* The desk's, when they were first asked for. A recording that is followed has moved on since. */
+    const rs_source *source;
+    const rs_rank_set *ranks;
+    rs_window window;
+    bool growing;
 } rs_finding_list;
 
 /* What the user wants of the window around the desk. */
@@ -94,6 +101,9 @@ typedef struct rs_desk {
     rs_ruler ruler;
     rs_lining lining;
     rs_second_run second;
+    rs_live live;
+    struct rs_renewal *renewal; /* null unless a recording is followed */
+    bool growing;               /* the source is of a run that went on */
 
     rs_view view;
     rs_window examined; /* what the figures are about: the visible window, once it is at rest */
@@ -161,6 +171,9 @@ void rs_desk_copy(rs_desk *desk, char *text, const char *notice);
 /* Another spatial scene starts from its own first camera, but goes on following or riding. */
 void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene);
 
+/* True while keys are for a text field. */
+bool rs_desk_typing(const rs_desk *desk);
+
 /* `flown` is as in rs_input. Nothing flies in the timeline, or while keys are for a text field. */
 void rs_desk_fly(rs_desk *desk, rs_point flown);
 
@@ -179,6 +192,7 @@ void rs_desk_hear(rs_desk *desk);
 
 /* Call once a frame, also while the side panel is hidden. */
 void rs_desk_advance_diagnosis(rs_desk *desk);
+void rs_finding_list_advance(rs_finding_list *diagnosis, const rs_desk *desk);
 
 /* Call in every frame. It keeps the round's stops up to date, and takes its steps once they are. */
 void rs_desk_advance_round(rs_desk *desk);

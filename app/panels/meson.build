@@ -14,6 +14,7 @@ app_sources += files('chooser.c', 'metric_menu.c', 'space_actions.c', 'toolbar.c
 app_sources += files('chart_options.c', 'dock.c', 'menu.c')
 app_sources += files('chips.c', 'filter_form.c', 'filter_offers.c', 'filter_panel.c', 'lineups.c', 'lining.c', 'sort_menu.c')
 app_sources += files('run_headings.c', 'second_run.c')
+app_sources += files('disposal.c', 'live.c', 'live_control.c', 'renewal.c', 'renumbering.c')
 app_sources += files('flow_editor.c', 'flow_form.c')
 app_sources += files('bookmarks.c', 'main_menu.c', 'paints.c', 'touring.c')
 app_sources += files('console.c', 'mixer.c', 'mixer_choices.c', 'mixer_legend.c', 'slider.c', 'smoothing.c')

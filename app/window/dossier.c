@@ -7,7 +7,7 @@ static bool holds(const rs_option *option, rs_dossier_options options)
     static const char *const lasting[] = {"map",    "solo",    "device",    "hearing",
                                           "memory", "threads", "time-unit", "no-clock-correction"};
     if (options == RS_OPTIONS_ALL || options == RS_OPTIONS_SAME_TRACE)
-        return options == RS_OPTIONS_ALL || option != rs_touring_options;
+        return options == RS_OPTIONS_ALL || (option != rs_touring_options && strcmp(option->name, "follow") != 0);
     for (size_t index = 0; index < RS_COUNT(lasting); index++)
         if (strcmp(option->name, lasting[index]) == 0)
             return true;
@@ -44,6 +44,7 @@ void rs_dossier_destroy(rs_dossier **dossier)
     rs_dossier *self = *dossier;
     if (!self)
         return;
+    rs_watch_destroy(&self->loading.watch);
     rs_study_release(&self->loading.study);
     rs_study_release(&self->loading.second);
     rs_staging_release(&self->settings.staging);

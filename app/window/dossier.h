@@ -14,7 +14,7 @@ typedef struct rs_dossier {
 /* Which of the request's options hold. */
 typedef enum rs_dossier_options {
     RS_OPTIONS_ALL,
-    RS_OPTIONS_SAME_TRACE, /* all but a tour */
+    RS_OPTIONS_SAME_TRACE, /* all but a tour, and following */
     RS_OPTIONS_ANY_TRACE,  /* those of the sound and of reading */
     RS_OPTIONS_LESSON,     /* those, and the tour of the findings */
 } rs_dossier_options;

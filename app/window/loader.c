@@ -5,6 +5,7 @@
 
 #include "app/cli/pairing.h"
 #include "app/panels/actions.h"
+#include "app/panels/live_control.h"
 #include "app/panels/panels.h"
 #include "app/window/title.h"
 #include "base/clock.h"
@@ -77,11 +78,58 @@ static bool show_until_ended(job *work, rs_display *display, rs_ui *ui, rs_error
     return true;
 }
 
+/* `progress` is null unless the recording is being indexed. */
+static bool show_waiting(const rs_loading *loading, const rs_progress *progress, rs_display *display, rs_ui *ui,
+                         rs_error *error)
+{
+    rs_screen screen = rs_display_screen(display);
+    rs_controls controls = rs_display_controls(display);
+    rs_error reason = rs_watch_reason(loading->watch);
+    if (!rs_fonts_update(&ui->fonts, ui->toolkit, screen.scale, error))
+        return false;
+    rs_ui_begin_pass(ui, screen, &controls, loading->settings->staging.wanted.theme);
+    if (progress)
+        rs_panel_opening(ui, loading->name, progress);
+    else if (*reason.message)
+        rs_panel_awaiting(ui, loading->name, reason.message);
+    rs_ui_end_pass(ui);
+    rs_display_clear(display, ui->palette->surface);
+    rs_toolkit_draw(ui->toolkit);
+    rs_display_present(display, ui->cursor);
+    rs_title_show_opening(display, loading->name, !progress && *reason.message);
+    return true;
+}
+
+static bool await_recording(rs_loading *loading, rs_display *display, rs_ui *ui, rs_error *error)
+{
+    loading->watch = rs_watch_create(loading->request, loading->settings, error);
+    if (!loading->watch)
+        return false;
+    rs_edition first;
+    for (rs_time since = INT64_MAX; !rs_watch_take(loading->watch, &first);) {
+        const rs_progress *progress = rs_watch_progress(loading->watch);
+        rs_time now = rs_clock_now();
+        since = progress ? RS_MIN(since, now) : INT64_MAX;
+        if (!show_waiting(loading, now - since > QUIET_START ? progress : NULL, display, ui, error))
+            return false;
+        rs_display_wait(display, progress || rs_fonts_lacking(&ui->fonts) ? BETWEEN_FRAMES : RS_DISPLAY_FOREVER);
+        if (wants_to_cancel(display))
+            return rs_fail_cancelled(error);
+    }
+    loading->study = first.study;
+    loading->view = first.view;
+    loading->phase = first.phase;
+    *error = first.trouble;
+    return first.begins;
+}
+
 bool rs_loader_run(rs_loading *loading, rs_display *display, rs_ui *ui, rs_error *error)
 {
+    if (loading->settings->follows)
+        return await_recording(loading, display, ui, error);
     job work = {.loading = loading};
     pthread_t thread;
-    rs_title_show_opening(display, loading->name);
+    rs_title_show_opening(display, loading->name, false);
     errno = pthread_create(&thread, NULL, load, &work);
     if (errno)
         return rs_fail_errno(error, "cannot start a thread to open %s", loading->request->path);

@@ -3,7 +3,7 @@
 
 #include "app/panels/desk.h"
 #include "app/window/display.h"
-#include "app/window/settings.h"
+#include "app/window/watch.h"
 
 typedef struct rs_loading {
     const rs_window_request *request;
@@ -16,6 +16,8 @@ typedef struct rs_loading {
     rs_study study;
     rs_study second; /* has no source unless the request has a second path */
     rs_view view;
+    rs_watch *watch; /* null unless the trace is followed. Destroy it before the display */
+    rs_live_phase phase;
 } rs_loading;
 
 /* Fails as cancelled if the user closes the window first. */

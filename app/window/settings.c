@@ -3,6 +3,7 @@
 #include "app/cli/pairing.h"
 #include "app/listening/output.h"
 #include "app/panels/chooser.h"
+#include "app/window/watch.h"
 #include "audio/maps/supply.h"
 #include "audio/tempo.h"
 #include "trace/format.h"
@@ -10,6 +11,7 @@
 static const rs_size LEAST_SIZE = {640, 360};
 
 const rs_option rs_window_options[] = {
+    {"follow", 0, NULL, "show and play a recording as it grows, and wait for one that is not there yet"},
     {"size", 0, "WxH", "of the window, in pixels"},
     {"full-screen", 0, NULL, "fill the monitor; F11 leaves it"},
     {"source", 0, "DIR", "the folder of the program's source, for the lines of a selected call"},
@@ -36,7 +38,8 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
 {
     const rs_arguments *arguments = request->arguments;
     const rs_scene *scene = request->scene ? rs_scene_find(request->scene, error) : rs_scenes[0];
-    *settings = (rs_window_settings){.muted = rs_arguments_has(arguments, "mute"),
+    *settings = (rs_window_settings){.follows = rs_arguments_has(arguments, "follow"),
+                                     .muted = rs_arguments_has(arguments, "mute"),
                                      .full_screen = rs_arguments_has(arguments, "full-screen")};
     if (!scene || !rs_staging_read(&settings->staging, arguments, scene, error))
         return false;
@@ -44,7 +47,8 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
     return rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
            rs_pairing_check(arguments, settings->staging.paired, error) &&
            read_sound(&settings->sound, arguments, error) &&
-           (!request->path || rs_format_detect(request->path, error)) &&
+           (settings->follows ? rs_watch_check(request, error)
+                              : !request->path || rs_format_detect(request->path, error)) &&
            (!request->second_path || rs_format_detect(request->second_path, error)) &&
            rs_touring_read(&settings->touring, arguments, error);
 }

@@ -12,6 +12,7 @@ typedef struct rs_window_settings {
     rs_touring touring;   /* likewise */
     rs_sound_setup sound; /* likewise its choice */
     rs_size size;         /* zero unless one was asked for */
+    bool follows;
     bool muted;
     bool full_screen;
 } rs_window_settings;

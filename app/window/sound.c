@@ -40,6 +40,7 @@ void rs_window_sound_update(rs_window_sound *sound, rs_desk *desk, rs_time clock
         desk->notice = notice;
 
     rs_transport transport = rs_transport_of(&desk->view, clock);
+    transport.playing = transport.playing && !desk->live.resting;
     transport.muted = desk->habits.muted;
     transport.hall = rs_hall_of(desk->panes[RS_PANE_MAIN].stage, &console->status.voiced);
     rs_player_set_filter(console->player, desk->view.filter);

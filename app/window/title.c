@@ -15,9 +15,9 @@ void rs_title_show_lobby(rs_display *display, const rs_lobby *lobby)
     free(page);
 }
 
-void rs_title_show_opening(rs_display *display, const char *name)
+void rs_title_show_opening(rs_display *display, const char *name, bool waiting)
 {
-    show(display, rs_text_new("%s · opening · Rankscape", name));
+    show(display, rs_text_new("%s · %s · Rankscape", name, waiting ? "waiting" : "opening"));
 }
 
 void rs_title_show(rs_display *display, const rs_desk *desk)
@@ -25,10 +25,12 @@ void rs_title_show(rs_display *display, const rs_desk *desk)
     const rs_view *view = &desk->view;
     rs_positions shown = rs_view_positions(view);
     rs_label stop = rs_desk_tour_place(desk);
+    const char *live = rs_live_word(&desk->live);
     const char *motion = view->playback.backward ? "playing backward" : "playing";
     show(display,
-         rs_text_new("%s%s%s · %s · %s to %s · %s · %s%s · Rankscape", desk->name, *stop.text ? " · stop " : "",
-                     stop.text, view->scene->title, rs_label_within(view->window.from, view->window).text,
+         rs_text_new("%s%s%s%s%s · %s · %s to %s · %s · %s%s · Rankscape", desk->name, live ? " · " : "",
+                     live ? live : "", *stop.text ? " · stop " : "", stop.text, view->scene->title,
+                     rs_label_within(view->window.from, view->window).text,
                      rs_label_within(view->window.to, view->window).text,
                      rs_label_members(desk->ranks, shown.first, shown.count).text,
                      view->playback.playing ? motion : "paused at ",

@@ -6,7 +6,9 @@
 #include <string.h>
 
 #include "app/panels/dock.h"
+#include "app/panels/live_control.h"
 #include "app/panels/panels.h"
+#include "app/window/following.h"
 #include "app/window/pilot.h"
 #include "app/window/porter.h"
 #include "app/window/rest.h"
@@ -36,6 +38,7 @@ typedef struct viewer {
     rs_window_sound sound;
     rs_pilot pilot;
     rs_governor governor;
+    rs_following following;
 
     rs_screen screen;
     rs_time clock;    /* up to which the view has advanced */
@@ -58,6 +61,22 @@ static void open_desk(viewer *state, rs_view view, rs_habits habits, const rs_so
                                              .bindings = &state->bindings,
                                              .ruler = rs_renderer_ruler(state->renderers[RS_PANE_MAIN]),
                                              .wake = rs_display_wake});
+    rs_following_attach(&state->following, state->loaded, state->desk);
+}
+
+/* The recording that is followed was replaced. */
+static void change_run(viewer *state)
+{
+    rs_view last = state->desk->view;
+    rs_habits habits = state->desk->habits;
+    rs_sound_setup sound = state->desk->console.setup;
+    sound.choice = rs_sound_choice_share(sound.choice);
+    rs_following_detach(&state->following, &state->desk);
+    rs_following_change_run(&state->following);
+    open_desk(state, state->loaded->view, habits, &sound);
+    rs_following_carry_view(&state->desk->view, &last);
+    rs_sound_choice_release(&sound.choice);
+    rs_display_wake(NULL);
 }
 
 /* A key that is held types its letter again and again. */
@@ -109,7 +128,9 @@ static bool apply(viewer *state, const rs_controls *controls)
     uint64_t gesture = gesture_of(state, controls);
 
     fly(state, controls);
+    desk->live.invited |= controls->key == RS_LIVE_KEY && !rs_desk_typing(desk);
     rs_panels_pass(state->ui, desk, state->screen, *controls);
+    rs_live_heed(&desk->live, &desk->view, controls->clock);
     note_change(state, &before, gesture);
     rs_window_layout after = rs_window_layout_of(desk, state->screen);
     for (size_t pane = 0; pane < RS_PANES; pane++)
@@ -143,12 +164,10 @@ static rs_pace pace_of(const viewer *state)
     return state->desk->view.playback.playing ? RS_PACE_PLAYING : RS_PACE_RESTING;
 }
 
-static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
+/* The box is in pixels. */
+static const rs_graph *build_pane(viewer *state, rs_desk *desk, size_t pane, rs_box box, rs_effort effort)
 {
-    rs_desk *desk = state->desk;
     rs_view view = rs_desk_pane_view(desk, pane);
-    box = rs_box_on_screen(box, state->screen.scale);
-
     rs_frame frame = {
         .width = (uint32_t)fmaxf(rs_box_width(box), 1),
         .height = (uint32_t)fmaxf(rs_box_height(box), 1),
@@ -164,8 +183,40 @@ static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
         .narration = pane == RS_PANE_MAIN ? rs_desk_narration(desk) : (rs_narration){0},
         .glows = pane == RS_PANE_SECOND ? NULL : &state->sound.glows,
     };
+    return rs_stage_build(desk->panes[pane].stage, &view, &frame);
+}
+
+static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
+{
+    box = rs_box_on_screen(box, state->screen.scale);
+    const rs_graph *graph = build_pane(state, state->desk, pane, box, effort);
     rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, effort.rough};
-    rs_renderer_draw(state->renderers[pane], rs_stage_build(desk->panes[pane].stage, &view, &frame), placement);
+    rs_renderer_draw(state->renderers[pane], rs_following_restamp(&state->following, graph), placement);
+}
+
+static void rehearse_pane(viewer *state, rs_desk *understudy, size_t pane, rs_box box)
+{
+    build_pane(state, understudy, pane, rs_box_on_screen(box, state->screen.scale),
+               rs_governor_effort(&state->governor, pace_of(state)));
+    const rs_pick *hover = &understudy->panes[pane].hover;
+    rs_view view = rs_desk_pane_view(understudy, pane);
+    if (hover->kind != RS_PICK_NOTHING)
+        rs_stage_describe(understudy->panes[pane].stage, &view, hover, RS_PICK_HOVERED);
+}
+
+static void follow(viewer *state)
+{
+    rs_desk *desk = state->desk;
+    rs_controls controls = rs_display_controls(state->display);
+    rs_live_heed(&desk->live, &desk->view, state->clock);
+    rs_following_advance(&state->following, desk, &controls);
+    rs_desk *understudy = desk->renewal ? rs_renewal_understudy(desk->renewal) : NULL;
+    if (!understudy)
+        return;
+    rs_window_layout layout = rs_window_layout_of(understudy, state->screen);
+    for (size_t pane = 0; pane < RS_PANES; pane++)
+        if (rs_desk_pane_scene(understudy, pane))
+            rehearse_pane(state, understudy, pane, layout.panes[pane]);
 }
 
 static bool prepare_renderers(viewer *state, rs_error *error)
@@ -215,16 +266,27 @@ static void draw(viewer *state)
     rs_display_present(state->display, state->ui->cursor);
 }
 
+static void advance_view(viewer *state)
+{
+    rs_desk *desk = state->desk;
+    rs_time now = rs_clock_now();
+    rs_live_heed(&desk->live, &desk->view, now);
+    if (rs_desk_shows_tour(desk) || rs_projector_running(&desk->showing.projector))
+        desk->live.at_edge = false;
+    if (rs_desk_advance_view(desk, now - state->clock))
+        state->moved_at = now;
+    rs_live_keep_up(&desk->live, &desk->view, now);
+    state->clock = now;
+}
+
 static bool run_frame(viewer *state, rs_error *error)
 {
-    rs_time now = rs_clock_now();
-    if (rs_desk_advance_view(state->desk, now - state->clock))
-        state->moved_at = now;
-    state->clock = now;
+    advance_view(state);
     state->screen = rs_display_screen(state->display);
     if (!rs_fonts_update(&state->ui->fonts, state->ui->toolkit, state->screen.scale, error))
         return false;
     rs_asker_begin_frame(state->desk->asker);
+    rs_renewal_hide_hangs(state->desk);
     if (state->desk->second.study)
         rs_asker_begin_frame(state->desk->second.pair.second.asker);
     take_input(state);
@@ -235,6 +297,7 @@ static bool run_frame(viewer *state, rs_error *error)
     rs_chooser_advance(&state->desk->chooser, state->desk->asker, &state->desk->view);
     note_change(state, &before, 0);
     rs_desk_advance_lining(state->desk);
+    follow(state);
     rs_second_run_advance(state->desk);
     rs_window_sound_update(&state->sound, state->desk, state->clock, is_moving(state));
     if (!prepare_renderers(state, error))
@@ -249,9 +312,13 @@ static bool run_frame(viewer *state, rs_error *error)
 static rs_time frame_length(const viewer *state)
 {
     const rs_view *view = &state->desk->view;
-    if (view->playback.playing || rs_view_camera_moving(view) || state->pilot.steering ||
+    /* The job that is followed may need these cores. */
+    bool live = view->playback.playing && state->desk->live.at_edge;
+    if ((view->playback.playing && !live) || rs_view_camera_moving(view) || state->pilot.steering ||
         rs_projector_running(&state->desk->showing.projector) || rs_fonts_lacking(&state->ui->fonts))
         return rs_display_hidden(state->display) ? HIDDEN_FRAME : SHORTEST_FRAME;
+    if (live || (state->desk->renewal && rs_renewal_understudy(state->desk->renewal)))
+        return rs_display_hidden(state->display) ? HIDDEN_FRAME : METER_FRAME;
     if (state->sound.glows.count > 0 || rs_console_busy(&state->desk->console))
         return METER_FRAME;
     return is_moving(state) ? state->moved_at + RS_REST_AFTER - state->clock : RS_DISPLAY_FOREVER;
@@ -272,6 +339,8 @@ static bool run_frames(viewer *state, rs_error *error)
             return false;
         if (state->desk->wants_to_quit || porter->next)
             break;
+        if (state->following.other_run.begins)
+            change_run(state);
         rs_time length = frame_length(state);
         rs_display_wait(state->display, length == RS_DISPLAY_FOREVER ? length : state->clock + length - rs_clock_now());
     }
@@ -292,8 +361,10 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
             rs_desk_begin_tour(state.desk, &loaded->settings->touring.file);
         well = run_frames(&state, error);
         rs_porter_remember(loaded->porter, state.desk);
-        rs_desk_destroy(&state.desk);
+        rs_following_detach(&state.following, &state.desk);
     }
+    rs_watch_destroy(&loaded->watch);
+    rs_following_release(&state.following);
     for (size_t pane = 0; pane < RS_PANES; pane++)
         rs_renderer_destroy(&state.renderers[pane]);
     rs_arena_release(&state.bindings);

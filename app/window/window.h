@@ -3,7 +3,7 @@
 
 #include "app/cli/arguments.h"
 
-/* --size, --full-screen, --mute, --map, --solo and --settings. */
+/* --follow, --size, --full-screen, --mute, --map, --solo and --settings. */
 extern const rs_option rs_window_options[];
 
 typedef struct rs_window_request {

@@ -92,7 +92,7 @@ static void ask_for_notes(rs_supply *supply, const rs_excerpt *excerpt)
 {
     rs_supplies *supplies = &supply->supplies;
     rs_query query = {.ranks = supplies->ranks, .count = supplies->ranks->count};
-    if (supply->needs_strays) {
+    if (supply->needs_strays && !excerpt->growing) {
         query.kind = RS_QUERY_STRAYS;
         query.window.to = rs_source_summary(supplies->source)->duration + 1;
         query.limit = STRAY_LIMIT;
@@ -127,6 +127,11 @@ bool rs_supply_read(rs_supply *supply, rs_excerpt *excerpt, rs_error *error)
     if (!rs_supply_check((rs_sound_choice){&supply->map}, supply->source, error))
         return false;
     return rs_error_locate(error, (rs_file_line){supply->map.name});
+}
+
+bool rs_supply_settled(const rs_supply *supply)
+{
+    return !supply || rs_asker_settled(supply->asker);
 }
 
 bool rs_supply_check(rs_sound_choice choice, rs_source *source, rs_error *error)

@@ -28,5 +28,8 @@ void rs_supply_destroy(rs_supply **supply);
 /* Sets the excerpt's supplies, which are valid until the next call. Fails if a query did. Accepts a null supply. */
 bool rs_supply_read(rs_supply *supply, rs_excerpt *excerpt, rs_error *error);
 
+/* True if the last supplies lacked nothing. Accepts a null supply. */
+bool rs_supply_settled(const rs_supply *supply);
+
 /* Finds the one mistake that only a trace can show, a counter that it lacks, and tells its line. It is quick. */
 bool rs_supply_check(rs_sound_choice choice, rs_source *source, rs_error *error);

@@ -33,6 +33,12 @@ void rs_map_watcher_destroy(rs_map_watcher **watcher)
     *watcher = NULL;
 }
 
+void rs_map_watcher_set_source(rs_map_watcher *watcher, rs_source *source)
+{
+    if (watcher)
+        watcher->source = source;
+}
+
 /* An editor that saves in several steps leaves the file missing or cut short between them. */
 static bool changed_and_settled(rs_map_watcher *watcher)
 {

@@ -13,6 +13,9 @@ typedef struct rs_map_watcher rs_map_watcher;
 rs_map_watcher *rs_map_watcher_create(rs_sound_choice choice, rs_source *source);
 void rs_map_watcher_destroy(rs_map_watcher **watcher);
 
+/* Accepts a null watcher. */
+void rs_map_watcher_set_source(rs_map_watcher *watcher, rs_source *source);
+
 typedef enum rs_map_news {
     RS_MAP_UNCHANGED,
     RS_MAP_RELOADED, /* the choice has been released, and owns the new map: hand it to the player */
