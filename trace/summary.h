@@ -4,6 +4,16 @@
 #include "trace/model.h"
 #include "trace/problems.h"
 
+/* What indexing did about receives before their sends. All is zero if it moved no time. */
+typedef struct rs_clock_repair {
+    uint64_t messages; /* that were backward before; those that still are stay among the problems */
+    uint64_t barriers;
+    rs_time largest_shift;
+    int64_t largest_stretch_ppb; /* the most that an interval on one rank grew or shrank, apart from the jumps */
+    uint64_t jumps;              /* rises of a rank's shift that had no room to be spread out */
+    rs_time largest_jump;
+} rs_clock_repair;
+
 typedef struct rs_summary {
     char format[16];
     uint32_t rank_count;
@@ -11,6 +21,7 @@ typedef struct rs_summary {
     uint32_t region_count;
     uint32_t site_count;
     rs_run_facts facts;
+    rs_clock_repair repair;
     rs_time duration;
     rs_time init;      /* when the last rank left MPI_Init, or -1 */
     rs_time finalize;  /* when the last rank entered MPI_Finalize, or -1 if not all that began did */

@@ -177,6 +177,38 @@ rs_caveat rs_study_caveat(const rs_study *study)
     return caveat;
 }
 
+static rs_label label_stretch(int64_t parts_per_billion)
+{
+    enum { PPB_A_PERCENT = 10000000 };
+    rs_label label;
+    if (parts_per_billion < PPB_A_PERCENT / 100)
+        snprintf(label.text, sizeof label.text, "%.3g ppm", (double)parts_per_billion * 1e-3);
+    else
+        snprintf(label.text, sizeof label.text, "%.3g%%", (double)parts_per_billion / PPB_A_PERCENT);
+    return label;
+}
+
+rs_caveat rs_study_repair(const rs_study *study)
+{
+    const rs_clock_repair *repair = &rs_source_summary(study->source)->repair;
+    rs_caveat said = {""};
+    if (repair->largest_shift == 0)
+        return said;
+    char *jumps = rs_text_new(", apart from %s jump%s of up to %s", rs_label_count(repair->jumps).text,
+                              rs_plural(repair->jumps), rs_label_time(repair->largest_jump).text);
+    char *text = rs_text_new(
+        "%s message%s and %s barrier%s ran backward in time, so times were shifted by up to %s. Local intervals "
+        "%s%s%s.",
+        rs_label_count(repair->messages).text, rs_plural(repair->messages), rs_label_count(repair->barriers).text,
+        rs_plural(repair->barriers), rs_label_time(repair->largest_shift).text,
+        repair->largest_stretch_ppb ? "changed by at most " : "kept their lengths",
+        repair->largest_stretch_ppb ? label_stretch(repair->largest_stretch_ppb).text : "", repair->jumps ? jumps : "");
+    add_sentence(&said, text);
+    free(text);
+    free(jumps);
+    return said;
+}
+
 static rs_source *open_source(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error)
 {
     rs_progress own = {0};
@@ -228,6 +260,8 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
         return true;
     if (*circumstances(study).text)
         rs_say("%s", circumstances(study).text);
+    if (rs_source_summary(study->source)->repair.largest_shift > 0)
+        rs_say("The clocks of %s were repaired; `rankscape info` says how.", path);
     say_problems(study);
     say_default_window(study, arguments);
     return true;

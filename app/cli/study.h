@@ -47,3 +47,6 @@ typedef struct rs_caveat {
 } rs_caveat;
 
 rs_caveat rs_study_caveat(const rs_study *study);
+
+/* What the repair of clocks did, as sentences for `info` and the report. Empty if it moved no time. */
+rs_caveat rs_study_repair(const rs_study *study);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "app/cli/json.h"
 
@@ -54,6 +55,16 @@ static void print_json_pair(const char *key, double number, const char *after)
     fputs(after, stdout);
 }
 
+static void print_repair_json(const rs_clock_repair *repair)
+{
+    printf("  \"repaired\": %s, \"backward_messages\": %" PRIu64 ", \"backward_barriers\": %" PRIu64 ", ",
+           repair->largest_shift > 0 ? "true" : "false", repair->messages, repair->barriers);
+    print_json_pair("largest_shift_s", rs_seconds(repair->largest_shift), ",\n  ");
+    print_json_pair("largest_interval_change", (double)repair->largest_stretch_ppb / 1e9, ", ");
+    printf("\"jumps\": %" PRIu64 ", ", repair->jumps);
+    print_json_pair("largest_jump_s", rs_seconds(repair->largest_jump), "},\n");
+}
+
 static void print_tracer_json(const rs_summary *summary)
 {
     const rs_run_facts *facts = &summary->facts;
@@ -65,7 +76,8 @@ static void print_tracer_json(const rs_summary *summary)
     printf(" \"clocks\": {\"count\": %u, \"measured\": %u, ", RS_MAX(facts->clocks, 1), facts->measured_clocks);
     print_json_pair("largest_offset_s", rs_seconds(facts->largest_offset), ", ");
     print_json_pair("uncertainty_s", rs_seconds(facts->offset_uncertainty), ", ");
-    print_json_pair("largest_drift", (double)facts->largest_drift_ppb * 1e-9, "},\n");
+    print_json_pair("largest_drift", (double)facts->largest_drift_ppb * 1e-9, ",\n");
+    print_repair_json(&summary->repair);
 }
 
 bool rs_summary_print_json(const rs_study *study, rs_error *error)
@@ -138,6 +150,15 @@ static void print_tracer(const rs_summary *summary)
         printf("  %-12s %u, with no measured offset applied\n", "clocks", facts->clocks);
 }
 
+/* A sentence a line. */
+static void print_repair(const rs_study *study)
+{
+    rs_caveat said = rs_study_repair(study);
+    const char *second = strstr(said.text, ". ");
+    if (second)
+        printf("  %-12s %.*s.\n  %-12s %s\n", "repaired", (int)(second - said.text), said.text, "", second + 2);
+}
+
 static void print_problems(const rs_summary *summary)
 {
     const char *heading = "problems";
@@ -167,6 +188,7 @@ bool rs_summary_print(const rs_study *study, rs_error *error)
            rs_label_bytes(found.message_bytes).text);
     printf("  %-12s %s\n", "collectives", rs_label_count(found.collectives).text);
     print_tracer(rs_source_summary(study->source));
+    print_repair(study);
     print_problems(rs_source_summary(study->source));
     return true;
 }

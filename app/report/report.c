@@ -62,6 +62,9 @@ static void gather_caveats(rs_report *report)
     rs_caveat caveat = rs_study_caveat(report->study);
     if (*caveat.text)
         RS_ARRAY_PUSH(report->caveats, rs_text_new("%s", caveat.text));
+    rs_caveat repair = rs_study_repair(report->study);
+    if (*repair.text)
+        RS_ARRAY_PUSH(report->caveats, rs_text_new("Clocks were repaired: %s", repair.text));
     uint64_t sends = problems[RS_PROBLEM_UNMATCHED_SENDS];
     uint64_t receives = problems[RS_PROBLEM_UNMATCHED_RECEIVES];
     if (sends || receives)

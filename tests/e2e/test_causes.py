@@ -134,9 +134,11 @@ def test_ranks_and_filters_choose_rows(rankscape, halo):
 
 def test_clocks_that_disagree_lose_nothing(rankscape, halo):
     trace, _ = halo(9, 30, "skew=4:130000")
-    waiting = sum(row[column] for row in rankscape.rows(trace, "waits") for column in WAIT_COLUMNS)
-    assert sum(row["caused_s"] for row in rankscape.rows(trace, "causes")) == pytest.approx(waiting, rel=1e-4)
-    assert sum(row["share"] for row in rankscape.rows(trace, "critical-path")) == pytest.approx(1)
+    waits, causes, path = (rankscape.rows(trace, module, "--no-clock-correction")
+                           for module in ("waits", "causes", "critical-path"))
+    waiting = sum(row[column] for row in waits for column in WAIT_COLUMNS)
+    assert sum(row["caused_s"] for row in causes) == pytest.approx(waiting, rel=1e-4)
+    assert sum(row["share"] for row in path) == pytest.approx(1)
 
 
 def test_a_scratch_folder_that_is_missing_is_named(rankscape, halo, tmp_path):

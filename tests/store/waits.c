@@ -17,7 +17,7 @@ static void expect_waits(script *run, const char *expected)
 {
     static const char *const kinds[] = {"sender", "receiver", "collective"};
     char found[512] = "";
-    script_open(run, NULL);
+    script_open(run, &(rs_store_options){.read.no_clock_correction = true});
     for (uint32_t location = 0; location < rs_source_summary(run->source)->location_count; location++) {
         rs_answer *states =
             script_ask(run, (rs_query){RS_QUERY_CALLS, {0, RS_SECOND}, .location = location, .rows = 1});

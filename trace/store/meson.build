@@ -5,3 +5,6 @@ trace_sources += files(
   'build/messages.c', 'build/neighbours.c', 'build/operations.c', 'build/order.c', 'build/origins.c', 'build/sorter.c', 'build/waits.c',
   'build/writer.c', 'build/abnormal.c', 'build/digesting.c', 'build/tiling.c', 'build/leftovers.c', 'build/sampling.c',
   'build/census.c')
+trace_sources += files(
+  'clocks/corridor.c', 'clocks/testimony.c', 'clocks/reel.c', 'clocks/lines.c', 'clocks/links.c', 'clocks/maps.c', 'clocks/points.c',
+  'clocks/repair.c', 'clocks/retimer.c', 'clocks/settling.c', 'clocks/smoothing.c', 'clocks/sweeping.c')

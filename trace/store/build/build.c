@@ -1,14 +1,17 @@
 /* Runs the stages of indexing in order. Each reads sorted streams and feeds others. */
 #include "trace/store/build/build.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/parallel.h"
 #include "base/text.h"
 #include "trace/mpi/functions.h"
 #include "trace/store/build/census.h"
 #include "trace/store/build/neighbours.h"
+#include "trace/store/clocks/repair.h"
 #include "trace/store/tiles.h"
 
 enum {
@@ -68,10 +71,14 @@ typedef struct stage {
 static const double READ_PROGRESS = 0.40;
 static const double BLAME_PROGRESS = 0.73;
 
+/* What these keep is for the repair of clocks. */
 static const stage matching_stages[] = {
-    {"matching messages", 0.52, rs_stage_match_messages, BY_RANK, STREAM(SENDS) | STREAM(RECEIVES) | STREAM(OPEN_ENDS)},
+    {"matching messages", 0.52, rs_stage_match_messages, BY_RANK, STREAM(SENDS) | STREAM(RECEIVES) | STREAM(OPEN_ENDS),
+     STREAM(SENDS) | STREAM(RECEIVES)},
     {"matching collectives", 0.54, rs_stage_number_collectives, BY_RANK, STREAM(ENTRIES)},
-    {"matching collectives", 0.57, rs_stage_match_collectives, BY_RANK, STREAM(MEMBERS)},
+    {"matching collectives", 0.57, rs_stage_match_collectives, BY_RANK, STREAM(MEMBERS), STREAM(MEMBERS)},
+};
+static const stage waiting_stages[] = {
     {"finding waits", 0.66, rs_stage_place, BY_LOCATION,
      STREAM(SENT) | STREAM(RECEIVED) | STREAM(COLLECTIVES) | STREAM(NEEDS) | STREAM(DELAYS)},
     {"finding causes", 0.70, rs_stage_trace_origins, WHOLE, STREAM(ENDED)},
@@ -195,7 +202,7 @@ static bool find_causes(rs_builder *builder, rs_error *error)
     for (int round = 0; round < BLAME_ROUNDS; round++) {
         /* Each round has about half the work of the one before. */
         passing.progress =
-            BLAME_PROGRESS - (BLAME_PROGRESS - matching_stages[RS_COUNT(matching_stages) - 1].progress) / (2 << round);
+            BLAME_PROGRESS - (BLAME_PROGRESS - waiting_stages[RS_COUNT(waiting_stages) - 1].progress) / (2 << round);
         if (!run_stage(builder, &passing, error))
             return false;
         streams[RS_STREAM_ARRIVING] = streams[RS_STREAM_PASSED_ON];
@@ -275,13 +282,37 @@ static bool map_again(rs_builder *builder, rs_error *error)
     return builder->index || rs_fail(error, "cannot read back the index of %s in %s", builder->path, builder->folder);
 }
 
-static bool write_tracks(rs_builder *builder, const rs_build_parameters *parameters, rs_error *error)
+static void repair_markers(rs_builder *builder)
 {
+    uint64_t near = 0;
+    for (size_t number = 0; builder->clock_maps && number < builder->definitions.markers.count; number++) {
+        rs_marker_definition *marker = &builder->definitions.markers.items[number];
+        marker->time = rs_clock_maps_apply(builder->clock_maps, marker->rank, marker->time, &near);
+    }
+}
+
+static bool read_and_match(rs_builder *builder, const rs_store_options *options, rs_error *error)
+{
+    rs_progress_stage(builder->progress, "reading definitions", 0, 0);
+    builder->trace = builder->format->open(builder->path, &options->read, &builder->definitions, error);
+    if (!builder->trace || !rs_definitions_finish(&builder->definitions, builder->path, error) ||
+        !budget_memory(builder, error))
+        return false;
+    prepare(builder, options->threads ? options->threads : rs_core_count());
+    repair_markers(builder);
     if (!read_locations(builder, error))
         return false;
     rs_census_conclude(builder);
     rs_neighbours_conclude(builder);
-    if (!run_stages(builder, matching_stages, RS_COUNT(matching_stages), error) || !find_causes(builder, error))
+    return run_stages(builder, matching_stages, RS_COUNT(matching_stages), error);
+}
+
+static bool write_tracks(rs_builder *builder, const rs_build_parameters *parameters, rs_error *error)
+{
+    rs_sorter_destroy(&builder->streams[RS_STREAM_SENDS]);
+    rs_sorter_destroy(&builder->streams[RS_STREAM_RECEIVES]);
+    rs_sorter_destroy(&builder->streams[RS_STREAM_MEMBERS]);
+    if (!run_stages(builder, waiting_stages, RS_COUNT(waiting_stages), error) || !find_causes(builder, error))
         return false;
     rs_builder_catalogue_locations(builder, parameters->identity, parameters->absolute_path);
     return map_again(builder, error);
@@ -341,25 +372,43 @@ static void release(rs_builder *builder)
     free(builder->workers);
 }
 
-rs_index *rs_index_build(const rs_build_parameters *parameters, rs_error *error)
+static void begin(rs_builder *builder, const rs_build_parameters *parameters)
 {
-    const rs_store_options *options = parameters->options;
-    rs_builder builder = {
+    *builder = (rs_builder){
         .path = parameters->path,
         .folder = parameters->folder,
         .format = parameters->format,
         .progress = parameters->progress,
-        .memory = options->memory ? options->memory : RS_DEFAULT_MEMORY,
+        .memory = parameters->options->memory ? parameters->options->memory : RS_DEFAULT_MEMORY,
         .file = {.descriptor = parameters->descriptor, .size = sizeof(rs_index_header)},
     };
-    rs_progress_stage(builder.progress, "reading definitions", 0, 0);
-    builder.trace = builder.format->open(builder.path, &options->read, &builder.definitions, error);
-    bool built = builder.trace && rs_definitions_finish(&builder.definitions, builder.path, error) &&
-                 budget_memory(&builder, error);
-    if (built) {
-        prepare(&builder, options->threads ? options->threads : rs_core_count());
-        built = write_tracks(&builder, parameters, error) && write_overview(&builder, error);
-    }
+}
+
+/* If matching found something backward that can be repaired, the build starts over with the repaired times. */
+static bool repair_clocks(rs_builder *builder, const rs_build_parameters *parameters, rs_error *error)
+{
+    rs_clock_maps maps = {0};
+    rs_clock_repair repair = {0};
+    if (parameters->options->read.no_clock_correction || !rs_clocks_repair(builder, &maps, &repair))
+        return check_writes(builder, error);
+    release(builder);
+    begin(builder, parameters);
+    if (ftruncate(builder->file.descriptor, 0) != 0)
+        builder->file.failure = errno;
+    builder->clock_maps = &maps;
+    builder->repair = repair;
+    bool matched = read_and_match(builder, parameters->options, error);
+    builder->clock_maps = NULL;
+    rs_clock_maps_release(&maps);
+    return matched;
+}
+
+rs_index *rs_index_build(const rs_build_parameters *parameters, rs_error *error)
+{
+    rs_builder builder;
+    begin(&builder, parameters);
+    bool built = read_and_match(&builder, parameters->options, error) && repair_clocks(&builder, parameters, error) &&
+                 write_tracks(&builder, parameters, error) && write_overview(&builder, error);
     rs_index *index = built ? builder.index : NULL;
     if (index) {
         index->fresh = true;

@@ -95,6 +95,8 @@ struct rs_builder {
     rs_definitions definitions;
     rs_progress *progress;
     uint64_t memory;
+    const struct rs_clock_maps *clock_maps; /* while a trace is read again, with repaired times; else null */
+    rs_clock_repair repair;
 
     uint32_t location_count; /* those with a rank, which come first in the definitions */
     rs_region_use *regions;

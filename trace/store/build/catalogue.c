@@ -228,6 +228,7 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
         .region_count = (uint32_t)definitions->regions.count,
         .site_count = (uint32_t)definitions->sites.count,
         .facts = definitions->facts,
+        .repair = builder->repair,
     };
     snprintf(summary->format, sizeof summary->format, "%s", builder->format->name);
     memcpy(summary->problems, definitions->problems, sizeof summary->problems);

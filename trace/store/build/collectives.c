@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "trace/store/build/census.h"
+#include "trace/store/build/matching.h"
 #include "trace/store/build/neighbours.h"
 
 /* The leading fields that the entries of one series, and the members of one collective, share. */
@@ -55,7 +56,7 @@ void rs_stage_number_collectives(rs_worker *worker, int64_t first, int64_t end)
                 instance += entry->part.members - 1;
             else if (entry->series != RS_CALLS_NONE)
                 emit_member(worker, entry, instance);
-            if (entry->awaited)
+            if (entry->part.awaited)
                 emit_need(worker, entry, RS_NEED_COLLECTIVE, instance);
             entry = rs_merge_next(&entries);
         }
@@ -90,9 +91,9 @@ static void emit_placed(rs_worker *worker, rs_collective_row row, const rs_colle
     rs_worker_emit(worker, RS_STREAM_COLLECTIVES, &(rs_placed_collective){part->location, row});
 }
 
-/* The parts are in order of position. */
-static void join(rs_worker *worker, const rs_collective_member *first, const rs_collective_part *parts, size_t count)
+static void join(void *context, const rs_collective_member *first, const rs_collective_part *parts, size_t count)
 {
+    rs_worker *worker = context;
     const rs_collective_part *last = NULL;
     const rs_collective_part *root = NULL;
     for (size_t index = 0; index < count; index++) {
@@ -118,8 +119,7 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
         else if (part->kind == RS_COLLECTIVE_NEIGHBOURS)
             needed = rs_neighbours_last(worker->builder, first->communicator, parts, count, part, &by_rank);
         last_lower = later(last_lower, part);
-        backward |= part->kind == RS_COLLECTIVE_BARRIER && part->blocked.from < part->blocked.to &&
-                    part->blocked.to < last->entered;
+        backward |= part->kind == RS_COLLECTIVE_BARRIER && rs_part_leaves(part) && part->blocked.to < last->entered;
         if (needed)
             rs_worker_emit_delay(worker, RS_WAIT_COLLECTIVE, part->location, part->blocked, needed->entered,
                                  needed->location);
@@ -130,21 +130,25 @@ static void join(rs_worker *worker, const rs_collective_member *first, const rs_
     worker->tally.problems[RS_PROBLEM_BACKWARD_BARRIERS] += backward;
 }
 
-void rs_stage_match_collectives(rs_worker *worker, int64_t first, int64_t end)
+void rs_collectives_visit(rs_builder *builder, int64_t first, int64_t end, rs_collective_visitor *visit, void *context)
 {
     rs_merge members;
     RS_ARRAY(rs_collective_part) parts = {0};
-    const rs_collective_member *member =
-        rs_merge_open(&members, worker->builder->streams[RS_STREAM_MEMBERS], first, end);
-    while (member) {
+    const rs_collective_member *member = rs_merge_open(&members, builder->streams[RS_STREAM_MEMBERS], first, end);
+    while (member && !rs_progress_cancelled(builder->progress)) {
         rs_collective_member leader = *member;
         parts.count = 0;
         do {
             RS_ARRAY_PUSH(parts, member->part);
             member = rs_merge_next(&members);
         } while (member && memcmp(member, &leader, INSTANCE_FIELDS * sizeof(int64_t)) == 0);
-        join(worker, &leader, parts.items, parts.count);
+        visit(context, &leader, parts.items, parts.count);
     }
     RS_ARRAY_RELEASE(parts);
     rs_merge_release(&members);
+}
+
+void rs_stage_match_collectives(rs_worker *worker, int64_t first, int64_t end)
+{
+    rs_collectives_visit(worker->builder, first, end, join, worker);
 }

@@ -5,6 +5,7 @@
 #include "trace/mpi/functions.h"
 #include "trace/store/build/operations.h"
 #include "trace/store/build/sampling.h"
+#include "trace/store/clocks/retimer.h"
 
 enum { EVENTS_BETWEEN_CHECKS = 1 << 16, FEWEST_MARKERS_KEPT = 4 };
 
@@ -400,8 +401,10 @@ bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
     intake->flush_end = INT64_MIN;
     rs_operations_begin(&intake->operations, worker, location);
 
+    rs_retimer retimer = {{rs_retimer_take}, &intake->sink, builder->clock_maps, definition->rank};
+    rs_event_sink *sink = builder->clock_maps ? &retimer.sink : &intake->sink;
     uint64_t handle = definition->handle;
-    if (handle != RS_NO_HANDLE && !builder->format->read(intake->cursor, handle, &intake->sink, error))
+    if (handle != RS_NO_HANDLE && !builder->format->read(intake->cursor, handle, sink, error))
         return false;
     if (intake->too_deep)
         return rs_fail(error, "%s nests calls deeper than %s, which is the most that Rankscape reads", builder->path,

@@ -1,6 +1,7 @@
 /* Pairs the k-th send on each channel with the k-th receive posted on it, which is how MPI itself pairs them. */
 #include "trace/store/build/census.h"
 #include "trace/store/build/leftovers.h"
+#include "trace/store/build/matching.h"
 
 static void pair(rs_worker *worker, const rs_message_end *send, const rs_message_end *receive)
 {
@@ -56,12 +57,24 @@ static void pass(side *own, int64_t ends)
     own->end = rs_merge_next(&own->merge);
 }
 
+static side open_side(const rs_builder *builder, rs_stream stream, int64_t first, int64_t end)
+{
+    side opened = {0};
+    opened.end = rs_merge_open(&opened.merge, builder->streams[stream], first, end);
+    return opened;
+}
+
+static void pass_both(side *sends, side *receives)
+{
+    int64_t ends = RS_MIN(ends_left(sends), ends_left(receives));
+    pass(sends, ends);
+    pass(receives, ends);
+}
+
 void rs_stage_match_messages(rs_worker *worker, int64_t first, int64_t end)
 {
-    side sends = {0};
-    side receives = {0};
-    sends.end = rs_merge_open(&sends.merge, worker->builder->streams[RS_STREAM_SENDS], first, end);
-    receives.end = rs_merge_open(&receives.merge, worker->builder->streams[RS_STREAM_RECEIVES], first, end);
+    side sends = open_side(worker->builder, RS_STREAM_SENDS, first, end);
+    side receives = open_side(worker->builder, RS_STREAM_RECEIVES, first, end);
     rs_leftovers leftovers;
     rs_leftovers_open(&leftovers, worker, first, end);
     while (sends.end || receives.end) {
@@ -76,12 +89,54 @@ void rs_stage_match_messages(rs_worker *worker, int64_t first, int64_t end)
         } else {
             if (!is_skipped(&sends) && !is_skipped(&receives))
                 pair(worker, sends.end, receives.end);
-            int64_t ends = RS_MIN(ends_left(&sends), ends_left(&receives));
-            pass(&sends, ends);
-            pass(&receives, ends);
+            pass_both(&sends, &receives);
         }
     }
     rs_leftovers_finish(&leftovers);
     rs_merge_release(&sends.merge);
     rs_merge_release(&receives.merge);
+}
+
+/* Goes past the channel, and returns how many ends it has. */
+static rs_time_sum count_channel(side *scout, const rs_message_end *channel)
+{
+    while (channel_precedes(scout->end, channel))
+        pass(scout, INT64_MAX);
+    rs_time_sum ends = 0;
+    for (; scout->end && !channel_precedes(channel, scout->end); pass(scout, INT64_MAX))
+        ends += ends_left(scout);
+    return ends;
+}
+
+void rs_messages_visit(rs_builder *builder, rs_message_visitor *visit, void *context)
+{
+    uint64_t unmatched = 0;
+    for (unsigned worker = 0; worker < builder->worker_count; worker++)
+        unmatched += builder->workers[worker].tally.problems[RS_PROBLEM_UNMATCHED_RECEIVES];
+    int64_t end = builder->definitions.rank_count;
+    side sends = open_side(builder, RS_STREAM_SENDS, 0, end);
+    side receives = open_side(builder, RS_STREAM_RECEIVES, 0, end);
+    side sends_ahead = open_side(builder, RS_STREAM_SENDS, 0, unmatched ? end : 0);
+    side receives_ahead = open_side(builder, RS_STREAM_RECEIVES, 0, unmatched ? end : 0);
+    rs_message_end channel = {.receiver = -1};
+    bool doubtful = false;
+    while (sends.end && receives.end && !rs_progress_cancelled(builder->progress)) {
+        if (channel_precedes(sends.end, receives.end)) {
+            pass(&sends, INT64_MAX);
+        } else if (channel_precedes(receives.end, sends.end)) {
+            pass(&receives, INT64_MAX);
+        } else {
+            if (channel_precedes(&channel, sends.end)) {
+                channel = *sends.end;
+                doubtful = count_channel(&receives_ahead, &channel) > count_channel(&sends_ahead, &channel);
+            }
+            if (!is_skipped(&sends) && !is_skipped(&receives))
+                visit(context, sends.end, receives.end, doubtful);
+            pass_both(&sends, &receives);
+        }
+    }
+    rs_merge_release(&sends.merge);
+    rs_merge_release(&receives.merge);
+    rs_merge_release(&sends_ahead.merge);
+    rs_merge_release(&receives_ahead.merge);
 }

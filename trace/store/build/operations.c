@@ -280,7 +280,7 @@ static void leave_open(rs_operations *operations, operation *pending, bool await
     if (awaited && pending->kind == POSTED && end->sender == RS_NONE)
         rs_map_insert(&worker->awaited_communicators, (uint64_t)end->communicator);
     if (awaited && pending->kind == COLLECTIVE) {
-        pending->entry.awaited = true;
+        pending->entry.part.awaited = true;
         rs_map_insert(&worker->awaited_communicators, (uint64_t)pending->entry.communicator);
     }
 }

@@ -76,6 +76,7 @@ typedef struct rs_collective_part {
     int64_t bytes;
     int64_t region; /* of the call that begins it */
     rs_blocked_call blocked;
+    int64_t awaited; /* by the call that the location ends in */
 } rs_collective_part;
 
 /* One of kind RS_COLLECTIVE_NONE stands for `members` calls that went by while recording was off. */
@@ -87,7 +88,6 @@ typedef struct rs_collective_entry {
     int64_t serial;
 
     rs_collective_part part;
-    int64_t awaited; /* by the call that the location ends in */
 } rs_collective_entry;
 
 typedef struct rs_collective_member {
