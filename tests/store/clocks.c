@@ -236,17 +236,15 @@ static rs_time all_far_apart(uint32_t rank, rs_time time)
 
 Test(clocks, an_offset_is_taken_out_and_every_interval_kept)
 {
-    for
-        EACH_PROGRAM(played)
-        {
-            for (int all = 0; all < 2; all++) {
-                outcome found = repair(*played, all ? all_far_apart : one_far_ahead);
-                cr_expect(found.visit_error == 0 && found.repair.largest_stretch_ppb == 0 && found.repair.jumps == 0);
-                cr_expect_lt(llabs(found.stretch), 2 * LATENCY);
-                cr_expect_lt(found.wait_error, 2 * LATENCY);
-                cr_expect(all || llabs(found.repair.largest_shift - FAR) < 2 * LATENCY);
-            }
+    for (const program *played = programs; played < programs + RS_COUNT(programs); played++) {
+        for (int all = 0; all < 2; all++) {
+            outcome found = repair(*played, all ? all_far_apart : one_far_ahead);
+            cr_expect(found.visit_error == 0 && found.repair.largest_stretch_ppb == 0 && found.repair.jumps == 0);
+            cr_expect_lt(llabs(found.stretch), 2 * LATENCY);
+            cr_expect_lt(found.wait_error, 2 * LATENCY);
+            cr_expect(all || llabs(found.repair.largest_shift - FAR) < 2 * LATENCY);
         }
+    }
 }
 
 static rs_time one_drifts(uint32_t rank, rs_time time)
@@ -261,21 +259,19 @@ static rs_time all_drift(uint32_t rank, rs_time time)
 
 Test(clocks, a_drift_is_taken_out)
 {
-    for
-        EACH_PROGRAM(played)
-        {
-            program longer = *played;
-            longer.iterations = 1000;
-            outcome found = repair(longer, one_drifts);
-            cr_expect_lt(found.visit_error, 1e-4);
-            cr_expect_float_eq((double)found.repair.largest_stretch_ppb, 1e6, 1e5);
-            cr_expect_lt(llabs(found.stretch), 2 * LATENCY);
-            cr_expect_lt(found.wait_error, 2 * LATENCY);
+    for (const program *played = programs; played < programs + RS_COUNT(programs); played++) {
+        program longer = *played;
+        longer.iterations = 1000;
+        outcome found = repair(longer, one_drifts);
+        cr_expect_lt(found.visit_error, 1e-4);
+        cr_expect_float_eq((double)found.repair.largest_stretch_ppb, 1e6, 1e5);
+        cr_expect_lt(llabs(found.stretch), 2 * LATENCY);
+        cr_expect_lt(found.wait_error, 2 * LATENCY);
 
-            found = repair(longer, all_drift);
-            cr_expect(found.visit_error < 1.1e-3 && found.repair.jumps == 0);
-            cr_expect_lt(found.wait_error, 2 * LATENCY);
-        }
+        found = repair(longer, all_drift);
+        cr_expect(found.visit_error < 1.1e-3 && found.repair.jumps == 0);
+        cr_expect_lt(found.wait_error, 2 * LATENCY);
+    }
 }
 
 Test(clocks, traffic_in_one_direction_moves_only_as_far_as_it_must)
@@ -298,15 +294,13 @@ static rs_time jitter(uint32_t rank, rs_time time)
 
 Test(clocks, jitter_is_spread_over_the_intervals_around_it)
 {
-    for
-        EACH_PROGRAM(played)
-        {
-            outcome found = repair(*played, jitter);
-            cr_expect_lt(found.work_change, 0.05);
-            cr_expect_lt(found.repair.largest_jump, 4 * LATENCY);
-            cr_expect_lt(llabs(found.stretch), played->iterations * WORK / 100);
-            cr_expect_lt(found.wait_error, played->traffic == ONE_WAY_RING ? DELAY / 3 : 3 * LATENCY);
-        }
+    for (const program *played = programs; played < programs + RS_COUNT(programs); played++) {
+        outcome found = repair(*played, jitter);
+        cr_expect_lt(found.work_change, 0.05);
+        cr_expect_lt(found.repair.largest_jump, 4 * LATENCY);
+        cr_expect_lt(llabs(found.stretch), played->iterations * WORK / 100);
+        cr_expect_lt(found.wait_error, played->traffic == ONE_WAY_RING ? DELAY / 3 : 3 * LATENCY);
+    }
 }
 
 static rs_time wander(uint32_t rank, rs_time time)
@@ -316,15 +310,13 @@ static rs_time wander(uint32_t rank, rs_time time)
 
 Test(clocks, a_wandering_clock_is_followed)
 {
-    for
-        EACH_PROGRAM(played)
-        {
-            program longer = *played;
-            longer.iterations = 1000;
-            outcome found = repair(longer, wander);
-            cr_expect_lt(found.work_change, 0.02);
-            cr_expect_lt(llabs(found.stretch), longer.iterations * WORK / 200);
-        }
+    for (const program *played = programs; played < programs + RS_COUNT(programs); played++) {
+        program longer = *played;
+        longer.iterations = 1000;
+        outcome found = repair(longer, wander);
+        cr_expect_lt(found.work_change, 0.02);
+        cr_expect_lt(llabs(found.stretch), longer.iterations * WORK / 200);
+    }
 }
 
 static rs_time step_forward(uint32_t rank, rs_time time)
@@ -339,17 +331,15 @@ static rs_time step_back(uint32_t rank, rs_time time)
 
 Test(clocks, a_step_costs_one_wait_and_no_work)
 {
-    for
-        EACH_PROGRAM(played)
-        {
-            outcome found = repair(*played, step_forward);
-            cr_expect_lt(found.work_change, 0.011);
-            cr_expect_lt(llabs(found.stretch - RS_SECOND), RS_MILLISECOND);
-            cr_expect_lt(llabs(found.repair.largest_jump - RS_SECOND), RS_MILLISECOND);
-            /* Where nothing holds the ranks together, the slack of the stepped rank's own messages is not known. */
-            bool in_step = played->collective && played->collective_period == 0;
-            cr_expect_lt(found.late_wait_error, in_step ? 2 * LATENCY : DELAY);
-        }
+    for (const program *played = programs; played < programs + RS_COUNT(programs); played++) {
+        outcome found = repair(*played, step_forward);
+        cr_expect_lt(found.work_change, 0.011);
+        cr_expect_lt(llabs(found.stretch - RS_SECOND), RS_MILLISECOND);
+        cr_expect_lt(llabs(found.repair.largest_jump - RS_SECOND), RS_MILLISECOND);
+        /* Where nothing holds the ranks together, the slack of the stepped rank's own messages is not known. */
+        bool in_step = played->collective && played->collective_period == 0;
+        cr_expect_lt(found.late_wait_error, in_step ? 2 * LATENCY : DELAY);
+    }
 }
 
 Test(clocks, a_step_back_is_made_up_for)
