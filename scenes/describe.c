@@ -30,6 +30,13 @@ rs_span_look rs_span_look_of(const rs_source *source, const rs_span *span)
     };
 }
 
+rs_color rs_span_color(const rs_source *source, const rs_view *view, const rs_span *span)
+{
+    if (rs_span_look_of(source, span).state == RS_STATE_WAITING)
+        return rs_palette_of(view->theme)->states[RS_STATE_WAITING];
+    return rs_dyes_color(&view->dyes, view->theme, rs_source_region(source, span->region));
+}
+
 /* Null while the slot still holds the answer to an earlier question. */
 static const rs_answer *exact_answer(const rs_stage_parameters *trace, rs_pick_role role, const rs_query *query)
 {
@@ -66,6 +73,14 @@ bool rs_pick_extent(const rs_stage_parameters *trace, const rs_pick *pick, rs_pi
     if (span)
         *extent = (rs_window){span->start, span->end};
     return span != NULL;
+}
+
+uint32_t rs_pick_region(const rs_stage_parameters *trace, const rs_pick *pick, rs_pick_role role)
+{
+    if (pick->kind == RS_PICK_ODDITY)
+        return pick->oddity.region;
+    const rs_span *span = pick->kind == RS_PICK_CALL ? span_at_depth(ask_point(trace, pick, role), pick->depth) : NULL;
+    return span ? span->region : RS_NONE;
 }
 
 RS_PRINTF(3) static void add_fact(rs_description *description, const char *name, const char *format, ...)
@@ -144,8 +159,8 @@ static void add_context(rs_description *description, const rs_source *source, co
         add_fact(description, "Called from", "%s", rs_source_region(source, visit->region).name);
 }
 
-static void describe_call(const rs_stage_parameters *trace, const rs_palette *palette, const rs_pick *pick,
-                          rs_pick_role role, rs_description *description)
+static void describe_call(const rs_stage_parameters *trace, const rs_view *view, const rs_pick *pick, rs_pick_role role,
+                          rs_description *description)
 {
     const rs_answer *answer = ask_point(trace, pick, role);
     const rs_span *span = span_at_depth(answer, pick->depth);
@@ -160,7 +175,7 @@ static void describe_call(const rs_stage_parameters *trace, const rs_palette *pa
     char title[2 * RS_DESCRIPTION_TEXT_SIZE];
     snprintf(title, sizeof title, "%s%s", look.state == RS_STATE_WAITING ? "Waiting in " : "", look.name);
     rs_name_clean(description->title, sizeof description->title, title);
-    description->color = rs_palette_state(palette, 0, look.state, look.tone);
+    description->color = rs_span_color(trace->source, view, span);
     add_fact(description, "Length", "%s", rs_label_time(span->end - span->start).text);
     add_instant(description, "Start", span->start);
     add_instant(description, "End", span->end);
@@ -337,7 +352,7 @@ rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_view 
     const rs_palette *palette = rs_palette_of(view->theme);
     rs_description description = {.color = color_of_kind(palette, pick->kind)};
     if (pick->kind == RS_PICK_CALL)
-        describe_call(trace, palette, pick, role, &description);
+        describe_call(trace, view, pick, role, &description);
     else if (pick->kind == RS_PICK_RANK)
         describe_rank(trace, view, pick, role, &description);
     else if (pick->kind == RS_PICK_MESSAGE)

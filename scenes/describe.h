@@ -6,6 +6,8 @@
 /* The stretch of time that the thing takes up. False until the asker knows, and if nothing is there. */
 bool rs_pick_extent(const rs_stage_parameters *trace, const rs_pick *pick, rs_pick_role role, rs_window *extent);
 
+uint32_t rs_pick_region(const rs_stage_parameters *trace, const rs_pick *pick, rs_pick_role role);
+
 rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_view *view, const rs_pick *pick,
                                 rs_pick_role role);
 
@@ -25,6 +27,9 @@ typedef struct rs_span_look {
 } rs_span_look;
 
 rs_span_look rs_span_look_of(const rs_source *source, const rs_span *span);
+
+/* In the timeline and the panels, where a region may have a dye. */
+rs_color rs_span_color(const rs_source *source, const rs_view *view, const rs_span *span);
 
 /* Adds a line to what describes the pick. The texts may be any bytes. */
 void rs_pick_note(rs_pick *pick, const char *name, const char *value);

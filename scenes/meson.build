@@ -3,7 +3,7 @@ subdir('charts')
 scenes_library = static_library('scenes', chart_sources,
   files('binding.c', 'blame.c', 'board.c', 'canvas.c', 'caption.c', 'describe.c', 'mosaic.c', 'sifting.c', 'pair.c', 'palette.c', 'pins.c', 'scene.c',
     'hangs.c', 'stage.c', 'ticks.c', 'view.c'),
-  files('governor.c', 'halo.c'),
+  files('dyes.c', 'governor.c', 'halo.c'),
   files('leads.c', 'portrait.c', 'reveal.c'),
   files('lineup.c', 'order.c', 'timeline/groups.c', 'timeline/gutter.c'),
   files('scatter/clusters.c', 'scatter/courses.c', 'scatter/links.c', 'scatter/places.c', 'scatter/room.c',

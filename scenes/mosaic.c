@@ -1,5 +1,7 @@
 #include "scenes/mosaic.h"
 
+#include <math.h>
+
 #include "base/map.h"
 #include "scenes/sifting.h"
 
@@ -54,11 +56,42 @@ static void widen_specks(const rs_answer *answer, rs_color *pixels)
                         (uint32_t)(index % answer->query.columns));
 }
 
+/* Mixes the dyes of a cell into the colour of what they leave of it. Waiting and hidden states keep their colours. */
+static rs_color dye_cell(const rs_answer *answer, size_t index, const rs_palette *palette, uint32_t manner,
+                         rs_color plain)
+{
+    size_t count = cell_count(answer);
+    unsigned hidden = manner & ((1U << RS_STATES) - 1);
+    rs_cell rest = rs_answer_shown_cells(answer)[index];
+    rs_color mixed = {0};
+    float dyed = 0;
+    for (size_t part = 0; part < answer->dyed.count / count; part++) {
+        rs_dyed own = answer->dyed.items[part * count + index];
+        own.computing = hidden & 1U << RS_STATE_COMPUTING ? 0 : fminf(own.computing, rest.computing);
+        own.mpi = hidden & 1U << RS_STATE_MPI ? 0 : fminf(own.mpi, rest.mpi);
+        if (own.computing + own.mpi <= 0)
+            continue;
+        rest.computing -= own.computing;
+        rest.mpi -= own.mpi;
+        dyed += own.computing + own.mpi;
+        mixed = rs_color_mix(mixed, rs_paint_color(rs_dyes_asked_paint(&answer->query, part), manner >> RS_STATES),
+                             (own.computing + own.mpi) / dyed);
+    }
+    if (dyed == 0)
+        return plain;
+    rest.muted = 0;
+    mixed = rs_color_mix(rs_palette_cell(palette, hidden, &rest), mixed, dyed / (dyed + rs_cell_kept(&rest)));
+    mixed.alpha = plain.alpha;
+    return mixed;
+}
+
 static void paint(const rs_answer *answer, uint32_t manner, rs_color *pixels)
 {
     const rs_palette *palette = rs_palette_of((rs_theme)(manner >> RS_STATES));
     size_t count = cell_count(answer);
     rs_palette_cells(palette, manner & ((1U << RS_STATES) - 1), rs_answer_shown_cells(answer), count, pixels);
+    for (size_t index = 0; answer->dyed.count > 0 && index < count; index++)
+        pixels[index] = dye_cell(answer, index, palette, manner, pixels[index]);
     for (size_t index = 0; index < count; index++)
         pixels[index] = opaque_color(palette, pixels[index]);
     if (*answer->query.filter || answer->highlights)

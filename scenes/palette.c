@@ -82,6 +82,11 @@ const char *rs_paint_name(unsigned paint)
     return paints[paint].name;
 }
 
+rs_color rs_paint_color(unsigned paint, rs_theme theme)
+{
+    return paints[paint].shades[rs_theme_base(theme)];
+}
+
 rs_theme rs_theme_base(rs_theme theme)
 {
     return theme & RS_THEME_LIGHT;
@@ -112,7 +117,7 @@ const rs_palette *rs_palette_fill(rs_palette *palette, rs_theme theme)
     *palette = palettes[rs_theme_base(theme)];
     for (rs_state state = 0; state < RS_STATES; state++)
         if (rs_theme_paint(theme, state))
-            palette->states[state] = paints[rs_theme_paint(theme, state)].shades[rs_theme_base(theme)];
+            palette->states[state] = rs_paint_color(rs_theme_paint(theme, state), theme);
     if (rs_theme_paint(theme, RS_STATE_COMPUTING)) {
         palette->tones[0] = rs_color_mix(palette->states[RS_STATE_COMPUTING], palette->background, TONE_SPREAD);
         palette->tones[1] = rs_color_mix(palette->states[RS_STATE_COMPUTING], palette->text, TONE_SPREAD);

@@ -56,6 +56,7 @@ enum { RS_PAINTS = 14 };
 
 /* "default", "green". */
 const char *rs_paint_name(unsigned paint);
+rs_color rs_paint_color(unsigned paint, rs_theme theme); /* not of paint 0 */
 unsigned rs_theme_paint(rs_theme theme, rs_state state);
 rs_theme rs_theme_painted(rs_theme theme, rs_state state, unsigned paint);
 

@@ -261,7 +261,7 @@ static void add_call(const painter *self, const rs_details *details)
     char *title = rs_text_new("%s%s", look.state == RS_STATE_WAITING ? "Waiting in " : "", look.name);
     rs_name_clean(portrait->title, sizeof portrait->title, title);
     free(title);
-    portrait->color = rs_palette_state(rs_palette_of(self->view->theme), 0, look.state, look.tone);
+    portrait->color = rs_span_color(self->source, self->view, &call->chosen);
     add_whereabouts(self, call->whole.location);
     if (call->whole.region >= RS_FIRST_NAMED_REGION)
         add_text(self, "Group", rs_source_region(self->source, call->whole.region).group);

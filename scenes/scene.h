@@ -132,6 +132,9 @@ rs_figures rs_stage_figures(const rs_stage *stage);
 /* The time that a selected thing takes up. False until the asker knows, and if nothing is there. */
 bool rs_stage_extent(rs_stage *stage, const rs_pick *selection, rs_window *extent);
 
+/* The region of a selected call or abnormal visit. RS_NONE for anything else, and until the asker knows. */
+uint32_t rs_stage_region(rs_stage *stage, const rs_pick *selection);
+
 /* Zooms to the selection, if there is one. */
 void rs_stage_frame_selection(rs_stage *stage, rs_view *view);
 
@@ -173,7 +176,7 @@ typedef struct rs_legend_entry {
     unsigned overlay; /* the bit of the view's hidden_overlays that it stands for, or 0 */
 } rs_legend_entry;
 
-enum { RS_LEGEND_ENTRIES = 16 };
+enum { RS_LEGEND_ENTRIES = 16 + RS_DYE_LIMIT };
 
 typedef struct rs_legend {
     size_t count;

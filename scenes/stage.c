@@ -140,6 +140,11 @@ bool rs_stage_extent(rs_stage *stage, const rs_pick *selection, rs_window *exten
     return selection->kind != RS_PICK_NOTHING && rs_pick_extent(&stage->trace, selection, RS_PICK_SELECTED, extent);
 }
 
+uint32_t rs_stage_region(rs_stage *stage, const rs_pick *selection)
+{
+    return rs_pick_region(&stage->trace, selection, RS_PICK_SELECTED);
+}
+
 void rs_stage_frame_selection(rs_stage *stage, rs_view *view)
 {
     const rs_pick *selection = &view->selection;

@@ -355,12 +355,12 @@ bool rs_view_differs(const rs_view *one, const rs_view *other)
     for (rs_channel channel = 0; channel < RS_CHANNEL_COUNT; channel++)
         if (!rs_binding_equal(one->bound[channel], other->bound[channel]))
             return true;
-    return one->scene != other->scene || one->theme != other->theme || one->hidden != other->hidden ||
-           one->hidden_overlays != other->hidden_overlays || one->measured.from != other->measured.from ||
-           one->measured.to != other->measured.to || strcmp(one->filter, other->filter) != 0 ||
-           strcmp(one->highlight, other->highlight) != 0 || one->widened != other->widened ||
-           !rs_order_equal(&one->order, &other->order) || !rs_board_equal(&one->board, &other->board) ||
-           one->pairing.shift != other->pairing.shift ||
+    return one->scene != other->scene || one->theme != other->theme || !rs_dyes_equal(&one->dyes, &other->dyes) ||
+           one->hidden != other->hidden || one->hidden_overlays != other->hidden_overlays ||
+           one->measured.from != other->measured.from || one->measured.to != other->measured.to ||
+           strcmp(one->filter, other->filter) != 0 || strcmp(one->highlight, other->highlight) != 0 ||
+           one->widened != other->widened || !rs_order_equal(&one->order, &other->order) ||
+           !rs_board_equal(&one->board, &other->board) || one->pairing.shift != other->pairing.shift ||
            !same_pick(&one->pairing.selection, &other->pairing.selection) || one->split != other->split ||
            one->shows_path != other->shows_path || one->window.from != other->window.from ||
            one->window.to != other->window.to || one->first_shown != other->first_shown ||

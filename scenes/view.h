@@ -5,6 +5,7 @@
 #include "reduce/query/source.h"
 #include "scenes/binding.h"
 #include "scenes/board.h"
+#include "scenes/dyes.h"
 #include "scenes/order.h"
 #include "scenes/palette.h"
 #include "scenes/topology/arrangement.h"
@@ -109,6 +110,7 @@ typedef enum rs_tool { RS_TOOL_HAND, RS_TOOL_BOX, RS_TOOL_RULER } rs_tool;
 typedef struct rs_view {
     const struct rs_scene *scene;
     rs_theme theme;
+    rs_dyes dyes;
     rs_window bounds;    /* never empty */
     rs_window window;    /* the visible part of the bounds */
     uint32_t rank_count; /* of the chosen ranks, which a view addresses by position */

@@ -12,7 +12,8 @@
 static const rs_size LEAST_SIZE = {320, 200};
 
 static const rs_option TOP_KEYS[] = {{"version"}, {0}};
-static const rs_option WINDOW_KEYS[] = {{"size"}, {"theme"}, {"colors"}, {"side-panel"}, {0}};
+static const rs_option WINDOW_KEYS[] = {{"size"},       {"theme"}, {"colors"}, {"color", .value = "WHAT=COLOUR..."},
+                                        {"side-panel"}, {0}};
 static const rs_option DOCK_KEYS[] = {{"place"}, {"share"}, {"open", .value = "CHART..."}, {0}};
 static const rs_option RECENT_KEYS[] = {{"trace", .value = "PATH..."}, {0}};
 
@@ -47,10 +48,21 @@ rs_board rs_preferences_board(const rs_board *board)
     return kept;
 }
 
+static bool read_colors(rs_preference_file *file, const rs_stanza *section, rs_error *error)
+{
+    for (size_t index = 0; index < section->settings.count; index++) {
+        const rs_setting *setting = &section->settings.items[index];
+        if ((strcmp(setting->key, "colors") == 0 || strcmp(setting->key, "color") == 0) &&
+            !rs_colors_read(&file->preferences.theme, &file->preferences.dyes,
+                            rs_value_unescaped(&file->texts, setting->value), error))
+            return rs_error_locate(error, setting->place);
+    }
+    return true;
+}
+
 static bool read_window(rs_preferences *preferences, const rs_stanza *section, rs_error *error)
 {
     const rs_setting *size = rs_stanza_find(section, "size");
-    const rs_setting *colors = rs_stanza_find(section, "colors");
     unsigned base = rs_theme_base(preferences->theme);
     unsigned hidden = preferences->side_hidden;
     if (!rs_stanza_check(section, WINDOW_KEYS, error) ||
@@ -62,8 +74,7 @@ static bool read_window(rs_preferences *preferences, const rs_stanza *section, r
     if (size && !rs_size_read(&preferences->size, size->value, LEAST_SIZE))
         return rs_fail_at(error, size->place, "'size' takes a width and a height such as 1280x720, not '%s'",
                           size->value);
-    return !colors || rs_colors_read(&preferences->theme, colors->value, error) ||
-           rs_error_locate(error, colors->place);
+    return true;
 }
 
 static bool read_dock(rs_preferences *preferences, const rs_stanza *section, rs_error *error)
@@ -116,7 +127,7 @@ static bool read_section(rs_preference_file *file, const rs_stanza *section, rs_
 {
     rs_choice choice = {.nearest.typed = section->name};
     if (rs_choice_offer(&choice, "window"))
-        return read_window(&file->preferences, section, error);
+        return read_window(&file->preferences, section, error) && read_colors(file, section, error);
     if (rs_choice_offer(&choice, "charts"))
         return read_dock(&file->preferences, section, error);
     if (rs_choice_offer(&choice, "recent"))
@@ -150,6 +161,8 @@ static void write_window(FILE *stream, const rs_preferences *preferences, rs_are
     const char *colors = rs_colors_text(texts, preferences->theme);
     if (*colors)
         fprintf(stream, "colors = %s\n", colors);
+    for (uint32_t index = 0; index < preferences->dyes.count; index++)
+        fprintf(stream, "color = %s\n", rs_value_escaped(texts, rs_dye_text(texts, &preferences->dyes.items[index])));
     fprintf(stream, "side-panel = %s\n", preferences->side_hidden ? "no" : "yes");
 }
 

@@ -3,6 +3,7 @@
 
 #include "app/cli/look.h"
 #include "scenes/board.h"
+#include "scenes/dyes.h"
 
 enum { RS_PREFERENCES_VERSION = 1, RS_RECENT_LIMIT = 10 };
 
@@ -13,6 +14,7 @@ enum { RS_PREFERENCES_VERSION = 1, RS_RECENT_LIMIT = 10 };
 typedef struct rs_preferences {
     rs_size size;
     rs_theme theme;
+    rs_dyes dyes;
     bool side_hidden;
     bool charts_beside;
     float charts_share;

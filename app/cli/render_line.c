@@ -143,6 +143,9 @@ static void spell_sight(rs_spelling *spelling, const rs_study *study, const rs_v
     if (rs_theme_base(view->theme) == RS_THEME_LIGHT)
         rs_spelling_add(spelling, "theme", "light");
     const char *colors = rs_colors_text(&spelling->texts, view->theme);
+    for (uint32_t index = 0; index < view->dyes.count; index++)
+        colors = rs_arena_format(&spelling->texts, "%s%s%s", colors, *colors ? "," : "",
+                                 rs_dye_text(&spelling->texts, &view->dyes.items[index]));
     if (*colors)
         rs_spelling_add(spelling, "colors", "%s", colors);
 }

@@ -14,7 +14,7 @@ const rs_option rs_staging_options[] = {
     {"chart", 0, "NAME", "a chart in place of the scene, or in the window beside it, where it may be repeated"},
     {"set", 0, "OPTION=VALUE", "an option of the chart named last, such as as=table; may be repeated"},
     {"theme", 0, "dark|light", "dark by default; light suits print and projectors"},
-    {"colors", 0, "STATE=COLOUR", "other colours for the states, such as computing=green,waiting=red"},
+    {"colors", 0, "WHAT=COLOUR", "other colours, such as computing=green,region:MPI_Send=sky,group:IO=pink"},
     {"hide", 0, "KINDS", "switch off some of computing, mpi, waiting, unrecorded, messages and collectives"},
     {"zoom", 0, "FROM,TO", "show this part of the time between --from and --to"},
     {"zoom-ranks", 0, "FIRST-LAST", "show these two ranks and those between them, and keep the others out of sight"},
@@ -108,12 +108,12 @@ static bool read_order(rs_staging *staging, const rs_arguments *arguments, rs_er
            (!pins || rs_order_read_pins(&staging->wanted.order, pins, error));
 }
 
-rs_theme rs_staging_theme(const rs_arguments *arguments, rs_theme theme)
+rs_theme rs_staging_theme(const rs_arguments *arguments, rs_theme theme, rs_dyes *dyes)
 {
     const char *base = rs_arguments_text(arguments, "theme");
     const char *colors = rs_arguments_text(arguments, "colors");
     if (colors)
-        rs_colors_read(&theme, colors, &(rs_error){0});
+        rs_colors_read(&theme, dyes, colors, &(rs_error){0});
     return base ? rs_theme_with_base(theme, strcmp(base, "light") == 0 ? RS_THEME_LIGHT : RS_THEME_DARK) : theme;
 }
 
@@ -121,7 +121,8 @@ static bool read_states(rs_view *view, const rs_arguments *arguments, rs_error *
 {
     const char *colors = rs_arguments_text(arguments, "colors");
     const char *hidden = rs_arguments_text(arguments, "hide");
-    return (!colors || rs_colors_read(&view->theme, colors, error)) && (!hidden || rs_hidden_read(view, hidden, error));
+    return (!colors || rs_colors_read(&view->theme, &view->dyes, colors, error)) &&
+           (!hidden || rs_hidden_read(view, hidden, error));
 }
 
 bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error)
@@ -130,7 +131,7 @@ bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const r
     rs_view *view = &staging->wanted;
     *staging = (rs_staging){.wanted = {
                                 .scene = name ? rs_scene_find(name, error) : scene,
-                                .theme = rs_staging_theme(arguments, RS_THEME_DARK),
+                                .theme = rs_staging_theme(arguments, RS_THEME_DARK, &(rs_dyes){0}),
                                 .split = rs_arguments_has(arguments, "split"),
                                 .shows_path = rs_arguments_has(arguments, "critical-path"),
                             }};
@@ -277,6 +278,11 @@ bool rs_staging_view(const rs_staging *staging, rs_study *study, const rs_argume
     *view = staging->wanted;
     rs_view_fit(view, study->window, study->ranks.count);
     rs_filters_say_unmatched(study, view->highlight);
+    /* Those of the settings are for any trace. */
+    rs_dyes named = {0};
+    rs_staging_theme(arguments, view->theme, &named);
+    for (uint32_t index = 0; index < named.count; index++)
+        rs_filters_say_unmatched(study, named.items[index].term);
     return line_up(study, view, error) && (staging->paired || rs_staging_sight(study, arguments, view, error));
 }
 

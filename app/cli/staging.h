@@ -15,8 +15,9 @@ typedef struct rs_staging {
 /* Finds every mistake that shows without the trace. `scene` stands unless --scene is given. Release it either way. */
 bool rs_staging_read(rs_staging *staging, const rs_arguments *arguments, const rs_scene *scene, rs_error *error);
 
-/* A theme with what --theme and --colors say in place of its own. rs_staging_read has checked them. */
-rs_theme rs_staging_theme(const rs_arguments *arguments, rs_theme theme);
+/* A theme with what --theme and --colors say in place of its own, and likewise the dyes. rs_staging_read has checked
+ * them. */
+rs_theme rs_staging_theme(const rs_arguments *arguments, rs_theme theme, rs_dyes *dyes);
 
 /* Also puts the study's ranks in the view's order. The staging must outlive the view. */
 bool rs_staging_view(const rs_staging *staging, rs_study *study, const rs_arguments *arguments, rs_view *view,

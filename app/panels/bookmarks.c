@@ -94,6 +94,7 @@ static void go_to(rs_desk *desk, size_t mark)
     const rs_stop *stop = &desk->bookmarks.shelf.marks.stops.items[mark];
     rs_view goal = stop->view;
     goal.theme = desk->view.theme;
+    goal.dyes = desk->view.dyes;
     goal.board = board_of(&goal.board, &desk->view.board);
     desk->bookmarks.unsettled = !lines_up_alike(&goal, &desk->view);
     desk->bookmarks.current = mark;

@@ -74,7 +74,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     rs_panel_tour(ui, desk, layout.panes[RS_PANE_MAIN]);
     rs_panel_legend_caption(ui, desk, layout.panes[RS_PANE_MAIN]);
     rs_panel_bookmarks(ui, desk, layout.panes[RS_PANE_MAIN]);
-    rs_paints_show(ui, &desk->view.theme);
+    rs_paints_show(ui, desk);
     if (desk->helping)
         rs_panel_help(ui, desk);
     rs_menu_end_pass(ui);

@@ -48,7 +48,7 @@ static void show_row(rs_ui *ui, rs_desk *desk, const rs_answer *profile, size_t 
 {
     uint32_t number = desk->digests.profile_regions[row];
     rs_region region = rs_source_region(desk->source, number);
-    rs_color color = rs_palette_state(ui->palette, 0, rs_state_of(region.activity), region.tone);
+    rs_color color = rs_dyes_color(&desk->view.dyes, desk->view.theme, region);
     rs_window window = profile->query.window;
     double seconds = rs_table_get(&profile->table, row, "exclusive_s").number;
     double share = seconds / (rs_seconds(window.to - window.from) * desk->ranks->count);

@@ -130,7 +130,7 @@ static void write_hit(rs_ui *ui, const rs_desk *desk, const rs_hit *hit, rs_box 
     row.right -= RS_UI_GAP;
     if (sought->kind == RS_SOUGHT_REGIONS && sought->number != RS_NONE) {
         rs_region region = rs_source_region(desk->source, sought->number);
-        rs_color color = rs_palette_state(ui->palette, 0, rs_state_of(region.activity), region.tone);
+        rs_color color = rs_dyes_color(&desk->view.dyes, desk->view.theme, region);
         rs_ui_swatch(ui, &row, color, color);
     }
     char name[2 * RS_HIT_NAME_SIZE];

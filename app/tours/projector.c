@@ -36,6 +36,7 @@ static rs_tour_sight destination(const rs_projector *projector)
 static bool is_elsewhere(rs_view one, const rs_view *other)
 {
     one.theme = other->theme;
+    one.dyes = other->dyes;
     return rs_view_differs(&one, other) || one.playback.playhead != other->playback.playhead;
 }
 
@@ -152,6 +153,7 @@ bool rs_projector_advance(rs_projector *projector, rs_view *view, rs_time elapse
         return false;
     projector->sight = move_on(projector, fmin(rs_seconds(elapsed), LONGEST_STEP_SECONDS));
     projector->sight.view.theme = view->theme;
+    projector->sight.view.dyes = view->dyes;
     *view = projector->sight.view;
     return true;
 }

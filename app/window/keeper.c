@@ -74,6 +74,16 @@ static void merge_board(rs_board *file, const rs_board *before, const rs_board *
             memcpy(file->options[chart], now->options[chart], RS_OPTIONS_SIZE);
 }
 
+/* One for which the file has no room any more lasts only as long as the window. */
+static void merge_dyes(rs_dyes *file, const rs_dyes *before, const rs_dyes *now)
+{
+    const rs_dyes *const both[] = {before, now};
+    for (size_t side = 0; side < RS_COUNT(both); side++)
+        for (const rs_dye *dye = both[side]->items; dye < both[side]->items + both[side]->count; dye++)
+            if (rs_dyes_get(before, dye->term) != rs_dyes_get(now, dye->term))
+                rs_dyes_set(file, dye->term, rs_dyes_get(now, dye->term), &(rs_error){0});
+}
+
 static void merge(rs_preferences *file, const rs_preferences *before, const rs_preferences *now)
 {
     if (!same_size(before->size, now->size))
@@ -89,6 +99,7 @@ static void merge(rs_preferences *file, const rs_preferences *before, const rs_p
         file->charts_beside = now->charts_beside;
     if (before->charts_share != now->charts_share)
         file->charts_share = now->charts_share;
+    merge_dyes(&file->dyes, &before->dyes, &now->dyes);
     merge_board(&file->board, &before->board, &now->board);
 }
 
@@ -150,9 +161,9 @@ static void save(rs_keeper *keeper, change wanted)
 bool rs_keeper_differs(const rs_keeper *keeper, const rs_preferences *now)
 {
     const rs_preferences *before = &keeper->present;
-    return before->theme != now->theme || before->side_hidden != now->side_hidden ||
-           before->charts_beside != now->charts_beside || before->charts_share != now->charts_share ||
-           !rs_board_equal(&before->board, &now->board);
+    return before->theme != now->theme || !rs_dyes_equal(&before->dyes, &now->dyes) ||
+           before->side_hidden != now->side_hidden || before->charts_beside != now->charts_beside ||
+           before->charts_share != now->charts_share || !rs_board_equal(&before->board, &now->board);
 }
 
 void rs_keeper_save(rs_keeper *keeper, const rs_preferences *now)

@@ -12,6 +12,7 @@ static rs_preferences preferences_of(const rs_porter *porter, const rs_desk *des
     rs_preferences now = porter->keeper.present;
     now.size = rs_display_size(porter->display);
     now.theme = desk ? desk->view.theme : porter->lobby.theme;
+    now.dyes = desk ? desk->view.dyes : now.dyes;
     /* A tour arranges the window for itself. */
     if (!desk || rs_desk_shows_tour(desk))
         return now;

@@ -13,6 +13,7 @@ bool rs_porter_load(rs_porter *porter, rs_dossier *dossier, rs_error *error)
     const rs_preferences *present = &porter->keeper.present;
     rs_view *wanted = &dossier->settings.staging.wanted;
     wanted->theme = present->theme;
+    wanted->dyes = present->dyes;
     if (porter->shown || wanted->board.count == 0)
         wanted->board = present->board;
     dossier->loading.porter = porter;

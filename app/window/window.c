@@ -15,7 +15,7 @@ static bool open_display(rs_porter *porter, rs_window_settings *settings, rs_err
     rs_keeper_open(&porter->keeper, rs_preferences_path(porter->arguments));
     rs_preferences *present = &porter->keeper.present;
     const rs_view *wanted = &settings->staging.wanted;
-    porter->lobby.theme = present->theme = rs_staging_theme(porter->arguments, present->theme);
+    porter->lobby.theme = present->theme = rs_staging_theme(porter->arguments, present->theme, &present->dyes);
     if (wanted->board.count > 0)
         present->board = rs_preferences_board(&wanted->board);
     porter->habits = (rs_habits){.muted = settings->muted, .full_screen = settings->full_screen};

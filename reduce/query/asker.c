@@ -124,6 +124,7 @@ static result work_out(rs_source *source, const rs_request *request, rs_progress
         made.digest = request->digest(made.answer, request->manner);
         free(made.answer->cells);
         free(made.answer->highlights);
+        RS_ARRAY_RELEASE(made.answer->dyed);
         made.answer->cells = made.answer->highlights = NULL;
     }
     return made;

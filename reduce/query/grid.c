@@ -1,5 +1,8 @@
 /* Grids of cells: from the ranks' own tracks where that is quick, and otherwise from tiles. */
+#include <string.h>
+
 #include "base/parallel.h"
+#include "base/text.h"
 #include "reduce/query/local.h"
 #include "reduce/query/sifting.h"
 #include "trace/store/tiles.h"
@@ -201,13 +204,44 @@ static bool fill_highlights(const rs_local_query *job, rs_parallel rows, rs_erro
     return !narrows || fill(grid, rows, &job->answer->highlights, error);
 }
 
+static bool fill_dye(const rs_local_query *job, const rs_filter *filter, rs_parallel rows, rs_error *error)
+{
+    rs_cell *cells = NULL;
+    bool filled =
+        fill((grid_job){job, .filter = filter, .omits = RS_OMIT_CAUSED | RS_OMIT_TRAFFIC}, rows, &cells, error);
+    for (size_t cell = 0; filled && cell < (size_t)job->query->rows * job->query->columns; cell++)
+        RS_ARRAY_PUSH(job->answer->dyed, (rs_dyed){cells[cell].computing, cells[cell].mpi});
+    free(cells);
+    return filled;
+}
+
+static bool fill_dyes(const rs_local_query *job, rs_parallel rows, rs_error *error)
+{
+    rs_arena texts = {0};
+    const char *not_earlier = "";
+    bool filled = true;
+    for (const char *term = job->query->dyes; filled && *term; term = rs_terms_next(term)) {
+        int length = (int)strcspn(term, "\n");
+        int key = (int)strcspn(term, "=\n");
+        rs_filter *filter = NULL;
+        filled = rs_filter_create(&filter, job->index, job->shown,
+                                  rs_arena_format(&texts, "%s%.*s\n", not_earlier, length, term), error) &&
+                 fill_dye(job, filter, rows, error);
+        rs_filter_destroy(&filter);
+        not_earlier = rs_arena_format(&texts, "%s%.*s!%.*s\n", not_earlier, key, term, length - key, term + key);
+    }
+    rs_arena_release(&texts);
+    return filled;
+}
+
 static bool fill_all(const rs_local_query *job, bool from_tiles, rs_parallel rows, rs_error *error)
 {
     unsigned omits = job->query->omits;
     unsigned subjects = RS_FILTER_VISITS | (omits & RS_OMIT_TRAFFIC ? 0 : RS_FILTER_MESSAGES | RS_FILTER_COLLECTIVES);
     bool sifts = rs_local_sifts(job, job->filter, subjects);
     grid_job grid = {job, from_tiles && !sifts, sifts ? job->filter : NULL, omits};
-    return fill(grid, rows, &job->answer->cells, error) && fill_highlights(job, rows, error);
+    return fill(grid, rows, &job->answer->cells, error) && fill_highlights(job, rows, error) &&
+           fill_dyes(job, rows, error);
 }
 
 bool rs_answer_grid(const rs_local_query *job, rs_error *error)

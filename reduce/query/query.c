@@ -18,7 +18,8 @@ bool rs_query_equal(const rs_query *one, const rs_query *other)
            rs_metric_equal(&one->metric, &other->metric) && one->placing == other->placing &&
            one->bounds.from == other->bounds.from && one->bounds.to == other->bounds.to &&
            rs_subject_equal(&one->subject, &other->subject) && rs_sought_equal(&one->sought, &other->sought) &&
-           one->backward == other->backward && one->place == other->place;
+           strcmp(one->dyes, other->dyes) == 0 && one->dye_tag == other->dye_tag && one->backward == other->backward &&
+           one->place == other->place;
 }
 
 void rs_query_align_rows(rs_query *query, uint32_t wanted)
@@ -44,6 +45,7 @@ void rs_answer_destroy(rs_answer **answer)
         return;
     free(doomed->cells);
     free(doomed->highlights);
+    RS_ARRAY_RELEASE(doomed->dyed);
     free(doomed->values);
     free(doomed->result);
     RS_ARRAY_RELEASE(doomed->spans);

@@ -127,6 +127,10 @@ typedef struct rs_query {
     char option[RS_OPTIONS_SIZE];   /* as rs_options_set writes them */
     char filter[RS_FILTER_SIZE];    /* as rs_terms_add writes it */
     char highlight[RS_FILTER_SIZE]; /* further terms, which change no figure: no table, no value and none of `cells` */
+    /* For a grid or lanes: terms of the form KEY=NAMES about visits, each of which gets its part of the cells. A visit
+     * belongs to the first that it passes. Each costs as much as a highlight. */
+    char dyes[RS_FILTER_SIZE];
+    uint32_t dye_tag; /* the asker's own, which the answer's query hands back */
     rs_flow_text pipeline;
     char output[RS_NODE_NAME_SIZE]; /* empty for the pipeline's own choice */
     rs_metric metric;
@@ -181,6 +185,12 @@ static inline float rs_cell_kept(const rs_cell *cell)
 {
     return cell->computing + cell->mpi + cell->waiting + cell->unrecorded;
 }
+
+/* The part of a shown cell's shares that belongs to one dye. */
+typedef struct rs_dyed {
+    float computing;
+    float mpi;
+} rs_dyed;
 
 /* A visit, or a state: a stretch in which one thing happens. Not clipped to the window. */
 typedef struct rs_span {
@@ -283,11 +293,12 @@ typedef struct rs_marker {
 } rs_marker;
 
 typedef struct rs_answer {
-    rs_query query;      /* what it answers */
-    uint64_t serial;     /* differs between any two answers of one source, for caches of what is made from them */
-    rs_cell *cells;      /* query.rows rows of query.columns cells */
-    float *values;       /* as many, NAN where there is none */
-    rs_cell *highlights; /* as many: the shares under the highlight too. Null unless that is about visits or ranks */
+    rs_query query;         /* what it answers */
+    uint64_t serial;        /* differs between any two answers of one source, for caches of what is made from them */
+    rs_cell *cells;         /* query.rows rows of query.columns cells */
+    float *values;          /* as many, NAN where there is none */
+    rs_cell *highlights;    /* as many: the shares under the highlight too. Null unless that is about visits or ranks */
+    RS_ARRAY(rs_dyed) dyed; /* as many for each of the dyes in turn */
     rs_metric_scale scale;
     RS_ARRAY(rs_span) spans;
     RS_ARRAY(rs_message) messages;

@@ -89,9 +89,10 @@ const char *rs_plot_region_term(rs_plot *plot, const char *name)
 
 rs_color rs_plot_region_color(const rs_plot *plot, const char *name)
 {
-    rs_span span = {.region = rs_source_find_region(plot->trace.source, name)};
-    rs_span_look look = span.region == RS_NONE ? (rs_span_look){0} : rs_span_look_of(plot->trace.source, &span);
-    return rs_palette_state(plot->canvas->palette, 0, look.state, look.tone);
+    const rs_view *view = plot->shot->view;
+    uint32_t region = rs_source_find_region(plot->trace.source, name);
+    return region == RS_NONE ? rs_palette_state(plot->canvas->palette, 0, RS_STATE_COMPUTING, 0)
+                             : rs_dyes_color(&view->dyes, view->theme, rs_source_region(plot->trace.source, region));
 }
 
 static void write_left_out(rs_plot *plot, rs_box line, uint32_t before, size_t after)

@@ -24,6 +24,9 @@ rs_color rs_tints_take(rs_tints *tints, const rs_plot *plot, const char *name)
     uint32_t region = rs_source_find_region(source, name);
     if (region == RS_NONE)
         return palette->states[RS_STATE_UNRECORDED];
+    unsigned paint = rs_dyes_paint(&plot->shot->view->dyes, rs_source_region(source, region));
+    if (paint)
+        return rs_paint_color(paint, plot->shot->view->theme);
     rs_state state = rs_state_of(rs_source_region(source, region).activity);
     uint32_t tint = state == RS_STATE_UNRECORDED ? 0 : place_of(source, region, state) % RS_TINTS;
     for (uint32_t tried = 0; tried < RS_TINTS && tints->taken[state] & 1U << tint; tried++)

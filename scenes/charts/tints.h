@@ -12,5 +12,5 @@ typedef struct rs_tints {
 
 /* Warm for MPI and cool for computing, and unlike the last RS_TINTS - 1 that were taken. A region gets the same one in
  * every chart that takes them from the longest region down; with few regions in the trace, in any order. A name that
- * is no region's is grey. */
+ * is no region's is grey, and a region with a dye has that. */
 rs_color rs_tints_take(rs_tints *tints, const rs_plot *plot, const char *name);

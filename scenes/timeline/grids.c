@@ -124,6 +124,7 @@ static void draw_pinned(const rs_layout *layout, const rs_shot *shot, uint32_t c
 {
     rs_query query =
         rs_grid_query(shot->trace->ranks, (rs_positions){0, layout->pinned}, layout->window, layout->pinned, columns);
+    rs_dyes_ask(&layout->dyes, &query);
     rs_painting painting = rs_mosaic_ask(shot->trace->asker, (rs_request){"timeline pinned", 0, query}, shot->view);
     for (uint32_t position = 0; painting.query && position < layout->pinned; position++) {
         rs_box row = rs_layout_row(layout, position);
@@ -141,6 +142,8 @@ void rs_grids_draw_ranks(const rs_layout *layout, const rs_shot *shot)
     uint32_t rows = (uint32_t)(layout->pitch * (float)layout->shown.count);
     uint32_t columns = columns_in(layout->window, rs_layout_columns(layout));
     pile known = {rs_grid_query(ranks, layout->shown, layout->window, rows, columns)};
+    /* Dyes cost every event in the window, so what must come quickly goes without. */
+    rs_dyes_ask(&layout->dyes, &known.wanted);
     if (add_grid(&known, shot, "grid", (rs_request){"timeline grid", 0, known.wanted}))
         add_grid(&known, shot, "draft",
                  (rs_request){"timeline draft", 0, draft_query(layout, ranks), RS_PURPOSE_DRAFT});
@@ -160,6 +163,7 @@ void rs_grids_draw_lanes(const rs_layout *layout, const rs_shot *shot, const rs_
                       .location = first->location,
                       .rows = rs_grids_lane_row(last->depth) + 1,
                       .columns = columns_in(layout->window, rs_layout_columns(layout))};
+    rs_dyes_ask(&layout->dyes, &query);
     rs_painting painting =
         rs_mosaic_ask(shot->trace->asker, (rs_request){"timeline lanes", query.location, query}, shot->view);
     if (!painting.query)

@@ -217,6 +217,9 @@ static void choose_rows(rs_layout *layout, const rs_shot *shot)
     uint32_t first = RS_MAX(shown.first, layout->pinned);
     layout->shown = (rs_positions){first, RS_MAX(shown.first + shown.count, first + 1) - first};
     rs_row_groups_find(&layout->groups, shot->trace);
+    if (!rs_dyes_equal(&layout->given_dyes, &shot->view->dyes))
+        layout->dyes = rs_dyes_in(&shot->view->dyes, shot->trace->source);
+    layout->given_dyes = shot->view->dyes;
 }
 
 static void place_sides(rs_layout *layout, const rs_shot *shot)

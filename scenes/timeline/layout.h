@@ -29,6 +29,8 @@ typedef struct rs_layout {
     rs_window window;
     float labels_left; /* the gutter's column ends there */
     rs_row_groups groups;
+    rs_dyes given_dyes;            /* the view's */
+    rs_dyes dyes;                  /* those of them that this trace has a use for */
     uint32_t pinned;               /* the first positions, which have rows of their own at the top of the plot */
     float pinned_pitch;            /* as `pitch` */
     float parting;                 /* below them */

@@ -1,5 +1,6 @@
 /* The timeline's bars: the exact mix in each pixel, and on top of that the spans that are wide enough to name. */
 #include <math.h>
+#include <string.h>
 
 #include "scenes/boxes.h"
 #include "scenes/describe.h"
@@ -74,6 +75,19 @@ static bool needs_seam(const rs_timeline *timeline, const rs_answer *answer, con
            rs_state_of(rs_source_region(source, span->region).activity);
 }
 
+static rs_color color_of(rs_timeline *timeline, const rs_shot *shot, const rs_span *span, rs_span_look look)
+{
+    unsigned hidden = rs_view_hidden_in(shot->view, span);
+    rs_known_paint *dye = &timeline->paints[span->region % RS_KNOWN_PAINTS];
+    if (!dye->known || dye->region != span->region)
+        *dye = (rs_known_paint){
+            true, span->region,
+            rs_dyes_paint(&timeline->layout.dyes, rs_source_region(shot->trace->source, span->region))};
+    if (dye->paint && look.state != RS_STATE_WAITING && !(hidden & 1U << look.state))
+        return rs_paint_color(dye->paint, shot->view->theme);
+    return rs_palette_state(shot->canvas->palette, hidden, look.state, look.tone);
+}
+
 /* Fills only the pixels that lie wholly within the span, so its ends keep their mix with what is beside them. */
 static void draw_span(rs_timeline *timeline, const rs_shot *shot, const rs_answer *answer, const rs_span *span,
                       rs_box bar)
@@ -88,7 +102,7 @@ static void draw_span(rs_timeline *timeline, const rs_shot *shot, const rs_answe
     if (box.left >= box.right)
         return;
     rs_span_look look = rs_span_look_of(shot->trace->source, span);
-    rs_color color = rs_palette_state(canvas->palette, rs_view_hidden_in(shot->view, span), look.state, look.tone);
+    rs_color color = color_of(timeline, shot, span, look);
     /* A visit that waits has two colours, which the grid below has right. Dark ink reads on both. */
     bool plain = span->depth == RS_NONE || span->waiting == 0;
     if (plain)
@@ -188,9 +202,11 @@ static void part_rows(const rs_layout *layout, rs_canvas *canvas)
 
 void rs_timeline_draw_states(rs_timeline *timeline, const rs_shot *shot)
 {
+    memset(timeline->paints, 0, sizeof timeline->paints);
     rs_grids_draw_ranks(&timeline->layout, shot);
     rs_timeline_draw_gaps(timeline, shot);
-    if (rs_layout_roomy(&timeline->layout))
+    /* Rows that are too low for names may still be high enough for seams. */
+    if (timeline->layout.gap > 0)
         draw_row_spans(timeline, shot, "timeline states", timeline->layout.shown);
     if (timeline->layout.pinned > 0)
         draw_row_spans(timeline, shot, "timeline pinned states", (rs_positions){0, timeline->layout.pinned});

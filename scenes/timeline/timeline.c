@@ -109,6 +109,11 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
 {
     const rs_palette *palette = rs_palette_of(view->theme);
     rs_legend_add_states(legend, view);
+    const rs_dyes *dyes = &((const rs_timeline *)state)->layout.dyes;
+    for (const rs_dye *dye = dyes->items; dye < dyes->items + dyes->count; dye++)
+        rs_legend_add(legend, RS_LEGEND_SWATCH, rs_dye_names(dye->term),
+                      "A colour that you chose; waiting keeps its own", rs_paint_color(dye->paint, view->theme),
+                      rs_paint_color(dye->paint, view->theme));
     rs_legend_add(
         legend, RS_LEGEND_SWATCH, "Waiting caused",
         "The bars at the right: how long a rank keeps the others waiting, summed over them. `reduce causes` can differ",

@@ -52,6 +52,15 @@ typedef struct rs_edge {
     float bottom;
 } rs_edge;
 
+/* The paint of a region's dye, kept for one picture. */
+typedef struct rs_known_paint {
+    bool known;
+    uint32_t region;
+    unsigned paint;
+} rs_known_paint;
+
+enum { RS_KNOWN_PAINTS = 256 };
+
 typedef struct rs_timeline {
     rs_stage_parameters trace;
     rs_layout layout;
@@ -63,6 +72,7 @@ typedef struct rs_timeline {
     rs_tool tool;
     rs_window laid; /* the measurement, as it was before the drag that is under way */
     rs_pins pins;
+    rs_known_paint paints[RS_KNOWN_PAINTS]; /* by the lowest bits of the region */
     RS_ARRAY(rs_hang_bar) hangs;
     RS_ARRAY(rs_blame_bar) bars; /* the longest first */
 } rs_timeline;

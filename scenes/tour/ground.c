@@ -8,6 +8,7 @@ rs_view rs_ground_view(const rs_tour_ground *ground)
     const rs_view *first = &ground->first;
     rs_view view = rs_view_of(first->scene, first->bounds, first->rank_count);
     view.theme = first->theme;
+    view.dyes = first->dyes;
     view.playback.speed = first->playback.speed;
     view.order = first->order;
     view.widened = first->widened;

@@ -1,5 +1,6 @@
 #include "scenes/tour/notation.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -185,17 +186,55 @@ const char *rs_hidden_text(rs_arena *texts, const rs_view *view)
     return text;
 }
 
-bool rs_colors_read(rs_theme *theme, const char *text, rs_error *error)
+/* Steps over "region:NAMES=COLOUR". Names may hold commas, and an equals sign that no letter follows. */
+static bool read_dye(rs_dyes *dyes, const char **text, rs_error *error)
 {
-    for (rs_label word = next_word(&text, ", ="); *word.text; word = next_word(&text, ", =")) {
-        unsigned state;
-        unsigned paint;
-        if (!find_word(word.text, "state", state_word, RS_STATES, &state, error) ||
-            !find_word(next_word(&text, ", =").text, "colour", rs_paint_name, RS_PAINTS, &paint, error))
+    int key = (int)strcspn(*text, ":");
+    const char *names = *text + key + 1;
+    const char *end = strchr(names, '=');
+    while (end && !islower((unsigned char)end[1]))
+        end = strchr(end + 1, '=');
+    if (!end || end == names)
+        return rs_fail_usage(error, "'%s' needs a name and a colour, as in region:MPI_Send=green", *text);
+    char *term = rs_text_new("%.*s=%.*s", key, *text, (int)(end - names), names);
+    *text = end;
+    unsigned paint;
+    bool read = find_word(next_word(text, ", =").text, "colour", rs_paint_name, RS_PAINTS, &paint, error) &&
+                rs_dyes_set(dyes, term, paint, error);
+    free(term);
+    return read;
+}
+
+static bool read_state_paint(rs_theme *theme, const char **text, rs_error *error)
+{
+    unsigned state;
+    unsigned paint;
+    rs_label word = next_word(text, ", =");
+    if (!find_word(word.text, "state", state_word, RS_STATES, &state, &(rs_error){0}))
+        return rs_fail_usage(error,
+                             "there is no state '%s'. Choose among computing, mpi, waiting and unrecorded, or write "
+                             "region:NAME or group:NAME",
+                             word.text);
+    if (!find_word(next_word(text, ", =").text, "colour", rs_paint_name, RS_PAINTS, &paint, error))
+        return false;
+    *theme = rs_theme_painted(*theme, state, paint);
+    return true;
+}
+
+bool rs_colors_read(rs_theme *theme, rs_dyes *dyes, const char *text, rs_error *error)
+{
+    for (text += strspn(text, ", ="); *text; text += strspn(text, ", =")) {
+        bool dyed = strncmp(text, "region:", strlen("region:")) == 0 || strncmp(text, "group:", strlen("group:")) == 0;
+        if (!(dyed ? read_dye(dyes, &text, error) : read_state_paint(theme, &text, error)))
             return false;
-        *theme = rs_theme_painted(*theme, state, paint);
     }
     return true;
+}
+
+const char *rs_dye_text(rs_arena *texts, const rs_dye *dye)
+{
+    return rs_arena_format(texts, "%.*s:%s=%s", (int)strcspn(dye->term, "="), dye->term, rs_dye_names(dye->term),
+                           rs_paint_name(dye->paint));
 }
 
 const char *rs_colors_text(rs_arena *texts, rs_theme theme)

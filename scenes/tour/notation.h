@@ -25,15 +25,18 @@ rs_label rs_label_shown_ranks(const rs_view *view, const rs_rank_set *ranks);
 /* "computing", "mpi", "waiting", "unrecorded". */
 const char *rs_state_word(rs_state state);
 
-/* These add to what is there, and fail as wrong usage: "mpi,messages", and "computing=green,waiting=red". */
+/* These add to what is there, and fail as wrong usage: "mpi,messages", and "computing=green,region:MPI_Send=sky". */
 bool rs_hidden_read(rs_view *view, const char *text, rs_error *error);
-bool rs_colors_read(rs_theme *theme, const char *text, rs_error *error);
+bool rs_colors_read(rs_theme *theme, rs_dyes *dyes, const char *text, rs_error *error);
 
 /* Empty if nothing is hidden. */
 const char *rs_hidden_text(rs_arena *texts, const rs_view *view);
 
 /* Empty if every state has its own colour. */
 const char *rs_colors_text(rs_arena *texts, rs_theme theme);
+
+/* As rs_colors_read takes it. It may be any bytes. */
+const char *rs_dye_text(rs_arena *texts, const rs_dye *dye);
 
 /* For a name in a file. Null on failure. */
 const rs_scene *rs_chart_named(const char *name, rs_file_line place, rs_error *error);

@@ -85,6 +85,8 @@ Test(render_line, a_timeline_reads_back_the_same)
     view.hidden = 1U << RS_STATE_COMPUTING | 1U << RS_STATE_UNRECORDED;
     view.measured = (rs_window){start + 110000, start + 120000};
     view.hidden_overlays = 1U << RS_OVERLAY_COLLECTIVES;
+    cr_assert(rs_dyes_set(&view.dyes, "region=operator=(a\\, b),MPI_*", 3, &error) &&
+              rs_dyes_set(&view.dyes, "group=user", 5, &error));
     view.shows_path = true;
     view.selection = (rs_pick){RS_PICK_CALL, 3, 3, .depth = 1, .time = start + 170000};
     cr_assert(rs_terms_add(view.filter, "region~^(MPI_.*|a'b)$", &error) &&

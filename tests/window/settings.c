@@ -139,3 +139,20 @@ Test(keeper, an_archive_is_recent_once_by_its_folder_or_its_anchor)
         cr_assert_eq(keepers->file.recent_count, index == 0 ? 1 : 2);
     }
 }
+
+Test(keeper, the_colours_of_functions_from_two_windows_are_both_kept)
+{
+    const char *const terms[] = {"region=f(a\\, b) ; c # %41", "group=IO"};
+    for (size_t index = 0; index < RS_COUNT(keepers); index++) {
+        rs_preferences now = keepers[index].present;
+        cr_assert(rs_dyes_set(&now.dyes, terms[index], 2 + (unsigned)index, &error), "%s", error.message);
+        rs_keeper_save(&keepers[index], &now);
+    }
+    open_keepers();
+    rs_preferences now = keepers->present;
+    cr_assert(rs_dyes_get(&now.dyes, terms[0]) == 2 && rs_dyes_get(&now.dyes, terms[1]) == 3);
+    cr_assert(rs_dyes_set(&now.dyes, terms[0], 0, &error));
+    rs_keeper_save(keepers, &now);
+    open_keepers();
+    cr_assert(rs_dyes_equal(&keepers->present.dyes, &now.dyes) && now.dyes.count == 1);
+}
