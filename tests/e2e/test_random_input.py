@@ -47,6 +47,8 @@ def shake(window, seed):
     (1, None, charts("activity", "functions", "matrix", "histogram")),
     (2, None, charts("ranks", "call-tree", "flame", "efficiency", "pipeline")),
     (3, (9, 30, "slow=0:0"), []),
+    (4, (9, 200, "slow=0:0"), ["--align", "finalize", "--ranks", "0-8:2", "--colors", "group:MPI=sky",
+                               *charts("heat-map", "activity", "flame"), "--set", "run=second"]),
 ])
 def test_random_input_and_sizes_do_no_harm(view, halo, seed, second, words):
     window = view(*([halo(*second)[0]] if second else []), *words, trace=SLOW_RANK_TRACE)

@@ -76,9 +76,9 @@ Test(dyes, leave_the_waiting_its_colour)
 
 Test(dyes, mistakes_are_refused)
 {
-    static const char *const wrong[] = {"region:f", "region:=red", "region:f=gren", "MPI_Send=red",
-                                        "group:1=red,group:2=red,group:3=red,group:4=red,group:5=red,group:6=red,"
-                                        "group:7=red,group:8=red,group:9=red"};
+    static const char too_many[] =
+        "group:1=red,group:2=red,group:3=red,group:4=red,group:5=red,group:6=red,group:7=red,group:8=red,group:9=red";
+    static const char *const wrong[] = {"region:f", "region:=red", "region:f=gren", "MPI_Send=red", too_many};
     for (size_t index = 0; index < RS_COUNT(wrong); index++) {
         rs_error error = {0};
         cr_assert(!rs_colors_read(&(rs_theme){0}, &(rs_dyes){0}, wrong[index], &error) && error.kind == RS_ERROR_USAGE,
