@@ -42,22 +42,24 @@ static void remember(rs_live *live, const rs_view *view)
 static void show_edge(const rs_live *live, rs_view *view)
 {
     rs_time end = view->bounds.to;
-    rs_view_show_window(view, (rs_window){end - RS_MIN(live->span, length_of(view->bounds)), end});
+    /* Where much arrives at a time, the playhead is far behind. */
+    rs_time span = live->span ? live->span : RS_MAX(FIRST_SPAN, end - view->playback.playhead);
+    rs_view_show_window(view, (rs_window){end - RS_MIN(span, length_of(view->bounds)), end});
 }
 
 static void join(rs_live *live, rs_view *view, rs_time clock)
 {
     live->at_edge = true;
     live->starved = false;
-    show_edge(live, view);
     view->playback = (rs_playback){.speed = 1, .playing = true};
     rs_view_seek(view, view->bounds.to - RESERVE);
+    show_edge(live, view);
     live->rests_until = clock + RESERVE - (view->bounds.to - view->playback.playhead);
 }
 
 rs_live rs_live_begin(rs_live_phase phase, rs_view *view, rs_time clock)
 {
-    rs_live live = {phase, .span = FIRST_SPAN};
+    rs_live live = {phase};
     if (phase == RS_LIVE_GROWING || phase == RS_LIVE_STALLED)
         join(&live, view, clock);
     remember(&live, view);
@@ -117,12 +119,12 @@ void rs_live_extend(rs_live *live, rs_view *view, rs_live_phase phase, rs_window
     rs_view_show_window(view, view->window);
     rs_view_seek(view, view->playback.playhead);
     if (live->at_edge) {
-        show_edge(live, view);
         if (stops || phase == RS_LIVE_GROWING)
             carry_playhead(live, view, old_edge, clock);
         /* A hang is heard only by playing into it. */
         if (stops && hangs)
             rs_view_seek(view, RS_MIN(view->playback.playhead, bounds.to - RESERVE));
+        show_edge(live, view);
     }
     remember(live, view);
 }

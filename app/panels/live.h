@@ -18,7 +18,7 @@ typedef struct rs_live {
     rs_live_phase phase;
     bool at_edge;
     bool invited; /* the user wants to go there */
-    rs_time span; /* of the visible time at the edge, once the recording is that long */
+    rs_time span; /* of the visible time at the edge, once the recording is that long; 0 until the user zooms */
 
     /* The playhead that has run out of events rests until there are more, and a little longer to have some in hand. */
     bool starved;

@@ -1,6 +1,7 @@
 #include "app/window/watch.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sys/eventfd.h>
@@ -12,6 +13,7 @@
 #include "app/window/reopening.h"
 #include "app/window/sighting.h"
 #include "base/clock.h"
+#include "base/parallel.h"
 #include "trace/format.h"
 
 static const rs_time BETWEEN_LOOKS = 100 * RS_MILLISECOND;
@@ -20,8 +22,8 @@ static const rs_time STALLED_AFTER = 5 * RS_SECOND;
 static const rs_time DEAD_AFTER = 2 * RS_SECOND; /* ranks outlive their recorder for a moment */
 static const rs_time FOREVER = INT64_MAX;
 
-/* How many times as long as it has worked the thread rests. */
-enum { REST_FACTOR = 3, LOOK_REST_FACTOR = 20, NICENESS = 5 };
+/* Opening may take one part in so many of all cores' time, and looking one part of a core's. */
+enum { OPENING_PARTS = 4, LOOKING_PARTS = 20, NICENESS = 5 };
 
 /* The last edition that had a source. */
 typedef struct given {
@@ -48,6 +50,7 @@ struct rs_watch {
     /* The thread's own. */
     int alarm;
     given given;
+    rs_time due; /* for the next opening, unless the path is replaced */
     rs_sighting tried;
     rs_live_phase tried_phase;
     bool has_events; /* at the last try */
@@ -232,12 +235,24 @@ static void tell_trouble(rs_watch *self, const rs_sighting *seen, const rs_editi
         publish(self, &(rs_edition){seen->folder ? self->given.phase : RS_LIVE_ENDED, .trouble = failed->trouble});
 }
 
+static rs_time processor_time(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return used.tv_sec * RS_SECOND + used.tv_nsec;
+}
+
+/* It is charged with all that the process does meanwhile, but not with waiting for cores that the run is using. */
 static void reopen(rs_watch *self, const rs_sighting *seen)
 {
+    rs_time used_before = processor_time();
     rs_time began = rs_clock_now();
     rs_edition edition = {0};
     bool made = make_edition(self, seen, &edition);
-    rs_time took = rs_clock_now() - began;
+    /* Each opening has new threads, and in time every heap of the allocator would keep an indexer's buffers. */
+    malloc_trim(0);
+    rs_time cost = (processor_time() - used_before) / rs_core_count();
+    self->due = began + RS_MAX(OPENING_PARTS * cost, made ? BETWEEN_EDITIONS : 0);
     if (made) {
         const rs_summary *summary = rs_source_summary(edition.study.source);
         self->given = (given){edition.phase, *seen, summary->rank_count, summary->events, edition.study.window.to};
@@ -248,7 +263,6 @@ static void reopen(rs_watch *self, const rs_sighting *seen)
         if (edition.trouble.kind != RS_ERROR_NONE && !self->progress.cancelled)
             tell_trouble(self, seen, &edition);
     }
-    rest_until(self, began + RS_MAX(took * (1 + REST_FACTOR), made ? BETWEEN_EDITIONS : 0));
 }
 
 static void miss(rs_watch *self, rs_live_phase phase)
@@ -270,6 +284,8 @@ static bool look(rs_watch *self, rs_time *cost)
     if (seen.identity != self->tried.identity) {
         self->has_events = false;
         self->grew_at = now;
+    } else if (now < self->due) {
+        return false;
     }
     rs_live_phase phase = judge(self, &seen, now);
     bool changed = seen.stamp != self->tried.stamp || phase != self->tried_phase;
@@ -297,7 +313,7 @@ static void *work(void *context)
         bool alarmed = rs_sighting_set_alarm(self->alarm, self->request->path);
         if (look(self, &cost))
             doze(self, alarmed ? FOREVER : STALLED_AFTER, self->alarm);
-        rest_until(self, rs_clock_now() + RS_MAX(BETWEEN_LOOKS, LOOK_REST_FACTOR * cost));
+        rest_until(self, rs_clock_now() + RS_MAX(BETWEEN_LOOKS, LOOKING_PARTS * cost));
     }
     if (self->alarm >= 0)
         close(self->alarm);

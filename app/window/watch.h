@@ -1,5 +1,5 @@
-/* Watches a recording's path on a thread, and opens it again whenever it has changed. After each opening it rests for
- * three times as long as that took, and once the run is over it sleeps until the path is replaced. */
+/* Watches a recording's path on a thread, and opens it again whenever it has changed. That takes at most a quarter of
+ * the cores' time, and once the run is over it sleeps until the path is replaced. */
 #pragma once
 
 #include "app/panels/live.h"

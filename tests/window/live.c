@@ -65,9 +65,11 @@ Test(live, a_playhead_that_is_left_far_behind_catches_up)
 {
     session self = begin(5 * RS_SECOND);
     grow(&self, 60 * RS_SECOND, RS_LIVE_GROWING);
+    cr_assert_leq(self.view.window.from, self.view.playback.playhead);
     pass(&self, RS_SECOND);
     grow(&self, RS_SECOND, RS_LIVE_GROWING);
     cr_assert_lt(lag_of(&self), 3 * RS_SECOND);
+    cr_assert_eq(self.view.window.to - self.view.window.from, 10 * RS_SECOND);
 }
 
 Test(live, moving_away_pauses_and_the_view_stays_put)
