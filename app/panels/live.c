@@ -80,6 +80,8 @@ void rs_live_heed(rs_live *live, rs_view *view, rs_time clock)
         /* Playing on would turn the page. */
         now->playing = now->playing && (plays_otherwise || !moved);
     }
+    if (live->invited && live->at_edge)
+        live->span = 0;
     if (live->invited && live->phase != RS_LIVE_OFF)
         join(live, view, clock);
     live->invited = false;

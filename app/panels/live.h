@@ -17,7 +17,7 @@ typedef enum rs_live_phase {
 typedef struct rs_live {
     rs_live_phase phase;
     bool at_edge;
-    bool invited; /* the user wants to go there */
+    bool invited; /* the user wants to go there, or if it is there, to undo the zoom */
     rs_time span; /* of the visible time at the edge, once the recording is that long; 0 until the user zooms */
 
     /* The playhead that has run out of events rests until there are more, and a little longer to have some in hand. */

@@ -32,6 +32,8 @@ static void explain(rs_ui *ui, const rs_live *live, bool leads)
     snprintf(ui->tip.title, sizeof ui->tip.title, "%s", title);
     if (leads)
         rs_ui_add_fact(ui, "Key", "End");
+    else if (live->at_edge && live->span)
+        rs_ui_add_fact(ui, "End", "Undoes the zoom");
 }
 
 void rs_live_control_show(rs_ui *ui, rs_live *live, rs_box *row)

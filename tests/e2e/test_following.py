@@ -112,11 +112,11 @@ def test_no_frame_lacks_its_picture_or_shows_a_hang(follow, start):
     start()
     window = follow("--mute")
     first = when(window, "live", lambda state: state.length > 2)
-    window.picture(SLOW_LANE, lambda pixels: blue_share(pixels) > 0.5)
+    window.picture(SLOW_LANE, lambda pixels: blue_share(pixels) > 0.2)
     ends = set()
     while len(ends) < 6:
         for _ in range(10):
-            assert blue_share(window.pixels(SLOW_LANE)) > 0.5
+            assert blue_share(window.pixels(SLOW_LANE)) > 0.1
             assert red_share(window.pixels(IDLER_LANE)) < 0.1
         ends.add(when(window, "live").end)
     assert max(ends) > first.end

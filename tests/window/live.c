@@ -86,6 +86,10 @@ Test(live, moving_away_pauses_and_the_view_stays_put)
     pass(&self, FRAME);
     cr_assert(self.live.at_edge && self.view.playback.playing);
     cr_assert(self.view.window.from == 26 * RS_SECOND && self.view.window.to == 31 * RS_SECOND);
+
+    self.live.invited = true;
+    pass(&self, FRAME);
+    cr_assert(self.live.at_edge && self.view.window.from == 21 * RS_SECOND);
 }
 
 Test(live, showing_everything_stays_at_the_edge_and_goes_on_doing_so)
