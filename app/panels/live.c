@@ -4,8 +4,8 @@ static const rs_time FIRST_SPAN = 10 * RS_SECOND;
 static const rs_time WHOLE_RUN = INT64_MAX;
 
 /* What the playhead has in hand when more arrives: the sound looks 0.6 s ahead, and arrivals are uneven. */
-static const rs_time RESERVE = 1200 * RS_MILLISECOND;
-static const rs_time LARGEST_RESERVE = 4 * RS_SECOND;
+static const rs_time RESERVE = 2 * RS_SECOND;
+static const rs_time LARGEST_RESERVE = 5 * RS_SECOND;
 
 static const struct {
     const char *word;
@@ -50,11 +50,11 @@ static void show_edge(const rs_live *live, rs_view *view)
 static void join(rs_live *live, rs_view *view, rs_time clock)
 {
     live->at_edge = true;
-    live->starved = false;
+    live->starved = length_of(view->bounds) < RESERVE;
     view->playback = (rs_playback){.speed = 1, .playing = true};
     rs_view_seek(view, view->bounds.to - RESERVE);
     show_edge(live, view);
-    live->rests_until = clock + RESERVE - (view->bounds.to - view->playback.playhead);
+    live->rests_until = clock;
 }
 
 rs_live rs_live_begin(rs_live_phase phase, rs_view *view, rs_time clock)

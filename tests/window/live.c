@@ -52,11 +52,11 @@ Test(live, uneven_arrivals_play_without_a_rest_once_it_has_some_in_hand)
             self.rested = 0;
             pass(&self, gap);
             grow(&self, gap, RS_LIVE_GROWING);
-            cr_assert(arrival < 4 || (self.rested == 0 && self.view.playback.playhead == before + gap));
+            cr_assert(arrival < 6 || (self.rested == 0 && self.view.playback.playhead == before + gap));
             cr_assert(self.live.at_edge && self.view.playback.playing);
             cr_assert_eq(self.view.window.to, self.view.bounds.to);
         }
-        cr_assert_lt(lag_of(&self), stride + 2 * RS_SECOND);
+        cr_assert_lt(lag_of(&self), stride + 3 * RS_SECOND);
         cr_assert_eq(self.view.window.to - self.view.window.from, 10 * RS_SECOND);
     }
 }
@@ -68,7 +68,7 @@ Test(live, a_playhead_that_is_left_far_behind_catches_up)
     cr_assert_leq(self.view.window.from, self.view.playback.playhead);
     pass(&self, RS_SECOND);
     grow(&self, RS_SECOND, RS_LIVE_GROWING);
-    cr_assert_lt(lag_of(&self), 3 * RS_SECOND);
+    cr_assert_lt(lag_of(&self), 4 * RS_SECOND);
     cr_assert_eq(self.view.window.to - self.view.window.from, 10 * RS_SECOND);
 }
 
@@ -112,6 +112,6 @@ Test(live, a_stall_is_played_into_once_and_the_run_is_taken_up_after_it)
     pass(&self, 5 * RS_SECOND);
     cr_assert(self.live.at_edge && !self.view.playback.playing);
     grow(&self, 3 * RS_SECOND, RS_LIVE_GROWING);
-    pass(&self, 2 * RS_SECOND);
+    pass(&self, 3 * RS_SECOND);
     cr_assert(self.live.at_edge && self.view.playback.playing && lag_of(&self) < 3 * RS_SECOND);
 }
