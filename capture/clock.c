@@ -45,10 +45,10 @@ rs_log_sample rs_clock_sample(void)
     rs_log_sample best = {0};
     uint64_t shortest = UINT64_MAX;
     for (int try = 0; try < SAMPLE_TRIES; try++) {
-        uint64_t before = rs_clock_ticks();
-        uint64_t monotonic = rs_clock_nanoseconds(CLOCK_MONOTONIC);
-        uint64_t realtime = rs_clock_nanoseconds(CLOCK_REALTIME);
-        uint64_t took = rs_clock_ticks() - before;
+        uint64_t before = rs_ticks(rs_clock_uses_tsc);
+        uint64_t monotonic = rs_nanoseconds(CLOCK_MONOTONIC);
+        uint64_t realtime = rs_nanoseconds(CLOCK_REALTIME);
+        uint64_t took = rs_ticks(rs_clock_uses_tsc) - before;
         if (took < shortest)
             best = (rs_log_sample){rs_clock_uses_tsc ? before + took / 2 : monotonic, monotonic, realtime};
         shortest = RS_MIN(shortest, took);

@@ -1,9 +1,7 @@
 /* The clock of the records. Its ticks become nanoseconds only when they are read, through samples. */
 #pragma once
 
-#include <time.h>
-
-#include "trace/log/layout.h"
+#include "capture/pen.h"
 
 extern bool rs_clock_uses_tsc;
 
@@ -12,19 +10,3 @@ extern bool rs_clock_uses_tsc;
 bool rs_clock_choose(const char *wish);
 
 rs_log_sample rs_clock_sample(void);
-
-static inline uint64_t rs_clock_nanoseconds(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * RS_SECOND + (uint64_t)now.tv_nsec;
-}
-
-static inline uint64_t rs_clock_ticks(void)
-{
-#ifdef __x86_64__
-    if (rs_clock_uses_tsc)
-        return __builtin_ia32_rdtsc();
-#endif
-    return rs_clock_nanoseconds(CLOCK_MONOTONIC);
-}

@@ -1,5 +1,6 @@
 #include "capture/host.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
@@ -43,13 +44,24 @@ static uint32_t core_quota(void)
     return quota > 0 && period > 0 ? (uint32_t)((quota - 1) / period + 1) : 0;
 }
 
+/* A library that stands in front of the C library's clock gives the process a time of its own. */
+static bool has_own_time(void)
+{
+    Dl_info clock;
+    Dl_info library;
+    return dladdr(dlsym(RTLD_DEFAULT, "clock_gettime"), &clock) &&
+           dladdr(dlsym(RTLD_DEFAULT, "clock_getcpuclockid"), &library) && clock.dli_fbase != library.dli_fbase;
+}
+
 /* A time namespace shifts the monotonic clock, and not the processor's counter. */
-static uint64_t clock_domain(uint64_t machine)
+static uint64_t clock_domain(uint64_t machine, uint32_t rank)
 {
     char space[LINE_BYTES] = "";
-    if (rs_clock_uses_tsc || readlink("/proc/self/ns/time", space, sizeof space - 1) < 0)
-        return hash_text(machine, rs_clock_uses_tsc ? "tsc" : "monotonic");
-    return hash_text(machine, space);
+    if (rs_clock_uses_tsc)
+        return hash_text(machine, "tsc");
+    if (has_own_time())
+        return rs_log_hash(machine, &rank, sizeof rank);
+    return hash_text(machine, readlink("/proc/self/ns/time", space, sizeof space - 1) < 0 ? "monotonic" : space);
 }
 
 void rs_host_describe(rs_log_live_header *header)
@@ -58,7 +70,16 @@ void rs_host_describe(rs_log_live_header *header)
     char boot[LINE_BYTES];
     rs_host_line("/proc/sys/kernel/random/boot_id", boot, sizeof boot);
     header->machine = hash_text(1, boot[0] ? boot : header->node);
-    header->domain = clock_domain(header->machine);
+    header->domain = clock_domain(hash_text(header->machine, header->node), header->rank);
     header->core_quota = core_quota();
     sched_getaffinity(0, sizeof header->cores, (cpu_set_t *)header->cores);
+}
+
+const char *rs_host_companion(const char *name, char *path, size_t size)
+{
+    static const char here;
+    Dl_info ours;
+    const char *library = dladdr(&here, &ours) ? ours.dli_fname : "";
+    snprintf(path, size, "%.*s%s", (int)(basename(library) - library), library, name);
+    return path;
 }

@@ -1,157 +1,142 @@
 #include "capture/process.h"
 
-#include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <pthread.h>
 
-#include "capture/host.h"
+#include "capture/clock.h"
+#include "capture/counters.h"
+#include "capture/settings.h"
+#include "capture/skips.h"
+#include "capture/visits.h"
 
 /* A request's number begins with its thread's, so another thread that completes it can name it. */
 enum { REQUEST_THREAD_SHIFT = 44 };
+enum { SMALLEST_CHUNK = 4096, CHUNKS_A_SHARE = 8 };
 
-rs_process_state rs_process = {.lock = PTHREAD_MUTEX_INITIALIZER};
-__thread rs_thread_state rs_this_thread;
+rs_process_state rs_process;
 
-static bool prepared;
-static char folder[PATH_MAX];
-static rs_log_live_header common_header;
-static uint32_t thread_count;
-static pthread_key_t thread_key;
+static struct {
+    bool recording;
+    bool paused;
+    bool outgrown;
+    uint64_t start; /* in ticks */
+    uint64_t stop;
+    uint64_t bytes;
+    uint64_t share; /* of the most size; 0 for no limit */
+    uint32_t thread_count;
+} state = {.stop = UINT64_MAX};
 
-/* The first note is left for `record` to show once, rather than by every rank in the middle of the program's output. */
-static __attribute__((format(printf, 1, 2))) void leave_note(const char *format, ...)
+#define LOAD(field) __atomic_load_n(&state.field, __ATOMIC_ACQUIRE)
+#define ANNOUNCE(field, value)                                \
+    (__atomic_store_n(&state.field, value, __ATOMIC_RELEASE), \
+     __atomic_fetch_add(&rs_process.epoch, 1, __ATOMIC_RELEASE))
+
+bool rs_process_is_recording(void)
 {
-    char note[RS_LOG_NOTE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(note, sizeof note, format, arguments);
-    va_end(arguments);
-    char path[sizeof folder + sizeof RS_LOG_NOTE_NAME];
-    snprintf(path, sizeof path, "%s/" RS_LOG_NOTE_NAME, folder);
-    /* A link gets its name and its text in one step, whichever rank comes first. */
-    if (symlink(note, path) != 0 && errno != EEXIST)
-        dprintf(STDERR_FILENO, "rankscape: %s.\n", note);
+    return LOAD(recording);
 }
 
-static void end_thread(void *state)
+void rs_process_stop(void)
 {
-    rs_thread *thread = state;
-    rs_this_thread.thread = NULL;
-    rs_stream_detach(&thread->stream, false);
-    free(thread->handles);
-    free(thread->statuses);
-    free(thread);
+    ANNOUNCE(recording, false);
 }
 
-/* The child shares the parent's mapping, and must never write to it. */
-static void forget_in_child(void)
+void rs_process_pause(bool paused)
 {
-    rs_process.recording = false;
+    ANNOUNCE(paused, paused);
 }
 
-static rs_thread *new_thread(void)
+/* It stops a chunk early, since a thread notices only at its next call. */
+void rs_process_spend(uint64_t bytes)
 {
-    rs_thread *thread = calloc(1, sizeof *thread);
-    if (!thread)
-        return NULL;
-    thread->number = __atomic_fetch_add(&thread_count, 1, __ATOMIC_RELAXED);
-    thread->last_request = (uint64_t)thread->number << REQUEST_THREAD_SHIFT;
-    rs_stream_begin(&thread->stream);
-    rs_this_thread.thread = thread;
-    pthread_setspecific(thread_key, thread);
-    return thread;
+    uint64_t spent = __atomic_add_fetch(&state.bytes, bytes, __ATOMIC_RELAXED);
+    if (state.share > 0 && spent + 2 * (uint64_t)rs_process.header.chunk_capacity > state.share && !LOAD(outgrown))
+        ANNOUNCE(outgrown, true);
 }
 
 static bool attach(rs_thread *thread)
 {
-    rs_log_live_header header = common_header;
-    header.thread = thread->number;
-    header.flags = thread->number == 0 ? RS_LOG_MAIN : 0;
-    int failure = rs_stream_attach(&thread->stream, folder, &header);
-    if (failure == EEXIST)
-        leave_note("the command ran several MPI jobs, and only the first is recorded. Record each job by itself");
-    else if (failure != 0)
-        leave_note("rank %u cannot write to %s: %s. Record to a folder that has room and that every node sees",
-                   header.rank, folder, strerror(failure));
+    rs_log_live_header header = rs_process.header;
+    thread->attached = true;
+    header.thread = thread->caller.number = __atomic_fetch_add(&state.thread_count, 1, __ATOMIC_RELAXED);
+    header.flags |= header.thread == 0 ? RS_LOG_MAIN : 0;
+    thread->caller.last_request = (uint64_t)header.thread << REQUEST_THREAD_SHIFT;
+    int failure = rs_stream_attach(&thread->stream, rs_thread_pen(thread), rs_process.folder, &header);
+    if (failure != 0)
+        rs_leave_note("attach",
+                      "rank %u cannot write to %s: %s. Record to a folder that has room and that every node sees",
+                      header.rank, rs_process.folder, strerror(failure));
+    else if (!rs_wishes.profile)
+        rs_counters_start(thread);
+    rs_process_spend(thread->stream.file_size);
     return failure == 0;
 }
 
-rs_thread *rs_thread_create(void)
+bool rs_process_start(rs_thread *thread)
 {
-    int program_errno = errno;
-    rs_thread *thread = new_thread();
-    if (thread)
-        attach(thread);
-    errno = program_errno;
-    return thread;
+    state.share = rs_wishes.most_bytes ? RS_MAX(rs_wishes.most_bytes / rs_process.header.rank_count, 1) : 0;
+    uint64_t chunk = rs_wishes.profile ? 0 : state.share ? state.share / CHUNKS_A_SHARE : RS_LOG_CHUNK_BYTES;
+    rs_process.header.chunk_capacity = (uint32_t)RS_CLAMP(chunk, SMALLEST_CHUNK, RS_LOG_CHUNK_BYTES);
+    rs_process.header.flags |= rs_wishes.profile ? RS_LOG_TOTALS_ONLY : 0;
+    /* A forked child shares the parent's mappings, and must never write to them. */
+    return pthread_atfork(NULL, NULL, rs_process_stop) == 0 && attach(thread);
 }
 
-static rs_thread *prepare(void)
+void rs_process_start_slice(uint64_t ticks, double ticks_a_nanosecond)
 {
-    const char *path = getenv(RS_LOG_FOLDER_VARIABLE);
-    const char *clock = getenv(RS_LOG_CLOCK_VARIABLE);
-    if (!path)
-        return NULL;
-    snprintf(folder, sizeof folder, "%s", path);
-    if (!rs_library_bind()) {
-        leave_note("the program uses %s, and this Rankscape records MPICH. Build the program with MPICH's mpicc",
-                   rs_library_foreign_name());
-        return NULL;
+    if (rs_wishes.start_after_ns > 0)
+        state.start = ticks + (uint64_t)((double)rs_wishes.start_after_ns * ticks_a_nanosecond);
+    if (rs_wishes.duration_ns > 0)
+        state.stop = RS_MAX(state.start, ticks) + (uint64_t)((double)rs_wishes.duration_ns * ticks_a_nanosecond);
+    ANNOUNCE(recording, true);
+}
+
+void rs_thread_set_mode(rs_thread *thread, rs_mode mode, bool bounds_slice)
+{
+    rs_pen *pen = rs_thread_pen(thread);
+    rs_mode before = thread->mode;
+    if (mode == before && !bounds_slice)
+        return;
+    rs_visits_suspend(thread, false);
+    bool muted = mode != RS_MODE_TRACING;
+    if (muted != pen->muted || (muted && bounds_slice))
+        RS_PEN_NUMBERS(pen, muted ? RS_LOG_OFF : RS_LOG_ON, bounds_slice);
+    thread->mode = mode;
+    pen->muted = muted;
+    if (!muted)
+        rs_skips_write(thread);
+    rs_visits_resume(thread);
+}
+
+static rs_mode mode_at(uint64_t ticks)
+{
+    if (LOAD(paused) || ticks < state.start || ticks >= state.stop)
+        return RS_MODE_OFF;
+    return rs_wishes.profile || LOAD(outgrown) ? RS_MODE_TOTALS : RS_MODE_TRACING;
+}
+
+void rs_thread_choose_mode(rs_thread *thread)
+{
+    rs_pen *pen = rs_thread_pen(thread);
+    thread->epoch = __atomic_load_n(&rs_process.epoch, __ATOMIC_ACQUIRE);
+    thread->look_at = UINT64_MAX;
+    if (!rs_process_is_recording()) {
+        rs_visits_forget(thread);
+        thread->mode = RS_MODE_IDLE;
+        return;
     }
-    if (!rs_clock_choose(clock ? clock : "auto"))
-        leave_note("this processor has no invariant time stamp counter, so the monotonic clock was used");
-    if (pthread_key_create(&thread_key, end_thread) != 0 || pthread_atfork(NULL, NULL, forget_in_child) != 0)
-        return NULL;
-    common_header.first = rs_clock_sample();
-    return new_thread();
-}
-
-rs_thread *rs_process_prepare(void)
-{
-    if (__atomic_exchange_n(&prepared, true, __ATOMIC_RELAXED))
-        return NULL;
-    int program_errno = errno;
-    rs_thread *thread = prepare();
-    errno = program_errno;
-    return thread;
-}
-
-void rs_process_start(rs_thread *thread)
-{
-    int program_errno = errno;
-    int rank;
-    int size;
-    int level;
-    MPI_Comm parent;
-    rs_library.Comm_rank(MPI_COMM_WORLD, &rank);
-    rs_library.Comm_size(MPI_COMM_WORLD, &size);
-    rs_library.Query_thread(&level);
-    rs_library.Comm_get_parent(&parent);
-    common_header.rank = (uint32_t)rank;
-    common_header.rank_count = (uint32_t)size;
-    rs_host_describe(&common_header);
-    rs_process.threaded = level == MPI_THREAD_MULTIPLE;
-    if (parent != MPI_COMM_NULL)
-        leave_note("processes that the program spawned are not recorded");
-    else if (attach(thread))
-        __atomic_store_n(&rs_process.recording, true, __ATOMIC_RELEASE);
-    errno = program_errno;
-}
-
-void rs_process_stop(rs_thread *thread)
-{
-    __atomic_store_n(&rs_process.recording, false, __ATOMIC_RELEASE);
-    rs_stream_finalized(&thread->stream);
-}
-
-void *rs_thread_allocate(rs_thread *thread, void *old, size_t size)
-{
-    int program_errno = errno;
-    void *memory = realloc(old, size);
-    if (!memory)
-        rs_stream_detach(&thread->stream, true);
-    errno = program_errno;
-    return memory;
+    if (!thread->attached) {
+        pen->uses_tsc = rs_clock_uses_tsc;
+        attach(thread);
+        pen->now = rs_ticks(pen->uses_tsc);
+    }
+    uint64_t now = pen->now;
+    rs_mode mode = mode_at(now);
+    bool ends = !pen->final && (now >= state.stop || mode == RS_MODE_TOTALS);
+    bool begins = !thread->slice_begun && mode == RS_MODE_TRACING && state.start > 0;
+    thread->slice_begun |= begins;
+    thread->look_at = now < state.start ? state.start : now < state.stop ? state.stop : UINT64_MAX;
+    if (mode == RS_MODE_TOTALS && !rs_wishes.profile)
+        rs_stream_header(&thread->stream)->flags |= RS_LOG_OUTGREW;
+    rs_thread_set_mode(thread, mode, begins || ends);
+    pen->final |= ends;
 }

@@ -1,78 +1,43 @@
-/* The state of the traced process and its threads: whether to record, where to, and who is inside a call. */
+/* The state of the traced process: whether it records, where to, and which mode its threads are to be in. */
 #pragma once
 
-#include <pthread.h>
-
-#include "capture/library.h"
-#include "capture/stream.h"
-
-typedef struct rs_thread {
-    uint32_t number; /* 0 initialised MPI */
-    uint64_t last_request;
-    MPI_Status status; /* for a caller that ignores its own */
-    /* The requests that the present call was given, which completing them clears, and room for their statuses. */
-    MPI_Request *handles;
-    MPI_Status *statuses;
-    int handle_count;
-    int handle_capacity;
-    rs_stream stream;
-} rs_thread;
+#include "capture/thread.h"
 
 typedef struct rs_process_state {
-    bool recording; /* from MPI_Init to MPI_Finalize */
-    bool threaded;  /* threads may call MPI at once */
-    pthread_mutex_t lock;
+    uint32_t epoch; /* changes with anything that a mode depends on, but for the time */
+    const rs_function *recorders;
+    uint64_t ticks_a_microsecond;
+    const char *folder;        /* of its files: the recording's, or a spool */
+    rs_log_live_header header; /* what its streams have in common */
 } rs_process_state;
 
-typedef struct rs_thread_state {
-    rs_thread *thread;
-    bool inside; /* calls that MPI makes to itself, or to the program's callbacks, are part of the outer one */
-} rs_thread_state;
-
 extern rs_process_state rs_process;
-extern __thread rs_thread_state rs_this_thread __attribute__((tls_model("initial-exec")));
 
-/* For the first MPI_Init: the thread to record it on, or null if this process is not to be recorded. */
-rs_thread *rs_process_prepare(void);
+/* Begins to record, with the calling thread as the main one. `rs_process.header` and `folder` are filled. */
+bool rs_process_start(rs_thread *thread);
 
-/* Once MPI_Init has succeeded, and the rank is known. */
-void rs_process_start(rs_thread *thread);
-void rs_process_stop(rs_thread *thread);
+/* The limits of time count from here. */
+void rs_process_start_slice(uint64_t ticks, double ticks_a_nanosecond);
+void rs_process_stop(void);
+bool rs_process_is_recording(void);
 
-/* A thread's first call. Null without memory. */
-rs_thread *rs_thread_create(void);
+void rs_process_pause(bool paused);
 
-/* The calling thread, now inside a call; or null if the call is not to be recorded. */
-static inline rs_thread *rs_thread_claim(bool initialising)
+/* Counts bytes of its files against its share of the most size. */
+void rs_process_spend(uint64_t bytes);
+
+/* Writes what a change of mode needs. `bounds_slice` if the part of the run that is recorded begins or ends with it. */
+void rs_thread_set_mode(rs_thread *thread, rs_mode mode, bool bounds_slice);
+
+void rs_thread_choose_mode(rs_thread *thread);
+
+/* Reads the clock, and brings the thread's mode up to date. */
+static inline rs_mode rs_thread_step(rs_thread *thread)
 {
-    if (rs_this_thread.inside)
-        return NULL;
-    rs_thread *thread = NULL;
-    if (initialising)
-        thread = rs_process_prepare();
-    else if (__atomic_load_n(&rs_process.recording, __ATOMIC_ACQUIRE))
-        thread = rs_this_thread.thread ? rs_this_thread.thread : rs_thread_create();
-    rs_this_thread.inside = thread != NULL;
-    return thread;
-}
-
-static inline void rs_thread_release(void)
-{
-    rs_this_thread.inside = false;
-}
-
-/* Like realloc, but it keeps errno. Without memory the thread's recording ends, and says so. */
-void *rs_thread_allocate(rs_thread *thread, void *old, size_t size);
-
-/* Guards the tables of communicators and requests. It is never held across a call to MPI. */
-static inline void rs_process_lock(void)
-{
-    if (rs_process.threaded)
-        pthread_mutex_lock(&rs_process.lock);
-}
-
-static inline void rs_process_unlock(void)
-{
-    if (rs_process.threaded)
-        pthread_mutex_unlock(&rs_process.lock);
+    rs_pen_tick(rs_thread_pen(thread));
+    if (__builtin_expect(thread->epoch != __atomic_load_n(&rs_process.epoch, __ATOMIC_RELAXED) ||
+                             thread->caller.pen.now >= thread->look_at,
+                         false))
+        rs_thread_choose_mode(thread);
+    return thread->mode;
 }

@@ -47,14 +47,24 @@ static void *find_in_private_objects(const char *name)
     }
 }
 
-rs_function rs_symbol_find(const char *name)
+static void *find(void *scope, const char *name)
 {
     int program_errno = errno;
-    void *address = dlsym(RTLD_NEXT, name);
+    void *address = dlsym(scope, name);
     if (!address) {
         address = find_in_private_objects(name);
         dlerror(); /* the program is not to find our failures there */
     }
     errno = program_errno;
-    return (rs_function)address;
+    return address;
+}
+
+rs_function rs_symbol_find(const char *name)
+{
+    return (rs_function)find(RTLD_NEXT, name);
+}
+
+void *rs_symbol_object(const char *name)
+{
+    return find(RTLD_DEFAULT, name);
 }

@@ -9,7 +9,10 @@ typedef void (*rs_function)(void);
 /* The definition that the program would use without us, also in a library that it loaded privately, or null. */
 rs_function rs_symbol_find(const char *name);
 
-/* The same, remembered in *cache. Any thread may call it. */
+/* A variable, of which the program itself may hold the copy that counts; or null. */
+void *rs_symbol_object(const char *name);
+
+/* As rs_symbol_find, remembered in *cache. Any thread may call it. */
 static inline rs_function rs_symbol_next(rs_function *cache, const char *name)
 {
     rs_function function = __atomic_load_n(cache, __ATOMIC_RELAXED);

@@ -143,7 +143,7 @@ typedef struct rs_run_facts {
     uint32_t unseen_threads; /* ranks with OpenMP threads that the tracer could not follow */
     uint32_t event_cost_ps;  /* what the tracer measured for writing an entry or an exit; 0 if unknown */
     /* How the clocks of several nodes or time namespaces were laid against that of rank 0. */
-    uint32_t clocks;
+    uint32_t clocks;          /* 0 if there is only one */
     uint32_t measured_clocks; /* of the others, those whose offset was measured and corrected */
     rs_time largest_offset;
     rs_time offset_uncertainty;

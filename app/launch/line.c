@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/memory.h"
 #include "base/units.h"
 
 static bool is_among(const char *word, const char *const *list)
@@ -44,4 +46,42 @@ uint64_t rs_launch_local_ranks(char *const *words)
         }
     }
     return ranks;
+}
+
+bool rs_launch_is_launcher(char *const *words)
+{
+    static const char *const launchers[] = {"srun", "aprun", "jsrun", "orterun", "prterun", NULL};
+    const char *name = basename(words[0]);
+    return strstr(name, "mpiexec") || strstr(name, "mpirun") || is_among(name, launchers);
+}
+
+/* The file that the command leads to, or null. Release with free(). */
+static char *find_program(const char *command)
+{
+    if (strchr(command, '/'))
+        return realpath(command, NULL);
+    char *found = NULL;
+    for (const char *folders = getenv("PATH"); folders && *folders && !found;) {
+        size_t length = strcspn(folders, ":");
+        char *path = rs_text_new("%.*s/%s", (int)length, folders, command);
+        found = access(path, X_OK) == 0 ? realpath(path, NULL) : NULL;
+        free(path);
+        folders += length + (folders[length] != '\0');
+    }
+    return found;
+}
+
+/* Up to Open MPI 4 its launchers are links to one program. Later ones lie beside ompi_info. */
+bool rs_launch_is_open_mpi(char *const *words)
+{
+    char *program = rs_launch_is_launcher(words) ? find_program(words[0]) : NULL;
+    if (!program)
+        return false;
+    const char *name = basename(program);
+    char *sibling = rs_text_new("%.*sompi_info", (int)(name - program), program);
+    bool is_later = (strcmp(name, "mpirun") == 0 || strcmp(name, "mpirun.openmpi") == 0) && access(sibling, X_OK) == 0;
+    bool found = is_later || strcmp(name, "orterun") == 0 || strcmp(name, "prterun") == 0;
+    free(sibling);
+    free(program);
+    return found;
 }

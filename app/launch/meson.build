@@ -4,7 +4,7 @@ foreach part : get_option('bindir').split('/')
   way_to_private_folder = way_to_private_folder / '..'
 endforeach
 
-app_sources += files('child.c', 'line.c', 'place.c', 'preload.c', 'record.c')
+app_sources += files('child.c', 'line.c', 'place.c', 'preload.c', 'record.c', 'team.c')
 app_args += [
   '-DRS_HAVE_MPI=@0@'.format(have_mpi.to_int()),
   '-DRS_MPIEXEC="@0@"'.format(have_mpi ? mpiexec_path : 'mpiexec'),

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "app/cli/say.h"
@@ -28,9 +29,10 @@ static void delete_recording(const char *path)
         return;
     }
     for (const struct dirent *entry; (entry = readdir(listing));)
-        if (rs_log_live_names_stream(entry->d_name))
+        if (rs_log_live_owns(entry->d_name))
             unlinkat(dirfd(listing), entry->d_name, 0);
-    unlinkat(dirfd(listing), RS_LOG_NOTE_NAME, 0);
+    unlinkat(dirfd(listing), RS_PLACE_ENDED_NAME, 0);
+    unlinkat(dirfd(listing), RS_PLACE_PREVIOUS_NAME, 0);
     unlinkat(dirfd(listing), RS_LOG_MARKER_NAME, 0);
     closedir(listing);
     if (rmdir(path) != 0 && errno == ENOTEMPTY)
@@ -45,7 +47,7 @@ static int open_marker(const char *folder, int flags)
     return marker;
 }
 
-static bool is_being_recorded(const char *path)
+bool rs_place_is_live(const char *path)
 {
     int marker = open_marker(path, O_RDONLY);
     if (marker < 0)
@@ -70,7 +72,7 @@ static bool step_aside(rs_place *place, const char *path, bool force, rs_error *
     if (!empty_file && !rs_log_is_recording(path))
         return rs_fail(error, "%s exists and is no recording, so even --force leaves it. Name another file with -o",
                        path);
-    if (is_being_recorded(path))
+    if (rs_place_is_live(path))
         return rs_fail(error, "%s is being recorded right now. Name another file with -o", path);
     if (!force)
         return rs_fail(error, "%s exists. Replace it with --force, or name another file with -o", path);
@@ -123,13 +125,48 @@ bool rs_place_claim(rs_place *place, const char *path, bool force, rs_error *err
     return false;
 }
 
-char *rs_place_note(const rs_place *place)
+/* The texts of the folder's links whose names begin so. */
+static rs_place_notes read_links(const rs_place *place, const char *prefix, rs_arena *texts)
 {
-    char *path = rs_text_new("%s/" RS_LOG_NOTE_NAME, place->folder);
-    char note[RS_LOG_NOTE_BYTES];
-    ssize_t length = readlink(path, note, sizeof note);
-    free(path);
-    return length > 0 ? rs_text_new("%.*s", (int)length, note) : NULL;
+    rs_place_notes links = {0};
+    DIR *listing = opendir(place->folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        char text[RS_LOG_NOTE_BYTES];
+        bool wanted = strncmp(entry->d_name, prefix, strlen(prefix)) == 0;
+        ssize_t length = wanted ? readlinkat(dirfd(listing), entry->d_name, text, sizeof text) : 0;
+        if (length > 0)
+            RS_ARRAY_PUSH(links, rs_arena_text(texts, text, (size_t)length));
+    }
+    if (listing)
+        closedir(listing);
+    return links;
+}
+
+static int compare_texts(const void *one, const void *other)
+{
+    return strcmp(*(char *const *)one, *(char *const *)other);
+}
+
+rs_place_notes rs_place_read_notes(const rs_place *place, rs_arena *texts)
+{
+    rs_place_notes notes = read_links(place, RS_LOG_NOTE_PREFIX, texts);
+    RS_ARRAY_SORT(notes, compare_texts);
+    return notes;
+}
+
+size_t rs_place_await_spools(const rs_place *place)
+{
+    enum { NAPS = 600, NAP_NS = 25 * RS_MILLISECOND };
+    for (int nap = 0;; nap++) {
+        rs_arena texts = {0};
+        rs_place_notes spools = read_links(place, RS_LOG_DRAINING_PREFIX, &texts);
+        size_t count = spools.count;
+        RS_ARRAY_RELEASE(spools);
+        rs_arena_release(&texts);
+        if (count == 0 || nap == NAPS)
+            return count;
+        nanosleep(&(struct timespec){0, NAP_NS}, NULL);
+    }
 }
 
 /* A network file system cannot delete a file that is open, and so not its folder either. */

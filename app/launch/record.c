@@ -6,6 +6,7 @@
 #include "app/launch/child.h"
 #include "app/launch/place.h"
 #include "app/launch/preload.h"
+#include "app/launch/team.h"
 #include "base/text.h"
 #include "trace/log/live.h"
 
@@ -24,49 +25,76 @@ static bool explain_nothing(const rs_record_request *request, const char *note, 
                    request->path, request->launch[0]);
 }
 
-static void keep(rs_place *place, const rs_log_catalog *catalog, const char *path)
+static uint64_t count_streams(const rs_log_catalog *catalog, uint32_t flag)
 {
-    uint64_t gave_up = 0;
+    uint64_t count = 0;
     for (size_t index = 0; index < catalog->streams.count; index++)
-        gave_up += (catalog->streams.items[index].flags & RS_LOG_GAVE_UP) != 0;
+        count += (catalog->streams.items[index].flags & flag) != 0;
+    return count;
+}
+
+static void say_losses(const rs_log_catalog *catalog, const char *path)
+{
+    uint64_t gave_up = count_streams(catalog, RS_LOG_GAVE_UP);
+    uint64_t outgrew = count_streams(catalog, RS_LOG_OUTGREW);
+    uint64_t missing = catalog->problems[RS_PROBLEM_MISSING_STREAMS];
     if (gave_up > 0)
         rs_say("recording stopped early on %s thread%s, for lack of room. %s has their calls up to then.",
                rs_label_count(gave_up).text, rs_plural(gave_up), path);
+    if (outgrew > 0)
+        rs_say("%s thread%s reached --max-size, and kept only totals from then on.", rs_label_count(outgrew).text,
+               rs_plural(outgrew));
+    if (missing > 0)
+        rs_say("%s rank%s recorded nothing. Check that the launcher passes LD_PRELOAD on, or put `rankscape record` "
+               "after it.",
+               rs_label_count(missing).text, rs_plural(missing));
+}
+
+static void keep(rs_place *place, const rs_log_catalog *catalog, const char *path, size_t late_spools)
+{
     rs_error error = {0};
-    if (!rs_place_pack(place, catalog, &error))
+    if (late_spools > 0)
+        rs_say("%s stays an uncompressed folder, since %zu spool%s not been copied to the end. Is a node down?", path,
+               late_spools, late_spools == 1 ? " has" : "s have");
+    else if (!rs_place_pack(place, catalog, &error))
         rs_say("%s stays an uncompressed folder, which opens all the same: %s.", path, error.message);
 }
 
 static bool conclude(const rs_record_request *request, rs_place *place, rs_record_outcome *outcome, rs_error *error)
 {
-    char *note = rs_place_note(place);
+    size_t late_spools = rs_place_await_spools(place);
+    rs_arena texts = {0};
+    rs_place_notes notes = rs_place_read_notes(place, &texts);
     rs_log_catalog catalog = {0};
     bool recorded = rs_log_live_open(place->folder, &catalog, error) &&
-                    (catalog.streams.count > 0 || explain_nothing(request, note, outcome->status, error));
+                    (catalog.streams.count > 0 ||
+                     explain_nothing(request, notes.count ? *notes.items : NULL, outcome->status, error));
     if (recorded) {
-        if (note)
-            rs_say("%s.", note);
+        for (size_t index = 0; index < notes.count; index++)
+            rs_say("%s.", notes.items[index]);
         outcome->rank_count = catalog.rank_count;
         outcome->facts = catalog.facts;
-        keep(place, &catalog, request->path);
+        say_losses(&catalog, request->path);
+        keep(place, &catalog, request->path, late_spools);
     }
     rs_log_catalog_release(&catalog);
-    free(note);
+    RS_ARRAY_RELEASE(notes);
+    rs_arena_release(&texts);
     return recorded;
 }
 
 static bool record_in_place(const rs_record_request *request, rs_preload *preload, const rs_held_signals *signals,
                             rs_record_outcome *outcome, rs_error *error)
 {
+    rs_team team = rs_team_find(request->launch);
     rs_place place;
-    if (!rs_place_claim(&place, request->path, request->force, error))
+    if (!rs_team_take_place(team, &place, request->path, request->force, error))
         return false;
     if (request->starting)
         request->starting(request);
     rs_preload_configure(preload, request, place.folder);
-    bool recorded = rs_child_run(request->launch, preload->settings.items, signals, &outcome->status, error) &&
-                    conclude(request, &place, outcome, error);
-    if (!recorded)
+    bool recorded = rs_child_run(preload->words.items, preload->settings.items, signals, &outcome->status, error);
+    if (rs_team_leave(team, &place) && !(recorded = recorded && conclude(request, &place, outcome, error)))
         rs_place_give_back(&place);
     rs_place_release(&place);
     return recorded;

@@ -59,14 +59,44 @@ static void hangs(int rank)
     end_rank_zero(rank, say_and_hang);
 }
 
+static void fault(void)
+{
+    raise(SIGSEGV);
+}
+
+static void crashed(int rank)
+{
+    end_rank_zero(rank, fault);
+}
+
+/* The receive is never satisfied. */
+static void spins(int rank)
+{
+    char incoming[ROOM];
+    MPI_Request request;
+    MPI_Irecv(incoming, ROOM, MPI_BYTE, 1 - rank, 3, WORLD, &request);
+    puts("hanging");
+    fflush(stdout);
+    for (int done = 0; !done;) /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
+        MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+}
+
+/* Some megabytes of records. */
+static void chatters(int rank)
+{
+    for (int poll = 0, found; poll < 200 * 1000; poll++) {
+        MPI_Iprobe(MPI_PROC_NULL, 1, WORLD, &found, MPI_STATUS_IGNORE);
+        MPI_Send(NULL, 0, MPI_BYTE, MPI_PROC_NULL, 1, WORLD);
+    }
+    ping_pong(rank, 1);
+}
+
 /* A limit on the size of files stands in for a disk that fills. */
 static void out_of_room(int rank)
 {
     enum { LIMIT_BYTES = 600 * 1024 };
     CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){LIMIT_BYTES, LIMIT_BYTES}) == 0);
-    for (int poll = 0, found; poll < 200 * 1000; poll++)
-        MPI_Iprobe(MPI_PROC_NULL, 1, WORLD, &found, MPI_STATUS_IGNORE);
-    ping_pong(rank, 1);
+    chatters(rank);
 }
 
 static void forks(int rank)
@@ -83,5 +113,13 @@ static void forks(int rank)
 }
 
 const scenario ending_scenarios[] = {
-    {"killed", killed}, {"aborted", aborted}, {"hangs", hangs}, {"out-of-room", out_of_room}, {"forks", forks}, {0},
+    {"killed", killed},
+    {"aborted", aborted},
+    {"hangs", hangs},
+    {"out-of-room", out_of_room},
+    {"forks", forks},
+    {"crashed", crashed},
+    {"spins", spins},
+    {"chatters", chatters},
+    {0},
 };

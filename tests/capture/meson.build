@@ -2,13 +2,19 @@ executable('print_events', 'print_events.c', dependencies: trace_dep)
 
 if have_mpi
   guest = {'include_directories': root, 'override_options': unsanitized}
-  scenario_sources = files('collectives.c', 'deadlocks.c', 'endings.c', 'messages.c', 'scenarios.c')
+  scenario_sources = files('collectives.c', 'deadlocks.c', 'endings.c', 'messages.c', 'mpi_4.c', 'payloads.c',
+    'scenarios.c', 'spans.c', 'storage.c')
   scenario_needs = [mpi_dep, dependency('threads')]
   executable('scenarios', scenario_sources, dependencies: scenario_needs, kwargs: guest)
+  if 'openmpi' in mpis
+    executable('scenarios-openmpi', scenario_sources, dependencies: [mpis['openmpi']['dependency'], dependency('threads')],
+      c_args: '-Wno-stringop-overread', kwargs: guest)
+  endif
   shared_module('scenarios', scenario_sources, dependencies: scenario_needs, kwargs: guest)
   executable('staged_waits', 'staged_waits.c', dependencies: scenario_needs, kwargs: guest)
   executable('late_loader', 'late_loader.c', dependencies: cc.find_library('dl', required: false), kwargs: guest)
   executable('call_loops', '../tools/call_loops.c', dependencies: mpi_dep, kwargs: guest)
+  executable('routine_loop', '../tools/routine_loop.c', c_args: '-finstrument-functions', dependencies: mpi_dep, kwargs: guest)
   foreign_mpi = shared_library('foreign_mpi', 'foreign_mpi.c', kwargs: guest)
   executable('foreign_program', 'foreign_program.c', link_with: foreign_mpi, kwargs: guest)
 endif

@@ -31,14 +31,20 @@ static bool print(rs_event_sink *sink, const rs_event *event)
         [RS_EVENT_MEMBER] = "member",
         [RS_EVENT_GRID] = "grid",
         [RS_EVENT_MARKER] = "marker",
+        [RS_EVENT_COUNTER] = "counter",
+        [RS_EVENT_ACCESS] = "access",
+        [RS_EVENT_NEIGHBOUR] = "neighbour",
+        [RS_EVENT_SKIPPED] = "skipped",
+        [RS_EVENT_COUNTED] = "counted",
     };
     const printer *self = (printer *)sink;
     printf("{\"rank\":%u,\"location\":%" PRIu64 ",\"kind\":\"%s\",\"time\":%" PRId64 ",\"region\":\"%s\",\"peer\":%d,"
            "\"tag\":%d,\"bytes\":%" PRIu64 ",\"communicator\":%" PRIu64 ",\"request\":%" PRId64
-           ",\"position\":%u,\"count\":%" PRIu64 "}\n",
+           ",\"position\":%u,\"count\":%" PRIu64 ",\"name\":\"%s\"}\n",
            self->location->rank, self->location->handle, kinds[event->kind], event->time,
            self->definitions->regions.items[event->region].name, (int)event->peer, event->tag, event->bytes,
-           event->communicator, (int64_t)event->request, event->position, event->count);
+           event->communicator, (int64_t)event->request, event->position, event->count,
+           event->kind == RS_EVENT_MARKER ? event->name : "");
     return true;
 }
 

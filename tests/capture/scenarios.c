@@ -1,5 +1,6 @@
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tests/capture/scenario.h"
 
@@ -11,6 +12,11 @@ void check(int holds, const char *text, const char *file, int line)
         return;
     fprintf(stderr, "%s:%d: %s does not hold\n", file, line, text);
     MPI_Abort(WORLD, 1);
+}
+
+void nap(int microseconds)
+{
+    usleep((useconds_t)microseconds);
 }
 
 void send_tag(int dest, int tag, MPI_Comm comm)
@@ -27,7 +33,9 @@ void receive_tag(int source, int tag, MPI_Comm comm)
 
 static const scenario *find(const char *name)
 {
-    const scenario *lists[] = {collective_scenarios, deadlock_scenarios, ending_scenarios, message_scenarios, NULL};
+    const scenario *lists[] = {collective_scenarios, deadlock_scenarios, ending_scenarios,
+                               message_scenarios,    mpi_4_scenarios,    payload_scenarios,
+                               span_scenarios,       storage_scenarios,  NULL};
     for (const scenario **list = lists; *list; list++)
         for (const scenario *candidate = *list; candidate->name; candidate++)
             if (strcmp(candidate->name, name) == 0)
@@ -37,6 +45,8 @@ static const scenario *find(const char *name)
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], "sessions") == 0)
+        return use_sessions();
     const scenario *chosen = argc == 2 ? find(argv[1]) : NULL;
     if (!chosen)
         return 2;

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from desktop import SLOW_RANK_TRACE, Window, until, x_server
+from recordings import OPEN_MPI_ENVIRONMENT, Recording, need
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RANKSCAPE_BUILD", ROOT / "build")).resolve()
@@ -21,7 +22,8 @@ class Program:
     def __init__(self, cache):
         self.path = BUILD / "rankscape"
         self.environment = {**os.environ, "RANKSCAPE_CACHE": str(cache), "ALSOFT_DRIVERS": "none",
-                            "XDG_DATA_HOME": f"{cache}-data", "XDG_CONFIG_HOME": f"{cache}-config"}
+                            "XDG_DATA_HOME": f"{cache}-data", "XDG_CONFIG_HOME": f"{cache}-config",
+                            **OPEN_MPI_ENVIRONMENT}
         for name in ("DISPLAY", "WAYLAND_DISPLAY"):
             self.environment.pop(name, None)
 
@@ -78,6 +80,24 @@ def halo(tmp_path_factory):
         return made[words]
 
     return make
+
+
+@pytest.fixture
+def record(rankscape, build, tmp_path):
+    """record(RANKS, "scenario") or record(RANKS, PROGRAM, WORDS...) gives a Recording. Without RANKS, all is the line."""
+    def run(ranks, *program, options=(), status=0, mpi="mpich", environment=None):
+        need(f"mpiexec.{mpi}")
+        if len(program) == 1 and isinstance(program[0], str):
+            program = build / "tests/capture" / ("scenarios" if mpi == "mpich" else f"scenarios-{mpi}"), program[0]
+        path = tmp_path / "run.rks"
+        launcher = [f"mpiexec.{mpi}", "-n", ranks] if ranks else []
+        done = rankscape("record", "--yield", "--force", *options, "-o", path, "--", *launcher, *program,
+                         status=status, cwd=tmp_path, environment=environment)
+        recording = Recording(rankscape, build, path)
+        recording.stdout, recording.stderr = done.stdout, done.stderr
+        return recording
+
+    return run
 
 
 @pytest.fixture(scope="module")

@@ -167,7 +167,8 @@ def test_real_programs_that_stage_a_wait(rankscape, staged, stage, column, waite
     waits = rankscape.rows(trace, "waits", "--filter", "region!=MPI_Finalize")
     assert {(row["rank"], name) for row in waits for name in WAIT_COLUMNS if row[name] > 0.12} == {
         (rank, column) for rank in waiters}
-    assert culprit(rankscape.rows(trace, "causes", *WORK)[0]) == (1, "computation")
+    rank, region = culprit(rankscape.rows(trace, "causes", *WORK)[0])
+    assert rank == 1 and ("(staged_waits.c:" in region or region == "computation" and stage == "thread")
     assert (kind, 1) in [(finding["kind"], finding["ranks"][0]) for finding in findings(rankscape, trace)]
 
 

@@ -8,7 +8,7 @@ BELOW_REDUCE = ("base/", "trace/", "reduce/")
 MAY_INCLUDE = {
     "base": ("base/",),
     "trace": ("base/", "trace/"),
-    "capture": ("capture/", "trace/log/layout.h", "trace/log/encode.h", "trace/mpi/"),
+    "capture": ("capture/", "trace/log/layout.h", "trace/log/encode.h", "trace/log/readable.h", "trace/mpi/"),
     "reduce": BELOW_REDUCE,
     "scenes": (*BELOW_REDUCE, "scenes/"),
     "render3d": ("base/", "render3d/", "scenes/graph.h"),

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from recordings import MPIS, Recording, need, need_namespaces, tagged
+
 
 @pytest.fixture
 def job(build):
@@ -31,13 +33,13 @@ def on_one_core():
 
 
 @contextmanager
-def hanging(rankscape, job, output):
+def hanging(rankscape, job, output, *options, scenario="hangs"):
     """A `record` whose ranks have exchanged 200 messages, and now wait for each other for ever."""
-    line = [rankscape.path, "record", "--yield", "-o", output, "--", *job("hangs")]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
+    line = [rankscape.path, "record", "--yield", *options, "-o", output, "--", *job(scenario)]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, start_new_session=True,
                           env={**rankscape.environment, "MPIEXEC_TIMEOUT": "60"}) as process:
         try:
-            assert process.stdout.readline() == "hanging\n"
+            assert process.stdout.readline().startswith("hanging")
             yield process
         finally:
             process.kill()
@@ -165,3 +167,102 @@ def test_force_never_deletes_what_is_no_recording(rankscape, tmp_path):
 def test_wrong_usage(rankscape, tmp_path, words):
     assert "record --help" in rankscape.fails("record", *words, status=2, cwd=tmp_path)
     assert names(tmp_path) == []
+
+
+ALL_ROUNDS = tagged(*100 * [(0, 1, 1), (1, 0, 2)])
+
+
+@pytest.mark.parametrize("mpi", MPIS)
+@pytest.mark.parametrize("scenario, spool", [("killed", False), ("killed", True), ("crashed", False), ("aborted", False)])
+def test_a_bad_end_loses_no_call(record, tmp_path, scenario, spool, mpi):
+    recording = record(2, scenario, status=None, mpi=mpi, options=["--spool", tmp_path if spool else "none"])
+    assert recording.messages() == ALL_ROUNDS and names(tmp_path) == ["run.rks"] and recording.path.is_file()
+    assert not recording.info["complete"] and recording.problems()["unfinished_ranks"] == 2
+    assert ("MPI_Abort" in recording.calls) == (scenario == "aborted")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_to_the_whole_job_loses_no_call(rankscape, build, job, output, number):
+    with hanging(rankscape, job, output) as process:
+        os.killpg(process.pid, number)
+        process.wait(timeout=60)
+    assert output.is_file() and Recording(rankscape, build, output).messages() == ALL_ROUNDS
+
+
+def await_deadlock(rankscape, output):
+    deadline = time.monotonic() + 60
+    while "each other" not in (said := rankscape("report", output, status=None).stdout) and "Deadlock" not in said:
+        assert time.monotonic() < deadline, said
+        time.sleep(0.2)
+    return {row["rank"]: (row["region"], row["waits_for"]) for row in rankscape.rows(output, "hang")}
+
+
+def test_a_spooled_run_can_be_read_while_it_hangs(rankscape, job, output, tmp_path):
+    with hanging(rankscape, job, output, "--spool", tmp_path):
+        assert await_deadlock(rankscape, output) == {0: ("MPI_Recv", [1]), 1: ("MPI_Recv", [0])}
+        assert len(list(tmp_path.glob("rankscape-*/rank-*"))) == 2
+
+
+def test_a_hang_in_a_loop_of_polls_is_named(rankscape, job, output):
+    with hanging(rankscape, job, output, scenario="spins"):
+        assert {region for region, _ in await_deadlock(rankscape, output).values()} == {"MPI_Test"}
+
+
+def test_a_spool_of_many_chunks_arrives_whole_and_one_that_cannot_be_made_is_done_without(record, tmp_path):
+    assert record(2, "hurried", options=["--spool", tmp_path]).info["messages"] == 40000
+    recording = record(2, "profiling-names", options=["--spool", tmp_path / "absent"])
+    assert recording.info["messages"] == 1 and "cannot spool" in recording.stderr and names(tmp_path) == ["run.rks"]
+
+
+def test_the_program_runs_on_past_a_limit_on_file_sizes(record):
+    recording = record(2, "out-of-room")
+    assert recording.problems()["lost_events"] == 2 and not recording.info["complete"]
+    assert 0 < recording.calls["MPI_Iprobe"] < 400000
+    assert "stopped early on 2 threads" in recording.stderr
+
+
+@pytest.mark.parametrize("spool", [False, True])
+def test_the_program_runs_on_when_the_disk_fills(rankscape, job, tmp_path, spool):
+    need_namespaces("--mount")
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    script = 'mount -t tmpfs -o size=1500k none "$0" || exit 77; "$@"; status=$?; cp -r "$0/run.rks" "$0/.."; exit $status'
+    done = subprocess.run(["timeout", "120", "unshare", "--mount", "sh", "-c", script, disk, rankscape.path, "record",
+                           "--yield", "--spool", tmp_path if spool else "none", "-o", disk / "run.rks", "--", *job("chatters")],
+                          env=rankscape.environment, capture_output=True, text=True)
+    if done.returncode == 77:
+        pytest.skip("this user cannot mount")
+    assert done.returncode == 0 and "for lack of room" in done.stderr, done.stderr
+    info = rankscape.json("info", tmp_path / "run.rks")
+    assert info["problems"]["lost_events"] > 0 and not info["complete"]
+
+
+@pytest.mark.parametrize("mpi", MPIS)
+def test_wrappers_after_the_launcher_share_one_recording(rankscape, build, output, mpi):
+    need(f"mpiexec.{mpi}")
+
+    def launch(scenario, *options):
+        program = build / "tests/capture" / ("scenarios" if mpi == "mpich" else f"scenarios-{mpi}")
+        return subprocess.run(["timeout", "100", f"mpiexec.{mpi}", "-n", "4", rankscape.path, "record", "--yield", *options,
+                               "-o", output, "--", program, scenario], env=rankscape.environment, capture_output=True, text=True)
+
+    done = launch("collectives")
+    assert done.returncode == 0 and done.stderr.count("recorded 4 ranks") == 1 and output.is_file(), done.stderr
+    refused = launch("intercommunicator")
+    assert refused.returncode not in (0, 124) and refused.stderr.count("--force") == 1
+    assert rankscape.json("info", output)["collectives"] == 34
+    assert launch("intercommunicator", "--force").returncode == 0
+    assert rankscape.json("info", output)["messages"] == 3 and names(output.parent) == ["run.rks"]
+
+
+def test_an_mpi_that_this_build_lacks_gets_a_message(rankscape, build, tmp_path):
+    need("mpiexec.openmpi")
+    (tmp_path / "capture").mkdir()
+    shutil.copy(rankscape.path, tmp_path)
+    for name in ("capture", "mpich"):
+        shutil.copy(build / f"capture/librankscape-{name}.so", tmp_path / "capture")
+    done = subprocess.run(["timeout", "100", tmp_path / "rankscape", "record", "--", "mpiexec.openmpi", "-n", "2",
+                           build / "tests/capture/scenarios-openmpi", "send-modes"], cwd=tmp_path,
+                          env=rankscape.environment, capture_output=True, text=True)
+    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1
+    assert "uses Open MPI, and this Rankscape was built without it" in done.stderr

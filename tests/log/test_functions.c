@@ -15,15 +15,19 @@ Test(functions, names_lead_to_meanings)
 }
 
 /* Live recordings hold these numbers, so rows may be added and never renumbered. */
-Test(functions, numbers_have_no_gap_and_never_change)
+Test(functions, numbers_never_change)
 {
-    enum { FIRST_RELEASE_FUNCTIONS = 101 };
+    enum { FIRST_RELEASE_FUNCTIONS = 101, FUNCTIONS_OF_MPI_4 = 227, LARGE_TWINS = 256, NUMBERS_OF_MPI_4 = 512 };
     uint64_t hash = 0;
-    for (uint32_t number = 0; rs_mpi_function_at(number); number++) {
+    uint64_t whole = 0;
+    for (uint32_t number = 0; number < NUMBERS_OF_MPI_4; number++) {
         const rs_mpi_function *function = rs_mpi_function_at(number);
-        cr_assert(function->name && rs_mpi_function_find(function->name) == function);
+        cr_assert(function ? rs_mpi_function_find(function->name) == function : number >= FIRST_RELEASE_FUNCTIONS);
         if (number < FIRST_RELEASE_FUNCTIONS)
             hash = rs_hash_text(hash, function->name);
+        if (function && number % LARGE_TWINS < FUNCTIONS_OF_MPI_4)
+            whole = rs_hash_text(rs_hash_mix(whole, number), function->name);
     }
     cr_expect_eq(hash, UINT64_C(5761156291869012124));
+    cr_expect_eq(whole, UINT64_C(8614973172684417180));
 }

@@ -40,11 +40,25 @@ static unsigned char *put_region(unsigned char *at, const rs_region_definition *
     return rs_log_put_number(at, region->activity);
 }
 
-static unsigned char *put_clock(unsigned char *at, const rs_log_clock *clock)
+static unsigned char *put_clock(unsigned char *at, const rs_log_domain *domain)
 {
-    at = rs_log_put_number(at, clock->origin_ticks);
-    at = rs_log_put_signed(at, clock->origin);
-    return rs_log_put_number(at, clock->rate);
+    at = rs_log_put_number(at, domain->clock.origin_ticks);
+    at = rs_log_put_signed(at, domain->clock.origin);
+    at = rs_log_put_number(at, domain->clock.rate);
+    if (domain->uncorrected.rate == 0)
+        return at;
+    at = rs_log_put_signed(at, domain->uncorrected.origin);
+    at = rs_log_put_number(at, domain->uncorrected.rate);
+    return rs_log_put_number(at, (uint64_t)domain->uncertainty);
+}
+
+static unsigned char *put_key(unsigned char *at, const rs_log_name *name)
+{
+    at = rs_log_put_number(at, name->key);
+    at = rs_log_put_number(at, name->kind);
+    at = put_name(at, name->text);
+    at = put_name(at, name->file);
+    return rs_log_put_number(at, name->line);
 }
 
 static unsigned char *put_stream(unsigned char *at, const rs_log_stream *stream)
@@ -61,7 +75,8 @@ static unsigned char *put_run(unsigned char *at, const rs_log_catalog *catalog)
     at = rs_log_put_number(at, catalog->rank_count);
     at = rs_log_put_number(at, catalog->facts.sharing_ranks);
     at = rs_log_put_number(at, catalog->facts.shared_cores);
-    return rs_log_put_number(at, catalog->facts.simulated);
+    at = rs_log_put_number(at, catalog->facts.simulated);
+    return catalog->facts.event_cost_ps ? rs_log_put_number(at, catalog->facts.event_cost_ps) : at;
 }
 
 bool rs_log_catalog_encode(const rs_log_catalog *catalog, rs_log_chunk_sink *sink)
@@ -71,6 +86,8 @@ bool rs_log_catalog_encode(const rs_log_catalog *catalog, rs_log_chunk_sink *sin
     out.at = out.section;
     for (size_t index = 0; index < catalog->regions.count; index++)
         add_record(&out, RS_LOG_REGION, put_region(out.fields, &catalog->regions.items[index]));
+    for (size_t index = 0; index < catalog->names.count; index++)
+        add_record(&out, RS_LOG_NAME, put_key(out.fields, &catalog->names.items[index]));
     for (size_t index = 0; index < catalog->clocks.count; index++)
         add_record(&out, RS_LOG_CLOCK, put_clock(out.fields, &catalog->clocks.items[index]));
     for (size_t index = 0; index < catalog->streams.count; index++)
@@ -105,13 +122,32 @@ static void get_region(rs_log_catalog *catalog, rs_log_fields *fields)
     fields->damaged |= catalog->regions.count > RS_REGION_LIMIT;
 }
 
+static void get_key(rs_log_catalog *catalog, rs_log_fields *fields)
+{
+    rs_log_name name = {.key = rs_log_get_number(fields)};
+    name.kind = rs_log_get_at_most(fields, UINT32_MAX);
+    name.text = get_name(catalog, fields);
+    name.file = get_name(catalog, fields);
+    name.line = rs_log_get_at_most(fields, UINT32_MAX);
+    RS_ARRAY_PUSH(catalog->names, name);
+    fields->damaged |= catalog->names.count > RS_REGION_LIMIT;
+}
+
+static bool is_a_time(rs_time time)
+{
+    return time >= -RS_TIME_LIMIT && time <= RS_TIME_LIMIT;
+}
+
 static void get_clock(rs_log_catalog *catalog, rs_log_fields *fields)
 {
     rs_log_clock clock = {.origin_ticks = rs_log_get_number(fields)};
     clock.origin = rs_log_get_signed(fields);
     clock.rate = rs_log_get_number(fields);
-    RS_ARRAY_PUSH(catalog->clocks, clock);
-    fields->damaged |= clock.origin < -RS_TIME_LIMIT || clock.origin > RS_TIME_LIMIT;
+    rs_log_domain domain = {clock, {clock.origin_ticks, rs_log_get_signed(fields)}};
+    domain.uncorrected.rate = rs_log_get_number(fields);
+    domain.uncertainty = (rs_time)(rs_log_get_number(fields) % RS_TIME_LIMIT);
+    RS_ARRAY_PUSH(catalog->clocks, domain);
+    fields->damaged |= !is_a_time(clock.origin) || !is_a_time(domain.uncorrected.origin);
     fields->damaged |= catalog->clocks.count > RS_LOCATION_LIMIT;
 }
 
@@ -139,6 +175,7 @@ static void get_run(rs_log_catalog *catalog, rs_log_fields *fields)
     catalog->facts.sharing_ranks = rs_log_get_at_most(fields, UINT32_MAX);
     catalog->facts.shared_cores = rs_log_get_at_most(fields, UINT32_MAX);
     catalog->facts.simulated = rs_log_get_number(fields) != 0;
+    catalog->facts.event_cost_ps = rs_log_get_at_most(fields, UINT32_MAX);
 }
 
 bool rs_log_catalog_decode(rs_log_catalog *catalog, const unsigned char *records, size_t size)
@@ -148,6 +185,8 @@ bool rs_log_catalog_decode(rs_log_catalog *catalog, const unsigned char *records
     for (unsigned kind; rs_log_get_record(&rest, &kind, &fields); rest.damaged = fields.damaged) {
         if (kind == RS_LOG_REGION)
             get_region(catalog, &fields);
+        else if (kind == RS_LOG_NAME)
+            get_key(catalog, &fields);
         else if (kind == RS_LOG_CLOCK)
             get_clock(catalog, &fields);
         else if (kind == RS_LOG_STREAM)
@@ -163,6 +202,7 @@ bool rs_log_catalog_decode(rs_log_catalog *catalog, const unsigned char *records
 void rs_log_catalog_release(rs_log_catalog *catalog)
 {
     RS_ARRAY_RELEASE(catalog->regions);
+    RS_ARRAY_RELEASE(catalog->names);
     RS_ARRAY_RELEASE(catalog->clocks);
     RS_ARRAY_RELEASE(catalog->streams);
     rs_arena_release(&catalog->texts);

@@ -11,6 +11,21 @@ typedef struct rs_log_clock {
     uint64_t rate; /* see RS_LOG_RATE_SHIFT */
 } rs_log_clock;
 
+typedef struct rs_log_domain {
+    rs_log_clock clock;       /* corrected, where its offset was measured */
+    rs_log_clock uncorrected; /* as its own node has it, from the same ticks; the rate is 0 where that is the same */
+    rs_time uncertainty;      /* half the round trip; 0 if nothing was measured */
+} rs_log_domain;
+
+/* What a key of the records stands for. */
+typedef struct rs_log_name {
+    uint64_t key;
+    uint32_t kind;    /* rs_log_name_kind */
+    uint32_t line;    /* 0 if unknown */
+    const char *text; /* the name, or at an address the function's; may be empty */
+    const char *file; /* the source's; without a line, the program's or library's with the offset; may be empty */
+} rs_log_name;
+
 #define RS_LOG_NANOSECONDS ((rs_log_clock){.rate = UINT64_C(1) << RS_LOG_RATE_SHIFT})
 
 /* The events of one thread. */
@@ -27,10 +42,12 @@ typedef struct rs_log_stream {
 /* Records refer to regions, clocks and streams by their places in these arrays. */
 typedef struct rs_log_catalog {
     uint32_t rank_count;
+    bool live; /* not stored: its streams may name what is not listed yet */
     rs_run_facts facts;
     uint64_t problems[RS_PROBLEM_COUNT];
     RS_ARRAY(rs_region_definition) regions;
-    RS_ARRAY(rs_log_clock) clocks;
+    RS_ARRAY(rs_log_name) names;
+    RS_ARRAY(rs_log_domain) clocks;
     RS_ARRAY(rs_log_stream) streams;
     rs_arena texts;
 } rs_log_catalog;

@@ -1,13 +1,11 @@
 #include "trace/log/decode.h"
 
-#include "trace/log/fields.h"
-
-typedef enum verdict { DELIVER, SKIP, UNDEFINED } verdict;
+#include "trace/log/named.h"
 
 static void deliver(rs_log_decoder *decoder, const rs_event *event)
 {
-    decoder->stopped =
-        decoder->stopped || !rs_poll_folder_take(&decoder->polls, event, decoder->visited, decoder->events);
+    const rs_region_definition *region = &decoder->meanings->definitions->regions.items[event->region];
+    decoder->stopped = decoder->stopped || !rs_poll_folder_take(&decoder->polls, event, region, decoder->events);
 }
 
 static void deliver_held(rs_log_decoder *decoder)
@@ -20,6 +18,10 @@ static void deliver_held(rs_log_decoder *decoder)
 /* A blocking operation is logged before it is known to succeed, so it waits here for the record that follows it. */
 static void pass_on(rs_log_decoder *decoder, const rs_event *event)
 {
+    if (event->kind == RS_EVENT_COUNTED) {
+        decoder->stopped = decoder->stopped || !decoder->events->take(decoder->events, event);
+        return;
+    }
     decoder->expecting = event->kind == RS_EVENT_EXPECT;
     if (decoder->expecting) {
         decoder->expected = *event;
@@ -34,16 +36,20 @@ static void pass_on(rs_log_decoder *decoder, const rs_event *event)
         deliver(decoder, event);
 }
 
-static verdict get_visit(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+static rs_log_verdict get_visit(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
 {
     uint64_t region = rs_log_get_number(fields);
     if (region >= decoder->catalog->regions.count)
-        return UNDEFINED;
-    event->region = decoder->regions[region];
-    decoder->visited = &decoder->catalog->regions.items[region];
-    if (event->kind == RS_EVENT_LEAVE)
+        return RS_LOG_UNDEFINED;
+    event->region = decoder->meanings->regions[region];
+    decoder->in_call = event->kind == RS_EVENT_ENTER;
+    if (decoder->in_call) {
+        event->site = rs_log_get_site(decoder, fields);
+        decoder->entered = *event;
+    } else {
         event->count = rs_log_get_number(fields);
-    return DELIVER;
+    }
+    return RS_LOG_DELIVER;
 }
 
 static uint64_t get_request(rs_log_context *context, rs_log_fields *fields)
@@ -60,19 +66,19 @@ static void get_operation(rs_log_context *context, rs_log_fields *fields, rs_eve
     event->peer = rs_log_get_rank(fields);
 }
 
-static verdict get_transfer(const rs_log_decoder *decoder, rs_log_context *context, rs_log_fields *fields,
-                            rs_event *event)
+static rs_log_verdict get_transfer(const rs_log_decoder *decoder, rs_log_context *context, rs_log_fields *fields,
+                                   rs_event *event)
 {
     get_operation(context, fields, event);
     event->tag = (int32_t)rs_log_get_signed(fields);
     event->bytes = rs_log_get_number(fields);
     if (event->peer < decoder->catalog->rank_count)
-        return DELIVER;
+        return RS_LOG_DELIVER;
     event->peer = RS_NONE;
-    return event->kind == RS_EVENT_POST || event->kind == RS_EVENT_EXPECT ? DELIVER : UNDEFINED;
+    return event->kind == RS_EVENT_POST || event->kind == RS_EVENT_EXPECT ? RS_LOG_DELIVER : RS_LOG_UNDEFINED;
 }
 
-static verdict get_grid(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+static rs_log_verdict get_grid(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
 {
     event->communicator = rs_log_get_number(fields);
     event->position = rs_log_get_at_most(fields, UINT32_MAX);
@@ -80,35 +86,81 @@ static verdict get_grid(rs_log_decoder *decoder, rs_log_fields *fields, rs_event
     uint64_t periodic = rs_log_get_number(fields);
     uint64_t dimensions = rs_log_get_number(fields);
     if (dimensions > RS_GRID_DIMENSIONS)
-        return SKIP;
+        return RS_LOG_SKIP;
     decoder->grid = (rs_grid_shape){.dimensions = (uint32_t)dimensions, .periodic = (uint32_t)periodic};
     for (uint32_t dimension = 0; dimension < dimensions; dimension++)
         decoder->grid.sizes[dimension] = rs_log_get_at_most(fields, UINT32_MAX);
-    return event->position < rs_grid_cell_count(&decoder->grid) ? DELIVER : UNDEFINED;
+    return event->position < rs_grid_cell_count(&decoder->grid) ? RS_LOG_DELIVER : RS_LOG_UNDEFINED;
 }
 
-static verdict get_marker(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+static rs_log_verdict get_marker(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
 {
     rs_log_fields name = rs_log_get_bytes(fields);
     size_t length = RS_MIN((size_t)(name.end - name.at), RS_MARKER_NAME_LIMIT);
     *(char *)mempcpy(decoder->marker_name, name.at, length) = '\0';
     event->name = decoder->marker_name;
-    return DELIVER;
+    return RS_LOG_DELIVER;
 }
 
-static verdict get_collective(const rs_log_decoder *decoder, rs_log_context *context, rs_log_fields *fields,
-                              rs_event *event)
+static rs_log_verdict get_collective(const rs_log_decoder *decoder, rs_log_context *context, rs_log_fields *fields,
+                                     rs_event *event)
 {
     get_operation(context, fields, event);
     uint64_t kind = rs_log_get_number(fields);
     event->position = rs_log_get_at_most(fields, UINT32_MAX);
     event->count = rs_log_get_number(fields);
-    if (kind == RS_COLLECTIVE_NONE || kind > RS_COLLECTIVE_SETUP)
-        return SKIP;
+    event->bytes = rs_log_get_number(fields);
+    if (kind == RS_COLLECTIVE_NONE || kind >= RS_COLLECTIVE_KINDS)
+        return RS_LOG_SKIP;
     event->collective = (rs_collective_kind)kind;
     uint32_t ranks = decoder->catalog->rank_count;
     bool defined = event->position < event->count && event->count <= ranks;
-    return defined && (event->peer < ranks || event->peer == RS_NONE) ? DELIVER : UNDEFINED;
+    return defined && (event->peer < ranks || event->peer == RS_NONE) ? RS_LOG_DELIVER : RS_LOG_UNDEFINED;
+}
+
+static rs_log_verdict get_access(const rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+{
+    uint64_t kind = rs_log_get_number(fields);
+    event->access = (rs_access_kind)(kind % RS_ACCESS_KINDS);
+    event->peer = rs_log_get_rank(fields);
+    event->bytes = rs_log_get_number(fields);
+    if (kind >= RS_ACCESS_KINDS)
+        return RS_LOG_SKIP;
+    return event->peer < decoder->catalog->rank_count || event->peer == RS_NONE ? RS_LOG_DELIVER : RS_LOG_UNDEFINED;
+}
+
+static rs_log_verdict get_skipped(const rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+{
+    uint64_t kind = rs_log_get_number(fields);
+    event->communicator = rs_log_get_number(fields);
+    event->peer = rs_log_get_rank(fields);
+    event->tag = (int32_t)rs_log_get_signed(fields);
+    event->count = rs_log_get_number(fields);
+    if (kind > RS_SKIP_SETUPS)
+        return RS_LOG_SKIP;
+    event->skip = (rs_skip_kind)kind;
+    return event->peer < decoder->catalog->rank_count || kind >= RS_SKIP_COLLECTIVES ? RS_LOG_DELIVER
+                                                                                     : RS_LOG_UNDEFINED;
+}
+
+/* They become one more visit, which the poll folder joins to the one before. */
+static rs_log_verdict get_polls(rs_log_decoder *decoder, rs_time since, rs_log_fields *fields, rs_event *event)
+{
+    uint64_t count = rs_log_get_number(fields);
+    bool goes_on = rs_log_get_number(fields) != 0;
+    if (count == 0 || decoder->in_call || decoder->entered.region < RS_FIRST_NAMED_REGION)
+        return RS_LOG_UNDEFINED;
+    rs_event again = decoder->entered;
+    again.time = since;
+    pass_on(decoder, &again);
+    *event = (rs_event){RS_EVENT_LEAVE, again.region, event->time, .count = count - 1};
+    if (!goes_on)
+        return RS_LOG_DELIVER;
+    pass_on(decoder, event);
+    again.time = event->time;
+    *event = again;
+    decoder->in_call = true;
+    return RS_LOG_DELIVER;
 }
 
 static rs_event_kind event_kind(unsigned kind)
@@ -133,16 +185,25 @@ static rs_event_kind event_kind(unsigned kind)
         [RS_LOG_MEMBER] = RS_EVENT_MEMBER,
         [RS_LOG_GRID] = RS_EVENT_GRID,
         [RS_LOG_USER_MARKER] = RS_EVENT_MARKER,
+        [RS_LOG_OPEN] = RS_EVENT_ENTER,
+        [RS_LOG_CLOSE] = RS_EVENT_LEAVE,
+        [RS_LOG_SAMPLE] = RS_EVENT_COUNTER,
+        [RS_LOG_ACCESS] = RS_EVENT_ACCESS,
+        [RS_LOG_POLLS] = RS_EVENT_LEAVE,
+        [RS_LOG_SKIPPED] = RS_EVENT_SKIPPED,
+        [RS_LOG_NEIGHBOUR] = RS_EVENT_NEIGHBOUR,
+        [RS_LOG_DROPPED] = RS_EVENT_MARKER,
     };
     return kind < RS_COUNT(kinds) ? kinds[kind] : RS_EVENT_OTHER;
 }
 
-static verdict get_event(rs_log_decoder *decoder, rs_log_context *context, unsigned kind, rs_log_fields *fields,
-                         rs_event *event)
+static rs_log_verdict get_event(rs_log_decoder *decoder, rs_log_context *context, unsigned kind, rs_log_fields *fields,
+                                rs_event *event)
 {
     context->ticks += rs_log_get_number(fields);
     event->kind = event_kind(kind);
-    event->time = rs_log_clock_time(decoder->clock, context->ticks);
+    rs_time before = decoder->time;
+    event->time = decoder->time = rs_log_clock_time(decoder->clock, context->ticks);
     switch (kind) {
     case RS_LOG_ENTER:
     case RS_LOG_LEAVE:
@@ -155,7 +216,7 @@ static verdict get_event(rs_log_decoder *decoder, rs_log_context *context, unsig
         return get_transfer(decoder, context, fields, event);
     case RS_LOG_MEMBER:
         event->communicator = rs_log_get_number(fields);
-        return DELIVER;
+        return RS_LOG_DELIVER;
     case RS_LOG_GRID:
         return get_grid(decoder, fields, event);
     case RS_LOG_USER_MARKER:
@@ -165,30 +226,49 @@ static verdict get_event(rs_log_decoder *decoder, rs_log_context *context, unsig
     case RS_LOG_COMPLETE:
     case RS_LOG_CANCEL:
         event->request = get_request(context, fields);
-        return DELIVER;
+        return RS_LOG_DELIVER;
     case RS_LOG_FAILED:
         decoder->holding = decoder->expecting = false;
-        return SKIP;
+        return RS_LOG_SKIP;
     case RS_LOG_FLUSH:
         event->count = (uint64_t)rs_log_clock_span(decoder->clock, (int64_t)(rs_log_get_number(fields) & INT64_MAX));
-        return DELIVER;
+        return RS_LOG_DELIVER;
     case RS_LOG_OFF:
     case RS_LOG_ON:
+        event->count = rs_log_get_number(fields) != 0;
+        return RS_LOG_DELIVER;
+    case RS_LOG_OPEN:
+    case RS_LOG_CLOSE:
+    case RS_LOG_SAMPLE:
+    case RS_LOG_DROPPED:
+        return rs_log_get_named(decoder, kind, fields, event);
+    case RS_LOG_ACCESS:
+        return get_access(decoder, fields, event);
+    case RS_LOG_POLLS:
+        return get_polls(decoder, before, fields, event);
+    case RS_LOG_SKIPPED:
+        return get_skipped(decoder, fields, event);
+    case RS_LOG_NEIGHBOUR:
+        event->communicator = rs_log_get_number(fields);
+        event->peer = rs_log_get_rank(fields);
+        return event->peer < decoder->catalog->rank_count ? RS_LOG_DELIVER : RS_LOG_UNDEFINED;
     case RS_LOG_MOMENT:
-        return DELIVER;
+        return RS_LOG_DELIVER;
     default:
-        return SKIP;
+        return RS_LOG_SKIP;
     }
 }
 
-static verdict get_untimed(unsigned kind, rs_log_fields *fields, rs_event *event)
+static rs_log_verdict get_untimed(rs_log_decoder *decoder, unsigned kind, rs_log_fields *fields, rs_event *event)
 {
+    if (kind == RS_LOG_BIND || kind == RS_LOG_TOTAL)
+        return rs_log_get_named(decoder, kind, fields, event);
     if (kind != RS_LOG_PROBLEM)
-        return SKIP;
+        return RS_LOG_SKIP;
     event->kind = RS_EVENT_PROBLEM;
     event->problem = rs_log_get_problem(fields);
     event->count = rs_log_get_number(fields);
-    return event->problem < RS_PROBLEM_COUNT ? DELIVER : SKIP;
+    return event->problem < RS_PROBLEM_COUNT ? RS_LOG_DELIVER : RS_LOG_SKIP;
 }
 
 /* With every call inlined the fields stay in registers. */
@@ -200,29 +280,45 @@ __attribute__((flatten)) static bool take_chunk(rs_log_chunk_sink *sink, const u
     rs_log_fields fields;
     for (unsigned kind; !decoder->stopped && rs_log_get_record(&rest, &kind, &fields);) {
         rs_event event = {0};
-        verdict outcome = kind < RS_LOG_FIRST_UNTIMED ? get_event(decoder, &context, kind, &fields, &event)
-                                                      : get_untimed(kind, &fields, &event);
+        rs_log_verdict outcome = kind < RS_LOG_FIRST_UNTIMED ? get_event(decoder, &context, kind, &fields, &event)
+                                                             : get_untimed(decoder, kind, &fields, &event);
         if (fields.damaged)
             rest.damaged = true;
-        else if (outcome == DELIVER)
+        else if (outcome == RS_LOG_DELIVER)
             pass_on(decoder, &event);
-        else if (outcome == UNDEFINED)
+        else if (outcome == RS_LOG_UNDEFINED)
             decoder->undefined++;
     }
     decoder->damaged = rest.damaged;
     return !decoder->stopped && !decoder->damaged;
 }
 
-rs_log_decoder rs_log_decoder_begin(const rs_log_catalog *catalog, size_t stream, const uint32_t *regions,
-                                    rs_event_sink *events)
+void rs_log_decoder_begin(rs_log_decoder *decoder, const rs_log_catalog *catalog, size_t stream,
+                          const rs_log_meanings *meanings, bool corrects_clock, rs_event_sink *events)
 {
-    return (rs_log_decoder){
+    const rs_log_stream *own = &catalog->streams.items[stream];
+    const rs_log_domain *domain = &catalog->clocks.items[own->clock];
+    *decoder = (rs_log_decoder){
         .chunks = {take_chunk},
         .events = events,
         .catalog = catalog,
-        .clock = &catalog->clocks.items[catalog->streams.items[stream].clock],
-        .regions = regions,
+        .stream = own,
+        .clock = corrects_clock || domain->uncorrected.rate == 0 ? &domain->clock : &domain->uncorrected,
+        .meanings = meanings,
     };
+    rs_stretch_namer_begin(&decoder->namer, meanings, events);
+    if ((own->flags & RS_LOG_MAIN) && meanings->computations.count > 1)
+        decoder->events = &decoder->namer.sink;
+}
+
+/* A thread is not told that the recording ends, so what it has open is nothing wrong. */
+static void close_names(rs_log_decoder *decoder)
+{
+    while (decoder->open.count > 0 && !decoder->in_call) {
+        uint32_t region = decoder->open.items[--decoder->open.count];
+        if (region != RS_NONE)
+            deliver(decoder, &(rs_event){RS_EVENT_LEAVE, region, decoder->time});
+    }
 }
 
 static void report(rs_log_decoder *decoder, rs_problem problem, uint64_t count)
@@ -234,10 +330,15 @@ static void report(rs_log_decoder *decoder, rs_problem problem, uint64_t count)
 void rs_log_decoder_end(rs_log_decoder *decoder, rs_log_ending ending)
 {
     deliver_held(decoder);
+    close_names(decoder);
     decoder->stopped = decoder->stopped || !rs_poll_folder_end(&decoder->polls, decoder->events);
     if (decoder->expecting)
         deliver(decoder, &decoder->expected);
     report(decoder, RS_PROBLEM_UNDEFINED_REFERENCES, decoder->undefined);
     report(decoder, RS_PROBLEM_CUT_STREAMS, decoder->damaged || ending == RS_LOG_CUT);
     report(decoder, RS_PROBLEM_MISSING_STREAMS, ending == RS_LOG_MISSING);
+    if (!decoder->stopped)
+        rs_stretch_namer_end(&decoder->namer);
+    RS_ARRAY_RELEASE(decoder->bound);
+    RS_ARRAY_RELEASE(decoder->open);
 }

@@ -1,23 +1,30 @@
 /* Turns the chunks of one stream into events. */
 #pragma once
 
-#include "trace/event.h"
-#include "trace/log/catalog.h"
 #include "trace/log/polls.h"
+#include "trace/log/stretches.h"
 
 /* Begin it, hand `chunks` to what reads the stream, then end it. */
 typedef struct rs_log_decoder {
     rs_log_chunk_sink chunks;
     rs_event_sink *events;
     const rs_log_catalog *catalog;
+    const rs_log_stream *stream;
     const rs_log_clock *clock;
-    const uint32_t *regions; /* for each region of the catalog, its number in the definitions */
-    rs_event held;           /* an operation that its call may yet take back */
-    rs_event expected;       /* it matters only if the stream ends with it */
-    rs_grid_shape grid;      /* of the latest GRID event */
+    const rs_log_meanings *meanings;
+    RS_ARRAY(const rs_log_meaning *) bound; /* by the stream's numbers; null for one that is not known */
+    RS_ARRAY(uint32_t) open;                /* the regions of names that are entered, or RS_NONE */
+    rs_event held;                          /* an operation that its call may yet take back */
+    rs_event expected;                      /* it matters only if the stream ends with it */
+    rs_event entered;                       /* the latest MPI call */
+    rs_time time;                           /* of the latest record */
+    /* What the latest event points at. */
+    rs_grid_shape grid;
+    rs_counted_calls counted;
     char marker_name[RS_MARKER_NAME_LIMIT + 1];
     rs_poll_folder polls;
-    const rs_region_definition *visited; /* by the latest ENTER or LEAVE */
+    rs_stretch_namer namer;
+    bool in_call;
     bool holding;
     bool expecting;
     bool stopped; /* by the sink of events */
@@ -25,8 +32,9 @@ typedef struct rs_log_decoder {
     uint64_t undefined; /* events that were skipped */
 } rs_log_decoder;
 
-rs_log_decoder rs_log_decoder_begin(const rs_log_catalog *catalog, size_t stream, const uint32_t *regions,
-                                    rs_event_sink *events);
+/* It must stay where it is until it is ended. */
+void rs_log_decoder_begin(rs_log_decoder *decoder, const rs_log_catalog *catalog, size_t stream,
+                          const rs_log_meanings *meanings, bool corrects_clock, rs_event_sink *events);
 
 /* Delivers what is held back, and the problems of the stream. */
 void rs_log_decoder_end(rs_log_decoder *decoder, rs_log_ending ending);

@@ -23,7 +23,16 @@ typedef struct rs_log_collective {
     uint32_t root;
     uint32_t position;
     uint32_t members;
+    uint64_t bytes;
 } rs_log_collective;
+
+/* Operations that went by while recording was off. */
+typedef struct rs_log_skipped {
+    uint64_t communicator;
+    rs_skip_kind kind;
+    uint32_t peer;
+    int32_t tag;
+} rs_log_skipped;
 
 static inline unsigned char *rs_log_put_number(unsigned char *at, uint64_t number)
 {
@@ -89,20 +98,20 @@ static inline unsigned char *rs_log_put_operation(unsigned char *at, rs_log_cont
     return rs_log_put_rank(at, peer);
 }
 
-/* FAILED, OFF, ON or MOMENT. */
+/* FAILED, OFF, ON, MOMENT or CLOSE. */
 static inline unsigned char *rs_log_encode_mark(unsigned char *record, rs_log_context *context, rs_log_record_kind kind,
                                                 uint64_t ticks)
 {
     return rs_log_finish(record, rs_log_begin_event(record, context, kind, ticks));
 }
 
-/* ENTER or LEAVE. */
+/* ENTER or OPEN, with the number of a call site as `more`; or LEAVE, with the calls folded into the visit. */
 static inline unsigned char *rs_log_encode_visit(unsigned char *record, rs_log_context *context,
                                                  rs_log_record_kind kind, uint64_t ticks, uint32_t region,
-                                                 uint64_t folded)
+                                                 uint64_t more)
 {
     unsigned char *at = rs_log_put_number(rs_log_begin_event(record, context, kind, ticks), region);
-    return rs_log_finish(record, folded ? rs_log_put_number(at, folded) : at);
+    return rs_log_finish(record, more ? rs_log_put_number(at, more) : at);
 }
 
 /* SEND, POST, RECEIVE, PROBE or EXPECT. */
@@ -123,7 +132,8 @@ static inline unsigned char *rs_log_encode_collective(unsigned char *record, rs_
     at = rs_log_put_operation(at, context, collective->request, collective->communicator, collective->root);
     at = rs_log_put_number(at, collective->kind);
     at = rs_log_put_number(at, collective->position);
-    return rs_log_finish(record, rs_log_put_number(at, collective->members));
+    at = rs_log_put_number(at, collective->members);
+    return rs_log_finish(record, collective->bytes ? rs_log_put_number(at, collective->bytes) : at);
 }
 
 /* COMPLETE or CANCEL. */
@@ -165,6 +175,42 @@ static inline unsigned char *rs_log_encode_marker(unsigned char *record, rs_log_
 {
     unsigned char *at = rs_log_begin_event(record, context, RS_LOG_USER_MARKER, ticks);
     return rs_log_finish(record, rs_log_put_text(at, name, strnlen(name, RS_MARKER_NAME_LIMIT)));
+}
+
+/* A record whose fields, after the step, are these numbers: OFF, ON, SAMPLE, ACCESS, POLLS or NEIGHBOUR. */
+static inline unsigned char *rs_log_encode_numbers(unsigned char *record, rs_log_context *context,
+                                                   rs_log_record_kind kind, uint64_t ticks, const uint64_t *numbers,
+                                                   size_t count)
+{
+    unsigned char *at = rs_log_begin_event(record, context, kind, ticks);
+    for (size_t index = 0; index < count; index++)
+        at = rs_log_put_number(at, numbers[index]);
+    return rs_log_finish(record, at);
+}
+
+static inline unsigned char *rs_log_encode_skipped(unsigned char *record, rs_log_context *context, uint64_t ticks,
+                                                   const rs_log_skipped *skipped, uint64_t count)
+{
+    unsigned char *at = rs_log_put_number(rs_log_begin_event(record, context, RS_LOG_SKIPPED, ticks), skipped->kind);
+    at = rs_log_put_number(at, skipped->communicator);
+    at = rs_log_put_rank(at, skipped->peer);
+    at = rs_log_put_signed(at, skipped->tag);
+    return rs_log_finish(record, rs_log_put_number(at, count));
+}
+
+static inline unsigned char *rs_log_encode_bind(unsigned char *record, uint64_t key)
+{
+    return rs_log_finish(record, rs_log_put_number(rs_log_begin(record, RS_LOG_BIND), key));
+}
+
+static inline unsigned char *rs_log_encode_total(unsigned char *record, const rs_log_total *total)
+{
+    const uint64_t fields[] = {total->key,      total->host,    total->calls, total->inclusive, total->exclusive,
+                               total->shortest, total->longest, total->first, total->last};
+    unsigned char *at = rs_log_begin(record, RS_LOG_TOTAL);
+    for (size_t index = 0; index < RS_COUNT(fields); index++)
+        at = rs_log_put_number(at, fields[index]);
+    return rs_log_finish(record, at);
 }
 
 /* The name is one of trace/problems.h, and fits the room of a record. */

@@ -17,13 +17,36 @@ enum { RS_LOG_VERSION = 1 };
 /* The names in a live recording's folder. */
 #define RS_LOG_MARKER_NAME "recording"
 #define RS_LOG_STREAM_NAME "rank-%u.%u" /* rank and thread */
-#define RS_LOG_NOTE_NAME "note"         /* a symbolic link whose text is a message from the capture library */
+#define RS_LOG_TOTALS_NAME "totals-%u.%u"
+#define RS_LOG_NAMES_NAME "names-%u"
+/* These are symbolic links, which get their name and their text in one step. */
+#define RS_LOG_NOTE_PREFIX "note"          /* its text is a message from the capture library */
+#define RS_LOG_JOINED_PREFIX "joined-"     /* one for each rank that records */
+#define RS_LOG_DOMAIN_PREFIX "domain-"     /* one for each clock domain */
+#define RS_LOG_VERDICT_NAME "clocks"       /* whether the ranks compare their clocks */
+#define RS_LOG_DRAINING_PREFIX "draining-" /* one for each spool that is not yet copied whole */
+/* In a spool, it asks for the last copy. */
+#define RS_LOG_FINISH_NAME "finish"
 
 enum { RS_LOG_NOTE_BYTES = 1000 };
 
-/* How `record` instructs the capture library. */
+/* How `record` instructs the capture library. Times are in nanoseconds, and an empty value is the default. */
 #define RS_LOG_FOLDER_VARIABLE "RANKSCAPE_RECORDING"
 #define RS_LOG_CLOCK_VARIABLE "RANKSCAPE_CLOCK"
+#define RS_LOG_SPOOL_VARIABLE "RANKSCAPE_SPOOL"
+#define RS_LOG_PROFILE_VARIABLE "RANKSCAPE_PROFILE"
+#define RS_LOG_START_VARIABLE "RANKSCAPE_START_AFTER"
+#define RS_LOG_DURATION_VARIABLE "RANKSCAPE_DURATION"
+#define RS_LOG_SIZE_VARIABLE "RANKSCAPE_MAX_SIZE"
+#define RS_LOG_RATE_VARIABLE "RANKSCAPE_ROUTINE_LIMIT"
+/* Lists. */
+#define RS_LOG_COUNTERS_VARIABLE "RANKSCAPE_COUNTERS"
+#define RS_LOG_INCLUDE_VARIABLE "RANKSCAPE_INCLUDE"
+#define RS_LOG_EXCLUDE_VARIABLE "RANKSCAPE_EXCLUDE"
+#define RS_LOG_SKIP_VARIABLE "RANKSCAPE_SKIP_LIBRARIES"
+#define RS_LOG_LIST_SEPARATOR ";"
+
+enum { RS_LOG_USUAL_ROUTINE_LIMIT = 10000 };
 
 typedef enum rs_log_form { RS_LOG_PACKED = 1, RS_LOG_MARKER = 2, RS_LOG_LIVE_STREAM = 3 } rs_log_form;
 
@@ -106,6 +129,14 @@ typedef enum rs_log_record_kind {
     RS_LOG_MEMBER = 16, /* of a new communicator */
     RS_LOG_GRID = 17,   /* the rank's cell in a Cartesian communicator */
     RS_LOG_USER_MARKER = 18,
+    RS_LOG_OPEN = 19,  /* enters the region of a name */
+    RS_LOG_CLOSE = 20, /* leaves the innermost of those */
+    RS_LOG_SAMPLE = 21,
+    RS_LOG_ACCESS = 22,
+    RS_LOG_POLLS = 23, /* the failed poll before it was repeated */
+    RS_LOG_SKIPPED = 24,
+    RS_LOG_NEIGHBOUR = 25,
+    RS_LOG_DROPPED = 26, /* a routine is only counted from here on */
 
     RS_LOG_FIRST_UNTIMED = 128, /* the kinds below begin with a time step, known or not */
     RS_LOG_PROBLEM = 128,
@@ -113,17 +144,62 @@ typedef enum rs_log_record_kind {
     RS_LOG_REGION = 130,
     RS_LOG_CLOCK = 131,
     RS_LOG_STREAM = 132,
+    RS_LOG_NAME = 133,   /* what a key stands for */
+    RS_LOG_SOURCE = 134, /* the same in a live recording, before its address is looked up */
+    RS_LOG_BIND = 135,   /* gives a key its stream's next number */
+    RS_LOG_TOTAL = 136,
 } rs_log_record_kind;
 
-enum { RS_LOG_HAS_REQUEST = 1 };                                    /* flags of a transfer or collective */
-enum { RS_LOG_MAIN = 1, RS_LOG_GAVE_UP = 2, RS_LOG_FINALIZED = 4 }; /* flags of a stream */
-enum { RS_LOG_RATE_SHIFT = 32 };                                    /* a clock's rate is in 2^-32 nanoseconds a tick */
+enum { RS_LOG_HAS_REQUEST = 1 }; /* flags of a transfer or collective */
+/* Flags of a stream. */
+enum {
+    RS_LOG_MAIN = 1,
+    RS_LOG_GAVE_UP = 2,
+    RS_LOG_FINALIZED = 4,
+    RS_LOG_TOTALS_ONLY = 8,
+    RS_LOG_UNSEEN_THREADS = 16,
+    RS_LOG_OUTGREW = 32, /* its share of the most size */
+};
+enum { RS_LOG_RATE_SHIFT = 32 }; /* a clock's rate is in 2^-32 nanoseconds a tick */
 
 static_assert(RS_COLLECTIVE_BARRIER == 1 && RS_COLLECTIVE_ALL_TO_ALL == 2 && RS_COLLECTIVE_ONE_TO_ALL == 3 &&
-                  RS_COLLECTIVE_ALL_TO_ONE == 4 && RS_COLLECTIVE_SCAN == 5 && RS_COLLECTIVE_SETUP == 6,
+                  RS_COLLECTIVE_ALL_TO_ONE == 4 && RS_COLLECTIVE_SCAN == 5 && RS_COLLECTIVE_SETUP == 6 &&
+                  RS_COLLECTIVE_NEIGHBOURS == 7 && RS_ACCESS_READ == 4 && RS_SKIP_SETUPS == 3,
               "records hold these numbers");
 static_assert(RS_ACTIVITY_COMPUTING == 0 && RS_ACTIVITY_MPI == 1 && RS_ACTIVITY_TRACER == 2 && RS_ACTIVITY_GAP == 3,
               "records hold these numbers");
+
+/* What a name is of. Those before RS_LOG_REGION_NAME stand at an address, and the others are texts. */
+typedef enum rs_log_name_kind {
+    RS_LOG_SITE_NAME,
+    RS_LOG_ROUTINE_NAME,
+    RS_LOG_PARALLEL_NAME,
+    RS_LOG_BARRIER_NAME,
+    RS_LOG_IMPLICIT_BARRIER_NAME,
+    RS_LOG_TASKWAIT_NAME,
+    RS_LOG_REGION_NAME = 16,
+    RS_LOG_LOCAL_CALL_NAME,
+    RS_LOG_LEVEL_NAME,   /* a counter that the program sets */
+    RS_LOG_COUNTER_NAME, /* one that only grows */
+} rs_log_name_kind;
+
+/* A key is a hash with this as its highest bit. In totals, a small one is an MPI function's number plus one. */
+#define RS_LOG_KEY_BIT (UINT64_C(1) << 62)
+#define RS_LOG_NO_HOST 0
+#define RS_LOG_GAP_HOST UINT64_MAX
+
+/* An entry of a live stream's file of totals. Times are ticks. */
+typedef struct rs_log_total {
+    uint64_t key;  /* 0 for an entry that is not in use */
+    uint64_t host; /* the key of the innermost visit that was traced meanwhile */
+    uint64_t calls;
+    uint64_t inclusive;
+    uint64_t exclusive;
+    uint64_t shortest;
+    uint64_t longest;
+    uint64_t first;
+    uint64_t last;
+} rs_log_total;
 
 /* What the fields of an event record are relative to. Every chunk begins with zeros, and so decodes alone. */
 typedef struct rs_log_context {
@@ -143,6 +219,20 @@ typedef struct rs_log_sample {
     uint64_t realtime_ns;
 } rs_log_sample;
 
+/* One moment on this clock and on that of rank 0. */
+typedef struct rs_log_comparison {
+    uint64_t ticks; /* 0 if it was not measured */
+    uint64_t reference_ticks;
+    uint64_t round_trip; /* in ticks */
+} rs_log_comparison;
+
+/* Failed polls that repeat the last call of the open chunk, and have no record yet. */
+typedef struct rs_log_polls {
+    uint64_t committed; /* they count only while the header's field has this value */
+    uint64_t count;
+    uint64_t step; /* the ticks from that record to the end of the last */
+} rs_log_polls;
+
 typedef struct rs_log_live_header {
     rs_log_signature signature;
     uint64_t committed; /* the sealed chunks, shifted by RS_LOG_SEALED_SHIFT, and the bytes in the open one */
@@ -159,8 +249,12 @@ typedef struct rs_log_live_header {
     uint64_t latest;         /* 0 or 1 */
     char node[RS_LOG_NODE_BYTES];
     uint64_t cores[RS_LOG_CORE_WORDS]; /* the affinity mask */
+    rs_log_comparison comparisons[2];  /* in MPI_Init and in MPI_Finalize, by the first rank of each clock domain */
+    rs_log_polls polls;
+    uint64_t counted; /* changes with the stream's totals */
+    uint64_t event_cost_ps;
 } rs_log_live_header;
 
 static_assert(sizeof(rs_log_signature) == 16 && sizeof(rs_log_section) == 24 && sizeof(rs_log_entry) == 16 &&
-                  sizeof(rs_log_live_header) == 728,
+                  sizeof(rs_log_live_header) == 816 && sizeof(rs_log_total) == 72,
               "the layout is fixed");

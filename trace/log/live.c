@@ -8,12 +8,17 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "trace/log/encode.h"
+#include "trace/log/sources.h"
 #include "trace/log/survey.h"
 
 /* A writer that seals a chunk during every one of these tries is ahead of us, and its open chunk is left out. */
-enum { SNAPSHOT_TRIES = 8, NAME_BYTES = 32 };
+enum { SNAPSHOT_TRIES = 8, NAME_BYTES = 32, MOST_SIDE_BYTES = 1 << 28 };
 
-bool rs_log_live_names_stream(const char *name)
+/* A thread whose last calls are so many polls in a row is taken to be polling still. */
+enum { POLLS_OF_A_SPIN = 2 };
+
+static bool names_stream(const char *name)
 {
     const char *dot = strchr(name, '.');
     const char *dash = strchr(name, '-');
@@ -23,6 +28,20 @@ bool rs_log_live_names_stream(const char *name)
     snprintf(expected, sizeof expected, RS_LOG_STREAM_NAME, (unsigned)strtoul(dash + 1, NULL, 10),
              (unsigned)strtoul(dot + 1, NULL, 10));
     return strcmp(name, expected) == 0;
+}
+
+bool rs_log_live_owns(const char *name)
+{
+    static const char *const forms[] = {RS_LOG_TOTALS_NAME, RS_LOG_NAMES_NAME, RS_LOG_NOTE_PREFIX "-",
+                                        RS_LOG_JOINED_PREFIX, RS_LOG_DOMAIN_PREFIX};
+    for (size_t index = 0; index < RS_COUNT(forms); index++) {
+        size_t length = strcspn(forms[index], "%");
+        if (strncmp(name, forms[index], length) == 0 &&
+            name[length + strspn(name + length, "0123456789abcdef.")] == '\0')
+            return true;
+    }
+    return names_stream(name) || strcmp(name, RS_LOG_VERDICT_NAME) == 0 || strcmp(name, RS_LOG_NOTE_PREFIX) == 0 ||
+           strncmp(name, RS_LOG_DRAINING_PREFIX, strlen(RS_LOG_DRAINING_PREFIX)) == 0;
 }
 
 /* Without blocking, in case a pipe has the name. */
@@ -50,7 +69,7 @@ static bool survey_folder(const char *folder, rs_log_survey *survey, rs_error *e
         return rs_fail_errno(error, "cannot read %s", folder);
     bool readable = true;
     for (const struct dirent *entry; readable && (entry = readdir(listing));) {
-        if (!rs_log_live_names_stream(entry->d_name))
+        if (!names_stream(entry->d_name))
             continue;
         int descriptor = open_in(folder, entry->d_name);
         if (descriptor < 0) {
@@ -66,6 +85,40 @@ static bool survey_folder(const char *folder, rs_log_survey *survey, rs_error *e
     return readable;
 }
 
+/* Empty if it is missing or cannot be read. */
+static void read_side_file(const char *folder, const char *name, rs_log_bytes *bytes)
+{
+    int descriptor = open_in(folder, name);
+    struct stat status;
+    bytes->count = 0;
+    if (descriptor < 0)
+        return;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        size_t size = (size_t)RS_MIN(status.st_size, MOST_SIDE_BYTES);
+        RS_ARRAY_RESERVE(*bytes, size);
+        bytes->count = rs_file_read_at(descriptor, bytes->items, size, 0) ? size : 0;
+    }
+    close(descriptor);
+}
+
+static void read_names(const char *folder, rs_log_catalog *catalog)
+{
+    rs_log_sources sources = {0};
+    rs_log_bytes records = {0};
+    for (size_t index = 0; index < catalog->streams.count; index++) {
+        const rs_log_stream *stream = &catalog->streams.items[index];
+        if (index > 0 && stream[-1].rank == stream->rank)
+            continue;
+        char name[NAME_BYTES];
+        snprintf(name, sizeof name, RS_LOG_NAMES_NAME, stream->rank);
+        read_side_file(folder, name, &records);
+        if (records.count > 0)
+            rs_log_sources_read(&sources, records.items, records.count);
+    }
+    RS_ARRAY_RELEASE(records);
+    rs_log_sources_conclude(&sources, catalog);
+}
+
 bool rs_log_live_open(const char *folder, rs_log_catalog *catalog, rs_error *error)
 {
     int marker = open_in(folder, RS_LOG_MARKER_NAME);
@@ -74,8 +127,11 @@ bool rs_log_live_open(const char *folder, rs_log_catalog *catalog, rs_error *err
     rs_log_survey survey = {0};
     bool opened = rs_log_signature_check(marker, RS_LOG_MARKER, folder, error) && survey_folder(folder, &survey, error);
     close(marker);
-    if (opened)
+    if (opened) {
+        catalog->live = true;
         rs_log_survey_conclude(&survey, catalog);
+        read_names(folder, catalog);
+    }
     RS_ARRAY_RELEASE(survey.headers);
     return opened;
 }
@@ -109,6 +165,45 @@ static bool take_snapshot(int descriptor, rs_log_live_header *header, rs_log_byt
     }
     open_chunk->count = 0;
     return true;
+}
+
+/* The record that the writer still owes. */
+static void add_polls(const rs_log_live_header *header, rs_log_bytes *open_chunk)
+{
+    const rs_log_polls *polls = &header->polls;
+    if (polls->count == 0 || polls->committed != header->committed || open_chunk->count == 0)
+        return;
+    RS_ARRAY_RESERVE(*open_chunk, open_chunk->count + RS_LOG_RECORD_ROOM);
+    uint64_t fields[] = {polls->count, polls->count >= POLLS_OF_A_SPIN && (header->flags & RS_LOG_MAIN)};
+    unsigned char *end = rs_log_encode_numbers(open_chunk->items + open_chunk->count, &(rs_log_context){0},
+                                               RS_LOG_POLLS, polls->step, fields, RS_COUNT(fields));
+    open_chunk->count = (size_t)(end - open_chunk->items);
+}
+
+/* As further chunks. */
+static bool read_totals(const char *folder, const rs_log_stream *stream, rs_log_chunk_sink *sink)
+{
+    char name[NAME_BYTES];
+    snprintf(name, sizeof name, RS_LOG_TOTALS_NAME, stream->rank, stream->thread);
+    rs_log_bytes entries = {0};
+    read_side_file(folder, name, &entries);
+    unsigned char *chunk = RS_NEW(unsigned char, RS_LOG_CHUNK_BYTES + RS_LOG_RECORD_ROOM);
+    unsigned char *at = chunk;
+    bool going = true;
+    for (size_t offset = 0; going && offset + sizeof(rs_log_total) <= entries.count; offset += sizeof(rs_log_total)) {
+        rs_log_total total;
+        memcpy(&total, entries.items + offset, sizeof total);
+        if (total.key != 0 && total.last != 0)
+            at = rs_log_encode_total(at, &total);
+        if (at - chunk >= RS_LOG_CHUNK_BYTES) {
+            going = sink->take(sink, chunk, (size_t)(at - chunk));
+            at = chunk;
+        }
+    }
+    going = going && (at == chunk || sink->take(sink, chunk, (size_t)(at - chunk)));
+    free(chunk);
+    RS_ARRAY_RELEASE(entries);
+    return going;
 }
 
 static rs_log_ending read_sealed(int descriptor, const rs_log_live_header *header, rs_log_bench *bench,
@@ -148,9 +243,12 @@ rs_log_ending rs_log_live_read(const char *folder, const rs_log_stream *stream, 
     rs_log_live_header header;
     rs_log_bytes open_chunk = {0};
     rs_log_ending ending = RS_LOG_CUT;
-    if (take_snapshot(descriptor, &header, &open_chunk))
+    if (take_snapshot(descriptor, &header, &open_chunk)) {
+        add_polls(&header, &open_chunk);
         ending = read_sealed(descriptor, &header, bench, sink);
-    if (ending == RS_LOG_WHOLE && !sink->take(sink, open_chunk.items, open_chunk.count))
+    }
+    if (ending == RS_LOG_WHOLE && (!sink->take(sink, open_chunk.items, open_chunk.count) ||
+                                   (header.counted > 0 && !read_totals(folder, stream, sink))))
         ending = RS_LOG_STOPPED;
     RS_ARRAY_RELEASE(open_chunk);
     close(descriptor);

@@ -13,5 +13,5 @@ rs_log_ending rs_log_live_read(const char *folder, const rs_log_stream *stream, 
 /* A hash that changes with every record that is committed. */
 uint64_t rs_log_live_stamp(const char *folder);
 
-/* Whether a file of this name in the folder holds a stream. */
-bool rs_log_live_names_stream(const char *name);
+/* Whether a file of this name in the folder is one that the capture library writes. */
+bool rs_log_live_owns(const char *name);

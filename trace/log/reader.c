@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "trace/log/alignment.h"
 #include "trace/log/decode.h"
 #include "trace/log/live.h"
 #include "trace/log/packed.h"
@@ -13,7 +14,8 @@ typedef struct recording {
     char *path;
     rs_log_packed *packed; /* null for a live one */
     rs_log_catalog catalog;
-    uint32_t *regions;
+    rs_log_meanings meanings;
+    bool corrects_clocks;
 } recording;
 
 typedef struct cursor {
@@ -59,7 +61,7 @@ static void close_recording(void *opened)
     recording *trace = opened;
     rs_log_packed_destroy(&trace->packed);
     rs_log_catalog_release(&trace->catalog);
-    free(trace->regions);
+    rs_log_meanings_release(&trace->meanings);
     free(trace->path);
     free(trace);
 }
@@ -72,12 +74,13 @@ static void define(recording *trace, rs_definitions *definitions)
     memcpy(definitions->problems, catalog->problems, sizeof definitions->problems);
     rs_definitions_communicator(definitions, (rs_communicator_definition){WORLD_IDENTITY, "MPI_COMM_WORLD"});
     rs_definitions_members(definitions, WORLD_IDENTITY, (rs_rank_run){0, catalog->rank_count});
-    trace->regions = RS_NEW(uint32_t, catalog->regions.count);
-    for (size_t index = 0; index < catalog->regions.count; index++)
-        trace->regions[index] = rs_definitions_region(definitions, catalog->regions.items[index]);
+    rs_log_describe_clocks(catalog, trace->corrects_clocks, &definitions->facts);
+    rs_log_meanings_define(&trace->meanings, catalog, definitions);
     for (size_t index = 0; index < catalog->streams.count; index++) {
         const rs_log_stream *stream = &catalog->streams.items[index];
         definitions->problems[RS_PROBLEM_LOST_EVENTS] += (stream->flags & RS_LOG_GAVE_UP) != 0;
+        definitions->facts.totals_only |= (stream->flags & RS_LOG_TOTALS_ONLY) != 0;
+        definitions->facts.unseen_threads += (stream->flags & RS_LOG_MAIN) && (stream->flags & RS_LOG_UNSEEN_THREADS);
         rs_definitions_location(definitions, (rs_location_definition){.name = stream->name,
                                                                       .node = stream->node,
                                                                       .rank = stream->rank,
@@ -105,6 +108,7 @@ static void *open_recording(const char *path, const rs_read_options *options, rs
 {
     recording *trace = RS_NEW(recording, 1);
     trace->path = rs_text_new("%s", path);
+    trace->corrects_clocks = !options->no_clock_correction;
     if (!load(trace, error)) {
         close_recording(trace);
         return NULL;
@@ -132,7 +136,8 @@ static bool read_location(void *opened, uint64_t handle, rs_event_sink *sink, rs
     cursor *reading = opened;
     const recording *trace = reading->trace;
     assert(handle < trace->catalog.streams.count);
-    rs_log_decoder decoder = rs_log_decoder_begin(&trace->catalog, handle, trace->regions, sink);
+    rs_log_decoder decoder;
+    rs_log_decoder_begin(&decoder, &trace->catalog, handle, &trace->meanings, trace->corrects_clocks, sink);
     rs_log_ending ending = trace->packed ? rs_log_packed_read(trace->packed, handle, &reading->bench, &decoder.chunks)
                                          : rs_log_live_read(trace->path, &trace->catalog.streams.items[handle],
                                                             &reading->bench, &decoder.chunks, error);

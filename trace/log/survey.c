@@ -1,6 +1,8 @@
 #include "trace/log/survey.h"
 
+#include "trace/log/alignment.h"
 #include "trace/mpi/functions.h"
+#include "trace/mpi/table.h"
 
 /* One running kernel. */
 typedef struct machine {
@@ -8,12 +10,6 @@ typedef struct machine {
     uint32_t core_quota; /* the most generous of its ranks' */
     uint64_t cores[RS_LOG_CORE_WORDS];
 } machine;
-
-/* The streams whose ticks compare. All must use one line, or messages between them would seem to run backward. */
-typedef struct domain {
-    const rs_log_live_header *longest; /* the stream whose samples lie furthest apart */
-    uint32_t clock;
-} domain;
 
 static int compare_headers(const void *left, const void *right)
 {
@@ -35,29 +31,6 @@ static void keep_first_job(rs_log_survey *survey)
     survey->headers.count = kept;
 }
 
-static const rs_log_sample *latest_sample(const rs_log_live_header *header)
-{
-    return &header->recent[header->latest & 1];
-}
-
-static uint64_t sampled_ticks(const rs_log_live_header *header)
-{
-    return latest_sample(header)->ticks - header->first.ticks;
-}
-
-/* The rate comes from the monotonic clock, which is never stepped. The time of day gives the nodes a common origin. */
-static rs_log_clock fit_clock(const rs_log_live_header *header, uint64_t origin_realtime_ns)
-{
-    rs_log_clock clock = RS_LOG_NANOSECONDS;
-    rs_time_sum span = latest_sample(header)->monotonic_ns - header->first.monotonic_ns;
-    if (sampled_ticks(header) > 0)
-        clock.rate = (uint64_t)((span << RS_LOG_RATE_SHIFT) / sampled_ticks(header));
-    rs_time origin = (rs_time)(header->first.realtime_ns - origin_realtime_ns);
-    clock.origin = RS_CLAMP(origin, -RS_TIME_LIMIT, RS_TIME_LIMIT);
-    clock.origin_ticks = header->first.ticks;
-    return clock;
-}
-
 static void add_stream(rs_log_catalog *catalog, const rs_log_live_header *header, uint32_t clock)
 {
     bool main = header->flags & RS_LOG_MAIN;
@@ -75,21 +48,14 @@ static void add_stream(rs_log_catalog *catalog, const rs_log_live_header *header
 
 static void add_streams_and_clocks(const rs_log_survey *survey, rs_log_catalog *catalog)
 {
-    rs_map domains = RS_MAP_OF(domain);
+    uint32_t *clocks = RS_NEW(uint32_t, survey->headers.count);
+    rs_log_align(survey->headers.items, survey->headers.count, catalog, clocks);
     for (size_t index = 0; index < survey->headers.count; index++) {
         const rs_log_live_header *header = &survey->headers.items[index];
-        domain *found = rs_map_insert(&domains, header->domain);
-        if (!found->longest) {
-            found->clock = (uint32_t)catalog->clocks.count;
-            RS_ARRAY_PUSH(catalog->clocks, RS_LOG_NANOSECONDS);
-        }
-        if (!found->longest || sampled_ticks(header) > sampled_ticks(found->longest)) {
-            found->longest = header;
-            catalog->clocks.items[found->clock] = fit_clock(header, survey->headers.items[0].first.realtime_ns);
-        }
-        add_stream(catalog, header, found->clock);
+        add_stream(catalog, header, clocks[index]);
+        catalog->facts.event_cost_ps = RS_MAX(catalog->facts.event_cost_ps, (uint32_t)header->event_cost_ps);
     }
-    rs_map_release(&domains);
+    free(clocks);
 }
 
 static uint32_t usable_cores(const machine *host)
@@ -146,9 +112,11 @@ void rs_log_survey_conclude(rs_log_survey *survey, rs_log_catalog *catalog)
     keep_first_job(survey);
     catalog->rank_count = survey->headers.items[0].rank_count;
     count_problems(survey, catalog);
-    for (uint32_t number = 0; rs_mpi_function_at(number); number++)
+    for (uint32_t number = 0; number < RS_MPI_NUMBER_LIMIT; number++) {
+        const rs_mpi_function *function = rs_mpi_function_at(number);
         RS_ARRAY_PUSH(catalog->regions,
-                      (rs_region_definition){rs_mpi_function_at(number)->name, "MPI", RS_ACTIVITY_MPI});
+                      (rs_region_definition){function ? function->name : "MPI_Unknown", "MPI", RS_ACTIVITY_MPI});
+    }
     add_streams_and_clocks(survey, catalog);
     find_shared_cores(survey, &catalog->facts);
 }

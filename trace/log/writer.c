@@ -30,7 +30,7 @@ static rs_log_catalog catalog_of(const rs_definitions *definitions)
     memcpy(catalog.problems, definitions->problems, sizeof catalog.problems);
     for (size_t index = RS_FIRST_NAMED_REGION; index < definitions->regions.count; index++)
         RS_ARRAY_PUSH(catalog.regions, definitions->regions.items[index]);
-    RS_ARRAY_PUSH(catalog.clocks, RS_LOG_NANOSECONDS);
+    RS_ARRAY_PUSH(catalog.clocks, (rs_log_domain){RS_LOG_NANOSECONDS});
     for (size_t index = 0; index < definitions->locations.count; index++) {
         const rs_location_definition *location = &definitions->locations.items[index];
         RS_ARRAY_PUSH(catalog.streams, (rs_log_stream){.name = location->name,

@@ -21,7 +21,7 @@ const rs_mpi_function *rs_mpi_function_find(const char *name);
 /* Whether it is the name of one of the wait and test functions. */
 bool rs_mpi_completes_requests(const char *name);
 
-/* The function that has this number in recordings. The numbers run from 0 without a gap; after the last comes null. */
+/* The function that has this number in recordings. Null for a number that none has. */
 const rs_mpi_function *rs_mpi_function_at(uint32_t number);
 
 /* Whether it looks for a message or a completion, and returns at once if there is none. */

@@ -1,0 +1,16 @@
+/* The entry and the exit of an MPI call. */
+#pragma once
+
+#include "capture/sites.h"
+
+/* The calling thread, now inside the call; or null if the call is not to be recorded. */
+rs_thread *rs_call_enter(uint32_t function, rs_origin origin);
+
+/* At the time that the recorder has left in the pen. */
+void rs_call_leave(rs_thread *thread, uint32_t function);
+
+/* Writes the run of polls that is owed. The room for it has been kept. */
+void rs_call_write_polls(rs_thread *thread);
+
+/* The nanoseconds that an entry or an exit takes, measured on a thread that has no file yet. */
+double rs_call_measure(rs_thread *thread);

@@ -1,0 +1,56 @@
+#include "capture/mpi/members.h"
+
+#include <stdlib.h>
+
+enum { RANKS_A_BATCH = 256 };
+
+static void translate(MPI_Group group, int count, int *list)
+{
+    for (int first = 0; first < count; first += RANKS_A_BATCH) {
+        int ranks[RANKS_A_BATCH];
+        for (int index = 0; index < RANKS_A_BATCH; index++)
+            ranks[index] = first + index;
+        rs_library.Group_translate_ranks(group, RS_MIN(count - first, RANKS_A_BATCH), ranks, rs_library.world,
+                                         list + first);
+    }
+}
+
+bool rs_members_read(rs_members *members, rs_caller *caller, MPI_Group group)
+{
+    int count;
+    rs_library.Group_size(group, &count);
+    int *list = rs_caller_allocate(caller, NULL, (size_t)count * sizeof *list);
+    if (list)
+        translate(group, count, list);
+    rs_library.Group_free(&group);
+    if (!list)
+        return false;
+    *members = (rs_members){.count = count, .first = list[0], .stride = count > 1 ? list[1] - list[0] : 0};
+    bool even = true;
+    bool in_world = true;
+    for (int rank = 0; rank < count; rank++) {
+        even = even && (rank == 0 || list[rank] - list[rank - 1] == members->stride);
+        in_world = in_world && list[rank] != MPI_UNDEFINED;
+    }
+    if (even)
+        free(list);
+    else
+        members->list = list;
+    return in_world;
+}
+
+void rs_members_release(rs_members *members)
+{
+    free(members->list);
+    *members = (rs_members){0};
+}
+
+uint64_t rs_members_hash(const rs_members *members)
+{
+    uint64_t hash = UINT64_MAX; /* no rank cancels it */
+    for (int rank = 0; rank < members->count; rank++) {
+        uint32_t member = rs_members_rank(members, rank);
+        hash = rs_log_hash(hash, &member, sizeof member);
+    }
+    return hash;
+}

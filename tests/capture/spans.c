@@ -1,0 +1,39 @@
+/* Scenarios for two ranks, which are recorded in part. A message's size tells its round, and all have one tag. */
+#include "tests/capture/scenario.h"
+
+static void do_round(int rank, int round)
+{
+    char incoming[ROOM];
+    MPI_Request request;
+    MPI_Irecv(incoming, ROOM, MPI_BYTE, 1 - rank, 1, WORLD, &request);
+    MPI_Send(outgoing, 1 + round % 200, MPI_BYTE, 1 - rank, 1, WORLD);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Barrier(WORLD);
+}
+
+/* Of ten rounds, rank 0 leaves out 2 to 4, and rank 1 leaves out 3 to 6. */
+static void paused(int rank)
+{
+    for (int round = 0; round < 10; round++) {
+        if (round == 2 + rank || round == 5 + 2 * rank)
+            MPI_Pcontrol(round >= 5);
+        do_round(rank, round);
+    }
+}
+
+/* At least 1.2 s, in which rank 1 computes three times as long. */
+static void steady(int rank)
+{
+    for (int round = 0; round < 200; round++) {
+        nap(2000 + 4000 * rank);
+        do_round(rank, round);
+    }
+}
+
+static void hurried(int rank)
+{
+    for (int round = 0; round < 20 * 1000; round++)
+        do_round(rank, round);
+}
+
+const scenario span_scenarios[] = {{"paused", paused}, {"steady", steady}, {"hurried", hurried}, {0}};

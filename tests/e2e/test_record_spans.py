@@ -1,0 +1,69 @@
+"""Recording a part of a run, or only its totals."""
+import pytest
+from pytest import approx
+
+from recordings import MPIS
+
+
+def check_pairs(recording):
+    """A message's size tells its round, so one that is paired across a gap with another round's receive shows."""
+    received = {(event["rank"], event["time"]): event["bytes"] for event in recording.events()
+                if event["kind"] == "receive"}
+    origin = min(event["time"] for event in recording.events() if event["kind"] == "enter")
+    rows = recording.rows("messages", "--from", 0, "--to", "100%")
+    assert rows and all(received[row["receiver"], origin + round(row["receive_s"] * 1e9)] == row["bytes"] for row in rows)
+    assert not [name for name in recording.problems() if name.startswith(("unmatched", "backward"))]
+    return rows
+
+
+@pytest.mark.parametrize("mpi", MPIS)
+def test_pcontrol_leaves_a_gap_after_which_messages_still_meet(record, mpi):
+    recording = record(2, "paused", mpi=mpi)
+    assert sorted(row["bytes"] for row in check_pairs(recording)) == [1, 1, 2, 2, 8, 8, 9, 9, 10, 10]
+    assert recording.calls["MPI_Barrier"] == 7 + 6 and recording.info["collectives"] == 5
+    assert recording.problems()["recording_gaps"] == 2
+
+
+def test_a_slice_of_a_run(record, rankscape):
+    recording = record(2, "steady", options=["--start-after", "300ms", "--duration", "0.4"])
+    rounds = {row["bytes"] for row in check_pairs(recording)}
+    assert 1 < min(rounds) and max(rounds) < 200 and rounds == set(range(min(rounds), max(rounds) + 1))
+    first_init = min(event["time"] for event in recording.events() if event["kind"] == "off")
+    for event in recording.events():
+        if event["kind"] == "enter" and event["region"] == "MPI_Send":
+            assert event["time"] - first_init > 0.3e9
+    covered = recording.info["covered"]
+    report = rankscape.json("report", recording.path)
+    assert covered["from_s"] > 0.3 and (report["from_s"], report["to_s"]) == (covered["from_s"], covered["to_s"])
+    assert report["findings"][0]["ranks"] == [1]
+
+
+def test_a_profile_has_the_totals_in_constant_space(record, rankscape):
+    recording = record(2, "hurried", options=["--profile"])
+    assert recording.calls == {"MPI_Init": 2, "MPI_Finalize": 2, **dict.fromkeys(
+        ["MPI_Irecv", "MPI_Send", "MPI_Wait", "MPI_Barrier"], 40000)}
+    assert recording.info["totals_only"] and recording.path.stat().st_size < 8192
+
+    recording = record(2, "steady", options=["--profile"])
+    slow, fast = recording.rows("ranks", "--from", "init", "--to", "finalize")[::-1]
+    assert slow["useful_s"] > 1.2 and fast["mpi_s"] > slow["mpi_s"] and fast["useful_s"] < slow["useful_s"] - 0.3
+    in_mpi = sum(row["exclusive_s"] for row in recording.rows("profile", "--ranks", 0) if row["calls"] > 1)
+    assert fast["mpi_s"] == approx(in_mpi, rel=0.1)
+    assert "Only totals were recorded" in rankscape("report", recording.path).stdout
+
+
+def test_at_the_most_size_totals_take_over_and_analysis_keeps_to_the_common_span(record, rankscape, tmp_path):
+    recording = record(2, "hurried", options=["--max-size", "256K"])
+    assert "2 threads reached --max-size" in recording.stderr and recording.path.stat().st_size < 256 * 1024
+    assert 100 < len(check_pairs(recording)) < 10000
+    assert recording.profile("--to", "100%")["MPI_Send"]["calls"] == 40000
+    stops = [event["time"] for event in recording.events() if event["kind"] == "off"]
+    origin = min(event["time"] for event in recording.events() if event["kind"] == "enter")
+    assert recording.rows("efficiency")[0]["runtime_s"] == approx((min(stops) - origin) / 1e9, abs=1e-9)
+    assert "while all ranks record" in rankscape("reduce", recording.path, "waits").stderr
+
+
+@pytest.mark.parametrize("words", ["--duration 0", "--start-after soon", "--max-size 1K", "--profile --max-size 1G",
+                                   "--spool relative", "--routine-limit many", "--exclude a;b"])
+def test_wrong_limits(rankscape, tmp_path, words):
+    assert words.split()[-2] in rankscape.fails("record", *words.split(), "--", "true", status=2, cwd=tmp_path)
