@@ -52,6 +52,18 @@ static bool take_snapshot(int from, rs_log_live_header *header)
     return true;
 }
 
+static uint64_t count_whole_sections(int file, uint64_t offset)
+{
+    uint64_t size = size_of(file);
+    uint64_t count = 0;
+    for (rs_log_section section; pread(file, &section, sizeof section, (off_t)offset) == sizeof section; count++) {
+        offset += sizeof section + section.stored_size;
+        if (offset > size)
+            break;
+    }
+    return count;
+}
+
 /* In the writer's own order. What has been copied of the sealed chunks is freed in the spool. */
 static void copy_stream(int from, int to)
 {
@@ -67,7 +79,7 @@ static void copy_stream(int from, int to)
                 put(to, &emptied, sizeof emptied, offsetof(rs_log_live_header, committed));
     whole = whole && put(to, open_chunk, (uint32_t)header.committed, RS_LOG_OPEN_CHUNK_OFFSET);
     if (!whole) {
-        header.committed = copied.committed;
+        header.committed = RS_MAX(copied.committed, count_whole_sections(to, sealed_from) << RS_LOG_SEALED_SHIFT);
         header.flags |= RS_LOG_GAVE_UP;
     }
     put(to, &header, sizeof header, 0);

@@ -53,6 +53,8 @@ if not have_mpi
 endif
 
 guest_needs = [dependency('threads'), cc.find_library('dl', required: false)]
+# A call passes through many small functions, and is a fifth cheaper once they are inlined across files.
+whole = cc.has_multi_link_arguments('-flto=auto') ? ['-flto=auto', '-O3'] : []
 preloaded = {
   'include_directories': root,
   'gnu_symbol_visibility': 'hidden',
@@ -64,13 +66,14 @@ capture_library = shared_library('rankscape-capture',
   files('annotations.c', 'calls.c', 'clock.c', 'counters.c', 'exports.c', 'file.c', 'host.c', 'lifetime.c', 'local.c',
     'muster.c', 'names.c', 'objects.c', 'openmp.c', 'patterns.c', 'plugins.c', 'process.c', 'routines.c', 'settings.c',
     'sites.c', 'skips.c', 'spool.c', 'stream.c', 'symbols.c', 'thread.c', 'totals.c', 'visits.c'),
-  c_args: strict + quick, link_args: cc.get_supported_link_arguments('-static-libgcc'), dependencies: guest_needs,
+  c_args: strict + quick + whole, link_args: whole + cc.get_supported_link_arguments('-static-libgcc'),
+  dependencies: guest_needs,
   kwargs: preloaded)
 foreach flavour, mpi : mpis
   shared_library('rankscape-' + flavour,
     files('mpi/clocks.c', 'mpi/collectives.c', 'mpi/communicators.c', 'mpi/completion.c', 'mpi/flavour.c', 'mpi/handles.c',
       'mpi/library.c', 'mpi/members.c', 'mpi/messages.c', 'mpi/pending.c', 'mpi/recorders.c', 'mpi/topology.c'),
-    c_args: strict + quick + mpi['compile_args'], dependencies: guest_needs, kwargs: preloaded)
+    c_args: strict + quick + whole + mpi['compile_args'], link_args: whole, dependencies: guest_needs, kwargs: preloaded)
 endforeach
 shared_library('rankscape-local', files('local_exports.c', 'symbols.c'), c_args: strict, link_with: capture_library,
   dependencies: guest_needs, kwargs: preloaded)

@@ -32,7 +32,7 @@ void rs_thread_set_mode(rs_thread *thread, rs_mode mode, bool bounds_slice);
 void rs_thread_choose_mode(rs_thread *thread);
 
 /* Reads the clock, and brings the thread's mode up to date. */
-static inline rs_mode rs_thread_step(rs_thread *thread)
+__attribute__((always_inline)) static inline rs_mode rs_thread_step(rs_thread *thread)
 {
     rs_pen_tick(rs_thread_pen(thread));
     if (__builtin_expect(thread->epoch != __atomic_load_n(&rs_process.epoch, __ATOMIC_RELAXED) ||

@@ -7,7 +7,7 @@
 void rs_visit_open_slowly(rs_thread *thread, rs_name *name, uint32_t site);
 void rs_visit_close_slowly(rs_thread *thread, uint32_t kind, uint64_t place);
 
-static inline void rs_visit_open(rs_thread *thread, rs_name *name)
+__attribute__((always_inline)) static inline void rs_visit_open(rs_thread *thread, rs_name *name)
 {
     rs_pen *pen = rs_thread_pen(thread);
     if (__builtin_expect(thread->mode != RS_MODE_TRACING || name->calls_left == 0 ||
@@ -29,7 +29,7 @@ static inline void rs_visit_nest(rs_thread *thread, uint64_t entered)
 }
 
 /* Ends the innermost visit to that name, and those within it that a long jump or an exception left open. */
-static inline void rs_visit_close(rs_thread *thread, uint32_t kind, uint64_t place)
+__attribute__((always_inline)) static inline void rs_visit_close(rs_thread *thread, uint32_t kind, uint64_t place)
 {
     rs_pen *pen = rs_thread_pen(thread);
     const rs_frame *frame = thread->depth > 0 ? &thread->frames[thread->depth - 1] : NULL;

@@ -77,6 +77,12 @@ bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const c
     return true;
 }
 
+static rs_window covered_part(const rs_summary *summary, rs_window window)
+{
+    rs_window part = {RS_MAX(window.from, summary->covered.from), RS_MIN(window.to, summary->covered.to)};
+    return part.from < part.to ? part : window;
+}
+
 rs_window rs_study_work(const rs_study *study)
 {
     const rs_summary *summary = rs_source_summary(study->source);
@@ -85,7 +91,7 @@ rs_window rs_study_work(const rs_study *study)
         work.from = summary->init;
     if (summary->finalize > work.from && summary->finalize < work.to)
         work.to = summary->finalize;
-    return work;
+    return covered_part(summary, work);
 }
 
 static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_study_span span, rs_error *error)
@@ -107,9 +113,8 @@ static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_stu
     window->to = RS_MIN(window->to, summary->duration);
 
     rs_window work = span == RS_STUDY_WORK || span == RS_STUDY_WORK_SUMMARY ? rs_study_work(study) : *window;
-    if (span != RS_STUDY_SUMMARY && span != RS_STUDY_ALL && summary->covered.from < work.to &&
-        summary->covered.to > work.from)
-        work = (rs_window){RS_MAX(work.from, summary->covered.from), RS_MIN(work.to, summary->covered.to)};
+    if (span != RS_STUDY_SUMMARY && span != RS_STUDY_ALL)
+        work = covered_part(summary, work);
     *window = (rs_window){from_given ? window->from : work.from, to_given ? window->to : work.to};
     return true;
 }

@@ -10,33 +10,38 @@ static uint64_t bytes_received(const MPI_Status *status)
     return bytes > 0 ? (uint64_t)bytes : 0;
 }
 
-static rs_operation describe(rs_caller *caller, rs_log_record_kind kind, int peer, int tag, MPI_Comm comm)
+static rs_communicator *hold(rs_caller *caller, int peer, MPI_Comm comm)
 {
-    rs_communicator *communicator =
-        peer == MPI_PROC_NULL ? NULL : rs_communicator_hold(caller, RS_SCOPE(COMMUNICATORS, comm));
-    if (!communicator)
-        return (rs_operation){0};
-    rs_log_transfer transfer = {.communicator = communicator->identity,
-                                .request = RS_BLOCKING,
-                                .peer = rs_communicator_peer(communicator, peer),
-                                .tag = tag};
-    return (rs_operation){.kind = kind, .transfer = transfer, .communicator = communicator};
+    return peer == MPI_PROC_NULL ? NULL : rs_communicator_hold(caller, RS_SCOPE(COMMUNICATORS, comm));
 }
 
+/* An operation is made where it is returned to, in one go: to copy one that has just been written stalls the core. */
 rs_operation rs_message_to(rs_caller *caller, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    rs_operation send = describe(caller, RS_LOG_SEND, dest, tag, comm);
-    rs_communicator_drop(send.communicator);
-    send.communicator = NULL;
-    if (!send.kind || send.transfer.peer == RS_NONE)
+    rs_communicator *communicator = hold(caller, dest, comm);
+    if (!communicator)
         return (rs_operation){0};
-    send.transfer.bytes = rs_library_bytes(count, datatype);
-    return send;
+    uint64_t identity = communicator->identity;
+    uint32_t peer = rs_communicator_peer(communicator, dest);
+    rs_communicator_drop(communicator);
+    if (peer == RS_NONE)
+        return (rs_operation){0};
+    uint64_t bytes = rs_library_bytes(count, datatype);
+    return (rs_operation){
+        .kind = RS_LOG_SEND,
+        .transfer = {.communicator = identity, .request = RS_BLOCKING, .peer = peer, .tag = tag, .bytes = bytes}};
 }
 
 rs_operation rs_message_from(rs_caller *caller, int source, int tag, MPI_Comm comm)
 {
-    return describe(caller, RS_LOG_POST, source, tag, comm);
+    rs_communicator *communicator = hold(caller, source, comm);
+    if (!communicator)
+        return (rs_operation){0};
+    uint32_t peer = rs_communicator_peer(communicator, source);
+    return (rs_operation){
+        .kind = RS_LOG_POST,
+        .transfer = {.communicator = communicator->identity, .request = RS_BLOCKING, .peer = peer, .tag = tag},
+        .communicator = communicator};
 }
 
 void rs_message_announce(rs_caller *caller, const rs_operation *operation)
@@ -76,12 +81,12 @@ void rs_message_probed(rs_caller *caller, const rs_operation *receive, bool foun
     rs_communicator_drop(receive->communicator);
 }
 
-static void start(rs_caller *caller, rs_operation operation, rs_pending_kind kind, uint64_t key)
+static void start(rs_caller *caller, rs_operation *operation, rs_pending_kind kind, uint64_t key)
 {
-    operation.active = true;
-    operation.transfer.request = rs_caller_next_request(caller);
-    rs_pen_transfer(&caller->pen, operation.kind, &operation.transfer);
-    rs_pending_add(caller, kind, key, &operation);
+    operation->active = true;
+    operation->transfer.request = rs_caller_next_request(caller);
+    rs_pen_transfer(&caller->pen, operation->kind, &operation->transfer);
+    rs_pending_add(caller, kind, key, operation);
 }
 
 void rs_message_matched(rs_caller *caller, rs_operation receive, const MPI_Message *message, const MPI_Status *status)
@@ -91,7 +96,7 @@ void rs_message_matched(rs_caller *caller, rs_operation receive, const MPI_Messa
         return;
     }
     receive.transfer = record_arrival(caller, RS_LOG_PROBE, &receive, status);
-    start(caller, receive, RS_MESSAGES, RS_HANDLE_KEY(*message));
+    start(caller, &receive, RS_MESSAGES, RS_HANDLE_KEY(*message));
 }
 
 rs_operation rs_message_claim(rs_caller *caller, const MPI_Message *message)
@@ -99,9 +104,9 @@ rs_operation rs_message_claim(rs_caller *caller, const MPI_Message *message)
     return message ? rs_pending_remove(caller, RS_MESSAGES, RS_HANDLE_KEY(*message)) : (rs_operation){0};
 }
 
-void rs_message_started(rs_caller *caller, rs_operation operation, MPI_Request request)
+void rs_message_started(rs_caller *caller, rs_operation *operation, MPI_Request request)
 {
-    if (operation.kind)
+    if (operation->kind)
         start(caller, operation, RS_REQUESTS, RS_HANDLE_KEY(request));
 }
 
@@ -146,8 +151,8 @@ rs_operation rs_message_sized(rs_operation receive, MPI_Count count, MPI_Datatyp
 void rs_message_exchanged(rs_caller *caller, rs_operation send, rs_operation receive, MPI_Request request)
 {
     send.has_twin = receive.kind != 0;
-    rs_message_started(caller, send, request);
-    rs_message_started(caller, receive, request);
+    rs_message_started(caller, &send, request);
+    rs_message_started(caller, &receive, request);
 }
 
 void rs_message_partitioned(rs_caller *caller, rs_operation send, int partitions, MPI_Request request)

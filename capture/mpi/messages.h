@@ -21,7 +21,7 @@ void rs_message_matched(rs_caller *caller, rs_operation receive, const MPI_Messa
 rs_operation rs_message_claim(rs_caller *caller, const MPI_Message *message);
 
 /* After a call that made a request: of a new operation, of a persistent one, or of one that is posted already. */
-void rs_message_started(rs_caller *caller, rs_operation operation, MPI_Request request);
+void rs_message_started(rs_caller *caller, rs_operation *operation, MPI_Request request);
 void rs_message_prepared(rs_caller *caller, rs_operation operation, MPI_Request request);
 void rs_message_continued(rs_caller *caller, const rs_operation *receive, int result, const MPI_Request *request);
 

@@ -24,7 +24,9 @@ void rs_pending_add(rs_caller *caller, rs_pending_kind kind, uint64_t key, const
         unused = unused->next;
     bool added = false;
     if (fresh) {
-        *fresh = (entry){.handle.key = key, .thread = caller->number, .operation = *operation};
+        fresh->handle.key = key;
+        fresh->thread = caller->number;
+        fresh->operation = *operation;
         added = rs_handles_add(&tables[kind], caller, &fresh->handle);
         if (!added)
             recycle(fresh);

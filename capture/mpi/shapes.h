@@ -89,8 +89,11 @@
     }                                                         \
     rs_pen_advance(&caller->pen, returned)
 
-#define SHAPE_START_SEND(CALL, DATA) STARTING(CALL, rs_message_started(caller, THE_SEND, *request))
-#define SHAPE_START_RECEIVE(CALL, DATA) STARTING(CALL, rs_message_started(caller, THE_RECEIVE, *request))
+#define BEGINNING(CALL, OPERATION) \
+    STARTING(CALL, rs_operation begun = OPERATION; rs_message_started(caller, &begun, *request))
+
+#define SHAPE_START_SEND(CALL, DATA) BEGINNING(CALL, THE_SEND)
+#define SHAPE_START_RECEIVE(CALL, DATA) BEGINNING(CALL, THE_RECEIVE)
 #define SHAPE_PREPARE_SEND(CALL, DATA) STARTING(CALL, rs_message_prepared(caller, THE_SEND, *request))
 #define SHAPE_PREPARE_RECEIVE(CALL, DATA) STARTING(CALL, rs_message_prepared(caller, THE_RECEIVE, *request))
 #define SHAPE_START(CALL, DATA) STARTING(CALL, rs_message_restarted(caller, 1, request))

@@ -21,7 +21,7 @@ contains
 #endif
         call MPI_Irecv(got, 2, MPI_INTEGER, 1 - rank, 8, MPI_COMM_WORLD, request, failure) ! receives
         call MPI_Send(word, 2, MPI_INTEGER, 1 - rank, 8, MPI_COMM_WORLD, failure) ! sends
-        call MPI_Wait(request, MPI_STATUS_IGNORE, failure) ! waits
+        call MPI_Wait(request, MPI_STATUS_IGNORE, failure)
         word = got + 1
     end subroutine
 end module

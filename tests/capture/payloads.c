@@ -4,7 +4,7 @@
 #include "tests/capture/scenario.h"
 
 /* Whoever follows one of these, or asks about it, ends the job. */
-static void *volatile wild = (void *)(uintptr_t)8; /* NOLINT(performance-no-int-to-ptr) */
+static void *volatile wild = (void *)(uintptr_t)8;   /* NOLINT(performance-no-int-to-ptr) */
 #define NO_TYPE ((MPI_Datatype)(uintptr_t)0x7654321) /* NOLINT(performance-no-int-to-ptr) */
 
 static void ignored_arguments(int rank)

@@ -40,11 +40,11 @@ static bool print(rs_event_sink *sink, const rs_event *event)
     const printer *self = (printer *)sink;
     printf("{\"rank\":%u,\"location\":%" PRIu64 ",\"kind\":\"%s\",\"time\":%" PRId64 ",\"region\":\"%s\",\"peer\":%d,"
            "\"tag\":%d,\"bytes\":%" PRIu64 ",\"communicator\":%" PRIu64 ",\"request\":%" PRId64
-           ",\"position\":%u,\"count\":%" PRIu64 ",\"name\":\"%s\"}\n",
+           ",\"position\":%u,\"count\":%" PRIu64 ",\"name\":\"%s\",\"value\":%.17g}\n",
            self->location->rank, self->location->handle, kinds[event->kind], event->time,
            self->definitions->regions.items[event->region].name, (int)event->peer, event->tag, event->bytes,
            event->communicator, (int64_t)event->request, event->position, event->count,
-           event->kind == RS_EVENT_MARKER ? event->name : "");
+           event->kind == RS_EVENT_MARKER ? event->name : "", event->kind == RS_EVENT_COUNTER ? event->value : 0);
     return true;
 }
 

@@ -34,7 +34,8 @@ def test_a_slice_of_a_run(record, rankscape):
             assert event["time"] - first_init > 0.3e9
     covered = recording.info["covered"]
     report = rankscape.json("report", recording.path)
-    assert covered["from_s"] > 0.3 and (report["from_s"], report["to_s"]) == (covered["from_s"], covered["to_s"])
+    assert covered["from_s"] > 0.3 and report["window"] == covered
+    assert "from MPI_Init" not in rankscape("report", recording.path).stdout
     assert report["findings"][0]["ranks"] == [1]
 
 
