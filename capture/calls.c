@@ -77,22 +77,36 @@ static inline void trace_entry(rs_thread *thread, uint32_t function, rs_origin o
         rs_counters_sample(thread);
 }
 
-rs_thread *rs_call_enter(uint32_t function, rs_origin origin)
+rs_thread *rs_call_claim(rs_origin origin)
 {
     rs_thread *thread = rs_thread_claim();
+    if (__builtin_expect(thread != NULL, true))
+        return thread;
+    thread = rs_this_thread.thread;
+    if (!thread || !thread->origin.stack || !rs_site_is_abandoned(thread, origin))
+        return NULL;
+    rs_pen_failed(rs_thread_pen(thread));
+    rs_call_leave(thread, thread->function);
+    return rs_thread_claim();
+}
+
+rs_thread *rs_call_enter(uint32_t function, rs_origin origin)
+{
+    rs_thread *thread = rs_call_claim(origin);
     if (!thread)
         return NULL;
     rs_mode mode = rs_thread_step(thread);
     if (__builtin_expect(mode == RS_MODE_TRACING, true)) {
         trace_entry(thread, function, origin);
-        return thread;
-    }
-    if (mode == RS_MODE_IDLE) {
+    } else if (mode == RS_MODE_IDLE) {
         rs_thread_release();
         return NULL;
+    } else {
+        thread->entered = thread->caller.pen.now;
+        rs_skips_begin_call(thread);
     }
-    thread->entered = thread->caller.pen.now;
-    rs_skips_begin_call(thread);
+    thread->function = function;
+    thread->origin = origin;
     return thread;
 }
 
@@ -126,6 +140,7 @@ static void count(rs_thread *thread, uint32_t function)
 
 void rs_call_leave(rs_thread *thread, uint32_t function)
 {
+    thread->origin.stack = 0;
     if (__builtin_expect(thread->mode == RS_MODE_TRACING, true))
         trace_exit(thread, function);
     else if (thread->mode == RS_MODE_TOTALS)

@@ -3,6 +3,9 @@
 
 #include "capture/sites.h"
 
+/* As rs_thread_claim, but it first ends, as failed, a call that the thread has left without returning. */
+rs_thread *rs_call_claim(rs_origin origin);
+
 /* The calling thread, now inside the call; or null if the call is not to be recorded. */
 rs_thread *rs_call_enter(uint32_t function, rs_origin origin);
 

@@ -136,6 +136,8 @@ static int end(rs_thread *thread, uint32_t function, rs_function real, rs_origin
     int program_errno = errno;
     rs_pen *pen = rs_thread_pen(thread);
     bool recording = rs_thread_step(thread) != RS_MODE_IDLE;
+    if (recording && rs_process_awaits_slice(pen->now))
+        rs_leave_note("slice", "the run ended before the time of --start-after, so none of its work is recorded");
     if (recording && thread->mode != RS_MODE_TRACING) {
         rs_visits_suspend(thread, true);
         rs_thread_set_mode(thread, RS_MODE_TRACING, false);
@@ -181,7 +183,7 @@ static int pass(uint32_t function, rs_function real, rs_origin origin, const rs_
 int rs_lifetime_call(uint32_t function, rs_function real, rs_origin origin, const rs_word *arguments)
 {
     bool begins = function != RS_MPI_NUMBER_Finalize && function != RS_MPI_NUMBER_Session_finalize;
-    rs_thread *thread = rs_thread_claim();
+    rs_thread *thread = rs_call_claim(origin);
     if (!thread)
         return call(real, arguments);
     bool first = begins && !__atomic_exchange_n(&prepared, true, __ATOMIC_RELAXED);

@@ -107,6 +107,11 @@ void rs_thread_set_mode(rs_thread *thread, rs_mode mode, bool bounds_slice)
     rs_visits_resume(thread);
 }
 
+bool rs_process_awaits_slice(uint64_t ticks)
+{
+    return ticks < state.start;
+}
+
 static rs_mode mode_at(uint64_t ticks)
 {
     if (LOAD(paused) || ticks < state.start || ticks >= state.stop)

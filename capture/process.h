@@ -18,6 +18,7 @@ bool rs_process_start(rs_thread *thread);
 
 /* The limits of time count from here. */
 void rs_process_start_slice(uint64_t ticks, double ticks_a_nanosecond);
+bool rs_process_awaits_slice(uint64_t ticks);
 void rs_process_stop(void);
 bool rs_process_is_recording(void);
 

@@ -50,6 +50,21 @@ static void learn_stack(rs_thread *thread)
     thread->stack[1] = (uintptr_t)lowest + size;
 }
 
+bool rs_site_is_abandoned(rs_thread *thread, rs_origin origin)
+{
+    rs_origin open = thread->origin;
+#ifdef __x86_64__
+    if (((const uintptr_t *)open.stack)[-1] != open.address) /* NOLINT(performance-no-int-to-ptr) */
+        return true;
+#endif
+    if (origin.stack < open.stack)
+        return false;
+    /* Coroutines have stacks of their own, which say nothing of each other. */
+    if (!thread->stack[0])
+        learn_stack(thread);
+    return open.stack >= thread->stack[0] && origin.stack <= thread->stack[1];
+}
+
 static rs_name *bound_site(rs_thread *thread, uintptr_t address, bool *slow)
 {
     rs_name *site = rs_name_at(thread, RS_LOG_SITE_NAME, address);

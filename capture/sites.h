@@ -3,13 +3,11 @@
 
 #include "capture/names.h"
 
-/* Where an exported function returns to, and the stack pointer that its caller had. */
-typedef struct rs_origin {
-    uintptr_t address;
-    uintptr_t stack;
-} rs_origin;
-
 #define RS_ORIGIN ((rs_origin){(uintptr_t)__builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa()})
+
+/* Whether the thread's call can no longer return, now that one from `origin` begins: an exception or a long jump from
+ * an error handler has left it. */
+bool rs_site_is_abandoned(rs_thread *thread, rs_origin origin);
 
 /* The first return address on the stack that is in no library to skip, bound; or null. `slow` is set if it took so
  * long that the time should be recorded as the tracer's. */

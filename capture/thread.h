@@ -24,6 +24,12 @@ typedef struct rs_frame {
     rs_keeping keeping;
 } rs_frame;
 
+/* Where an exported function returns to, and the stack pointer that its caller had. */
+typedef struct rs_origin {
+    uintptr_t address;
+    uintptr_t stack;
+} rs_origin;
+
 /* The polls that follow a failed one closely get no records of their own. */
 typedef struct rs_poll_run {
     uint32_t function; /* 0, which never polls, unless the last record ended a failed poll */
@@ -52,6 +58,8 @@ typedef struct rs_thread {
     uint32_t bound_count;
 
     /* The MPI call that it is in. */
+    uint32_t function;
+    rs_origin origin; /* with no stack between calls */
     uint64_t entered;
     const unsigned char *after_entry;
     rs_poll_run polls;

@@ -139,7 +139,7 @@ static void say_problems(const rs_study *study)
     char list[RS_PROBLEM_COUNT * 64] = "";
     for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++) {
         size_t length = strlen(list);
-        if (summary->problems[problem] > 0)
+        if (summary->problems[problem] > 0 && problem != RS_PROBLEM_RECORDING_GAPS)
             snprintf(list + length, sizeof list - length, "%s%s %s", length ? ", " : "", rs_problem_name(problem),
                      rs_label_count(summary->problems[problem]).text);
     }
@@ -157,7 +157,8 @@ static void add_sentence(rs_caveat *caveat, const char *sentence)
 /* What the user must know of how the run was made. */
 static rs_caveat circumstances(const rs_study *study)
 {
-    const rs_run_facts *facts = &rs_source_summary(study->source)->facts;
+    const rs_summary *summary = rs_source_summary(study->source);
+    const rs_run_facts *facts = &summary->facts;
     rs_caveat caveat = {""};
     if (facts->simulated)
         add_sentence(&caveat, "Simulated: no program ran.");
@@ -166,6 +167,10 @@ static rs_caveat circumstances(const rs_study *study)
                  facts->sharing_ranks, facts->shared_cores, rs_plural(facts->shared_cores));
     if (facts->totals_only)
         add_sentence(&caveat, "Only totals were recorded, so who waited for whom is not known.");
+    else if (summary->covered.to - summary->covered.from < summary->duration)
+        add_sentence(&caveat, "Only part of the run was recorded, so what happened outside it is not known.");
+    else if (summary->problems[RS_PROBLEM_RECORDING_GAPS] > 0)
+        add_sentence(&caveat, "Recording was off for a time, which counts as useful, so the efficiency is too high.");
     if (facts->unseen_threads > 0)
         add_sentence(&caveat, "Threads were not measured: the OpenMP runtime has no tool interface (OMPT).");
     return caveat;

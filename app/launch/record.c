@@ -39,7 +39,8 @@ static void say_losses(const rs_log_catalog *catalog, const char *path)
     uint64_t outgrew = count_streams(catalog, RS_LOG_OUTGREW);
     uint64_t missing = catalog->problems[RS_PROBLEM_MISSING_STREAMS];
     if (gave_up > 0)
-        rs_say("recording stopped early on %s thread%s, for lack of room. %s has their calls up to then.",
+        rs_say("recording stopped early on %s thread%s, for lack of room or of file descriptors. %s has their calls "
+               "up to then.",
                rs_label_count(gave_up).text, rs_plural(gave_up), path);
     if (outgrew > 0)
         rs_say("%s thread%s reached --max-size, and kept only totals from then on.", rs_label_count(outgrew).text,

@@ -76,8 +76,6 @@ static void gather_caveats(rs_report *report)
     for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++)
         others += problems[problem];
     others -= sends + receives + problems[RS_PROBLEM_RECORDING_GAPS];
-    if (problems[RS_PROBLEM_RECORDING_GAPS] > 0)
-        RS_ARRAY_PUSH(report->caveats, rs_text_new("Recording was off for part of the run."));
     if (others > 0)
         RS_ARRAY_PUSH(report->caveats, rs_text_new("The trace has %s flaw%s; `rankscape info` has the details.",
                                                    rs_label_count(others).text, rs_plural(others)));

@@ -3,7 +3,7 @@
 #include "capture/each.h"
 #include "capture/mpi/shapes.h"
 
-/* NOLINTBEGIN(bugprone-macro-parentheses, performance-no-int-to-ptr) */
+/* NOLINTBEGIN(bugprone-branch-clone, bugprone-macro-parentheses, performance-no-int-to-ptr) */
 
 #define TYPE_NAME(counts, name) counts##_type_of_##name
 #define DEFINE_TYPES(small, large, ...)                            \
@@ -46,4 +46,4 @@ const rs_function rs_recorders[RS_MPI_NUMBER_LIMIT] = {
 #undef X
 };
 
-/* NOLINTEND(bugprone-macro-parentheses, performance-no-int-to-ptr) */
+/* NOLINTEND(bugprone-branch-clone, bugprone-macro-parentheses, performance-no-int-to-ptr) */

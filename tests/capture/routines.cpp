@@ -5,8 +5,11 @@
 namespace heat
 {
 
-struct Solver {
+class Solver
+{
     double total = 0;
+
+  public:
     void cell(int index);
     void step(int rank, double pause);
 };

@@ -1,4 +1,6 @@
 /* Scenarios for two ranks, which are recorded in part. A message's size tells its round, and all have one tag. */
+#include <signal.h>
+
 #include "tests/capture/scenario.h"
 
 static void do_round(int rank, int round)
@@ -36,4 +38,14 @@ static void hurried(int rank)
         do_round(rank, round);
 }
 
-const scenario span_scenarios[] = {{"paused", paused}, {"steady", steady}, {"hurried", hurried}, {0}};
+static void cut_off(int rank)
+{
+    for (int round = 0; round < 10; round++)
+        do_round(rank, round);
+    if (rank == 0)
+        raise(SIGKILL);
+    MPI_Barrier(WORLD);
+}
+
+const scenario span_scenarios[] = {
+    {"paused", paused}, {"steady", steady}, {"hurried", hurried}, {"cut-off", cut_off}, {0}};

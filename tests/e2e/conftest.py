@@ -84,7 +84,7 @@ def halo(tmp_path_factory):
 
 @pytest.fixture
 def record(rankscape, build, tmp_path):
-    """record(RANKS, "scenario") or record(RANKS, PROGRAM, WORDS...) gives a Recording. Without RANKS, all is the line."""
+    """record(RANKS, "scenario") or record(RANKS, PROGRAM, WORDS...) gives a Recording. With 0 RANKS, no launcher."""
     def run(ranks, *program, options=(), status=0, mpi="mpich", environment=None):
         need(f"mpiexec.{mpi}")
         if len(program) == 1 and isinstance(program[0], str):

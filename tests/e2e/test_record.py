@@ -173,7 +173,8 @@ ALL_ROUNDS = tagged(*100 * [(0, 1, 1), (1, 0, 2)])
 
 
 @pytest.mark.parametrize("mpi", MPIS)
-@pytest.mark.parametrize("scenario, spool", [("killed", False), ("killed", True), ("crashed", False), ("aborted", False)])
+@pytest.mark.parametrize("scenario, spool", [("killed", False), ("killed", True), ("crashed", False),
+                                             ("aborted", False)])
 def test_a_bad_end_loses_no_call(record, tmp_path, scenario, spool, mpi):
     recording = record(2, scenario, status=None, mpi=mpi, options=["--spool", tmp_path if spool else "none"])
     assert recording.messages() == ALL_ROUNDS and names(tmp_path) == ["run.rks"] and recording.path.is_file()
@@ -226,9 +227,11 @@ def test_the_program_runs_on_when_the_disk_fills(rankscape, job, tmp_path, spool
     need_namespaces("--mount")
     disk = tmp_path / "disk"
     disk.mkdir()
-    script = 'mount -t tmpfs -o size=1500k none "$0" || exit 77; "$@"; status=$?; cp -r "$0/run.rks" "$0/.."; exit $status'
+    script = ('mount -t tmpfs -o size=1500k none "$0" || exit 77; '
+              '"$@"; status=$?; cp -r "$0/run.rks" "$0/.."; exit $status')
     done = subprocess.run(["timeout", "120", "unshare", "--mount", "sh", "-c", script, disk, rankscape.path, "record",
-                           "--yield", "--spool", tmp_path if spool else "none", "-o", disk / "run.rks", "--", *job("chatters")],
+                           "--yield", "--spool", tmp_path if spool else "none", "-o", disk / "run.rks",
+                           "--", *job("chatters")],
                           env=rankscape.environment, capture_output=True, text=True)
     if done.returncode == 77:
         pytest.skip("this user cannot mount")
@@ -243,8 +246,9 @@ def test_wrappers_after_the_launcher_share_one_recording(rankscape, build, outpu
 
     def launch(scenario, *options):
         program = build / "tests/capture" / ("scenarios" if mpi == "mpich" else f"scenarios-{mpi}")
-        return subprocess.run(["timeout", "100", f"mpiexec.{mpi}", "-n", "4", rankscape.path, "record", "--yield", *options,
-                               "-o", output, "--", program, scenario], env=rankscape.environment, capture_output=True, text=True)
+        return subprocess.run(["timeout", "100", f"mpiexec.{mpi}", "-n", "4", rankscape.path, "record",
+                               "--yield", *options, "-o", output, "--", program, scenario],
+                              env=rankscape.environment, capture_output=True, text=True)
 
     done = launch("collectives")
     assert done.returncode == 0 and done.stderr.count("recorded 4 ranks") == 1 and output.is_file(), done.stderr

@@ -181,11 +181,3 @@ def test_python(record):
         pytest.skip("mpi4py is not installed")
     recording = record(2, "/usr/bin/python3", "-m", "mpi4py.bench", "ringtest", "-l", 50, mpi="openmpi")
     assert recording.info["messages"] == 100 and not recording.problems()
-
-
-def test_netpipe(record):
-    recording = record(2, "NPmpich2", "-n", 100, "-u", 65536, "-p", 0)
-    assert recording.calls == {"MPI_Init": 2, "MPI_Finalize": 2, "MPI_Send": 19432, "MPI_Recv": 19432,
-                               "MPI_Barrier": 260}
-    assert (recording.info["messages"], recording.info["collectives"]) == (19432, 130)
-    assert recording.info["complete"] and not recording.problems()

@@ -1,4 +1,4 @@
-"""Ranks whose clocks disagree: in a time namespace, under faketime, and on nodes that are namespaces of this machine."""
+"""Ranks whose clocks disagree: in a time namespace, under faketime, and on nodes that are namespaces."""
 import pytest
 from pytest import approx
 
@@ -67,7 +67,8 @@ REMOTE_SHELL = """#!/bin/sh
 while [ "${1#-}" != "$1" ]; do shift; done
 node=$1
 shift
-exec env -i PATH="$PATH" HOME="$HOME" unshare --uts --time --monotonic "${node##*.}000" sh -c "hostname node-${node##*.}; $*"
+exec env -i PATH="$PATH" HOME="$HOME" unshare --uts --time --monotonic "${node##*.}000" \
+    sh -c "hostname node-${node##*.}; $*"
 """
 
 

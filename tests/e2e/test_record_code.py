@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from pytest import approx
 
-from recordings import MPIS, ROOT, SOURCES, line_of, need
+from recordings import MPIS, ROOT, SOURCES, Recording, line_of, need
 
 
 @pytest.fixture
@@ -20,7 +20,8 @@ def make(tmp_path):
 
 
 def sites_of(recording, function):
-    return {(row["function"], row["line"]): row["calls"] for row in recording.rows("sites") if row["region"] == function}
+    return {(row["function"], row["line"]): row["calls"]
+            for row in recording.rows("sites") if row["region"] == function}
 
 
 def markers(recording):
@@ -48,6 +49,12 @@ def test_without_debug_information_a_site_is_its_offset(record, make, flag, name
     assert recording.rows("causes", "--from", "init")[0]["region"].startswith(name)
 
 
+def test_recording_goes_on_after_an_error_handler_has_jumped_out_of_mpi(record, make):
+    recording = record(2, make("jumps", "mpicc.openmpi", SOURCES / "jumps.c"), mpi="openmpi")
+    assert recording.calls["MPI_Sendrecv_replace"] == 14 and recording.info["messages"] == 6
+    assert recording.info["complete"] and not recording.problems()
+
+
 def test_a_site_is_found_past_a_library(record, make, tmp_path):
     make("libsums.so", "mpicc.mpich", "-O2", "-shared", "-fPIC", "-DLIBRARY", SOURCES / "layered.c")
     program = make("layered", "mpicc.mpich", "-O2", SOURCES / "layered.c", "-L.", "-lsums", f"-Wl,-rpath,{tmp_path}")
@@ -56,8 +63,9 @@ def test_a_site_is_found_past_a_library(record, make, tmp_path):
         ("main", line_of("layered.c", "first")): 60, ("main", line_of("layered.c", "second")): 20}
 
 
-@pytest.mark.parametrize("flags", [["-std=c89", "-pedantic", "-Wall", "-Wextra", "-Werror", "-Wno-long-long", "-D_DEFAULT_SOURCE",
-                                    "-no-pie", "-fno-pie"], ["-x", "c++", "-finstrument-functions"]])
+@pytest.mark.parametrize("flags", [["-std=c89", "-pedantic", "-Wall", "-Wextra", "-Werror", "-Wno-long-long",
+                                    "-D_DEFAULT_SOURCE", "-no-pie", "-fno-pie"],
+                                   ["-x", "c++", "-finstrument-functions"]])
 def test_regions_markers_and_counters_of_the_header(record, rankscape, make, flags):
     program = make("annotated", "mpicxx.mpich" if "c++" in flags else "mpicc.mpich", *flags, SOURCES / "annotated.c")
     assert subprocess.run(["timeout", "60", program], capture_output=True, text=True).stdout == "done\n"
@@ -74,7 +82,7 @@ def test_regions_markers_and_counters_of_the_header(record, rankscape, make, fla
 @pytest.mark.parametrize("binding", [1, 2, 3])
 def test_fortran_has_the_application_s_sites_and_readable_routines(record, make, mpi, binding):
     make("rankscape.o", f"mpif90.{mpi}", "-c", "-std=f2008", ROOT / "capture/include/rankscape.f90")
-    # Debian's Fortran wrapper of Open MPI links whichever libmpi is the system's choice, unless it is told where its own is.
+    # Debian's Fortran wrapper of Open MPI links whichever libmpi is the system's choice, unless it is told.
     folders = [word for word in subprocess.getoutput(f"mpicc.{mpi} -show").split() if word.startswith("-L")]
     program = make("bindings", f"mpif90.{mpi}", f"-DBINDING={binding}", "-finstrument-functions", "-w", *folders,
                    SOURCES / "bindings.F90", "rankscape.o")
@@ -105,7 +113,8 @@ def routine_calls(recording):
 def test_a_routine_that_fires_too_often_drops_to_totals_in_plain_sight(record, rankscape, routines):
     recording = record(2, routines, options=["--routine-limit", 500])
     assert routine_calls(recording) == {"main": 2, STEP: 10, DESCEND: 8, CELL: 200000} and not recording.problems()
-    assert recording.info["counted_calls"] == 199000 and "199,000 more calls" in rankscape("info", recording.path).stdout
+    assert recording.info["counted_calls"] == 199000
+    assert "199,000 more calls" in rankscape("info", recording.path).stdout
     assert markers(recording) == [f"only counted from here: {CELL}"] * 2
     assert {(row["region"], row["within"]) for row in recording.rows("counted")} == {(CELL, STEP)}
     # No time is lost, and none counts twice.
@@ -154,3 +163,11 @@ def test_counters_are_read_and_a_missing_one_is_named(record, build):
     rows = recording.rows("counters")
     assert {row["counter"] for row in rows} == {"perf::TASK-CLOCK"}
     assert all(0 < row["value"] < 2e9 * recording.info["duration_s"] for row in rows)
+
+
+@pytest.mark.parametrize("name, sites", [("named", {("main", 23): 8}), ("totals", {})])
+def test_stored_recordings_of_version_1_keep_their_names_and_totals(rankscape, build, name, sites):
+    recording = Recording(rankscape, build, ROOT / f"tests/log/version-1/{name}.rks")
+    profile = recording.profile("--from", 0, "--to", "100%")
+    assert [profile[region]["calls"] for region in ("main", "solve", "phase 1", "MPI_Barrier")] == [2, 8, 4, 8]
+    assert profile["solve"]["exclusive_s"] == approx(0.2447, abs=1e-4) and sites_of(recording, "MPI_Barrier") == sites

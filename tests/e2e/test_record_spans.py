@@ -11,7 +11,8 @@ def check_pairs(recording):
                 if event["kind"] == "receive"}
     origin = min(event["time"] for event in recording.events() if event["kind"] == "enter")
     rows = recording.rows("messages", "--from", 0, "--to", "100%")
-    assert rows and all(received[row["receiver"], origin + round(row["receive_s"] * 1e9)] == row["bytes"] for row in rows)
+    assert rows and all(received[row["receiver"], origin + round(row["receive_s"] * 1e9)] == row["bytes"]
+                        for row in rows)
     assert not [name for name in recording.problems() if name.startswith(("unmatched", "backward"))]
     return rows
 
@@ -21,7 +22,7 @@ def test_pcontrol_leaves_a_gap_after_which_messages_still_meet(record, mpi):
     recording = record(2, "paused", mpi=mpi)
     assert sorted(row["bytes"] for row in check_pairs(recording)) == [1, 1, 2, 2, 8, 8, 9, 9, 10, 10]
     assert recording.calls["MPI_Barrier"] == 7 + 6 and recording.info["collectives"] == 5
-    assert recording.problems()["recording_gaps"] == 2
+    assert recording.problems() == {"recording_gaps": 2}
 
 
 def test_a_slice_of_a_run(record, rankscape):
@@ -37,6 +38,14 @@ def test_a_slice_of_a_run(record, rankscape):
     assert covered["from_s"] > 0.3 and report["window"] == covered
     assert "from MPI_Init" not in rankscape("report", recording.path).stdout
     assert report["findings"][0]["ranks"] == [1]
+
+
+def test_a_slice_that_never_begins_is_named(record):
+    assert "ended before the time of --start-after" in record(2, "paused", options=["--start-after", "1000s"]).stderr
+
+
+def test_a_killed_profile_keeps_its_totals(record):
+    assert record(2, "cut-off", options=["--profile"], status=None).calls["MPI_Send"] == 20
 
 
 def test_a_profile_has_the_totals_in_constant_space(record, rankscape):

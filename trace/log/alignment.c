@@ -72,7 +72,7 @@ void rs_log_align(const rs_log_live_header *headers, size_t count, rs_log_catalo
     rs_map places = RS_MAP_OF(uint32_t);
     for (size_t index = 0; index < count; index++) {
         uint32_t *from_one = rs_map_insert(&places, headers[index].domain);
-        if (*from_one == 0) {
+        if (domains.count == 0 || *from_one == 0) {
             RS_ARRAY_PUSH(domains, (domain){&headers[index], &headers[index]});
             *from_one = (uint32_t)domains.count;
         }

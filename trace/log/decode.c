@@ -19,6 +19,12 @@ static void deliver_held(rs_log_decoder *decoder)
 static void pass_on(rs_log_decoder *decoder, const rs_event *event)
 {
     if (event->kind == RS_EVENT_COUNTED) {
+        /* A thread that was killed has no record after its last counted call. */
+        if (event->counted->span.to > decoder->time) {
+            decoder->time = event->counted->span.to;
+            deliver_held(decoder);
+            deliver(decoder, &(rs_event){.kind = RS_EVENT_OTHER, .time = decoder->time});
+        }
         decoder->stopped = decoder->stopped || !decoder->events->take(decoder->events, event);
         return;
     }

@@ -32,7 +32,7 @@ static bool names_stream(const char *name)
 
 bool rs_log_live_owns(const char *name)
 {
-    static const char *const forms[] = {RS_LOG_TOTALS_NAME, RS_LOG_NAMES_NAME, RS_LOG_NOTE_PREFIX "-",
+    static const char *const forms[] = {RS_LOG_TOTALS_NAME, RS_LOG_NAMES_NAME, (RS_LOG_NOTE_PREFIX "-"),
                                         RS_LOG_JOINED_PREFIX, RS_LOG_DOMAIN_PREFIX};
     for (size_t index = 0; index < RS_COUNT(forms); index++) {
         size_t length = strcspn(forms[index], "%");

@@ -29,6 +29,7 @@ typedef struct rs_tally {
     uint64_t message_bytes;
     uint64_t collectives;
     uint64_t counted_calls;
+    uint64_t skipped_collectives;
     uint64_t problems[RS_PROBLEM_COUNT];
 } rs_tally;
 

@@ -242,6 +242,7 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
         all.covered =
             (rs_window){RS_MAX(all.covered.from, tally->covered.from), RS_MIN(all.covered.to, tally->covered.to)};
         all.inits += tally->inits;
+        all.skipped_collectives += tally->skipped_collectives;
         all.finalizes += tally->finalizes;
         summary->events += tally->events;
         summary->visits += tally->visits;
@@ -252,6 +253,9 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
         for (size_t problem = 0; problem < RS_PROBLEM_COUNT; problem++)
             summary->problems[problem] += tally->problems[problem];
     }
+    /* A member that entered a collective while its recording was off is not missing from it. */
+    uint64_t *incomplete = &summary->problems[RS_PROBLEM_INCOMPLETE_COLLECTIVES];
+    *incomplete -= RS_MIN(*incomplete, all.skipped_collectives);
     header->origin = all.extent.from;
     summary->duration = all.extent.to - all.extent.from;
     summary->covered = (rs_window){RS_MAX(all.covered.from, all.extent.from) - header->origin,

@@ -201,6 +201,7 @@ static void take_skipped(rs_operations *operations, const rs_event *event, rs_ca
         rs_worker_emit(operations->worker, skipped.kind == SEND ? RS_STREAM_SENDS : RS_STREAM_RECEIVES, &skipped.end);
         return;
     }
+    operations->worker->tally.skipped_collectives += (uint64_t)count;
     rs_collective_entry entry = {
         .rank = operations->rank,
         .communicator = (int64_t)event->communicator,
