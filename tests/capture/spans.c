@@ -40,8 +40,12 @@ static void hurried(int rank)
 
 static void cut_off(int rank)
 {
-    for (int round = 0; round < 10; round++)
+    /* Rank 0 fills its share of a size first. */
+    for (int round = 0; round < 20 * 1000; round++) {
+        for (int extra = 0; extra < 4 * (rank == 0); extra++)
+            MPI_Barrier(MPI_COMM_SELF);
         do_round(rank, round);
+    }
     if (rank == 0)
         raise(SIGKILL);
     MPI_Barrier(WORLD);

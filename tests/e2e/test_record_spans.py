@@ -45,7 +45,14 @@ def test_a_slice_that_never_begins_is_named(record):
 
 
 def test_a_killed_profile_keeps_its_totals(record):
-    assert record(2, "cut-off", options=["--profile"], status=None).calls["MPI_Send"] == 20
+    assert record(2, "cut-off", options=["--profile"], status=None).calls["MPI_Send"] == 40000
+
+
+def test_what_a_killed_rank_only_counted_is_not_unmatched(record):
+    recording = record(2, "cut-off", options=["--max-size", "1M"], status=None)
+    assert recording.info["counted_calls"] > 0 and recording.info["messages"] > 0
+    # One may have been under way at the edge.
+    assert all(recording.problems().get(f"unmatched_{ends}", 0) <= 1 for ends in ("sends", "receives"))
 
 
 def test_a_profile_has_the_totals_in_constant_space(record, rankscape):

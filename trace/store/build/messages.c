@@ -71,20 +71,35 @@ static void pass_both(side *sends, side *receives)
     pass(receives, ends);
 }
 
+/* After it, a partner may have gone by on a rank that was killed before it could say how many it had skipped. */
+static rs_time covered_until(const rs_builder *builder)
+{
+    rs_time until = INT64_MAX;
+    for (unsigned worker = 0; worker < builder->worker_count; worker++)
+        until = RS_MIN(until, builder->workers[worker].tally.covered.to);
+    return until;
+}
+
+static bool lacks_partner(const side *own, rs_time until)
+{
+    return !is_skipped(own) && own->end->blocked.to <= until;
+}
+
 void rs_stage_match_messages(rs_worker *worker, int64_t first, int64_t end)
 {
     side sends = open_side(worker->builder, RS_STREAM_SENDS, first, end);
     side receives = open_side(worker->builder, RS_STREAM_RECEIVES, first, end);
+    rs_time until = covered_until(worker->builder);
     rs_leftovers leftovers;
     rs_leftovers_open(&leftovers, worker, first, end);
     while (sends.end || receives.end) {
         if (channel_precedes(sends.end, receives.end)) {
-            worker->tally.problems[RS_PROBLEM_UNMATCHED_SENDS] += !is_skipped(&sends);
+            worker->tally.problems[RS_PROBLEM_UNMATCHED_SENDS] += lacks_partner(&sends, until);
             if (!is_skipped(&sends))
                 rs_leftovers_take(&leftovers, sends.end);
             pass(&sends, INT64_MAX);
         } else if (!sends.end || channel_precedes(receives.end, sends.end)) {
-            worker->tally.problems[RS_PROBLEM_UNMATCHED_RECEIVES] += !is_skipped(&receives);
+            worker->tally.problems[RS_PROBLEM_UNMATCHED_RECEIVES] += lacks_partner(&receives, until);
             pass(&receives, INT64_MAX);
         } else {
             if (!is_skipped(&sends) && !is_skipped(&receives))
