@@ -82,7 +82,7 @@ static rs_time covered_until(const rs_builder *builder)
 
 static bool lacks_partner(const side *own, rs_time until)
 {
-    return !is_skipped(own) && own->end->blocked.to <= until;
+    return !is_skipped(own) && own->end->time <= until;
 }
 
 void rs_stage_match_messages(rs_worker *worker, int64_t first, int64_t end)
