@@ -77,8 +77,8 @@ void rs_view_pan_time(rs_view *view, double share)
 
 static void show_positions(rs_view *view, double first, double count)
 {
-    view->count_shown = count;
-    view->first_shown = RS_CLAMP(first, 0, view->rank_count - count);
+    view->count_shown = fmin(fmax(count, 1), view->rank_count);
+    view->first_shown = RS_CLAMP(first, 0, view->rank_count - view->count_shown);
 }
 
 void rs_view_show_positions(rs_view *view, rs_positions positions)

@@ -169,7 +169,9 @@ def test_real_programs_that_stage_a_wait(rankscape, staged, stage, column, waite
         (rank, column) for rank in waiters}
     rank, region = culprit(rankscape.rows(trace, "causes", *WORK)[0])
     assert rank == 1 and ("(staged_waits.c:" in region or region == "computation" and stage == "thread")
-    assert (kind, 1) in [(finding["kind"], finding["ranks"][0]) for finding in findings(rankscape, trace)]
+    # Ranks that need not wait in a reduction can be through before the last leaves MPI_Init, and so seem idle.
+    kinds = {kind, "serialisation"} if stage in ("reduce", "scan") else {kind}
+    assert any(finding["kind"] in kinds and finding["ranks"][0] == 1 for finding in findings(rankscape, trace))
 
 
 @pytest.mark.parametrize("stage, ranks, title", [("turns", 2, "Late receiver"), ("master", 4, "One rank serves all")])

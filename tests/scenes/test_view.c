@@ -102,3 +102,11 @@ Test(view, the_oldest_expanded_rank_gives_way)
     cr_assert(!rs_view_expanded(&view, 0) && !rs_view_expanded(&view, 5));
     cr_assert(rs_view_expanded(&view, 1) && rs_view_expanded(&view, RS_VIEW_EXPANDED_LIMIT));
 }
+
+Test(view, no_more_ranks_are_shown_than_there_are)
+{
+    rs_view view = {.rank_count = 9};
+    rs_view_show_positions(&view, (rs_positions){2, 16});
+    rs_positions shown = rs_view_positions(&view);
+    cr_expect(shown.first == 0 && shown.count == 9);
+}
