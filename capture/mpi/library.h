@@ -10,16 +10,14 @@
 typedef void *MPI_Session;
 #endif
 
-#define RS_LIBRARY_FUNCTIONS(X)                                                                                     \
-    X(Allgather)                                                                                                    \
-    X(Allreduce)                                                                                                    \
-    X(Barrier)                                                                                                      \
-    X(Cart_shift)                                                                                                   \
-    X(Cartdim_get)                                                                                                  \
-    X(Comm_free) X(Comm_get_parent) X(Comm_group) X(Comm_rank) X(Comm_remote_group) X(Comm_size) X(Comm_split)      \
-        X(Comm_test_inter) X(Dist_graph_neighbors) X(Dist_graph_neighbors_count) X(Error_class) X(Get_count)        \
-            X(Get_elements_x) X(Graph_neighbors) X(Graph_neighbors_count) X(Group_free) X(Group_rank) X(Group_size) \
-                X(Group_translate_ranks) X(Query_thread) X(Recv) X(Send) X(Test_cancelled) X(Topo_test) X(Type_size_x)
+/* clang-format off */
+#define RS_LIBRARY_FUNCTIONS(X) \
+    X(Allgather) X(Allreduce) X(Barrier) X(Cart_shift) X(Cartdim_get) X(Comm_free) X(Comm_get_parent) X(Comm_group) \
+    X(Comm_rank) X(Comm_remote_group) X(Comm_size) X(Comm_split) X(Comm_test_inter) X(Dist_graph_neighbors) \
+    X(Dist_graph_neighbors_count) X(Error_class) X(Get_count) X(Get_elements_x) X(Graph_neighbors) \
+    X(Graph_neighbors_count) X(Group_free) X(Group_rank) X(Group_size) X(Group_translate_ranks) X(Query_thread) \
+    X(Recv) X(Send) X(Test_cancelled) X(Topo_test) X(Type_size_x)
+/* clang-format on */
 
 /* Open MPI's constant handles are the addresses of these. */
 #define RS_LIBRARY_OBJECTS(X) \
