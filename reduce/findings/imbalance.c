@@ -3,7 +3,7 @@
 #include "reduce/findings/words.h"
 
 /* Of all rank time. Every machine has some noise, so what moves must cost more to be worth a word. */
-static const double PERSISTENT_SHARE = 0.005;
+static const double PERSISTENT_SHARE = 0.0025;
 static const double STEADY_SHARE = 0.01;
 static const double MOVING_SHARE = 0.03;
 
@@ -17,12 +17,7 @@ static const double FAR_MORE = 1.5;
 /* Of all messages: a rank that sends or receives more, among enough ranks, serves the others. */
 static const double HUB_SHARE = 0.8;
 
-enum { NAMED_SPELLS = 3, MANY_ROUNDS = 50, FEWEST_RANKS_WITH_HUB = 4 };
-
-static uint32_t named_region(const rs_diagnosis *diagnosis, const rs_load *load)
-{
-    return load->region == RS_NONE ? diagnosis->worst_minor_region : load->region;
-}
+enum { NAMED_SPELLS = 3, FEWEST_RANKS_WITH_HUB = 4 };
 
 static bool others_stand_by(const rs_load *load, uint32_t rank)
 {
@@ -151,8 +146,8 @@ static rs_pool take_steady_costs(const rs_load *load)
 static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
 {
     rs_pool pool = take_steady_costs(load);
-    double least = (load->rounds >= MANY_ROUNDS ? PERSISTENT_SHARE : STEADY_SHARE) * diagnosis->rank_time;
-    rs_finding finding = rs_pool_finding(diagnosis, &pool, RS_FINDING_LOAD_IMBALANCE, named_region(diagnosis, load));
+    double least = (load->certain ? PERSISTENT_SHARE : STEADY_SHARE) * diagnosis->rank_time;
+    rs_finding finding = rs_pool_finding(diagnosis, &pool, RS_FINDING_LOAD_IMBALANCE, rs_load_region(diagnosis, load));
     if (finding.cost >= least && finding.ranks.count == 1 && is_hub(diagnosis, finding.ranks.items[0])) {
         add_bottleneck(diagnosis, load, finding);
         finding.cost = 0;
@@ -217,7 +212,7 @@ static const char *state_spells(rs_diagnosis *diagnosis, const rs_load *load, si
 
 static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *pool, const char *longer)
 {
-    rs_finding finding = rs_pool_finding(diagnosis, pool, RS_FINDING_MOVING_IMBALANCE, named_region(diagnosis, load));
+    rs_finding finding = rs_pool_finding(diagnosis, pool, RS_FINDING_MOVING_IMBALANCE, rs_load_region(diagnosis, load));
     const char *place = rs_words_place(diagnosis, load->region);
     if (pool->shares.items[0].cost >= SOLE_SHARE * finding.cost && !load->moves)
         finding.ranks.count = 1;

@@ -2,11 +2,15 @@
 
 #include <math.h>
 
+#include "reduce/findings/noise.h"
+
 /* A total over few rounds is high by chance more easily. So the excess that counts falls with the root of their
  * number, between these bounds. It is higher where few ranks leave the median itself uncertain. */
 static const double EXCESS_IN_ONE_ROUND = 0.14;
 static const double MOST_EXCESS = 0.10;
 static const double LEAST_EXCESS = 0.02;
+/* Where the visits vary so little that less cannot be chance. Below this, two cores differ as much. */
+static const double LEAST_CERTAIN_EXCESS = 0.015;
 
 /* Of the heaviest rank's excess, below which another is not named beside it. */
 static const double LESSER_EXCESS = 1.0 / 3;
@@ -16,10 +20,13 @@ static const double MOSTLY_HIDDEN = 0.5;
 static const double PARTLY_HIDDEN = 0.04;
 static const double STEADY_COVERAGE = 0.9;
 
+enum { MANY_ROUNDS = 50 };
+
 typedef struct spread {
     double median;
     double mean;
     double most;
+    uint32_t heaviest;
 } spread;
 
 static int compare_times(const void *left, const void *right)
@@ -49,14 +56,17 @@ static spread spread_of(const double *times, uint32_t rank_count)
     double *sorted = RS_NEW(double, rank_count);
     size_t count = 0;
     double total = 0;
+    uint32_t heaviest = 0;
     for (uint32_t rank = 0; rank < rank_count; rank++) {
         if (!isnan(times[rank])) {
+            heaviest = count == 0 || times[rank] > times[heaviest] ? rank : heaviest;
             sorted[count++] = times[rank];
             total += times[rank];
         }
     }
     qsort(sorted, count, sizeof *sorted, compare_times);
-    spread found = count ? (spread){sorted[(count - 1) / 2], total / (double)count, sorted[count - 1]} : (spread){0};
+    spread found =
+        count ? (spread){sorted[(count - 1) / 2], total / (double)count, sorted[count - 1], heaviest} : (spread){0};
     free(sorted);
     return found;
 }
@@ -79,6 +89,11 @@ static bool moves(const rs_load *load)
     return hidden > MOSTLY_HIDDEN * uneven || RS_MIN(hidden, elsewhere) > PARTLY_HIDDEN * uneven;
 }
 
+uint32_t rs_load_region(const rs_diagnosis *diagnosis, const rs_load *load)
+{
+    return load->region == RS_NONE ? diagnosis->worst_minor_region : load->region;
+}
+
 rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t count)
 {
     const rs_summary *summary = rs_index_summary(diagnosis->job->index);
@@ -90,11 +105,14 @@ rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t c
     }
     double by_chance = EXCESS_IN_ONE_ROUND * sqrt((1 + 2.0 / summary->rank_count) / (double)rounds);
     double least = RS_CLAMP(by_chance, LEAST_EXCESS, MOST_EXCESS);
-    load.rounds = rounds;
     spread totals = spread_of(load.times, summary->rank_count);
     /* A rank whose trace is cut short would lower the mean. */
     load.usual_is_mean = totals.median > totals.mean * (1 + least / 2) && rs_summary_complete(summary);
     load.usual = load.usual_is_mean ? totals.mean : totals.median;
+    double chance = rs_excess_by_chance(diagnosis, rs_load_region(diagnosis, &load), totals.heaviest, load.usual);
+    chance = RS_MAX(chance, LEAST_CERTAIN_EXCESS);
+    load.certain = rounds >= MANY_ROUNDS || totals.most > load.usual * (1 + chance);
+    least = RS_MIN(least, chance);
     load.least_excess = RS_MAX(least * load.usual, LESSER_EXCESS * (totals.most - load.usual));
     load.shown = (totals.most - totals.mean) * diagnosis->job->ranks->count;
     load.moves = moves(&load);

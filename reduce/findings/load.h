@@ -10,7 +10,7 @@ typedef struct rs_load {
     double *times; /* for each rank of the trace, without the incidents; NAN for a rank with no events */
     double usual; /* the median, or the mean where that is clearly lower, as when most ranks are busy and few are not */
     bool usual_is_mean;
-    uint64_t rounds;     /* the most synchronisations at which one rank is waited for */
+    bool certain;        /* the heaviest rank is so too often, or too steadily, for chance */
     double shown;        /* the waiting that the totals alone would explain */
     double least_excess; /* over the usual, for a rank to count as heavy */
     bool moves;          /* who is slow changes with time */
@@ -20,6 +20,9 @@ typedef struct rs_load {
 /* The suspects are all those of one region. */
 rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t count);
 void rs_load_release(rs_load *load);
+
+/* The region to name: for the minor ones, the costliest. */
+uint32_t rs_load_region(const rs_diagnosis *diagnosis, const rs_load *load);
 
 /* Whether the rank has too much of the region throughout. `suspect` is null if nobody waits for it there. */
 bool rs_load_is_steadily_heavy(const rs_load *load, uint32_t rank, const rs_suspect *suspect);

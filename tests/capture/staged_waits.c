@@ -57,7 +57,8 @@ static void late_for_polls(int rank)
 static void receiver_works_first(int rank)
 {
     late_receiver(rank);
-    dawdle(rank + 1);
+    if (rank != CULPRIT)
+        usleep(DELAY_US * 2 / 3);
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
@@ -177,6 +178,8 @@ int main(int argc, char **argv)
     int rank;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    /* Without it, ranks that never wait could be through before the last has left MPI_Init. */
+    MPI_Barrier(MPI_COMM_WORLD);
     for (size_t stage = 0; argc == 2 && stage < sizeof stages / sizeof *stages; stage++)
         for (int round = 0; round < ROUNDS && strcmp(stages[stage].name, argv[1]) == 0; round++)
             stages[stage].round(rank);

@@ -37,7 +37,8 @@ def findings(rankscape, trace):
 
 
 @pytest.mark.parametrize("ranks, iterations, slow, percent", [(2, 50, 1, 50), (4, 1, 0, 50), (7, 40, 6, 20),
-                                                              (9, 20, 5, 5), (16, 50, 3, 1000), (400, 10, 77, 30)])
+                                                              (9, 20, 5, 5), (8, 10, 4, 5), (128, 400, 9, 2),
+                                                              (16, 50, 3, 1000), (400, 10, 77, 30)])
 def test_the_slow_rank_heads_every_table(rankscape, halo, ranks, iterations, slow, percent):
     trace, answers = halo(ranks, iterations, f"slow={slow}:{percent}")
     causes = rankscape.rows(trace, "causes")
@@ -169,16 +170,13 @@ def test_real_programs_that_stage_a_wait(rankscape, staged, stage, column, waite
         (rank, column) for rank in waiters}
     rank, region = culprit(rankscape.rows(trace, "causes", *WORK)[0])
     assert rank == 1 and ("(staged_waits.c:" in region or region == "computation" and stage == "thread")
-    # Ranks that need not wait in a reduction can be through before the last leaves MPI_Init, and so seem idle.
-    kinds = {kind, "serialisation"} if stage in ("reduce", "scan") else {kind}
-    assert any(finding["kind"] in kinds and finding["ranks"][0] == 1 for finding in findings(rankscape, trace))
+    assert any(finding["kind"] == kind and finding["ranks"][0] == 1 for finding in findings(rankscape, trace))
 
 
 @pytest.mark.parametrize("stage, ranks, title", [("turns", 2, "Late receiver"), ("master", 4, "One rank serves all")])
 def test_real_programs_with_a_flaw_in_their_order(rankscape, staged, stage, ranks, title):
-    # Where two ranks take turns, each one's work costs the same, so either may come first.
-    costliest = findings(rankscape, staged(stage, ranks))[:2 if stage == "turns" else 1]
-    assert (title, [1]) in [(finding["title"], finding["ranks"]) for finding in costliest]
+    costliest = findings(rankscape, staged(stage, ranks))[0]
+    assert (costliest["title"], costliest["ranks"]) == (title, [1])
 
 
 def test_a_loop_of_polls_waits(rankscape, staged):

@@ -1,0 +1,68 @@
+#include "reduce/findings/noise.h"
+
+#include <math.h>
+
+#include "trace/store/track.h"
+
+static const double FALSE_ALARMS = 0.002;
+
+enum { SAMPLED_RANKS = 16, SAMPLED_STATES = 8192, FEWEST_STATES = 5 };
+
+typedef struct variation {
+    double count;
+    double mean;
+    double squares; /* of the differences from the mean */
+} variation;
+
+static variation sample_rank(const rs_reduction *job, uint32_t rank, uint32_t region)
+{
+    variation found = {0};
+    rs_cursor rows;
+    rs_cursor_open(&rows, rs_track_of(job->index, job->index->ranks[rank].first_location, RS_TRACK_STATES),
+                   job->window.from);
+    const rs_state_row *state = rs_cursor_row(&rows);
+    for (size_t seen = 0; seen < SAMPLED_STATES && state && rs_interval_end(&state->interval) <= job->window.to;
+         seen++, state = rs_cursor_next(&rows)) {
+        if (state->region != region)
+            continue;
+        double length = (double)state->interval.length;
+        double step = length - found.mean;
+        found.mean += step / ++found.count;
+        found.squares += step * (length - found.mean);
+    }
+    return found;
+}
+
+/* The number of standard deviations that one of so many normal values exceeds that seldom. */
+static double rare_deviation(uint32_t count)
+{
+    double deviation = 0;
+    while (count * erfc(deviation / M_SQRT2) / 2 > FALSE_ALARMS)
+        deviation += 1.0 / 64;
+    return deviation;
+}
+
+double rs_excess_by_chance(const rs_diagnosis *diagnosis, uint32_t region, uint32_t heaviest_rank, double usual)
+{
+    const rs_reduction *job = diagnosis->job;
+    uint32_t rank_count = rs_index_summary(job->index)->rank_count;
+    variation own = sample_rank(job, heaviest_rank, region);
+    if (own.count < FEWEST_STATES || own.mean <= 0 || usual <= 0)
+        return INFINITY;
+    double squares = 0;
+    double freedom = 0;
+    for (uint32_t rank = 0; rank < rank_count; rank += (rank_count + SAMPLED_RANKS - 1) / SAMPLED_RANKS) {
+        variation other = sample_rank(job, rank, region);
+        squares += other.squares;
+        freedom += RS_MAX(other.count - 1, 0);
+    }
+    if (freedom < FEWEST_STATES)
+        return INFINITY;
+    /* A rank whose total is high because of a few long visits varies more than the others. */
+    double own_variance = own.squares / (own.count - 1);
+    double variance = own_variance > 3 * squares / freedom ? own_variance : squares / freedom;
+    double deviation = rare_deviation(rank_count);
+    /* Student's correction for a variance that is itself an estimate, and the uncertainty of the median. */
+    deviation *= (1 + (deviation * deviation + 1) / (4 * freedom)) * sqrt(1 + 2.0 / rank_count);
+    return deviation * sqrt(variance / (usual * own.mean));
+}

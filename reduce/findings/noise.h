@@ -1,0 +1,8 @@
+/* How much of a rank's excess in a region can be chance, judged by how its visits there vary. */
+#pragma once
+
+#include "reduce/findings/diagnosis.h"
+
+/* The excess over the median rank, as a share of it, that chance gives some rank in about one run of 500.
+ * INFINITY where there are too few visits to tell. It reads a bounded sample of the states. */
+double rs_excess_by_chance(const rs_diagnosis *diagnosis, uint32_t region, uint32_t heaviest_rank, double usual);
