@@ -131,6 +131,9 @@ static rs_pick pick_at(const rs_space *space, float x, float y, rs_point *at)
 {
     const rs_scatter *scatter = (const rs_scatter *)space;
     vec2s pointer = {{x, y}};
+    rs_pick call = rs_scatter_dial_pick(scatter, pointer, at);
+    if (call.kind != RS_PICK_NOTHING)
+        return call;
     float reach = REACH_A_PICTURE * space->orbit.height;
     const rs_scatter_ball *ball = ball_at(scatter, pointer, 0);
     rs_pick thin = ball ? (rs_pick){0} : thin_thing_at(scatter, pointer, reach, at);

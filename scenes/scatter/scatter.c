@@ -54,12 +54,15 @@ static void call_out(rs_scatter *scatter, const rs_shot *shot)
     rs_point at;
     if (scatter->culprit == RS_NONE || !rs_space_locate(&scatter->space, scatter->culprit, scatter->time, &at))
         return;
+    for (const rs_dial *dial = scatter->dials; dial < scatter->dials + scatter->dial_count; dial++)
+        if (dial->rank == scatter->culprit)
+            scatter->space.scenery.headroom = dial->outer / canvas->scale + CROWD_GAP - CULPRIT_STEM;
     if (scatter->culprit == shot->blame.culprit) {
         rs_space_call_out(&scatter->space, shot, scatter->time);
         return;
     }
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, scatter->space.scenery.area);
-    rs_space_flag(&scatter->space, canvas, at, CULPRIT_STEM,
+    rs_space_flag(&scatter->space, canvas, at, CULPRIT_STEM + scatter->space.scenery.headroom,
                   rs_arena_format(&canvas->texts, "Rank %u causes the most waiting now", scatter->culprit),
                   canvas->palette->caused[1]);
 }
@@ -132,7 +135,7 @@ static void name_strays(rs_scatter *scatter, const rs_shot *shot)
     }
 }
 
-/* On the floor in front of it, where no flag or pin stands. */
+/* On the floor in front of its lowest ball, where no flag or pin stands. */
 static void name_crowd(rs_scatter *scatter, rs_canvas *canvas)
 {
     rs_space *space = &scatter->space;
@@ -144,10 +147,19 @@ static void name_crowd(rs_scatter *scatter, rs_canvas *canvas)
         return;
     rs_point foot = rs_scatter_point(scatter, scatter->middle);
     foot.y = 0;
+    float below = rs_orbit_project(&space->orbit, foot).y;
+    float gap = 0;
+    for (const rs_scatter_ball *ball = scatter->balls.items; ball < scatter->balls.items + scatter->balls.count;
+         ball++) {
+        rs_point pixel;
+        if (ball->astray == 0 && rs_space_sees(space, ball->shape.at, &pixel))
+            gap = fmaxf(gap, pixel.y + rs_ball_pixels(&space->orbit, ball->shape) - below);
+    }
     const char *text = rs_arena_format(&canvas->texts, "%s%s ranks close together", alike == count ? "All " : "",
                                        rs_label_count(alike).text);
     rs_canvas_group(canvas, "crowd's name", RS_LAYER_MARKS, space->scenery.area);
-    rs_labels_set(&space->labels, canvas, &space->orbit, rs_title_text(canvas, text, foot), (vec2s){{0, 1}}, CROWD_GAP);
+    rs_labels_set(&space->labels, canvas, &space->orbit, rs_title_text(canvas, text, foot), (vec2s){{0, 1}},
+                  fmaxf(gap / canvas->scale + CROWD_GAP / 3.0F, CROWD_GAP));
 }
 
 /* Where few balls are in sight, each that is clear of the others gets its rank. */
@@ -201,6 +213,7 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_scatter_draw_balls(scatter, shot);
     rs_scatter_draw_trails(scatter, shot);
     rs_scatter_draw_links(scatter, shot);
+    rs_scatter_draw_dials(scatter, shot);
     call_out(scatter, shot);
     keep_culprit_clear(scatter);
     rs_space_finish(&scatter->space, shot);
@@ -241,6 +254,10 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
     if (scatter->links.count > 0 || rs_view_hides(view, RS_OVERLAY_MESSAGES))
         rs_legend_add_overlay(legend, view, RS_OVERLAY_MESSAGES, RS_LEGEND_LINE,
                               "Of the selected rank; it tapers toward the receiver", palette->message);
+    if (scatter->dial_count > 0)
+        rs_legend_add(legend, RS_LEGEND_LINE, "Dial: single calls",
+                      "One iteration of the rank, clockwise from the top, in the timeline's colours",
+                      palette->states[RS_STATE_COMPUTING], palette->states[RS_STATE_WAITING]);
     if (scatter->space.pins.count > 0)
         rs_legend_add(legend, RS_LEGEND_DIAMOND, "Abnormal", "A visit of this rank is far longer than its like",
                       palette->abnormal, palette->abnormal);

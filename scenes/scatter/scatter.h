@@ -35,6 +35,20 @@ typedef struct rs_scatter_link {
     rs_point points[RS_LINK_POINTS];
 } rs_scatter_link;
 
+enum { RS_SCATTER_DIALS = 6 };
+
+/* A ring of one rank's calls. */
+typedef struct rs_dial {
+    uint32_t rank;
+    uint32_t location;
+    rs_window window; /* of one turn */
+    rs_point at;      /* its ball, in the world */
+    rs_point middle;  /* on the screen, as are the radii */
+    float inner;
+    float outer;
+    bool drawn; /* its calls are known */
+} rs_dial;
+
 typedef struct rs_scatter {
     rs_space space;
     rs_courses courses;
@@ -48,6 +62,8 @@ typedef struct rs_scatter {
     RS_ARRAY(rs_scatter_ball) balls;
     RS_ARRAY(rs_trail_point) trail_points;
     RS_ARRAY(rs_scatter_link) links;
+    rs_dial dials[RS_SCATTER_DIALS];
+    uint32_t dial_count;
 } rs_scatter;
 
 static inline float rs_scatter_inset(float share)
@@ -98,3 +114,7 @@ void rs_scatter_draw_trails(rs_scatter *scatter, const rs_shot *shot);
 
 /* links.c */
 void rs_scatter_draw_links(rs_scatter *scatter, const rs_shot *shot);
+
+/* dials.c */
+void rs_scatter_draw_dials(rs_scatter *scatter, const rs_shot *shot);
+rs_pick rs_scatter_dial_pick(const rs_scatter *scatter, vec2s pointer, rs_point *at);

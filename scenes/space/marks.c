@@ -16,6 +16,24 @@ static void draw_dot(rs_canvas *canvas, rs_point pixel)
     rs_canvas_line(canvas, pixel, pixel, 6 * canvas->scale, canvas->palette->outline);
 }
 
+/* It passes behind the labels that were set before its own, which is the last. */
+static void draw_stem(const rs_space *space, rs_canvas *canvas, rs_point foot, float end)
+{
+    const rs_box *others = space->labels.taken;
+    float bottom = fmaxf(foot.y, end);
+    for (float from = fminf(foot.y, end); from < bottom;) {
+        rs_box next = {.top = bottom, .bottom = bottom};
+        for (const rs_box *box = others; box + 1 < others + space->labels.count; box++)
+            if (box->left < foot.x && box->right > foot.x && box->bottom > from && box->top < next.top &&
+                !rs_box_holds(*box, foot.x, foot.y))
+                next = *box;
+        if (next.top > from)
+            rs_canvas_line(canvas, (rs_point){foot.x, from}, (rs_point){foot.x, next.top}, 1.2F * canvas->scale,
+                           canvas->palette->outline);
+        from = next.bottom;
+    }
+}
+
 void rs_space_flag(rs_space *space, rs_canvas *canvas, rs_point at, float stem, const char *text, rs_color plate)
 {
     rs_point foot;
@@ -34,7 +52,7 @@ void rs_space_flag(rs_space *space, rs_canvas *canvas, rs_point at, float stem, 
         if (!rs_labels_claim(&space->labels, (rs_box){top.x - half, top.y - radius, top.x + half, top.y + radius}))
             continue;
         if (stem > 0)
-            rs_canvas_line(canvas, foot, (rs_point){foot.x, top.y}, 1.2F * canvas->scale, canvas->palette->outline);
+            draw_stem(space, canvas, foot, top.y);
         rs_canvas_tag(canvas, text, top, plate);
         return;
     }
@@ -50,7 +68,7 @@ void rs_space_call_out(rs_space *space, const rs_shot *shot, rs_time time)
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, space->scenery.area);
     const char *text = rs_arena_format(&canvas->texts, "Rank %u causes %s of the waiting", blame->culprit,
                                        rs_label_share(blame->share).text);
-    rs_space_flag(space, canvas, at, CALL_OUT_STEM, text, canvas->palette->caused[1]);
+    rs_space_flag(space, canvas, at, CALL_OUT_STEM + space->scenery.headroom, text, canvas->palette->caused[1]);
 }
 
 /* Lengthens or shortens the stem until the head is clear of the labels and of worse pins. */

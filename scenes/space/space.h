@@ -33,6 +33,7 @@ typedef struct rs_scenery {
     rs_window shown;     /* the time that marks are drawn for */
     bool timeless;       /* a rank has one place for all that time, so a path has no stretches along a rank */
     bool floats;         /* as in rs_framing; rs_space_point and the shared axes are for a box that does not */
+    float headroom;      /* points by which the flag on the rank at fault stands higher */
     bool unpinned;       /* the scene marks delays itself, so abnormal visits get no pins */
 } rs_scenery;
 

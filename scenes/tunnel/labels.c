@@ -67,8 +67,8 @@ void rs_tunnel_draw_floor(const rs_tunnel *tunnel, rs_canvas *canvas)
 }
 
 /* On a plate, so that no message crosses it. `downward` is 1 for below the anchor, and -1 for above. */
-static void write_time(rs_tunnel *tunnel, rs_canvas *canvas, const char *text, rs_point anchor, float downward,
-                       float gap)
+static bool write_on_plate(rs_tunnel *tunnel, rs_canvas *canvas, const char *text, rs_point anchor, float downward,
+                           float gap)
 {
     rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
     vec2s half = {
@@ -77,9 +77,10 @@ static void write_time(rs_tunnel *tunnel, rs_canvas *canvas, const char *text, r
     at.y += downward * (half.y + gap * canvas->scale);
     rs_box plate = {at.x - half.x, at.y - half.y, at.x + half.x, at.y + half.y};
     if (at.z <= 0 || !rs_labels_claim(&tunnel->space.labels, plate))
-        return;
+        return false;
     rs_canvas_box(canvas, plate, rs_color_faded(canvas->palette->background, PLATE_OPACITY));
     rs_canvas_write(canvas, text, (rs_point){at.x, at.y}, 0.5F, RS_TYPE_SMALL, canvas->palette->text);
+    return true;
 }
 
 /* They lie on the floor, and hang below it where the floor is seen edge on. */
@@ -94,8 +95,9 @@ static void write_times(rs_tunnel *tunnel, rs_canvas *canvas, const rs_time_tick
               edge_on ? 4 * GAP : 2 * GAP);
     rs_canvas_group(canvas, "times", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
     for (rs_time time = ticks->first; time <= tunnel->sight.time.to; time += ticks->step)
-        write_time(tunnel, canvas, rs_time_ticks_label(ticks, time).text,
-                   rs_tunnel_point(tunnel, foot, rs_tunnel_depth(tunnel, time)), edge_on ? 1 : -1, edge_on ? GAP : 1);
+        write_on_plate(tunnel, canvas, rs_time_ticks_label(ticks, time).text,
+                       rs_tunnel_point(tunnel, foot, rs_tunnel_depth(tunnel, time)), edge_on ? 1 : -1,
+                       edge_on ? GAP : 1);
 }
 
 static void write_rank(rs_tunnel *tunnel, rs_canvas *canvas, uint32_t position, float depth)
@@ -198,9 +200,16 @@ static bool name_call(rs_tunnel *tunnel, const rs_shot *shot, const rs_span *spa
     vec2s box = {
         {rs_canvas_measure(canvas, name, text.style) + GAP * canvas->scale, LOWEST_NAMED_CALL * canvas->scale}};
     float area = fabsf(glms_vec2_cross(along, across));
-    return box.x * fabsf(along.y) + box.y * fabsf(along.x) < area &&
-           box.x * fabsf(across.y) + box.y * fabsf(across.x) < area &&
-           set_label(tunnel, canvas, text, glms_vec2_zero(), 0);
+    if (box.x * fabsf(along.y) + box.y * fabsf(along.x) >= area ||
+        box.x * fabsf(across.y) + box.y * fabsf(across.x) >= area)
+        return false;
+    if (position != tunnel->culprit && !rs_view_shows_path(shot->view))
+        return set_label(tunnel, canvas, text, glms_vec2_zero(), 0);
+    /* A glowing line runs along the middle of this rank. */
+    rs_canvas_group(canvas, "call plates", RS_LAYER_SCREEN, tunnel->space.scenery.area);
+    bool written = write_on_plate(tunnel, canvas, name, text.anchor, 0, 0);
+    rs_canvas_group(canvas, "call names", RS_LAYER_MARKS, tunnel->space.scenery.area);
+    return written;
 }
 
 static void name_calls(rs_tunnel *tunnel, const rs_shot *shot)

@@ -196,3 +196,25 @@ Test(scatter, it_follows_the_visible_ranks_and_the_shortest_window)
     cr_assert_not_null(fixture_text(&run, "note", "One rank"));
     fixture_close(&run);
 }
+
+Test(scatter, a_dial_shows_single_calls_that_can_be_picked)
+{
+    fixture run;
+    fixture_open(&run, &rs_scene_scatter, "16 30 slow=5:50");
+    cr_assert_null(fixture_node(&run, "dials", RS_NODE_TRIANGLES));
+    rs_point middle = on_screen(&run, only_stray(&run).at);
+    run.view.selection = pick_at(&run, only_stray(&run).at);
+    fixture_build(&run);
+    cr_assert_not_null(fixture_text(&run, "dials", "compute"));
+
+    float radius = 0;
+    while (radius < 200 && rs_stage_pick(run.stage, middle.x + radius, middle.y).kind != RS_PICK_CALL)
+        radius++;
+    rs_pick right = rs_stage_pick(run.stage, middle.x + radius + 2, middle.y);
+    rs_pick left = rs_stage_pick(run.stage, middle.x - radius - 2, middle.y);
+    cr_assert(right.kind == RS_PICK_CALL && left.kind == RS_PICK_CALL && right.rank == 5 && left.rank == 5);
+    /* Half a turn is half an iteration. */
+    double iteration = (double)(run.view.window.to - run.view.window.from) / 30;
+    cr_assert_float_eq((double)(left.time - right.time), iteration / 2, iteration / 20);
+    fixture_close(&run);
+}
