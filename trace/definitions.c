@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "trace/mpi/functions.h"
 
 static const rs_region_definition unnamed_regions[RS_FIRST_NAMED_REGION] = {
     [RS_REGION_UNNAMED] = {"computation", "user", RS_ACTIVITY_COMPUTING},
@@ -35,12 +36,6 @@ static char *trimmed(const char *text)
     return memcpy(RS_NEW(char, length + 1), text, length);
 }
 
-/* The standard reserves the prefix. */
-static bool names_mpi_function(const char *name)
-{
-    return strncmp(name, "MPI_", 4) == 0 && isupper((unsigned char)name[4]);
-}
-
 uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition region)
 {
     add_unnamed_regions(definitions);
@@ -51,10 +46,10 @@ uint32_t rs_definitions_region(rs_definitions *definitions, rs_region_definition
     while (*number != 0 && strcmp(definitions->regions.items[*number].name, name) != 0)
         number = rs_map_insert(&definitions->region_by_name, ++key);
     if (*number == 0) {
-        if (names_mpi_function(name))
-            region.activity = RS_ACTIVITY_MPI;
+        if (rs_mpi_has_prefix(name))
+            region = (rs_region_definition){.group = "MPI", .activity = RS_ACTIVITY_MPI, .place = region.place};
         region.name = keep(definitions, name);
-        region.group = region.activity == RS_ACTIVITY_MPI ? "MPI" : keep(definitions, region.group);
+        region.group = keep(definitions, region.group);
         region.place.file = keep(definitions, region.place.file);
         *number = (uint32_t)definitions->regions.count;
         RS_ARRAY_PUSH(definitions->regions, region);
@@ -146,6 +141,34 @@ static int compare_locations(const void *left, const void *right)
     if (one->main != other->main)
         return one->main ? -1 : 1;
     return RS_COMPARE(one->handle, other->handle);
+}
+
+void rs_definitions_rank_threads(rs_definitions *definitions)
+{
+    RS_ARRAY_SORT(definitions->locations, compare_locations);
+    uint32_t *first_threads = RS_NEW(uint32_t, definitions->rank_count);
+    uint32_t processes = definitions->rank_count;
+    uint32_t previous = RS_NONE;
+    definitions->rank_count = 0;
+    for (size_t index = 0; index < definitions->locations.count; index++) {
+        rs_location_definition *location = &definitions->locations.items[index];
+        uint32_t process = location->rank;
+        location->rank = process < processes ? definitions->rank_count++ : RS_NONE;
+        location->idles = true;
+        if (process < processes && process != previous)
+            first_threads[process] = location->rank;
+        if (process < processes && processes > 1)
+            location->node = rs_arena_format(&definitions->texts, "process %u", process);
+        previous = process;
+    }
+    for (size_t index = 0; index < definitions->markers.count; index++) {
+        uint32_t *rank = &definitions->markers.items[index].rank;
+        *rank = *rank < processes ? first_threads[*rank] : RS_NONE;
+    }
+    free(first_threads);
+    definitions->enrolments.count = definitions->seats.count = 0;
+    definitions->facts.lacks = 0;
+    definitions->facts.by_thread = 1;
 }
 
 bool rs_definitions_finish(rs_definitions *definitions, const char *path, rs_error *error)

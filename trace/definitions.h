@@ -57,6 +57,7 @@ typedef struct rs_location_definition {
     bool main;        /* the thread that initialised MPI; without one, the rank's first location stands in */
     uint64_t handle;  /* the reader's own, handed back when the location is read */
     uint64_t size;    /* about how much there is to read, in any unit, for progress */
+    bool idles;       /* outside its visits, though it is the first of its rank */
 } rs_location_definition;
 
 typedef struct rs_definitions {
@@ -96,6 +97,9 @@ void rs_definitions_marker(rs_definitions *definitions, rs_marker_definition mar
 /* The name is copied. A communicator that is not defined is learnt from the events, as are members. */
 void rs_definitions_communicator(rs_definitions *definitions, rs_communicator_definition communicator);
 void rs_definitions_members(rs_definitions *definitions, uint64_t communicator, rs_rank_run ranks);
+
+/* Makes a rank of every location, and forgets the communicators. Before finishing. */
+void rs_definitions_rank_threads(rs_definitions *definitions);
 
 /* Checks the limits, and orders the locations by rank with the main one first. For the store, once a reader is open. */
 bool rs_definitions_finish(rs_definitions *definitions, const char *path, rs_error *error);

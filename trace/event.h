@@ -13,7 +13,8 @@
 /* The communicator of a POST of which the trace tells nothing but the request. */
 #define RS_UNKNOWN_COMMUNICATOR (UINT64_MAX - 1)
 
-/* Each kind names the fields that it sets besides `time`. */
+/* Each kind names the fields that it sets besides `time`. Where a format has paired the messages itself, both ends of
+ * one have a `count` that no other between those ranks has. */
 typedef enum rs_event_kind {
     RS_EVENT_ENTER, /* region, site */
     RS_EVENT_LEAVE, /* region; count: the further calls folded into this visit, usually 0 */

@@ -1,20 +1,20 @@
 /* A trace format that Rankscape reads. Each is one constant descriptor in the table of format.c. */
 #pragma once
 
+#include "base/progress.h"
 #include "trace/definitions.h"
 #include "trace/event.h"
-
-/* What a path holds, for telling its format by content. */
-typedef struct rs_format_sample {
-    const char *path;
-    bool folder;
-    const unsigned char *head; /* the first bytes of a file */
-    size_t head_size;
-} rs_format_sample;
+#include "trace/sample.h"
 
 typedef struct rs_read_options {
     rs_time time_unit;        /* for formats that state none; 0 if the user gave none */
     bool no_clock_correction; /* turns off our own correction, not the offsets that a foreign trace stores */
+    bool by_thread;           /* every location is a rank of its own, and messages are left out */
+
+    /* The store sets these. They change no result. */
+    const char *scratch_folder;
+    uint64_t memory;
+    rs_progress *progress;
 } rs_read_options;
 
 typedef struct rs_format {
@@ -25,7 +25,7 @@ typedef struct rs_format {
     /* A hash that changes when the trace does, also while it is being written. It must be quick for any size. */
     uint64_t (*stamp)(const char *path);
 
-    /* Fills the definitions and returns the open trace, or null. */
+    /* Fills the definitions and returns the open trace, or null. The options must outlive it. */
     void *(*open)(const char *path, const rs_read_options *options, rs_definitions *definitions, rs_error *error);
     void (*close)(void *trace);
 
@@ -35,6 +35,8 @@ typedef struct rs_format {
 
     /* Delivers one location's events in bounded memory. Damage is a problem event; only the environment can fail it. */
     bool (*read)(void *cursor, uint64_t handle, rs_event_sink *sink, rs_error *error);
+
+    bool unpacks; /* it reads compressed files itself */
 } rs_format;
 
 /* Null, with the reason, for a path that is missing, empty or no trace that Rankscape reads. */

@@ -1,8 +1,11 @@
 zstd = dependency('libzstd')
-trace_needs = [base_dep, zstd, dependency('otf2'), dependency('libxxhash')]
-trace_args = []
-trace_sources = files('definitions.c', 'format.c', 'moment.c', 'problems.c')
+# A cluster that only records need not read JSON.
+yajl = dependency('yajl', required: viewer)
+trace_needs = [base_dep, zstd, dependency('zlib'), yajl, dependency('otf2'), dependency('libxxhash')]
+trace_args = ['-DRS_HAVE_YAJL=@0@'.format(yajl.found().to_int())]
+trace_sources = files('definitions.c', 'facts.c', 'format.c', 'moment.c', 'problems.c', 'sample.c')
 subdir('formats')
+subdir('import')
 subdir('log')
 subdir('mpi')
 subdir('store')

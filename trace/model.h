@@ -6,6 +6,9 @@
 /* No rank, location or region. */
 #define RS_NONE UINT32_MAX
 
+/* As the root of a collective: a rank other than this one, which says so itself. */
+#define RS_OTHER_RANK (UINT32_MAX - 1)
+
 /* Input beyond these is refused. */
 enum {
     RS_RANK_LIMIT = 1 << 22,
@@ -88,6 +91,9 @@ typedef enum rs_skip_kind { RS_SKIP_SENDS, RS_SKIP_RECEIVES, RS_SKIP_COLLECTIVES
 /* The group of the regions that stand for the computation before a call site. */
 #define RS_COMPUTATION_GROUP "computation"
 
+/* The group of the regions that stand for a thread's state outside any call, as Paraver has them. */
+#define RS_STATE_GROUP "state"
+
 /* Neighbouring ranks. */
 typedef struct rs_rank_run {
     uint32_t first;
@@ -133,6 +139,17 @@ static inline uint32_t rs_grid_cell_count(const rs_grid_shape *shape)
 /* The parts of a mix of ranks that can be left out, which saves reading them. */
 enum { RS_OMIT_CAUSED = 1, RS_OMIT_TRAFFIC = 2 };
 
+/* What a trace does not tell, though it has the calls. Recordings store these bits. */
+enum {
+    RS_LACKS_SIZES = 1,        /* of messages */
+    RS_LACKS_TAGS = 2,         /* likewise */
+    RS_LACKS_POSTINGS = 4,     /* when nonblocking receives were posted, and nonblocking sends completed */
+    RS_LACKS_MEMBERS = 8,      /* of collectives, which are taken to be all ranks */
+    RS_LACKS_ROOTS = 16,       /* of collectives */
+    RS_LACKS_COLLECTIVES = 32, /* their members, and they cannot be all ranks */
+    RS_LACKS_MESSAGES = 64,    /* altogether */
+};
+
 /* What is known about a run apart from its events. */
 typedef struct rs_run_facts {
     /* Where ranks outnumbered the cores that they could run on: the worst such node. Otherwise both are zero. */
@@ -148,4 +165,7 @@ typedef struct rs_run_facts {
     rs_time largest_offset;
     rs_time offset_uncertainty;
     int64_t largest_drift_ppb;
+    rs_time guessed_unit; /* of the file's times, if it states none and the user gave none */
+    uint32_t lacks;
+    uint32_t by_thread; /* 1 if each rank stands for one thread of the run */
 } rs_run_facts;

@@ -19,7 +19,10 @@
     X(BACKWARD_MESSAGES, "backward_messages", "messages received before they were sent: the ranks' clocks disagree") \
     X(BACKWARD_BARRIERS, "backward_barriers",                                                                        \
       "barriers left before the last rank entered: the ranks' clocks disagree")                                      \
-    X(LOST_MARKERS, "lost_markers", "markers beyond the most that are kept, or a damaged file of them; left out")
+    X(LOST_MARKERS, "lost_markers", "markers beyond the most that are kept, or a damaged file of them; left out")    \
+    X(UNORDERED_EVENTS, "unordered_events", "events that the file has out of order; they keep their times")          \
+    X(UNREADABLE_RECORDS, "unreadable_records", "lines or records that cannot be read; skipped")                     \
+    X(MISSING_NAMES, "missing_names", "missing .pcf files, which name a Paraver trace's states and events")
 
 typedef enum rs_problem {
 #define X(constant, name, meaning) RS_PROBLEM_##constant,

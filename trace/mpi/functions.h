@@ -15,8 +15,21 @@ typedef struct rs_mpi_function {
     rs_collective_kind collective;
 } rs_mpi_function;
 
-/* Null for a name that is not in the table. */
+/* Null for a name that is not in the table. It takes the spellings of other tools: "PMPI_Send", "mpi_send_",
+ * "MPI_Send()", "SEND", and "SENDRECV_REPLAC" as a short field cuts it. */
 const rs_mpi_function *rs_mpi_function_find(const char *name);
+
+/* Whether the name begins as those of MPI's functions do, which the standard reserves. */
+bool rs_mpi_has_prefix(const char *name);
+
+/* Whether it is the name of a function in capitals without the prefix, as MPE has them: "SEND", "COMM_RANK". */
+bool rs_mpi_is_bare_name(const char *name);
+
+/* Whether a collective only begins its work. */
+bool rs_mpi_returns_at_once(const rs_mpi_function *function);
+
+/* Whether it sends or receives messages. */
+bool rs_mpi_transfers(const rs_mpi_function *function);
 
 /* Whether it is the name of one of the wait and test functions. */
 bool rs_mpi_completes_requests(const char *name);

@@ -13,6 +13,7 @@ typedef enum rs_track_kind {
     RS_TRACK_SENT,        /* rs_message_row, at the time of sending */
     RS_TRACK_RECEIVED,    /* rs_message_row, at the time of receiving */
     RS_TRACK_COLLECTIVES, /* rs_collective_row */
+    RS_TRACK_SETUPS,      /* rs_collective_row: the making of communicators, and MPI_Finalize */
     RS_TRACK_NEEDS,       /* rs_need_row */
     RS_TRACK_ACCESSES,    /* rs_access_row */
     RS_TRACK_COUNTED,     /* rs_counted_row */
@@ -88,6 +89,9 @@ typedef struct rs_message_row {
     int64_t tag;
     int64_t bytes;
     int64_t communicator; /* its number; negative for one that the catalogue does not list */
+    /* 0 unless this end is nonblocking. Of a send, how much later the call that completes it is entered; of a receive,
+     * how much earlier the call that posts it was. */
+    rs_time pending;
 } rs_message_row;
 
 /* One member's part in a barrier or collective transfer. */
@@ -102,6 +106,7 @@ typedef struct rs_collective_row {
     int64_t region;       /* of the call that begins it */
     rs_time spent;        /* in the call that completes it, which is that one unless it is nonblocking */
     rs_time waiting;      /* the part of that before the members that this one needs have entered */
+    rs_time pending;      /* from this member's entry to that of the call that completes it */
 } rs_collective_row;
 
 /* A one-sided or a file operation. */
@@ -231,13 +236,14 @@ typedef struct rs_abnormal_row {
 static inline size_t rs_track_columns(rs_track_kind kind)
 {
     static const size_t columns[] = {
-        [RS_TRACK_STATES] = RS_COLUMNS_OF(rs_state_row),     [RS_TRACK_WAITS] = RS_COLUMNS_OF(rs_wait_row),
-        [RS_TRACK_CAUSED] = RS_COLUMNS_OF(rs_interval_row),  [RS_TRACK_SENT] = RS_COLUMNS_OF(rs_message_row),
-        [RS_TRACK_RECEIVED] = RS_COLUMNS_OF(rs_message_row), [RS_TRACK_COLLECTIVES] = RS_COLUMNS_OF(rs_collective_row),
-        [RS_TRACK_LANE] = RS_COLUMNS_OF(rs_visit_row),       [RS_TRACK_DIGESTS] = RS_COLUMNS_OF(rs_digest_row),
-        [RS_TRACK_TILES] = RS_COLUMNS_OF(rs_tile_row),       [RS_TRACK_ABNORMAL] = RS_COLUMNS_OF(rs_abnormal_row),
-        [RS_TRACK_NEEDS] = RS_COLUMNS_OF(rs_need_row),       [RS_TRACK_SAMPLES] = RS_COLUMNS_OF(rs_sample_row),
-        [RS_TRACK_ACCESSES] = RS_COLUMNS_OF(rs_access_row),  [RS_TRACK_COUNTED] = RS_COLUMNS_OF(rs_counted_row),
+        [RS_TRACK_STATES] = RS_COLUMNS_OF(rs_state_row),      [RS_TRACK_WAITS] = RS_COLUMNS_OF(rs_wait_row),
+        [RS_TRACK_CAUSED] = RS_COLUMNS_OF(rs_interval_row),   [RS_TRACK_SENT] = RS_COLUMNS_OF(rs_message_row),
+        [RS_TRACK_RECEIVED] = RS_COLUMNS_OF(rs_message_row),  [RS_TRACK_COLLECTIVES] = RS_COLUMNS_OF(rs_collective_row),
+        [RS_TRACK_LANE] = RS_COLUMNS_OF(rs_visit_row),        [RS_TRACK_DIGESTS] = RS_COLUMNS_OF(rs_digest_row),
+        [RS_TRACK_TILES] = RS_COLUMNS_OF(rs_tile_row),        [RS_TRACK_ABNORMAL] = RS_COLUMNS_OF(rs_abnormal_row),
+        [RS_TRACK_NEEDS] = RS_COLUMNS_OF(rs_need_row),        [RS_TRACK_SAMPLES] = RS_COLUMNS_OF(rs_sample_row),
+        [RS_TRACK_SETUPS] = RS_COLUMNS_OF(rs_collective_row), [RS_TRACK_ACCESSES] = RS_COLUMNS_OF(rs_access_row),
+        [RS_TRACK_COUNTED] = RS_COLUMNS_OF(rs_counted_row),
     };
     return columns[kind];
 }

@@ -15,7 +15,8 @@ static const rs_time LOCK_POLL = 50 * RS_MILLISECOND;
 
 static uint64_t hash_options(uint64_t hash, const rs_read_options *options)
 {
-    return rs_hash_mix(rs_hash_mix(hash, (uint64_t)options->time_unit), options->no_clock_correction);
+    return rs_hash_mix(rs_hash_mix(hash, (uint64_t)options->time_unit),
+                       options->no_clock_correction + 2U * options->by_thread);
 }
 
 /* In the cache a path has one index, which a changed trace replaces. A folder that the user names may be mounted

@@ -150,10 +150,10 @@ static bool collect(collected *all, OTF2_Reader *reader)
 static const char *group_of(OTF2_Paradigm paradigm)
 {
     static const char *const groups[] = {
-        [OTF2_PARADIGM_OPENMP] = "OpenMP",   [OTF2_PARADIGM_CUDA] = "CUDA",     [OTF2_PARADIGM_PTHREAD] = "Pthreads",
-        [OTF2_PARADIGM_OMPSS] = "OmpSs",     [OTF2_PARADIGM_GASPI] = "GASPI",   [OTF2_PARADIGM_UPC] = "UPC",
-        [OTF2_PARADIGM_SHMEM] = "SHMEM",     [OTF2_PARADIGM_OPENCL] = "OpenCL", [OTF2_PARADIGM_HIP] = "HIP",
-        [OTF2_PARADIGM_OPENACC] = "OpenACC", [OTF2_PARADIGM_KOKKOS] = "Kokkos",
+        [OTF2_PARADIGM_OPENMP] = "OpenMP", [OTF2_PARADIGM_CUDA] = "CUDA",       [OTF2_PARADIGM_PTHREAD] = "Pthreads",
+        [OTF2_PARADIGM_OMPSS] = "OmpSs",   [OTF2_PARADIGM_GASPI] = "GASPI",     [OTF2_PARADIGM_UPC] = "UPC",
+        [OTF2_PARADIGM_SHMEM] = "SHMEM",   [OTF2_PARADIGM_OPENCL] = "OpenCL",   [OTF2_PARADIGM_HIP] = "HIP",
+        [OTF2_PARADIGM_MPI] = "MPI",       [OTF2_PARADIGM_OPENACC] = "OpenACC", [OTF2_PARADIGM_KOKKOS] = "Kokkos",
     };
     return paradigm < RS_COUNT(groups) && groups[paradigm] ? groups[paradigm] : "user";
 }
@@ -165,7 +165,9 @@ static rs_region_definition describe_region(const collected *all, const region *
         return (rs_region_definition){name, "tracer", RS_ACTIVITY_TRACER};
     /* Score-P's artificial MPI region PARALLEL holds the whole program. */
     bool mpi = found->paradigm == OTF2_PARADIGM_MPI && found->role != OTF2_REGION_ROLE_ARTIFICIAL;
-    rs_region_definition defined = {name, group_of(found->paradigm), mpi ? RS_ACTIVITY_MPI : RS_ACTIVITY_COMPUTING};
+    rs_region_definition defined = {name,
+                                    mpi || found->paradigm != OTF2_PARADIGM_MPI ? group_of(found->paradigm) : "user",
+                                    mpi ? RS_ACTIVITY_MPI : RS_ACTIVITY_COMPUTING};
     /* Without a line, tracers give a word such as "MPI" for the file. */
     if (found->first_line > 0 && found->first_line != OTF2_UNDEFINED_UINT32)
         defined.place = (rs_code_place){rs_otf2_string(all, found->file), found->first_line,

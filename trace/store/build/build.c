@@ -43,6 +43,7 @@ static const rs_row_shape stream_shapes[RS_STREAMS] = {
     [RS_STREAM_SENT] = ALL_KEY(rs_placed_message),
     [RS_STREAM_RECEIVED] = ALL_KEY(rs_placed_message),
     [RS_STREAM_COLLECTIVES] = ALL_KEY(rs_placed_collective),
+    [RS_STREAM_SETUPS] = ALL_KEY(rs_placed_collective),
     [RS_STREAM_OPEN_ENDS] = SHAPE(rs_open_end, is_send),
     [RS_STREAM_NEEDS] = ALL_KEY(rs_placed_need),
     [RS_STREAM_DELAYS] = ALL_KEY(rs_delay),
@@ -80,7 +81,7 @@ static const stage matching_stages[] = {
 };
 static const stage waiting_stages[] = {
     {"finding waits", 0.66, rs_stage_place, BY_LOCATION,
-     STREAM(SENT) | STREAM(RECEIVED) | STREAM(COLLECTIVES) | STREAM(NEEDS) | STREAM(DELAYS)},
+     STREAM(SENT) | STREAM(RECEIVED) | STREAM(COLLECTIVES) | STREAM(SETUPS) | STREAM(NEEDS) | STREAM(DELAYS)},
     {"finding causes", 0.70, rs_stage_trace_origins, WHOLE, STREAM(ENDED)},
 };
 static const stage passing_stage = {
@@ -220,6 +221,7 @@ static rs_region_use region_use(const rs_region_definition *region, size_t numbe
     return (rs_region_use){
         .weight = rs_weight(region->activity, region->activity == RS_ACTIVITY_COMPUTING ? (int64_t)tone : 0),
         .role = (uint8_t)(function ? function->role : RS_MPI_OTHER),
+        .is_detail = region->activity == RS_ACTIVITY_MPI && !function,
     };
 }
 
@@ -294,7 +296,13 @@ static void repair_markers(rs_builder *builder)
 static bool read_and_match(rs_builder *builder, const rs_store_options *options, rs_error *error)
 {
     rs_progress_stage(builder->progress, "reading definitions", 0, 0);
-    builder->trace = builder->format->open(builder->path, &options->read, &builder->definitions, error);
+    builder->read = options->read;
+    builder->read.scratch_folder = builder->folder;
+    builder->read.memory = builder->memory;
+    builder->read.progress = builder->progress;
+    builder->trace = builder->format->open(builder->path, &builder->read, &builder->definitions, error);
+    if (builder->trace && builder->read.by_thread)
+        rs_definitions_rank_threads(&builder->definitions);
     if (!builder->trace || !rs_definitions_finish(&builder->definitions, builder->path, error) ||
         !budget_memory(builder, error))
         return false;

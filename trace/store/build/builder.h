@@ -11,7 +11,8 @@
 /* What indexing needs of a region at each visit. */
 typedef struct rs_region_use {
     int64_t weight;
-    uint8_t role; /* rs_mpi_role */
+    uint8_t role;   /* rs_mpi_role */
+    bool is_detail; /* in MPI, but no function of it: within a call, it is a part of that */
     atomic_bool visited;
 } rs_region_use;
 
@@ -92,6 +93,7 @@ struct rs_builder {
     const char *path;
     const char *folder; /* for scratch files */
     const rs_format *format;
+    rs_read_options read;
     void *trace;
     rs_definitions definitions;
     rs_progress *progress;

@@ -28,7 +28,9 @@ static void emit_need(rs_worker *worker, const rs_collective_entry *entry, rs_ne
                         (rs_need_row){
                             .time = entry->entered,
                             .kind = kind,
-                            .peer = entry->part.kind == RS_COLLECTIVE_ONE_TO_ALL ? entry->part.root : RS_NONE,
+                            .peer = entry->part.kind == RS_COLLECTIVE_ONE_TO_ALL && entry->part.root != RS_OTHER_RANK
+                                        ? entry->part.root
+                                        : RS_NONE,
                             .communicator = entry->communicator,
                             .series = entry->series,
                             .amount = calls,
@@ -83,12 +85,14 @@ static void emit_placed(rs_worker *worker, rs_collective_row row, const rs_colle
 {
     row.lead = row.time - part->entered;
     row.kind = part->kind;
-    row.root = part->root == RS_NONE ? -1 : part->root;
+    row.root = part->root == RS_OTHER_RANK ? row.root : part->root == RS_NONE ? -1 : part->root;
+    row.pending = part->blocked.from - part->entered;
     row.bytes = part->bytes;
     row.region = part->region;
     row.spent = part->blocked.to - part->blocked.from;
     row.waiting = needed ? RS_CLAMP(needed->entered - part->blocked.from, 0, row.spent) : 0;
-    rs_worker_emit(worker, RS_STREAM_COLLECTIVES, &(rs_placed_collective){part->location, row});
+    rs_worker_emit(worker, part->kind == RS_COLLECTIVE_SETUP ? RS_STREAM_SETUPS : RS_STREAM_COLLECTIVES,
+                   &(rs_placed_collective){part->location, row});
 }
 
 static void join(void *context, const rs_collective_member *first, const rs_collective_part *parts, size_t count)
@@ -107,7 +111,8 @@ static void join(void *context, const rs_collective_member *first, const rs_coll
     const rs_collective_part *last_lower = NULL;
     rs_map by_rank = {0};
     bool backward = false;
-    int64_t communicator = rs_census_number(worker->builder, first->communicator);
+    rs_collective_row shared = {last->entered, rs_census_number(worker->builder, first->communicator), first->instance,
+                                .root = root ? root->root : -1};
     for (const rs_collective_part *part = parts; part < parts + count; part++) {
         const rs_collective_part *needed = last;
         if (part->kind == RS_COLLECTIVE_ONE_TO_ALL)
@@ -123,11 +128,13 @@ static void join(void *context, const rs_collective_member *first, const rs_coll
         if (needed)
             rs_worker_emit_delay(worker, RS_WAIT_COLLECTIVE, part->location, part->blocked, needed->entered,
                                  needed->location);
-        if (whole && !first->setup)
-            emit_placed(worker, (rs_collective_row){last->entered, communicator, first->instance}, part, needed);
+        if (whole)
+            emit_placed(worker, shared, part, needed);
     }
     rs_map_release(&by_rank);
-    worker->tally.problems[RS_PROBLEM_BACKWARD_BARRIERS] += backward;
+    /* Where the members are a guess, it is rather the guess that is wrong than the clocks. */
+    worker->tally.problems[RS_PROBLEM_BACKWARD_BARRIERS] +=
+        backward && !(worker->builder->definitions.facts.lacks & RS_LACKS_MEMBERS);
 }
 
 void rs_collectives_visit(rs_builder *builder, int64_t first, int64_t end, rs_collective_visitor *visit, void *context)

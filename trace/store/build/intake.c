@@ -7,7 +7,7 @@
 #include "trace/store/build/sampling.h"
 #include "trace/store/clocks/retimer.h"
 
-enum { EVENTS_BETWEEN_CHECKS = 1 << 16, FEWEST_MARKERS_KEPT = 4 };
+enum { EVENTS_BETWEEN_CHECKS = 1 << 16, FEWEST_MARKERS_KEPT = 4, MOST_HOLES = 16 };
 
 typedef struct open_visit {
     rs_time start;
@@ -27,6 +27,7 @@ typedef struct rs_intake {
     rs_track_writer accesses;
     RS_ARRAY(rs_counted_row) counted;
     RS_ARRAY(rs_track_writer) lanes;
+    RS_ARRAY(bool) taken; /* for each lane: by an open visit */
     RS_ARRAY(open_visit) stack;
     rs_operations operations;
     rs_sampling sampling;
@@ -80,17 +81,32 @@ static void end_state(rs_intake *intake, rs_time time)
     intake->state_start = time;
 }
 
-static void enter(rs_intake *intake, uint32_t region, uint32_t site, rs_time time)
+/* Below the innermost open visit. Visits that each overlap the next would sink without end, so once they have left
+ * many holes the first of those is filled. */
+static uint32_t next_depth(const rs_intake *intake)
 {
     const open_visit *parent = innermost(intake);
     uint32_t depth = parent ? parent->depth + 1 : 0;
+    if (depth > intake->stack.count + MOST_HOLES)
+        depth = 0;
+    while (depth < intake->lanes.count && intake->taken.items[depth])
+        depth++;
+    return depth;
+}
+
+static void enter(rs_intake *intake, uint32_t region, uint32_t site, rs_time time)
+{
+    uint32_t depth = next_depth(intake);
     if (depth == RS_DEPTH_LIMIT) {
         intake->too_deep = true;
         return;
     }
     end_state(intake, time);
-    if (depth == intake->lanes.count)
+    if (depth == intake->lanes.count) {
         RS_ARRAY_PUSH(intake->lanes, (rs_track_writer){.extent = &intake->worker->extent, .kind = RS_TRACK_LANE});
+        RS_ARRAY_PUSH(intake->taken, false);
+    }
+    intake->taken.items[depth] = true;
     intake->depths = RS_MAX(intake->depths, depth + 1);
     if (!use_of(intake, region)->visited)
         use_of(intake, region)->visited = true;
@@ -127,6 +143,7 @@ static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t 
         memmove(intake->stack.items + place, intake->stack.items + place + 1,
                 (intake->stack.count - place) * sizeof visit);
     intake->open_counts[visit.region]--;
+    intake->taken.items[visit.depth] = false;
     intake->worker->tally.visits++;
 
     const rs_region_use *use = use_of(intake, visit.region);
@@ -165,7 +182,12 @@ static void leave(rs_intake *intake, const rs_event *event)
 
 static void take_operation(rs_intake *intake, const rs_event *event)
 {
+    if (intake->worker->builder->read.by_thread)
+        return;
     const open_visit *visit = innermost(intake);
+    while (visit && visit > intake->stack.items && use_of(intake, visit->region)->is_detail &&
+           rs_weight_bucket(use_of(intake, visit[-1].region)->weight) == RS_ACTIVITY_MPI)
+        visit--;
     const rs_region_use *use = visit ? use_of(intake, visit->region) : NULL;
     bool in_mpi = use && rs_weight_bucket(use->weight) == RS_ACTIVITY_MPI;
     if (in_mpi && use->role != RS_MPI_OTHER && event->kind == RS_EVENT_COLLECTIVE)
@@ -185,6 +207,14 @@ static void take_marker(rs_intake *intake, const rs_event *event)
     rs_worker *worker = intake->worker;
     const char *name = rs_arena_text(&worker->marker_names, event->name, strlen(event->name));
     RS_ARRAY_PUSH(worker->markers, (rs_found_marker){event->time, intake->location, name});
+}
+
+static void take_sample(rs_intake *intake, rs_event sample)
+{
+    const rs_definitions *definitions = &intake->worker->builder->definitions;
+    if (definitions->facts.by_thread)
+        sample.peer = intake->ranked ? intake->operations.rank : 0;
+    rs_sampling_take(&intake->sampling, intake->worker, &sample);
 }
 
 static void take_access(rs_intake *intake, const rs_event *event)
@@ -269,7 +299,7 @@ static void dispatch(rs_intake *intake, const rs_event *event)
         switch_recording(intake, event);
         break;
     case RS_EVENT_COUNTER:
-        rs_sampling_take(&intake->sampling, intake->worker, event);
+        take_sample(intake, *event);
         break;
     case RS_EVENT_GRID:
         if (rs_grid_cell_count(event->grid) > rs_grid_cell_count(&intake->seat.shape))
@@ -349,6 +379,7 @@ void rs_intake_destroy(rs_intake **intake)
     rs_operations_release(&doomed->operations);
     rs_sampling_release(&doomed->sampling);
     RS_ARRAY_RELEASE(doomed->lanes);
+    RS_ARRAY_RELEASE(doomed->taken);
     RS_ARRAY_RELEASE(doomed->stack);
     free(doomed->open_counts);
     free(doomed);
@@ -389,7 +420,7 @@ bool rs_stage_read(rs_worker *worker, uint32_t location, rs_error *error)
     rs_intake *intake = worker->intake;
     intake->ranked = location < builder->location_count;
     const rs_location_definition *definition = &builder->definitions.locations.items[location];
-    intake->main_thread = location == 0 || definition[-1].rank != definition->rank;
+    intake->main_thread = (location == 0 || definition[-1].rank != definition->rank) && !definition->idles;
     intake->recording_off = false;
     intake->depths = 0;
     intake->location = location;

@@ -106,7 +106,7 @@ void rs_leftovers_take(rs_leftovers *leftovers, const rs_message_end *send)
                                       .kind = kind,
                                       .region = send->blocked.region,
                                       .peer = send->receiver,
-                                      .tag = send->tag,
+                                      .tag = (int32_t)send->tag,
                                       .amount = send->bytes});
 }
 

@@ -10,12 +10,18 @@ static void pair(rs_worker *worker, const rs_message_end *send, const rs_message
     worker->tally.messages++;
     worker->tally.message_bytes += (uint64_t)send->bytes;
     worker->tally.problems[RS_PROBLEM_BACKWARD_MESSAGES] += flight < 0;
-    rs_worker_emit(worker, RS_STREAM_SENT,
-                   &(rs_placed_message){send->location,
-                                        {send->time, flight, receive->location, send->tag, send->bytes, communicator}});
-    rs_worker_emit(worker, RS_STREAM_RECEIVED,
-                   &(rs_placed_message){receive->location,
-                                        {receive->time, flight, send->location, send->tag, send->bytes, communicator}});
+    rs_message_row row = {send->time,
+                          flight,
+                          receive->location,
+                          (int32_t)send->tag,
+                          send->bytes,
+                          communicator,
+                          RS_MAX(send->blocked.from - send->time, 0)};
+    rs_worker_emit(worker, RS_STREAM_SENT, &(rs_placed_message){send->location, row});
+    row.time = receive->time;
+    row.peer = send->location;
+    row.pending = receive->posted < receive->blocked.from ? receive->time - receive->posted : 0;
+    rs_worker_emit(worker, RS_STREAM_RECEIVED, &(rs_placed_message){receive->location, row});
 
     rs_worker_emit_delay(worker, RS_WAIT_LATE_SENDER, receive->location, receive->blocked, send->posted,
                          send->location);

@@ -130,7 +130,7 @@ static void describe_end(rs_operations *operations, operation *described, operat
     described->kind = kind;
     end->receiver = kind == SEND ? event->peer : operations->rank;
     end->sender = kind == SEND ? operations->rank : event->peer;
-    end->tag = event->tag;
+    end->tag = rs_paired_tag(event->tag, kind == SEND || kind == RECEIVE ? event->count : 0);
     end->communicator = (int64_t)event->communicator;
     end->posted = call.entered;
     end->location = operations->location;
@@ -196,6 +196,7 @@ static void take_skipped(rs_operations *operations, const rs_event *event, rs_ca
     if (event->skip == RS_SKIP_SENDS || event->skip == RS_SKIP_RECEIVES) {
         operation skipped;
         describe_end(operations, &skipped, event->skip == RS_SKIP_SENDS ? SEND : RECEIVE, event, call);
+        skipped.end.tag = event->tag;
         skipped.end.bytes = count;
         skipped.end.blocked = (rs_blocked_call){call.entered, call.entered, RS_SKIPPED_ENDS};
         rs_worker_emit(operations->worker, skipped.kind == SEND ? RS_STREAM_SENDS : RS_STREAM_RECEIVES, &skipped.end);

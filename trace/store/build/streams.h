@@ -12,6 +12,7 @@ typedef enum rs_stream {
     RS_STREAM_SENT,        /* rs_placed_message */
     RS_STREAM_RECEIVED,    /* rs_placed_message */
     RS_STREAM_COLLECTIVES, /* rs_placed_collective */
+    RS_STREAM_SETUPS,      /* rs_placed_collective */
     RS_STREAM_OPEN_ENDS,   /* rs_open_end */
     RS_STREAM_NEEDS,       /* rs_placed_need */
     RS_STREAM_DELAYS,      /* rs_delay */
@@ -47,6 +48,12 @@ typedef struct rs_message_end {
 } rs_message_end;
 
 enum { RS_CHANNEL_FIELDS = 4 };
+
+/* Gives a message that its format has paired a channel of its own. The low half is the tag. */
+static inline int64_t rs_paired_tag(int32_t tag, uint64_t pairing)
+{
+    return pairing ? (int64_t)((pairing % INT32_MAX + 1) << 32 | (uint32_t)tag) : tag;
+}
 
 /* As the region of an end's call, it makes the end stand for `bytes` ends that went by while recording was off. */
 enum { RS_SKIPPED_ENDS = -1 };

@@ -54,6 +54,7 @@ void rs_stage_place(rs_worker *worker, int64_t first, int64_t end)
     copy_stream(worker, RS_STREAM_SENT, RS_TRACK_SENT, first, end);
     copy_stream(worker, RS_STREAM_RECEIVED, RS_TRACK_RECEIVED, first, end);
     copy_stream(worker, RS_STREAM_COLLECTIVES, RS_TRACK_COLLECTIVES, first, end);
+    copy_stream(worker, RS_STREAM_SETUPS, RS_TRACK_SETUPS, first, end);
     copy_stream(worker, RS_STREAM_NEEDS, RS_TRACK_NEEDS, first, end);
     resolve_delays(worker, first, end);
 }

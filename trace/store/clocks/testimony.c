@@ -111,7 +111,8 @@ rs_testimony rs_testimony_gather(rs_builder *builder)
     };
     testimony.bounds = rs_testimony_sorter_create(&testimony, RS_COLUMNS_OF(rs_bound));
     rs_messages_visit(builder, take_message, &testimony);
-    rs_collectives_visit(builder, 0, builder->definitions.rank_count, take_collective, &testimony);
+    if (!(builder->definitions.facts.lacks & RS_LACKS_MEMBERS))
+        rs_collectives_visit(builder, 0, builder->definitions.rank_count, take_collective, &testimony);
     rs_sorter_seal(testimony.bounds);
     /* Members first: if they cannot be mapped, the barriers that point at them are not either. */
     rs_reel_map(&testimony.members);

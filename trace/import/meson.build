@@ -1,0 +1,2 @@
+trace_sources += files('backdrops.c', 'halves.c', 'import.c', 'importer.c', 'inflow.c', 'lines.c', 'playback.c',
+  'ranks.c')
