@@ -1,5 +1,6 @@
 #include "capture/calls.h"
 
+#include "capture/callbacks.h"
 #include "capture/counters.h"
 #include "capture/process.h"
 #include "capture/skips.h"
@@ -40,7 +41,8 @@ void rs_call_write_polls(rs_thread *thread)
 }
 
 /* Whatever next needs room finds none, and so has the run written first. */
-static bool continues_polls(rs_thread *thread, uint32_t function, const rs_name *site)
+__attribute__((always_inline)) static inline bool continues_polls(rs_thread *thread, uint32_t function,
+                                                                  const rs_name *site)
 {
     rs_pen *pen = rs_thread_pen(thread);
     rs_poll_run *run = &thread->polls;
@@ -58,7 +60,7 @@ static bool continues_polls(rs_thread *thread, uint32_t function, const rs_name 
     return true;
 }
 
-static inline void trace_entry(rs_thread *thread, uint32_t function, rs_origin origin)
+__attribute__((always_inline)) static inline void trace_entry(rs_thread *thread, uint32_t function, rs_origin origin)
 {
     rs_pen *pen = rs_thread_pen(thread);
     uint64_t began = pen->now;
@@ -77,17 +79,30 @@ static inline void trace_entry(rs_thread *thread, uint32_t function, rs_origin o
         rs_counters_sample(thread);
 }
 
+static void begin_untraced(rs_thread *thread)
+{
+    thread->entered = thread->caller.pen.now;
+    thread->in_callbacks = 0;
+    rs_skips_begin_call(thread);
+}
+
+__attribute__((cold)) static rs_thread *reclaim(rs_origin origin)
+{
+    rs_thread *thread = rs_this_thread.thread;
+    while (thread && thread->origin.stack && rs_site_is_abandoned(thread, origin)) {
+        rs_pen_failed(rs_thread_pen(thread));
+        if (thread->outer_count > 0)
+            rs_call_leave_nested(thread);
+        else
+            rs_call_leave(thread, thread->function);
+    }
+    return rs_thread_claim();
+}
+
 rs_thread *rs_call_claim(rs_origin origin)
 {
     rs_thread *thread = rs_thread_claim();
-    if (__builtin_expect(thread != NULL, true))
-        return thread;
-    thread = rs_this_thread.thread;
-    if (!thread || !thread->origin.stack || !rs_site_is_abandoned(thread, origin))
-        return NULL;
-    rs_pen_failed(rs_thread_pen(thread));
-    rs_call_leave(thread, thread->function);
-    return rs_thread_claim();
+    return __builtin_expect(thread != NULL, true) ? thread : reclaim(origin);
 }
 
 rs_thread *rs_call_enter(uint32_t function, rs_origin origin)
@@ -102,15 +117,14 @@ rs_thread *rs_call_enter(uint32_t function, rs_origin origin)
         rs_thread_release();
         return NULL;
     } else {
-        thread->entered = thread->caller.pen.now;
-        rs_skips_begin_call(thread);
+        begin_untraced(thread);
     }
     thread->function = function;
     thread->origin = origin;
     return thread;
 }
 
-static inline void trace_exit(rs_thread *thread, uint32_t function)
+__attribute__((always_inline)) static inline void trace_exit(rs_thread *thread, uint32_t function)
 {
     rs_pen *pen = rs_thread_pen(thread);
     rs_poll_run *run = &thread->polls;
@@ -134,19 +148,86 @@ static inline void trace_exit(rs_thread *thread, uint32_t function)
 static void count(rs_thread *thread, uint32_t function)
 {
     rs_name *name = rs_name_at(thread, RS_FUNCTION_NAME, function);
+    bool recursive = false;
+    for (uint32_t depth = 0; depth < thread->outer_count; depth++)
+        recursive |= thread->outer_calls[depth].origin.stack && thread->outer_calls[depth].function == function;
     if (name)
-        rs_totals_add(thread, name, (rs_visit_time){RS_LOG_GAP_HOST, thread->entered});
+        rs_totals_add(thread, name, (rs_visit_time){RS_LOG_GAP_HOST, thread->entered, thread->in_callbacks, recursive});
+}
+
+__attribute__((always_inline)) static inline void end_call(rs_thread *thread, uint32_t function)
+{
+    if (__builtin_expect(thread->mode == RS_MODE_TRACING, true))
+        trace_exit(thread, function);
+    else if (thread->mode == RS_MODE_TOTALS)
+        count(thread, function);
 }
 
 void rs_call_leave(rs_thread *thread, uint32_t function)
 {
     thread->origin.stack = 0;
-    if (__builtin_expect(thread->mode == RS_MODE_TRACING, true))
-        trace_exit(thread, function);
-    else if (thread->mode == RS_MODE_TOTALS)
-        count(thread, function);
+    end_call(thread, function);
     rs_visit_nest(thread, thread->entered);
     rs_thread_release();
+}
+
+/* No run of polls goes into a callback, or comes out of one. */
+static void end_polls(rs_thread *thread)
+{
+    rs_pen_reserve(rs_thread_pen(thread), RS_LOG_RECORD_ROOM);
+    thread->polls = (rs_poll_run){0};
+    thread->after_entry = NULL;
+}
+
+/* The mode stays that of the outer call, whose exit must fit its entry. */
+rs_thread *rs_call_enter_nested(uint32_t function, rs_origin origin, bool public_name)
+{
+    rs_thread *thread = rs_this_thread.thread;
+    if (!thread || thread->mode == RS_MODE_IDLE || !rs_process_is_recording() || thread->ignores_callbacks ||
+        thread->outer_count == RS_DEEPEST_CALLBACK || !rs_callback_is_calling(thread, origin, public_name))
+        return NULL;
+    rs_caller *caller = &thread->caller;
+    end_polls(thread);
+    thread->outer_calls[thread->outer_count++] = (rs_outer_call){
+        .function = thread->function,
+        .origin = thread->origin,
+        .entered = thread->entered,
+        .in_callbacks = thread->in_callbacks,
+        .skipped = rs_skips_swap_call(thread, NULL),
+        .scratch = caller->scratch,
+    };
+    caller->scratch = (rs_call_scratch){0};
+    caller->owner++;
+    rs_pen_tick(&caller->pen);
+    if (thread->mode == RS_MODE_TRACING)
+        trace_entry(thread, function, origin);
+    else
+        begin_untraced(thread);
+    thread->function = function;
+    thread->origin = origin;
+    return thread;
+}
+
+void rs_call_leave_nested(rs_thread *thread)
+{
+    rs_caller *caller = &thread->caller;
+    end_call(thread, thread->function);
+    end_polls(thread);
+    const rs_outer_call *outer = &thread->outer_calls[--thread->outer_count];
+    /* A local call is a visit like a routine's. */
+    if (!outer->origin.stack)
+        rs_visit_nest(thread, thread->entered);
+    thread->in_callbacks = outer->in_callbacks + (caller->pen.now - thread->entered);
+    thread->function = outer->function;
+    thread->origin = outer->origin;
+    thread->entered = outer->entered;
+    rs_skips_swap_call(thread, outer->skipped);
+    int program_errno = errno;
+    free(caller->scratch.handles);
+    free(caller->scratch.statuses);
+    errno = program_errno;
+    caller->scratch = outer->scratch;
+    caller->owner--;
 }
 
 /* The quickest of some rounds, since any may lose its core. */

@@ -12,6 +12,11 @@ rs_thread *rs_call_enter(uint32_t function, rs_origin origin);
 /* At the time that the recorder has left in the pen. */
 void rs_call_leave(rs_thread *thread, uint32_t function);
 
+/* The same two for a call that rs_call_enter has refused. It is recorded within the outer call if a callback of the
+ * program makes it. `public_name` unless it came by its PMPI_ name. */
+__attribute__((cold, noinline)) rs_thread *rs_call_enter_nested(uint32_t function, rs_origin origin, bool public_name);
+__attribute__((cold, noinline)) void rs_call_leave_nested(rs_thread *thread);
+
 /* Writes the run of polls that is owed. The room for it has been kept. */
 void rs_call_write_polls(rs_thread *thread);
 

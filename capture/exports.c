@@ -9,17 +9,24 @@ enum { MISSING = 15 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 
-#define RECORD_USUAL(number, name, ...)                                                                             \
-    rs_thread *thread = rs_call_enter(number, RS_ORIGIN);                                                           \
-    if (!thread)                                                                                                    \
-        return ((untyped_##name *)real)(__VA_ARGS__);                                                               \
-    typedef int recorder(rs_caller *, rs_function MORE_PARAMETERS(AS_WORD, , __VA_ARGS__));                         \
-    int result =                                                                                                    \
-        ((recorder *)rs_process.recorders[number])(&thread->caller, real MORE_PARAMETERS(AS_IT_IS, , __VA_ARGS__)); \
-    rs_call_leave(thread, number);                                                                                  \
+#define CALL_RECORDER(number, name, ...) \
+    ((recorder_##name *)rs_process.recorders[number])(&thread->caller, real MORE_PARAMETERS(AS_IT_IS, , __VA_ARGS__))
+
+#define RECORD_USUAL(public_name, number, name, ...)                                               \
+    typedef int recorder_##name(rs_caller *, rs_function MORE_PARAMETERS(AS_WORD, , __VA_ARGS__)); \
+    rs_thread *thread = rs_call_enter(number, RS_ORIGIN);                                          \
+    if (__builtin_expect(thread != NULL, true)) {                                                  \
+        int result = CALL_RECORDER(number, name, __VA_ARGS__);                                     \
+        rs_call_leave(thread, number);                                                             \
+        return result;                                                                             \
+    }                                                                                              \
+    if (!(thread = rs_call_enter_nested(number, RS_ORIGIN, public_name)))                          \
+        return ((untyped_##name *)real)(__VA_ARGS__);                                              \
+    int result = CALL_RECORDER(number, name, __VA_ARGS__);                                         \
+    rs_call_leave_nested(thread);                                                                  \
     return result
 
-#define RECORD_OWN(number, name, ...) \
+#define RECORD_OWN(public_name, number, name, ...) \
     return rs_lifetime_call(number, real, RS_ORIGIN, (rs_word[RS_LIFETIME_ARGUMENTS]){__VA_ARGS__})
 
 /* Picks one of those two: only a shape that has a mark here puts an argument in front of the usual one. */
@@ -37,7 +44,7 @@ enum { MISSING = 15 };
         rs_function real = rs_symbol_next(&cache, #prefix #name);          \
         if (!real)                                                         \
             return MISSING;                                                \
-        RECORD(shape)(number, name, __VA_ARGS__);                          \
+        RECORD(shape)(*#prefix == 'M', number, name, __VA_ARGS__);         \
     }
 
 /* Programs in C call the MPI_ names, and Fortran bindings call either. */

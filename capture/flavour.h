@@ -13,17 +13,23 @@
 typedef uintptr_t rs_word;
 static_assert(sizeof(rs_word) == sizeof(uint64_t), "every argument takes one slot");
 
-/* A thread that calls MPI. */
-typedef struct rs_caller {
-    rs_pen pen;
-    uint32_t number; /* 0 initialised MPI */
-    uint64_t last_request;
+/* What a recorder needs until its call returns. */
+typedef struct rs_call_scratch {
     uint64_t status[8]; /* for a call that ignores its own */
-    /* The requests that the present call was given, which completing them clears, and room for their statuses. */
+    /* The requests that the call was given, which completing them clears, and room for their statuses. */
     void *handles;
     void *statuses;
     int handle_count;
     int handle_capacity;
+} rs_call_scratch;
+
+/* A thread that calls MPI. */
+typedef struct rs_caller {
+    rs_pen pen;
+    uint32_t number; /* 0 initialised MPI */
+    uint32_t owner;  /* of the requests that it makes: another for each thread, and for each depth of callbacks */
+    uint64_t last_request;
+    rs_call_scratch scratch;
 } rs_caller;
 
 static inline uint64_t rs_caller_next_request(rs_caller *caller)

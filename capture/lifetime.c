@@ -148,6 +148,8 @@ static int end(rs_thread *thread, uint32_t function, rs_function real, rs_origin
     }
     compare_clocks(thread, true);
     flavour->stop();
+    /* MPI_Finalize calls back while MPI_COMM_WORLD still tells the ranks. A session leaves nothing that does. */
+    thread->ignores_callbacks = function != RS_MPI_NUMBER_Finalize;
     errno = program_errno;
     int result = call(real, arguments);
     program_errno = errno;

@@ -63,9 +63,10 @@ preloaded = {
   'install_dir': private_folder,
 }
 capture_library = shared_library('rankscape-capture',
-  files('annotations.c', 'calls.c', 'clock.c', 'counters.c', 'exports.c', 'file.c', 'host.c', 'lifetime.c', 'local.c',
-    'muster.c', 'names.c', 'objects.c', 'openmp.c', 'patterns.c', 'plugins.c', 'process.c', 'routines.c', 'settings.c',
-    'sites.c', 'skips.c', 'spool.c', 'stream.c', 'symbols.c', 'thread.c', 'totals.c', 'visits.c'),
+  files('annotations.c', 'callbacks.c', 'calls.c', 'clock.c', 'counters.c', 'exports.c', 'file.c', 'host.c',
+    'lifetime.c', 'local.c', 'muster.c', 'names.c', 'objects.c', 'openmp.c', 'patterns.c', 'plugins.c', 'process.c',
+    'routines.c', 'settings.c', 'sites.c', 'skips.c', 'spool.c', 'stream.c', 'symbols.c', 'thread.c', 'totals.c',
+    'visits.c'),
   c_args: strict + quick + whole, link_args: whole + cc.get_supported_link_arguments('-static-libgcc'),
   dependencies: guest_needs,
   kwargs: preloaded)

@@ -6,8 +6,9 @@
 
 #include "capture/thread.h"
 
-/* A kind of name for the totals of an MPI function, whose place is its number. */
-enum { RS_FUNCTION_NAME = 255 };
+/* Kinds of name that no record has: a return address whose owner matters, and for the totals of an MPI function, its
+ * number. */
+enum { RS_CODE_NAME = 254, RS_FUNCTION_NAME = 255 };
 
 struct rs_name {
     uint64_t place;  /* its address, or the hash of its text */
@@ -16,6 +17,7 @@ struct rs_name {
     uint64_t key;    /* 0 until it is described */
     bool ignored;    /* a routine that the patterns leave out, or a site in a library that is skipped */
     bool too_frequent;
+    uint8_t owner;       /* rs_owner */
     uint32_t calls_left; /* until its rate is looked at */
     uint64_t looked_ns;
     uint32_t open_count; /* of its counted visits */

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 
 #include "capture/settings.h"
+#include "capture/symbols.h"
 
 #define MPI_LIBRARIES "libmpi.so*;libmpi_*;libmpich*;libmpifort*;libmpicxx*;libfmpich*;librankscape-*"
+#define MPI_COMPONENTS "mca_*;libmca_*;libopen-pal*;libopen-rte*"
 
 typedef struct search {
     rs_object *object;
@@ -72,4 +74,19 @@ bool rs_object_is_skipped(const rs_object *object)
         if (rs_list_matches(rs_wishes.skipped_libraries, forms[form]))
             return true;
     return rs_list_matches(MPI_LIBRARIES, name);
+}
+
+rs_owner rs_object_owner(uintptr_t address)
+{
+    /* Other tools define MPI_Init too, but hardly this name. */
+    static rs_function cache;
+    rs_object mpi = {0};
+    rs_object object = {0};
+    rs_object_find(&mpi, (uintptr_t)rs_symbol_next(&cache, "PMPI_Init"));
+    rs_object_find(&object, address);
+    const char *name = basename(object.path);
+    if (rs_list_matches("librankscape-*", name))
+        return RS_OWNER_TRACER;
+    bool in_library = *object.path && strcmp(object.path, mpi.path) == 0;
+    return in_library || rs_list_matches(MPI_COMPONENTS, name) ? RS_OWNER_MPI : RS_OWNER_PROGRAM;
 }

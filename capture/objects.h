@@ -18,3 +18,13 @@ void rs_object_find(rs_object *object, uintptr_t address);
 
 /* Whether it is one of MPI's own libraries, such as a Fortran binding, or one that the user named. */
 bool rs_object_is_skipped(const rs_object *object);
+
+typedef enum rs_owner {
+    RS_OWNER_UNKNOWN,
+    RS_OWNER_TRACER,
+    RS_OWNER_MPI,     /* the library and its components, but not its bindings */
+    RS_OWNER_PROGRAM, /* any other, */
+    RS_OWNER_TOOL,    /* until it is seen to pass calls on to MPI */
+} rs_owner;
+
+rs_owner rs_object_owner(uintptr_t address);

@@ -58,6 +58,7 @@ static bool attach(rs_thread *thread)
     rs_log_live_header header = rs_process.header;
     thread->attached = true;
     header.thread = thread->caller.number = __atomic_fetch_add(&state.thread_count, 1, __ATOMIC_RELAXED);
+    thread->caller.owner = header.thread * (RS_DEEPEST_CALLBACK + 1);
     header.flags |= header.thread == 0 ? RS_LOG_MAIN : 0;
     thread->caller.last_request = (uint64_t)header.thread << REQUEST_THREAD_SHIFT;
     int failure = rs_stream_attach(&thread->stream, rs_thread_pen(thread), rs_process.folder, &header);

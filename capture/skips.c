@@ -5,7 +5,7 @@
 /* A full table is written out while recording may yet go on. After its end, further channels are left unmatched. */
 enum { SLOTS = 1 << 13, MOST_CHANNELS = SLOTS / 2 };
 
-typedef struct channel {
+typedef struct rs_skipped_channel {
     rs_log_skipped operation;
     uint64_t count;
     bool used;
@@ -53,7 +53,7 @@ void rs_skips_count(rs_thread *thread, const rs_log_skipped *operation)
     if (rs_wishes.profile)
         return;
     if (!operation) {
-        if (thread->skips && thread->skips->latest)
+        if (thread->skips && thread->skips->latest && thread->skips->latest->count > 0)
             thread->skips->latest->count--;
     } else if (!pen->muted) {
         RS_PEN_WRITE(pen, rs_log_encode_skipped, pen->now, operation, 1);
@@ -66,6 +66,15 @@ void rs_skips_begin_call(rs_thread *thread)
 {
     if (thread->skips)
         thread->skips->latest = NULL;
+}
+
+channel *rs_skips_swap_call(rs_thread *thread, channel *resumed)
+{
+    if (!thread->skips)
+        return NULL;
+    channel *latest = thread->skips->latest;
+    thread->skips->latest = resumed;
+    return latest;
 }
 
 void rs_skips_write(rs_thread *thread)

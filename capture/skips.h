@@ -13,3 +13,6 @@ void rs_skips_release(rs_thread *thread);
 
 /* At a call's entry. */
 void rs_skips_begin_call(rs_thread *thread);
+
+/* Around a call within a call: exchanges what a failure would take back. */
+struct rs_skipped_channel *rs_skips_swap_call(rs_thread *thread, struct rs_skipped_channel *resumed);

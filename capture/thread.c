@@ -59,8 +59,8 @@ static void end_thread(void *state)
     rs_skips_release(thread);
     rs_names_release(thread);
     free(thread->frames);
-    free(thread->caller.handles);
-    free(thread->caller.statuses);
+    free(thread->caller.scratch.handles);
+    free(thread->caller.scratch.statuses);
     free(thread);
 }
 

@@ -40,6 +40,18 @@ typedef struct rs_poll_run {
     bool inside; /* a poll has begun whose entry is owed too */
 } rs_poll_run;
 
+enum { RS_DEEPEST_CALLBACK = 8 };
+
+/* A call that is put aside, while a callback that it has led to makes another. */
+typedef struct rs_outer_call {
+    uint32_t function;
+    rs_origin origin;
+    uint64_t entered;
+    uint64_t in_callbacks;
+    struct rs_skipped_channel *skipped;
+    rs_call_scratch scratch;
+} rs_outer_call;
+
 typedef struct rs_thread {
     rs_caller caller;
     rs_mode mode;
@@ -63,17 +75,22 @@ typedef struct rs_thread {
     uint64_t entered;
     const unsigned char *after_entry;
     rs_poll_run polls;
+    uint64_t in_callbacks; /* the ticks in the calls that they have made, while it is only counted */
 
     struct rs_skips *skips;
     struct rs_totals *totals;
     struct rs_counters *counters;
     uintptr_t stack[2]; /* its lowest and highest address, once a site has been looked for behind a library */
     rs_stream stream;
+
+    bool ignores_callbacks;
+    uint32_t outer_count;
+    rs_outer_call outer_calls[RS_DEEPEST_CALLBACK];
 } rs_thread;
 
 typedef struct rs_thread_state {
     rs_thread *thread;
-    bool inside; /* calls that MPI makes to itself, or to the program's callbacks, are part of the outer one */
+    bool inside; /* calls that MPI makes to itself are part of the outer one */
 } rs_thread_state;
 
 extern __thread rs_thread_state rs_this_thread __attribute__((tls_model("initial-exec")));

@@ -26,7 +26,7 @@ typedef enum rs_event_kind {
     RS_EVENT_COLLECTIVE, /* collective, communicator, peer (the root, or RS_NONE), position, count (members), request,
                           * bytes (that it sends, or 0) */
     RS_EVENT_COMPLETE,   /* request: a nonblocking send or collective completed */
-    RS_EVENT_CANCEL,     /* request: it was cancelled, and never happened */
+    RS_EVENT_CANCEL,     /* request: it was cancelled, and never happened; if RS_BLOCKING, that of this call */
     RS_EVENT_FLUSH,      /* count: the tracer works for this many nanoseconds */
     RS_EVENT_OFF,        /* recording stops; count: 1 if that ends the recorded part of the run */
     RS_EVENT_ON,         /* recording goes on; count: 1 if that begins it */

@@ -84,6 +84,24 @@ void rs_communicator_forget(rs_scope scope)
     rs_communicator_drop(communicator);
 }
 
+rs_communicator *rs_communicator_begin_freeing(const MPI_Comm *comm)
+{
+    return comm ? hold(RS_SCOPE(COMMUNICATORS, *comm)) : NULL;
+}
+
+/* Another thread may have been given the handle by now, and then has put its own communicator in this one's place. */
+void rs_communicator_end_freeing(rs_communicator *communicator, bool freed)
+{
+    rs_handles *table = &tables[RS_COMMUNICATORS];
+    rs_library_lock();
+    if (communicator && freed && rs_handles_find(table, communicator->handle.key, NULL) == communicator) {
+        rs_handles_remove(table, &communicator->handle);
+        communicator->holders--;
+    }
+    rs_library_unlock();
+    rs_communicator_drop(communicator);
+}
+
 /* A new communicator with the groups of `model`, and no identity yet; or null. */
 static rs_communicator *describe(rs_caller *caller, MPI_Comm model)
 {
@@ -116,7 +134,7 @@ static void enrol(rs_caller *caller, const rs_communicator *members, uint64_t id
 
 static void publish(rs_caller *caller, rs_communicator *communicator, rs_scope scope)
 {
-    /* The handle's last owner may have been freed unseen, from a callback. */
+    /* The handle's last owner may have been freed unseen, or by a thread that has yet to say so. */
     rs_communicator_forget(scope);
     enrol(caller, communicator, communicator->identity);
     communicator->handle.key = scope.key;

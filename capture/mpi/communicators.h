@@ -55,6 +55,10 @@ void rs_communicator_found(rs_caller *caller, MPI_Comm comm, uint64_t tag);
 
 void rs_communicator_forget(rs_scope scope);
 
+/* Around the call that frees one, which its attributes' callbacks may still use. Both accept null. */
+rs_communicator *rs_communicator_begin_freeing(const MPI_Comm *comm);
+void rs_communicator_end_freeing(rs_communicator *communicator, bool freed);
+
 /* The world rank of a source or destination, or RS_NONE. */
 static inline uint32_t rs_communicator_peer(const rs_communicator *communicator, int rank)
 {

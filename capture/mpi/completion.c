@@ -4,35 +4,35 @@
 
 static MPI_Request *handles_of(const rs_caller *caller)
 {
-    return caller->handles;
+    return caller->scratch.handles;
 }
 
 static bool make_room(rs_caller *caller, int count)
 {
-    if (count <= caller->handle_capacity)
+    if (count <= caller->scratch.handle_capacity)
         return true;
-    MPI_Request *handles = rs_caller_allocate(caller, caller->handles, (size_t)count * sizeof(MPI_Request));
+    MPI_Request *handles = rs_caller_allocate(caller, caller->scratch.handles, (size_t)count * sizeof(MPI_Request));
     if (!handles)
         return false;
-    caller->handles = handles;
-    MPI_Status *statuses = rs_caller_allocate(caller, caller->statuses, (size_t)count * sizeof *statuses);
+    caller->scratch.handles = handles;
+    MPI_Status *statuses = rs_caller_allocate(caller, caller->scratch.statuses, (size_t)count * sizeof *statuses);
     if (!statuses)
         return false;
-    caller->statuses = statuses;
-    caller->handle_capacity = count;
+    caller->scratch.statuses = statuses;
+    caller->scratch.handle_capacity = count;
     return true;
 }
 
 MPI_Status *rs_completion_prepare(rs_caller *caller, int count, const MPI_Request *requests, MPI_Status *statuses)
 {
-    caller->handle_count = 0;
+    caller->scratch.handle_count = 0;
     if (count <= 0 || !requests || !make_room(caller, count))
         return statuses;
-    caller->handle_count = count;
+    caller->scratch.handle_count = count;
     for (int index = 0; index < count; index++)
         handles_of(caller)[index] = requests[index];
     /* In MPICH and Open MPI this is also MPI_STATUS_IGNORE. */
-    return statuses == MPI_STATUSES_IGNORE ? caller->statuses : statuses;
+    return statuses == MPI_STATUSES_IGNORE ? caller->scratch.statuses : statuses;
 }
 
 static bool was_cancelled(const rs_operation *operation, int result, const MPI_Status *status)
@@ -67,17 +67,17 @@ static void settle(rs_caller *caller, MPI_Request request, int result, const MPI
 
 void rs_completion_record(rs_caller *caller, int result, int count, const int *indices, const MPI_Status *statuses)
 {
-    for (int done = 0; done < count && done < caller->handle_count; done++) {
+    for (int done = 0; done < count && done < caller->scratch.handle_count; done++) {
         int index = indices ? indices[done] : done;
         int own_result = result == MPI_SUCCESS ? result : statuses[done].MPI_ERROR;
-        if (index >= 0 && index < caller->handle_count && rs_library_error_class(own_result) != MPI_ERR_PENDING)
+        if (index >= 0 && index < caller->scratch.handle_count && rs_library_error_class(own_result) != MPI_ERR_PENDING)
             settle(caller, handles_of(caller)[index], own_result, &statuses[done]);
     }
 }
 
 void rs_completion_salvage(rs_caller *caller, int result, const MPI_Request *requests, const MPI_Status *status)
 {
-    for (int index = 0; index < caller->handle_count; index++)
+    for (int index = 0; index < caller->scratch.handle_count; index++)
         if (requests[index] != handles_of(caller)[index])
             settle(caller, handles_of(caller)[index], result, status);
 }

@@ -3,7 +3,7 @@
 #include "capture/mpi/communicators.h"
 #include "capture/mpi/recorders.h"
 
-static_assert(sizeof(MPI_Status) <= sizeof((rs_caller){0}.status), "a caller has room for a status");
+static_assert(sizeof(MPI_Status) <= sizeof((rs_caller){0}.scratch.status), "a caller has room for a status");
 
 static bool started;
 
@@ -44,6 +44,7 @@ static void stop(void)
     if (started)
         rs_library.Group_free(&rs_library.world);
     started = false;
+    rs_library.stopped = true;
 }
 
 RS_EXPORT extern const rs_flavour rankscape_flavour;

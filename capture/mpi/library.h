@@ -36,6 +36,7 @@ typedef struct rs_mpi_library {
 #undef X
 #endif
     MPI_Group world; /* all ranks */
+    bool stopped;    /* and `world` is freed */
     bool threaded;   /* threads may call MPI at once */
     pthread_mutex_t lock;
 } rs_mpi_library;

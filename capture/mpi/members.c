@@ -6,13 +6,18 @@ enum { RANKS_A_BATCH = 256 };
 
 static void translate(MPI_Group group, int count, int *list)
 {
+    /* Our own is freed by the time that MPI_Finalize calls the program back. */
+    MPI_Group world = rs_library.world;
+    if (rs_library.stopped)
+        rs_library.Comm_group(MPI_COMM_WORLD, &world);
     for (int first = 0; first < count; first += RANKS_A_BATCH) {
         int ranks[RANKS_A_BATCH];
         for (int index = 0; index < RANKS_A_BATCH; index++)
             ranks[index] = first + index;
-        rs_library.Group_translate_ranks(group, RS_MIN(count - first, RANKS_A_BATCH), ranks, rs_library.world,
-                                         list + first);
+        rs_library.Group_translate_ranks(group, RS_MIN(count - first, RANKS_A_BATCH), ranks, world, list + first);
     }
+    if (rs_library.stopped)
+        rs_library.Group_free(&world);
 }
 
 bool rs_members_read(rs_members *members, rs_caller *caller, MPI_Group group)

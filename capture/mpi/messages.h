@@ -49,5 +49,5 @@ static inline bool rs_message_moved(int result)
 /* The status to hand to MPI: we need one even if the program does not. */
 static inline MPI_Status *rs_message_status(rs_caller *caller, MPI_Status *status)
 {
-    return status == MPI_STATUS_IGNORE ? (MPI_Status *)caller->status : status;
+    return status == MPI_STATUS_IGNORE ? (MPI_Status *)caller->scratch.status : status;
 }

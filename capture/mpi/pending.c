@@ -2,7 +2,7 @@
 
 typedef struct entry {
     rs_handle handle;
-    uint32_t thread;
+    uint32_t owner;
     rs_operation operation;
 } entry;
 
@@ -25,7 +25,7 @@ void rs_pending_add(rs_caller *caller, rs_pending_kind kind, uint64_t key, const
     bool added = false;
     if (fresh) {
         fresh->handle.key = key;
-        fresh->thread = caller->number;
+        fresh->owner = caller->owner;
         fresh->operation = *operation;
         added = rs_handles_add(&tables[kind], caller, &fresh->handle);
         if (!added)
@@ -36,12 +36,12 @@ void rs_pending_add(rs_caller *caller, rs_pending_kind kind, uint64_t key, const
         rs_communicator_drop(operation->communicator);
 }
 
-/* MPI may have given the handle to another thread already, between completing it and our getting here. */
+/* MPI may have given the handle to another thread or a callback, between completing it and our getting here. */
 static entry *find(const rs_caller *caller, rs_pending_kind kind, uint64_t key)
 {
     entry *oldest = rs_handles_find(&tables[kind], key, NULL);
     entry *own = oldest;
-    while (own && own->thread != caller->number)
+    while (own && own->owner != caller->owner)
         own = rs_handles_find(&tables[kind], key, &own->handle);
     return own ? own : oldest;
 }

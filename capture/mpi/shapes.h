@@ -209,12 +209,12 @@
 #define SHAPE_NAME_GROUP(CALL, DATA) FOUNDING(CALL, rs_log_hash(1, text, strlen(text)))
 #define SHAPE_JOIN_GROUPS(CALL, DATA) FOUNDING(CALL, 0) /* only the two leaders know the tag */
 
-/* Before the call, since another thread may be given the handle as soon as it is free. */
-#define SHAPE_FREE_COMMUNICATOR(CALL, DATA)                        \
-    if (oldcomm)                                                   \
-        rs_communicator_forget(RS_SCOPE(COMMUNICATORS, *oldcomm)); \
-    CALL
+#define SHAPE_FREE_COMMUNICATOR(CALL, DATA)                           \
+    rs_communicator *doomed = rs_communicator_begin_freeing(oldcomm); \
+    CALL;                                                             \
+    rs_communicator_end_freeing(doomed, SUCCEEDED)
 
+/* Before the call, since another thread may be given the handle as soon as it is free. */
 #define DISSOLVING(CALL, kind, handle)                                             \
     rs_meeting meeting = (handle) ? MEETING_IN(kind, *(handle)) : (rs_meeting){0}; \
     if (handle)                                                                    \

@@ -2,8 +2,8 @@ executable('print_events', 'print_events.c', dependencies: trace_dep)
 
 if have_mpi
   guest = {'include_directories': root, 'override_options': unsanitized}
-  scenario_sources = files('collectives.c', 'deadlocks.c', 'endings.c', 'messages.c', 'mpi_4.c', 'payloads.c',
-    'scenarios.c', 'spans.c', 'storage.c')
+  scenario_sources = files('callbacks.c', 'collectives.c', 'deadlocks.c', 'endings.c', 'messages.c', 'mpi_4.c',
+    'payloads.c', 'scenarios.c', 'spans.c', 'storage.c')
   scenario_needs = [mpi_dep, dependency('threads')]
   executable('scenarios', scenario_sources, dependencies: scenario_needs, kwargs: guest)
   if 'openmpi' in mpis
@@ -11,6 +11,7 @@ if have_mpi
       c_args: '-Wno-stringop-overread', kwargs: guest)
   endif
   shared_module('scenarios', scenario_sources, dependencies: scenario_needs, kwargs: guest)
+  shared_library('other_tool', 'other_tool.c', dependencies: mpi_dep, kwargs: guest)
   executable('staged_waits', 'staged_waits.c', dependencies: scenario_needs, kwargs: guest)
   executable('late_loader', 'late_loader.c', dependencies: cc.find_library('dl', required: false), kwargs: guest)
   executable('call_loops', '../tools/call_loops.c', dependencies: mpi_dep, kwargs: guest)

@@ -9,6 +9,7 @@ typedef struct scenario {
 } scenario;
 
 /* Each ends with a zero entry. */
+extern const scenario callback_scenarios[];
 extern const scenario collective_scenarios[];
 extern const scenario deadlock_scenarios[];
 extern const scenario ending_scenarios[];

@@ -33,9 +33,9 @@ void receive_tag(int source, int tag, MPI_Comm comm)
 
 static const scenario *find(const char *name)
 {
-    const scenario *lists[] = {collective_scenarios, deadlock_scenarios, ending_scenarios,
-                               message_scenarios,    mpi_4_scenarios,    payload_scenarios,
-                               span_scenarios,       storage_scenarios,  NULL};
+    const scenario *lists[] = {
+        callback_scenarios, collective_scenarios, deadlock_scenarios, ending_scenarios,  message_scenarios,
+        mpi_4_scenarios,    payload_scenarios,    span_scenarios,     storage_scenarios, NULL};
     for (const scenario **list = lists; *list; list++)
         for (const scenario *candidate = *list; candidate->name; candidate++)
             if (strcmp(candidate->name, name) == 0)

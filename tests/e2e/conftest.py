@@ -100,6 +100,17 @@ def record(rankscape, build, tmp_path):
     return run
 
 
+@pytest.fixture
+def make(tmp_path):
+    def compile_into(name, compiler, *words):
+        need(compiler)
+        subprocess.run([compiler, "-g", f"-I{ROOT}", *map(str, words), "-o", name], cwd=tmp_path, check=True,
+                       timeout=120)
+        return tmp_path / name
+
+    return compile_into
+
+
 @pytest.fixture(scope="module")
 def display():
     with x_server() as name:

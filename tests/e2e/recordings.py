@@ -26,6 +26,11 @@ def need_namespaces(*kinds):
         pytest.skip("this user cannot make namespaces")
 
 
+def library_folders(mpi):
+    """Debian's Fortran wrapper of Open MPI links whichever libmpi is the system's choice, unless it is told."""
+    return [word for word in subprocess.getoutput(f"mpicc.{mpi} -show").split() if word.startswith("-L")]
+
+
 def line_of(source, words):
     return next(number for number, line in enumerate((SOURCES / source).read_text().splitlines(), 1) if words in line)
 

@@ -5,18 +5,7 @@ import subprocess
 import pytest
 from pytest import approx
 
-from recordings import MPIS, ROOT, SOURCES, Recording, line_of, need
-
-
-@pytest.fixture
-def make(tmp_path):
-    def compile_into(name, compiler, *words):
-        need(compiler)
-        subprocess.run([compiler, "-g", f"-I{ROOT}", *map(str, words), "-o", name], cwd=tmp_path, check=True,
-                       timeout=120)
-        return tmp_path / name
-
-    return compile_into
+from recordings import MPIS, ROOT, SOURCES, Recording, library_folders, line_of, need
 
 
 def sites_of(recording, function):
@@ -82,10 +71,8 @@ def test_regions_markers_and_counters_of_the_header(record, rankscape, make, fla
 @pytest.mark.parametrize("binding", [1, 2, 3])
 def test_fortran_has_the_application_s_sites_and_readable_routines(record, make, mpi, binding):
     make("rankscape.o", f"mpif90.{mpi}", "-c", "-std=f2008", ROOT / "capture/include/rankscape.f90")
-    # Debian's Fortran wrapper of Open MPI links whichever libmpi is the system's choice, unless it is told.
-    folders = [word for word in subprocess.getoutput(f"mpicc.{mpi} -show").split() if word.startswith("-L")]
-    program = make("bindings", f"mpif90.{mpi}", f"-DBINDING={binding}", "-finstrument-functions", "-w", *folders,
-                   SOURCES / "bindings.F90", "rankscape.o")
+    program = make("bindings", f"mpif90.{mpi}", f"-DBINDING={binding}", "-finstrument-functions", "-w",
+                   *library_folders(mpi), SOURCES / "bindings.F90", "rankscape.o")
     recording = record(2, program, mpi=mpi)
     assert recording.stdout == "41\n" and recording.info["messages"] == 40 and not recording.problems()
     for function, comment in [("MPI_Irecv", "! receives"), ("MPI_Send", "! sends")]:

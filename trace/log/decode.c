@@ -36,10 +36,27 @@ static void pass_on(rs_log_decoder *decoder, const rs_event *event)
     deliver_held(decoder);
     decoder->holding =
         (event->kind == RS_EVENT_SEND || event->kind == RS_EVENT_COLLECTIVE) && event->request == RS_BLOCKING;
+    decoder->announced |= decoder->holding;
     if (decoder->holding)
         decoder->held = *event;
     else
         deliver(decoder, event);
+}
+
+static void begin_call(rs_log_decoder *decoder)
+{
+    decoder->calls++;
+    decoder->announced <<= 1;
+}
+
+/* If an error handler has made calls meanwhile, the operation has gone out before them. */
+static rs_log_verdict get_failure(rs_log_decoder *decoder, rs_event *event)
+{
+    bool delivered = (decoder->announced & 1) && !decoder->holding && decoder->calls > 0;
+    decoder->holding = decoder->expecting = false;
+    decoder->announced &= ~UINT64_C(1);
+    *event = (rs_event){RS_EVENT_CANCEL, .time = event->time, .request = RS_BLOCKING};
+    return delivered ? RS_LOG_DELIVER : RS_LOG_SKIP;
 }
 
 static rs_log_verdict get_visit(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
@@ -48,11 +65,13 @@ static rs_log_verdict get_visit(rs_log_decoder *decoder, rs_log_fields *fields, 
     if (region >= decoder->catalog->regions.count)
         return RS_LOG_UNDEFINED;
     event->region = decoder->meanings->regions[region];
-    decoder->in_call = event->kind == RS_EVENT_ENTER;
-    if (decoder->in_call) {
+    if (event->kind == RS_EVENT_ENTER) {
+        begin_call(decoder);
         event->site = rs_log_get_site(decoder, fields);
         decoder->entered = *event;
     } else {
+        decoder->calls -= decoder->calls > 0;
+        decoder->announced >>= 1;
         event->count = rs_log_get_number(fields);
     }
     return RS_LOG_DELIVER;
@@ -154,7 +173,7 @@ static rs_log_verdict get_polls(rs_log_decoder *decoder, rs_time since, rs_log_f
 {
     uint64_t count = rs_log_get_number(fields);
     bool goes_on = rs_log_get_number(fields) != 0;
-    if (count == 0 || decoder->in_call || decoder->entered.region < RS_FIRST_NAMED_REGION)
+    if (count == 0 || decoder->calls > 0 || decoder->entered.region < RS_FIRST_NAMED_REGION)
         return RS_LOG_UNDEFINED;
     rs_event again = decoder->entered;
     again.time = since;
@@ -165,7 +184,7 @@ static rs_log_verdict get_polls(rs_log_decoder *decoder, rs_time since, rs_log_f
     pass_on(decoder, event);
     again.time = event->time;
     *event = again;
-    decoder->in_call = true;
+    begin_call(decoder);
     return RS_LOG_DELIVER;
 }
 
@@ -234,8 +253,7 @@ static rs_log_verdict get_event(rs_log_decoder *decoder, rs_log_context *context
         event->request = get_request(context, fields);
         return RS_LOG_DELIVER;
     case RS_LOG_FAILED:
-        decoder->holding = decoder->expecting = false;
-        return RS_LOG_SKIP;
+        return get_failure(decoder, event);
     case RS_LOG_FLUSH:
         event->count = (uint64_t)rs_log_clock_span(decoder->clock, (int64_t)(rs_log_get_number(fields) & INT64_MAX));
         return RS_LOG_DELIVER;
@@ -320,7 +338,7 @@ void rs_log_decoder_begin(rs_log_decoder *decoder, const rs_log_catalog *catalog
 /* A thread is not told that the recording ends, so what it has open is nothing wrong. */
 static void close_names(rs_log_decoder *decoder)
 {
-    while (decoder->open.count > 0 && !decoder->in_call) {
+    while (decoder->open.count > 0 && decoder->calls == 0) {
         uint32_t region = decoder->open.items[--decoder->open.count];
         if (region != RS_NONE)
             deliver(decoder, &(rs_event){RS_EVENT_LEAVE, region, decoder->time});

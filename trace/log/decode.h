@@ -24,7 +24,8 @@ typedef struct rs_log_decoder {
     char marker_name[RS_MARKER_NAME_LIMIT + 1];
     rs_poll_folder polls;
     rs_stretch_namer namer;
-    bool in_call;
+    uint64_t calls;     /* that are open: a callback makes one within another */
+    uint64_t announced; /* a bit for each, the innermost lowest, that began with a blocking operation */
     bool holding;
     bool expecting;
     bool stopped; /* by the sink of events */

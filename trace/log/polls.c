@@ -29,6 +29,14 @@ static bool take_leave(rs_poll_folder *folder, const rs_event *event, const rs_r
     return folder->holding || leave(folder, event->time, sink);
 }
 
+/* The last poll of a run has led to a callback, and so is a visit of its own. */
+static bool part_from_run(rs_poll_folder *folder, rs_time time, rs_event_sink *sink)
+{
+    folder->folded--;
+    return leave(folder, time, sink) &&
+           sink->take(sink, &(rs_event){RS_EVENT_ENTER, folder->region, time, .site = folder->site});
+}
+
 bool rs_poll_folder_take(rs_poll_folder *folder, const rs_event *event, const rs_region_definition *region,
                          rs_event_sink *sink)
 {
@@ -45,8 +53,10 @@ bool rs_poll_folder_take(rs_poll_folder *folder, const rs_event *event, const rs
     if (event->kind == RS_EVENT_LEAVE && event->region == folder->region && (folder->empty || folder->folded > 0))
         return take_leave(folder, event, region, sink);
     folder->empty = event->kind == RS_EVENT_ENTER;
+    if (folder->empty && folder->folded > 0 && !part_from_run(folder, event->time, sink))
+        return false;
     if (folder->empty)
-        *folder = (rs_poll_folder){.region = event->region, .entered = event->time, .empty = true};
+        *folder = (rs_poll_folder){.region = event->region, .site = event->site, .entered = event->time, .empty = true};
     return sink->take(sink, event);
 }
 

@@ -9,6 +9,7 @@
 
 /* Start with the zero value. */
 typedef struct rs_poll_folder {
+    uint32_t site;
     uint32_t region; /* of the last visit entered */
     rs_time entered; /* the start of its run */
     uint64_t folded; /* polls before the present one in that run */

@@ -178,6 +178,15 @@ static void take_collective(rs_operations *operations, const rs_event *event, rs
     start(operations, &(operation){.kind = COLLECTIVE, .entry = entry}, completes ? RS_BLOCKING : event->request, call);
 }
 
+static void take_cancellation(rs_operations *operations, uint64_t request, rs_call call)
+{
+    size_t count = operations->ending.count;
+    if (request != RS_BLOCKING)
+        rs_map_remove(&operations->requests, request);
+    else if (count > 0 && operations->ending.items[count - 1].depth == call.depth)
+        operations->ending.count--;
+}
+
 static void take_membership(rs_operations *operations, const rs_event *event)
 {
     rs_collective_entry entry = {
@@ -248,7 +257,7 @@ void rs_operations_take(rs_operations *operations, const rs_event *event, rs_cal
         take_completion(operations, event->request, call);
         break;
     case RS_EVENT_CANCEL:
-        rs_map_remove(&operations->requests, event->request);
+        take_cancellation(operations, event->request, call);
         break;
     default:
         break;
