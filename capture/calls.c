@@ -5,6 +5,7 @@
 #include "capture/process.h"
 #include "capture/skips.h"
 #include "capture/totals.h"
+#include "capture/untraced.h"
 #include "capture/visits.h"
 
 static bool polls(uint32_t function)
@@ -79,11 +80,12 @@ __attribute__((always_inline)) static inline void trace_entry(rs_thread *thread,
         rs_counters_sample(thread);
 }
 
-static void begin_untraced(rs_thread *thread)
+static void begin_untraced(rs_thread *thread, uint32_t function)
 {
     thread->entered = thread->caller.pen.now;
     thread->in_callbacks = 0;
     rs_skips_begin_call(thread);
+    rs_untraced_begin(thread, function);
 }
 
 __attribute__((cold)) static rs_thread *reclaim(rs_origin origin)
@@ -117,7 +119,7 @@ rs_thread *rs_call_enter(uint32_t function, rs_origin origin)
         rs_thread_release();
         return NULL;
     } else {
-        begin_untraced(thread);
+        begin_untraced(thread, function);
     }
     thread->function = function;
     thread->origin = origin;
@@ -157,9 +159,12 @@ static void count(rs_thread *thread, uint32_t function)
 
 __attribute__((always_inline)) static inline void end_call(rs_thread *thread, uint32_t function)
 {
-    if (__builtin_expect(thread->mode == RS_MODE_TRACING, true))
+    if (__builtin_expect(thread->mode == RS_MODE_TRACING, true)) {
         trace_exit(thread, function);
-    else if (thread->mode == RS_MODE_TOTALS)
+        return;
+    }
+    rs_untraced_end(thread);
+    if (thread->mode == RS_MODE_TOTALS)
         count(thread, function);
 }
 
@@ -202,7 +207,7 @@ rs_thread *rs_call_enter_nested(uint32_t function, rs_origin origin, bool public
     if (thread->mode == RS_MODE_TRACING)
         trace_entry(thread, function, origin);
     else
-        begin_untraced(thread);
+        begin_untraced(thread, function);
     thread->function = function;
     thread->origin = origin;
     return thread;
@@ -217,6 +222,8 @@ void rs_call_leave_nested(rs_thread *thread)
     /* A local call is a visit like a routine's. */
     if (!outer->origin.stack)
         rs_visit_nest(thread, thread->entered);
+    else if (thread->mode != RS_MODE_TRACING)
+        rs_untraced_begin(thread, outer->function);
     thread->in_callbacks = outer->in_callbacks + (caller->pen.now - thread->entered);
     thread->function = outer->function;
     thread->origin = outer->origin;

@@ -20,6 +20,8 @@ typedef struct rs_pen_services {
     /* Counts an operation that gets no record, so that later ones still find their partners. Null takes back that of
      * the present call. */
     void (*skip)(rs_pen *pen, const rs_log_skipped *operation);
+    /* Notes what the present call may block on, though it gets no record. */
+    void (*await)(rs_pen *pen, const rs_log_awaited *awaited);
     /* Ends the thread's recording, which then says that events are lost. */
     void (*give_up)(rs_pen *pen);
 } rs_pen_services;
@@ -100,25 +102,49 @@ static inline bool rs_pen_skips(const rs_pen *pen, uint64_t request)
     return __builtin_expect(request == RS_UNRECORDED || (pen->muted && request == RS_BLOCKING), false);
 }
 
+static inline void rs_pen_await_transfer(rs_pen *pen, rs_log_record_kind kind, const rs_log_transfer *transfer)
+{
+    pen->services->await(pen, &(rs_log_awaited){transfer->communicator, transfer->bytes, transfer->peer, transfer->tag,
+                                                .kind = kind, .nonblocking = transfer->request != RS_BLOCKING});
+}
+
+static inline void rs_pen_await_collective(rs_pen *pen, const rs_log_collective *collective)
+{
+    pen->services->await(pen, &(rs_log_awaited){collective->communicator, collective->bytes, collective->root,
+                                                (int32_t)collective->kind, collective->position, collective->members,
+                                                RS_LOG_COLLECTIVE, collective->request != RS_BLOCKING});
+}
+
+/* By value, so that the caller's can stay in registers. */
+__attribute__((noinline, unused)) static void rs_pen_skip_transfer(rs_pen *pen, rs_log_record_kind kind,
+                                                                   rs_log_transfer transfer)
+{
+    if (kind == RS_LOG_SEND || kind == RS_LOG_RECEIVE)
+        pen->services->skip(pen, &(rs_log_skipped){transfer.communicator,
+                                                   kind == RS_LOG_SEND ? RS_SKIP_SENDS : RS_SKIP_RECEIVES,
+                                                   transfer.peer, transfer.tag});
+    if (transfer.request == RS_BLOCKING && (kind == RS_LOG_SEND || kind == RS_LOG_EXPECT))
+        rs_pen_await_transfer(pen, kind, &transfer);
+}
+
 static inline void rs_pen_transfer(rs_pen *pen, rs_log_record_kind kind, const rs_log_transfer *transfer)
 {
     if (!rs_pen_skips(pen, transfer->request))
         RS_PEN_WRITE(pen, rs_log_encode_transfer, kind, pen->now, transfer);
-    else if (kind == RS_LOG_SEND || kind == RS_LOG_RECEIVE)
-        pen->services->skip(pen, &(rs_log_skipped){transfer->communicator,
-                                                   kind == RS_LOG_SEND ? RS_SKIP_SENDS : RS_SKIP_RECEIVES,
-                                                   transfer->peer, transfer->tag});
+    else
+        rs_pen_skip_transfer(pen, kind, *transfer);
 }
 
 static inline void rs_pen_collective(rs_pen *pen, const rs_log_collective *collective)
 {
-    if (!rs_pen_skips(pen, collective->request))
+    if (!rs_pen_skips(pen, collective->request)) {
         RS_PEN_WRITE(pen, rs_log_encode_collective, pen->now, collective);
-    else
-        pen->services->skip(
-            pen,
-            &(rs_log_skipped){collective->communicator,
-                              collective->kind == RS_COLLECTIVE_SETUP ? RS_SKIP_SETUPS : RS_SKIP_COLLECTIVES, RS_NONE});
+        return;
+    }
+    rs_skip_kind kind = collective->kind == RS_COLLECTIVE_SETUP ? RS_SKIP_SETUPS : RS_SKIP_COLLECTIVES;
+    pen->services->skip(pen, &(rs_log_skipped){collective->communicator, kind, RS_NONE});
+    if (collective->request == RS_BLOCKING)
+        rs_pen_await_collective(pen, collective);
 }
 
 /* COMPLETE or CANCEL. */

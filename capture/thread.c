@@ -7,6 +7,7 @@
 #include "capture/process.h"
 #include "capture/skips.h"
 #include "capture/totals.h"
+#include "capture/untraced.h"
 #include "capture/visits.h"
 
 __thread rs_thread_state rs_this_thread;
@@ -34,6 +35,11 @@ static void make_room(rs_pen *pen, ptrdiff_t room)
 static void skip(rs_pen *pen, const rs_log_skipped *operation)
 {
     rs_skips_count(thread_of(pen), operation);
+}
+
+static void await(rs_pen *pen, const rs_log_awaited *awaited)
+{
+    rs_untraced_add(thread_of(pen), awaited);
 }
 
 static void give_up(rs_pen *pen)
@@ -72,7 +78,7 @@ static void prepare(void)
 /* A thread for which there is none stays `inside`, and so is never asked again. */
 rs_thread *rs_thread_create(void)
 {
-    static const rs_pen_services services = {make_room, skip, give_up};
+    static const rs_pen_services services = {make_room, skip, await, give_up};
     int program_errno = errno;
     pthread_once(&once, prepare);
     rs_thread *thread = wanted ? calloc(1, sizeof *thread) : NULL;

@@ -166,7 +166,7 @@ static rs_caveat circumstances(const rs_study *study)
         snprintf(caveat.text, sizeof caveat.text, "%u ranks shared %u core%s, which distorts the times.",
                  facts->sharing_ranks, facts->shared_cores, rs_plural(facts->shared_cores));
     if (facts->totals_only)
-        add_sentence(&caveat, "Only totals were recorded, so who waited for whom is not known.");
+        add_sentence(&caveat, "Only totals were recorded, so who waited for whom is not known, except in a hang.");
     else if (summary->covered.to - summary->covered.from < summary->duration)
         add_sentence(&caveat, "Only part of the run was recorded, so what happened outside it is not known.");
     else if (summary->problems[RS_PROBLEM_RECORDING_GAPS] > 0)

@@ -31,6 +31,8 @@ MPI_Status *rs_completion_prepare(rs_caller *caller, int count, const MPI_Reques
     caller->scratch.handle_count = count;
     for (int index = 0; index < count; index++)
         handles_of(caller)[index] = requests[index];
+    if (__builtin_expect(caller->pen.muted, false))
+        rs_pending_await(caller, count, requests);
     /* In MPICH and Open MPI this is also MPI_STATUS_IGNORE. */
     return statuses == MPI_STATUSES_IGNORE ? caller->scratch.statuses : statuses;
 }

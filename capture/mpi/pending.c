@@ -104,6 +104,32 @@ rs_operation rs_pending_ready(rs_caller *caller, MPI_Request request, int partit
     return operation;
 }
 
+static void await(rs_pen *pen, rs_operation *operation)
+{
+    if (!operation->active || *rs_operation_request(operation) != RS_UNRECORDED)
+        return;
+    if (operation->kind == RS_LOG_COLLECTIVE)
+        rs_pen_await_collective(pen, &operation->collective);
+    else
+        rs_pen_await_transfer(pen, operation->kind, &operation->transfer);
+}
+
+void rs_pending_await(rs_caller *caller, int count, const MPI_Request *requests)
+{
+    rs_library_lock();
+    for (int index = 0; index < count; index++) {
+        uint64_t key = RS_HANDLE_KEY(requests[index]);
+        entry *found = find(caller, RS_REQUESTS, key);
+        entry *twin =
+            found && found->operation.has_twin ? rs_handles_find(&tables[RS_REQUESTS], key, &found->handle) : NULL;
+        if (found)
+            await(&caller->pen, &found->operation);
+        if (twin)
+            await(&caller->pen, &twin->operation);
+    }
+    rs_library_unlock();
+}
+
 void rs_pending_cancel(rs_caller *caller, MPI_Request request)
 {
     rs_library_lock();

@@ -41,4 +41,7 @@ rs_operation rs_pending_restart(rs_caller *caller, MPI_Request request);
 /* Returns the send, now active, if these were the last partitions that it lacked. */
 rs_operation rs_pending_ready(rs_caller *caller, MPI_Request request, int partitions);
 
+/* Tells the pen of the active operations behind these handles that began while recording was off. */
+void rs_pending_await(rs_caller *caller, int count, const MPI_Request *requests);
+
 void rs_pending_cancel(rs_caller *caller, MPI_Request request);

@@ -11,6 +11,7 @@ typedef struct blockage {
     size_t culprit_count;
     size_t blocked_ranks;
     bool circular;
+    bool untraced;
 } blockage;
 
 static uint32_t rank_of(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
@@ -29,6 +30,7 @@ static void choose_culprits(rs_diagnosis *diagnosis, const rs_standstill *stands
         unsigned char *state = &states[rank_of(diagnosis, call)];
         unsigned char own = call->awaited > 0 ? WAITING : IN_CALL;
         found->blocked_ranks += *state == FREE;
+        found->untraced |= call->untraced;
         found->circular |= call->cycle > 0;
         *state = call->cycle > 0 ? ON_CYCLE : RS_MAX(*state, own);
     }
@@ -43,7 +45,7 @@ static void choose_culprits(rs_diagnosis *diagnosis, const rs_standstill *stands
 }
 
 /* "rank 0 waits in `MPI_Recv` for rank 1, and rank 1 in `MPI_Recv` for rank 0" */
-static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found, uint32_t *region)
+static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found)
 {
     const char *text = "";
     size_t named = 0;
@@ -52,7 +54,6 @@ static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found, u
             continue;
         if (named == NAMED_CALLS)
             return RS_WORDS(diagnosis, "%s, and so on", text);
-        *region = named == 0 ? call->region : *region;
         const char *verb = call->awaited > 0 ? "waits" : "is";
         text = RS_WORDS(diagnosis, "%s%srank %u %s %s", text, named++ ? ", " : "", rank_of(diagnosis, call), verb,
                         rs_words_place(diagnosis, call->region));
@@ -60,6 +61,15 @@ static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found, u
             text = RS_WORDS(diagnosis, "%s for %s", text, rs_words_ranks(diagnosis, call->waits_for, false));
     }
     return text;
+}
+
+/* Where the first rank at fault is: in a call, or between calls. */
+static uint32_t culprit_region(const rs_diagnosis *diagnosis, const blockage *found)
+{
+    for (const rs_unfinished_call *call = found->calls; call < found->calls + found->count; call++)
+        if (rank_of(diagnosis, call) == found->culprits[0] && (call->cycle > 0 || !found->circular))
+            return call->region;
+    return RS_REGION_UNNAMED;
 }
 
 static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
@@ -76,15 +86,16 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
     rs_finding finding = {
         .kind = RS_FINDING_HANG,
         .ranks = {found.culprit_count, found.culprits},
+        .region = culprit_region(diagnosis, &found),
         .time = {first, window.to},
         .show = {RS_MAX(first - (window.to - window.from) / SHOWN_PART - 1, window.from), window.to},
         .cost = diagnosis->rank_time,
     };
-    const char *calls = state_calls(diagnosis, &found, &finding.region);
+    const char *calls = state_calls(diagnosis, &found);
     const char *blocked =
         RS_WORDS(diagnosis, "%s rank%s", rs_label_count(found.blocked_ranks).text, rs_plural(found.blocked_ranks));
     if (found.circular) {
-        finding.title = "Deadlock";
+        finding.title = found.untraced ? "Possible deadlock" : "Deadlock";
         finding.text =
             RS_WORDS(diagnosis, "The run never finishes, with %s blocked. The waiting goes round: %s.", blocked, calls);
         finding.advice = "Break the cycle: use MPI_Sendrecv or nonblocking calls, and make every member call the same "
@@ -98,13 +109,17 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
         finding.advice = "If the run was not simply stopped, see whether the ranks at fault crashed, loop or skip a "
                          "call. `reduce hang` says what each was doing.";
     }
+    if (found.untraced)
+        finding.text =
+            RS_WORDS(diagnosis, "%s Tracing was off by then, so a rank may be named that had done its part already.",
+                     finding.text);
     RS_ARRAY_PUSH(diagnosis->findings, finding);
 }
 
 bool rs_find_hang(rs_diagnosis *diagnosis, rs_error *error)
 {
     rs_index *index = diagnosis->job->index;
-    if (diagnosis->job->window.to < rs_index_summary(index)->duration)
+    if (diagnosis->job->window.to < rs_index_summary(index)->covered.to)
         return true;
     rs_standstill standstill = rs_standstill_find(index);
     if (standstill.calls.count > 0)

@@ -58,7 +58,9 @@ void rs_inquiry_meet(rs_inquiry *inquiry, const rs_unfinished_call *call, const 
 {
     const char *function = name_of(inquiry, call->region);
     uint32_t rank = inquiry->index->locations[call->location].rank;
-    uint32_t node = rs_wait_graph_add(&inquiry->graph, any_will_do(function) ? RS_FOR_ANY : RS_FOR_ALL);
+    /* Of an untraced call's operations any may be done already, so it is on a cycle only if all lead there. */
+    uint32_t node =
+        rs_wait_graph_add(&inquiry->graph, call->untraced || any_will_do(function) ? RS_FOR_ANY : RS_FOR_ALL);
     inquiry->inside_mpi[rank] |= call->location == inquiry->index->ranks[rank].first_location;
     if (inquiry->inside_mpi[rank])
         rs_wait_graph_link(&inquiry->graph, rank, node);
@@ -104,14 +106,16 @@ static void await_message(subject *self, const rs_need_row *need)
 {
     if (need->peer != RS_NONE) {
         await_rank(self, need->peer);
-        SAY(self, "rank %" PRId64 " sent no message with %s", need->peer, label_tag(need->tag).text);
+        SAY(self, "rank %" PRId64 " %s no message with %s", need->peer, self->call->untraced ? "is sending" : "sent",
+            label_tag(need->tag).text);
         return;
     }
     await_crowd(self, rs_rosters_senders(&self->inquiry->rosters, need->communicator), true);
     if ((uint64_t)need->communicator == RS_UNKNOWN_COMMUNICATOR)
         SAY(self, "a request is open, and the trace does not say for which rank");
     else
-        SAY(self, "no rank sent a message with %s; any one would do", label_tag(need->tag).text);
+        SAY(self, "no rank %s a message with %s; any one would do", self->call->untraced ? "is sending" : "sent",
+            label_tag(need->tag).text);
 }
 
 static void await_receive(subject *self, const rs_need_row *need)
@@ -240,6 +244,8 @@ void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t 
     call->reason = inquiry->needs.count > 1 ? rs_arena_format(memory, "%zu operations are open; the latest: %s",
                                                               inquiry->needs.count, self.reason)
                                             : rs_arena_format(memory, "%s", self.reason);
+    if (call->untraced)
+        call->reason = rs_arena_format(memory, "%s (untraced: earlier calls are not known)", call->reason);
 }
 
 void rs_inquiry_release(rs_inquiry *inquiry)

@@ -17,7 +17,7 @@ static void gather(rs_inquiry *inquiry, rs_standstill *standstill, uint32_t loca
         else if (need->kind == RS_NEED_COLLECTIVE)
             collective = *need;
         else if (need->kind == RS_NEED_CALL)
-            call = (rs_unfinished_call){location, (uint32_t)need->region, need->time};
+            call = (rs_unfinished_call){location, (uint32_t)need->region, need->time, .untraced = need->amount != 0};
     }
     if (call.region == RS_NONE)
         return;

@@ -14,10 +14,12 @@ static void describe(const rs_reduction *job, rs_table *table)
     rs_table_add_columns(table, columns, RS_COUNT(columns));
 }
 
-/* A call that never returned goes on past any window's end. */
+/* A call that never returned goes on past any window's end. A window that takes in the end of what all ranks
+ * cover also has those that begin later. */
 static void add_row(const rs_reduction *job, const rs_unfinished_call *call, rs_table *table)
 {
-    if (call->since > job->window.to || !rs_filter_keeps_region(job->filter, call->region))
+    bool later = call->since > job->window.to && job->window.to < rs_index_summary(job->index)->covered.to;
+    if (later || !rs_filter_keeps_region(job->filter, call->region))
         return;
     uint32_t rank = job->index->locations[call->location].rank;
     rs_table_add_row(table, (rs_value[]){

@@ -68,7 +68,30 @@ static void one_computes(int rank)
     pause();
 }
 
+/* Only after a slice has ended, and a small size is used up. Rank 0 has had its message from rank 1 by then, but the
+ * recording cannot know that. */
+static void late(int rank)
+{
+    char incoming[2][ROOM];
+    MPI_Request requests[2];
+    for (int round = 0; round < 3000; round++)
+        MPI_Sendrecv_replace(&(char){0}, 1, MPI_BYTE, rank ^ 1, TAG, rank ^ 1, TAG, WORLD, MPI_STATUS_IGNORE);
+    nap(100 * 1000);
+    if (rank == 0) {
+        MPI_Irecv(incoming[0], ROOM, MPI_BYTE, 1, TAG, WORLD, &requests[0]);
+        MPI_Irecv(incoming[1], ROOM, MPI_BYTE, 3, TAG, WORLD, &requests[1]);
+        MPI_Waitall(2, requests, (MPI_Status[2]){0});
+    } else if (rank == 1) {
+        send_tag(0, TAG, WORLD);
+        receive_tag(0, TAG, WORLD);
+    } else if (rank == 2) {
+        MPI_Barrier(WORLD);
+    }
+    pause();
+}
+
 const scenario deadlock_scenarios[] = {
+    {"late", late},
     {"both-receive", both_receive},
     {"all-send", all_send},
     {"barrier-against-receive", barrier_against_receive},

@@ -22,8 +22,8 @@ def outline(rows):
     return [(row["region"], row["waits_for"], row["cycle"]) for row in rows]
 
 
-def recording(build, output, scenario, ranks):
-    return ["record", "--yield", "-o", output, "--", "mpiexec.mpich", "-n", str(ranks),
+def recording(build, output, scenario, ranks, options=()):
+    return ["record", "--yield", *options, "-o", output, "--", "mpiexec.mpich", "-n", str(ranks),
             build / "tests/capture/scenarios", scenario]
 
 
@@ -38,18 +38,24 @@ def watch(rankscape, output, expected):
     return False
 
 
-@pytest.mark.parametrize("scenario", STANDSTILLS)
-def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_path, scenario):
-    output = tmp_path / "run.rks"
-    line = ["timeout", "--kill-after=5", "60", rankscape.path, *recording(build, output, scenario, 4)]
+def hang_and_kill(rankscape, words, output, expected):
+    """The rows of the killed run, which must be those that it showed while it lasted."""
+    line = ["timeout", "--kill-after=5", "60", rankscape.path, *words]
     with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
                           env=rankscape.environment) as process:
         try:
-            seen_live = watch(rankscape, output, STANDSTILLS[scenario])
+            seen_live = watch(rankscape, output, expected)
         finally:
             process.terminate()
     rows = rankscape.rows(output, "hang")
-    assert outline(rows) == STANDSTILLS[scenario] and seen_live
+    assert outline(rows) == expected and seen_live
+    return rows
+
+
+@pytest.mark.parametrize("scenario", STANDSTILLS)
+def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_path, scenario):
+    output = tmp_path / "run.rks"
+    rows = hang_and_kill(rankscape, recording(build, output, scenario, 4), output, STANDSTILLS[scenario])
     assert [row["rank"] for row in rows] == [0, 1, 2, 3]
     assert all(row["reason"].startswith("outside MPI") == (row["region"] == "computation") for row in rows)
     assert rankscape.rows(output, "hang", "--ranks", "2") == [rows[2]]
@@ -59,6 +65,24 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     assert (finding["kind"], finding["ranks"]) == ("hang", on_cycles or [3])
 
 
+@pytest.mark.parametrize("scenario", ["both-receive", "all-send", "barrier-against-receive", "one-computes"])
+def test_a_profile_names_who_waits_for_whom(rankscape, build, tmp_path, scenario):
+    output = tmp_path / "run.rks"
+    rows = hang_and_kill(rankscape, recording(build, output, scenario, 4, ["--profile"]), output, STANDSTILLS[scenario])
+    finding = rankscape.json("report", output)["findings"][0]
+    assert (finding["kind"], finding["ranks"]) == ("hang", [row["rank"] for row in rows if row["cycle"]] or [3])
+
+
+@pytest.mark.parametrize("options", ["--profile", "--duration 20ms", "--max-size 256K", "--start-after 1000s"])
+def test_a_hang_after_tracing_has_stopped_is_named_with_what_is_not_known(rankscape, build, tmp_path, options):
+    output = tmp_path / "run.rks"
+    expected = [("MPI_Waitall", [1, 3], 0), ("MPI_Recv", [0], 0), ("MPI_Barrier", [0, 1, 3], 0), ("computation", [], 0)]
+    rows = hang_and_kill(rankscape, recording(build, output, "late", 4, options.split()), output, expected)
+    assert all("untraced" in row["reason"] for row in rows[:3])
+    finding = rankscape.json("report", output)["findings"][0]
+    assert (finding["kind"], finding["ranks"]) == ("hang", [3]) and "Tracing was off" in finding["text"]
+
+
 @pytest.mark.parametrize("scenario, region, reason", [("killed", "computation", "outside MPI"),
                                                       ("aborted", "MPI_Abort", "aborted the run")])
 def test_a_rank_that_died_is_named(rankscape, build, tmp_path, scenario, region, reason):
@@ -66,7 +90,8 @@ def test_a_rank_that_died_is_named(rankscape, build, tmp_path, scenario, region,
     dead, waiting = rankscape.rows(tmp_path / "run.rks", "hang")
     assert outline([dead, waiting]) == [(region, [], 0), ("MPI_Recv", [0], 0)]
     assert dead["reason"].startswith(reason)
-    assert "It all hangs on rank 0." in rankscape.json("report", tmp_path / "run.rks")["findings"][0]["text"]
+    finding = rankscape.json("report", tmp_path / "run.rks")["findings"][0]
+    assert "It all hangs on rank 0." in finding["text"] and finding["region"] == region
 
 
 def test_a_finished_run_has_no_rows(rankscape, halo):

@@ -233,6 +233,30 @@ typedef struct rs_log_polls {
     uint64_t step; /* the ticks from that record to the end of the last */
 } rs_log_polls;
 
+/* A send, receive or collective that an untraced call may be blocked on. */
+typedef struct rs_log_awaited {
+    uint64_t communicator;
+    uint64_t bytes;
+    uint32_t peer; /* or the root; all ones for none or any */
+    int32_t tag;   /* of a collective, its class */
+    uint32_t position;
+    uint32_t members;
+    uint32_t kind;        /* SEND, POST, EXPECT or COLLECTIVE */
+    uint32_t nonblocking; /* 1 or 0 */
+} rs_log_awaited;
+
+enum { RS_LOG_MOST_AWAITED = 32 };
+
+/* The MPI call that a thread is in while it does not trace. Each overwrites the last, so only a hang or a death shows
+ * one. */
+typedef struct rs_log_untraced {
+    uint64_t committed; /* it counts only while the header's field has this value */
+    uint64_t ticks;
+    uint32_t function; /* its number plus one; 0 between calls */
+    uint32_t count;
+    rs_log_awaited awaited[RS_LOG_MOST_AWAITED];
+} rs_log_untraced;
+
 typedef struct rs_log_live_header {
     rs_log_signature signature;
     uint64_t committed; /* the sealed chunks, shifted by RS_LOG_SEALED_SHIFT, and the bytes in the open one */
@@ -253,8 +277,9 @@ typedef struct rs_log_live_header {
     rs_log_polls polls;
     uint64_t counted; /* changes with the stream's totals */
     uint64_t event_cost_ps;
+    rs_log_untraced untraced;
 } rs_log_live_header;
 
 static_assert(sizeof(rs_log_signature) == 16 && sizeof(rs_log_section) == 24 && sizeof(rs_log_entry) == 16 &&
-                  sizeof(rs_log_live_header) == 816 && sizeof(rs_log_total) == 72,
+                  sizeof(rs_log_live_header) == 2120 && sizeof(rs_log_awaited) == 40 && sizeof(rs_log_total) == 72,
               "the layout is fixed");

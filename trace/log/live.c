@@ -11,6 +11,7 @@
 #include "trace/log/encode.h"
 #include "trace/log/sources.h"
 #include "trace/log/survey.h"
+#include "trace/log/untraced.h"
 
 /* A writer that seals a chunk during every one of these tries is ahead of us, and its open chunk is left out. */
 enum { SNAPSHOT_TRIES = 8, NAME_BYTES = 32, MOST_SIDE_BYTES = 1 << 28 };
@@ -180,8 +181,8 @@ static void add_polls(const rs_log_live_header *header, rs_log_bytes *open_chunk
     open_chunk->count = (size_t)(end - open_chunk->items);
 }
 
-/* As further chunks. */
-static bool read_totals(const char *folder, const rs_log_stream *stream, rs_log_chunk_sink *sink)
+/* As further chunks. `until` is raised to the ticks of the last call counted. */
+static bool read_totals(const char *folder, const rs_log_stream *stream, rs_log_chunk_sink *sink, uint64_t *until)
 {
     char name[NAME_BYTES];
     snprintf(name, sizeof name, RS_LOG_TOTALS_NAME, stream->rank, stream->thread);
@@ -193,6 +194,7 @@ static bool read_totals(const char *folder, const rs_log_stream *stream, rs_log_
     for (size_t offset = 0; going && offset + sizeof(rs_log_total) <= entries.count; offset += sizeof(rs_log_total)) {
         rs_log_total total;
         memcpy(&total, entries.items + offset, sizeof total);
+        *until = RS_MAX(*until, total.last);
         if (total.key != 0 && total.last != 0)
             at = rs_log_encode_total(at, &total);
         if (at - chunk >= RS_LOG_CHUNK_BYTES) {
@@ -247,8 +249,10 @@ rs_log_ending rs_log_live_read(const char *folder, const rs_log_stream *stream, 
         add_polls(&header, &open_chunk);
         ending = read_sealed(descriptor, &header, bench, sink);
     }
+    uint64_t counted_until = 0;
     if (ending == RS_LOG_WHOLE && (!sink->take(sink, open_chunk.items, open_chunk.count) ||
-                                   (header.counted > 0 && !read_totals(folder, stream, sink))))
+                                   (header.counted > 0 && !read_totals(folder, stream, sink, &counted_until)) ||
+                                   !rs_log_untraced_read(&header, counted_until, sink)))
         ending = RS_LOG_STOPPED;
     RS_ARRAY_RELEASE(open_chunk);
     close(descriptor);

@@ -138,7 +138,7 @@ typedef enum rs_call_series {
 
 /* What the MPI call that a location ends in still lacks. Each kind names the fields that it sets. */
 typedef enum rs_need_kind {
-    RS_NEED_CALL,       /* region: the location ends in this call */
+    RS_NEED_CALL,       /* region, amount (1 if recording was off): the location ends in this call */
     RS_NEED_MESSAGE,    /* peer (RS_NONE for any), tag (negative for any), communicator: none such was sent */
     RS_NEED_RECEIVE,    /* peer, tag, amount (bytes), region (of the send): no receive was posted for it */
     RS_NEED_PROGRESS,   /* the same, but a receive was posted and has not completed */

@@ -144,7 +144,8 @@ static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t 
     if (visit.unfinished)
         rs_operations_hang(
             &intake->operations, (rs_call){visit.start, visit.depth, visit.region},
-            rs_mpi_completes_requests(intake->worker->builder->definitions.regions.items[visit.region].name));
+            rs_mpi_completes_requests(intake->worker->builder->definitions.regions.items[visit.region].name),
+            intake->recording_off);
     if (intake->operations.ending.count > 0)
         rs_operations_leave(&intake->operations, visit.depth, time);
 }

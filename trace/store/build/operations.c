@@ -295,11 +295,12 @@ static void leave_open(rs_operations *operations, operation *pending, bool await
     }
 }
 
-void rs_operations_hang(rs_operations *operations, rs_call call, bool for_requests)
+void rs_operations_hang(rs_operations *operations, rs_call call, bool for_requests, bool untraced)
 {
     operations->awaits_requests = for_requests;
-    rs_worker_emit_need(operations->worker, operations->location,
-                        (rs_need_row){.time = call.entered, .kind = RS_NEED_CALL, .region = call.region});
+    rs_worker_emit_need(
+        operations->worker, operations->location,
+        (rs_need_row){.time = call.entered, .kind = RS_NEED_CALL, .region = call.region, .amount = untraced});
     for (size_t index = 0; index < operations->ending.count; index++)
         if (operations->ending.items[index].depth == call.depth)
             leave_open(operations, &operations->ending.items[index], true);

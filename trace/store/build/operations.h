@@ -28,7 +28,7 @@ void rs_operations_take(rs_operations *operations, const rs_event *event, rs_cal
 void rs_operations_leave(rs_operations *operations, uint32_t depth, rs_time time);
 
 /* The location ends inside this call, which is left next. A wait or test is taken to be for all pending requests. */
-void rs_operations_hang(rs_operations *operations, rs_call call, bool for_requests);
+void rs_operations_hang(rs_operations *operations, rs_call call, bool for_requests, bool untraced);
 
 /* Passes on the operations that nothing completed. */
 void rs_operations_end(rs_operations *operations);
