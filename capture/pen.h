@@ -119,6 +119,12 @@ static inline void rs_pen_await_collective(rs_pen *pen, const rs_log_collective 
 __attribute__((noinline, unused)) static void rs_pen_skip_transfer(rs_pen *pen, rs_log_record_kind kind,
                                                                    rs_log_transfer transfer)
 {
+    /* Its posting went unrecorded, but the wait for it does not. */
+    if (kind == RS_LOG_RECEIVE && !pen->muted) {
+        transfer.request = RS_BLOCKING;
+        RS_PEN_WRITE(pen, rs_log_encode_transfer, kind, pen->now, &transfer);
+        return;
+    }
     if (kind == RS_LOG_SEND || kind == RS_LOG_RECEIVE)
         pen->services->skip(pen, &(rs_log_skipped){transfer.communicator,
                                                    kind == RS_LOG_SEND ? RS_SKIP_SENDS : RS_SKIP_RECEIVES,

@@ -25,7 +25,7 @@ typedef struct rs_summary {
     rs_time duration;
     rs_time init;      /* when the last rank left MPI_Init, or -1 */
     rs_time finalize;  /* when the last rank entered MPI_Finalize, or -1 if not all that began did */
-    rs_window covered; /* the part that every rank recorded, where a limit of time or size cut the run; else all */
+    rs_window covered; /* the part that every rank recorded, where a limit or a full disk cut the run; else all */
     uint64_t events;
     uint64_t visits;
     uint64_t messages;

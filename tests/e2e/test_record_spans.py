@@ -40,6 +40,29 @@ def test_a_slice_of_a_run(record, rankscape):
     assert report["findings"][0]["ranks"] == [1]
 
 
+@pytest.mark.parametrize("scenario, column", [("late-send", "late_sender_s"), ("late-receive", "late_receiver_s"),
+                                              ("late-barrier", "collective_s"), ("late-root", "collective_s")])
+def test_a_wait_across_a_slice_s_end_is_put_down_to_the_late_rank(record, rankscape, scenario, column):
+    recording = record(2, scenario, options=["--duration", "200ms"])
+    assert recording.rows("waits")[0][column] > 0.3 and recording.rows("causes")[0]["rank"] == 1
+    findings = rankscape.json("report", recording.path)["findings"]
+    assert findings[0]["ranks"] == [1] and "transfer" not in {finding["kind"] for finding in findings}
+
+
+def test_a_receive_that_was_posted_unseen_has_its_wait(record):
+    recording = record(2, "posted-unseen")
+    assert recording.waiting("MPI_Wait") == {0} and len(check_pairs(recording)) == 2
+
+
+def test_after_a_full_disk_analysis_keeps_to_the_common_span(record, rankscape):
+    recording = record(2, "half-full")
+    times = [event for event in recording.events() if event["kind"] != "problem"]
+    last = (max(event["time"] for event in times if event["rank"] == 1) - min(event["time"] for event in times)) / 1e9
+    assert recording.problems()["lost_events"] == 1 and last < recording.info["duration_s"] - 0.2
+    assert rankscape.json("report", recording.path)["window"]["to_s"] == approx(last, abs=1e-9)
+    assert recording.rows("efficiency")[0]["runtime_s"] == approx(last, abs=1e-9)
+
+
 def test_a_slice_that_never_begins_is_named(record):
     assert "ended before the time of --start-after" in record(2, "paused", options=["--start-after", "1000s"]).stderr
 

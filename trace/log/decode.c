@@ -362,7 +362,8 @@ void rs_log_decoder_end(rs_log_decoder *decoder, rs_log_ending ending)
     report(decoder, RS_PROBLEM_CUT_STREAMS, decoder->damaged || ending == RS_LOG_CUT);
     report(decoder, RS_PROBLEM_MISSING_STREAMS, ending == RS_LOG_MISSING);
     if (!decoder->stopped)
-        rs_stretch_namer_end(&decoder->namer);
+        decoder->stopped = !rs_stretch_namer_end(&decoder->namer);
+    report(decoder, RS_PROBLEM_LOST_EVENTS, (decoder->stream->flags & RS_LOG_GAVE_UP) != 0);
     RS_ARRAY_RELEASE(decoder->bound);
     RS_ARRAY_RELEASE(decoder->open);
 }

@@ -78,7 +78,6 @@ static void define(recording *trace, rs_definitions *definitions)
     rs_log_meanings_define(&trace->meanings, catalog, definitions);
     for (size_t index = 0; index < catalog->streams.count; index++) {
         const rs_log_stream *stream = &catalog->streams.items[index];
-        definitions->problems[RS_PROBLEM_LOST_EVENTS] += (stream->flags & RS_LOG_GAVE_UP) != 0;
         definitions->facts.totals_only |= (stream->flags & RS_LOG_TOTALS_ONLY) != 0;
         definitions->facts.unseen_threads += (stream->flags & RS_LOG_MAIN) && (stream->flags & RS_LOG_UNSEEN_THREADS);
         rs_definitions_location(definitions, (rs_location_definition){.name = stream->name,

@@ -3,7 +3,7 @@ trace_sources += files('cache.c', 'digests.c', 'index.c', 'layout.c', 'mix.c', '
 trace_sources += files(
   'build/blame.c', 'build/build.c', 'build/catalogue.c', 'build/collectives.c', 'build/intake.c', 'build/merge.c',
   'build/messages.c', 'build/neighbours.c', 'build/operations.c', 'build/order.c', 'build/origins.c', 'build/sorter.c', 'build/waits.c',
-  'build/writer.c', 'build/abnormal.c', 'build/digesting.c', 'build/tiling.c', 'build/leftovers.c', 'build/sampling.c',
+  'build/writer.c', 'build/abnormal.c', 'build/digesting.c', 'build/edges.c', 'build/tiling.c', 'build/leftovers.c', 'build/sampling.c',
   'build/census.c')
 trace_sources += files(
   'clocks/corridor.c', 'clocks/testimony.c', 'clocks/reel.c', 'clocks/lines.c', 'clocks/links.c', 'clocks/maps.c', 'clocks/points.c',

@@ -245,6 +245,7 @@ static void prepare(rs_builder *builder, unsigned threads)
            definitions->locations.items[builder->location_count].rank != RS_NONE)
         builder->location_count++;
     builder->locations = RS_NEW(rs_location_record, builder->location_count);
+    builder->edges = RS_NEW(rs_edge, builder->definitions.rank_count);
     builder->lanes = RS_NEW(rs_track_record *, builder->location_count);
     builder->regions = RS_NEW(rs_region_use, definitions->regions.count);
     for (size_t region = 0; region < definitions->regions.count; region++)
@@ -366,6 +367,7 @@ static void release(rs_builder *builder)
     if (builder->trace)
         builder->format->close(builder->trace);
     rs_definitions_release(&builder->definitions);
+    free(builder->edges);
     free(builder->lanes);
     free(builder->locations);
     free(builder->regions);

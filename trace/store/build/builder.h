@@ -42,6 +42,13 @@ typedef struct rs_neighbour {
     uint32_t source;
 } rs_neighbour;
 
+/* Where a rank's tracing ends for good, before its run does. */
+typedef struct rs_edge {
+    bool exists;
+    uint32_t location;
+    rs_time time;
+} rs_edge;
+
 typedef struct rs_band_tiles {
     uint32_t lowest_level;
     RS_ARRAY(rs_track_record) levels;
@@ -103,6 +110,7 @@ struct rs_builder {
     rs_region_use *regions;
     rs_location_record *locations;
     rs_track_record **lanes;     /* for each location */
+    rs_edge *edges;              /* for each rank */
     rs_map communicator_numbers; /* uint32_t, by identity */
     RS_ARRAY(rs_listed_communicator) communicators;
     RS_ARRAY(rs_rank_run) members;

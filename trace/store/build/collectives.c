@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "trace/store/build/census.h"
+#include "trace/store/build/edges.h"
 #include "trace/store/build/matching.h"
 #include "trace/store/build/neighbours.h"
 
@@ -91,6 +92,29 @@ static void emit_placed(rs_worker *worker, rs_collective_row row, const rs_colle
     rs_worker_emit(worker, RS_STREAM_COLLECTIVES, &(rs_placed_collective){part->location, row});
 }
 
+/* Only for a collective that begins while all ranks trace, which bounds the cost. Who precedes a member in a scan, or
+ * is its neighbour, is not known of those that are absent. */
+static void await_absent(rs_worker *worker, int64_t communicator, const rs_collective_part *parts, size_t count,
+                         bool has_root)
+{
+    rs_time edge = rs_edges_first(worker->builder);
+    bool in_time = false;
+    for (size_t index = 0; index < count; index++)
+        in_time |= parts[index].blocked.from < edge;
+    if (edge == INT64_MAX || !in_time)
+        return;
+    uint32_t last = rs_edges_last_absent(worker->builder, communicator, parts, count);
+    for (const rs_collective_part *part = parts; part < parts + count; part++) {
+        int64_t needed = last;
+        if (part->kind == RS_COLLECTIVE_ONE_TO_ALL)
+            needed = has_root ? RS_NONE : part->root;
+        else if (part->kind == RS_COLLECTIVE_SCAN || part->kind == RS_COLLECTIVE_NEIGHBOURS ||
+                 (part->kind == RS_COLLECTIVE_ALL_TO_ONE && !is_root(worker, part)))
+            needed = RS_NONE;
+        rs_edge_emit_delay(worker, RS_WAIT_COLLECTIVE, part->location, part->blocked, needed);
+    }
+}
+
 static void join(void *context, const rs_collective_member *first, const rs_collective_part *parts, size_t count)
 {
     rs_worker *worker = context;
@@ -103,6 +127,8 @@ static void join(void *context, const rs_collective_member *first, const rs_coll
     bool whole = (int64_t)count >= first->part.members;
     worker->tally.problems[RS_PROBLEM_INCOMPLETE_COLLECTIVES] += !whole;
     worker->tally.collectives += whole && !first->setup;
+    if (!whole)
+        await_absent(worker, first->communicator, parts, count, root != NULL);
 
     const rs_collective_part *last_lower = NULL;
     rs_map by_rank = {0};

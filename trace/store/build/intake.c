@@ -226,6 +226,14 @@ static rs_track_record write_counted(rs_intake *intake)
     return track;
 }
 
+static void end_coverage(rs_intake *intake, rs_time time)
+{
+    rs_edge *edge = &intake->worker->builder->edges[intake->operations.rank];
+    if (!edge->exists)
+        *edge = (rs_edge){true, intake->location, time};
+    intake->worker->tally.covered.to = RS_MIN(intake->worker->tally.covered.to, time);
+}
+
 static void switch_recording(rs_intake *intake, const rs_event *event)
 {
     rs_window *covered = &intake->worker->tally.covered;
@@ -236,7 +244,7 @@ static void switch_recording(rs_intake *intake, const rs_event *event)
     if (event->count == 0 || !intake->main_thread)
         return;
     if (intake->recording_off)
-        covered->to = RS_MIN(covered->to, event->time);
+        end_coverage(intake, event->time);
     else
         covered->from = RS_MAX(covered->from, event->time);
 }
@@ -295,6 +303,9 @@ static bool take(rs_event_sink *sink, const rs_event *event)
     rs_tally *tally = &intake->worker->tally;
     if (event->kind == RS_EVENT_PROBLEM) {
         tally->problems[event->problem] += event->count;
+        if (event->problem == RS_PROBLEM_LOST_EVENTS && intake->ranked && intake->main_thread &&
+            intake->extent.from <= intake->extent.to)
+            end_coverage(intake, intake->extent.to);
         return true;
     }
     if (event->kind == RS_EVENT_COUNTED) {

@@ -1,5 +1,6 @@
 /* Pairs the k-th send on each channel with the k-th receive posted on it, which is how MPI itself pairs them. */
 #include "trace/store/build/census.h"
+#include "trace/store/build/edges.h"
 #include "trace/store/build/leftovers.h"
 #include "trace/store/build/matching.h"
 
@@ -71,15 +72,14 @@ static void pass_both(side *sends, side *receives)
     pass(receives, ends);
 }
 
-/* After it, a partner may have gone by on a rank that was killed before it could say how many it had skipped. */
-static rs_time covered_until(const rs_builder *builder)
+static void await_unseen_sender(rs_worker *worker, const side *receives)
 {
-    rs_time until = INT64_MAX;
-    for (unsigned worker = 0; worker < builder->worker_count; worker++)
-        until = RS_MIN(until, builder->workers[worker].tally.covered.to);
-    return until;
+    const rs_message_end *receive = receives->end;
+    if (!is_skipped(receives))
+        rs_edge_emit_delay(worker, RS_WAIT_LATE_SENDER, receive->location, receive->blocked, receive->sender);
 }
 
+/* After `until`, a partner may have gone by on a rank that was killed before it could say how many it had skipped. */
 static bool lacks_partner(const side *own, rs_time until)
 {
     return !is_skipped(own) && own->end->time <= until;
@@ -89,7 +89,7 @@ void rs_stage_match_messages(rs_worker *worker, int64_t first, int64_t end)
 {
     side sends = open_side(worker->builder, RS_STREAM_SENDS, first, end);
     side receives = open_side(worker->builder, RS_STREAM_RECEIVES, first, end);
-    rs_time until = covered_until(worker->builder);
+    rs_time until = rs_edges_first(worker->builder);
     rs_leftovers leftovers;
     rs_leftovers_open(&leftovers, worker, first, end);
     while (sends.end || receives.end) {
@@ -100,9 +100,15 @@ void rs_stage_match_messages(rs_worker *worker, int64_t first, int64_t end)
             pass(&sends, INT64_MAX);
         } else if (!sends.end || channel_precedes(receives.end, sends.end)) {
             worker->tally.problems[RS_PROBLEM_UNMATCHED_RECEIVES] += lacks_partner(&receives, until);
+            await_unseen_sender(worker, &receives);
             pass(&receives, INT64_MAX);
         } else {
-            if (!is_skipped(&sends) && !is_skipped(&receives))
+            if (is_skipped(&sends))
+                await_unseen_sender(worker, &receives);
+            else if (is_skipped(&receives))
+                rs_edge_emit_delay(worker, RS_WAIT_LATE_RECEIVER, sends.end->location, sends.end->blocked,
+                                   sends.end->receiver);
+            else
                 pair(worker, sends.end, receives.end);
             pass_both(&sends, &receives);
         }
