@@ -139,7 +139,7 @@ static int end(rs_thread *thread, uint32_t function, rs_function real, rs_origin
     if (recording && rs_process_awaits_slice(pen->now))
         rs_leave_note("slice", "the run ended before the time of --start-after, so none of its work is recorded");
     if (recording && thread->mode != RS_MODE_TRACING) {
-        rs_visits_suspend(thread, true);
+        rs_visits_end(thread);
         rs_thread_set_mode(thread, RS_MODE_TRACING, false);
     }
     if (recording) {
@@ -156,7 +156,7 @@ static int end(rs_thread *thread, uint32_t function, rs_function real, rs_origin
     if (recording) {
         rs_pen_tick(pen);
         RS_PEN_WRITE(pen, rs_log_encode_visit, RS_LOG_LEAVE, pen->now, function, 0);
-        rs_visits_suspend(thread, true);
+        rs_visits_end(thread);
         rs_process_stop();
         rs_stream_sample_clocks(&thread->stream);
         rs_stream_header(&thread->stream)->flags |=

@@ -97,7 +97,7 @@ void rs_thread_set_mode(rs_thread *thread, rs_mode mode, bool bounds_slice)
     rs_mode before = thread->mode;
     if (mode == before && !bounds_slice)
         return;
-    rs_visits_suspend(thread, false);
+    rs_visits_suspend(thread, mode == RS_MODE_TRACING || (mode == RS_MODE_OFF && !bounds_slice));
     bool muted = mode != RS_MODE_TRACING;
     if (muted != pen->muted || (muted && bounds_slice))
         RS_PEN_NUMBERS(pen, muted ? RS_LOG_OFF : RS_LOG_ON, bounds_slice);

@@ -55,7 +55,7 @@ static void end_thread(void *state)
     rs_thread *thread = state;
     rs_this_thread = (rs_thread_state){.inside = true};
     if (rs_process_is_recording()) {
-        rs_visits_suspend(thread, true);
+        rs_visits_end(thread);
         rs_skips_write(thread);
         rs_pen_reserve(rs_thread_pen(thread), RS_LOG_RECORD_ROOM);
     }

@@ -22,6 +22,7 @@ typedef struct rs_frame {
     uint64_t nested; /* the ticks in the visits that it has held */
     uint64_t host;   /* the key of the innermost traced visit, which may be this one */
     rs_keeping keeping;
+    bool tallied; /* an earlier piece of it counts as the call */
 } rs_frame;
 
 /* Where an exported function returns to, and the stack pointer that its caller had. */

@@ -49,12 +49,13 @@ static rs_keeping choose_keeping(rs_thread *thread, rs_name *name, uint32_t dept
     return name->too_frequent ? RS_KEPT_COUNTED : RS_KEPT_TRACED;
 }
 
-static void begin(rs_thread *thread, uint32_t depth, rs_name *name, uint32_t site)
+static void begin(rs_thread *thread, uint32_t depth, rs_name *name, uint32_t site, bool tallied)
 {
     rs_pen *pen = rs_thread_pen(thread);
     rs_keeping keeping = choose_keeping(thread, name, depth);
     uint64_t host = pen->muted ? RS_LOG_GAP_HOST : depth > 0 ? thread->frames[depth - 1].host : RS_LOG_NO_HOST;
-    thread->frames[depth] = (rs_frame){name, pen->now, 0, keeping == RS_KEPT_TRACED ? name->key : host, keeping};
+    thread->frames[depth] =
+        (rs_frame){name, pen->now, 0, keeping == RS_KEPT_TRACED ? name->key : host, keeping, tallied};
     name->open_count += keeping == RS_KEPT_COUNTED;
     if (keeping != RS_KEPT_TRACED)
         return;
@@ -70,18 +71,19 @@ static void end(rs_thread *thread, uint32_t depth, bool goes_on)
     if (frame->keeping == RS_KEPT_TRACED)
         RS_PEN_WRITE(pen, rs_log_encode_mark, RS_LOG_CLOSE, pen->now);
     else if (frame->keeping == RS_KEPT_COUNTED)
-        rs_totals_add(
-            thread, frame->name,
-            (rs_visit_time){frame->host, frame->entered, frame->nested, --frame->name->open_count > 0, goes_on});
+        rs_totals_add(thread, frame->name,
+                      (rs_visit_time){frame->host, frame->entered, frame->nested, --frame->name->open_count > 0,
+                                      goes_on || frame->tallied});
     if (depth > 0)
         frame[-1].nested += frame->keeping == RS_KEPT_NOT ? frame->nested : pen->now - frame->entered;
+    frame->tallied |= frame->keeping == RS_KEPT_TRACED || (frame->keeping == RS_KEPT_COUNTED && !goes_on);
     frame->keeping = RS_KEPT_NOT;
 }
 
 void rs_visit_open_slowly(rs_thread *thread, rs_name *name, uint32_t site)
 {
     if (make_room(thread))
-        begin(thread, thread->depth++, name, site);
+        begin(thread, thread->depth++, name, site, false);
 }
 
 void rs_visit_close_slowly(rs_thread *thread, uint32_t kind, uint64_t place)
@@ -100,21 +102,27 @@ void rs_visit_close_slowly(rs_thread *thread, uint32_t kind, uint64_t place)
     thread->depth = kept;
     for (uint32_t inner = depth; inner < count; inner++)
         if (kind == RS_LOG_REGION_NAME || thread->frames[inner].name->kind == RS_LOG_REGION_NAME)
-            begin(thread, thread->depth++, thread->frames[inner].name, 0);
+            begin(thread, thread->depth++, thread->frames[inner].name, 0, thread->frames[inner].tallied);
 }
 
-void rs_visits_suspend(rs_thread *thread, bool for_good)
+void rs_visits_suspend(rs_thread *thread, bool keeps_traced)
 {
     for (uint32_t depth = thread->depth; depth-- > 0;)
-        end(thread, depth, false);
-    if (for_good)
-        thread->depth = 0;
+        if (!keeps_traced || thread->frames[depth].keeping != RS_KEPT_TRACED)
+            end(thread, depth, false);
+}
+
+void rs_visits_end(rs_thread *thread)
+{
+    rs_visits_suspend(thread, false);
+    thread->depth = 0;
 }
 
 void rs_visits_resume(rs_thread *thread)
 {
     for (uint32_t depth = 0; depth < thread->depth; depth++)
-        begin(thread, depth, thread->frames[depth].name, 0);
+        if (thread->frames[depth].keeping != RS_KEPT_TRACED)
+            begin(thread, depth, thread->frames[depth].name, 0, thread->frames[depth].tallied);
 }
 
 void rs_visits_forget(rs_thread *thread)

@@ -44,10 +44,13 @@ __attribute__((always_inline)) static inline void rs_visit_close(rs_thread *thre
     RS_PEN_WRITE(pen, rs_log_encode_mark, RS_LOG_CLOSE, pen->now);
 }
 
-/* Around a change of mode: ends the open visits in the records or the totals, and begins them again. With `for_good`
- * they are not begun again. */
-void rs_visits_suspend(rs_thread *thread, bool for_good);
+/* Around a change of mode: ends the open visits in the records or the totals, and begins them again. With
+ * `keeps_traced` those in the records stay open, and so span a gap as one call. */
+void rs_visits_suspend(rs_thread *thread, bool keeps_traced);
 void rs_visits_resume(rs_thread *thread);
+
+/* Ends them for good. */
+void rs_visits_end(rs_thread *thread);
 
 /* Makes sure that nothing more is written of the open visits. */
 void rs_visits_forget(rs_thread *thread);

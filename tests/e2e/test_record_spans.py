@@ -2,7 +2,7 @@
 import pytest
 from pytest import approx
 
-from recordings import MPIS
+from recordings import MPIS, SOURCES
 
 
 def check_pairs(recording):
@@ -23,6 +23,14 @@ def test_pcontrol_leaves_a_gap_after_which_messages_still_meet(record, mpi):
     assert sorted(row["bytes"] for row in check_pairs(recording)) == [1, 1, 2, 2, 8, 8, 9, 9, 10, 10]
     assert recording.calls["MPI_Barrier"] == 7 + 6 and recording.info["collectives"] == 5
     assert recording.problems() == {"recording_gaps": 2}
+
+
+@pytest.mark.parametrize("options", [[], ["--profile"]])
+def test_a_region_that_is_open_across_a_gap_is_one_call(record, make, options):
+    recording = record(1, make("gaps", "mpicc.mpich", SOURCES / "gaps.c"), options=options)
+    regions = {name: row for name, row in recording.profile().items() if row["group"] == "user"}
+    assert {name: row["calls"] for name, row in regions.items()} == {"across": 1, "before": 1, "after": 1}
+    assert regions["across"]["exclusive_s"] < 0.1 and set(recording.problems()) == {"recording_gaps"}
 
 
 def test_a_slice_of_a_run(record, rankscape):
