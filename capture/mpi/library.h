@@ -23,7 +23,8 @@ typedef void *MPI_Session;
 #define RS_LIBRARY_OBJECTS(X) \
     X(ompi_mpi_byte)          \
     X(ompi_mpi_comm_null)     \
-    X(ompi_mpi_comm_self) X(ompi_mpi_comm_world) X(ompi_mpi_datatype_null) X(ompi_mpi_op_band) X(ompi_request_null)
+    X(ompi_mpi_comm_self)     \
+    X(ompi_mpi_comm_world) X(ompi_mpi_datatype_null) X(ompi_mpi_op_band) X(ompi_mpi_op_no_op) X(ompi_request_null)
 
 typedef struct rs_mpi_library {
 #define X(name) __typeof__(PMPI_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
@@ -65,6 +66,16 @@ static inline uint64_t rs_library_bytes(MPI_Count count, MPI_Datatype datatype)
     if (count > 0 && datatype != MPI_DATATYPE_NULL && datatype != 0)
         rs_library.Type_size_x(datatype, &size);
     return size > 0 ? (uint64_t)count * (uint64_t)size : 0;
+}
+
+static inline uint64_t rs_library_status_bytes(const MPI_Status *status)
+{
+    int count = 0;
+    rs_library.Get_count(status, MPI_BYTE, &count);
+    MPI_Count bytes = count;
+    if (count == MPI_UNDEFINED)
+        rs_library.Get_elements_x(status, MPI_BYTE, &bytes);
+    return bytes > 0 ? (uint64_t)bytes : 0;
 }
 
 /* Guards the tables of communicators and requests. It is never held across a call to MPI. */

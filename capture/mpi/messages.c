@@ -1,15 +1,5 @@
 #include "capture/mpi/messages.h"
 
-static uint64_t bytes_received(const MPI_Status *status)
-{
-    int count = 0;
-    rs_library.Get_count(status, MPI_BYTE, &count);
-    MPI_Count bytes = count;
-    if (count == MPI_UNDEFINED)
-        rs_library.Get_elements_x(status, MPI_BYTE, &bytes);
-    return bytes > 0 ? (uint64_t)bytes : 0;
-}
-
 static rs_communicator *hold(rs_caller *caller, int peer, MPI_Comm comm)
 {
     return peer == MPI_PROC_NULL ? NULL : rs_communicator_hold(caller, RS_SCOPE(COMMUNICATORS, comm));
@@ -59,7 +49,7 @@ static rs_log_transfer record_arrival(rs_caller *caller, rs_log_record_kind kind
     if (!receive->trusts_posting) {
         transfer.peer = rs_communicator_peer(receive->communicator, status->MPI_SOURCE);
         transfer.tag = status->MPI_TAG;
-        transfer.bytes = bytes_received(status);
+        transfer.bytes = rs_library_status_bytes(status);
     }
     rs_pen_transfer(&caller->pen, kind, &transfer);
     return transfer;

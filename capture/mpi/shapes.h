@@ -233,21 +233,35 @@
 #define SHAPE_ACCESS_ONE(CALL, DATA) \
     STARTING(CALL, rs_access_window(caller, RS_ACCESS_##DATA, win, dest, 1, targettype))
 
+#define FETCHING(DATA) (op == MPI_NO_OP ? RS_ACCESS_GET : RS_ACCESS_##DATA)
+#define SHAPE_FETCH(CALL, DATA) \
+    STARTING(CALL, rs_access_window(caller, FETCHING(DATA), win, dest, targetcount, targettype))
+#define SHAPE_FETCH_ONE(CALL, DATA) STARTING(CALL, rs_access_window(caller, FETCHING(DATA), win, dest, 1, targettype))
+
 /* Files */
 
 #define SHAPE_OPEN_FILE(CALL, DATA) DERIVING(CALL, FILES, *newfile, comm)
 #define SHAPE_CLOSE_FILE(CALL, DATA) DISSOLVING(CALL, FILES, oldfile)
 #define SHAPE_SET_FILE(CALL, DATA) ATTENDING(CALL, MEETING_IN(FILES, file))
 
-#define TRANSFERRED(DATA) rs_pen_access(&caller->pen, RS_ACCESS_##DATA, RS_NONE, BYTES_WHOLE)
+/* A call that only begins a transfer has no status, and so counts the bytes that it asks for. */
+#define ASKED(DATA) rs_pen_access(&caller->pen, RS_ACCESS_##DATA, RS_NONE, BYTES_WHOLE)
+#define MOVED(DATA) rs_access_file(caller, RS_ACCESS_##DATA, BYTES_WHOLE, status)
 
-#define SHAPE_TRANSFER(CALL, DATA) STARTING(CALL, TRANSFERRED(DATA))
+#define SHAPE_TRANSFER(CALL, DATA)              \
+    status = rs_message_status(caller, status); \
+    STARTING(CALL, MOVED(DATA))
 
-#define SHAPE_TRANSFER_ALL(CALL, DATA)                    \
+#define SHAPE_START_TRANSFER(CALL, DATA) STARTING(CALL, ASKED(DATA))
+
+#define TOGETHER(TRANSFER)                                \
     rs_meeting_announce(caller, MEETING_IN(FILES, file)); \
-    STARTING(CALL, TRANSFERRED(DATA));                    \
+    TRANSFER;                                             \
     if (!SUCCEEDED)                                       \
     rs_pen_failed(&caller->pen)
 
+#define SHAPE_TRANSFER_ALL(CALL, DATA) TOGETHER(SHAPE_TRANSFER(CALL, DATA))
+#define SHAPE_BEGIN_TRANSFER_ALL(CALL, DATA) TOGETHER(SHAPE_START_TRANSFER(CALL, DATA))
+
 #define SHAPE_START_TRANSFER_ALL(CALL, DATA) \
-    STARTING(CALL, rs_meeting_started(caller, MEETING_IN(FILES, file), *request); TRANSFERRED(DATA))
+    STARTING(CALL, rs_meeting_started(caller, MEETING_IN(FILES, file), *request); ASKED(DATA))

@@ -33,7 +33,8 @@ static void consume(void *state, const rs_reduction *job, const rs_batch *batch,
     }
     const rs_access_row *rows = batch->rows;
     for (const rs_access_row *row = rows; row < rows + batch->count; row++) {
-        size_t *place = rs_map_insert(&self->places, (uint64_t)row->region << 32 | (uint32_t)row->target);
+        uint64_t what = (uint64_t)row->region * RS_ACCESS_KINDS + (uint64_t)row->kind;
+        size_t *place = rs_map_insert(&self->places, what << 32 | (uint32_t)row->target);
         if (*place == 0) {
             RS_ARRAY_PUSH(self->entries, (entry){batch->rank, *row});
             *place = self->entries.count;
@@ -57,8 +58,10 @@ static int compare_entries(const void *left, const void *right)
     const entry *other = right;
     if (one->rank != other->rank)
         return RS_COMPARE(one->rank, other->rank);
-    return one->first.target != other->first.target ? RS_COMPARE(one->first.target, other->first.target)
-                                                    : RS_COMPARE(one->first.region, other->first.region);
+    if (one->first.target != other->first.target)
+        return RS_COMPARE(one->first.target, other->first.target);
+    return one->first.region != other->first.region ? RS_COMPARE(one->first.region, other->first.region)
+                                                    : RS_COMPARE(one->first.kind, other->first.kind);
 }
 
 static void finish(void *state, const rs_reduction *job, rs_table *table)

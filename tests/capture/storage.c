@@ -32,6 +32,7 @@ static void one_sided(int rank)
     MPI_Fetch_and_op(own, &old, MPI_LONG, other, 4, MPI_SUM, win);
     MPI_Win_flush(other, win);
     MPI_Get_accumulate(NULL, 0, MPI_DATATYPE_NULL, &old, 1, MPI_LONG, other, 4, 1, MPI_LONG, MPI_NO_OP, win);
+    MPI_Fetch_and_op(NULL, own, MPI_LONG, other, 4, MPI_NO_OP, win);
     MPI_Win_unlock(other, win);
     CHECK(old == 7);
     MPI_Win_free(&win);
@@ -52,6 +53,11 @@ static void files(int rank)
     MPI_File_read_at_all_begin(file, 100, incoming, 5, MPI_SHORT);
     MPI_File_read_at_all_end(file, incoming, MPI_STATUS_IGNORE);
     CHECK(incoming[0] == outgoing[0]);
+    /* Both reach past the end. */
+    MPI_Status status;
+    MPI_File_read_at(file, 170, incoming, 100, MPI_BYTE, MPI_STATUS_IGNORE);
+    MPI_File_seek(file, 188, MPI_SEEK_SET);
+    MPI_File_read(file, incoming, 10, MPI_INT, &status);
     MPI_File_close(&file);
 }
 

@@ -162,7 +162,8 @@ def test_one_sided_calls_have_their_target_and_size(record, mpi):
     for rank in (0, 1):
         assert accesses_of(recording, rank) == {
             ("MPI_Put", "put", 1 - rank, 1, 32), ("MPI_Rget", "get", 1 - rank, 1, 16),
-            ("MPI_Fetch_and_op", "accumulate", 1 - rank, 1, 8), ("MPI_Get_accumulate", "accumulate", 1 - rank, 1, 8)}
+            ("MPI_Fetch_and_op", "accumulate", 1 - rank, 1, 8), ("MPI_Get_accumulate", "get", 1 - rank, 1, 8),
+            ("MPI_Fetch_and_op", "get", 1 - rank, 1, 8)}
     assert recording.waiting("MPI_Win_fence") == {0} and not recording.problems()
 
 
@@ -171,6 +172,8 @@ def test_file_calls_have_their_size_unless_they_fail(record, mpi):
     recording = record(2, "files", mpi=mpi)
     assert accesses_of(recording, 1) == {("MPI_File_write_at_all", "write", None, 1, 100),
                                          ("MPI_File_iread_at", "read", None, 1, 8),
+                                         ("MPI_File_read_at", "read", None, 1, 30),
+                                         ("MPI_File_read", "read", None, 1, 12),
                                          ("MPI_File_read_at_all_begin", "read", None, 1, 10)}
     assert recording.calls["MPI_File_open"] == 4 and recording.info["collectives"] == 2 and not recording.problems()
 

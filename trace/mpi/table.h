@@ -195,11 +195,11 @@ enum { RS_MPI_LARGE = 256, RS_MPI_NUMBER_LIMIT = 2 * RS_MPI_LARGE };
            targetcount, targettype, op, win)                                                                           \
     RS_MPI(X, 175, Raccumulate, 3, BOTH, ACCESS, NONE, ACCUMULATE, sendbuf, count, datatype, dest, displacement,       \
            targetcount, targettype, op, win, request)                                                                  \
-    RS_MPI(X, 176, Get_accumulate, 3, BOTH, ACCESS, NONE, ACCUMULATE, sendbuf, count, datatype, recvbuf, recvcount,    \
+    RS_MPI(X, 176, Get_accumulate, 3, BOTH, FETCH, NONE, ACCUMULATE, sendbuf, count, datatype, recvbuf, recvcount,     \
            recvtype, dest, displacement, targetcount, targettype, op, win)                                             \
-    RS_MPI(X, 177, Rget_accumulate, 3, BOTH, ACCESS, NONE, ACCUMULATE, sendbuf, count, datatype, recvbuf, recvcount,   \
+    RS_MPI(X, 177, Rget_accumulate, 3, BOTH, FETCH, NONE, ACCUMULATE, sendbuf, count, datatype, recvbuf, recvcount,    \
            recvtype, dest, displacement, targetcount, targettype, op, win, request)                                    \
-    RS_MPI(X, 178, Fetch_and_op, 3, INT, ACCESS_ONE, NONE, ACCUMULATE, sendbuf, recvbuf, targettype, dest,             \
+    RS_MPI(X, 178, Fetch_and_op, 3, INT, FETCH_ONE, NONE, ACCUMULATE, sendbuf, recvbuf, targettype, dest,              \
            displacement, op, win)                                                                                      \
     RS_MPI(X, 179, Compare_and_swap, 3, INT, ACCESS_ONE, NONE, ACCUMULATE, sendbuf, comparand, recvbuf, targettype,    \
            dest, displacement, win)                                                                                    \
@@ -218,46 +218,49 @@ enum { RS_MPI_LARGE = 256, RS_MPI_NUMBER_LIMIT = 2 * RS_MPI_LARGE };
     RS_MPI(X, 191, File_seek, 3, INT, VISIT, NONE, NONE, file, position, key)                                          \
     RS_MPI(X, 192, File_get_position_shared, 3, INT, VISIT, NONE, NONE, file, reached)                                 \
     RS_MPI(X, 193, File_read, 3, BOTH, TRANSFER, NONE, READ, file, recvbuf, count, datatype, status)                   \
-    RS_MPI(X, 194, File_iread, 3, BOTH, TRANSFER, NONE, READ, file, recvbuf, count, datatype, request)                 \
+    RS_MPI(X, 194, File_iread, 3, BOTH, START_TRANSFER, NONE, READ, file, recvbuf, count, datatype, request)           \
     RS_MPI(X, 195, File_read_all, 3, BOTH, TRANSFER_ALL, ALL_TO_ALL, READ, file, recvbuf, count, datatype, status)     \
     RS_MPI(X, 196, File_iread_all, 3, BOTH, START_TRANSFER_ALL, ALL_TO_ALL, READ, file, recvbuf, count, datatype,      \
            request)                                                                                                    \
-    RS_MPI(X, 197, File_read_all_begin, 3, BOTH, TRANSFER_ALL, ALL_TO_ALL, READ, file, recvbuf, count, datatype)       \
+    RS_MPI(X, 197, File_read_all_begin, 3, BOTH, BEGIN_TRANSFER_ALL, ALL_TO_ALL, READ, file, recvbuf, count, datatype) \
     RS_MPI(X, 198, File_read_all_end, 3, INT, VISIT, NONE, NONE, file, recvbuf, status)                                \
     RS_MPI(X, 199, File_read_at, 3, BOTH, TRANSFER, NONE, READ, file, position, recvbuf, count, datatype, status)      \
-    RS_MPI(X, 200, File_iread_at, 3, BOTH, TRANSFER, NONE, READ, file, position, recvbuf, count, datatype, request)    \
+    RS_MPI(X, 200, File_iread_at, 3, BOTH, START_TRANSFER, NONE, READ, file, position, recvbuf, count, datatype,       \
+           request)                                                                                                    \
     RS_MPI(X, 201, File_read_at_all, 3, BOTH, TRANSFER_ALL, ALL_TO_ALL, READ, file, position, recvbuf, count,          \
            datatype, status)                                                                                           \
     RS_MPI(X, 202, File_iread_at_all, 3, BOTH, START_TRANSFER_ALL, ALL_TO_ALL, READ, file, position, recvbuf, count,   \
            datatype, request)                                                                                          \
-    RS_MPI(X, 203, File_read_at_all_begin, 3, BOTH, TRANSFER_ALL, ALL_TO_ALL, READ, file, position, recvbuf, count,    \
-           datatype)                                                                                                   \
+    RS_MPI(X, 203, File_read_at_all_begin, 3, BOTH, BEGIN_TRANSFER_ALL, ALL_TO_ALL, READ, file, position, recvbuf,     \
+           count, datatype)                                                                                            \
     RS_MPI(X, 204, File_read_at_all_end, 3, INT, VISIT, NONE, NONE, file, recvbuf, status)                             \
     RS_MPI(X, 205, File_read_shared, 3, BOTH, TRANSFER, NONE, READ, file, recvbuf, count, datatype, status)            \
-    RS_MPI(X, 206, File_iread_shared, 3, BOTH, TRANSFER, NONE, READ, file, recvbuf, count, datatype, request)          \
+    RS_MPI(X, 206, File_iread_shared, 3, BOTH, START_TRANSFER, NONE, READ, file, recvbuf, count, datatype, request)    \
     RS_MPI(X, 207, File_read_ordered, 3, BOTH, TRANSFER_ALL, SCAN, READ, file, recvbuf, count, datatype, status)       \
-    RS_MPI(X, 208, File_read_ordered_begin, 3, BOTH, TRANSFER_ALL, SCAN, READ, file, recvbuf, count, datatype)         \
+    RS_MPI(X, 208, File_read_ordered_begin, 3, BOTH, BEGIN_TRANSFER_ALL, SCAN, READ, file, recvbuf, count, datatype)   \
     RS_MPI(X, 209, File_read_ordered_end, 3, INT, VISIT, NONE, NONE, file, recvbuf, status)                            \
     RS_MPI(X, 210, File_write, 3, BOTH, TRANSFER, NONE, WRITE, file, sendbuf, count, datatype, status)                 \
-    RS_MPI(X, 211, File_iwrite, 3, BOTH, TRANSFER, NONE, WRITE, file, sendbuf, count, datatype, request)               \
+    RS_MPI(X, 211, File_iwrite, 3, BOTH, START_TRANSFER, NONE, WRITE, file, sendbuf, count, datatype, request)         \
     RS_MPI(X, 212, File_write_all, 3, BOTH, TRANSFER_ALL, ALL_TO_ALL, WRITE, file, sendbuf, count, datatype, status)   \
     RS_MPI(X, 213, File_iwrite_all, 3, BOTH, START_TRANSFER_ALL, ALL_TO_ALL, WRITE, file, sendbuf, count, datatype,    \
            request)                                                                                                    \
-    RS_MPI(X, 214, File_write_all_begin, 3, BOTH, TRANSFER_ALL, ALL_TO_ALL, WRITE, file, sendbuf, count, datatype)     \
+    RS_MPI(X, 214, File_write_all_begin, 3, BOTH, BEGIN_TRANSFER_ALL, ALL_TO_ALL, WRITE, file, sendbuf, count,         \
+           datatype)                                                                                                   \
     RS_MPI(X, 215, File_write_all_end, 3, INT, VISIT, NONE, NONE, file, sendbuf, status)                               \
     RS_MPI(X, 216, File_write_at, 3, BOTH, TRANSFER, NONE, WRITE, file, position, sendbuf, count, datatype, status)    \
-    RS_MPI(X, 217, File_iwrite_at, 3, BOTH, TRANSFER, NONE, WRITE, file, position, sendbuf, count, datatype, request)  \
+    RS_MPI(X, 217, File_iwrite_at, 3, BOTH, START_TRANSFER, NONE, WRITE, file, position, sendbuf, count, datatype,     \
+           request)                                                                                                    \
     RS_MPI(X, 218, File_write_at_all, 3, BOTH, TRANSFER_ALL, ALL_TO_ALL, WRITE, file, position, sendbuf, count,        \
            datatype, status)                                                                                           \
-    RS_MPI(X, 219, File_iwrite_at_all, 3, BOTH, START_TRANSFER_ALL, ALL_TO_ALL, WRITE, file, position, sendbuf,        \
-           count, datatype, request)                                                                                   \
-    RS_MPI(X, 220, File_write_at_all_begin, 3, BOTH, TRANSFER_ALL, ALL_TO_ALL, WRITE, file, position, sendbuf, count,  \
-           datatype)                                                                                                   \
+    RS_MPI(X, 219, File_iwrite_at_all, 3, BOTH, START_TRANSFER_ALL, ALL_TO_ALL, WRITE, file, position, sendbuf, count, \
+           datatype, request)                                                                                          \
+    RS_MPI(X, 220, File_write_at_all_begin, 3, BOTH, BEGIN_TRANSFER_ALL, ALL_TO_ALL, WRITE, file, position, sendbuf,   \
+           count, datatype)                                                                                            \
     RS_MPI(X, 221, File_write_at_all_end, 3, INT, VISIT, NONE, NONE, file, sendbuf, status)                            \
     RS_MPI(X, 222, File_write_shared, 3, BOTH, TRANSFER, NONE, WRITE, file, sendbuf, count, datatype, status)          \
-    RS_MPI(X, 223, File_iwrite_shared, 3, BOTH, TRANSFER, NONE, WRITE, file, sendbuf, count, datatype, request)        \
+    RS_MPI(X, 223, File_iwrite_shared, 3, BOTH, START_TRANSFER, NONE, WRITE, file, sendbuf, count, datatype, request)  \
     RS_MPI(X, 224, File_write_ordered, 3, BOTH, TRANSFER_ALL, SCAN, WRITE, file, sendbuf, count, datatype, status)     \
-    RS_MPI(X, 225, File_write_ordered_begin, 3, BOTH, TRANSFER_ALL, SCAN, WRITE, file, sendbuf, count, datatype)       \
+    RS_MPI(X, 225, File_write_ordered_begin, 3, BOTH, BEGIN_TRANSFER_ALL, SCAN, WRITE, file, sendbuf, count, datatype) \
     RS_MPI(X, 226, File_write_ordered_end, 3, INT, VISIT, NONE, NONE, file, sendbuf, status)
 
 #define RS_MPI(X, number, name, since, counts, ...) RS_MPI_##counts(X, number, name, since, __VA_ARGS__)
