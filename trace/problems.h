@@ -19,7 +19,8 @@
     X(BACKWARD_MESSAGES, "backward_messages", "messages received before they were sent: the ranks' clocks disagree") \
     X(BACKWARD_BARRIERS, "backward_barriers",                                                                        \
       "barriers left before the last rank entered: the ranks' clocks disagree")                                      \
-    X(LOST_MARKERS, "lost_markers", "markers beyond the most that are kept, or a damaged file of them; left out")
+    X(LOST_MARKERS, "lost_markers", "markers beyond the most that are kept, or a damaged file of them; left out")    \
+    X(CLAMPED_CLOCKS, "clamped_clocks", "clocks that were over 36 years from that of rank 0; taken to be that far")
 
 typedef enum rs_problem {
 #define X(constant, name, meaning) RS_PROBLEM_##constant,

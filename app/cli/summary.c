@@ -131,6 +131,17 @@ static void print_extent(const rs_study *study, const counts *found)
     putchar('\n');
 }
 
+static void print_traffic(const rs_summary *summary, const counts *found)
+{
+    if (summary->facts.totals_only) {
+        printf("  %-12s not recorded\n  %-12s not recorded\n", "messages", "collectives");
+        return;
+    }
+    printf("  %-12s %s, carrying %s\n", "messages", rs_label_count(found->messages).text,
+           rs_label_bytes(found->message_bytes).text);
+    printf("  %-12s %s\n", "collectives", rs_label_count(found->collectives).text);
+}
+
 static void print_tracer(const rs_summary *summary)
 {
     const rs_run_facts *facts = &summary->facts;
@@ -140,6 +151,9 @@ static void print_tracer(const rs_summary *summary)
     if (summary->covered.from > 0 || summary->covered.to < summary->duration)
         printf("  %-12s all ranks recorded from %s to %s\n", "covered", rs_label_time(summary->covered.from).text,
                rs_label_time(summary->covered.to).text);
+    if (summary->problems[RS_PROBLEM_RECORDING_GAPS] > 0 && !facts->totals_only)
+        printf("  %-12s %s: %s\n", "gaps", rs_problem_meaning(RS_PROBLEM_RECORDING_GAPS),
+               rs_label_count(summary->problems[RS_PROBLEM_RECORDING_GAPS]).text);
     if (facts->event_cost_ps > 0)
         printf("  %-12s %.0f ns for each entry or exit\n", "tracer", facts->event_cost_ps * 1e-3);
     if (facts->measured_clocks > 0)
@@ -163,7 +177,7 @@ static void print_problems(const rs_summary *summary)
 {
     const char *heading = "problems";
     for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++) {
-        if (summary->problems[problem] == 0)
+        if (summary->problems[problem] == 0 || problem == RS_PROBLEM_RECORDING_GAPS)
             continue;
         printf("  %-12s %s: %s\n", heading, rs_problem_meaning(problem),
                rs_label_count(summary->problems[problem]).text);
@@ -184,9 +198,7 @@ bool rs_summary_print(const rs_study *study, rs_error *error)
     putchar('\n');
     print_extent(study, &found);
     printf("  %-12s %s\n", "visits", rs_label_count(found.visits).text);
-    printf("  %-12s %s, carrying %s\n", "messages", rs_label_count(found.messages).text,
-           rs_label_bytes(found.message_bytes).text);
-    printf("  %-12s %s\n", "collectives", rs_label_count(found.collectives).text);
+    print_traffic(rs_source_summary(study->source), &found);
     print_tracer(rs_source_summary(study->source));
     print_repair(study);
     print_problems(rs_source_summary(study->source));

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -57,6 +58,27 @@ bool rs_place_is_live(const char *path)
     return locked;
 }
 
+char *rs_place_find_previous(const char *folder)
+{
+    char *link = rs_text_new("%s/" RS_PLACE_PREVIOUS_NAME, folder);
+    char previous[PATH_MAX];
+    ssize_t length = access(link, F_OK) == 0 ? readlink(link, previous, sizeof previous) : 0;
+    free(link);
+    return length > 0 ? rs_text_new("%.*s", (int)length, previous) : NULL;
+}
+
+void rs_place_say_if_left(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode) || !rs_log_is_recording(path) || rs_place_is_live(path))
+        return;
+    char *previous = rs_place_find_previous(path);
+    rs_say("%s is an unpacked folder: unless its run still goes on, `record` or one of its wrappers was killed.%s%s%s",
+           path, previous ? " The recording that it was to replace is " : "", previous ? previous : "",
+           previous ? "." : "");
+    free(previous);
+}
+
 static bool cannot_write(const char *path, rs_error *error)
 {
     return rs_fail(error, "cannot write %s: %s. Name a file in a folder that you can write to, with -o", path,
@@ -76,6 +98,10 @@ static bool step_aside(rs_place *place, const char *path, bool force, rs_error *
         return rs_fail(error, "%s is being recorded right now. Name another file with -o", path);
     if (!force)
         return rs_fail(error, "%s exists. Replace it with --force, or name another file with -o", path);
+    char *older = rs_place_find_previous(path);
+    if (older)
+        rs_say("an earlier recording, which a killed run was to replace, is still at %s.", older);
+    free(older);
     /* Through a link, it is the target that is replaced. */
     place->folder = realpath(path, NULL);
     if (!place->folder)
@@ -115,11 +141,22 @@ static bool make_folder(rs_place *place, const char *path, rs_error *error)
     return true;
 }
 
+/* If this fails, the earlier recording merely stays where it waits. */
+static void link_previous(const rs_place *place)
+{
+    char *link = rs_text_new("%s/" RS_PLACE_PREVIOUS_NAME, place->folder);
+    if (place->previous && symlink(place->previous, link) != 0)
+        unlink(link);
+    free(link);
+}
+
 bool rs_place_claim(rs_place *place, const char *path, bool force, rs_error *error)
 {
     *place = (rs_place){.marker = -1};
-    if (step_aside(place, path, force, error) && make_folder(place, path, error))
+    if (step_aside(place, path, force, error) && make_folder(place, path, error)) {
+        link_previous(place);
         return true;
+    }
     bring_previous_back(place);
     rs_place_release(place);
     return false;

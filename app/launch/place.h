@@ -3,7 +3,7 @@
 
 #include "trace/log/catalog.h"
 
-/* In the folder of a team of wrappers. */
+/* In the folder: a byte for each wrapper of a team that has ended, and a link to the recording to be replaced. */
 #define RS_PLACE_ENDED_NAME "ended"
 #define RS_PLACE_PREVIOUS_NAME "previous"
 
@@ -18,6 +18,12 @@ bool rs_place_claim(rs_place *place, const char *path, bool force, rs_error *err
 
 /* Whether a `record` holds the path now. */
 bool rs_place_is_live(const char *path);
+
+/* Where the recording waits that the folder's run was to replace, to be freed; or null. */
+char *rs_place_find_previous(const char *folder);
+
+/* Tells the user if the path is a folder that no `record` holds, and what waits beside it. */
+void rs_place_say_if_left(const char *path);
 
 typedef RS_ARRAY(char *) rs_place_notes;
 

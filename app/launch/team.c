@@ -1,7 +1,6 @@
 #include "app/launch/team.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -62,16 +61,7 @@ static char *path_in(const rs_place *place, const char *name)
 
 bool rs_team_take_place(rs_team team, rs_place *place, const char *path, bool force, rs_error *error)
 {
-    if (team.rank > 0)
-        return await_place(place, path, force, error);
-    if (!rs_place_claim(place, path, force, error))
-        return false;
-    char *link = path_in(place, RS_PLACE_PREVIOUS_NAME);
-    /* If the last wrapper does not learn of it, the earlier recording merely stays where it waits. */
-    if (team.size > 1 && place->previous && symlink(place->previous, link) != 0)
-        unlink(link);
-    free(link);
-    return true;
+    return team.rank > 0 ? await_place(place, path, force, error) : rs_place_claim(place, path, force, error);
 }
 
 /* Each adds a byte. Where appending is not atomic the count falls short, and the folder stays as it is. */
@@ -95,14 +85,12 @@ bool rs_team_leave(rs_team team, rs_place *place)
         return true;
     if (!is_last(team, place))
         return false;
-    char *link = path_in(place, RS_PLACE_PREVIOUS_NAME);
-    char previous[PATH_MAX];
-    ssize_t length = place->previous ? 0 : readlink(link, previous, sizeof previous);
+    char *previous = place->previous ? NULL : rs_place_find_previous(place->folder);
     /* Only what was put aside beside the recording is ever taken for it. */
     size_t stem = strlen(place->folder);
-    if (length > (ssize_t)stem && strncmp(previous, place->folder, stem) == 0 &&
-        !memchr(previous + stem, '/', (size_t)length - stem))
-        place->previous = rs_text_new("%.*s", (int)length, previous);
-    free(link);
+    if (previous && strncmp(previous, place->folder, stem) == 0 && previous[stem] && !strchr(previous + stem, '/'))
+        place->previous = previous;
+    else
+        free(previous);
     return true;
 }

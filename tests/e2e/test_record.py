@@ -82,6 +82,20 @@ def test_a_killed_recorder_leaves_a_folder_that_opens_and_can_be_replaced(ranksc
     assert rankscape.json("info", output)["messages"] == 1 and names(output.parent) == ["run.rks"]
 
 
+def test_what_a_killed_recorder_has_put_aside_is_named(rankscape, job, output):
+    rankscape("record", "-o", output, "--", *job())
+    with hanging(rankscape, job, output, "--force") as process:
+        assert "was killed" not in rankscape("info", output).stderr
+        process.kill()
+        process.wait()
+    previous, = output.parent.glob("*.previous")
+    for command in ("info", "report"):
+        said = rankscape(command, output).stderr
+        assert said.count("was killed") == 1 and str(previous) in said
+    assert str(previous) in rankscape("record", "--force", "-o", output, "--", *job()).stderr
+    assert rankscape.json("info", previous)["messages"] == 1
+
+
 def test_times_are_in_seconds(rankscape, build, output):
     """The example sleeps 48 times 42 ms on its slow rank, all within this test."""
     began = time.monotonic()

@@ -1,8 +1,11 @@
 """Ranks whose clocks disagree: in a time namespace, under faketime, and on nodes that are namespaces."""
+import shutil
+import struct
+
 import pytest
 from pytest import approx
 
-from recordings import MPIS, need, need_namespaces
+from recordings import MPIS, ROOT, need, need_namespaces
 
 MONOTONIC = ["--clock", "monotonic"]
 
@@ -88,3 +91,16 @@ def test_across_nodes(record, build, tmp_path, mpi):
     recording = record(2, *launch[mpi], "steady", mpi=mpi, options=[*MONOTONIC, "--spool", tmp_path])
     check_aligned(recording)
     assert recording.rows("ranks", "--filter", "node=node-3")[0]["rank"] == 1
+
+
+@pytest.mark.parametrize("years, clamped", [(30, 0), (40, 1)])
+def test_a_clock_too_far_off_to_hold_is_counted(rankscape, tmp_path, years, clamped):
+    """Rank 1 of a stored live recording gets a clock domain of its own, and another time of day."""
+    domain_at, time_of_day_at = 56, 80
+    stream = shutil.copytree(ROOT / "tests/log/version-1/live.rks", tmp_path / "run.rks") / "rank-1.0"
+    content = bytearray(stream.read_bytes())
+    content[domain_at] ^= 1
+    time_of_day, = struct.unpack_from("<Q", content, time_of_day_at)
+    struct.pack_into("<Q", content, time_of_day_at, time_of_day - years * 365 * 86400 * 10**9)
+    stream.write_bytes(content)
+    assert rankscape.json("info", stream.parent)["problems"].get("clamped_clocks", 0) == clamped

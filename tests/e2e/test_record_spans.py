@@ -17,12 +17,19 @@ def check_pairs(recording):
     return rows
 
 
+def summary_lines(rankscape, recording):
+    return dict(line.split(maxsplit=1) for line in rankscape("info", recording.path).stdout.splitlines()
+                if line.startswith("  "))
+
+
 @pytest.mark.parametrize("mpi", MPIS)
-def test_pcontrol_leaves_a_gap_after_which_messages_still_meet(record, mpi):
+def test_pcontrol_leaves_a_gap_after_which_messages_still_meet(record, rankscape, mpi):
     recording = record(2, "paused", mpi=mpi)
     assert sorted(row["bytes"] for row in check_pairs(recording)) == [1, 1, 2, 2, 8, 8, 9, 9, 10, 10]
     assert recording.calls["MPI_Barrier"] == 7 + 6 and recording.info["collectives"] == 5
     assert recording.problems() == {"recording_gaps": 2}
+    said = summary_lines(rankscape, recording)
+    assert said["problems"] == "none" and said["gaps"].endswith(": 2")
 
 
 @pytest.mark.parametrize("options", [[], ["--profile"]])
@@ -91,6 +98,9 @@ def test_a_profile_has_the_totals_in_constant_space(record, rankscape):
     assert recording.calls == {"MPI_Init": 2, "MPI_Finalize": 2, **dict.fromkeys(
         ["MPI_Irecv", "MPI_Send", "MPI_Wait", "MPI_Barrier"], 40000)}
     assert recording.info["totals_only"] and recording.path.stat().st_size < 8192
+    said = summary_lines(rankscape, recording)
+    assert (said["messages"], said["collectives"], said["problems"]) == ("not recorded", "not recorded", "none")
+    assert recording.info["messages"] == 0
 
     recording = record(2, "steady", options=["--profile"])
     slow, fast = recording.rows("ranks", "--from", "init", "--to", "finalize")[::-1]

@@ -66,6 +66,11 @@ static rs_log_domain fit(domain own, const rs_log_live_header *reference, const 
     return fitted;
 }
 
+static bool is_clamped(const rs_log_clock *clock)
+{
+    return llabs(clock->origin) == RS_TIME_LIMIT;
+}
+
 void rs_log_align(const rs_log_live_header *headers, size_t count, rs_log_catalog *catalog, uint32_t *numbers)
 {
     RS_ARRAY(domain) domains = {0};
@@ -84,6 +89,7 @@ void rs_log_align(const rs_log_live_header *headers, size_t count, rs_log_catalo
     for (size_t number = 0; number < domains.count; number++) {
         bool comparable = number > 0 && headers[0].rank == 0;
         rs_log_domain fitted = fit(domains.items[number], headers, comparable ? &catalog->clocks.items[0].clock : NULL);
+        catalog->problems[RS_PROBLEM_CLAMPED_CLOCKS] += is_clamped(&fitted.clock) || is_clamped(&fitted.uncorrected);
         RS_ARRAY_PUSH(catalog->clocks, fitted);
     }
     rs_map_release(&places);
