@@ -5,6 +5,7 @@
  * or take several passes, and read the index themselves. No result may depend on the number of threads. */
 #pragma once
 
+#include "base/map.h"
 #include "base/option.h"
 #include "base/progress.h"
 #include "reduce/filter.h"
@@ -103,6 +104,12 @@ typedef struct rs_module {
      */
     bool (*run)(const rs_reduction *job, rs_table *table, rs_error *error);
 } rs_module;
+
+/* The `release` of a module whose state is one map. */
+static inline void rs_module_release_map(void *state)
+{
+    rs_map_release(state);
+}
 
 static inline rs_value rs_time_value(rs_time_sum time)
 {

@@ -3,6 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+static const char SLOT[] = "hangs";
+
+void rs_hangs_hide(rs_asker *asker)
+{
+    rs_asker_withhold(asker, SLOT);
+}
+
 const rs_answer *rs_hangs_ask(const rs_stage_parameters *trace)
 {
     const rs_summary *summary = rs_source_summary(trace->source);
@@ -13,7 +20,7 @@ const rs_answer *rs_hangs_ask(const rs_stage_parameters *trace)
                       .ranks = trace->ranks,
                       .limit = summary->location_count,
                       .module = "hang"};
-    return rs_asker_get(trace->asker, "hangs", 0, &query);
+    return rs_asker_get(trace->asker, SLOT, 0, &query);
 }
 
 static uint32_t rank_in(const rs_table *table, size_t row)

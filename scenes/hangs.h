@@ -16,6 +16,9 @@ typedef struct rs_hang {
 /* Null for a run that finished, and until the asker has it. It does not change with the view. */
 const rs_answer *rs_hangs_ask(const rs_stage_parameters *trace);
 
+/* There are none in the asker's present frame. */
+void rs_hangs_hide(rs_asker *asker);
+
 /* That of the lowest rank from `first` to `last`. False if none of them has one. */
 bool rs_hangs_find(const rs_stage_parameters *trace, const rs_answer *answer, uint32_t first, uint32_t last,
                    rs_hang *hang);

@@ -43,6 +43,11 @@ static void jump(rs_desk *desk, double direction)
     seek(&desk->view, direction < 0 ? range.from : range.to);
 }
 
+static void go_live(rs_desk *desk, double unused)
+{
+    desk->live.invited = true;
+}
+
 static void step(rs_desk *desk, double share)
 {
     rs_view *view = &desk->view;
@@ -196,6 +201,7 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_PLAY_BACKWARD] = {NULL, "Play backward", "B", {'b', 'B'}, play, -1},
     [RS_ACTION_TO_START] = {NULL, "Go to the start", "<", {'<'}, jump, -1},
     [RS_ACTION_TO_END] = {NULL, "Go to the end", ">", {'>'}, jump, 1},
+    [RS_ACTION_GO_LIVE] = {NULL, "Go live, when following", "End", {RS_KEY_END}, go_live},
     [RS_ACTION_STEP_BACK] = {NULL, "Step back", ",", {','}, step, -PLAYHEAD_STEP},
     [RS_ACTION_STEP_ON] = {NULL, "Step on", ".", {'.'}, step, PLAYHEAD_STEP},
     [RS_ACTION_SLOWER] = {NULL, "Slower", "[", {'['}, change_speed, -1},

@@ -1,5 +1,6 @@
 #include "app/panels/live_control.h"
 
+#include "app/panels/actions.h"
 #include "app/panels/button.h"
 #include "app/panels/lettering.h"
 
@@ -31,9 +32,9 @@ static void explain(rs_ui *ui, const rs_live *live, bool leads)
         title = leads ? "The run goes on: back to its newest events" : "The view keeps up with the run";
     snprintf(ui->tip.title, sizeof ui->tip.title, "%s", title);
     if (leads)
-        rs_ui_add_fact(ui, "Key", "End");
+        rs_ui_add_fact(ui, "Key", rs_actions[RS_ACTION_GO_LIVE].key_name);
     else if (live->at_edge && live->span)
-        rs_ui_add_fact(ui, "End", "Undoes the zoom");
+        rs_ui_add_fact(ui, rs_actions[RS_ACTION_GO_LIVE].key_name, "Undoes the zoom");
 }
 
 void rs_live_control_show(rs_ui *ui, rs_live *live, rs_box *row)

@@ -4,8 +4,6 @@
 #include "app/panels/desk.h"
 #include "app/panels/ui.h"
 
-#define RS_LIVE_KEY RS_KEY_END
-
 /* The button that leads to the edge, or what has become of the run, cut off the left of the row. Nothing unless a
  * recording is followed. */
 void rs_live_control_show(rs_ui *ui, rs_live *live, rs_box *row);

@@ -94,12 +94,8 @@ bool rs_renewal_pending(const rs_renewal *renewal)
 
 void rs_renewal_hide_hangs(const rs_desk *desk)
 {
-    if (!desk->growing)
-        return;
-    /* An asker shows a new answer only as a frame begins, so no scene sees these rows. */
-    rs_answer *hangs = (rs_answer *)rs_hangs_ask(&(rs_stage_parameters){desk->source, desk->ranks, desk->asker});
-    if (hangs)
-        hangs->table.row_count = 0;
+    if (desk->growing)
+        rs_hangs_hide(desk->asker);
 }
 
 static void carry_selection(const rs_renewal *self, rs_pick *pick)

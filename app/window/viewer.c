@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "app/panels/dock.h"
-#include "app/panels/live_control.h"
 #include "app/panels/panels.h"
 #include "app/window/following.h"
 #include "app/window/pilot.h"
@@ -128,7 +127,6 @@ static bool apply(viewer *state, const rs_controls *controls)
     uint64_t gesture = gesture_of(state, controls);
 
     fly(state, controls);
-    desk->live.invited |= controls->key == RS_LIVE_KEY && !rs_desk_typing(desk);
     rs_panels_pass(state->ui, desk, state->screen, *controls);
     rs_live_heed(&desk->live, &desk->view, controls->clock);
     note_change(state, &before, gesture);

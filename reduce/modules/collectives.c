@@ -121,11 +121,6 @@ static void finish(void *state, const rs_reduction *job, rs_table *table)
     RS_ARRAY_RELEASE(groups);
 }
 
-static void release(void *state)
-{
-    rs_map_release(state);
-}
-
 const rs_module rs_module_collectives = {
     .name = "collectives",
     .help = "collectives by function and communicator: their time, their waiting, and who comes last",
@@ -136,5 +131,5 @@ const rs_module rs_module_collectives = {
     .consume = consume,
     .merge = merge,
     .finish = finish,
-    .release = release,
+    .release = rs_module_release_map,
 };

@@ -74,11 +74,6 @@ static void finish(void *state, const rs_reduction *job, rs_table *table)
     RS_ARRAY_RELEASE(entries);
 }
 
-static void release(void *state)
-{
-    rs_map_release(state);
-}
-
 const rs_module rs_module_sites = {
     .name = "sites",
     .help = "calls and time for each place in the source that calls MPI, the most time first",
@@ -89,5 +84,5 @@ const rs_module rs_module_sites = {
     .consume = consume,
     .merge = merge,
     .finish = finish,
-    .release = release,
+    .release = rs_module_release_map,
 };

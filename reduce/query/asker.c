@@ -74,6 +74,7 @@ struct rs_asker {
     rs_time frame_began;
     rs_time pause;
     uint64_t tickets;
+    const char *withheld; /* a slot name, or null */
     bool unsettled;
     rs_error error;
     atomic_bool has_error;
@@ -338,6 +339,7 @@ void rs_asker_begin_frame(rs_asker *asker)
     asker->slots.count = kept;
     asker->frame++;
     asker->unsettled = false;
+    asker->withheld = NULL;
     free_replaced(asker);
     pthread_cond_signal(&asker->deadlines_changed);
     pthread_mutex_unlock(&asker->lock);
@@ -381,8 +383,15 @@ static void want(rs_asker *asker, slot *asked, const rs_request *request)
         pthread_cond_signal(&asker->deadlines_changed);
 }
 
+void rs_asker_withhold(rs_asker *asker, const char *slot_name)
+{
+    asker->withheld = slot_name;
+}
+
 rs_reply rs_asker_request(rs_asker *asker, const rs_request *request)
 {
+    if (asker->withheld && strcmp(asker->withheld, request->slot_name) == 0)
+        return (rs_reply){0};
     pthread_mutex_lock(&asker->lock);
     slot *asked = find_slot(asker, request);
     want(asker, asked, request);

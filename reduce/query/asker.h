@@ -29,6 +29,9 @@ void rs_asker_begin_frame(rs_asker *asker);
  * earlier query: draw it where its own `query` says. A slot is a constant name and a number, such as a location. */
 const rs_answer *rs_asker_get(rs_asker *asker, const char *slot_name, uint32_t number, const rs_query *query);
 
+/* Until the next frame begins, the slots of this name are not asked and have no answer. One name at a time. */
+void rs_asker_withhold(rs_asker *asker, const char *slot_name);
+
 typedef enum rs_purpose {
     RS_PURPOSE_FINAL,
     RS_PURPOSE_STAND_IN, /* is shown until a final answer is there, so it never queues behind one */

@@ -118,21 +118,31 @@ def display():
 
 
 @pytest.fixture
-def view(rankscape, halo, display, tmp_path):
-    """view(WORDS...) opens a window, with no trace on the start screen. It must quit cleanly when the test ends."""
+def window_of(rankscape, display, tmp_path):
+    """window_of(WORDS...) starts `view`, and does not wait for it. It must quit cleanly when the test ends."""
     windows = []
 
-    def open_window(*words, trace=SLOW_RANK_TRACE, environment=None):
-        path = halo(*trace)[0] if isinstance(trace, tuple) else trace
-        windows.append(Window([rankscape.path, "view", *([path] if path else []), *words],
+    def start(*words, environment=None):
+        windows.append(Window([rankscape.path, "view", *words],
                               {**rankscape.environment, "DISPLAY": display, **(environment or {})}, tmp_path))
-        until(windows[-1].title, lambda title: (" · ranks " if path else "Start") in title, "the window")
         return windows[-1]
 
-    yield open_window
+    yield start
     for window in windows:
         try:
             if window.process.returncode is None:
                 window.quit()
         finally:
             window.kill()
+
+
+@pytest.fixture
+def view(window_of, halo):
+    """view(WORDS...) opens a window, with no trace on the start screen."""
+    def open_window(*words, trace=SLOW_RANK_TRACE, environment=None):
+        path = halo(*trace)[0] if isinstance(trace, tuple) else trace
+        window = window_of(*([path] if path else []), *words, environment=environment)
+        until(window.title, lambda title: (" · ranks " if path else "Start") in title, "the window")
+        return window
+
+    return open_window

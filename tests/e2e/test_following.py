@@ -7,7 +7,7 @@ import numpy
 import pytest
 from pytest import approx
 
-from desktop import PATIENCE_S, SLOW_RANK_TRACE, Window, overheard, until
+from desktop import PATIENCE_S, SLOW_RANK_TRACE, overheard, until
 
 LIVE_BUTTON = (210, 578)
 IDLER_LANE = (300, 470, 500, 500)  # of the last of four ranks
@@ -50,22 +50,12 @@ def start(rankscape, build, tmp_path):
 
 
 @pytest.fixture
-def follow(rankscape, display, tmp_path):
-    windows = []
-
+def follow(window_of, tmp_path):
     def open_window(*words, environment=None):
-        own = {"DISPLAY": display, "RANKSCAPE_CACHE": str(tmp_path / "cache"), **(environment or {})}
-        windows.append(Window([rankscape.path, "view", "run.rks", "--follow", *words],
-                              {**rankscape.environment, **own}, tmp_path))
-        return windows[-1]
+        own = {"RANKSCAPE_CACHE": str(tmp_path / "cache"), **(environment or {})}
+        return window_of("run.rks", "--follow", *words, environment=own)
 
-    yield open_window
-    for window in windows:
-        try:
-            if window.process.returncode is None:
-                window.quit()
-        finally:
-            window.kill()
+    return open_window
 
 
 def when(window, word, good=bool):

@@ -17,6 +17,15 @@ Test(actions, each_has_words_for_the_help_and_keys_of_its_own)
     }
 }
 
+Test(actions, end_leads_to_the_edge_of_a_growing_run)
+{
+    rs_desk desk = bare_desk();
+    desk.live = (rs_live){.phase = RS_LIVE_GROWING};
+    rs_action_press(&desk, RS_KEY_END);
+    rs_live_heed(&desk.live, &desk.view, 0);
+    cr_expect(desk.live.at_edge);
+}
+
 Test(actions, speed_moves_over_round_numbers)
 {
     static const double faster[] = {0.05, 0.1, 0.2, 0.5, 1, 2};
