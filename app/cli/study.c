@@ -6,7 +6,6 @@
 #include "app/cli/bar.h"
 #include "app/cli/filters.h"
 #include "app/cli/say.h"
-#include "app/launch/place.h"
 #include "base/duration.h"
 #include "trace/moment.h"
 
@@ -144,7 +143,6 @@ static void say_problems(const rs_study *study)
             snprintf(list + length, sizeof list - length, "%s%s %s", length ? ", " : "", rs_problem_name(problem),
                      rs_label_count(summary->problems[problem]).text);
     }
-    rs_place_say_if_left(study->path);
     if (*list)
         rs_say("%s %s (%s); `rankscape info` explains them.", study->path,
                rs_summary_complete(summary) ? "has problems" : "is incomplete and has problems", list);

@@ -156,10 +156,12 @@ static void print_tracer(const rs_summary *summary)
                rs_label_count(summary->problems[RS_PROBLEM_RECORDING_GAPS]).text);
     if (facts->event_cost_ps > 0)
         printf("  %-12s %.0f ns for each entry or exit\n", "tracer", facts->event_cost_ps * 1e-3);
+    bool clamped = facts->largest_offset >= RS_TIME_LIMIT;
     if (facts->measured_clocks > 0)
-        printf("  %-12s %u of %u corrected for an offset of up to %s, known to %s, and a drift of up to %.1f ppm\n",
-               "clocks", facts->measured_clocks, facts->clocks, rs_label_time(facts->largest_offset).text,
-               rs_label_time(facts->offset_uncertainty).text, (double)facts->largest_drift_ppb * 1e-3);
+        printf("  %-12s %u of %u corrected for an offset of %s%s, known to %s, and a drift of up to %.1f ppm\n",
+               "clocks", facts->measured_clocks, facts->clocks, clamped ? "over 36 years" : "up to ",
+               clamped ? "" : rs_label_time(facts->largest_offset).text, rs_label_time(facts->offset_uncertainty).text,
+               (double)facts->largest_drift_ppb * 1e-3);
     else if (facts->clocks > 1)
         printf("  %-12s %u, with no measured offset applied\n", "clocks", facts->clocks);
 }

@@ -11,9 +11,7 @@ static int run(const rs_arguments *arguments, rs_error *error)
     if (!rs_study_open(&study, arguments->operands.items[0], arguments, json ? RS_STUDY_ALL : RS_STUDY_SUMMARY, NULL,
                        error))
         return RS_EXIT_FAILED;
-    /* With JSON the study has said so, among its other warnings. */
-    if (!json)
-        rs_place_say_if_left(study.path);
+    rs_place_say_if_left(study.path);
     bool printed = json ? rs_summary_print_json(&study, error) : rs_summary_print(&study, error);
     rs_study_release(&study);
     return printed ? RS_EXIT_DONE : RS_EXIT_FAILED;

@@ -1,5 +1,6 @@
 #include "app/cli/say.h"
 #include "app/commands/command.h"
+#include "app/launch/place.h"
 #include "app/report/page.h"
 #include "app/report/print.h"
 #include "base/file.h"
@@ -18,6 +19,7 @@ static bool open_study(rs_study *study, const rs_arguments *arguments, rs_error 
     rs_study_span span = rs_arguments_has(arguments, "json") ? RS_STUDY_WORK : RS_STUDY_SUMMARY;
     if (!rs_study_open(study, arguments->operands.items[0], arguments, span, NULL, error))
         return false;
+    rs_place_say_if_left(study->path);
     rs_window work = rs_study_work(study);
     if (!rs_arguments_has(arguments, "from"))
         study->window.from = work.from;

@@ -37,12 +37,14 @@ def test_a_clock_1000_s_ahead(record, rankscape, build):
     assert raw["duration_s"] > 1000 and raw["problems"]["backward_messages"] == 200 and raw["clocks"]["measured"] == 0
 
 
-def test_a_clock_that_drifts_by_1000_ppm(record, build):
+def test_a_clock_that_drifts_by_1000_ppm(record, rankscape, build):
     need("faketime")
     recording = record(1, *second_rank_under(build, "faketime", "-f", "+0 x1.001"), options=MONOTONIC,
                        environment={"FAKETIME_DONT_FAKE_MONOTONIC": "0"})
     check_aligned(recording)
     clocks = recording.info["clocks"]
+    # The faked monotonic clock counts from 1970.
+    assert "an offset of over 36 years" in rankscape("info", recording.path).stdout
     # Two comparisons of a busy machine may be too vague to give a rate.
     if clocks["uncertainty_s"] < 1e-4:
         assert clocks["largest_drift"] == approx(1e-3, abs=2e-4)

@@ -89,7 +89,7 @@ void rs_log_align(const rs_log_live_header *headers, size_t count, rs_log_catalo
     for (size_t number = 0; number < domains.count; number++) {
         bool comparable = number > 0 && headers[0].rank == 0;
         rs_log_domain fitted = fit(domains.items[number], headers, comparable ? &catalog->clocks.items[0].clock : NULL);
-        catalog->problems[RS_PROBLEM_CLAMPED_CLOCKS] += is_clamped(&fitted.clock) || is_clamped(&fitted.uncorrected);
+        catalog->problems[RS_PROBLEM_CLAMPED_CLOCKS] += is_clamped(&fitted.clock);
         RS_ARRAY_PUSH(catalog->clocks, fitted);
     }
     rs_map_release(&places);
@@ -105,7 +105,9 @@ void rs_log_describe_clocks(const rs_log_catalog *catalog, bool corrected, rs_ru
             continue;
         double drift = fabs((double)own->uncorrected.rate / (double)RS_MAX(own->clock.rate, 1) - 1);
         facts->measured_clocks++;
-        facts->largest_offset = RS_MAX(facts->largest_offset, llabs(own->uncorrected.origin - own->clock.origin));
+        rs_time offset =
+            is_clamped(&own->uncorrected) ? RS_TIME_LIMIT : llabs(own->uncorrected.origin - own->clock.origin);
+        facts->largest_offset = RS_MAX(facts->largest_offset, offset);
         facts->offset_uncertainty = RS_MAX(facts->offset_uncertainty, own->uncertainty);
         facts->largest_drift_ppb = RS_MAX(facts->largest_drift_ppb, llround(fmin(drift, 1e9) * 1e9));
     }
