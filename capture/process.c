@@ -58,6 +58,7 @@ static bool attach(rs_thread *thread)
     rs_log_live_header header = rs_process.header;
     thread->attached = true;
     header.thread = thread->caller.number = __atomic_fetch_add(&state.thread_count, 1, __ATOMIC_RELAXED);
+    thread->caller.owner = header.thread * (RS_DEEPEST_CALLBACK + 1);
     header.flags |= header.thread == 0 ? RS_LOG_MAIN : 0;
     thread->caller.last_request = (uint64_t)header.thread << REQUEST_THREAD_SHIFT;
     int failure = rs_stream_attach(&thread->stream, rs_thread_pen(thread), rs_process.folder, &header);
@@ -96,7 +97,7 @@ void rs_thread_set_mode(rs_thread *thread, rs_mode mode, bool bounds_slice)
     rs_mode before = thread->mode;
     if (mode == before && !bounds_slice)
         return;
-    rs_visits_suspend(thread, false);
+    rs_visits_suspend(thread, mode == RS_MODE_TRACING || (mode == RS_MODE_OFF && !bounds_slice));
     bool muted = mode != RS_MODE_TRACING;
     if (muted != pen->muted || (muted && bounds_slice))
         RS_PEN_NUMBERS(pen, muted ? RS_LOG_OFF : RS_LOG_ON, bounds_slice);

@@ -7,6 +7,7 @@
 #include "capture/process.h"
 #include "capture/skips.h"
 #include "capture/totals.h"
+#include "capture/untraced.h"
 #include "capture/visits.h"
 
 __thread rs_thread_state rs_this_thread;
@@ -36,6 +37,11 @@ static void skip(rs_pen *pen, const rs_log_skipped *operation)
     rs_skips_count(thread_of(pen), operation);
 }
 
+static void await(rs_pen *pen, const rs_log_awaited *awaited)
+{
+    rs_untraced_add(thread_of(pen), awaited);
+}
+
 static void give_up(rs_pen *pen)
 {
     rs_thread *thread = thread_of(pen);
@@ -49,7 +55,7 @@ static void end_thread(void *state)
     rs_thread *thread = state;
     rs_this_thread = (rs_thread_state){.inside = true};
     if (rs_process_is_recording()) {
-        rs_visits_suspend(thread, true);
+        rs_visits_end(thread);
         rs_skips_write(thread);
         rs_pen_reserve(rs_thread_pen(thread), RS_LOG_RECORD_ROOM);
     }
@@ -59,8 +65,8 @@ static void end_thread(void *state)
     rs_skips_release(thread);
     rs_names_release(thread);
     free(thread->frames);
-    free(thread->caller.handles);
-    free(thread->caller.statuses);
+    free(thread->caller.scratch.handles);
+    free(thread->caller.scratch.statuses);
     free(thread);
 }
 
@@ -72,7 +78,7 @@ static void prepare(void)
 /* A thread for which there is none stays `inside`, and so is never asked again. */
 rs_thread *rs_thread_create(void)
 {
-    static const rs_pen_services services = {make_room, skip, give_up};
+    static const rs_pen_services services = {make_room, skip, await, give_up};
     int program_errno = errno;
     pthread_once(&once, prepare);
     rs_thread *thread = wanted ? calloc(1, sizeof *thread) : NULL;

@@ -22,7 +22,8 @@
     X(LOST_MARKERS, "lost_markers", "markers beyond the most that are kept, or a damaged file of them; left out")    \
     X(UNORDERED_EVENTS, "unordered_events", "events that the file has out of order; they keep their times")          \
     X(UNREADABLE_RECORDS, "unreadable_records", "lines or records that cannot be read; skipped")                     \
-    X(MISSING_NAMES, "missing_names", "missing .pcf files, which name a Paraver trace's states and events")
+    X(MISSING_NAMES, "missing_names", "missing .pcf files, which name a Paraver trace's states and events")          \
+    X(CLAMPED_CLOCKS, "clamped_clocks", "clocks that were over 36 years from that of rank 0; taken to be that far")
 
 typedef enum rs_problem {
 #define X(constant, name, meaning) RS_PROBLEM_##constant,

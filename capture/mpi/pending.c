@@ -2,7 +2,7 @@
 
 typedef struct entry {
     rs_handle handle;
-    uint32_t thread;
+    uint32_t owner;
     rs_operation operation;
 } entry;
 
@@ -25,7 +25,7 @@ void rs_pending_add(rs_caller *caller, rs_pending_kind kind, uint64_t key, const
     bool added = false;
     if (fresh) {
         fresh->handle.key = key;
-        fresh->thread = caller->number;
+        fresh->owner = caller->owner;
         fresh->operation = *operation;
         added = rs_handles_add(&tables[kind], caller, &fresh->handle);
         if (!added)
@@ -36,12 +36,12 @@ void rs_pending_add(rs_caller *caller, rs_pending_kind kind, uint64_t key, const
         rs_communicator_drop(operation->communicator);
 }
 
-/* MPI may have given the handle to another thread already, between completing it and our getting here. */
+/* MPI may have given the handle to another thread or a callback, between completing it and our getting here. */
 static entry *find(const rs_caller *caller, rs_pending_kind kind, uint64_t key)
 {
     entry *oldest = rs_handles_find(&tables[kind], key, NULL);
     entry *own = oldest;
-    while (own && own->thread != caller->number)
+    while (own && own->owner != caller->owner)
         own = rs_handles_find(&tables[kind], key, &own->handle);
     return own ? own : oldest;
 }
@@ -102,6 +102,32 @@ rs_operation rs_pending_ready(rs_caller *caller, MPI_Request request, int partit
         operation = activate(caller, found);
     rs_library_unlock();
     return operation;
+}
+
+static void await(rs_pen *pen, rs_operation *operation)
+{
+    if (!operation->active || *rs_operation_request(operation) != RS_UNRECORDED)
+        return;
+    if (operation->kind == RS_LOG_COLLECTIVE)
+        rs_pen_await_collective(pen, &operation->collective);
+    else
+        rs_pen_await_transfer(pen, operation->kind, &operation->transfer);
+}
+
+void rs_pending_await(rs_caller *caller, int count, const MPI_Request *requests)
+{
+    rs_library_lock();
+    for (int index = 0; index < count; index++) {
+        uint64_t key = RS_HANDLE_KEY(requests[index]);
+        entry *found = find(caller, RS_REQUESTS, key);
+        entry *twin =
+            found && found->operation.has_twin ? rs_handles_find(&tables[RS_REQUESTS], key, &found->handle) : NULL;
+        if (found)
+            await(&caller->pen, &found->operation);
+        if (twin)
+            await(&caller->pen, &twin->operation);
+    }
+    rs_library_unlock();
 }
 
 void rs_pending_cancel(rs_caller *caller, MPI_Request request)

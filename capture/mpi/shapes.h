@@ -209,12 +209,12 @@
 #define SHAPE_NAME_GROUP(CALL, DATA) FOUNDING(CALL, rs_log_hash(1, text, strlen(text)))
 #define SHAPE_JOIN_GROUPS(CALL, DATA) FOUNDING(CALL, 0) /* only the two leaders know the tag */
 
-/* Before the call, since another thread may be given the handle as soon as it is free. */
-#define SHAPE_FREE_COMMUNICATOR(CALL, DATA)                        \
-    if (oldcomm)                                                   \
-        rs_communicator_forget(RS_SCOPE(COMMUNICATORS, *oldcomm)); \
-    CALL
+#define SHAPE_FREE_COMMUNICATOR(CALL, DATA)                           \
+    rs_communicator *doomed = rs_communicator_begin_freeing(oldcomm); \
+    CALL;                                                             \
+    rs_communicator_end_freeing(doomed, SUCCEEDED)
 
+/* Before the call, since another thread may be given the handle as soon as it is free. */
 #define DISSOLVING(CALL, kind, handle)                                             \
     rs_meeting meeting = (handle) ? MEETING_IN(kind, *(handle)) : (rs_meeting){0}; \
     if (handle)                                                                    \
@@ -233,21 +233,35 @@
 #define SHAPE_ACCESS_ONE(CALL, DATA) \
     STARTING(CALL, rs_access_window(caller, RS_ACCESS_##DATA, win, dest, 1, targettype))
 
+#define FETCHING(DATA) (op == MPI_NO_OP ? RS_ACCESS_GET : RS_ACCESS_##DATA)
+#define SHAPE_FETCH(CALL, DATA) \
+    STARTING(CALL, rs_access_window(caller, FETCHING(DATA), win, dest, targetcount, targettype))
+#define SHAPE_FETCH_ONE(CALL, DATA) STARTING(CALL, rs_access_window(caller, FETCHING(DATA), win, dest, 1, targettype))
+
 /* Files */
 
 #define SHAPE_OPEN_FILE(CALL, DATA) DERIVING(CALL, FILES, *newfile, comm)
 #define SHAPE_CLOSE_FILE(CALL, DATA) DISSOLVING(CALL, FILES, oldfile)
 #define SHAPE_SET_FILE(CALL, DATA) ATTENDING(CALL, MEETING_IN(FILES, file))
 
-#define TRANSFERRED(DATA) rs_pen_access(&caller->pen, RS_ACCESS_##DATA, RS_NONE, BYTES_WHOLE)
+/* A call that only begins a transfer has no status, and so counts the bytes that it asks for. */
+#define ASKED(DATA) rs_pen_access(&caller->pen, RS_ACCESS_##DATA, RS_NONE, BYTES_WHOLE)
+#define MOVED(DATA) rs_access_file(caller, RS_ACCESS_##DATA, BYTES_WHOLE, status)
 
-#define SHAPE_TRANSFER(CALL, DATA) STARTING(CALL, TRANSFERRED(DATA))
+#define SHAPE_TRANSFER(CALL, DATA)              \
+    status = rs_message_status(caller, status); \
+    STARTING(CALL, MOVED(DATA))
 
-#define SHAPE_TRANSFER_ALL(CALL, DATA)                    \
+#define SHAPE_START_TRANSFER(CALL, DATA) STARTING(CALL, ASKED(DATA))
+
+#define TOGETHER(TRANSFER)                                \
     rs_meeting_announce(caller, MEETING_IN(FILES, file)); \
-    STARTING(CALL, TRANSFERRED(DATA));                    \
+    TRANSFER;                                             \
     if (!SUCCEEDED)                                       \
     rs_pen_failed(&caller->pen)
 
+#define SHAPE_TRANSFER_ALL(CALL, DATA) TOGETHER(SHAPE_TRANSFER(CALL, DATA))
+#define SHAPE_BEGIN_TRANSFER_ALL(CALL, DATA) TOGETHER(SHAPE_START_TRANSFER(CALL, DATA))
+
 #define SHAPE_START_TRANSFER_ALL(CALL, DATA) \
-    STARTING(CALL, rs_meeting_started(caller, MEETING_IN(FILES, file), *request); TRANSFERRED(DATA))
+    STARTING(CALL, rs_meeting_started(caller, MEETING_IN(FILES, file), *request); ASKED(DATA))

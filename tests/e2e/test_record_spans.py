@@ -2,7 +2,7 @@
 import pytest
 from pytest import approx
 
-from recordings import MPIS
+from recordings import MPIS, SOURCES
 
 
 def check_pairs(recording):
@@ -17,12 +17,27 @@ def check_pairs(recording):
     return rows
 
 
+def summary_lines(rankscape, recording):
+    return dict(line.split(maxsplit=1) for line in rankscape("info", recording.path).stdout.splitlines()
+                if line.startswith("  "))
+
+
 @pytest.mark.parametrize("mpi", MPIS)
-def test_pcontrol_leaves_a_gap_after_which_messages_still_meet(record, mpi):
+def test_pcontrol_leaves_a_gap_after_which_messages_still_meet(record, rankscape, mpi):
     recording = record(2, "paused", mpi=mpi)
     assert sorted(row["bytes"] for row in check_pairs(recording)) == [1, 1, 2, 2, 8, 8, 9, 9, 10, 10]
     assert recording.calls["MPI_Barrier"] == 7 + 6 and recording.info["collectives"] == 5
     assert recording.problems() == {"recording_gaps": 2}
+    said = summary_lines(rankscape, recording)
+    assert said["problems"] == "none" and said["gaps"].endswith(": 2")
+
+
+@pytest.mark.parametrize("options", [[], ["--profile"]])
+def test_a_region_that_is_open_across_a_gap_is_one_call(record, make, options):
+    recording = record(1, make("gaps", "mpicc.mpich", SOURCES / "gaps.c"), options=options)
+    regions = {name: row for name, row in recording.profile().items() if row["group"] == "user"}
+    assert {name: row["calls"] for name, row in regions.items()} == {"across": 1, "before": 1, "after": 1}
+    assert regions["across"]["exclusive_s"] < 0.1 and set(recording.problems()) == {"recording_gaps"}
 
 
 def test_a_slice_of_a_run(record, rankscape):
@@ -38,6 +53,29 @@ def test_a_slice_of_a_run(record, rankscape):
     assert covered["from_s"] > 0.3 and report["window"] == covered
     assert "from MPI_Init" not in rankscape("report", recording.path).stdout
     assert report["findings"][0]["ranks"] == [1]
+
+
+@pytest.mark.parametrize("scenario, column", [("late-send", "late_sender_s"), ("late-receive", "late_receiver_s"),
+                                              ("late-barrier", "collective_s"), ("late-root", "collective_s")])
+def test_a_wait_across_a_slice_s_end_is_put_down_to_the_late_rank(record, rankscape, scenario, column):
+    recording = record(2, scenario, options=["--duration", "200ms"])
+    assert recording.rows("waits")[0][column] > 0.3 and recording.rows("causes")[0]["rank"] == 1
+    findings = rankscape.json("report", recording.path)["findings"]
+    assert findings[0]["ranks"] == [1] and "transfer" not in {finding["kind"] for finding in findings}
+
+
+def test_a_receive_that_was_posted_unseen_has_its_wait(record):
+    recording = record(2, "posted-unseen")
+    assert recording.waiting("MPI_Wait") == {0} and len(check_pairs(recording)) == 2
+
+
+def test_after_a_full_disk_analysis_keeps_to_the_common_span(record, rankscape):
+    recording = record(2, "half-full")
+    times = [event for event in recording.events() if event["kind"] != "problem"]
+    last = (max(event["time"] for event in times if event["rank"] == 1) - min(event["time"] for event in times)) / 1e9
+    assert recording.problems()["lost_events"] == 1 and last < recording.info["duration_s"] - 0.2
+    assert rankscape.json("report", recording.path)["window"]["to_s"] == approx(last, abs=1e-9)
+    assert recording.rows("efficiency")[0]["runtime_s"] == approx(last, abs=1e-9)
 
 
 def test_a_slice_that_never_begins_is_named(record):
@@ -60,6 +98,9 @@ def test_a_profile_has_the_totals_in_constant_space(record, rankscape):
     assert recording.calls == {"MPI_Init": 2, "MPI_Finalize": 2, **dict.fromkeys(
         ["MPI_Irecv", "MPI_Send", "MPI_Wait", "MPI_Barrier"], 40000)}
     assert recording.info["totals_only"] and recording.path.stat().st_size < 8192
+    said = summary_lines(rankscape, recording)
+    assert (said["messages"], said["collectives"], said["problems"]) == ("not recorded", "not recorded", "none")
+    assert recording.info["messages"] == 0
 
     recording = record(2, "steady", options=["--profile"])
     slow, fast = recording.rows("ranks", "--from", "init", "--to", "finalize")[::-1]

@@ -161,7 +161,8 @@ static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t 
     if (visit.unfinished)
         rs_operations_hang(
             &intake->operations, (rs_call){visit.start, visit.depth, visit.region},
-            rs_mpi_completes_requests(intake->worker->builder->definitions.regions.items[visit.region].name));
+            rs_mpi_completes_requests(intake->worker->builder->definitions.regions.items[visit.region].name),
+            intake->recording_off);
     if (intake->operations.ending.count > 0)
         rs_operations_leave(&intake->operations, visit.depth, time);
 }
@@ -255,6 +256,14 @@ static rs_track_record write_counted(rs_intake *intake)
     return track;
 }
 
+static void end_coverage(rs_intake *intake, rs_time time)
+{
+    rs_edge *edge = &intake->worker->builder->edges[intake->operations.rank];
+    if (!edge->exists)
+        *edge = (rs_edge){true, intake->location, time};
+    intake->worker->tally.covered.to = RS_MIN(intake->worker->tally.covered.to, time);
+}
+
 static void switch_recording(rs_intake *intake, const rs_event *event)
 {
     rs_window *covered = &intake->worker->tally.covered;
@@ -265,7 +274,7 @@ static void switch_recording(rs_intake *intake, const rs_event *event)
     if (event->count == 0 || !intake->main_thread)
         return;
     if (intake->recording_off)
-        covered->to = RS_MIN(covered->to, event->time);
+        end_coverage(intake, event->time);
     else
         covered->from = RS_MAX(covered->from, event->time);
 }
@@ -324,6 +333,9 @@ static bool take(rs_event_sink *sink, const rs_event *event)
     rs_tally *tally = &intake->worker->tally;
     if (event->kind == RS_EVENT_PROBLEM) {
         tally->problems[event->problem] += event->count;
+        if (event->problem == RS_PROBLEM_LOST_EVENTS && intake->ranked && intake->main_thread &&
+            intake->extent.from <= intake->extent.to)
+            end_coverage(intake, intake->extent.to);
         return true;
     }
     if (event->kind == RS_EVENT_COUNTED) {

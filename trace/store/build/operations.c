@@ -178,6 +178,15 @@ static void take_collective(rs_operations *operations, const rs_event *event, rs
     start(operations, &(operation){.kind = COLLECTIVE, .entry = entry}, completes ? RS_BLOCKING : event->request, call);
 }
 
+static void take_cancellation(rs_operations *operations, uint64_t request, rs_call call)
+{
+    size_t count = operations->ending.count;
+    if (request != RS_BLOCKING)
+        rs_map_remove(&operations->requests, request);
+    else if (count > 0 && operations->ending.items[count - 1].depth == call.depth)
+        operations->ending.count--;
+}
+
 static void take_membership(rs_operations *operations, const rs_event *event)
 {
     rs_collective_entry entry = {
@@ -249,7 +258,7 @@ void rs_operations_take(rs_operations *operations, const rs_event *event, rs_cal
         take_completion(operations, event->request, call);
         break;
     case RS_EVENT_CANCEL:
-        rs_map_remove(&operations->requests, event->request);
+        take_cancellation(operations, event->request, call);
         break;
     default:
         break;
@@ -287,11 +296,12 @@ static void leave_open(rs_operations *operations, operation *pending, bool await
     }
 }
 
-void rs_operations_hang(rs_operations *operations, rs_call call, bool for_requests)
+void rs_operations_hang(rs_operations *operations, rs_call call, bool for_requests, bool untraced)
 {
     operations->awaits_requests = for_requests;
-    rs_worker_emit_need(operations->worker, operations->location,
-                        (rs_need_row){.time = call.entered, .kind = RS_NEED_CALL, .region = call.region});
+    rs_worker_emit_need(
+        operations->worker, operations->location,
+        (rs_need_row){.time = call.entered, .kind = RS_NEED_CALL, .region = call.region, .amount = untraced});
     for (size_t index = 0; index < operations->ending.count; index++)
         if (operations->ending.items[index].depth == call.depth)
             leave_open(operations, &operations->ending.items[index], true);
