@@ -2,7 +2,7 @@ app_needs = [reduce_dep]
 app_args = ['-DRS_VERSION="@0@"'.format(meson.project_version()), '-DRS_HAVE_VIEWER=@0@'.format(viewer.to_int())]
 app_sources = files('cli/arguments.c', 'cli/bar.c', 'cli/help.c', 'cli/json.c', 'cli/say.c',
   'cli/study.c', 'cli/summary.c', 'cli/tables.c')
-app_sources += files('cli/filters.c', 'cli/module_table.c')
+app_sources += files('cli/filters.c', 'cli/lacks.c', 'cli/module_table.c')
 app_sources += files('cli/comparison.c', 'cli/verdict.c', 'commands/compare.c')
 app_sources += files('cli/metric_table.c', 'cli/pipelines.c')
 app_sources += files('commands/cache.c')

@@ -88,6 +88,7 @@ typedef struct rs_module {
 
     /* May be null. What a trace is without, to follow "has no", if that leaves the table without meaning; or null. */
     const char *(*lacks)(const rs_summary *summary);
+    uint32_t misses;      /* the RS_LACKS_ flags that its table is the poorer for */
     const char *if_empty; /* may be null: a sentence that says what it means that there is no row */
 
     /* Adds the table's columns. It may read only the job's options: there may be no trace yet. */

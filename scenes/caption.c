@@ -48,9 +48,10 @@ static void write_title(const rs_shot *shot, rs_box *area)
     uint32_t count =
         view->scene->chart && !view->scene->follows_ranks ? view->rank_count : rs_view_positions(view).count;
     uint32_t all = rs_source_summary(shot->trace->source)->rank_count;
-    const char *extent =
-        rs_arena_format(&canvas->texts, "%s%s%s rank%s  ·  %s", count < all ? rs_label_count(count).text : "",
-                        count < all ? " of " : "", rs_label_count(all).text, rs_plural(all), time_text(shot));
+    const char *extent = rs_arena_format(
+        &canvas->texts, "%s%s%s %s%s  ·  %s", count < all ? rs_label_count(count).text : "", count < all ? " of " : "",
+        rs_label_count(all).text, rs_source_summary(shot->trace->source)->facts.by_thread ? "thread" : "rank",
+        rs_plural(all), time_text(shot));
     float left = area->left + rs_canvas_measure(canvas, view->scene->title, large) + body.size;
     float room = area->right - left - rs_canvas_measure(canvas, extent, body) - 2 * body.size;
     const char *name = rs_canvas_fit(canvas, shot->frame->title, body, room);
@@ -106,6 +107,8 @@ static const char *verdict(const rs_shot *shot)
         return "The trace ends with MPI calls that have not returned.";
     if (blame->muted > 0)
         return filtered_verdict(shot);
+    if (rs_source_summary(shot->trace->source)->facts.by_thread)
+        return "The trace shows what each thread does, but no waiting of one for another.";
     if (blame->communicating <= 0 && blame->caused <= 0)
         return "No time is spent in MPI here, so no rank waits for another.";
     if (blame->waiting <= 0 && blame->caused <= 0)

@@ -213,13 +213,38 @@ static void describe_rank(const rs_stage_parameters *trace, const rs_view *view,
     add_fact(description, "Messages sent", "%s", rs_label_count((uint64_t)llroundf(cell->messages)).text);
 }
 
+rs_label rs_label_row(const rs_source *source, uint32_t rank)
+{
+    enum { LONGEST_NAME = 26 };
+    char name[LONGEST_NAME] = "";
+    if (rs_source_summary(source)->facts.by_thread)
+        rs_name_clean(name, sizeof name, rs_source_location(source, rs_source_rank(source, rank).first_location).name);
+    rs_label label;
+    snprintf(label.text, sizeof label.text, "%u%s%s", rank, *name ? " · " : "", name);
+    return label;
+}
+
+const char *rs_rows_title(const rs_source *source)
+{
+    return rs_source_summary(source)->facts.by_thread ? "Thread" : "Rank";
+}
+
+rs_label rs_label_size(const rs_source *source, uint64_t bytes)
+{
+    return rs_source_summary(source)->facts.lacks & RS_LACKS_SIZES ? (rs_label){"unknown size"} : rs_label_bytes(bytes);
+}
+
 static void describe_message(const rs_source *source, const rs_message *message, rs_description *description)
 {
-    snprintf(description->title, sizeof description->title, "Message of %s", rs_label_bytes(message->bytes).text);
+    uint32_t lacks = rs_source_summary(source)->facts.lacks;
+    snprintf(description->title, sizeof description->title, "Message of %s",
+             rs_label_size(source, message->bytes).text);
     add_location(description, "From rank", source, message->sender);
     add_location(description, "To rank", source, message->receiver);
-    add_fact(description, "Tag", "%" PRId32, message->tag);
-    add_fact(description, "Bytes", "%s", rs_label_count(message->bytes).text);
+    if (!(lacks & RS_LACKS_TAGS))
+        add_fact(description, "Tag", "%" PRId32, message->tag);
+    if (!(lacks & RS_LACKS_SIZES))
+        add_fact(description, "Bytes", "%s", rs_label_count(message->bytes).text);
     add_instant(description, "Sent", message->sent);
     add_instant(description, "Received", message->received);
     add_fact(description, "In flight", "%s", rs_label_time(message->received - message->sent).text);
@@ -252,8 +277,10 @@ static void describe_bundle(const rs_rank_set *ranks, const rs_pick *pick, rs_de
              rs_label_count(messages).text, rs_plural(messages));
     add_bundle_end(description, "From", "Sent", ranks, bundle->senders);
     add_bundle_end(description, "To", "Received", ranks, bundle->receivers);
-    add_fact(description, "Volume", "%s%s", about, rs_label_bytes(whole(bundle->bytes)).text);
-    add_fact(description, "Mean size", "%s", rs_label_bytes(whole(bundle->bytes / bundle->messages)).text);
+    if (bundle->bytes > 0) {
+        add_fact(description, "Volume", "%s%s", about, rs_label_bytes(whole(bundle->bytes)).text);
+        add_fact(description, "Mean size", "%s", rs_label_bytes(whole(bundle->bytes / bundle->messages)).text);
+    }
     if (pick->estimated)
         add_fact(description, "Figures", "estimated from a sample");
 }

@@ -11,6 +11,15 @@ uint32_t rs_pick_region(const rs_stage_parameters *trace, const rs_pick *pick, r
 rs_description rs_pick_describe(const rs_stage_parameters *trace, const rs_view *view, const rs_pick *pick,
                                 rs_pick_role role);
 
+/* Of a message, or that the trace does not tell it. */
+rs_label rs_label_size(const rs_source *source, uint64_t bytes);
+
+/* What labels a rank's row: its number, or where ranks stand for threads that and the thread's name. */
+rs_label rs_label_row(const rs_source *source, uint32_t rank);
+
+/* "Rank", or "Thread". */
+const char *rs_rows_title(const rs_source *source);
+
 bool rs_is_main_thread(const rs_source *source, uint32_t location);
 
 /* What a region is called in a picture. It may be any bytes. */

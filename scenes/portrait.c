@@ -125,11 +125,14 @@ static void add_message(const painter *self, const rs_message_details *details)
 {
     const rs_message *message = &details->message;
     rs_time flight = message->received - message->sent;
-    add_size(self, "Size", message->bytes);
-    ADD_LINE(self, "Tag", "%" PRId32, message->tag);
+    uint32_t lacks = rs_source_summary(self->source)->facts.lacks;
+    if (!(lacks & RS_LACKS_SIZES))
+        add_size(self, "Size", message->bytes);
+    if (!(lacks & RS_LACKS_TAGS))
+        ADD_LINE(self, "Tag", "%" PRId32, message->tag);
     add_communicator(self, message->communicator);
     ADD_LINE(self, "In flight", "%s%s", rs_label_time(flight).text, flight < 0 ? ": the clocks disagree" : "");
-    if (flight > 0)
+    if (flight > 0 && !(lacks & RS_LACKS_SIZES))
         ADD_LINE(self, "Rate", "%s/s",
                  rs_label_bytes((uint64_t)fmin((double)message->bytes / rs_seconds(flight), (double)INT64_MAX)).text);
     add_end(self, "Sender", "Sent", message->sender, &details->send, message->sent);
@@ -177,8 +180,9 @@ static void add_messages(const painter *self, const rs_call_details *call)
         char name[sizeof "From rank 4294967295"];
         snprintf(name, sizeof name, "%s rank %u", received ? "From" : "To",
                  rank_of(self, received ? message->sender : message->receiver));
-        add_lead(self, &call->messages[index], name, "%s, tag %" PRId32, rs_label_bytes(message->bytes).text,
-                 message->tag);
+        add_lead(self, &call->messages[index], name,
+                 rs_source_summary(self->source)->facts.lacks & RS_LACKS_TAGS ? "%s" : "%s, tag %" PRId32,
+                 rs_label_size(self->source, message->bytes).text, message->tag);
     }
     if (call->sent + call->received > call->message_count)
         ADD_LINE(self, "In all", "%s sent, %s received", rs_label_count(call->sent).text,

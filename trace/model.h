@@ -147,8 +147,12 @@ enum {
     RS_LACKS_MEMBERS = 8,      /* of collectives, which are taken to be all ranks */
     RS_LACKS_ROOTS = 16,       /* of collectives */
     RS_LACKS_COLLECTIVES = 32, /* their members, and they cannot be all ranks */
-    RS_LACKS_MESSAGES = 64,    /* altogether */
+    RS_LACKS_MESSAGES = 64,    /* of some function that sends */
 };
+
+/* Those that bear on who waited for whom. */
+#define RS_LACKS_FOR_WAITS \
+    (RS_LACKS_POSTINGS | RS_LACKS_MEMBERS | RS_LACKS_ROOTS | RS_LACKS_COLLECTIVES | RS_LACKS_MESSAGES)
 
 /* What is known about a run apart from its events. */
 typedef struct rs_run_facts {

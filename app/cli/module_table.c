@@ -1,8 +1,10 @@
 #include "app/cli/module_table.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "app/cli/filters.h"
+#include "app/cli/lacks.h"
 #include "app/cli/say.h"
 #include "reduce/modules/modules.h"
 #include "reduce/pipeline.h"
@@ -40,6 +42,31 @@ static bool print_tree(void *printer, const rs_table *rows, rs_error *error)
     return printed;
 }
 
+typedef struct known_rows {
+    rs_table_printer *printer;
+    const rs_summary *summary;
+    const rs_module *module;
+} known_rows;
+
+/* What the trace does not tell has no value, and is not 0. */
+static bool print_known(void *context, const rs_table *rows, rs_error *error)
+{
+    const known_rows *self = context;
+    if (!(self->summary->facts.lacks & self->module->misses) || rows->row_count == 0)
+        return rs_table_print_rows(self->printer, rows, error);
+    rs_table known = *rows;
+    known.values.items =
+        memcpy(RS_NEW(rs_value, rows->values.count), rows->values.items, rows->values.count * sizeof(rs_value));
+    for (size_t index = 0; index < rows->values.count; index++) {
+        rs_column column = rows->columns.items[index % rows->columns.count];
+        if (rs_lacks_column(self->summary, self->module, column))
+            known.values.items[index] = rs_value_of(column.type, NAN);
+    }
+    bool printed = rs_table_print_rows(self->printer, &known, error);
+    free(known.values.items);
+    return printed;
+}
+
 bool rs_module_table_print(const rs_study *study, rs_query *query, rs_table_printer *printer, rs_error *error)
 {
     const rs_module *module = rs_module_find(query->module, error);
@@ -47,11 +74,11 @@ bool rs_module_table_print(const rs_study *study, rs_query *query, rs_table_prin
         return false;
     memcpy(query->filter, study->filter, sizeof query->filter);
     rs_filters_say_unused(study->filter, module->name, rs_pipeline_filters(module, query->option));
-    const char *lacking = module->lacks ? module->lacks(rs_source_summary(study->source)) : NULL;
-    if (lacking)
-        rs_say("%s has no %s.", study->path, lacking);
+    bool lacking = rs_lacks_say(study, module);
     bool as_tree = module == &rs_module_calltree && !printer->style;
-    if (!rs_source_stream(study->source, query, as_tree ? print_tree : rs_table_print_rows, printer, error))
+    known_rows known = {printer, rs_source_summary(study->source), module};
+    if (!(as_tree ? rs_source_stream(study->source, query, print_tree, printer, error)
+                  : rs_source_stream(study->source, query, print_known, &known, error)))
         return false;
     if (printer->rows == 0 && module->if_empty && !lacking && !printer->style)
         rs_say("%s", module->if_empty);

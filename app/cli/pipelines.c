@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/cli/filters.h"
+#include "app/cli/lacks.h"
 #include "app/cli/say.h"
 #include "reduce/flow/operator.h"
 #include "reduce/flow/operators/source.h"
@@ -36,6 +37,8 @@ static unsigned survey(const rs_flow *flow, const rs_flow_node *node, const rs_s
     const char *lacking = call->module->lacks ? call->module->lacks(rs_source_summary(study->source)) : NULL;
     if (lacking)
         rs_say("%s has no %s, which [%s] reads.", study->path, lacking, node->section->name);
+    else
+        rs_lacks_say(study, call->module);
     rs_filters_say_unmatched(study, call->filter);
     return rs_pipeline_filters(call->module, call->option);
 }

@@ -277,6 +277,10 @@ bool rs_staging_view(const rs_staging *staging, rs_study *study, const rs_argume
 {
     *view = staging->wanted;
     rs_view_fit(view, study->window, study->ranks.count);
+    static const rs_binding work = {"computing", {RS_METRIC_CELLS, "computing"}};
+    bool has_waiting = rs_study_has_mpi(study) && !rs_source_summary(study->source)->facts.by_thread;
+    if (!has_waiting && !view->bound[RS_CHANNEL_HEIGHT])
+        view->bound[RS_CHANNEL_HEIGHT] = &work;
     rs_filters_say_unmatched(study, view->highlight);
     /* Those of the settings are for any trace. */
     rs_dyes named = {0};

@@ -17,6 +17,7 @@ const rs_option rs_study_options[] = {
     {"ranks", 0, "LIST", "only these ranks: 0-15,32,64-127:2"},
     {"time-unit", 0, "s|ms|us", "the unit of a trace whose format states none"},
     {"no-clock-correction", 0, NULL, "leave the ranks' clocks as they were recorded"},
+    {"rows", 0, "ranks|threads", "make every thread a rank of its own (default: in pictures and sound without MPI)"},
     {"index", 0, "DIR", "keep the trace's index in this folder, and not in the cache"},
     {"memory", 0, "SIZE", "the most memory that indexing or a pipeline may use (default: 768M)"},
     {"threads", 0, "N", "work on this many threads (default: one a core)"},
@@ -31,6 +32,8 @@ static bool read_store_options(const rs_arguments *arguments, rs_store_options *
     *options = (rs_store_options){
         .read.time_unit = unit ? rs_time_unit(unit) : 0,
         .read.no_clock_correction = rs_arguments_has(arguments, "no-clock-correction"),
+        .read.by_thread =
+            rs_arguments_has(arguments, "rows") && strcmp(rs_arguments_text(arguments, "rows"), "threads") == 0,
         .index_folder = rs_arguments_text(arguments, "index"),
         .code_folder = rs_arguments_text(arguments, "source"),
         .threads = (unsigned)threads,
@@ -112,7 +115,9 @@ static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_stu
                              rs_label_time(window->to).text);
     window->to = RS_MIN(window->to, summary->duration);
 
-    rs_window work = span == RS_STUDY_WORK || span == RS_STUDY_WORK_SUMMARY ? rs_study_work(study) : *window;
+    rs_window work = span == RS_STUDY_WORK || span == RS_STUDY_SHOWN || span == RS_STUDY_WORK_SUMMARY
+                         ? rs_study_work(study)
+                         : *window;
     if (span != RS_STUDY_SUMMARY && span != RS_STUDY_ALL)
         work = covered_part(summary, work);
     *window = (rs_window){from_given ? window->from : work.from, to_given ? window->to : work.to};
@@ -131,6 +136,16 @@ static void say_default_window(const rs_study *study, const rs_arguments *argume
         rs_say("the window is %s%s to %s%s; --from 0 --to 100%% takes the whole trace.",
                rs_label_time(study->window.from).text, after_init ? start : "", rs_label_time(study->window.to).text,
                before_finalize ? end : "");
+}
+
+static void say_missing_names(const rs_study *study)
+{
+    if (!rs_source_summary(study->source)->problems[RS_PROBLEM_MISSING_NAMES])
+        return;
+    const char *ending = strstr(basename(study->path), ".prv");
+    int stem = (int)(ending ? (size_t)(ending - study->path) : strlen(study->path));
+    rs_say("%.*s%s.pcf is missing, so most states and events have numbers for names. Put it beside the .prv file.",
+           stem, study->path, ending ? "" : "/*");
 }
 
 static void say_problems(const rs_study *study)
@@ -171,6 +186,12 @@ static rs_caveat circumstances(const rs_study *study)
         add_sentence(&caveat, "Only part of the run was recorded, so what happened outside it is not known.");
     else if (summary->problems[RS_PROBLEM_RECORDING_GAPS] > 0)
         add_sentence(&caveat, "Recording was off for a time, which counts as useful, so the efficiency is too high.");
+    if (facts->guessed_unit)
+        add_sentence(&caveat, facts->guessed_unit == RS_SECOND
+                                  ? "The file states no time unit: seconds are a guess, which --time-unit overrides."
+                                  : "The file states no time unit: ms are a guess, which --time-unit overrides.");
+    if (facts->by_thread)
+        add_sentence(&caveat, "Each thread or stream stands as a rank of its own.");
     if (facts->unseen_threads > 0)
         add_sentence(&caveat, "Threads were not measured: the OpenMP runtime has no tool interface (OMPT).");
     return caveat;
@@ -228,6 +249,23 @@ static rs_source *open_source(const char *path, const rs_store_options *options,
     return source;
 }
 
+bool rs_study_has_mpi(const rs_study *study)
+{
+    for (uint32_t number = 0; number < rs_source_summary(study->source)->region_count; number++)
+        if (rs_source_region(study->source, number).visited &&
+            rs_source_region(study->source, number).activity == RS_ACTIVITY_MPI)
+            return true;
+    return false;
+}
+
+/* A picture of ranks would show only the first thread of each, and have no waiting between them to show. */
+static bool is_for_threads(const rs_study *study)
+{
+    const rs_summary *summary = rs_source_summary(study->source);
+    return summary->location_count > summary->rank_count && summary->messages == 0 && summary->init < 0 &&
+           strcmp(summary->format, "rks") != 0 && (summary->rank_count == 1 || !rs_study_has_mpi(study));
+}
+
 static bool choose_ranks(rs_study *study, rs_error *error)
 {
     rs_query query = {.kind = RS_QUERY_RANKS, .ranks = &study->listed};
@@ -253,6 +291,11 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
         !rs_filters_read(arguments, "filter", study->filter, error))
         return false;
     study->source = open_source(path, &options, progress, error);
+    if (study->source && span == RS_STUDY_SHOWN && !rs_arguments_has(arguments, "rows") && is_for_threads(study)) {
+        rs_source_destroy(&study->source);
+        options.read.by_thread = true;
+        study->source = open_source(path, &options, progress, error);
+    }
     if (!study->source)
         return false;
     const char *list = rs_arguments_text(arguments, "ranks");
@@ -264,6 +307,7 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
         rs_study_release(study);
         return false;
     }
+    say_missing_names(study);
     if (span == RS_STUDY_WORK_SUMMARY)
         say_problems(study);
     if (span == RS_STUDY_SUMMARY || span == RS_STUDY_WORK_SUMMARY)

@@ -12,6 +12,7 @@ typedef enum rs_study_span {
     RS_STUDY_ALL,     /* the window defaults to the whole trace */
     RS_STUDY_WHOLE,   /* to as much of it as all ranks recorded, as do those for work */
     RS_STUDY_WORK,    /* to the time between MPI_Init and MPI_Finalize, where the trace has them, which is then said */
+    RS_STUDY_SHOWN,   /* as RS_STUDY_WORK, and a trace without MPI is opened by thread */
     RS_STUDY_SUMMARY, /* to the whole trace, and nothing is said: the caller prints the caveat and the problems */
     RS_STUDY_WORK_SUMMARY, /* as RS_STUDY_WORK, but the caller prints the window and the caveat */
 } rs_study_span;
@@ -33,6 +34,9 @@ void rs_study_release(rs_study *study);
 
 /* The part of the study's window after MPI_Init and before MPI_Finalize. An end that would leave nothing stays. */
 rs_window rs_study_work(const rs_study *study);
+
+/* Whether any rank spends time in communication. */
+bool rs_study_has_mpi(const rs_study *study);
 
 /* Finds mistakes in the common options that show without the trace. rs_study_open does so too. */
 bool rs_study_check(const rs_arguments *arguments, rs_error *error);

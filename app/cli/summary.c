@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/cli/json.h"
+#include "app/cli/lacks.h"
 
 typedef struct counts {
     uint64_t visits;
@@ -80,6 +81,16 @@ static void print_tracer_json(const rs_summary *summary)
     print_repair_json(&summary->repair);
 }
 
+static void print_lacks_json(const rs_summary *summary)
+{
+    fputs(" \"lacks\": [", stdout);
+    for (size_t index = 0; rs_lack_at(summary, UINT32_MAX, index); index++)
+        printf("%s\"%s\"", index ? ", " : "", rs_lack_at(summary, UINT32_MAX, index)->name);
+    fputs("],\n ", stdout);
+    print_json_pair("guessed_unit_s", summary->facts.guessed_unit ? rs_seconds(summary->facts.guessed_unit) : NAN,
+                    ",\n");
+}
+
 bool rs_summary_print_json(const rs_study *study, rs_error *error)
 {
     const rs_summary *summary = rs_source_summary(study->source);
@@ -93,13 +104,15 @@ bool rs_summary_print_json(const rs_study *study, rs_error *error)
     else
         fputs(" \"shared_cores\": null,\n", stdout);
     print_tracer_json(summary);
+    print_lacks_json(summary);
     printf(" \"simulated\": %s,\n \"format\": ", summary->facts.simulated ? "true" : "false");
     rs_json_text(summary->format);
     printf(",\n \"ranks\": %u,\n \"locations\": %" PRIu64 ",\n \"duration_s\": ", study->ranks.count, found.locations);
     rs_json_number(rs_seconds(study->window.to - study->window.from));
-    printf(",\n \"visits\": %" PRIu64 ",\n \"messages\": %" PRIu64 ",\n \"message_bytes\": %" PRIu64
-           ",\n \"collectives\": %" PRIu64 ",\n \"complete\": %s,\n \"problems\": {",
-           found.visits, found.messages, found.message_bytes, found.collectives,
+    printf(",\n \"visits\": %" PRIu64 ",\n \"messages\": %" PRIu64 ",\n \"message_bytes\": ", found.visits,
+           found.messages);
+    printf(summary->facts.lacks & RS_LACKS_SIZES ? "null" : "%" PRIu64, found.message_bytes);
+    printf(",\n \"collectives\": %" PRIu64 ",\n \"complete\": %s,\n \"problems\": {", found.collectives,
            rs_summary_complete(summary) ? "true" : "false");
     const char *separator = "";
     for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++) {
@@ -137,9 +150,13 @@ static void print_traffic(const rs_summary *summary, const counts *found)
         printf("  %-12s not recorded\n  %-12s not recorded\n", "messages", "collectives");
         return;
     }
-    printf("  %-12s %s, carrying %s\n", "messages", rs_label_count(found->messages).text,
-           rs_label_bytes(found->message_bytes).text);
-    printf("  %-12s %s\n", "collectives", rs_label_count(found->collectives).text);
+    uint32_t lacks = summary->facts.lacks;
+    printf("  %-12s %s", "messages", rs_label_count(found->messages).text);
+    printf(lacks & RS_LACKS_SIZES ? "\n" : ", carrying %s\n", rs_label_bytes(found->message_bytes).text);
+    printf("  %-12s %s\n", "collectives",
+           lacks & RS_LACKS_COLLECTIVES ? "not known" : rs_label_count(found->collectives).text);
+    for (size_t index = 0; rs_lack_at(summary, lacks, index); index++)
+        printf("  %-12s %s\n", index ? "" : "lacks", rs_lack_at(summary, lacks, index)->sentence);
 }
 
 static void print_tracer(const rs_summary *summary)

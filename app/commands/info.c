@@ -21,8 +21,9 @@ const rs_command rs_command_info = {
     .name = "info",
     .operands = "TRACE",
     .summary = "say what a trace holds, and what is wrong with it",
-    .description = "Prints the ranks, duration, visits, messages and collectives of a trace, and its problems.\n"
-                   "TRACE is a recording, or an OTF2 archive's .otf2 file or folder.",
+    .description =
+        "Prints the ranks, duration, visits, messages and collectives of a trace, and its problems.\n"
+        "TRACE is a recording, or a trace in OTF2, Paraver, Chrome JSON, Paje, one of MPE's formats or SDDF.",
     .example = "info run.rks --from init --to finalize",
     .fewest_operands = 1,
     .most_operands = 1,

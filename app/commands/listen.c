@@ -79,7 +79,7 @@ static int run(const rs_arguments *arguments, rs_error *error)
                 (output ? rs_sound_file_check(output, error) : rs_recital_check(&listening.output, error));
     for (size_t index = 0; done && index < arguments->operands.count; index++)
         done =
-            rs_study_open(&studies[index], arguments->operands.items[index], arguments, RS_STUDY_WORK, NULL, error) &&
+            rs_study_open(&studies[index], arguments->operands.items[index], arguments, RS_STUDY_SHOWN, NULL, error) &&
             rs_notice_map(listening.choice, &studies[index], error);
     done = done && perform(arguments, studies, &listening, error);
     for (size_t index = 0; index < RS_COUNT(studies); index++)

@@ -145,7 +145,7 @@ static bool open_second_run(rs_study *second, const rs_study *first, const rs_ar
     if (arguments->operands.count < RS_RUNS)
         return true;
     picture->second = second;
-    return rs_study_open(second, arguments->operands.items[RS_RUN_SECOND], arguments, RS_STUDY_WORK, NULL, error) &&
+    return rs_study_open(second, arguments->operands.items[RS_RUN_SECOND], arguments, RS_STUDY_SHOWN, NULL, error) &&
            rs_pairing_apply(&picture->view, first, second, arguments, error);
 }
 
@@ -228,7 +228,7 @@ static int run(const rs_arguments *arguments, rs_error *error)
     rs_study second = {0};
     bool done =
         read_order(arguments, &wanted, error) &&
-        rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WORK, NULL, error) &&
+        rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_SHOWN, NULL, error) &&
         rs_notice_map(wanted.film.listening.choice, &study, error) &&
         rs_staging_view(&wanted.staging, &study, arguments, &picture->view, error) &&
         open_second_run(&second, &study, arguments, picture, error) &&

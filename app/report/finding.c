@@ -112,6 +112,8 @@ static const char *obstacle_of(const rs_summary *summary)
         return "The trace has one rank, so there is no waiting between ranks to find.";
     if ((double)unmatched > MOST_UNMATCHED_SHARE * (double)summary->messages)
         return "Too many messages have no partner to tell who waited for whom.";
+    if (summary->facts.lacks & (RS_LACKS_MESSAGES | RS_LACKS_COLLECTIVES))
+        return "Nothing stands out, but the trace does not show all the waiting.";
     if (summary->messages == 0 && summary->collectives == 0)
         return "The trace holds no MPI message or collective, so it cannot show who waited for whom.";
     return NULL;

@@ -1,5 +1,7 @@
 #include "app/report/report.h"
 
+#include "app/cli/lacks.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -62,6 +64,10 @@ static void gather_caveats(rs_report *report)
     rs_caveat caveat = rs_study_caveat(report->study);
     if (*caveat.text)
         RS_ARRAY_PUSH(report->caveats, rs_text_new("%s", caveat.text));
+    const rs_lack *lack;
+    for (size_t index = 0; (lack = rs_lack_at(rs_source_summary(report->study->source), RS_LACKS_FOR_WAITS, index));
+         index++)
+        RS_ARRAY_PUSH(report->caveats, rs_text_new("%s", lack->sentence));
     rs_caveat repair = rs_study_repair(report->study);
     if (*repair.text)
         RS_ARRAY_PUSH(report->caveats, rs_text_new("Clocks were repaired: %s", repair.text));

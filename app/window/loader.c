@@ -22,7 +22,7 @@ typedef struct job {
 
 static bool open_study(job *work, rs_study *study, const char *path)
 {
-    return rs_study_open(study, path, work->loading->request->arguments, RS_STUDY_WORK, &work->progress, &work->error);
+    return rs_study_open(study, path, work->loading->request->arguments, RS_STUDY_SHOWN, &work->progress, &work->error);
 }
 
 static void open_second(job *work)

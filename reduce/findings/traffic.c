@@ -114,7 +114,8 @@ bool rs_find_traffic(rs_diagnosis *diagnosis, rs_error *error)
         return true;
     traffic found = traffic_of(diagnosis);
     calls rest = found.collective;
-    if (!find_small_messages(diagnosis, &found)) {
+    if ((rs_index_summary(diagnosis->job->index)->facts.lacks & RS_LACKS_SIZES) ||
+        !find_small_messages(diagnosis, &found)) {
         const double *in_call = diagnosis->survey.in_call;
         bool messages_lead = rest.time == 0 ||
                              (found.messaging.time > 0 && in_call[found.messaging.costliest] > in_call[rest.costliest]);

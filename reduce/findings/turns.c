@@ -1,5 +1,7 @@
 /* Findings about waiting that no imbalance explains: ranks that work in turn, and ranks held up in MPI or the tracer.
  */
+#include <string.h>
+
 #include "reduce/findings/words.h"
 
 /* Of all rank time. */
@@ -152,6 +154,12 @@ static void add_tracer(rs_diagnosis *diagnosis, gathered *found)
     finding.text = RS_WORDS(diagnosis, "The tracer holds up %s. %s", rs_words_ranks(diagnosis, finding.ranks, false),
                             rs_words_waiting(diagnosis, &finding));
     finding.advice = "This is not the program's doing. Trace fewer routines, or give the tracer larger buffers.";
+    if (found->region != RS_NONE &&
+        strcmp(rs_index_region(diagnosis->job->index, found->region).group, RS_STATE_GROUP) == 0) {
+        word_lateness(diagnosis, &finding, rs_cost_main_kind(&found->pool.cost),
+                      RS_WORDS(diagnosis, "still in the state %s", rs_words_region(diagnosis, found->region)));
+        finding.advice = "Shorten that state, or take it off the path that the others wait for.";
+    }
     RS_ARRAY_PUSH(diagnosis->findings, finding);
 }
 

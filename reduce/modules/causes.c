@@ -120,6 +120,7 @@ const rs_module rs_module_causes = {
     .help = "the waiting that each rank and region causes, directly and through ranks that it makes late",
     .options = options,
     .if_empty = "no rank waits for another here.",
+    .misses = RS_LACKS_FOR_WAITS,
     .describe = describe,
     .run = run,
 };

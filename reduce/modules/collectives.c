@@ -127,6 +127,7 @@ const rs_module rs_module_collectives = {
     .filters = RS_FILTER_COLLECTIVES | RS_FILTER_VISITS,
     .needs = RS_NEEDS(COLLECTIVES),
     .state_size = sizeof(rs_map),
+    .misses = RS_LACKS_COLLECTIVES | RS_LACKS_MEMBERS | RS_LACKS_ROOTS,
     .describe = describe,
     .consume = consume,
     .merge = merge,

@@ -88,6 +88,7 @@ const rs_module rs_module_counts = {
     .help = "how many visits, messages and collectives there are",
     .needs = RS_NEEDS(VISITS) | RS_NEEDS(MESSAGES) | RS_NEEDS(COLLECTIVES),
     .state_size = sizeof(counts),
+    .misses = RS_LACKS_MESSAGES | RS_LACKS_SIZES,
     .describe = describe,
     .consume = consume,
     .merge = merge,

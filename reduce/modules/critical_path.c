@@ -60,6 +60,7 @@ const rs_module rs_module_critical_path = {
     .name = "critical-path",
     .help = "the ranks and regions on the chain of work that decides how long the run takes",
     .options = options,
+    .misses = RS_LACKS_FOR_WAITS,
     .describe = describe,
     .run = run,
 };

@@ -44,6 +44,7 @@ const rs_module rs_module_findings = {
     .help = "what `report` finds wrong, the costliest first",
     .filters = RS_FILTER_RANKS,
     .if_empty = "nothing costs enough to be a finding.",
+    .misses = RS_LACKS_FOR_WAITS,
     .describe = describe,
     .run = run,
 };

@@ -151,6 +151,7 @@ const rs_module rs_module_histogram = {
     .options = options,
     .plan = plan,
     .state_size = sizeof(rs_ledger),
+    .misses = RS_LACKS_SIZES,
     .describe = describe,
     .consume = consume,
     .merge = rs_ledger_merge,

@@ -90,6 +90,7 @@ const rs_module rs_module_logical = {
     .name = "logical",
     .help = "each communication's logical step, and how late it is against its peers at that step",
     .options = options,
+    .misses = RS_LACKS_MESSAGES | RS_LACKS_COLLECTIVES,
     .describe = describe,
     .run = run,
 };

@@ -136,6 +136,7 @@ const rs_module rs_module_matrix = {
     .options = options,
     .needs = RS_NEEDS(MESSAGES),
     .state_size = sizeof(matrix),
+    .misses = RS_LACKS_MESSAGES | RS_LACKS_SIZES,
     .describe = describe,
     .consume = consume,
     .merge = merge,

@@ -27,6 +27,7 @@ const rs_module rs_module_messages = {
     .name = "messages",
     .help = "every message, by sender and then by time",
     .needs = RS_NEEDS(MESSAGES),
+    .misses = RS_LACKS_MESSAGES | RS_LACKS_SIZES | RS_LACKS_TAGS,
     .describe = describe,
     .consume = consume,
 };

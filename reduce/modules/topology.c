@@ -75,6 +75,7 @@ const rs_module rs_module_topology = {
     .options = options,
     .filters = RS_FILTER_MESSAGES,
     .if_empty = "no process grid is declared, and none fits the messages.",
+    .misses = RS_LACKS_MESSAGES,
     .describe = describe,
     .run = run,
 };

@@ -88,6 +88,7 @@ const rs_module rs_module_waits = {
     .plan = plan,
     .state_size = sizeof(rs_ledger),
     .lacks = lacks,
+    .misses = RS_LACKS_FOR_WAITS,
     .describe = describe,
     .consume = consume,
     .merge = rs_ledger_merge,

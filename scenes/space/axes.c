@@ -1,5 +1,6 @@
 #include "scenes/space/axes.h"
 
+#include "scenes/describe.h"
 #include "scenes/ticks.h"
 
 /* In points. */
@@ -88,7 +89,9 @@ void rs_axis_add_values(rs_axes *axes, rs_dimension dimension, const rs_space *s
 static void add_rank(rs_axis *axis, const rs_shot *shot, rs_positions positions, uint32_t position, bool stressed)
 {
     rs_axis_add(axis, (float)(((double)position - positions.first + 0.5) / positions.count),
-                rs_arena_format(&shot->canvas->texts, "%u", rs_rank_set_at(shot->trace->ranks, position)), stressed);
+                rs_arena_format(&shot->canvas->texts, "%s",
+                                rs_label_row(shot->trace->source, rs_rank_set_at(shot->trace->ranks, position)).text),
+                stressed);
 }
 
 void rs_axis_add_ranks(rs_axes *axes, rs_dimension dimension, const rs_space *space, const rs_shot *shot,

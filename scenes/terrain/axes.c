@@ -1,5 +1,6 @@
 /* The terrain's axes. */
 #include "scenes/space/axes.h"
+#include "scenes/describe.h"
 
 #include "scenes/terrain/terrain.h"
 #include "scenes/ticks.h"
@@ -36,7 +37,7 @@ void rs_terrain_draw_axes(rs_terrain *terrain, const rs_shot *shot)
     const rs_query *query = &terrain->land.query;
     char title[sizeof(rs_note){0}.name];
     rs_name_clean(title, sizeof title, terrain->land.scale.title);
-    rs_axes axes = {.of = {{"Time"}, {title}, {"Rank"}}, .ground = -RS_SLAB_THICKNESS};
+    rs_axes axes = {.of = {{"Time"}, {title}, {rs_rows_title(shot->trace->source)}}, .ground = -RS_SLAB_THICKNESS};
     rs_axis_add_times(&axes, RS_ALONG_X, &terrain->space, shot->canvas, query->window);
     rs_axis_add_ranks(&axes, RS_ALONG_Z, &terrain->space, shot, (rs_positions){query->first, query->count});
     if (terrain->land.knee > 0 && !rs_terrain_shows_calls(terrain))

@@ -96,7 +96,12 @@ static void write_rank(const rs_layout *layout, const rs_shot *shot, uint32_t po
     rs_canvas *canvas = shot->canvas;
     rs_point at = {layout->plot.left - rs_canvas_pixels(canvas, LABEL_GAP), row_middle(layout, position)};
     bool open = rs_layout_opens(layout, position);
-    const char *text = rs_arena_format(&canvas->texts, "%u", rs_rank_set_at(shot->trace->ranks, position));
+    const char *text =
+        rs_canvas_fit(canvas, rs_label_row(shot->trace->source, rs_rank_set_at(shot->trace->ranks, position)).text,
+                      rs_canvas_type(canvas, RS_TYPE_STRONG),
+                      rs_source_summary(shot->trace->source)->facts.by_thread
+                          ? at.x - layout->labels_left - rs_canvas_pixels(canvas, LABEL_GAP)
+                          : INFINITY);
     rs_color color = culprit ? canvas->palette->caused[0] : open ? canvas->palette->text : canvas->palette->faint_text;
     rs_canvas_write(canvas, text, at, 1, culprit || open ? RS_TYPE_STRONG : RS_TYPE_SMALL, color);
     /* A picture with a title is an export, which takes no clicks. */
@@ -143,7 +148,8 @@ static const char *lane_name(const rs_shot *shot, const rs_lane *lane)
     if (lane->depth != RS_NONE)
         return rs_arena_format(texts, lane->deeper ? "depth %u (+%u)" : "depth %u", lane->depth, lane->deeper);
     rs_location location = rs_source_location(shot->trace->source, lane->location);
-    if (rs_is_main_thread(shot->trace->source, lane->location))
+    if (rs_is_main_thread(shot->trace->source, lane->location) &&
+        !rs_source_summary(shot->trace->source)->facts.by_thread)
         return rs_arena_format(texts, "rank %u", location.rank);
     return location.name;
 }
@@ -178,7 +184,7 @@ static void write_corner(const rs_layout *layout, const rs_shot *shot)
         draw_chevron(canvas, at, true);
         at.x -= rs_canvas_pixels(canvas, LABEL_GAP);
     }
-    rs_canvas_write(canvas, "Rank", at, 1, RS_TYPE_SMALL, canvas->palette->text);
+    rs_canvas_write(canvas, rs_rows_title(shot->trace->source), at, 1, RS_TYPE_SMALL, canvas->palette->text);
 }
 
 void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot)

@@ -8,6 +8,7 @@ enum {
     RULER_HEIGHT = 26,
     RANK_LABELS_WIDTH = 50,
     LANE_LABELS_WIDTH = 108,
+    THREAD_LABELS_WIDTH = 170,
     LONG_NUMBERS_WIDTH = 14, /* more, where they would reach the pins */
     GUTTER_WIDTH = 96,
     BLAME_WIDTH = 150,
@@ -232,6 +233,8 @@ static void place_sides(rs_layout *layout, const rs_shot *shot)
     float labels = rs_canvas_pixels(canvas, layout->lanes.count ? LANE_LABELS_WIDTH : numbers);
     float gutter = layout->groups.key == RS_ROW_KEY_NONE ? 0 : rs_canvas_pixels(canvas, GUTTER_WIDTH);
     float blame = all_ranks > 1 ? rs_canvas_pixels(canvas, BLAME_WIDTH) : 0;
+    if (rs_source_summary(shot->trace->source)->facts.by_thread)
+        labels = rs_canvas_pixels(canvas, THREAD_LABELS_WIDTH);
     layout->labels_left = area.left + fminf(gutter, roundf(widest_side * 0.75F));
     layout->plot.left = layout->labels_left + fminf(labels, widest_side);
     layout->plot.right = fmaxf(area.right - fminf(blame, widest_side), layout->plot.left + 1);

@@ -142,7 +142,8 @@ static void write_ranks(rs_tunnel *tunnel, rs_canvas *canvas)
             write_rank(tunnel, canvas, position, depth);
     bool is_aside = is_seen_from_aside(tunnel) && !is_seen_from_above(tunnel);
     vec2s outward = is_aside ? (vec2s){{0, 1}} : (vec2s){{-1, 0}};
-    set_label(tunnel, canvas, rs_title_text(canvas, "Rank", rs_tunnel_point(tunnel, outward, 0)),
+    set_label(tunnel, canvas,
+              rs_title_text(canvas, rs_rows_title(tunnel->trace.source), rs_tunnel_point(tunnel, outward, 0)),
               (vec2s){{outward.x, -outward.y}}, is_aside ? 4 * GAP : 8 * GAP);
 }
 

@@ -80,10 +80,10 @@ bool rs_mpi_returns_at_once(const rs_mpi_function *function)
     return function->name[strlen(PREFIX)] == 'I' || strstr(function->name, "_init");
 }
 
-bool rs_mpi_transfers(const rs_mpi_function *function)
+bool rs_mpi_sends(const rs_mpi_function *function)
 {
     size_t number = (size_t)(function - functions) % RS_MPI_LARGE;
-    return number >= RS_MPI_NUMBER_Send && number <= RS_MPI_NUMBER_Irecv;
+    return number >= RS_MPI_NUMBER_Send && number <= RS_MPI_NUMBER_Irsend && number != RS_MPI_NUMBER_Recv;
 }
 
 bool rs_mpi_completes_requests(const char *name)

@@ -28,8 +28,8 @@ bool rs_mpi_is_bare_name(const char *name);
 /* Whether a collective only begins its work. */
 bool rs_mpi_returns_at_once(const rs_mpi_function *function);
 
-/* Whether it sends or receives messages. */
-bool rs_mpi_transfers(const rs_mpi_function *function);
+/* Whether a call of it sends a message. */
+bool rs_mpi_sends(const rs_mpi_function *function);
 
 /* Whether it is the name of one of the wait and test functions. */
 bool rs_mpi_completes_requests(const char *name);

@@ -5,6 +5,7 @@
 
 #define RS_OPERATORS(X) \
     X(source)           \
+    X(sddf)             \
     X(filter)           \
     X(derive)           \
     X(bin)              \

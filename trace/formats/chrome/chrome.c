@@ -57,7 +57,7 @@ static uint64_t order_of(const char *id)
 static uint32_t lane_named(reader *self, const char *process, const char *thread)
 {
     rs_import *import = self->import;
-    uint64_t identity = rs_hash_text(import->file_number, process);
+    uint64_t identity = rs_hash_text(rs_hash_mix(0, import->file_number), process);
     uint32_t number = rs_import_lane(import, identity, rs_hash_text(0, thread));
     if (number < self->first_lane + self->tracks.count)
         return RS_MAX(number, self->first_lane);
@@ -100,7 +100,7 @@ static void take_metadata(reader *self, const rs_chrome_event *event)
 {
     const char *what = rs_chrome_get(event, RS_CHROME_NAME);
     const char *label = rs_chrome_get(event, RS_CHROME_LABEL);
-    uint64_t process = rs_hash_text(self->import->file_number, rs_chrome_get(event, RS_CHROME_PROCESS));
+    uint64_t process = rs_hash_text(rs_hash_mix(0, self->import->file_number), rs_chrome_get(event, RS_CHROME_PROCESS));
     if (strcmp(what, "thread_name") == 0) {
         uint32_t lane = lane_of(self, event);
         rs_import_lane_at(self->import, lane)->name = keep(self, label);
@@ -155,7 +155,7 @@ static void take_span(reader *self, const rs_chrome_event *event, rs_time time, 
     char *thread = rs_text_new("async %.60s", category);
     uint32_t lane = lane_named(self, rs_chrome_get(event, RS_CHROME_PROCESS), thread);
     free(thread);
-    rs_halves_add(&self->spans, (rs_half){rs_hash_text(lane, rs_chrome_get(event, RS_CHROME_ID)),
+    rs_halves_add(&self->spans, (rs_half){rs_hash_text(rs_hash_mix(0, lane), rs_chrome_get(event, RS_CHROME_ID)),
                                           time,
                                           is_end,
                                           lane,

@@ -9,7 +9,7 @@ enum { RUNNING = 1, NOT_CREATED = 2 };
 enum {
     FLUSHING = 40000003,
     FIRST_HARDWARE_COUNTER = 42000000,
-    LAST_HARDWARE_COUNTER = 44999999,
+    LAST_HARDWARE_COUNTER = 49999999,
     FIRST_MPI_CALLS = 50000001,
     LAST_MPI_CALLS = 50000005,
     SENT_BYTES = 50100001,
@@ -64,6 +64,8 @@ static rs_paraver_type counter_type(rs_paraver_meanings *meanings, uint64_t type
     /* Extrae explains a counter after its name. */
     if (label && hardware && strstr(label, " ["))
         length = (size_t)(strstr(label, " [") - label);
+    if (label && hardware && strstr(label, " ("))
+        length = RS_MIN(length, (size_t)(strstr(label, " (") - label));
     char *name = label ? rs_text_new("%.*s", (int)length, label) : rs_text_new("event %" PRIu64, type);
     rs_counter_definition counter = {name, "", hardware ? RS_COUNTER_INCREMENT : RS_COUNTER_LEVEL,
                                      hardware ? RS_TIMING_SINCE_LAST : RS_TIMING_UNTIL_NEXT};

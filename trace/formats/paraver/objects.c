@@ -10,12 +10,10 @@ static bool skip(const char **text, const char *word)
     return found;
 }
 
-/* "TASKS(THREADS:NODE,...)", and perhaps a count of communicators. The list says how many tasks there are. */
+/* "THREADS:NODE,...)". The list says how many tasks there are. */
 static bool read_application(rs_paraver_objects *objects, const char **text, uint64_t *threads)
 {
     int64_t number;
-    if (!rs_paraver_field(text, &number) || !skip(text, "("))
-        return false;
     RS_ARRAY_PUSH(objects->first_tasks, objects->tasks.count);
     do {
         int64_t node;
@@ -24,7 +22,7 @@ static bool read_application(rs_paraver_objects *objects, const char **text, uin
         RS_ARRAY_PUSH(objects->tasks, (rs_paraver_task){*threads, (uint64_t)node});
         *threads += (uint64_t)number;
     } while (skip(text, ","));
-    return skip(text, ")") && (!skip(text, ",") || rs_scan_integer(text, &number));
+    return skip(text, ")");
 }
 
 bool rs_paraver_read_header(rs_paraver_objects *objects, const char *line)
@@ -44,9 +42,11 @@ bool rs_paraver_read_header(rs_paraver_objects *objects, const char *line)
     if (!rs_paraver_field(&text, &number))
         return false;
     uint64_t threads = 0;
-    bool whole = *text == ':';
-    while (whole && *text == ':')
-        whole = read_application(objects, &text, &threads);
+    bool whole = false;
+    /* A number that no list follows counts communicators. */
+    while ((skip(&text, ":") || skip(&text, ",")) && rs_scan_integer(&text, &number))
+        if (skip(&text, "(") && !(whole = read_application(objects, &text, &threads)))
+            break;
     RS_ARRAY_PUSH(objects->first_tasks, objects->tasks.count);
     return whole;
 }

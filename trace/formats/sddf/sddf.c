@@ -186,7 +186,7 @@ static bool parse(rs_import *import, const char *path, rs_error *error)
            (timed || damage.cut ||
             rs_fail(error,
                     "%s is SDDF, but none of its records has both a time and a processor, so it is no trace. "
-                    "A pipeline's [table] node reads it as a table",
+                    "A pipeline's [sddf] node reads it as a table",
                     path));
 }
 

@@ -14,6 +14,7 @@ typedef struct rs_region_use {
     uint8_t role;   /* rs_mpi_role */
     bool is_detail; /* in MPI, but no function of it: within a call, it is a part of that */
     atomic_bool visited;
+    atomic_bool has_sent;
 } rs_region_use;
 
 /* What one thread adds to the summary. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "trace/mpi/functions.h"
 #include "trace/store/build/sampling.h"
 #include "trace/store/tiles.h"
 
@@ -218,6 +219,29 @@ static void write_markers(rs_builder *builder, texts *names, rs_index_header *he
     free(records);
 }
 
+/* Of what a format cannot tell, only that counts which this run's calls would have had. */
+static uint32_t judge_lacks(const rs_builder *builder)
+{
+    const rs_definitions *definitions = &builder->definitions;
+    uint32_t relevant = ~(uint32_t)(RS_LACKS_POSTINGS | RS_LACKS_ROOTS);
+    uint32_t lacks = definitions->facts.lacks;
+    for (size_t number = 0; number < definitions->regions.count; number++) {
+        const rs_region_definition *region = &definitions->regions.items[number];
+        if (region->activity != RS_ACTIVITY_MPI || !builder->regions[number].visited)
+            continue;
+        const rs_mpi_function *function = rs_mpi_function_find(region->name);
+        if (!function || function->collective == RS_COLLECTIVE_ONE_TO_ALL ||
+            function->collective == RS_COLLECTIVE_ALL_TO_ONE)
+            relevant |= RS_LACKS_ROOTS;
+        relevant |= rs_mpi_completes_requests(region->name) ? RS_LACKS_POSTINGS : 0U;
+        /* In a recording such calls failed, or had no partner. */
+        if (function && rs_mpi_sends(function) && !builder->regions[number].has_sent &&
+            strcmp(builder->format->name, "rks") != 0 && definitions->rank_count > 1 && !definitions->facts.by_thread)
+            lacks |= RS_LACKS_MESSAGES;
+    }
+    return lacks & relevant;
+}
+
 static void summarise(const rs_builder *builder, rs_index_header *header)
 {
     const rs_definitions *definitions = &builder->definitions;
@@ -231,6 +255,7 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
         .repair = builder->repair,
     };
     snprintf(summary->format, sizeof summary->format, "%s", builder->format->name);
+    summary->facts.lacks = judge_lacks(builder);
     memcpy(summary->problems, definitions->problems, sizeof summary->problems);
 
     rs_tally all = RS_EMPTY_TALLY;

@@ -191,6 +191,8 @@ static void take_operation(rs_intake *intake, const rs_event *event)
         visit--;
     const rs_region_use *use = visit ? use_of(intake, visit->region) : NULL;
     bool in_mpi = use && rs_weight_bucket(use->weight) == RS_ACTIVITY_MPI;
+    if (in_mpi && event->kind == RS_EVENT_SEND && !use->has_sent)
+        use_of(intake, visit->region)->has_sent = true;
     if (in_mpi && use->role != RS_MPI_OTHER && event->kind == RS_EVENT_COLLECTIVE)
         return;
     rs_operations_take(&intake->operations, event,
