@@ -17,7 +17,7 @@ const rs_option rs_study_options[] = {
     {"ranks", 0, "LIST", "only these ranks: 0-15,32,64-127:2"},
     {"time-unit", 0, "s|ms|us", "the unit of a trace whose format states none"},
     {"no-clock-correction", 0, NULL, "leave the ranks' clocks as they were recorded"},
-    {"rows", 0, "ranks|threads", "make every thread a rank of its own (default: in pictures and sound without MPI)"},
+    {"each", 0, "process|thread", "what counts as a rank (default: a thread in pictures and sound without MPI)"},
     {"index", 0, "DIR", "keep the trace's index in this folder, and not in the cache"},
     {"memory", 0, "SIZE", "the most memory that indexing or a pipeline may use (default: 768M)"},
     {"threads", 0, "N", "work on this many threads (default: one a core)"},
@@ -33,7 +33,7 @@ static bool read_store_options(const rs_arguments *arguments, rs_store_options *
         .read.time_unit = unit ? rs_time_unit(unit) : 0,
         .read.no_clock_correction = rs_arguments_has(arguments, "no-clock-correction"),
         .read.by_thread =
-            rs_arguments_has(arguments, "rows") && strcmp(rs_arguments_text(arguments, "rows"), "threads") == 0,
+            rs_arguments_has(arguments, "each") && strcmp(rs_arguments_text(arguments, "each"), "thread") == 0,
         .index_folder = rs_arguments_text(arguments, "index"),
         .code_folder = rs_arguments_text(arguments, "source"),
         .threads = (unsigned)threads,
@@ -291,7 +291,7 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
         !rs_filters_read(arguments, "filter", study->filter, error))
         return false;
     study->source = open_source(path, &options, progress, error);
-    if (study->source && span == RS_STUDY_SHOWN && !rs_arguments_has(arguments, "rows") && is_for_threads(study)) {
+    if (study->source && span == RS_STUDY_SHOWN && !rs_arguments_has(arguments, "each") && is_for_threads(study)) {
         rs_source_destroy(&study->source);
         options.read.by_thread = true;
         study->source = open_source(path, &options, progress, error);

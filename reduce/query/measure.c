@@ -56,13 +56,14 @@ static void set_scale(rs_answer *answer, const rs_metric_style *style)
     snprintf(scale->unit, sizeof scale->unit, "%s", style->unit);
 }
 
-static float value_of_cell(const built_in *metric, const rs_cell *cell)
+/* Where nothing is recorded a rank has no value, but a thread is idle. */
+static float value_of_cell(const built_in *metric, const rs_cell *cell, bool by_thread)
 {
     float value;
     memcpy(&value, (const char *)cell + metric->field, sizeof value);
     float recorded = cell->computing + cell->mpi + cell->waiting + cell->muted;
     if (recorded == 0 && value == 0)
-        return NAN;
+        return by_thread ? 0 : NAN;
     return metric->of_recorded_time ? value / recorded : value;
 }
 
@@ -80,7 +81,8 @@ static bool measure_cells(const rs_local_query *job, rs_error *error)
         return false;
     rs_answer *answer = job->answer;
     for (size_t index = 0; index < (size_t)query.rows * query.columns; index++)
-        answer->values[index] = value_of_cell(metric, &answer->cells[index]);
+        answer->values[index] =
+            value_of_cell(metric, &answer->cells[index], rs_index_summary(job->index)->facts.by_thread);
     free(answer->cells);
     answer->cells = NULL;
     set_scale(answer, &(rs_metric_style){metric->title, metric->unit, metric->type,
