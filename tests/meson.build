@@ -2,6 +2,7 @@ halo_otf2 = executable('halo_otf2', 'tools/halo_otf2.c', dependencies: dependenc
   override_options: unsanitized)
 sensors_otf2 = executable('sensors_otf2', 'tools/sensors_otf2.c', dependencies: dependency('otf2'),
   override_options: unsanitized)
+executable('records_otf2', 'tools/records_otf2.c', dependencies: dependency('otf2'), override_options: unsanitized)
 
 support_library = static_library('support', 'support/halo.c', 'support/scratch.c', 'support/script.c',
   c_args: ['-DRS_HALO_OTF2="@0@"'.format(halo_otf2.full_path()),

@@ -142,7 +142,7 @@ static rs_lane *add(rs_import *import, rs_import_row *row)
     if (!place(import, &row->time))
         return NULL;
     rs_lane *lane = &import->lanes.items[row->lane];
-    row->serial = import->serial++;
+    row->serial = row->serial ? row->serial : import->serial++;
     lane->rows++;
     lane->extent = rs_window_hull(lane->extent, (rs_window){row->time, row->time});
     rs_sorter_add(import->sorter, 0, row);
@@ -228,6 +228,7 @@ void rs_import_backdrop(rs_import *import, uint32_t lane, rs_window time, uint32
 
 static void add_transfer(rs_import *import, rs_import_row row, rs_transfer transfer)
 {
+    row.serial = transfer.turn;
     row.subject = transfer.peer;
     row.amount = RS_MAX(transfer.bytes, 0);
     row.communicator = (int64_t)transfer.communicator;

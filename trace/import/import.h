@@ -43,6 +43,7 @@ typedef struct rs_transfer {
     uint64_t communicator;
     uint64_t request; /* 0 for a blocking operation */
     uint64_t pairing; /* as in rs_event */
+    int64_t turn;     /* from rs_import_turn, or 0 */
 } rs_transfer;
 
 /* Where a record stands among those of its lane that have the same time. */
@@ -141,6 +142,13 @@ void rs_import_visit(rs_import *import, uint32_t lane, rs_window time, uint32_t 
 /* A state that is a visit only where no MPI call covers it, and is cut where another visit begins or ends. One that
  * computes shows only outside all visits, and never on a main thread. */
 void rs_import_backdrop(rs_import *import, uint32_t lane, rs_window time, uint32_t region);
+
+/* Keeps the present place in the file's order for a transfer that is added later, RS_IN_TURN. */
+static inline int64_t rs_import_turn(rs_import *import)
+{
+    import->serial += 2;
+    return import->serial - 1;
+}
 
 /* A SEND, POST, RECEIVE or COMPLETE. */
 void rs_import_transfer(rs_import *import, uint32_t lane, rs_time time, rs_moment_order order, rs_event_kind kind,

@@ -101,3 +101,15 @@ bool rs_mpi_polls(const char *name)
            strcmp(name, "MPI_Improbe") == 0 || strcmp(name, "MPI_Win_test") == 0 || strcmp(name, "MPI_Parrived") == 0 ||
            strcmp(name, "MPI_Request_get_status") == 0;
 }
+
+bool rs_is_nccl_kernel(const char *name)
+{
+    static const char *const prefixes[] = {"ncclKernel",       "ncclDevKernel", "ncclAll",
+                                           "ncclBroadcast",    "ncclReduce",    "rcclKernel",
+                                           "rccl_main_kernel", "mscclKernel",   "NCCL_"};
+    name += strncmp(name, "void ", strlen("void ")) == 0 ? strlen("void ") : 0;
+    for (size_t index = 0; index < RS_COUNT(prefixes); index++)
+        if (*name == *prefixes[index] && strncmp(name, prefixes[index], strlen(prefixes[index])) == 0)
+            return true;
+    return false;
+}

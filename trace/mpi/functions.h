@@ -39,3 +39,6 @@ const rs_mpi_function *rs_mpi_function_at(uint32_t number);
 
 /* Whether it looks for a message or a completion, and returns at once if there is none. */
 bool rs_mpi_polls(const char *name);
+
+/* Whether the name is that of a kernel of NCCL, or of AMD's twin of it, or Horovod's word for one. */
+bool rs_is_nccl_kernel(const char *name);

@@ -6,6 +6,7 @@
 #include "trace/formats/chrome/collectives.h"
 #include "trace/formats/formats.h"
 #include "trace/import/halves.h"
+#include "trace/mpi/functions.h"
 
 /* Processes whose ids are words follow the numbered ones, as files without a rank follow those with one. */
 #define FIRST_UNNUMBERED (UINT64_C(1) << 40)
@@ -89,7 +90,7 @@ static uint32_t region_of(const reader *self, const rs_chrome_event *event)
 {
     const char *category = rs_chrome_get(event, RS_CHROME_CATEGORY);
     rs_region_definition region = {rs_chrome_get(event, RS_CHROME_NAME), *category ? category : "user"};
-    if (rs_chrome_is_nccl(region.name))
+    if (rs_is_nccl_kernel(region.name))
         region = (rs_region_definition){region.name, "NCCL", RS_ACTIVITY_MPI};
     else if (self->ours)
         region.activity = rs_activity_of_category(category, &region.group);

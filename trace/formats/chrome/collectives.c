@@ -2,18 +2,6 @@
 
 #include "trace/mpi/functions.h"
 
-bool rs_chrome_is_nccl(const char *name)
-{
-    static const char *const prefixes[] = {"ncclKernel",       "ncclDevKernel", "ncclAll",
-                                           "ncclBroadcast",    "ncclReduce",    "rcclKernel",
-                                           "rccl_main_kernel", "mscclKernel",   "NCCL_"};
-    name += strncmp(name, "void ", strlen("void ")) == 0 ? strlen("void ") : 0;
-    for (size_t index = 0; index < RS_COUNT(prefixes); index++)
-        if (*name == *prefixes[index] && strncmp(name, prefixes[index], strlen(prefixes[index])) == 0)
-            return true;
-    return false;
-}
-
 /* From a kernel's name, PyTorch's word for the operation, or ours for its kind. */
 static rs_collective_kind kind_named(const char *name)
 {
@@ -59,7 +47,7 @@ void rs_chrome_take_collective(rs_import *import, const rs_chrome_event *event, 
 {
     const rs_region_definition *defined = &import->definitions->regions.items[region];
     const char *stated = rs_chrome_get(event, RS_CHROME_COLLECTIVE);
-    if (defined->activity != RS_ACTIVITY_MPI || (!*stated && !rs_chrome_is_nccl(defined->name)))
+    if (defined->activity != RS_ACTIVITY_MPI || (!*stated && !rs_is_nccl_kernel(defined->name)))
         return;
     rs_collective_kind kind = kind_named(*stated ? stated : defined->name);
     if (kind == RS_COLLECTIVE_NONE)

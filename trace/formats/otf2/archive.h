@@ -11,6 +11,7 @@ typedef struct rs_otf2_group {
     uint32_t count;
     bool self;   /* each rank alone */
     bool global; /* events name ranks of the run already */
+    bool mpi;    /* or else SHMEM */
 } rs_otf2_group;
 
 typedef struct rs_otf2_communicator {
@@ -35,16 +36,26 @@ typedef struct rs_otf2_metric {
     uint32_t rank; /* that it measures; RS_NONE for that of the location that records it */
 } rs_otf2_metric;
 
+/* A node of the tree of call paths. */
+typedef struct rs_otf2_context {
+    OTF2_RegionRef region;
+    OTF2_CallingContextRef parent;
+} rs_otf2_context;
+
 typedef struct rs_otf2_archive {
     char *anchor;
     char *stem; /* the anchor without its extension: the folder of the locations' files */
     uint64_t event_chunk_size;
     uint64_t ticks_a_second;
     uint64_t first_tick;
+    uint32_t rank_count;
+    bool ours;                            /* Rankscape wrote it */
     RS_ARRAY(rs_otf2_location) locations; /* by handle */
     rs_map regions;                       /* uint32_t, the number in the definitions */
     rs_map communicators;                 /* rs_otf2_communicator */
     rs_map metrics;                       /* rs_otf2_metric */
+    rs_map contexts;                      /* rs_otf2_context */
+    rs_map windows;                       /* OTF2_CommRef */
     rs_arena memory;
 } rs_otf2_archive;
 

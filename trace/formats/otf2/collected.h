@@ -18,7 +18,7 @@ typedef struct rs_otf2_collected {
     rs_otf2_archive *archive;
     rs_arena memory;
     rs_map strings; /* const char * */
-    rs_map nodes;   /* OTF2_StringRef */
+    rs_map nodes;
     rs_map processes;
     rs_map groups; /* rs_otf2_group */
     RS_ARRAY(uint64_t) process_ids;

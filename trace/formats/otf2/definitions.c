@@ -2,6 +2,10 @@
 #include <string.h>
 
 #include "trace/formats/otf2/collected.h"
+#include "trace/mpi/functions.h"
+
+/* Of the system tree, whose parents a damaged file may make a circle of. */
+enum { MOST_TREE_LEVELS = 32 };
 
 typedef struct rs_otf2_found_region {
     OTF2_RegionRef id;
@@ -13,11 +17,19 @@ typedef struct rs_otf2_found_region {
     uint32_t last_line;
 } region;
 
+typedef struct tree_node {
+    OTF2_StringRef name;
+    OTF2_SystemTreeNodeRef parent;
+    bool has_process;
+    OTF2_LocationGroupRef process; /* the first on it or below it */
+} tree_node;
+
 typedef struct process {
     OTF2_LocationGroupType type;
     OTF2_SystemTreeNodeRef node;
     OTF2_LocationGroupRef creator;
     uint32_t rank;
+    bool has_main;
 } process;
 
 typedef struct rs_otf2_found_location {
@@ -56,7 +68,7 @@ static OTF2_CallbackCode on_node(void *user, OTF2_SystemTreeNodeRef id, OTF2_Str
                                  OTF2_SystemTreeNodeRef parent)
 {
     collected *all = user;
-    *(OTF2_StringRef *)rs_map_insert(&all->nodes, id) = name;
+    *(tree_node *)rs_map_insert(&all->nodes, id) = (tree_node){name, parent};
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -91,10 +103,10 @@ static OTF2_CallbackCode on_group(void *user, OTF2_GroupRef id, OTF2_StringRef n
                                   OTF2_Paradigm paradigm, OTF2_GroupFlag flags, uint32_t count, const uint64_t *members)
 {
     collected *all = user;
-    if (paradigm != OTF2_PARADIGM_MPI)
+    if (paradigm != OTF2_PARADIGM_MPI && paradigm != OTF2_PARADIGM_SHMEM)
         return OTF2_CALLBACK_SUCCESS;
     bool is_world = type == OTF2_GROUP_TYPE_COMM_LOCATIONS;
-    if (is_world && all->world.count == 0)
+    if (is_world && paradigm == OTF2_PARADIGM_MPI && all->world.count == 0)
         for (uint32_t member = 0; member < count; member++)
             RS_ARRAY_PUSH(all->world, members[member]);
     uint32_t *ranks = RS_ARENA_NEW(&all->archive->memory, uint32_t, count);
@@ -105,6 +117,7 @@ static OTF2_CallbackCode on_group(void *user, OTF2_GroupRef id, OTF2_StringRef n
         .count = count,
         .self = type == OTF2_GROUP_TYPE_COMM_SELF,
         .global = (flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) != 0,
+        .mpi = paradigm == OTF2_PARADIGM_MPI,
     };
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -123,6 +136,22 @@ static OTF2_CallbackCode on_communicator(void *user, OTF2_CommRef id, OTF2_Strin
     return on_intercommunicator(user, id, name, group, OTF2_UNDEFINED_GROUP, parent, flags);
 }
 
+static OTF2_CallbackCode on_window(void *user, OTF2_RmaWinRef id, OTF2_StringRef name, OTF2_CommRef owner,
+                                   OTF2_RmaWinFlag flags)
+{
+    collected *all = user;
+    *(OTF2_CommRef *)rs_map_insert(&all->archive->windows, id) = owner;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_context(void *user, OTF2_CallingContextRef id, OTF2_RegionRef function,
+                                    OTF2_SourceCodeLocationRef line, OTF2_CallingContextRef parent)
+{
+    collected *all = user;
+    *(rs_otf2_context *)rs_map_insert(&all->archive->contexts, id) = (rs_otf2_context){function, parent};
+    return OTF2_CALLBACK_SUCCESS;
+}
+
 static bool collect(collected *all, OTF2_Reader *reader)
 {
     OTF2_GlobalDefReader *definitions = OTF2_Reader_GetGlobalDefReader(reader);
@@ -138,6 +167,8 @@ static bool collect(collected *all, OTF2_Reader *reader)
     OTF2_GlobalDefReaderCallbacks_SetGroupCallback(callbacks, on_group);
     OTF2_GlobalDefReaderCallbacks_SetCommCallback(callbacks, on_communicator);
     OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(callbacks, on_intercommunicator);
+    OTF2_GlobalDefReaderCallbacks_SetRmaWinCallback(callbacks, on_window);
+    OTF2_GlobalDefReaderCallbacks_SetCallingContextCallback(callbacks, on_context);
     rs_otf2_collect_metrics(callbacks);
     rs_otf2_collect_grids(callbacks);
     uint64_t count;
@@ -161,8 +192,12 @@ static const char *group_of(OTF2_Paradigm paradigm)
 static rs_region_definition describe_region(const collected *all, const region *found)
 {
     const char *name = rs_otf2_string(all, found->name);
-    if (strcmp(name, "TRACE BUFFER FLUSH") == 0)
+    /* Score-P gives this paradigm also to the region that holds the whole program. */
+    bool overhead = all->archive->ours && found->paradigm == OTF2_PARADIGM_MEASUREMENT_SYSTEM;
+    if (overhead || strcmp(name, "TRACE BUFFER FLUSH") == 0)
         return (rs_region_definition){name, "tracer", RS_ACTIVITY_TRACER};
+    if (rs_is_nccl_kernel(name))
+        return (rs_region_definition){name, "NCCL", RS_ACTIVITY_MPI};
     /* Score-P's artificial MPI region PARALLEL holds the whole program. */
     bool mpi = found->paradigm == OTF2_PARADIGM_MPI && found->role != OTF2_REGION_ROLE_ARTIFICIAL;
     rs_region_definition defined = {name,
@@ -191,7 +226,7 @@ static uint32_t number_ranks(collected *all)
         process *owner = first ? rs_map_find(&all->processes, first->process) : NULL;
         if (owner && owner->rank == RS_NONE) {
             owner->rank = rank_count;
-            first->main = true;
+            first->main = owner->has_main = true;
         }
     }
     qsort(all->process_ids.items, all->process_ids.count, sizeof(uint64_t), compare_ids);
@@ -200,6 +235,9 @@ static uint32_t number_ranks(collected *all)
         if (other->rank == RS_NONE && other->type != OTF2_LOCATION_GROUP_TYPE_ACCELERATOR)
             other->rank = rank_count++;
     }
+    /* An archive of devices alone. */
+    for (size_t index = 0, count = rank_count ? 0 : all->process_ids.count; index < count; index++)
+        ((process *)rs_map_find(&all->processes, all->process_ids.items[index]))->rank = rank_count++;
     return rank_count;
 }
 
@@ -208,6 +246,57 @@ static const process *owner_of(const collected *all, uint64_t id)
 {
     const process *owner = rs_map_find(&all->processes, id);
     return owner && owner->rank == RS_NONE ? rs_map_find(&all->processes, owner->creator) : owner;
+}
+
+static void claim_nodes(collected *all, OTF2_LocationGroupRef id, OTF2_SystemTreeNodeRef lowest)
+{
+    for (tree_node *node = rs_map_find(&all->nodes, lowest); node && !node->has_process;
+         node = rs_map_find(&all->nodes, node->parent)) {
+        node->has_process = true;
+        node->process = id;
+    }
+}
+
+static OTF2_LocationGroupRef nearest_process(const collected *all, OTF2_SystemTreeNodeRef id,
+                                             OTF2_LocationGroupRef otherwise)
+{
+    const tree_node *node = rs_map_find(&all->nodes, id);
+    for (unsigned level = 0; node && !node->has_process && level < MOST_TREE_LEVELS; level++)
+        node = rs_map_find(&all->nodes, node->parent);
+    return node && node->has_process ? node->process : otherwise;
+}
+
+/* A device that names no creator goes to the first process on its node, or else to the first of all. */
+static void adopt_devices(collected *all)
+{
+    OTF2_LocationGroupRef first = OTF2_UNDEFINED_LOCATION_GROUP;
+    for (size_t index = 0; index < all->process_ids.count; index++) {
+        OTF2_LocationGroupRef id = (OTF2_LocationGroupRef)all->process_ids.items[index];
+        const process *own = rs_map_find(&all->processes, id);
+        if (own->rank == RS_NONE)
+            continue;
+        first = RS_MIN(first, id);
+        claim_nodes(all, id, own->node);
+    }
+    for (size_t index = 0; index < all->process_ids.count; index++) {
+        process *device = rs_map_find(&all->processes, all->process_ids.items[index]);
+        const process *owner = owner_of(all, all->process_ids.items[index]);
+        if (!owner || owner->rank == RS_NONE)
+            device->creator = nearest_process(all, device->node, first);
+    }
+    for (location *stream = all->locations.items; stream < all->locations.items + all->locations.count; stream++)
+        if (stream->type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM && !owner_of(all, stream->process))
+            stream->process = first;
+}
+
+/* Without MPI's word, the first thread leads, even if a device's stream has a lower id. */
+static void choose_main_threads(collected *all)
+{
+    for (location *thread = all->locations.items; thread < all->locations.items + all->locations.count; thread++) {
+        process *owner = rs_map_find(&all->processes, thread->process);
+        if (owner && owner->rank != RS_NONE && !owner->has_main && thread->type == OTF2_LOCATION_TYPE_CPU_THREAD)
+            thread->main = owner->has_main = true;
+    }
 }
 
 uint32_t rs_otf2_rank_of_scope(const collected *all, OTF2_MetricScope kind, uint64_t id)
@@ -223,11 +312,11 @@ uint32_t rs_otf2_rank_of_scope(const collected *all, OTF2_MetricScope kind, uint
 static void define_location(const collected *all, const location *found, rs_definitions *definitions)
 {
     const process *owner = owner_of(all, found->process);
-    const OTF2_StringRef *node = owner ? rs_map_find(&all->nodes, owner->node) : NULL;
+    const tree_node *node = owner ? rs_map_find(&all->nodes, owner->node) : NULL;
     uint32_t rank = owner && found->type != OTF2_LOCATION_TYPE_METRIC ? owner->rank : RS_NONE;
     rs_definitions_location(definitions, (rs_location_definition){
                                              .name = rs_otf2_string(all, found->name),
-                                             .node = node ? rs_otf2_string(all, *node) : NULL,
+                                             .node = node ? rs_otf2_string(all, node->name) : NULL,
                                              .rank = rank,
                                              .main = found->main,
                                              .handle = all->archive->locations.count,
@@ -264,7 +353,9 @@ static void resolve(collected *all, rs_definitions *definitions)
     if (all->locations.count == 0 || all->process_ids.count == 0)
         return;
     qsort(all->locations.items, all->locations.count, sizeof(location), compare_ids);
-    definitions->rank_count = number_ranks(all);
+    definitions->rank_count = archive->rank_count = number_ranks(all);
+    adopt_devices(all);
+    choose_main_threads(all);
     for (size_t index = 0; index < all->locations.count; index++)
         if (index == 0 || all->locations.items[index].id != all->locations.items[index - 1].id)
             define_location(all, &all->locations.items[index], definitions);
@@ -277,7 +368,7 @@ bool rs_otf2_read_definitions(rs_otf2_archive *archive, OTF2_Reader *reader, rs_
     collected all = {
         .archive = archive,
         .strings = RS_MAP_OF(const char *),
-        .nodes = RS_MAP_OF(OTF2_StringRef),
+        .nodes = RS_MAP_OF(tree_node),
         .processes = RS_MAP_OF(process),
         .groups = RS_MAP_OF(rs_otf2_group),
         .dimensions = RS_MAP_OF(rs_otf2_dimension),

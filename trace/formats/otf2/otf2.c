@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "trace/facts.h"
 #include "trace/formats/otf2/archive.h"
 
 static const char EXTENSION[] = ".otf2";
@@ -129,10 +130,21 @@ static void close_archive(void *trace)
     rs_map_release(&archive->regions);
     rs_map_release(&archive->communicators);
     rs_map_release(&archive->metrics);
+    rs_map_release(&archive->contexts);
+    rs_map_release(&archive->windows);
     rs_arena_release(&archive->memory);
     free(archive->anchor);
     free(archive->stem);
     free(archive);
+}
+
+static void read_facts(rs_otf2_archive *archive, OTF2_Reader *reader, rs_run_facts *facts)
+{
+    char *words = NULL;
+    archive->ours = OTF2_Reader_GetProperty(reader, "RANKSCAPE::FACTS", &words) == OTF2_SUCCESS && words;
+    if (archive->ours)
+        rs_facts_read(facts, words);
+    free(words);
 }
 
 static bool read_archive(rs_otf2_archive *archive, rs_definitions *definitions, rs_error *error)
@@ -150,6 +162,7 @@ static bool read_archive(rs_otf2_archive *archive, rs_definitions *definitions, 
     if (!reader)
         return rs_fail(error, "%s is cut short, damaged, or from an OTF2 newer than %s. Copy the whole archive again",
                        archive->anchor, OTF2_VERSION);
+    read_facts(archive, reader, &definitions->facts);
     uint64_t definition_chunk_size;
     bool read = OTF2_Reader_GetChunkSize(reader, &archive->event_chunk_size, &definition_chunk_size) == OTF2_SUCCESS &&
                 rs_otf2_read_definitions(archive, reader, definitions);
@@ -181,6 +194,8 @@ static void *open_archive(const char *path, const rs_read_options *options, rs_d
     archive->regions = RS_MAP_OF(uint32_t);
     archive->communicators = RS_MAP_OF(rs_otf2_communicator);
     archive->metrics = RS_MAP_OF(rs_otf2_metric);
+    archive->contexts = RS_MAP_OF(rs_otf2_context);
+    archive->windows = RS_MAP_OF(OTF2_CommRef);
     if (read_archive(archive, definitions, error))
         return archive;
     close_archive(archive);

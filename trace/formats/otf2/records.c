@@ -1,24 +1,16 @@
 #include "trace/formats/otf2/records.h"
 
-/* What every callback begins with. */
-#define RECORD \
-    OTF2_LocationRef location, OTF2_TimeStamp time, uint64_t position, void *user, OTF2_AttributeList *attributes
-
 /* Records of which only the time counts. */
 /* clang-format off */
 #define TIMED_RECORDS(X) \
-    X(CallingContextEnter) X(CallingContextLeave) X(CallingContextSample) \
-    X(CommCreate) X(CommDestroy) X(IoAcquireLock) \
-    X(IoChangeStatusFlags) X(IoCreateHandle) X(IoDeleteFile) X(IoDestroyHandle) X(IoDuplicateHandle) \
-    X(IoOperationBegin) X(IoOperationCancelled) X(IoOperationComplete) X(IoOperationIssued) X(IoOperationTest) \
-    X(IoReleaseLock) X(IoSeek) X(IoTryLock) X(MpiCollectiveBegin) X(MpiRequestTest) X(OmpAcquireLock) \
-    X(OmpFork) X(OmpJoin) X(OmpReleaseLock) X(OmpTaskComplete) X(OmpTaskCreate) X(OmpTaskSwitch) X(ParameterInt) \
-    X(ParameterString) X(ParameterUnsignedInt) X(ProgramBegin) X(ProgramEnd) X(RmaAcquireLock) X(RmaAtomic) \
-    X(RmaCollectiveBegin) X(RmaCollectiveEnd) X(RmaGet) X(RmaGroupSync) X(RmaOpCompleteBlocking) \
-    X(RmaOpCompleteNonBlocking) X(RmaOpCompleteRemote) X(RmaOpTest) X(RmaPut) X(RmaReleaseLock) X(RmaRequestLock) \
-    X(RmaSync) X(RmaTryLock) X(RmaWaitChange) X(RmaWinCreate) X(RmaWinDestroy) X(ThreadAcquireLock) X(ThreadBegin) \
-    X(ThreadCreate) X(ThreadEnd) X(ThreadFork) X(ThreadJoin) X(ThreadReleaseLock) X(ThreadTaskComplete) \
-    X(ThreadTaskCreate) X(ThreadTaskSwitch) X(ThreadTeamBegin) X(ThreadTeamEnd) X(ThreadWait) X(Unknown)
+    X(CommCreate) X(CommDestroy) X(IoAcquireLock) X(IoChangeStatusFlags) X(IoCreateHandle) X(IoDeleteFile) \
+    X(IoDestroyHandle) X(IoDuplicateHandle) X(IoOperationIssued) X(IoOperationTest) X(IoReleaseLock) X(IoSeek) \
+    X(IoTryLock) X(MpiCollectiveBegin) X(MpiRequestTest) X(OmpAcquireLock) X(OmpFork) X(OmpJoin) X(OmpReleaseLock) \
+    X(OmpTaskCreate) X(ParameterInt) X(ParameterString) X(ParameterUnsignedInt) X(ProgramBegin) X(ProgramEnd) \
+    X(RmaAcquireLock) X(RmaCollectiveBegin) X(RmaGroupSync) X(RmaOpCompleteBlocking) X(RmaOpCompleteNonBlocking) \
+    X(RmaOpCompleteRemote) X(RmaOpTest) X(RmaReleaseLock) X(RmaRequestLock) X(RmaSync) X(RmaTryLock) \
+    X(RmaWaitChange) X(RmaWinCreate) X(RmaWinDestroy) X(ThreadAcquireLock) X(ThreadBegin) X(ThreadCreate) \
+    X(ThreadEnd) X(ThreadFork) X(ThreadJoin) X(ThreadReleaseLock) X(ThreadTaskCreate) X(ThreadWait) X(Unknown)
 /* clang-format on */
 
 typedef struct membership {
@@ -29,14 +21,32 @@ typedef struct membership {
 
 void rs_otf2_translator_begin(rs_otf2_translator *translator, uint32_t rank, rs_event_sink *sink)
 {
-    translator->rank = rank;
-    translator->sink = sink;
-    translator->memberships = RS_MAP_OF(membership);
+    *translator = (rs_otf2_translator){
+        .archive = translator->archive,
+        .sink = sink,
+        .rank = rank,
+        .memberships = RS_MAP_OF(membership),
+        .file_operations = RS_MAP_OF(rs_access_kind),
+    };
+}
+
+static void settle_window_collective(rs_otf2_translator *translator)
+{
+    if (translator->window_collective.kind == RS_EVENT_COLLECTIVE && !translator->has_collective)
+        rs_otf2_deliver(translator, translator->latest, &translator->window_collective);
+    translator->window_collective.kind = RS_EVENT_OTHER;
+    translator->has_collective = false;
 }
 
 void rs_otf2_translator_end(rs_otf2_translator *translator)
 {
+    settle_window_collective(translator);
+    rs_otf2_leave_unwound(translator, translator->latest);
+    rs_otf2_release_tasks(translator);
     rs_map_release(&translator->memberships);
+    rs_map_release(&translator->file_operations);
+    RS_ARRAY_RELEASE(translator->frames);
+    RS_ARRAY_RELEASE(translator->unwound);
 }
 
 void rs_otf2_report(const rs_otf2_translator *translator, rs_problem problem)
@@ -53,32 +63,51 @@ rs_time rs_otf2_nanoseconds(const rs_otf2_archive *archive, OTF2_TimeStamp time)
     return (rs_time)RS_CLAMP(scaled, INT64_MIN, INT64_MAX);
 }
 
-static OTF2_CallbackCode deliver(const rs_otf2_translator *translator, OTF2_TimeStamp time, rs_event *event)
+OTF2_CallbackCode rs_otf2_deliver(rs_otf2_translator *translator, OTF2_TimeStamp time, rs_event *event)
 {
     event->time = rs_otf2_nanoseconds(translator->archive, time);
-    return translator->sink->take(translator->sink, event) ? OTF2_CALLBACK_SUCCESS : OTF2_CALLBACK_INTERRUPT;
+    translator->latest = time;
+    translator->stopped = translator->stopped || !translator->sink->take(translator->sink, event);
+    return translator->stopped ? OTF2_CALLBACK_INTERRUPT : OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode on_timed(RECORD)
+OTF2_CallbackCode rs_otf2_deliver_time(rs_otf2_translator *translator, OTF2_TimeStamp time)
 {
-    return deliver(user, time, &(rs_event){.kind = RS_EVENT_OTHER});
+    return rs_otf2_deliver(translator, time, &(rs_event){.kind = RS_EVENT_OTHER});
 }
 
-static OTF2_CallbackCode deliver_visit(const rs_otf2_translator *translator, OTF2_TimeStamp time, rs_event_kind kind,
-                                       OTF2_RegionRef id)
+OTF2_CallbackCode rs_otf2_deliver_visit(rs_otf2_translator *translator, OTF2_TimeStamp time, rs_event_kind kind,
+                                        uint32_t region)
+{
+    settle_window_collective(translator);
+    return rs_otf2_deliver(translator, time, &(rs_event){.kind = kind, .region = region});
+}
+
+static OTF2_CallbackCode on_timed(RS_OTF2_RECORD)
+{
+    return rs_otf2_deliver_time(user, time);
+}
+
+static OTF2_CallbackCode take_visit(rs_otf2_translator *translator, OTF2_TimeStamp time, rs_event_kind kind,
+                                    OTF2_RegionRef id)
 {
     const uint32_t *region = rs_map_find(&translator->archive->regions, id);
-    return deliver(translator, time, &(rs_event){.kind = kind, .region = region ? *region : RS_NONE});
+    if (!translator->instrumented)
+        rs_otf2_leave_unwound(translator, time);
+    translator->instrumented = true;
+    if (region && translator->tasks.count > 0)
+        rs_otf2_note_task_visit(translator, kind, *region);
+    return rs_otf2_deliver_visit(translator, time, kind, region ? *region : RS_NONE);
 }
 
-static OTF2_CallbackCode on_enter(RECORD, OTF2_RegionRef region)
+static OTF2_CallbackCode on_enter(RS_OTF2_RECORD, OTF2_RegionRef region)
 {
-    return deliver_visit(user, time, RS_EVENT_ENTER, region);
+    return take_visit(user, time, RS_EVENT_ENTER, region);
 }
 
-static OTF2_CallbackCode on_leave(RECORD, OTF2_RegionRef region)
+static OTF2_CallbackCode on_leave(RS_OTF2_RECORD, OTF2_RegionRef region)
 {
-    return deliver_visit(user, time, RS_EVENT_LEAVE, region);
+    return take_visit(user, time, RS_EVENT_LEAVE, region);
 }
 
 static membership membership_of(rs_otf2_translator *translator, OTF2_CommRef id, const rs_otf2_communicator *found)
@@ -92,9 +121,8 @@ static membership membership_of(rs_otf2_translator *translator, OTF2_CommRef id,
     return *place;
 }
 
-/* Sets the event's communicator and peer. The peer is RS_NONE, and the result null, if they are not defined. */
-static const rs_otf2_communicator *address(rs_otf2_translator *translator, rs_event *event, OTF2_CommRef id,
-                                           uint32_t peer)
+const rs_otf2_communicator *rs_otf2_address(rs_otf2_translator *translator, rs_event *event, OTF2_CommRef id,
+                                            uint32_t peer)
 {
     const rs_otf2_communicator *found = rs_map_find(&translator->archive->communicators, id);
     event->peer = RS_NONE;
@@ -117,50 +145,50 @@ static OTF2_CallbackCode deliver_message(rs_otf2_translator *translator, OTF2_Ti
                                          uint32_t peer, OTF2_CommRef id, uint32_t tag, uint64_t bytes, uint64_t request)
 {
     rs_event event = {.kind = kind, .tag = (int32_t)tag, .bytes = bytes, .request = request};
-    address(translator, &event, id, peer);
-    return deliver(translator, time, &event);
+    rs_otf2_address(translator, &event, id, peer);
+    return rs_otf2_deliver(translator, time, &event);
 }
 
-static OTF2_CallbackCode on_send(RECORD, uint32_t peer, OTF2_CommRef id, uint32_t tag, uint64_t bytes)
+static OTF2_CallbackCode on_send(RS_OTF2_RECORD, uint32_t peer, OTF2_CommRef id, uint32_t tag, uint64_t bytes)
 {
     return deliver_message(user, time, RS_EVENT_SEND, peer, id, tag, bytes, RS_BLOCKING);
 }
 
-static OTF2_CallbackCode on_isend(RECORD, uint32_t peer, OTF2_CommRef id, uint32_t tag, uint64_t bytes,
+static OTF2_CallbackCode on_isend(RS_OTF2_RECORD, uint32_t peer, OTF2_CommRef id, uint32_t tag, uint64_t bytes,
                                   uint64_t request)
 {
     return deliver_message(user, time, RS_EVENT_SEND, peer, id, tag, bytes, request);
 }
 
-static OTF2_CallbackCode on_receive(RECORD, uint32_t peer, OTF2_CommRef id, uint32_t tag, uint64_t bytes)
+static OTF2_CallbackCode on_receive(RS_OTF2_RECORD, uint32_t peer, OTF2_CommRef id, uint32_t tag, uint64_t bytes)
 {
     return deliver_message(user, time, RS_EVENT_RECEIVE, peer, id, tag, bytes, RS_BLOCKING);
 }
 
-static OTF2_CallbackCode on_irecv(RECORD, uint32_t peer, OTF2_CommRef id, uint32_t tag, uint64_t bytes,
+static OTF2_CallbackCode on_irecv(RS_OTF2_RECORD, uint32_t peer, OTF2_CommRef id, uint32_t tag, uint64_t bytes,
                                   uint64_t request)
 {
     return deliver_message(user, time, RS_EVENT_RECEIVE, peer, id, tag, bytes, request);
 }
 
-static OTF2_CallbackCode on_post(RECORD, uint64_t request)
+static OTF2_CallbackCode on_post(RS_OTF2_RECORD, uint64_t request)
 {
-    return deliver(user, time,
-                   &(rs_event){.kind = RS_EVENT_POST,
-                               .peer = RS_NONE,
-                               .tag = -1,
-                               .communicator = RS_UNKNOWN_COMMUNICATOR,
-                               .request = request});
+    return rs_otf2_deliver(user, time,
+                           &(rs_event){.kind = RS_EVENT_POST,
+                                       .peer = RS_NONE,
+                                       .tag = -1,
+                                       .communicator = RS_UNKNOWN_COMMUNICATOR,
+                                       .request = request});
 }
 
-static OTF2_CallbackCode on_complete(RECORD, uint64_t request)
+static OTF2_CallbackCode on_complete(RS_OTF2_RECORD, uint64_t request)
 {
-    return deliver(user, time, &(rs_event){.kind = RS_EVENT_COMPLETE, .request = request});
+    return rs_otf2_deliver(user, time, &(rs_event){.kind = RS_EVENT_COMPLETE, .request = request});
 }
 
-static OTF2_CallbackCode on_cancel(RECORD, uint64_t request)
+static OTF2_CallbackCode on_cancel(RS_OTF2_RECORD, uint64_t request)
 {
-    return deliver(user, time, &(rs_event){.kind = RS_EVENT_CANCEL, .request = request});
+    return rs_otf2_deliver(user, time, &(rs_event){.kind = RS_EVENT_CANCEL, .request = request});
 }
 
 static rs_collective_kind kind_of(OTF2_CollectiveOp operation)
@@ -187,43 +215,44 @@ static rs_collective_kind kind_of(OTF2_CollectiveOp operation)
     }
 }
 
-static OTF2_CallbackCode on_nonblocking_collective(RECORD, OTF2_CollectiveOp operation, OTF2_CommRef id, uint32_t root,
-                                                   uint64_t sent, uint64_t received, uint64_t request)
+static OTF2_CallbackCode on_nonblocking_collective(RS_OTF2_RECORD, OTF2_CollectiveOp operation, OTF2_CommRef id,
+                                                   uint32_t root, uint64_t sent, uint64_t received, uint64_t request)
 {
     rs_otf2_translator *translator = user;
     rs_event event = {.kind = RS_EVENT_COLLECTIVE, .collective = kind_of(operation), .bytes = sent, .request = request};
-    const rs_otf2_communicator *found = address(translator, &event, id, root);
+    const rs_otf2_communicator *found = rs_otf2_address(translator, &event, id, root);
     if (!found)
         rs_otf2_report(translator, RS_PROBLEM_UNDEFINED_REFERENCES);
     if (!found || event.collective == RS_COLLECTIVE_NONE)
-        return deliver(translator, time, &(rs_event){.kind = RS_EVENT_CANCEL, .request = request});
+        return rs_otf2_deliver(translator, time, &(rs_event){.kind = RS_EVENT_CANCEL, .request = request});
+    translator->has_collective = true;
     if (root == OTF2_COLLECTIVE_ROOT_SELF)
         event.peer = translator->rank;
     event.count = (uint64_t)found->sides[0].count + found->sides[1].count;
     /* Only a scan needs the order of its members, which costs a search. */
     bool ordered = event.collective == RS_COLLECTIVE_SCAN;
     event.position = ordered ? membership_of(translator, id, found).position : translator->rank;
-    return deliver(translator, time, &event);
+    return rs_otf2_deliver(translator, time, &event);
 }
 
-static OTF2_CallbackCode on_collective(RECORD, OTF2_CollectiveOp operation, OTF2_CommRef id, uint32_t root,
+static OTF2_CallbackCode on_collective(RS_OTF2_RECORD, OTF2_CollectiveOp operation, OTF2_CommRef id, uint32_t root,
                                        uint64_t sent, uint64_t received)
 {
     return on_nonblocking_collective(location, time, position, user, attributes, operation, id, root, sent, received,
                                      RS_BLOCKING);
 }
 
-static OTF2_CallbackCode on_flush(RECORD, OTF2_TimeStamp end)
+static OTF2_CallbackCode on_flush(RS_OTF2_RECORD, OTF2_TimeStamp end)
 {
-    const rs_otf2_translator *translator = user;
+    rs_otf2_translator *translator = user;
     uint64_t length = (uint64_t)rs_otf2_nanoseconds(translator->archive, end) -
                       (uint64_t)rs_otf2_nanoseconds(translator->archive, time);
-    return deliver(translator, time, &(rs_event){.kind = RS_EVENT_FLUSH, .count = end > time ? length : 0});
+    return rs_otf2_deliver(translator, time, &(rs_event){.kind = RS_EVENT_FLUSH, .count = end > time ? length : 0});
 }
 
-static OTF2_CallbackCode on_switch(RECORD, OTF2_MeasurementMode mode)
+static OTF2_CallbackCode on_switch(RS_OTF2_RECORD, OTF2_MeasurementMode mode)
 {
-    return deliver(user, time, &(rs_event){.kind = mode == OTF2_MEASUREMENT_OFF ? RS_EVENT_OFF : RS_EVENT_ON});
+    return rs_otf2_deliver(user, time, &(rs_event){.kind = mode == OTF2_MEASUREMENT_OFF ? RS_EVENT_OFF : RS_EVENT_ON});
 }
 
 static double real_of(OTF2_Type type, OTF2_MetricValue value)
@@ -233,20 +262,20 @@ static double real_of(OTF2_Type type, OTF2_MetricValue value)
     return type == OTF2_TYPE_INT64 ? (double)value.signed_int : (double)value.unsigned_int;
 }
 
-static OTF2_CallbackCode on_metric(RECORD, OTF2_MetricRef id, uint8_t count, const OTF2_Type *types,
+static OTF2_CallbackCode on_metric(RS_OTF2_RECORD, OTF2_MetricRef id, uint8_t count, const OTF2_Type *types,
                                    const OTF2_MetricValue *values)
 {
-    const rs_otf2_translator *translator = user;
+    rs_otf2_translator *translator = user;
     const rs_otf2_metric *metric = rs_map_find(&translator->archive->metrics, id);
     if (!metric || count > metric->count)
-        return deliver(translator, time, &(rs_event){.kind = RS_EVENT_COUNTER, .counter = RS_NONE});
+        return rs_otf2_deliver(translator, time, &(rs_event){.kind = RS_EVENT_COUNTER, .counter = RS_NONE});
     rs_event event = {
         .kind = RS_EVENT_COUNTER, .peer = metric->rank == RS_NONE ? translator->rank : metric->rank, .request = id};
     OTF2_CallbackCode code = OTF2_CALLBACK_SUCCESS;
     for (size_t member = 0; member < count && code == OTF2_CALLBACK_SUCCESS; member++) {
         event.counter = metric->members[member].counter;
         event.value = real_of(types[member], values[member]) * metric->members[member].scale;
-        code = deliver(translator, time, &event);
+        code = rs_otf2_deliver(translator, time, &event);
     }
     return code;
 }
@@ -274,5 +303,8 @@ OTF2_EvtReaderCallbacks *rs_otf2_create_callbacks(void)
     OTF2_EvtReaderCallbacks_SetBufferFlushCallback(callbacks, on_flush);
     OTF2_EvtReaderCallbacks_SetMeasurementOnOffCallback(callbacks, on_switch);
     OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
+    rs_otf2_translate_accesses(callbacks);
+    rs_otf2_translate_contexts(callbacks);
+    rs_otf2_translate_tasks(callbacks);
     return callbacks;
 }

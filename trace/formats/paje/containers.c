@@ -85,6 +85,7 @@ static uint32_t add_container(rs_paje_world *world, const char *name, const char
                               INT64_MAX,         RS_NONE, RS_NONE};
     const rs_paje_container *owner =
         parent == RS_NONE ? NULL : &world->containers.items[world->containers.items[parent].owner];
+    made.is_host = strcasestr(type, "host") || strcasestr(type, "machine") || strcasecmp(type, "node") == 0;
     int64_t rank;
     if (names_a_rank(name, &rank)) {
         made.is_process = true;
@@ -119,6 +120,11 @@ void rs_paje_create(rs_paje_world *world, const rs_paje_record *record)
     uint32_t parent = rs_paje_container_of(world, record->fields[RS_PAJE_CONTAINER]);
     uint32_t number = add_container(world, name, rs_paje_type_of(world, record->fields[RS_PAJE_TYPE]).name, parent);
     enrol(&world->container_numbers, 0, record, &number);
+    /* StarPU lists its programs in the order of its input files, and has the rank in the alias: "3_p". */
+    int64_t rank;
+    if (world->containers.items[number].is_process && rs_scan_integer(&alias, &rank) && strcmp(alias, "_p") == 0 &&
+        (uint64_t)rank < FIRST_UNNUMBERED)
+        world->containers.items[number].process = (uint64_t)rank;
 }
 
 uint32_t rs_paje_lane_of(rs_paje_world *world, uint32_t container, const rs_paje_type *type)
@@ -137,7 +143,7 @@ uint32_t rs_paje_lane_of(rs_paje_world *world, uint32_t container, const rs_paje
         type && own->lane != RS_NONE ? rs_arena_format(&import->texts, "%s: %s", own->name, type->name) : own->name;
     /* SimGrid can put each rank in its host. */
     uint32_t host = containers[own->owner].parent;
-    if (containers[own->owner].is_process && host != RS_NONE && containers[host].parent != RS_NONE)
+    if (containers[own->owner].is_process && host != RS_NONE && containers[host].is_host)
         lane->node = containers[host].name;
     if (!type)
         return number;

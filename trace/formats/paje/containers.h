@@ -12,6 +12,7 @@ typedef struct rs_paje_container {
     uint32_t lane;      /* its first with states, or RS_NONE */
     uint32_t spokesman; /* the first with states in it or below it */
     bool is_process;    /* as its name or its type says */
+    bool is_host;
 } rs_paje_container;
 
 typedef struct rs_paje_lane {

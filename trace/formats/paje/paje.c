@@ -2,8 +2,7 @@
 #include <math.h>
 
 #include "trace/formats/formats.h"
-#include "trace/formats/paje/containers.h"
-#include "trace/import/halves.h"
+#include "trace/formats/paje/links.h"
 
 typedef struct variable {
     uint32_t counter; /* from 1 */
@@ -14,7 +13,7 @@ typedef struct reader {
     rs_import *import;
     rs_paje_header header;
     rs_paje_world world;
-    rs_halves links;
+    rs_paje_links links;
     rs_map variables; /* by container and type */
     rs_time unit;
     rs_time end;
@@ -27,14 +26,11 @@ static bool recognise(const rs_format_sample *file)
 }
 
 /* SimGrid writes seconds, and StarPU and EZTrace milliseconds. Each shows in its first definitions. */
-static rs_time guess_unit(const char *path)
+static rs_time guess_unit(const char *head)
 {
     static const char *const signs_of_milliseconds[] = {"StarPU", "Memory Node", "EZTrace", "CT_Process", "ST_Thread"};
-    rs_format_sample file;
-    if (!rs_sample_take(&file, path, &(rs_error){0}) || strcasestr(rs_sample_text(&file), "SimGrid"))
-        return RS_SECOND;
     for (size_t index = 0; index < RS_COUNT(signs_of_milliseconds); index++)
-        if (strcasestr(rs_sample_text(&file), signs_of_milliseconds[index]))
+        if (strcasestr(head, signs_of_milliseconds[index]))
             return RS_MILLISECOND;
     return RS_SECOND;
 }
@@ -52,11 +48,15 @@ static void take_state(reader *self, const rs_paje_record *record, rs_time time)
     rs_paje_type type = rs_paje_type_of(&self->world, record->fields[RS_PAJE_TYPE]);
     uint32_t container = rs_paje_container_of(&self->world, record->fields[RS_PAJE_CONTAINER]);
     uint32_t lane = rs_paje_lane_of(&self->world, container, &type);
-    if (record->kind != RS_PAJE_PUSH_STATE)
+    if (record->kind != RS_PAJE_PUSH_STATE) {
+        rs_paje_note_state(&self->links, lane, time, RS_NONE);
         rs_import_pop(self->import, lane, time, record->kind != RS_PAJE_POP_STATE);
-    if (record->kind == RS_PAJE_PUSH_STATE || record->kind == RS_PAJE_SET_STATE)
-        rs_import_push(self->import, lane, time,
-                       region_of(self, rs_paje_value_of(&self->world, type, record->fields[RS_PAJE_VALUE])));
+    }
+    if (record->kind == RS_PAJE_PUSH_STATE || record->kind == RS_PAJE_SET_STATE) {
+        uint32_t region = region_of(self, rs_paje_value_of(&self->world, type, record->fields[RS_PAJE_VALUE]));
+        rs_paje_note_state(&self->links, lane, time, region);
+        rs_import_push(self->import, lane, time, region);
+    }
 }
 
 static bool take_variable(reader *self, const rs_paje_record *record, rs_time time)
@@ -77,49 +77,6 @@ static bool take_variable(reader *self, const rs_paje_record *record, rs_time ti
     rs_import_counter(self->import, rs_paje_lane_of(&self->world, container, NULL), time, own->counter - 1, value,
                       container);
     return true;
-}
-
-static int64_t detail_of(const char *field, const char *value, const char *label)
-{
-    int64_t number;
-    return rs_scan_integer(&field, &number) || rs_scan_labelled(value, label, &number) ? number : -1;
-}
-
-/* SimGrid draws its platform with links too, which take no time at the start. */
-static void take_link(reader *self, const rs_paje_record *record, rs_time time)
-{
-    const char *const *fields = record->fields;
-    rs_paje_type type = rs_paje_type_of(&self->world, fields[RS_PAJE_TYPE]);
-    const char *value = rs_paje_value_of(&self->world, type, fields[RS_PAJE_VALUE]);
-    if (strcmp(value, "topology") == 0 || strcmp(value, "G") == 0)
-        return;
-    uint64_t scope = rs_hash_mix(type.identity, rs_paje_container_of(&self->world, fields[RS_PAJE_CONTAINER]));
-    rs_halves_add(&self->links, (rs_half){rs_hash_text(scope, fields[RS_PAJE_KEY]),
-                                          time,
-                                          record->kind == RS_PAJE_END_LINK,
-                                          rs_paje_container_of(&self->world, fields[RS_PAJE_LINK_END]),
-                                          {detail_of(fields[RS_PAJE_SIZE], value, "len="),
-                                           detail_of(fields[RS_PAJE_TAG], value, "tag=")}});
-}
-
-/* A link within a process is a message only from a container to itself; others move data between memories. */
-static void join_link(void *context, const rs_half *start, const rs_half *end)
-{
-    reader *self = context;
-    uint32_t sender = start ? rs_paje_link_lane(&self->world, start->lane) : 0;
-    uint32_t receiver = end ? rs_paje_link_lane(&self->world, end->lane) : 0;
-    if (sender == RS_NONE || receiver == RS_NONE)
-        return;
-    if (!start || !end) {
-        rs_import_count(self->import, start ? RS_PROBLEM_UNMATCHED_SENDS : RS_PROBLEM_UNMATCHED_RECEIVES);
-        return;
-    }
-    if (sender != receiver &&
-        rs_import_lane_at(self->import, sender)->process == rs_import_lane_at(self->import, receiver)->process)
-        return;
-    rs_import_message(self->import, sender, (rs_window){start->time, end->time}, RS_NO_TIME,
-                      (rs_transfer){receiver, (int32_t)RS_MAX(start->details[1], end->details[1]),
-                                    RS_MAX(start->details[0], end->details[0])});
 }
 
 static void take_event(reader *self, const rs_paje_record *record, rs_time time)
@@ -150,7 +107,7 @@ static bool take_timed(reader *self, const rs_paje_record *record)
     } else if (record->kind <= RS_PAJE_SUBTRACT_VARIABLE) {
         return take_variable(self, record, time);
     } else {
-        take_link(self, record, time);
+        rs_paje_take_link(&self->links, record, time);
     }
     return true;
 }
@@ -173,12 +130,23 @@ static bool take_line(void *context, char *line)
 static bool parse(rs_import *import, const char *path, rs_error *error)
 {
     rs_run_facts *facts = &import->definitions->facts;
+    rs_format_sample file;
+    const char *head = rs_sample_take(&file, path, &(rs_error){0}) ? rs_sample_text(&file) : "";
     reader self = {
-        import, {{0}}, rs_paje_world_for(import), {import}, RS_MAP_OF(variable), import->options->time_unit, INT64_MIN};
+        .import = import,
+        .world = rs_paje_world_for(import),
+        .variables = RS_MAP_OF(variable),
+        .unit = import->options->time_unit,
+        .end = INT64_MIN,
+    };
+    self.links = rs_paje_links_for(&self.world, head);
+    facts->simulated |= self.links.simgrid;
+    if (self.unit == 0 && self.links.simgrid)
+        self.unit = RS_SECOND;
     if (self.unit == 0)
-        self.unit = facts->guessed_unit = guess_unit(path);
+        self.unit = facts->guessed_unit = guess_unit(head);
     bool parsed = rs_importer_parse_lines(import, path, take_line, &self, error);
-    parsed = rs_halves_join(&self.links, RS_HALVES_IN_ORDER, parsed ? join_link : NULL, &self, error) && parsed;
+    parsed = rs_paje_finish_links(&self.links, parsed, error);
     facts->lacks |= RS_LACKS_POSTINGS;
     rs_paje_end_lanes(&self.world, self.end);
     rs_paje_header_release(&self.header);
