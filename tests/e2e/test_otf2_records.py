@@ -47,7 +47,8 @@ def test_windows_give_accesses_and_collectives(archive):
     assert trace.rows("accesses", "rank region kind target calls bytes") == {
         (0, "MPI_Put", "put", 2, 1, 32), (0, "MPI_Get", "get", 1, 1, 16),
         (0, "MPI_Accumulate", "accumulate", 2, 1, 8), (1, "kernel", "put", 1, 1, 64)}
-    assert trace.rows("collectives", "region communicator collectives") == {("MPI_Win_fence", "reversed", 2)}
+    assert trace.rows("collectives", "region communicator kind collectives") == {
+        ("MPI_Win_fence", "reversed", "all-to-all", 1), ("MPI_Win_fence", "reversed", "barrier", 1)}
     assert trace.rows("waits", "rank collective_s") == {(0, 3), (1, 3), (2, 0)}
     assert not trace.info["problems"]
 

@@ -94,6 +94,8 @@ def test_simgrid(rankscape, simulate, options):
     assert messages_of(rankscape, trace) == Counter((*ends, size * sized) for *ends, size in LATE + RING + SHIFT)
     check_run(rankscape, trace)
     assert late_senders(rankscape, trace) == pytest.approx([0.3, 0, 0, 0], abs=0.01)
+    if "group" in options:
+        assert [row["node"] for row in rankscape.rows(trace, "topology")] == ["alpha", "alpha", "beta", "beta"]
 
 
 def test_simgrid_has_the_states_that_pj_dump_finds(rankscape, simulate):
