@@ -49,11 +49,10 @@ def check_run(rankscape, trace):
     assert rankscape.rows(trace, "causes")[0]["rank"] == RANKS - 1
 
 
-def test_eztrace(rankscape, tmp_path):
-    need("eztrace", "mpicc.mpich", "mpiexec.mpich")
-    run(tmp_path, "mpicc.mpich", SOURCE, "-o", "pattern")
-    run(tmp_path, "mpiexec.mpich", "-n", RANKS, "eztrace", "-t", "mpich", "./pattern")
-    trace = tmp_path / "pattern_trace"
+def test_eztrace(rankscape, build, tmp_path):
+    need("eztrace", "mpiexec.mpich")
+    run(tmp_path, "mpiexec.mpich", "-n", RANKS, "eztrace", "-t", "mpich", build / "tests/capture/known_pattern")
+    trace = tmp_path / "known_pattern_trace"
     info = rankscape.json("info", trace)
     assert info["ranks"] == RANKS and info["complete"] and not info["simulated"]
     assert calls_of(rankscape, trace) == CALLS
