@@ -17,8 +17,10 @@
  * one have a `count` that no other between those ranks has. */
 typedef enum rs_event_kind {
     RS_EVENT_ENTER, /* region, site */
-    RS_EVENT_LEAVE, /* region; count: the further calls folded into this visit, usually 0 */
-    RS_EVENT_SEND,  /* peer, communicator, tag, bytes, request */
+    /* region; count: the further calls folded into this visit; position: the later visits to the region that stay open.
+     * Both are usually 0. */
+    RS_EVENT_LEAVE,
+    RS_EVENT_SEND, /* peer, communicator, tag, bytes, request */
     /* peer, communicator, tag, request: a nonblocking receive, or a collective that is described when it ends, begins.
      * The peer is RS_NONE, and the tag negative, for any; see also RS_UNKNOWN_COMMUNICATOR. */
     RS_EVENT_POST,

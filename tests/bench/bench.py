@@ -6,6 +6,7 @@ from pathlib import Path
 
 import capture
 import diagnosis
+import formats
 import frames
 import huge
 import indexing
@@ -16,8 +17,8 @@ from harness import BUILD, Bench
 
 PARTS = {"indexing": indexing.measure, "diagnosis": diagnosis.measure, "frames": frames.measure,
          "scenes": scenes.measure, "workbench": workbench.measure, "sound": sound.measure,
-         "capture": capture.measure, "huge": huge.measure}
-USUAL = ["indexing", "diagnosis", "frames", "scenes", "workbench", "sound", "capture"]
+         "capture": capture.measure, "formats": formats.measure, "huge": huge.measure}
+USUAL = ["indexing", "diagnosis", "frames", "scenes", "workbench", "sound", "capture", "formats"]
 
 
 def main() -> int:

@@ -58,11 +58,15 @@ class Bench:
     def clear_cache(self) -> None:
         shutil.rmtree(self.cache, ignore_errors=True)
 
-    def report(self, what: str, value: float, unit: str, at_most: float | None = None) -> None:
+    def report(self, what: str, value: float, unit: str, at_most: float | None = None,
+               at_least: float | None = None) -> None:
         verdict = ""
         if at_most is not None:
             verdict = f"target {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
             self.missed += value > at_most
+        if at_least is not None:
+            verdict = f"target {at_least:g} or more: {'met' if value >= at_least else 'MISSED'}"
+            self.missed += value < at_least
         decimals = 0 if value >= 100 else 1 if value >= 10 else 2 if value >= 0.1 else 3
         print(f"  {what:<58} {value:>9.{decimals}f} {unit:<8} {verdict}".rstrip(), flush=True)
 

@@ -36,7 +36,7 @@ def test_the_known_run(rankscape, tmp_path, name):
     assert [round(row["late_sender_s"] * 1e9) for row in waits] == [1000 * wait for wait in foreign.LATE_SENDER]
     assert [round(row["collective_s"] * 1e9) for row in waits] == [1000 * wait for wait in foreign.AT_BARRIERS]
     assert rankscape.rows(tmp_path, "efficiency")[0]["parallel"] == pytest.approx(sum(foreign.WORK) / 3 / foreign.ROUND)
-    finding = rankscape.json("report", trace)["findings"][0]
+    finding = next(one for one in rankscape.json("report", trace)["findings"] if one["kind"] == "load-imbalance")
     assert (finding["ranks"], finding["region"]) == ([1], "compute")
 
 
@@ -126,6 +126,8 @@ def test_overlapping_and_unclosed_slices(rankscape, tmp_path):
                                    {"ph": "e", "cat": "io", "id": "0x1", "ts": 8, "pid": 1}])
     problems = rankscape.json("info", trace)["problems"]
     assert problems["unclosed_visits"] == 1 and problems["overlapping_visits"] > 70000
+    assert [(row["min_s"], row["max_s"]) for row in rankscape.rows(trace, "profile", "--filter", "region=link")] == [
+        (15e-6, 15e-6)]
     found = lengths(rankscape, trace)
     assert [found[name] for name in ("early", "late", "fetch", "link")] == [10000, 10000, 7000, 70000 * 15000]
 

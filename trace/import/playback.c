@@ -15,6 +15,7 @@ typedef struct open_visit {
     rs_time end;
     uint32_t region;
     uint64_t folded;
+    uint64_t number; /* in order of beginning */
 } open_visit;
 
 typedef struct cursor {
@@ -25,6 +26,7 @@ typedef struct cursor {
     rs_event_sink *sink;
     bool going;
     uint64_t requests;
+    bool tangled;                /* some open visits overlap */
     RS_ARRAY(open_visit) visits; /* the one that ends first is last */
     RS_ARRAY(uint32_t) pushed;
 } cursor;
@@ -78,18 +80,24 @@ static void end_visits_before(cursor *self, rs_time time)
 {
     while (self->visits.count > 0 && self->visits.items[self->visits.count - 1].end < time) {
         const open_visit *visit = &self->visits.items[--self->visits.count];
-        deliver(self, &(rs_event){RS_EVENT_LEAVE, visit->region, visit->end, .count = visit->folded});
+        uint32_t later = 0;
+        for (const open_visit *other = self->visits.items; self->tangled && other < visit; other++)
+            later += other->region == visit->region && other->number > visit->number;
+        self->tangled &= self->visits.count > 0;
+        deliver(self,
+                &(rs_event){RS_EVENT_LEAVE, visit->region, visit->end, .count = visit->folded, .position = later});
     }
 }
 
 static void begin_visit(cursor *self, rs_time time, const rs_import_row *row)
 {
-    open_visit visit = {time + row->amount, (uint32_t)row->subject, (uint64_t)row->count};
+    open_visit visit = {time + row->amount, (uint32_t)row->subject, (uint64_t)row->count, self->row_number};
     RS_ARRAY_PUSH(self->visits, visit);
     size_t place = self->visits.count - 1;
     for (; place > 0 && self->visits.items[place - 1].end < visit.end; place--)
         self->visits.items[place] = self->visits.items[place - 1];
     self->visits.items[place] = visit;
+    self->tangled |= place + 1 < self->visits.count;
     enter(self, time, visit.region, row->amount);
 }
 

@@ -39,6 +39,10 @@ static rs_time guess_unit(const char *head)
 static uint32_t region_of(reader *self, const char *name)
 {
     static const char PREFIX[] = "STV_";
+    static const char *const idle[] = {"Idle", "Sleeping", "Blocked"};
+    for (size_t index = 0; index < RS_COUNT(idle); index++)
+        if (*name == *idle[index] && strcmp(name, idle[index]) == 0)
+            return rs_import_region(self->import, (rs_region_definition){name, RS_STATE_GROUP, RS_ACTIVITY_TRACER});
     bool prefixed = strncmp(name, PREFIX, strlen(PREFIX)) == 0 && strncmp(name + strlen(PREFIX), "MPI_", 4) == 0;
     return rs_import_named(self->import, prefixed ? name + strlen(PREFIX) : name);
 }

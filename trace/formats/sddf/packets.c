@@ -66,8 +66,10 @@ static int scan_string(rs_sddf_reader *self, int quote)
             character = take(self);
             character = character == 'n' ? '\n' : character == 't' ? '\t' : character;
         }
-        if (character == END)
+        if (character == END) {
+            self->damage.cut = true;
             return END;
+        }
         add(self, character);
     }
     return STRING;

@@ -174,7 +174,8 @@ static void leave(rs_intake *intake, const rs_event *event)
         return;
     }
     size_t place = intake->stack.count - 1;
-    while (intake->stack.items[place].region != event->region)
+    for (uint32_t later = RS_MIN(event->position, intake->open_counts[event->region] - 1);
+         intake->stack.items[place].region != event->region || later-- > 0;)
         place--;
     if (place + 1 < intake->stack.count)
         count_problem(intake, RS_PROBLEM_OVERLAPPING_VISITS);
