@@ -4,6 +4,7 @@ yajl = dependency('yajl', required: viewer)
 trace_needs = [base_dep, zstd, dependency('zlib'), yajl, dependency('otf2'), dependency('libxxhash')]
 trace_args = ['-DRS_HAVE_YAJL=@0@'.format(yajl.found().to_int())]
 trace_sources = files('definitions.c', 'facts.c', 'format.c', 'moment.c', 'problems.c', 'sample.c')
+subdir('export')
 subdir('formats')
 subdir('import')
 subdir('log')

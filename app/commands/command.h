@@ -27,6 +27,7 @@ typedef struct rs_command {
 
 extern const rs_command rs_command_cache;
 extern const rs_command rs_command_compare;
+extern const rs_command rs_command_convert;
 extern const rs_command rs_command_demo;
 extern const rs_command rs_command_index;
 extern const rs_command rs_command_info;

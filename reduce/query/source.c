@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/parallel.h"
+#include "reduce/excerpt/teller.h"
 #include "reduce/query/dataset.h"
 #include "reduce/query/step_book.h"
 #include "reduce/search/answers.h"
@@ -138,6 +139,17 @@ bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, r
     rs_index *index = source->present;
     *rebuilt = !index->fresh && !rs_index_verify(index, progress, error);
     return !*rebuilt || repair(source, index, progress, error);
+}
+
+rs_excerpt *rs_source_excerpt(rs_source *source, const rs_excerpt_request *request, rs_error *error)
+{
+    rs_index *index;
+    rs_excerpt *excerpt;
+    do {
+        index = source->present;
+        excerpt = rs_excerpt_create(index, source->path, &source->options, request, error);
+    } while (!excerpt && repair(source, index, request->progress, error));
+    return excerpt;
 }
 
 enum { USES_RANKS = 1, USES_LOCATION = 2, MAKES_CELLS = 4, MAKES_COLUMNS = 8, USES_SUBJECT = 16 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "reduce/excerpt/excerpt.h"
 #include "reduce/query/query.h"
 #include "trace/store/options.h"
 #include "trace/summary.h"
@@ -32,3 +33,6 @@ rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *
 
 /* Answers an RS_QUERY_MODULE or RS_QUERY_PIPELINE without a limit, in bounded memory however large the table is. */
 bool rs_source_stream(rs_source *source, const rs_query *query, rs_rows_sink *sink, void *context, rs_error *error);
+
+/* Retells a part of the trace as events. The source must outlive the excerpt. */
+rs_excerpt *rs_source_excerpt(rs_source *source, const rs_excerpt_request *request, rs_error *error);

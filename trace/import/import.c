@@ -184,6 +184,12 @@ void rs_import_leave(rs_import *import, uint32_t lane, rs_time time, uint32_t re
     add_step(import, lane, time, RS_EVENT_LEAVE, region);
 }
 
+void rs_import_leave_folded(rs_import *import, uint32_t lane, rs_time time, uint32_t region, uint64_t folded)
+{
+    add(import,
+        &(rs_import_row){lane, time, RS_IN_TURN, .kind = RS_EVENT_LEAVE, .subject = region, .count = (int64_t)folded});
+}
+
 void rs_import_push(rs_import *import, uint32_t lane, rs_time time, uint32_t region)
 {
     add_step(import, lane, time, RS_ROW_PUSH, region);
@@ -201,7 +207,7 @@ static rs_lane *add_stretch(rs_import *import, rs_import_row row, rs_time end)
         rs_import_count(import, RS_PROBLEM_UNREADABLE_RECORDS);
         return NULL;
     }
-    row.order = RS_ORDER_OPENING - 1 - row.amount;
+    row.order = import->visits_in_turn ? RS_IN_TURN : RS_ORDER_OPENING - 1 - row.amount;
     rs_lane *lane = add(import, &row);
     if (lane)
         lane->extent.to = RS_MAX(lane->extent.to, row.time + row.amount);

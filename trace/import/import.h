@@ -69,6 +69,7 @@ typedef struct rs_import {
     bool states_collectives;  /* its format has records of them; otherwise they are inferred from the calls */
     bool main_spans_rank;     /* a main lane lasts as long as all its process's lanes */
     bool keeps_idle_ranks;    /* a process is a rank even if nothing happens on it */
+    bool visits_in_turn;      /* whole visits that begin together come outermost first; else the longest is */
     rs_time collectives_from; /* earlier ones, from the origin, have members outside the trace and are left out */
 
     RS_ARRAY(rs_lane) lanes;
@@ -131,6 +132,9 @@ rs_time rs_import_seconds(double seconds);
 /* Exits name their regions. */
 void rs_import_enter(rs_import *import, uint32_t lane, rs_time time, uint32_t region);
 void rs_import_leave(rs_import *import, uint32_t lane, rs_time time, uint32_t region);
+
+/* The exit of a visit that stands for `folded` more calls. */
+void rs_import_leave_folded(rs_import *import, uint32_t lane, rs_time time, uint32_t region, uint64_t folded);
 
 /* Exits end the latest push, or with `all` every one. */
 void rs_import_push(rs_import *import, uint32_t lane, rs_time time, uint32_t region);

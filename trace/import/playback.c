@@ -140,7 +140,7 @@ static void play(cursor *self, const rs_import_row *row)
         enter(self, time, subject, 0);
         break;
     case RS_EVENT_LEAVE:
-        deliver(self, &(rs_event){RS_EVENT_LEAVE, subject, time});
+        deliver(self, &(rs_event){RS_EVENT_LEAVE, subject, time, .count = (uint64_t)row->count});
         break;
     case RS_ROW_POP:
         if (self->pushed.count == 0)

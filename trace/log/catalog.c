@@ -2,8 +2,8 @@
 
 #include "trace/log/fields.h"
 
-/* No record has more than two texts. */
-enum { FIELDS_ROOM = 2 * RS_NAME_LIMIT + RS_LOG_RECORD_ROOM };
+/* No record has more than three texts. */
+enum { FIELDS_ROOM = 3 * RS_NAME_LIMIT + RS_LOG_RECORD_ROOM };
 
 typedef struct encoder {
     rs_log_chunk_sink *sink;
@@ -37,7 +37,20 @@ static unsigned char *put_region(unsigned char *at, const rs_region_definition *
 {
     at = put_name(at, region->name);
     at = put_name(at, region->group);
-    return rs_log_put_number(at, region->activity);
+    at = rs_log_put_number(at, region->activity);
+    if (region->place.first_line == 0)
+        return at;
+    at = put_name(at, region->place.file);
+    at = rs_log_put_number(at, region->place.first_line);
+    return rs_log_put_number(at, region->place.last_line);
+}
+
+static unsigned char *put_counter(unsigned char *at, const rs_counter_definition *counter)
+{
+    at = put_name(at, counter->name);
+    at = put_name(at, counter->unit);
+    at = rs_log_put_number(at, counter->kind);
+    return rs_log_put_number(at, counter->timing);
 }
 
 static unsigned char *put_clock(unsigned char *at, const rs_log_domain *domain)
@@ -76,7 +89,9 @@ static unsigned char *put_run(unsigned char *at, const rs_log_catalog *catalog)
     at = rs_log_put_number(at, catalog->facts.sharing_ranks);
     at = rs_log_put_number(at, catalog->facts.shared_cores);
     at = rs_log_put_number(at, catalog->facts.simulated);
-    return catalog->facts.event_cost_ps ? rs_log_put_number(at, catalog->facts.event_cost_ps) : at;
+    if (catalog->facts.event_cost_ps || catalog->facts.lacks)
+        at = rs_log_put_number(at, catalog->facts.event_cost_ps);
+    return catalog->facts.lacks ? rs_log_put_number(at, catalog->facts.lacks) : at;
 }
 
 bool rs_log_catalog_encode(const rs_log_catalog *catalog, rs_log_chunk_sink *sink)
@@ -86,6 +101,8 @@ bool rs_log_catalog_encode(const rs_log_catalog *catalog, rs_log_chunk_sink *sin
     out.at = out.section;
     for (size_t index = 0; index < catalog->regions.count; index++)
         add_record(&out, RS_LOG_REGION, put_region(out.fields, &catalog->regions.items[index]));
+    for (size_t index = 0; index < catalog->counters.count; index++)
+        add_record(&out, RS_LOG_COUNTER, put_counter(out.fields, &catalog->counters.items[index]));
     for (size_t index = 0; index < catalog->names.count; index++)
         add_record(&out, RS_LOG_NAME, put_key(out.fields, &catalog->names.items[index]));
     for (size_t index = 0; index < catalog->clocks.count; index++)
@@ -118,8 +135,21 @@ static void get_region(rs_log_catalog *catalog, rs_log_fields *fields)
     region.group = get_name(catalog, fields);
     uint64_t activity = rs_log_get_number(fields);
     region.activity = activity <= RS_ACTIVITY_GAP ? (rs_activity)activity : RS_ACTIVITY_COMPUTING;
+    region.place.file = get_name(catalog, fields);
+    region.place.first_line = rs_log_get_at_most(fields, UINT32_MAX);
+    region.place.last_line = rs_log_get_at_most(fields, UINT32_MAX);
     RS_ARRAY_PUSH(catalog->regions, region);
     fields->damaged |= catalog->regions.count > RS_REGION_LIMIT;
+}
+
+static void get_counter(rs_log_catalog *catalog, rs_log_fields *fields)
+{
+    rs_counter_definition counter = {.name = get_name(catalog, fields)};
+    counter.unit = get_name(catalog, fields);
+    counter.kind = (rs_counter_kind)rs_log_get_at_most(fields, RS_COUNTER_LEVEL);
+    counter.timing = (rs_counter_timing)rs_log_get_at_most(fields, RS_TIMING_UNTIL_NEXT);
+    RS_ARRAY_PUSH(catalog->counters, counter);
+    fields->damaged |= catalog->counters.count > RS_REGION_LIMIT;
 }
 
 static void get_key(rs_log_catalog *catalog, rs_log_fields *fields)
@@ -176,6 +206,7 @@ static void get_run(rs_log_catalog *catalog, rs_log_fields *fields)
     catalog->facts.shared_cores = rs_log_get_at_most(fields, UINT32_MAX);
     catalog->facts.simulated = rs_log_get_number(fields) != 0;
     catalog->facts.event_cost_ps = rs_log_get_at_most(fields, UINT32_MAX);
+    catalog->facts.lacks = rs_log_get_at_most(fields, UINT32_MAX);
 }
 
 bool rs_log_catalog_decode(rs_log_catalog *catalog, const unsigned char *records, size_t size)
@@ -185,6 +216,8 @@ bool rs_log_catalog_decode(rs_log_catalog *catalog, const unsigned char *records
     for (unsigned kind; rs_log_get_record(&rest, &kind, &fields); rest.damaged = fields.damaged) {
         if (kind == RS_LOG_REGION)
             get_region(catalog, &fields);
+        else if (kind == RS_LOG_COUNTER)
+            get_counter(catalog, &fields);
         else if (kind == RS_LOG_NAME)
             get_key(catalog, &fields);
         else if (kind == RS_LOG_CLOCK)
@@ -202,6 +235,7 @@ bool rs_log_catalog_decode(rs_log_catalog *catalog, const unsigned char *records
 void rs_log_catalog_release(rs_log_catalog *catalog)
 {
     RS_ARRAY_RELEASE(catalog->regions);
+    RS_ARRAY_RELEASE(catalog->counters);
     RS_ARRAY_RELEASE(catalog->names);
     RS_ARRAY_RELEASE(catalog->clocks);
     RS_ARRAY_RELEASE(catalog->streams);

@@ -46,6 +46,7 @@ typedef struct rs_log_catalog {
     rs_run_facts facts;
     uint64_t problems[RS_PROBLEM_COUNT];
     RS_ARRAY(rs_region_definition) regions;
+    RS_ARRAY(rs_counter_definition) counters;
     RS_ARRAY(rs_log_name) names;
     RS_ARRAY(rs_log_domain) clocks;
     RS_ARRAY(rs_log_stream) streams;

@@ -5,7 +5,10 @@
 static void deliver(rs_log_decoder *decoder, const rs_event *event)
 {
     const rs_region_definition *region = &decoder->meanings->definitions->regions.items[event->region];
-    decoder->stopped = decoder->stopped || !rs_poll_folder_take(&decoder->polls, event, region, decoder->events);
+    if (decoder->stream->flags & RS_LOG_LITERAL)
+        decoder->stopped = decoder->stopped || !decoder->events->take(decoder->events, event);
+    else
+        decoder->stopped = decoder->stopped || !rs_poll_folder_take(&decoder->polls, event, region, decoder->events);
 }
 
 static void deliver_held(rs_log_decoder *decoder)
@@ -154,6 +157,20 @@ static rs_log_verdict get_access(const rs_log_decoder *decoder, rs_log_fields *f
     return event->peer < decoder->catalog->rank_count || event->peer == RS_NONE ? RS_LOG_DELIVER : RS_LOG_UNDEFINED;
 }
 
+static rs_log_verdict get_reading(const rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
+{
+    uint64_t counter = rs_log_get_number(fields);
+    event->peer = rs_log_get_rank(fields);
+    event->request = rs_log_get_number(fields);
+    uint64_t bits = __builtin_bswap64(rs_log_get_number(fields));
+    if (counter >= decoder->meanings->counters.count || event->peer >= decoder->catalog->rank_count)
+        return RS_LOG_UNDEFINED;
+    event->kind = RS_EVENT_COUNTER;
+    event->counter = decoder->meanings->counters.items[counter];
+    memcpy(&event->value, &bits, sizeof bits);
+    return RS_LOG_DELIVER;
+}
+
 static rs_log_verdict get_skipped(const rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
 {
     uint64_t kind = rs_log_get_number(fields);
@@ -268,6 +285,8 @@ static rs_log_verdict get_event(rs_log_decoder *decoder, rs_log_context *context
         return rs_log_get_named(decoder, kind, fields, event);
     case RS_LOG_ACCESS:
         return get_access(decoder, fields, event);
+    case RS_LOG_READING:
+        return get_reading(decoder, fields, event);
     case RS_LOG_POLLS:
         return get_polls(decoder, before, fields, event);
     case RS_LOG_SKIPPED:

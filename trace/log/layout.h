@@ -137,6 +137,7 @@ typedef enum rs_log_record_kind {
     RS_LOG_SKIPPED = 24,
     RS_LOG_NEIGHBOUR = 25,
     RS_LOG_DROPPED = 26, /* a routine is only counted from here on */
+    RS_LOG_READING = 48, /* of a counter that a COUNTER record defines */
 
     RS_LOG_FIRST_UNTIMED = 128, /* the kinds below begin with a time step, known or not */
     RS_LOG_PROBLEM = 128,
@@ -148,6 +149,7 @@ typedef enum rs_log_record_kind {
     RS_LOG_SOURCE = 134, /* the same in a live recording, before its address is looked up */
     RS_LOG_BIND = 135,   /* gives a key its stream's next number */
     RS_LOG_TOTAL = 136,
+    RS_LOG_COUNTER = 160,
 } rs_log_record_kind;
 
 enum { RS_LOG_HAS_REQUEST = 1 }; /* flags of a transfer or collective */
@@ -158,13 +160,17 @@ enum {
     RS_LOG_FINALIZED = 4,
     RS_LOG_TOTALS_ONLY = 8,
     RS_LOG_UNSEEN_THREADS = 16,
-    RS_LOG_OUTGREW = 32, /* its share of the most size */
+    RS_LOG_OUTGREW = 32,  /* its share of the most size */
+    RS_LOG_LITERAL = 256, /* its polls are not to be folded */
 };
 enum { RS_LOG_RATE_SHIFT = 32 }; /* a clock's rate is in 2^-32 nanoseconds a tick */
 
 static_assert(RS_COLLECTIVE_BARRIER == 1 && RS_COLLECTIVE_ALL_TO_ALL == 2 && RS_COLLECTIVE_ONE_TO_ALL == 3 &&
                   RS_COLLECTIVE_ALL_TO_ONE == 4 && RS_COLLECTIVE_SCAN == 5 && RS_COLLECTIVE_SETUP == 6 &&
                   RS_COLLECTIVE_NEIGHBOURS == 7 && RS_ACCESS_READ == 4 && RS_SKIP_SETUPS == 3,
+              "records hold these numbers");
+static_assert(RS_COUNTER_INCREMENT == 1 && RS_COUNTER_LEVEL == 2 && RS_TIMING_SINCE_LAST == 1 &&
+                  RS_TIMING_UNTIL_NEXT == 2,
               "records hold these numbers");
 static_assert(RS_ACTIVITY_COMPUTING == 0 && RS_ACTIVITY_MPI == 1 && RS_ACTIVITY_TRACER == 2 && RS_ACTIVITY_GAP == 3,
               "records hold these numbers");

@@ -78,6 +78,8 @@ void rs_log_meanings_define(rs_log_meanings *meanings, const rs_log_catalog *cat
                                   .definitions = definitions};
     for (size_t index = 0; index < catalog->regions.count; index++)
         meanings->regions[index] = rs_definitions_region(definitions, catalog->regions.items[index]);
+    for (size_t index = 0; index < catalog->counters.count; index++)
+        RS_ARRAY_PUSH(meanings->counters, rs_definitions_counter(definitions, catalog->counters.items[index]));
     RS_ARRAY_PUSH(meanings->computations, RS_NONE);
     rs_map sites = RS_MAP_OF(uint32_t);
     for (size_t index = 0; index < catalog->names.count; index++) {
@@ -97,4 +99,5 @@ void rs_log_meanings_release(rs_log_meanings *meanings)
     free(meanings->regions);
     rs_map_release(&meanings->keys);
     RS_ARRAY_RELEASE(meanings->computations);
+    RS_ARRAY_RELEASE(meanings->counters);
 }

@@ -12,6 +12,7 @@ typedef struct rs_log_meanings {
     uint32_t *regions;               /* for each of the catalog's */
     rs_map keys;                     /* rs_log_meaning */
     RS_ARRAY(uint32_t) computations; /* for each site, from 1: the region of the computation that leads to it */
+    RS_ARRAY(uint32_t) counters;     /* for each of the catalog's */
     const rs_definitions *definitions;
 } rs_log_meanings;
 

@@ -24,36 +24,57 @@ struct rs_log_writer {
 };
 
 /* The catalog borrows the texts. */
-static rs_log_catalog catalog_of(const rs_definitions *definitions)
+static rs_log_catalog catalog_of(const rs_definitions *definitions, uint32_t flags)
 {
     rs_log_catalog catalog = {.rank_count = definitions->rank_count, .facts = definitions->facts};
     memcpy(catalog.problems, definitions->problems, sizeof catalog.problems);
     for (size_t index = RS_FIRST_NAMED_REGION; index < definitions->regions.count; index++)
         RS_ARRAY_PUSH(catalog.regions, definitions->regions.items[index]);
+    for (size_t index = 0; index < definitions->counters.count; index++)
+        RS_ARRAY_PUSH(catalog.counters, definitions->counters.items[index]);
     RS_ARRAY_PUSH(catalog.clocks, (rs_log_domain){RS_LOG_NANOSECONDS});
     for (size_t index = 0; index < definitions->locations.count; index++) {
         const rs_location_definition *location = &definitions->locations.items[index];
         RS_ARRAY_PUSH(catalog.streams, (rs_log_stream){.name = location->name,
                                                        .node = location->node,
                                                        .rank = location->rank,
-                                                       .flags = location->main ? RS_LOG_MAIN : 0});
+                                                       .flags = flags | (location->main ? RS_LOG_MAIN : 0)});
     }
     return catalog;
 }
 
-rs_log_writer *rs_log_writer_open(const char *path, const rs_definitions *definitions, rs_error *error)
+static rs_log_writer *open_writer(const char *path, const rs_definitions *definitions, uint32_t flags, rs_error *error)
 {
     rs_log_writer *writer = RS_NEW(rs_log_writer, 1);
     writer->location_count = definitions->locations.count;
     writer->chunks = RS_NEW(open_chunk, writer->location_count);
     size_t share = BUFFER_BUDGET_BYTES / RS_MAX(writer->location_count, 1);
     writer->chunk_capacity = RS_CLAMP(share, SMALLEST_CHUNK_BYTES, RS_LOG_CHUNK_BYTES);
-    rs_log_catalog catalog = catalog_of(definitions);
+    rs_log_catalog catalog = catalog_of(definitions, flags);
     writer->packer = rs_log_packer_open(path, &catalog, error);
     rs_log_catalog_release(&catalog);
     if (!writer->packer)
         rs_log_writer_destroy(&writer);
     return writer;
+}
+
+rs_log_writer *rs_log_writer_open(const char *path, const rs_definitions *definitions, rs_error *error)
+{
+    return open_writer(path, definitions, 0, error);
+}
+
+rs_log_writer *rs_log_writer_open_literal(const char *path, const rs_definitions *definitions, rs_error *error)
+{
+    return open_writer(path, definitions, RS_LOG_LITERAL, error);
+}
+
+/* The value's bytes are reversed so that round ones are short. */
+static unsigned char *encode_reading(unsigned char *at, rs_log_context *context, const rs_event *event)
+{
+    uint64_t bits;
+    memcpy(&bits, &event->value, sizeof bits);
+    const uint64_t fields[] = {event->counter, event->peer + 1, event->request, __builtin_bswap64(bits)};
+    return rs_log_encode_numbers(at, context, RS_LOG_READING, (uint64_t)event->time, fields, RS_COUNT(fields));
 }
 
 static unsigned char *encode(unsigned char *at, rs_log_context *context, const rs_event *event)
@@ -80,7 +101,8 @@ static unsigned char *encode(unsigned char *at, rs_log_context *context, const r
     case RS_EVENT_COLLECTIVE:
         return rs_log_encode_collective(at, context, ticks,
                                         &(rs_log_collective){event->communicator, event->request, event->collective,
-                                                             event->peer, event->position, (uint32_t)event->count});
+                                                             event->peer, event->position, (uint32_t)event->count,
+                                                             event->bytes});
     case RS_EVENT_COMPLETE:
         return rs_log_encode_ending(at, context, RS_LOG_COMPLETE, ticks, event->request);
     case RS_EVENT_CANCEL:
@@ -88,9 +110,9 @@ static unsigned char *encode(unsigned char *at, rs_log_context *context, const r
     case RS_EVENT_FLUSH:
         return rs_log_encode_flush(at, context, ticks, event->count);
     case RS_EVENT_OFF:
-        return rs_log_encode_mark(at, context, RS_LOG_OFF, ticks);
+        return rs_log_encode_numbers(at, context, RS_LOG_OFF, ticks, &event->count, event->count != 0);
     case RS_EVENT_ON:
-        return rs_log_encode_mark(at, context, RS_LOG_ON, ticks);
+        return rs_log_encode_numbers(at, context, RS_LOG_ON, ticks, &event->count, event->count != 0);
     case RS_EVENT_EXPECT:
         transfer.request = RS_BLOCKING;
         return rs_log_encode_transfer(at, context, RS_LOG_EXPECT, ticks, &transfer);
@@ -101,8 +123,13 @@ static unsigned char *encode(unsigned char *at, rs_log_context *context, const r
     case RS_EVENT_MARKER:
         return rs_log_encode_marker(at, context, ticks, event->name);
     case RS_EVENT_COUNTER:
+        return encode_reading(at, context, event);
     case RS_EVENT_ACCESS:
+        return rs_log_encode_numbers(at, context, RS_LOG_ACCESS, ticks,
+                                     (const uint64_t[]){event->access, event->peer + 1, event->bytes}, 3);
     case RS_EVENT_NEIGHBOUR:
+        return rs_log_encode_numbers(at, context, RS_LOG_NEIGHBOUR, ticks,
+                                     (const uint64_t[]){event->communicator, event->peer + 1}, 2);
     case RS_EVENT_SKIPPED:
     case RS_EVENT_OTHER:
         return rs_log_encode_mark(at, context, RS_LOG_MOMENT, ticks);

@@ -1,0 +1,1 @@
+trace_sources += files('export.c', 'recording.c')
