@@ -115,6 +115,11 @@ typedef enum rs_counter_kind {
     RS_COUNTER_LEVEL,     /* how high it stands, as of a temperature */
 } rs_counter_kind;
 
+static inline const char *rs_counter_kind_name(rs_counter_kind kind)
+{
+    return kind == RS_COUNTER_TOTAL ? "total" : kind == RS_COUNTER_INCREMENT ? "increment" : "level";
+}
+
 /* When an increment or a level holds. Between two points a level is taken to move evenly. */
 typedef enum rs_counter_timing { RS_TIMING_POINT, RS_TIMING_SINCE_LAST, RS_TIMING_UNTIL_NEXT } rs_counter_timing;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/cli/json.h"
+#include "trace/export/quoting.h"
 #include "base/text.h"
 #include "reduce/labels.h"
 
@@ -93,25 +94,19 @@ static void json_row(const rs_table_printer *printer, const rs_table *table, con
     putchar('}');
 }
 
-/* Prints with `escape` before each of the special characters. */
-static void print_escaped(const char *text, const char *special, char escape)
-{
-    char *safe = rs_text_safe(text);
-    for (const char *next = safe; *next; next++) {
-        if (strchr(special, *next))
-            putchar(escape);
-        putchar(*next);
-    }
-    free(safe);
-}
-
 /* A spreadsheet runs a cell that begins like a formula, unless an apostrophe stands first. */
 static void csv_text(const char *text)
 {
     bool quoted = strpbrk(text, ",\";") != NULL;
     fputs(quoted ? "\"" : "", stdout);
     fputs(*text && strchr("=+-@", *text) ? "'" : "", stdout);
-    print_escaped(text, "\"", '"');
+    char *safe = rs_text_safe(text);
+    for (const char *next = safe; *next; next++) {
+        if (*next == '"')
+            putchar('"');
+        putchar(*next);
+    }
+    free(safe);
     fputs(quoted ? "\"" : "", stdout);
 }
 
@@ -133,33 +128,22 @@ static void csv_row(const rs_table_printer *printer, const rs_table *table, cons
     putchar('\n');
 }
 
-static void sddf_string(const char *text)
-{
-    putchar('"');
-    print_escaped(text, "\"\\", '\\');
-    putchar('"');
-}
-
 static void sddf_text(const char *text)
 {
-    char *safe = rs_text_safe(text);
-    printf("[%zu] { ", strlen(safe));
-    sddf_string(safe);
-    fputs(" }", stdout);
-    free(safe);
+    rs_quote_sddf_array(stdout, text);
 }
 
 static void begin_sddf(rs_table_printer *printer, const rs_table *table)
 {
     fputs("SDDFA\n#1:\n", stdout);
-    sddf_string(table->name);
+    rs_quote_sddf(stdout, table->name);
     fputs(" {\n", stdout);
     for (size_t index = 0; index < table->columns.count; index++) {
         const rs_column *column = &table->columns.items[index];
         if (*rs_column_unit(column->type))
             printf("  // \"unit\" \"%s\"\n", rs_column_unit(column->type));
         printf("  %s ", sddf_type(column->type));
-        sddf_string(column->name);
+        rs_quote_sddf(stdout, column->name);
         printf("%s;\n", rs_column_is_number(column->type) ? "" : "[]");
     }
     fputs("};;\n", stdout);
@@ -167,7 +151,7 @@ static void begin_sddf(rs_table_printer *printer, const rs_table *table)
 
 static void sddf_row(const rs_table_printer *printer, const rs_table *table, const rs_value *values)
 {
-    sddf_string(table->name);
+    rs_quote_sddf(stdout, table->name);
     fputs(" { ", stdout);
     for (size_t index = 0; index < table->columns.count; index++) {
         fputs(index ? ", " : "", stdout);

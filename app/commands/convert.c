@@ -1,3 +1,4 @@
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -5,10 +6,13 @@
 #include "app/cli/filters.h"
 #include "app/cli/say.h"
 #include "app/commands/command.h"
+#include "app/listening/interruption.h"
 #include "trace/export/export.h"
 
 /* The part of the work that is reading the index. */
 static const double READING_SHARE = 0.3;
+
+enum { LOOKOUT_PERIOD = 10 * RS_MILLISECOND };
 
 static const char FORMATS[] = "rks, otf2, chrome or sddf";
 
@@ -95,15 +99,30 @@ static bool read_excerpt(void *excerpt, size_t location, rs_event_sink *sink, rs
     return rs_excerpt_read(excerpt, location, sink, error);
 }
 
-static bool write_cut(const rs_study *study, const rs_exporter *exporter, const char *path, rs_error *error)
+/* An OTF2 folder has a name while it is written, so a signal cancels the work, which removes it. */
+typedef struct lookout {
+    rs_interruption interruption;
+    rs_progress progress;
+    pthread_t thread;
+} lookout;
+
+static void *look_out(void *context)
 {
-    rs_progress progress = {0};
-    rs_bar *bar = rs_bar_create(&progress);
-    rs_excerpt_request request = {study->window, &study->ranks, study->filter, &progress, READING_SHARE};
+    lookout *self = context;
+    while (!rs_progress_cancelled(&self->progress))
+        if (!rs_interruption_sleep(&self->interruption, LOOKOUT_PERIOD))
+            self->progress.cancelled = true;
+    return NULL;
+}
+
+static bool write_cut(const rs_study *study, const rs_exporter *exporter, const char *path, rs_progress *progress, rs_error *error)
+{
+    rs_bar *bar = rs_bar_create(progress);
+    rs_excerpt_request request = {study->window, &study->ranks, study->filter, progress, READING_SHARE};
     rs_excerpt *excerpt = rs_source_excerpt(study->source, &request, error);
     bool written =
         excerpt &&
-        rs_export(exporter, &(rs_export_job){path, rs_excerpt_definitions(excerpt), read_excerpt, excerpt, &progress},
+        rs_export(exporter, &(rs_export_job){path, rs_excerpt_definitions(excerpt), read_excerpt, excerpt, progress},
                   error);
     rs_bar_destroy(&bar);
     if (written) {
@@ -112,6 +131,23 @@ static bool write_cut(const rs_study *study, const rs_exporter *exporter, const 
                rs_label_count(study->ranks.count).text, rs_plural(study->ranks.count));
     }
     rs_excerpt_destroy(&excerpt);
+    return written;
+}
+
+static bool write_watched(const rs_study *study, const rs_exporter *exporter, const char *path, rs_error *error)
+{
+    lookout watch = {0};
+    bool watched = exporter == &rs_exporter_otf2;
+    if (watched) {
+        rs_interruption_hold(&watch.interruption);
+        watched = pthread_create(&watch.thread, NULL, look_out, &watch) == 0;
+    }
+    bool written = write_cut(study, exporter, path, &watch.progress, error);
+    watch.progress.cancelled = true;
+    if (watched)
+        pthread_join(watch.thread, NULL);
+    if (exporter == &rs_exporter_otf2)
+        rs_interruption_release(&watch.interruption);
     return written;
 }
 
@@ -126,7 +162,7 @@ static bool convert(const rs_arguments *arguments, rs_error *error)
     if (!exporter || !check_output(exporter, trace, path, rs_arguments_has(arguments, "force"), error) ||
         !rs_study_open(&study, trace, arguments, RS_STUDY_ALL, NULL, error))
         return false;
-    bool written = write_cut(&study, exporter, path, error);
+    bool written = write_watched(&study, exporter, path, error);
     rs_study_release(&study);
     return written;
 }

@@ -1,3 +1,3 @@
-app_sources += files('caption.c', 'commentary.c', 'interruption.c', 'narrator.c', 'output.c', 'programme.c',
+app_sources += files('caption.c', 'commentary.c', 'narrator.c', 'output.c', 'programme.c',
   'prompter.c', 'recital.c', 'sound_file.c', 'studio.c', 'transport.c')
 app_needs += [audio_dep, dependency('sndfile')]

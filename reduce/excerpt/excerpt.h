@@ -12,7 +12,8 @@
  * - A MARKER of the whole run stands on the first location, with 1 in `count`.
  * - Communicators are numbered from 0 in the order of their definitions, and 0 is MPI_COMM_WORLD. Their enrolments may
  *   repeat a rank. Positions follow the order of the ranks.
- * - A rank's first location is its main thread. Locations without a rank hold only times and counters.
+ * - A rank's first location is its main thread. Locations without a rank hold only times and counters,
+ *   and follow the threads of the rank that those measure.
  * - MPI_Finalize has no COLLECTIVE, and a probe has a PROBE only if it waited. */
 #pragma once
 

@@ -4,7 +4,7 @@
 
 enum { EVENTS_BETWEEN_CHECKS = 1 << 14 };
 
-static const rs_exporter *const exporters[] = {&rs_exporter_recording};
+static const rs_exporter *const exporters[] = {&rs_exporter_recording, &rs_exporter_otf2, &rs_exporter_chrome, &rs_exporter_sddf};
 
 const rs_exporter *rs_exporter_at(size_t index)
 {
@@ -27,7 +27,7 @@ const rs_exporter *rs_exporter_for(const char *path)
     for (size_t index = 0; index < RS_COUNT(exporters); index++)
         if (ends_in(path, length, exporters[index]->ending))
             return exporters[index];
-    return NULL;
+    return ends_in(path, strlen(path), "/") ? &rs_exporter_otf2 : NULL;
 }
 
 bool rs_export(const rs_exporter *exporter, const rs_export_job *job, rs_error *error)

@@ -43,3 +43,19 @@ bool rs_export(const rs_exporter *exporter, const rs_export_job *job, rs_error *
 
 /* For the writers: reads a location, and minds the progress. */
 bool rs_export_read(const rs_export_job *job, size_t location, rs_event_sink *sink, rs_error *error);
+
+/* Whose a location is. One without a rank follows the threads of the rank that its counters measure. */
+typedef struct rs_export_place {
+    uint32_t rank;
+    uint32_t thread;
+} rs_export_place;
+
+static inline rs_export_place rs_export_next_place(rs_export_place before, const rs_location_definition *location)
+{
+    return location->main ? (rs_export_place){location->rank} : (rs_export_place){before.rank, before.thread + 1};
+}
+
+static inline const char *rs_export_collective_name(rs_collective_kind kind)
+{
+    return kind == RS_COLLECTIVE_SETUP ? "setup" : rs_collective_kind_name(kind);
+}

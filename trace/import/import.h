@@ -121,6 +121,14 @@ static inline rs_lane *rs_import_lane_at(const rs_import *import, uint32_t lane)
     return &import->lanes.items[lane];
 }
 
+/* For a file that lists its threads: the lane is a location even without calls, and the main one if its `order` is 0. */
+static inline void rs_import_keep_lane(const rs_import *import, uint32_t number)
+{
+    rs_lane *lane = rs_import_lane_at(import, number);
+    lane->calls++;
+    lane->initialises |= lane->order == 0;
+}
+
 /* As rs_definitions_region, and quick for a name that it knows. */
 uint32_t rs_import_region(rs_import *import, rs_region_definition region);
 

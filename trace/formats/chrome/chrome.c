@@ -105,6 +105,8 @@ static void take_metadata(reader *self, const rs_chrome_event *event)
     if (strcmp(what, "thread_name") == 0) {
         uint32_t lane = lane_of(self, event);
         rs_import_lane_at(self->import, lane)->name = keep(self, label);
+        if (self->ours)
+            rs_import_keep_lane(self->import, lane);
     } else if (strcmp(what, "process_name") == 0) {
         *(const char **)rs_map_insert(&self->process_names, process) = keep(self, label);
         /* rocprof has a pid for each of its interfaces. */
@@ -140,7 +142,7 @@ static void take_flow(reader *self, const rs_chrome_event *event, rs_time time, 
     uint64_t key =
         rs_hash_text(rs_hash_text(0, rs_chrome_get(event, RS_CHROME_CATEGORY)), rs_chrome_get(event, RS_CHROME_ID));
     rs_half half = {key,
-                    time,
+                    time + (self->ours && time < INT64_MAX && number_of(event, RS_CHROME_EARLY) == 1),
                     phase != 's',
                     lane_of(self, event),
                     {number_of(event, RS_CHROME_BYTES), number_of(event, RS_CHROME_TAG)}};
@@ -222,6 +224,7 @@ static void take_fact(void *context, const char *outer, const char *inner, const
         self->base = rs_scan_time(value, strlen(value), 1);
     if (strcmp(outer, "otherData") == 0 && strcmp(inner, "rankscape") == 0) {
         self->ours = self->import->keeps_idle_ranks = true;
+        self->import->visits_in_turn = self->import->states_collectives = true;
         rs_facts_read(&self->import->definitions->facts, value);
     }
 }

@@ -42,6 +42,7 @@ static const known_key argument_keys[] = {
     KEY("bytes", RS_CHROME_BYTES),
     KEY("tag", RS_CHROME_TAG),
     KEY("calls", RS_CHROME_CALLS),
+    KEY("early_ns", RS_CHROME_EARLY),
     KEY("Collective name", RS_CHROME_COLLECTIVE),
     KEY("Process Group Name", RS_CHROME_GROUP),
     KEY("Process Group Ranks", RS_CHROME_MEMBERS),

@@ -21,6 +21,7 @@ typedef enum rs_chrome_key {
     RS_CHROME_BYTES,
     RS_CHROME_TAG,
     RS_CHROME_CALLS,
+    RS_CHROME_EARLY, /* the nanoseconds by which we moved a flow into its slice */
     RS_CHROME_COLLECTIVE,
     RS_CHROME_GROUP,
     RS_CHROME_MEMBERS,

@@ -25,6 +25,8 @@ static const char *const part_names[RS_SDDF_PARTS][MOST_NAMES] = {
     [RS_SDDF_VALUE] = {"Value"},
     [RS_SDDF_SENSOR] = {"Sensor"},
     [RS_SDDF_HOST] = {"Host"},
+    [RS_SDDF_UNIT] = {"Unit"},
+    [RS_SDDF_TIMING] = {"Timing"},
 };
 
 static int field_for(const rs_sddf_descriptor *descriptor, rs_sddf_part part)
@@ -59,6 +61,23 @@ static bool has_edge(rs_sddf_meaning *meaning, const char *name, const char *con
     return word;
 }
 
+/* Of the records that only Rankscape writes. */
+static rs_sddf_role own_role(const int *fields, const char *name)
+{
+    static const struct {
+        const char *name;
+        rs_sddf_part part;
+        rs_sddf_role role;
+    } records[] = {{"Probe", RS_SDDF_PEER, RS_SDDF_PROBE},
+                   {"Neighbour", RS_SDDF_PEER, RS_SDDF_NEIGHBOUR},
+                   {"Access", RS_SDDF_KIND, RS_SDDF_ACCESS},
+                   {"Tracer", RS_SDDF_KIND, RS_SDDF_TRACER}};
+    for (size_t index = 0; index < RS_COUNT(records); index++)
+        if (strcmp(name, records[index].name) == 0 && fields[records[index].part] >= 0)
+            return records[index].role;
+    return RS_SDDF_NOTHING;
+}
+
 static rs_sddf_role role_of(rs_sddf_meaning *meaning, const char *name)
 {
     static const char *const entries[] = {"Entry", "Enter", "Begin", NULL};
@@ -78,6 +97,8 @@ static rs_sddf_role role_of(rs_sddf_meaning *meaning, const char *name)
         return RS_SDDF_RECEIVE;
     if (fields[RS_SDDF_DURATION] >= 0)
         return RS_SDDF_VISIT;
+    if (own_role(fields, name) != RS_SDDF_NOTHING)
+        return own_role(fields, name);
     if (fields[RS_SDDF_COMMUNICATOR] >= 0 && fields[RS_SDDF_KIND] >= 0)
         return RS_SDDF_COLLECTIVE;
     if (fields[RS_SDDF_REQUEST] >= 0)

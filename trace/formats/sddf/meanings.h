@@ -15,6 +15,10 @@ typedef enum rs_sddf_role {
     RS_SDDF_RECEIVE,
     RS_SDDF_POST,
     RS_SDDF_COMPLETE,
+    RS_SDDF_PROBE,
+    RS_SDDF_NEIGHBOUR,
+    RS_SDDF_ACCESS,
+    RS_SDDF_TRACER,
     RS_SDDF_COLLECTIVE,
     RS_SDDF_COUNTER,
     RS_SDDF_MARKER,
@@ -38,6 +42,8 @@ typedef enum rs_sddf_part {
     RS_SDDF_VALUE,
     RS_SDDF_SENSOR,
     RS_SDDF_HOST,
+    RS_SDDF_UNIT,
+    RS_SDDF_TIMING,
     RS_SDDF_PARTS,
 } rs_sddf_part;
 

@@ -8,6 +8,7 @@ typedef struct record {
     rs_import *import;
     const rs_sddf_meaning *meaning;
     const char *const *values;
+    bool ours; /* its file has each thread's records in their true order */
     uint32_t lane;
     rs_time time;
     rs_time unit;
@@ -70,16 +71,30 @@ static rs_transfer transfer_of(const record *own)
                          (uint64_t)number_of(own, RS_SDDF_REQUEST, 0)};
 }
 
+static rs_moment_order order_of(const record *own, rs_moment_order likeliest)
+{
+    return own->ours ? RS_IN_TURN : likeliest;
+}
+
+static void take_exit(const record *own)
+{
+    int64_t calls = own->ours ? number_of(own, RS_SDDF_CALLS, 1) : 1;
+    if (calls > 1)
+        rs_import_leave_folded(own->import, own->lane, own->time, region_of(own), (uint64_t)calls - 1);
+    else
+        rs_import_leave(own->import, own->lane, own->time, region_of(own));
+}
+
 static void take_transfer(const record *own, rs_event_kind kind)
 {
     rs_transfer transfer = transfer_of(own);
     if (kind == RS_EVENT_POST)
         transfer.communicator = RS_UNKNOWN_COMMUNICATOR;
     bool closes = kind == RS_EVENT_RECEIVE || kind == RS_EVENT_COMPLETE;
-    if (transfer.peer == RS_NONE && (kind == RS_EVENT_SEND || kind == RS_EVENT_RECEIVE))
+    if (transfer.peer == RS_NONE && kind != RS_EVENT_POST && kind != RS_EVENT_COMPLETE)
         rs_import_moment(own->import, own->lane, own->time);
     else
-        rs_import_transfer(own->import, own->lane, own->time, closes ? RS_AT_CLOSE : RS_AT_OPENING, kind, transfer);
+        rs_import_transfer(own->import, own->lane, own->time, order_of(own, closes ? RS_AT_CLOSE : RS_AT_OPENING), kind, transfer);
 }
 
 static void take_collective(const record *own)
@@ -88,14 +103,45 @@ static void take_collective(const record *own)
     for (rs_collective_kind kind = 0; (int)kind < RS_COLLECTIVE_KINDS; kind++)
         if (rs_collective_kind_name(kind) && strcmp(rs_collective_kind_name(kind), text_of(own, RS_SDDF_KIND)) == 0)
             found = kind;
-    rs_import_collective(own->import, own->lane, own->time, RS_AT_OPENING, found, transfer_of(own));
+    rs_import_collective(own->import, own->lane, own->time, order_of(own, RS_AT_OPENING), found, transfer_of(own));
+}
+
+static void take_access(const record *own)
+{
+    rs_transfer transfer = transfer_of(own);
+    rs_event event = {RS_EVENT_OTHER, .time = own->time, .peer = transfer.peer,
+                      .bytes = (uint64_t)RS_MAX(transfer.bytes, 0)};
+    for (rs_access_kind kind = 0; (int)kind < RS_ACCESS_KINDS; kind++) {
+        if (strcmp(rs_access_kind_name(kind), text_of(own, RS_SDDF_KIND)) == 0) {
+            event.kind = RS_EVENT_ACCESS;
+            event.access = kind;
+        }
+    }
+    rs_import_event(own->import, own->lane, order_of(own, RS_AT_OPENING), &event);
+}
+
+static void take_tracer(const record *own)
+{
+    const char *word = text_of(own, RS_SDDF_KIND);
+    rs_event event = {RS_EVENT_OTHER, .time = own->time, .peer = RS_NONE,
+                      .count = (uint64_t)RS_MAX(number_of(own, RS_SDDF_VALUE, 0), 0)};
+    if (strcmp(word, "flush") == 0)
+        event.kind = RS_EVENT_FLUSH;
+    else if (strcmp(word, "off") == 0)
+        event.kind = RS_EVENT_OFF;
+    else if (strcmp(word, "on") == 0)
+        event.kind = RS_EVENT_ON;
+    rs_import_event(own->import, own->lane, RS_IN_TURN, &event);
 }
 
 static void take_counter(const record *own)
 {
-    bool accumulates = strcmp(text_of(own, RS_SDDF_KIND), "total") == 0;
-    rs_counter_definition counter = {name_of(own), "", accumulates ? RS_COUNTER_TOTAL : RS_COUNTER_LEVEL,
-                                     accumulates ? RS_TIMING_POINT : RS_TIMING_UNTIL_NEXT};
+    rs_counter_definition counter = {name_of(own), text_of(own, RS_SDDF_UNIT), RS_COUNTER_TOTAL};
+    while (counter.kind < RS_COUNTER_LEVEL && strcmp(rs_counter_kind_name(counter.kind), text_of(own, RS_SDDF_KIND)) != 0)
+        counter.kind++;
+    int64_t timing =
+        number_of(own, RS_SDDF_TIMING, counter.kind == RS_COUNTER_LEVEL ? RS_TIMING_UNTIL_NEXT : RS_TIMING_POINT);
+    counter.timing = (rs_counter_timing)RS_CLAMP(timing, RS_TIMING_POINT, RS_TIMING_UNTIL_NEXT);
     rs_import_counter(own->import, own->lane, own->time, rs_definitions_counter(own->import->definitions, counter),
                       rs_scan_real(text_of(own, RS_SDDF_VALUE)), (uint64_t)number_of(own, RS_SDDF_SENSOR, 0));
 }
@@ -108,22 +154,28 @@ static void take_location(const record *own)
     lane->node = rs_arena_format(&import->texts, "%s", text_of(own, RS_SDDF_HOST));
     lane->main = lane->order == 0;
     import->keeps_idle_ranks = true;
+    if (own->ours)
+        rs_import_keep_lane(import, own->lane);
 }
 
 static void take(const record *own)
 {
-    static const rs_event_kind transfers[] = {RS_EVENT_SEND, RS_EVENT_RECEIVE, RS_EVENT_POST, RS_EVENT_COMPLETE};
+    static const rs_event_kind transfers[] = {RS_EVENT_SEND, RS_EVENT_RECEIVE, RS_EVENT_POST, RS_EVENT_COMPLETE, RS_EVENT_PROBE, RS_EVENT_NEIGHBOUR};
     rs_sddf_role role = own->meaning->role;
     if (role == RS_SDDF_LOCATION)
         take_location(own);
     else if (role == RS_SDDF_ENTRY)
         rs_import_enter(own->import, own->lane, own->time, region_of(own));
     else if (role == RS_SDDF_EXIT)
-        rs_import_leave(own->import, own->lane, own->time, region_of(own));
+        take_exit(own);
     else if (role == RS_SDDF_VISIT)
         take_visit(own);
-    else if (role >= RS_SDDF_SEND && role <= RS_SDDF_COMPLETE)
+    else if (role >= RS_SDDF_SEND && role <= RS_SDDF_NEIGHBOUR)
         take_transfer(own, transfers[role - RS_SDDF_SEND]);
+    else if (role == RS_SDDF_ACCESS)
+        take_access(own);
+    else if (role == RS_SDDF_TRACER)
+        take_tracer(own);
     else if (role == RS_SDDF_COLLECTIVE)
         take_collective(own);
     else if (role == RS_SDDF_COUNTER)
@@ -134,9 +186,9 @@ static void take(const record *own)
         rs_import_moment(own->import, own->lane, own->time);
 }
 
-static void take_data(rs_import *import, const rs_sddf_meaning *meaning, const char *const *values)
+static void take_data(rs_import *import, const rs_sddf_meaning *meaning, const char *const *values, bool ours)
 {
-    record own = {import, meaning, values, .unit = RS_SECOND};
+    record own = {import, meaning, values, ours, .unit = RS_SECOND};
     if (meaning->role == RS_SDDF_NOTHING)
         return;
     if (!meaning->in_seconds && import->options->time_unit)
@@ -164,9 +216,12 @@ static bool parse(rs_import *import, const char *path, rs_error *error)
     rs_sddf_reader *reader = rs_sddf_reader_create(inflow);
     rs_map meanings = RS_MAP_OF(rs_sddf_meaning);
     bool timed = false;
+    bool ours = false;
     for (rs_sddf_packet packet; rs_import_goes_on(import) && (packet = rs_sddf_next(reader)).kind != RS_SDDF_END;) {
-        if (packet.kind == RS_SDDF_ATTRIBUTE && strcmp(packet.values[0], "rankscape") == 0)
+        if (packet.kind == RS_SDDF_ATTRIBUTE && strcmp(packet.values[0], "rankscape") == 0) {
+            ours = import->states_collectives = true;
             rs_facts_read(&import->definitions->facts, packet.values[1]);
+        }
         if (packet.kind == RS_SDDF_ATTRIBUTE)
             continue;
         rs_sddf_meaning *meaning = rs_map_find(&meanings, packet.descriptor->number);
@@ -174,7 +229,7 @@ static bool parse(rs_import *import, const char *path, rs_error *error)
             *(meaning = rs_map_insert(&meanings, packet.descriptor->number)) = rs_sddf_meaning_of(packet.descriptor);
         timed |= meaning->role != RS_SDDF_NOTHING;
         if (packet.kind == RS_SDDF_DATA)
-            take_data(import, meaning, packet.values);
+            take_data(import, meaning, packet.values, ours);
     }
     rs_sddf_damage damage = rs_sddf_damage_of(reader);
     import->definitions->problems[RS_PROBLEM_UNREADABLE_RECORDS] += damage.packets;
