@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "app/cli/json.h"
-#include "trace/export/quoting.h"
 #include "base/text.h"
 #include "reduce/labels.h"
+#include "trace/export/quoting.h"
 
 /* Longer names push their own row's other cells along, and leave the other rows in line. */
 enum { WIDEST_COLUMN = 48 };

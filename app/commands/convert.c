@@ -1,3 +1,4 @@
+#include <dirent.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -57,6 +58,19 @@ static bool overlaps(const char *trace, const char *path)
     return found;
 }
 
+static bool is_empty(const char *path, const struct stat *status)
+{
+    DIR *folder = S_ISDIR(status->st_mode) ? opendir(path) : NULL;
+    if (!folder)
+        return status->st_size == 0;
+    const struct dirent *entry;
+    do
+        entry = readdir(folder);
+    while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0));
+    closedir(folder);
+    return !entry;
+}
+
 static bool check_output(const rs_exporter *exporter, const char *trace, const char *path, bool force, rs_error *error)
 {
     struct stat status;
@@ -68,7 +82,7 @@ static bool check_output(const rs_exporter *exporter, const char *trace, const c
     if (exporter->owns && !exporter->owns(path))
         return rs_fail(error, "%s exists and holds something other than an %s trace, so even --force leaves it. %s",
                        path, exporter->name, "Name another output with -o");
-    bool is_precious = exporter->owns || (status.st_size > 0 && rs_exporter_recording.owns(path));
+    bool is_precious = !is_empty(path, &status) && (exporter->owns || rs_exporter_recording.owns(path));
     return force || !is_precious ||
            rs_fail(error, "%s exists. Replace it with --force, or name another output with -o", path);
 }
@@ -115,7 +129,8 @@ static void *look_out(void *context)
     return NULL;
 }
 
-static bool write_cut(const rs_study *study, const rs_exporter *exporter, const char *path, rs_progress *progress, rs_error *error)
+static bool write_cut(const rs_study *study, const rs_exporter *exporter, const char *path, rs_progress *progress,
+                      rs_error *error)
 {
     rs_bar *bar = rs_bar_create(progress);
     rs_excerpt_request request = {study->window, &study->ranks, study->filter, progress, READING_SHARE};

@@ -38,7 +38,8 @@ static void tell_visits(rs_teller *teller, uint32_t depth)
     const rs_excerpt *excerpt = teller->excerpt;
     rs_cursor cursor;
     rs_cursor_open(&cursor, rs_track_of_lane(excerpt->index, teller->location, depth), excerpt->window.from);
-    for (const rs_visit_row *row = rs_cursor_row(&cursor); row && begins_in_time(excerpt, row->interval.start) && !rs_progress_cancelled(excerpt->options.progress);
+    for (const rs_visit_row *row = rs_cursor_row(&cursor);
+         row && begins_in_time(excerpt, row->interval.start) && !rs_progress_cancelled(excerpt->options.progress);
          row = rs_cursor_next(&cursor))
         if (rs_filter_keeps_visit(teller->filter, (uint32_t)row->region, row->interval.length))
             rs_import_visit(excerpt->import, teller->lane,

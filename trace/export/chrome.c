@@ -157,7 +157,8 @@ static void enter(writer *self, const rs_event *event)
 static void leave(writer *self, const rs_event *event)
 {
     size_t place = self->open.count - 1;
-    while (place > 0 && (self->open.items[place].region != event->region || self->open.items[place].time.to != event->time))
+    while (place > 0 &&
+           (self->open.items[place].region != event->region || self->open.items[place].time.to != event->time))
         place--;
     write_held(self, place + 1 == self->open.count ? event->count : 0);
     for (self->open.count--; place < self->open.count; place++)

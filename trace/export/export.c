@@ -4,7 +4,8 @@
 
 enum { EVENTS_BETWEEN_CHECKS = 1 << 14 };
 
-static const rs_exporter *const exporters[] = {&rs_exporter_recording, &rs_exporter_otf2, &rs_exporter_chrome, &rs_exporter_sddf};
+static const rs_exporter *const exporters[] = {&rs_exporter_recording, &rs_exporter_otf2, &rs_exporter_chrome,
+                                               &rs_exporter_sddf};
 
 const rs_exporter *rs_exporter_at(size_t index)
 {

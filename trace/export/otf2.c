@@ -130,8 +130,8 @@ static bool fill_archive(rs_otf2_writer *writer, rs_error *error)
     rs_otf2_check(writer, OTF2_Archive_SetCreator(archive, "Rankscape"));
     if (definitions->facts.simulated)
         rs_otf2_check(writer, OTF2_Archive_SetDescription(archive, "Simulated: no program ran."));
-    rs_otf2_check(writer,
-                  OTF2_Archive_SetProperty(archive, "RANKSCAPE::FACTS", rs_facts_write(&definitions->facts).text, true));
+    rs_otf2_check(
+        writer, OTF2_Archive_SetProperty(archive, "RANKSCAPE::FACTS", rs_facts_write(&definitions->facts).text, true));
     rs_otf2_check(writer, OTF2_Archive_OpenEvtFiles(archive));
     rs_export_place place = {0};
     for (size_t location = 0; !writer->failure && location < definitions->locations.count; location++) {

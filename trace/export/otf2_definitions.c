@@ -174,12 +174,11 @@ static void define_storage(definer *self)
     check(self, OTF2_GlobalDefWriter_WriteIoParadigm(self->file, 0, paradigm, paradigm, OTF2_IO_PARADIGM_CLASS_PARALLEL,
                                                      OTF2_IO_PARADIGM_FLAG_NONE, 0, NULL, NULL, NULL));
     check(self, OTF2_GlobalDefWriter_WriteIoRegularFile(self->file, RS_OTF2_FILE, name, MACHINE));
-    check(self, OTF2_GlobalDefWriter_WriteIoHandle(self->file, RS_OTF2_FILE, name, RS_OTF2_FILE, 0,
-                                                   OTF2_IO_HANDLE_FLAG_PRE_CREATED, RS_OTF2_WORLD,
-                                                   OTF2_UNDEFINED_IO_HANDLE));
-    check(self, OTF2_GlobalDefWriter_WriteIoPreCreatedHandleState(self->file, RS_OTF2_FILE,
-                                                                  OTF2_IO_ACCESS_MODE_READ_WRITE,
-                                                                  OTF2_IO_STATUS_FLAG_NONE));
+    check(self,
+          OTF2_GlobalDefWriter_WriteIoHandle(self->file, RS_OTF2_FILE, name, RS_OTF2_FILE, 0,
+                                             OTF2_IO_HANDLE_FLAG_PRE_CREATED, RS_OTF2_WORLD, OTF2_UNDEFINED_IO_HANDLE));
+    check(self, OTF2_GlobalDefWriter_WriteIoPreCreatedHandleState(
+                    self->file, RS_OTF2_FILE, OTF2_IO_ACCESS_MODE_READ_WRITE, OTF2_IO_STATUS_FLAG_NONE));
 }
 
 static void define_grid(definer *self)

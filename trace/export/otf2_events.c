@@ -32,8 +32,8 @@ static int compare_ranks(const void *one, const void *other)
 static uint32_t position_of(const scribe *self, const rs_event *event)
 {
     const rs_otf2_members *members = &self->writer->communicators[event->communicator];
-    const uint64_t *found = bsearch(&(uint64_t){event->peer}, members->ranks.items, members->ranks.count,
-                                    sizeof(uint64_t), compare_ranks);
+    const uint64_t *found =
+        bsearch(&(uint64_t){event->peer}, members->ranks.items, members->ranks.count, sizeof(uint64_t), compare_ranks);
     return found ? (uint32_t)(found - members->ranks.items) : OTF2_COLLECTIVE_ROOT_NONE;
 }
 
@@ -251,8 +251,8 @@ static bool take(rs_event_sink *sink, const rs_event *event)
 
 bool rs_otf2_write_events(rs_otf2_writer *writer, size_t location, rs_export_place place, rs_error *error)
 {
-    scribe self = {{take}, writer, OTF2_Archive_GetEvtWriter(writer->archive, location), place.rank, .call = RS_NONE,
-                   .pending = RS_MAP_OF(collective)};
+    scribe self = {{take},     writer,          OTF2_Archive_GetEvtWriter(writer->archive, location),
+                   place.rank, .call = RS_NONE, .pending = RS_MAP_OF(collective)};
     if (!rs_otf2_has(writer, self.file))
         return true;
     bool read = rs_export_read(writer->job, location, &self.sink, error);

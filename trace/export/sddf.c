@@ -164,11 +164,11 @@ static void add_fields(const writer *self, record_kind kind, const rs_event *eve
 static record_kind record_for(rs_event_kind kind)
 {
     static const record_kind kinds[] = {
-        [RS_EVENT_ENTER] = ENTRY,     [RS_EVENT_LEAVE] = EXIT,     [RS_EVENT_SEND] = SEND,
-        [RS_EVENT_RECEIVE] = RECEIVE, [RS_EVENT_POST] = POST,      [RS_EVENT_COMPLETE] = COMPLETE,
-        [RS_EVENT_PROBE] = PROBE,     [RS_EVENT_ACCESS] = ACCESS,  [RS_EVENT_COLLECTIVE] = COLLECTIVE,
-        [RS_EVENT_COUNTER] = COUNTER, [RS_EVENT_MARKER] = MARKER,  [RS_EVENT_NEIGHBOUR] = NEIGHBOUR,
-        [RS_EVENT_FLUSH] = TRACER,    [RS_EVENT_OFF] = TRACER,     [RS_EVENT_ON] = TRACER,
+        [RS_EVENT_ENTER] = ENTRY,     [RS_EVENT_LEAVE] = EXIT,    [RS_EVENT_SEND] = SEND,
+        [RS_EVENT_RECEIVE] = RECEIVE, [RS_EVENT_POST] = POST,     [RS_EVENT_COMPLETE] = COMPLETE,
+        [RS_EVENT_PROBE] = PROBE,     [RS_EVENT_ACCESS] = ACCESS, [RS_EVENT_COLLECTIVE] = COLLECTIVE,
+        [RS_EVENT_COUNTER] = COUNTER, [RS_EVENT_MARKER] = MARKER, [RS_EVENT_NEIGHBOUR] = NEIGHBOUR,
+        [RS_EVENT_FLUSH] = TRACER,    [RS_EVENT_OFF] = TRACER,    [RS_EVENT_ON] = TRACER,
     };
     return kind < RS_COUNT(kinds) && kinds[kind] != LOCATION ? kinds[kind] : MOMENT;
 }

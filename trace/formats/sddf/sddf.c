@@ -94,7 +94,8 @@ static void take_transfer(const record *own, rs_event_kind kind)
     if (transfer.peer == RS_NONE && kind != RS_EVENT_POST && kind != RS_EVENT_COMPLETE)
         rs_import_moment(own->import, own->lane, own->time);
     else
-        rs_import_transfer(own->import, own->lane, own->time, order_of(own, closes ? RS_AT_CLOSE : RS_AT_OPENING), kind, transfer);
+        rs_import_transfer(own->import, own->lane, own->time, order_of(own, closes ? RS_AT_CLOSE : RS_AT_OPENING), kind,
+                           transfer);
 }
 
 static void take_collective(const record *own)
@@ -137,7 +138,8 @@ static void take_tracer(const record *own)
 static void take_counter(const record *own)
 {
     rs_counter_definition counter = {name_of(own), text_of(own, RS_SDDF_UNIT), RS_COUNTER_TOTAL};
-    while (counter.kind < RS_COUNTER_LEVEL && strcmp(rs_counter_kind_name(counter.kind), text_of(own, RS_SDDF_KIND)) != 0)
+    while (counter.kind < RS_COUNTER_LEVEL &&
+           strcmp(rs_counter_kind_name(counter.kind), text_of(own, RS_SDDF_KIND)) != 0)
         counter.kind++;
     int64_t timing =
         number_of(own, RS_SDDF_TIMING, counter.kind == RS_COUNTER_LEVEL ? RS_TIMING_UNTIL_NEXT : RS_TIMING_POINT);
@@ -160,7 +162,8 @@ static void take_location(const record *own)
 
 static void take(const record *own)
 {
-    static const rs_event_kind transfers[] = {RS_EVENT_SEND, RS_EVENT_RECEIVE, RS_EVENT_POST, RS_EVENT_COMPLETE, RS_EVENT_PROBE, RS_EVENT_NEIGHBOUR};
+    static const rs_event_kind transfers[] = {RS_EVENT_SEND,     RS_EVENT_RECEIVE, RS_EVENT_POST,
+                                              RS_EVENT_COMPLETE, RS_EVENT_PROBE,   RS_EVENT_NEIGHBOUR};
     rs_sddf_role role = own->meaning->role;
     if (role == RS_SDDF_LOCATION)
         take_location(own);
