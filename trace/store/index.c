@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "trace/store/references.h"
 
 static bool header_is_sound(const rs_mapping *file, uint64_t identity)
 {
@@ -73,6 +74,8 @@ rs_index *rs_index_open(const char *path, uint64_t identity)
         return NULL;
     rs_index *index = rs_index_map(descriptor, identity);
     close(descriptor);
+    if (index && !rs_index_references_hold(index))
+        rs_index_destroy(&index);
     return index;
 }
 

@@ -1,5 +1,5 @@
 trace_sources += files('cache.c', 'digests.c', 'index.c', 'layout.c', 'mix.c', 'page.c', 'store.c', 'tiles.c', 'track.c',
-  'counters.c', 'verify.c')
+  'counters.c', 'references.c', 'verify.c')
 trace_sources += files(
   'build/blame.c', 'build/build.c', 'build/catalogue.c', 'build/collectives.c', 'build/intake.c', 'build/merge.c',
   'build/messages.c', 'build/neighbours.c', 'build/operations.c', 'build/order.c', 'build/origins.c', 'build/sorter.c', 'build/waits.c',

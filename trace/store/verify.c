@@ -4,7 +4,7 @@
 
 static void check(rs_track track)
 {
-    for (uint64_t page = 0; page < track.pages; page++)
+    for (uint64_t page = 0; page < track.pages && !track.index->damaged; page++)
         rs_track_check(&track, page);
 }
 
