@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "trace/log/alignment.h"
 #include "trace/log/decode.h"
 #include "trace/log/live.h"
@@ -24,6 +25,9 @@ typedef struct cursor {
 } cursor;
 
 enum { MAGIC_BYTES = sizeof RS_LOG_MAGIC - 1, WORLD_IDENTITY = 0 };
+
+/* A missing rank takes room in the index and none in the recording, so few streams cannot vouch for many. */
+enum { RANKS_ON_TRUST = 1 << 16, RANKS_A_STREAM = 1024 };
 
 static bool is_folder(const char *path)
 {
@@ -102,13 +106,21 @@ static bool load(recording *trace, rs_error *error)
                    trace->path);
 }
 
+static bool check_rank_count(const recording *trace, rs_error *error)
+{
+    const rs_log_catalog *catalog = &trace->catalog;
+    return catalog->rank_count <= RS_MAX(RANKS_ON_TRUST, catalog->streams.count * RANKS_A_STREAM) ||
+           rs_fail(error, "%s claims %s ranks, and holds only %s threads. Copy it again with all its files",
+                   trace->path, rs_label_count(catalog->rank_count).text, rs_label_count(catalog->streams.count).text);
+}
+
 static void *open_recording(const char *path, const rs_read_options *options, rs_definitions *definitions,
                             rs_error *error)
 {
     recording *trace = RS_NEW(recording, 1);
     trace->path = rs_text_new("%s", path);
     trace->corrects_clocks = !options->no_clock_correction;
-    if (!load(trace, error)) {
+    if (!load(trace, error) || !check_rank_count(trace, error)) {
         close_recording(trace);
         return NULL;
     }
