@@ -160,6 +160,8 @@ static int compare_totals(const void *left, const void *right)
 
 static void add_top_rows(const rs_ledger *ledger, const rs_reduction *job, uint32_t top, rs_table *table)
 {
+    if (ledger->entries.count == 0)
+        return;
     const rs_ledger_entry *end = ledger->entries.items + ledger->entries.count;
     rs_ledger totals = {0};
     for (const rs_ledger_entry *entry = ledger->entries.items; entry < end; entry++)

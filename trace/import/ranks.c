@@ -104,8 +104,8 @@ static bool number_ranks(rs_import *import)
 
 static void seat_members(rs_import *import)
 {
-    for (const rs_import_membership *member = import->members.items;
-         member < import->members.items + import->members.count; member++) {
+    for (size_t index = 0; index < import->members.count; index++) {
+        const rs_import_membership *member = &import->members.items[index];
         const rs_lane *lane = rs_import_lane_at(import, member->lane);
         uint64_t key = rs_import_seat_key(member->communicator, lane->rank);
         if (lane->rank == RS_NONE || lane->bystander || rs_map_find(&import->seats, key))
@@ -118,8 +118,8 @@ static void seat_members(rs_import *import)
 
 static void place_markers(rs_import *import)
 {
-    for (const rs_import_mark *mark = import->markers.items; mark < import->markers.items + import->markers.count;
-         mark++) {
+    for (size_t index = 0; index < import->markers.count; index++) {
+        const rs_import_mark *mark = &import->markers.items[index];
         const rs_lane *lane = rs_import_lane_at(import, mark->lane);
         rs_definitions_marker(
             import->definitions,
@@ -155,9 +155,9 @@ bool rs_import_finish(rs_import *import, rs_error *error)
         return rs_fail(error, "%s has more than %s threads, which is the most that Rankscape reads", import->path,
                        rs_label_count(RS_LOCATION_LIMIT).text);
     uint64_t rows = 0;
-    for (rs_lane *lane = import->lanes.items; lane < import->lanes.items + import->lanes.count; lane++) {
-        lane->first_row = rows;
-        rows += lane->rows;
+    for (size_t lane = 0; lane < import->lanes.count; lane++) {
+        import->lanes.items[lane].first_row = rows;
+        rows += import->lanes.items[lane].rows;
     }
     if (rows == 0)
         return rs_fail(error, "%s holds no event that can be read%s. Copy it again, or trace the program again",

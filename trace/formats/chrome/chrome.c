@@ -121,7 +121,7 @@ static void take_counters(reader *self, const rs_chrome_event *event, rs_time ti
     const char *name = rs_chrome_get(event, RS_CHROME_NAME);
     const char *id = rs_chrome_get(event, RS_CHROME_ID);
     uint32_t lane = lane_of(self, event);
-    const char *end = event->numbers.items + event->numbers.count;
+    const char *end = event->numbers.count ? event->numbers.items + event->numbers.count : event->numbers.items;
     for (const char *key = event->numbers.items; key < end;) {
         const char *value = key + strlen(key) + 1;
         bool accumulates = self->ours && strcmp(key, "total") == 0;

@@ -165,7 +165,7 @@ uint32_t rs_paje_link_lane(const rs_paje_world *world, uint32_t container)
 void rs_paje_end_lanes(rs_paje_world *world, rs_time end)
 {
     rs_paje_container *containers = world->containers.items;
-    for (rs_paje_container *own = containers; own < containers + world->containers.count; own++)
+    for (rs_paje_container *own = containers; own && own < containers + world->containers.count; own++)
         own->destroyed = RS_MIN(own->destroyed, own->parent == RS_NONE ? end : containers[own->parent].destroyed);
     for (size_t index = 0; index < world->lanes.count; index++)
         rs_import_lane_at(world->import, world->lanes.items[index].lane)->end =

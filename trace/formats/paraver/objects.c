@@ -119,6 +119,8 @@ uint32_t rs_paraver_member(const rs_paraver_objects *objects, uint64_t communica
 void rs_paraver_find_bystanders(const rs_paraver_objects *objects)
 {
     rs_lane *lanes = objects->import->lanes.items;
+    if (!lanes)
+        return;
     rs_lane *end = lanes + objects->import->lanes.count;
     bool *communicates = RS_NEW(bool, objects->first_tasks.count);
     bool any = false;
