@@ -16,7 +16,7 @@ foreach folder : ['base', 'log', 'store', 'reduce', 'flow', 'replay', 'capture']
   subdir(folder)
 endforeach
 if viewer
-  foreach folder : ['scenes', 'render3d', 'audio', 'window']
+  foreach folder : ['scenes', 'render3d', 'audio', 'window', 'fuzz']
     subdir(folder)
   endforeach
 endif
