@@ -8,19 +8,24 @@ enum { NAMED_RANKS = 6 };
 
 static const char *describe_wait(const rs_simulator *engine, const rs_rank_state *state, rs_arena *texts)
 {
-    if (state->instruction.kind == RS_INSTRUCTION_COLLECTIVE) {
-        const rs_gathering *gathering = rs_map_find(&engine->gatherings, state->instruction.communicator);
-        return rs_arena_format(texts, "in a collective that %u of %u members have entered", gathering->entered,
-                               state->instruction.count);
-    }
     const rs_transfer *transfer = state->awaited.first;
     while (transfer->timed)
         transfer = transfer->next[RS_BY_OWNER];
+    if (transfer->collective) {
+        const rs_gathering *gathering = rs_map_find(&engine->gatherings, transfer->communicator);
+        return rs_arena_format(texts, "in %s that %u of %u members have entered",
+                               gathering->meeting.function
+                                   ? rs_arena_format(texts, "an %s", gathering->meeting.function->name)
+                                   : "a collective",
+                               gathering->entered, gathering->meeting.members);
+    }
     if (transfer->sends)
-        return rs_arena_format(texts, "to send to rank %u (tag %d)", transfer->receiver, transfer->tag);
+        return rs_arena_format(texts, "to send to rank %u (tag %d)", rs_simulator_rank(engine, transfer->receiver),
+                               transfer->tag);
     if (transfer->sender == RS_ANY_SOURCE)
         return rs_arena_format(texts, "to receive from any rank (tag %d)", transfer->tag);
-    return rs_arena_format(texts, "to receive from rank %u (tag %d)", transfer->sender, transfer->tag);
+    return rs_arena_format(texts, "to receive from rank %u (tag %d)", rs_simulator_rank(engine, transfer->sender),
+                           transfer->tag);
 }
 
 bool rs_simulator_check_ended(const rs_simulator *engine)
@@ -33,7 +38,7 @@ bool rs_simulator_check_ended(const rs_simulator *engine)
         if (state->phase == RS_RANK_ENDED || ++blocked > NAMED_RANKS)
             continue;
         assert(state->phase == RS_RANK_IN_INSTRUCTION);
-        list = rs_arena_format(&texts, "%s%srank %u waits %s", list, *list ? "; " : "", rank,
+        list = rs_arena_format(&texts, "%s%srank %u waits %s", list, *list ? "; " : "", rs_simulator_rank(engine, rank),
                                describe_wait(engine, state, &texts));
     }
     if (blocked > NAMED_RANKS)

@@ -95,6 +95,7 @@ static bool make_instruction(const synthesis *self, uint32_t rank, uint32_t hear
     if (step->adapt && !step->adapt(&place, instruction))
         return false;
     if (instruction->kind == RS_INSTRUCTION_COLLECTIVE) {
+        instruction->request = RS_BLOCKING;
         instruction->position = rank;
         instruction->count = rank_count;
     } else if (instruction->kind == RS_INSTRUCTION_COMPUTE && at->part != OPENING) {

@@ -36,7 +36,8 @@ void play_collective(play *run, uint32_t rank, uint64_t communicator, uint32_t p
 {
     play_add(run, rank,
              (rs_instruction){RS_INSTRUCTION_COLLECTIVE, CALL, .collective = RS_COLLECTIVE_ALL_TO_ALL, .peer = RS_NONE,
-                              .communicator = communicator, .position = position, .count = members, .bytes = bytes});
+                              .communicator = communicator, .position = position, .count = members, .bytes = bytes,
+                              .request = RS_BLOCKING});
 }
 
 static bool next(rs_workload *workload, uint32_t rank, uint32_t heard, rs_instruction *instruction)

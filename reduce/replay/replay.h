@@ -1,0 +1,70 @@
+/* Predicts a run from its trace: each rank's calls and computation stay, and communication is timed anew. */
+#pragma once
+
+#include "reduce/machines/machines.h"
+#include "reduce/module.h"
+
+/* What the ranks did in a window, without the times of their communication. It lies in a scratch file, and any number
+ * of replays may read it at once. The job's index and ranks must outlive it. */
+typedef struct rs_script rs_script;
+
+/* Takes the job's index, window, ranks, threads and progress. */
+rs_script *rs_script_create(const rs_reduction *job, rs_error *error);
+void rs_script_destroy(rs_script **script);
+
+typedef struct rs_speedup {
+    const char *region; /* a name or a shell pattern; a function's name stands for all its call sites */
+    double factor;      /* above 0, and perhaps infinite. It holds for all that the region calls, but for MPI */
+} rs_speedup;
+
+/* Time that is taken out of one location's computing, such as a single delay. */
+typedef struct rs_cut {
+    uint32_t location;
+    rs_window time; /* as recorded */
+    rs_time length;
+} rs_cut;
+
+/* The zero value asks for the run as it was recorded. */
+typedef struct rs_question {
+    /* Null for the recorded machine, on which each call takes what it did apart from its waiting. */
+    const rs_machine_file *machine;
+    rs_machine_changes changes;
+    const rs_speedup *speedups;
+    size_t speedup_count;
+    double balance;           /* from 0 to 1: how far each rank's work moves toward the mean of all */
+    uint32_t balanced_region; /* only the time in this one, plus one; 0 for all work */
+    double noise;             /* each computation is longer by a random share up to this */
+    uint64_t seed;
+    bool compensates; /* takes out the tracer's own cost of each event */
+
+    /* For the gain of a fix. They are not for a prediction that is written. */
+    rs_rank_list excused; /* nobody waits for the messages of these ranks, nor they for any */
+    rs_cut cut;
+
+    const char *output; /* where the prediction is written as a recording; or null */
+    rs_progress *progress;
+} rs_question;
+
+typedef struct rs_prediction {
+    rs_time measured; /* the window's length */
+    rs_time predicted;
+} rs_prediction;
+
+/* The same question gives the same prediction. Where ranks block for ever it fails, and names them. */
+bool rs_replay(const rs_script *script, const rs_question *question, rs_prediction *prediction, rs_error *error);
+
+/* MPI calls that keep their recorded time, since they have no message or collective that is modelled. */
+typedef struct rs_kept_calls {
+    uint32_t region;
+    uint64_t calls;
+    rs_time_sum time;
+} rs_kept_calls;
+
+typedef struct rs_script_facts {
+    uint64_t calls;            /* of MPI */
+    uint32_t idle_threads;     /* that make no MPI call, and are left out */
+    const rs_kept_calls *kept; /* the longest first */
+    size_t kept_count;
+} rs_script_facts;
+
+rs_script_facts rs_script_facts_of(const rs_script *script);
