@@ -62,10 +62,10 @@ typedef struct rs_import {
     size_t file_number;
 
     /* A parser may set these. */
-    bool has_origin; /* cleared, the next time becomes the origin */
+    rs_time_sum epoch; /* for a parser of several files: where the first one's origin is on their common clock */
     rs_time origin;
-    bool has_epoch; /* for a parser of several files: where the first one's origin is on their common clock */
-    rs_time_sum epoch;
+    bool has_epoch;
+    bool has_origin;          /* cleared, the next time becomes the origin */
     bool states_collectives;  /* its format has records of them; otherwise they are inferred from the calls */
     bool main_spans_rank;     /* a main lane lasts as long as all its process's lanes */
     bool keeps_idle_ranks;    /* a process is a rank even if nothing happens on it */
@@ -121,7 +121,8 @@ static inline rs_lane *rs_import_lane_at(const rs_import *import, uint32_t lane)
     return &import->lanes.items[lane];
 }
 
-/* For a file that lists its threads: the lane is a location even without calls, and the main one if its `order` is 0. */
+/* For a file that lists its threads: the lane is a location even without calls, and the main one if its `order` is 0.
+ */
 static inline void rs_import_keep_lane(const rs_import *import, uint32_t number)
 {
     rs_lane *lane = rs_import_lane_at(import, number);
