@@ -180,6 +180,12 @@ void rs_mapping_release(rs_mapping *mapping)
     *mapping = (rs_mapping){0};
 }
 
+const char *rs_folder_for_scratch(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
 const char *rs_folder_home(void)
 {
     const char *home = getenv("HOME");

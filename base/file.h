@@ -43,6 +43,9 @@ void rs_mapping_release(rs_mapping *mapping);
 /* The user's home folder, or "." if there is none. */
 const char *rs_folder_home(void);
 
+/* $TMPDIR, or else /tmp. */
+const char *rs_folder_for_scratch(void);
+
 /* Makes the folder and its missing parents. */
 bool rs_folder_create(const char *path, rs_error *error);
 

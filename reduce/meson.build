@@ -26,7 +26,9 @@ reduce_library = static_library('reduce',
   files('query/sieve.c', 'query/sifting.c'),
   flow_sources,
   search_sources,
-  files('replay/agenda.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',
-    'replay/rank_grid.c', 'replay/simple_machine.c', 'replay/synth.c', 'replay/meetings.c', 'replay/messages.c', 'replay/requests.c'),
+  files('replay/agenda.c', 'replay/balance.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',
+    'replay/rank_grid.c', 'replay/simple_machine.c', 'replay/synth.c', 'replay/meetings.c', 'replay/messages.c', 
+    'replay/operations.c', 'replay/performance.c', 'replay/replay.c', 'replay/requests.c', 'replay/scribe.c',
+    'replay/script.c'),
   c_args: strict + quick, dependencies: trace_dep)
 reduce_dep = declare_dependency(link_with: reduce_library, dependencies: trace_dep)

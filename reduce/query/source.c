@@ -152,6 +152,19 @@ rs_excerpt *rs_source_excerpt(rs_source *source, const rs_excerpt_request *reque
     return excerpt;
 }
 
+rs_script *rs_source_script(rs_source *source, rs_window window, const rs_rank_set *ranks, rs_progress *progress,
+                            rs_error *error)
+{
+    unsigned threads = source->options.threads ? source->options.threads : rs_core_count();
+    rs_index *index;
+    rs_script *script;
+    do {
+        index = source->present;
+        script = rs_script_create(&(rs_reduction){index, window, ranks, .threads = threads, .progress = progress}, error);
+    } while (!script && repair(source, index, progress, error));
+    return script;
+}
+
 enum { USES_RANKS = 1, USES_LOCATION = 2, MAKES_CELLS = 4, MAKES_COLUMNS = 8, USES_SUBJECT = 16 };
 
 static const struct {

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "reduce/excerpt/excerpt.h"
 #include "reduce/query/query.h"
+#include "reduce/replay/replay.h"
 #include "trace/store/options.h"
 #include "trace/summary.h"
 
@@ -36,3 +37,7 @@ bool rs_source_stream(rs_source *source, const rs_query *query, rs_rows_sink *si
 
 /* Retells a part of the trace as events. The source must outlive the excerpt. */
 rs_excerpt *rs_source_excerpt(rs_source *source, const rs_excerpt_request *request, rs_error *error);
+
+/* What the ranks did in the window, for rs_replay. The source and the ranks must outlive it. */
+rs_script *rs_source_script(rs_source *source, rs_window window, const rs_rank_set *ranks, rs_progress *progress,
+                            rs_error *error);

@@ -6,6 +6,11 @@
 
 enum { NAMED_RANKS = 6 };
 
+static uint32_t name_of(const rs_simulator *engine, uint32_t actor)
+{
+    return engine->simulation.names ? engine->simulation.names[actor] : actor;
+}
+
 static const char *describe_wait(const rs_simulator *engine, const rs_rank_state *state, rs_arena *texts)
 {
     const rs_transfer *transfer = state->awaited.first;
@@ -20,11 +25,11 @@ static const char *describe_wait(const rs_simulator *engine, const rs_rank_state
                                gathering->entered, gathering->meeting.members);
     }
     if (transfer->sends)
-        return rs_arena_format(texts, "to send to rank %u (tag %d)", rs_simulator_rank(engine, transfer->receiver),
+        return rs_arena_format(texts, "to send to rank %u (tag %d)", name_of(engine, transfer->receiver),
                                transfer->tag);
     if (transfer->sender == RS_ANY_SOURCE)
         return rs_arena_format(texts, "to receive from any rank (tag %d)", transfer->tag);
-    return rs_arena_format(texts, "to receive from rank %u (tag %d)", rs_simulator_rank(engine, transfer->sender),
+    return rs_arena_format(texts, "to receive from rank %u (tag %d)", name_of(engine, transfer->sender),
                            transfer->tag);
 }
 
@@ -38,7 +43,7 @@ bool rs_simulator_check_ended(const rs_simulator *engine)
         if (state->phase == RS_RANK_ENDED || ++blocked > NAMED_RANKS)
             continue;
         assert(state->phase == RS_RANK_IN_INSTRUCTION);
-        list = rs_arena_format(&texts, "%s%srank %u waits %s", list, *list ? "; " : "", rs_simulator_rank(engine, rank),
+        list = rs_arena_format(&texts, "%s%srank %u waits %s", list, *list ? "; " : "", name_of(engine, rank),
                                describe_wait(engine, state, &texts));
     }
     if (blocked > NAMED_RANKS)

@@ -12,7 +12,8 @@ typedef struct rs_simulation {
     /* Takes each rank's events in their order, with the ranks interleaved. False ends the run. It may be null. */
     bool (*emit)(void *context, uint32_t rank, const rs_event *event, rs_error *error);
     void *context;
-    const uint32_t *ranks; /* the rank of each of the workload's, for events and messages; null if they are the same */
+    const uint32_t *ranks; /* the rank of each of the workload's, for events; null if they are the same */
+    const uint32_t *names; /* likewise, for messages */
     const rs_progress *progress;
 } rs_simulation;
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "base/parallel.h"
 #include "trace/store/build/sorter.h"
 
@@ -77,8 +78,7 @@ static bool check_scratch(const traversal *self, const char *folder, rs_error *e
 bool rs_sweep_run(const rs_sweep *sweep, rs_error *error)
 {
     const rs_reduction *job = sweep->job;
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/tmp";
+    const char *folder = rs_folder_for_scratch();
     traversal self = {
         .sweep = sweep,
         .sorter = rs_sorter_create(&(rs_sorter_parameters){

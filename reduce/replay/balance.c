@@ -1,0 +1,74 @@
+#include "reduce/replay/balance.h"
+
+enum { MOST_STRETCHES = 1 << 22 };
+
+static bool is_point(const rs_balance *balance, const rs_step *step)
+{
+    if (balance->by_calls)
+        return step->code == RS_STEP_RETURN;
+    return step->code == RS_STEP_MEET &&
+           rs_script_members(balance->script, step->numbers[3]) == balance->script->ranks->count;
+}
+
+/* Reads to the end of the stretch, and returns whether another follows. */
+static bool measure(const rs_balance *balance, uint32_t actor, rs_script_reader *reader, double *work)
+{
+    *work = 0;
+    rs_step step;
+    for (uint64_t points = 0; points < balance->stride; points += is_point(balance, &step)) {
+        rs_script_read(balance->script, actor, reader, &step);
+        if (step.code == RS_STEP_END)
+            return false;
+        if (step.code == RS_STEP_WORK && rs_balance_moves(balance, step.numbers[0]))
+            *work += (double)step.numbers[1];
+        for (uint64_t request = 0; step.code == RS_STEP_WAIT && request < step.numbers[0]; request++)
+            rs_script_number(reader);
+    }
+    return true;
+}
+
+rs_balance rs_balance_of(const rs_script *script, const rs_question *question)
+{
+    rs_balance balance = {script, question->balance, question->balanced_region, true};
+    uint64_t most_calls = 0;
+    for (const rs_actor *actor = script->actors; actor < script->actors + script->actor_count; actor++) {
+        balance.by_calls &= !actor->main || actor->calls == script->actors->calls;
+        most_calls = RS_MAX(most_calls, actor->calls);
+    }
+    balance.stride = most_calls / MOST_STRETCHES + 1;
+    for (uint32_t actor = 0; actor < script->actor_count && balance.share > 0; actor++) {
+        rs_script_reader reader = rs_script_reader_for(script, actor);
+        bool more = script->actors[actor].main && !rs_progress_cancelled(question->progress);
+        for (size_t stretch = 0; more; stretch++) {
+            double work;
+            more = measure(&balance, actor, &reader, &work);
+            if (stretch == balance.means.count)
+                RS_ARRAY_PUSH(balance.means, 0);
+            balance.means.items[stretch] += work / script->ranks->count;
+        }
+    }
+    return balance;
+}
+
+void rs_balance_release(rs_balance *balance)
+{
+    RS_ARRAY_RELEASE(balance->means);
+}
+
+void rs_balance_follow(const rs_balance *balance, uint32_t actor, const rs_step *step, rs_script_reader reader,
+                       rs_balanced *state)
+{
+    if (step && (!is_point(balance, step) || ++state->points % balance->stride != 0))
+        return;
+    size_t stretch = state->points / balance->stride;
+    state->factor = 1;
+    if (!balance->script->actors[actor].main || stretch >= balance->means.count)
+        return;
+    double work;
+    measure(balance, actor, &reader, &work);
+    double mean = balance->means.items[stretch];
+    if (work > 0)
+        state->factor = 1 + balance->share * (mean / work - 1);
+    else
+        state->added += (rs_time)(balance->share * mean);
+}
