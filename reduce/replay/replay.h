@@ -1,15 +1,18 @@
 /* Predicts a run from its trace: each rank's calls and computation stay, and communication is timed anew. */
 #pragma once
 
+#include "base/progress.h"
 #include "reduce/machines/machines.h"
-#include "reduce/module.h"
+#include "reduce/table.h"
+
+struct rs_reduction;
 
 /* What the ranks did in a window, without the times of their communication. It lies in a scratch file, and any number
  * of replays may read it at once. The job's index and ranks must outlive it. */
 typedef struct rs_script rs_script;
 
 /* Takes the job's index, window, ranks, threads and progress. */
-rs_script *rs_script_create(const rs_reduction *job, rs_error *error);
+rs_script *rs_script_create(const struct rs_reduction *job, rs_error *error);
 void rs_script_destroy(rs_script **script);
 
 typedef struct rs_speedup {

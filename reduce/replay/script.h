@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "reduce/module.h"
 #include "reduce/replay/replay.h"
 #include "reduce/replay/workload.h"
 
