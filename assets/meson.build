@@ -1,4 +1,5 @@
 assets = []
+subdir('machines')
 subdir('pipelines')
 subdir('recordings')
 subdir('report')

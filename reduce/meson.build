@@ -1,5 +1,6 @@
 subdir('findings')
 subdir('flow')
+subdir('machines')
 subdir('modules')
 subdir('patterns')
 subdir('search')
@@ -13,6 +14,7 @@ reduce_library = static_library('reduce',
   files('query/plan.c', 'topology/embedding.c', 'topology/floor_plan.c'),
   files('readings.c'),
   files('excerpt/excerpt.c', 'excerpt/placing.c', 'excerpt/traffic.c'),
+  machine_sources,
   module_sources,
   finding_sources,
   files('sweep/charges.c', 'sweep/lateness.c', 'sweep/path.c', 'sweep/reader.c', 'sweep/steps.c', 'sweep/sweep.c',
@@ -27,7 +29,7 @@ reduce_library = static_library('reduce',
   flow_sources,
   search_sources,
   files('replay/agenda.c', 'replay/balance.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',
-    'replay/rank_grid.c', 'replay/simple_machine.c', 'replay/synth.c', 'replay/meetings.c', 'replay/messages.c', 
+    'replay/rank_grid.c', 'replay/synth.c', 'replay/meetings.c', 'replay/messages.c', 
     'replay/operations.c', 'replay/performance.c', 'replay/replay.c', 'replay/requests.c', 'replay/scribe.c',
     'replay/script.c'),
   c_args: strict + quick, dependencies: trace_dep)

@@ -55,21 +55,3 @@ static inline bool rs_machine_crosses(const rs_machine *machine, uint32_t one, u
 {
     return machine->nodes ? machine->nodes[one] != machine->nodes[other] : one != other;
 }
-
-/* A network without contention, in which all ranks are equally far apart. Bytes take their size over the bandwidth to
- * leave, and the latency to arrive. Before a long message a request goes to the receiver, and an answer comes back
- * once the receive is posted. A collective is log2(members) messages in a row, rounded up. */
-typedef struct rs_simple_machine {
-    rs_machine machine;
-    rs_time latency;
-    double bytes_a_nanosecond;
-} rs_simple_machine;
-
-typedef struct rs_simple_figures {
-    rs_time latency;
-    rs_time overhead;
-    double bytes_a_second; /* above zero; may be infinite */
-    uint64_t eager_bytes;
-} rs_simple_figures;
-
-rs_simple_machine rs_simple_machine_of(rs_simple_figures figures);

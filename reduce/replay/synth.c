@@ -1,5 +1,6 @@
 #include "reduce/replay/synth.h"
 
+#include "reduce/machines/simple.h"
 #include "reduce/replay/engine.h"
 #include "trace/log/writer.h"
 

@@ -2,6 +2,8 @@
 
 #include <criterion/criterion.h>
 
+#include "reduce/machines/simple.h"
+
 void play_add(play *run, uint32_t rank, rs_instruction instruction)
 {
     run->workload.rank_count = RS_MAX(run->workload.rank_count, rank + 1);

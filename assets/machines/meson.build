@@ -1,0 +1,1 @@
+assets += files('ethernet.ini', 'ideal.ini', 'infiniband.ini')
