@@ -3,6 +3,7 @@ app_args = ['-DRS_VERSION="@0@"'.format(meson.project_version()), '-DRS_HAVE_VIE
 app_sources = files('cli/arguments.c', 'cli/bar.c', 'cli/help.c', 'cli/json.c', 'cli/say.c',
   'cli/study.c', 'cli/summary.c', 'cli/tables.c')
 app_sources += files('cli/filters.c', 'cli/lacks.c', 'cli/module_table.c')
+app_sources += files('cli/output.c', 'cli/question.c', 'cli/series.c', 'commands/replay.c')
 app_sources += files('cli/comparison.c', 'cli/verdict.c', 'commands/compare.c')
 app_sources += files('cli/metric_table.c', 'cli/pipelines.c')
 app_sources += files('commands/cache.c', 'commands/convert.c', 'listening/interruption.c')

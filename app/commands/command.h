@@ -35,6 +35,7 @@ extern const rs_command rs_command_listen;
 extern const rs_command rs_command_record;
 extern const rs_command rs_command_reduce;
 extern const rs_command rs_command_render;
+extern const rs_command rs_command_replay;
 extern const rs_command rs_command_report;
 extern const rs_command rs_command_sounds;
 extern const rs_command rs_command_synth;

@@ -3,12 +3,11 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "app/cli/bar.h"
+#include "app/cli/output.h"
 #include "app/commands/command.h"
 #include "base/text.h"
-#include "trace/log/reader.h"
 #include "trace/moment.h"
 
 enum { DEFAULT_RANKS = 64, DEFAULT_ITERATIONS = 100, DEFAULT_NOISE_PERCENT = 2 };
@@ -139,17 +138,6 @@ static bool read_size(rs_synth_request *request, const rs_arguments *arguments, 
     return true;
 }
 
-static bool check_output(const char *path, bool force, rs_error *error)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return true;
-    if (!S_ISREG(status.st_mode) || (status.st_size > 0 && !rs_log_is_recording(path)))
-        return rs_fail(error, "%s exists and is no finished recording, so even --force leaves it. %s", path,
-                       "Name another file with -o");
-    return force || rs_fail(error, "%s exists. Replace it with --force, or name another file with -o", path);
-}
-
 static bool write_recording(rs_synth_request request, rs_error *error)
 {
     rs_progress progress = {0};
@@ -178,7 +166,7 @@ static bool synthesise(const rs_arguments *arguments, rs_error *error)
     const char *output = rs_arguments_text(arguments, "output");
     request.path = output ? output : default_path;
     bool done = read_size(&request, arguments, error) && read_faults(&request, arguments, error) &&
-                check_output(request.path, rs_arguments_has(arguments, "force"), error) &&
+                rs_recording_may_go_to(request.path, rs_arguments_has(arguments, "force"), error) &&
                 write_recording(request, error);
     rs_faults_release(&request.faults);
     RS_ARRAY_RELEASE(request.markers);

@@ -30,9 +30,9 @@ static rs_machine *create_machine(const rs_script *script, const rs_question *qu
         *from_one = *from_one ? *from_one : (uint32_t)numbers.count;
         nodes[script->actor_ranks[actor]] = *from_one - 1;
     }
-    rs_machine *machine =
-        rs_machine_create(question->machine, &question->changes,
-                          &(rs_machine_cast){script->actor_count, script->ranks->count, script->actor_ranks, nodes}, error);
+    rs_machine *machine = rs_machine_create(
+        question->machine, &question->changes,
+        &(rs_machine_cast){script->actor_count, script->ranks->count, script->actor_ranks, nodes}, error);
     rs_map_release(&numbers);
     free(nodes);
     return machine;
@@ -55,8 +55,9 @@ static bool open_recording(recorder *self, const rs_script *script, const rs_mac
         rs_location location = rs_index_location(script->index, script->actors[actor].location);
         if (machine->nodes)
             location.node = rs_arena_format(&definitions.texts, "node %u", machine->nodes[actor]);
-        rs_definitions_location(&definitions, (rs_location_definition){location.name, location.node,
-                                                                       script->actor_ranks[actor], script->actors[actor].main});
+        rs_definitions_location(&definitions,
+                                (rs_location_definition){location.name, location.node, script->actor_ranks[actor],
+                                                         script->actors[actor].main});
     }
     self->writer = rs_log_writer_open_literal(path, &definitions, error);
     rs_definitions_release(&definitions);
@@ -93,6 +94,7 @@ bool rs_replay(const rs_script *script, const rs_question *question, rs_predicti
     bool ran = machine && (!question->output || open_recording(&out, script, machine, question->output, error)) &&
                perform(&(rs_performance){.script = script, question, machine, out.regions, !question->machine}, machine,
                        &out, &end, error);
+    prediction->frees_calls = machine && machine->frees_calls;
     rs_log_writer_destroy(&out.writer);
     free(out.regions);
     if (question->machine)

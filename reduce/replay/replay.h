@@ -51,6 +51,7 @@ typedef struct rs_question {
 typedef struct rs_prediction {
     rs_time measured; /* the window's length */
     rs_time predicted;
+    bool frees_calls; /* on that machine even the calls that are not modelled took no time */
 } rs_prediction;
 
 /* The same question gives the same prediction. Where ranks block for ever it fails, and names them. */

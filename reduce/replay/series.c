@@ -1,0 +1,74 @@
+#include "reduce/replay/series.h"
+
+#include <math.h>
+
+#include "base/parallel.h"
+
+/* Between two points: each halves the doubt on the log scale. */
+enum { REFINEMENTS = 5 };
+
+typedef struct sweeping {
+    rs_series *series;
+    const rs_script *script;
+    const rs_question *question;
+} sweeping;
+
+static bool predict(const sweeping *self, double figure, rs_time *predicted, rs_error *error)
+{
+    rs_question question = *self->question;
+    if (self->series->swept == RS_SWEPT_LATENCY) {
+        question.changes.sets_latency = true;
+        question.changes.latency = llround(figure * RS_SECOND);
+    } else {
+        question.changes.bytes_a_second = figure;
+    }
+    rs_prediction prediction;
+    bool ran = rs_replay(self->script, &question, &prediction, error);
+    *predicted = prediction.predicted;
+    rs_progress_advance(question.progress, 1);
+    return ran;
+}
+
+static bool predict_point(void *context, size_t task, unsigned worker, rs_error *error)
+{
+    const sweeping *self = context;
+    rs_series *series = self->series;
+    if (task == RS_SERIES_POINTS)
+        return predict(self, series->swept == RS_SWEPT_LATENCY ? 0 : INFINITY, &series->best, error);
+    return predict(self, series->points[task].figure, &series->points[task].predicted, error);
+}
+
+static bool find_threshold(const sweeping *self, rs_error *error)
+{
+    rs_series *series = self->series;
+    size_t first = 0;
+    while (first < RS_SERIES_POINTS && rs_series_slowdown(series, first) < RS_SUFFERING)
+        first++;
+    series->threshold = NAN;
+    if (first == 0 || first == RS_SERIES_POINTS)
+        return true;
+    double good = series->points[first - 1].figure;
+    double bad = series->points[first].figure;
+    for (int step = 0; step < REFINEMENTS; step++) {
+        rs_time predicted;
+        if (!predict(self, sqrt(good * bad), &predicted, error))
+            return false;
+        *((double)predicted < (1 + RS_SUFFERING) * (double)series->best ? &good : &bad) = sqrt(good * bad);
+    }
+    series->threshold = sqrt(good * bad);
+    return true;
+}
+
+bool rs_series_run(rs_series *series, const rs_script *script, const rs_question *question, unsigned threads,
+                   rs_error *error)
+{
+    double first = series->points[0].figure;
+    double ratio = series->points[RS_SERIES_POINTS - 1].figure / first;
+    for (size_t point = 1; point + 1 < RS_SERIES_POINTS; point++)
+        series->points[point].figure = first * pow(ratio, (double)point / (RS_SERIES_POINTS - 1));
+    sweeping self = {series, script, question};
+    rs_progress_stage(question->progress, "replaying", 1, RS_SERIES_POINTS + 1 + REFINEMENTS);
+    return rs_parallel_run(&(rs_parallel){threads, RS_SERIES_POINTS + 1, predict_point, &self, question->progress},
+                           error) &&
+           find_threshold(&self, error);
+}
