@@ -5,6 +5,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "reduce/expression.h"
 #include "trace/model.h"
 
 /* `relation` is the signs between the key and the value. False if they or the value do not suit the key. */
@@ -236,6 +237,9 @@ static bool read_term(rs_term *term, rs_error *error)
     term->negated = *relation == '!';
     bool read = read_key(term, key, error);
     const rs_term_guide *guide = &keys[term->key].guide;
+    const char *excess = read && strchr(relation, '~') ? rs_expression_excess(value) : NULL;
+    if (excess)
+        read = rs_fail_usage(error, "cannot use the filter '%s'. %s", term->text, excess);
     if (read && (!*value || *value == '=' || !keys[term->key].read(term, relation, value)))
         read =
             rs_fail_usage(error, "cannot read the filter '%s'. Write it like %s, or %s%s", term->text, guide->example,

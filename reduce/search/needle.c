@@ -1,35 +1,8 @@
 #include "reduce/search/needle.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/units.h"
-
-/* The library writes out each repetition, and can be stopped neither there nor in a back-reference's search. */
-enum { MOST_COPIES = 1024 };
-
-static const char *excess_of(const char *text)
-{
-    unsigned long copies = 1;
-    for (; *text; text++) {
-        if (*text == '\\' && isdigit((unsigned char)text[1]))
-            return "Back-references such as \\1 cannot be used";
-        if (*text == '\\' && text[1]) {
-            text++;
-        } else if (*text == '{') {
-            char *rest;
-            unsigned long least = strtoul(text + 1, &rest, 10);
-            unsigned long most = *rest == ',' ? strtoul(rest + 1, NULL, 10) : least;
-            copies *= RS_CLAMP(RS_MAX(least, most), 1, MOST_COPIES) + 1;
-        } else if (*text == '+') {
-            copies *= 2;
-        }
-        if (copies > MOST_COPIES)
-            return "It repeats too much. Write * in place of + or a count";
-    }
-    return NULL;
-}
+#include "reduce/expression.h"
 
 static const char *mistake_of(int code)
 {
@@ -59,7 +32,7 @@ void rs_needle_open(rs_needle *needle, const char *text)
     *needle = (rs_needle){.text = text};
     if (!strpbrk(text, ".[]()*+?{}|^$\\"))
         return;
-    needle->mistake = excess_of(text);
+    needle->mistake = rs_expression_excess(text);
     if (needle->mistake)
         return;
     int code = regcomp(&needle->expression, text, REG_EXTENDED | REG_ICASE | REG_NOSUB);

@@ -114,6 +114,7 @@ def test_messages_are_filtered(rankscape, trace, term, keeps):
 @pytest.mark.parametrize("term, regions", [
     ("region=compute, MPI_I????", {"compute", "MPI_Isend", "MPI_Irecv"}),
     ("region~^MPI_(Wait|All)", {"MPI_Waitall", "MPI_Allreduce"}),
+    ("region~^M+P+I+_+W+a+i+t+a+l+l+$", {"MPI_Waitall"}),
     ("region!=MPI_*", {"main", "compute"}),
     ("group!=MPI", {"main", "compute"}),
 ])
@@ -132,6 +133,8 @@ def test_a_term_without_effect_is_said(rankscape, trace):
 
 @pytest.mark.parametrize("term, advice", [
     ("regoin=main", "Did you mean 'region'?"), ("duration", "in quotes"), ("duration>=fast", "duration>=50us"),
+    ("region~(a{3000}){3000}", "repeats too much"), ("region~a" + "+" * 30, "repeats too much"),
+    ("region~(a{40}[)]){40}", "repeats too much"), (r"region~(|)(\1\1)*", "Back-references"),
     ("region~(", "regular expression"), ("region>=a", "region="), ("tag=x", "tag=7"), ("bytes=>1", "bytes>=4K"),
     ("rank=x", "rank=0-15"), ("collective=bcast", "one-to-all"),
     ("region=" + "x" * 2000, "longer than"),
