@@ -8,7 +8,10 @@
 #include "tests/support/random.h"
 
 /* One input in so many is indexed, and of those one in so many gets each module and query. */
-enum { INDEXED_SHARE = 4, ASKED_SHARE = 8, ROW_LIMIT = 2000, GRID_ROWS = 8, GRID_COLUMNS = 32 };
+enum { INDEXED_SHARE = 8, ASKED_SHARE = 4, ROW_LIMIT = 2000, GRID_ROWS = 8, GRID_COLUMNS = 32 };
+
+/* So little that the sorter of a small file makes several runs. */
+enum { READING_MEMORY = 256 * RS_KIB };
 
 static const rs_query_kind QUERIES[] = {
     RS_QUERY_GRID,        RS_QUERY_LANES,  RS_QUERY_STATES,  RS_QUERY_CALLS, RS_QUERY_MESSAGES,   RS_QUERY_POINT,
@@ -73,7 +76,7 @@ static bool check_event(rs_event_sink *sink, const rs_event *event)
 
 static bool read_locations(const char *path, const rs_format *format)
 {
-    rs_read_options options = {.scratch_folder = ".", .memory = FUZZ_MEMORY};
+    rs_read_options options = {.scratch_folder = ".", .memory = READING_MEMORY};
     rs_definitions definitions = {0};
     rs_error error = {0};
     void *trace = format->open(path, &options, &definitions, &error);

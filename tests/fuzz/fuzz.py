@@ -14,6 +14,9 @@ import seeds
 
 SHARED = seeds.ROOT.parent / "shared/traces"
 LONGEST_BYTES = 32 * 1024
+# Otherwise ASan spends most of the time on mapping the shadows of large buffers anew.
+SANITIZERS = {"ASAN_OPTIONS": "clear_shadow_mmap_threshold=1000000000:quarantine_size_mb=64",
+              "UBSAN_OPTIONS": "print_stacktrace=1"}
 
 
 def head(path, size=LONGEST_BYTES // 2):
@@ -44,11 +47,11 @@ def fuzz(target, seconds, build):
     longest = max(path.stat().st_size for path in seeds.write(target, folder / "corpus", build / "rankscape"))
     add_real_traces(target, folder / "corpus")
     line = [build / "fuzz/tests/fuzz/fuzzer", folder / "corpus", f"-artifact_prefix={folder}/",
-            f"-max_total_time={seconds}", f"-max_len={max(longest, LONGEST_BYTES)}", "-timeout=60",
+            f"-max_total_time={seconds}", f"-max_len={max(longest, LONGEST_BYTES)}", "-timeout=60", "-entropic=0",
             "-rss_limit_mb=2048", f"-malloc_limit_mb={seeds.largest_allocation_mib(target)}", "-print_final_stats=1"]
     start, used = time.monotonic(), processor_seconds()
     with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as scratch:
-        environment = {"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ, "FUZZ_TARGET": target, "TMPDIR": scratch}
+        environment = {**SANITIZERS, **os.environ, "FUZZ_TARGET": target, "TMPDIR": scratch}
         with open(folder / "log", "w") as log:
             clean = subprocess.run(line, stdout=log, stderr=log, env=environment).returncode == 0
     executions = re.findall(r"number_of_executed_units: (\d+)", (folder / "log").read_text(errors="replace")) or ["?"]
