@@ -110,7 +110,7 @@ static bool check_rank_count(const recording *trace, rs_error *error)
 {
     const rs_log_catalog *catalog = &trace->catalog;
     return catalog->rank_count <= RS_MAX(RANKS_ON_TRUST, catalog->streams.count * RANKS_A_STREAM) ||
-           rs_fail(error, "%s claims %s ranks, and holds only %s threads. Copy it again with all its files",
+           rs_fail(error, "%s claims %s ranks, and has events of %s at most. Copy it again with all its files",
                    trace->path, rs_label_count(catalog->rank_count).text, rs_label_count(catalog->streams.count).text);
 }
 
