@@ -8,12 +8,12 @@
 #include "base/text.h"
 
 static const rs_command *const commands[] = {
-    &rs_command_demo,  &rs_command_record, &rs_command_report,
+    &rs_command_demo,      &rs_command_record, &rs_command_report,
 #if RS_HAVE_VIEWER
-    &rs_command_view,  &rs_command_render, &rs_command_listen,  &rs_command_sounds,
+    &rs_command_view,      &rs_command_render, &rs_command_listen,  &rs_command_sounds,
 #endif
-    &rs_command_info,  &rs_command_reduce, &rs_command_compare, &rs_command_convert,
-    &rs_command_synth, &rs_command_index,  &rs_command_cache,
+    &rs_command_info,      &rs_command_reduce, &rs_command_compare, &rs_command_convert,
+    &rs_command_calibrate, &rs_command_synth,  &rs_command_index,   &rs_command_cache,
 };
 
 static const rs_option help_option[] = {{"help", 'h', NULL, "show this help"}, {0}};

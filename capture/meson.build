@@ -75,6 +75,8 @@ foreach flavour, mpi : mpis
     files('mpi/clocks.c', 'mpi/collectives.c', 'mpi/communicators.c', 'mpi/completion.c', 'mpi/flavour.c', 'mpi/handles.c',
       'mpi/library.c', 'mpi/members.c', 'mpi/messages.c', 'mpi/pending.c', 'mpi/recorders.c', 'mpi/topology.c'),
     c_args: strict + quick + whole + mpi['compile_args'], link_args: whole, dependencies: guest_needs, kwargs: preloaded)
+  executable('rankscape-calibrate-' + flavour, 'calibration/benchmark.c', 'calibration/trials.c', c_args: strict,
+    dependencies: mpi['dependency'], kwargs: preloaded)
 endforeach
 shared_library('rankscape-local', files('local_exports.c', 'symbols.c'), c_args: strict, link_with: capture_library,
   dependencies: guest_needs, kwargs: preloaded)

@@ -3,6 +3,7 @@
  * all the other ranks wait for it.
  *
  *   mpiexec -n 16 ./imbalance
+ *   mpiexec -n 16 ./imbalance --balanced     (the cure: the same work, shared evenly)
  */
 #include <math.h>
 #include <mpi.h>
@@ -58,7 +59,9 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    int slow_rank = ranks / 3;
+    long cost_ns = rank == ranks / 3 ? SLOW_COST_NS : USUAL_COST_NS;
+    if (argc > 1 && strcmp(argv[1], "--balanced") == 0)
+        cost_ns = USUAL_COST_NS + (SLOW_COST_NS - USUAL_COST_NS) / ranks;
 
     strip heat = {0};
     for (int column = 0; rank == 0 && column < COLUMNS; column++)
@@ -68,7 +71,7 @@ int main(int argc, char **argv)
     for (int step = 0; step < STEPS; step++) {
         swap_edges(heat, rank, ranks);
         change = relax(heat);
-        update_material(rank == slow_rank ? SLOW_COST_NS : USUAL_COST_NS);
+        update_material(cost_ns);
         MPI_Allreduce(MPI_IN_PLACE, &change, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     }
     if (rank == 0)

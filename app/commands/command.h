@@ -26,6 +26,7 @@ typedef struct rs_command {
 } rs_command;
 
 extern const rs_command rs_command_cache;
+extern const rs_command rs_command_calibrate;
 extern const rs_command rs_command_compare;
 extern const rs_command rs_command_convert;
 extern const rs_command rs_command_demo;

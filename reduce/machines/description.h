@@ -19,7 +19,7 @@ typedef enum rs_placement {
 } rs_placement;
 
 /* The times of a table of messages. That of a collective has only the first. */
-enum { RS_TIMING_ONE_WAY, RS_TIMING_SEND, RS_TIMING_EXCHANGE, RS_TIMINGS };
+enum { RS_TIMING_ONE_WAY, RS_TIMING_SEND, RS_TIMING_EXCHANGE, RS_TIMING_OVERLAPPED, RS_TIMINGS };
 
 typedef struct rs_timing_row {
     uint64_t bytes;

@@ -52,11 +52,13 @@ static rs_timing_row timing_of(const shifted_network *shifted, uint64_t bytes)
     double more = flights * shifted->latency + (double)bytes * shifted->nanoseconds_a_byte;
     double *times = row.nanoseconds;
     times[RS_TIMING_ONE_WAY] = RS_MAX(times[RS_TIMING_ONE_WAY] + more, 0);
-    times[RS_TIMING_EXCHANGE] = RS_MAX(times[RS_TIMING_EXCHANGE] + RS_MIN(more, 0), 0);
+    times[RS_TIMING_EXCHANGE] = RS_MAX(times[RS_TIMING_EXCHANGE] + more, 0);
     times[RS_TIMING_SEND] = RS_MIN(times[RS_TIMING_SEND], times[RS_TIMING_ONE_WAY]);
     return row;
 }
 
+/* What an exchange costs even when computing hides the wait is the processor's own work. Of a long message, the
+ * sender's share is what an exchange takes beyond one way. */
 static rs_machine_passage transfer(rs_machine *machine, const rs_machine_message *message)
 {
     const measured *self = (const measured *)machine;
@@ -64,14 +66,15 @@ static rs_machine_passage transfer(rs_machine *machine, const rs_machine_message
     rs_timing_row row = timing_of(shifted, message->bytes);
     rs_time one_way = rs_model_time(row.nanoseconds[RS_TIMING_ONE_WAY]);
     rs_time exchange = rs_model_time(row.nanoseconds[RS_TIMING_EXCHANGE]);
+    rs_time work = RS_MIN(rs_model_time(row.nanoseconds[RS_TIMING_OVERLAPPED]), exchange);
     if (message->eager) {
         rs_time send = rs_model_time(row.nanoseconds[RS_TIMING_SEND]);
         return (rs_machine_passage){message->sent + send, message->sent + one_way,
-                                    .receiver_work = RS_CLAMP(exchange - send, 0, one_way)};
+                                    .receiver_work = RS_CLAMP(work - send, 0, one_way)};
     }
     rs_time end = RS_MAX(message->sent, message->posted) + one_way;
-    rs_time work = RS_CLAMP(exchange - one_way, 0, one_way);
-    return (rs_machine_passage){end, end, work, work};
+    rs_time sending = RS_CLAMP(exchange - one_way, 0, one_way);
+    return (rs_machine_passage){end, end, sending, RS_CLAMP(work - sending, sending, one_way)};
 }
 
 static double time_round(const void *context, rs_round_kind kind, uint64_t bytes)

@@ -150,8 +150,9 @@ static bool read_times(const rs_setting *setting, size_t count, double *times, r
     if (found == count && !*text)
         return true;
     return rs_fail_at(error, setting->place, "this row needs %s",
-                      count == 1 ? "one time, like `8 B = 2 us`"
-                                 : "three times (one way, send, exchange), like `8 B = 2 us, 0.5 us, 3 us`");
+                      count == 1
+                          ? "one time, like `8 B = 2 us`"
+                          : "four times (one way, send, exchange, overlapped), like `8 B = 2 us, 1 us, 3 us, 2 us`");
 }
 
 static bool read_row(rs_timing_table *table, const rs_setting *setting, size_t time_count, rs_error *error)

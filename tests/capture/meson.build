@@ -17,6 +17,7 @@ if have_mpi
   executable('call_loops', '../tools/call_loops.c', dependencies: mpi_dep, kwargs: guest)
   executable('routine_loop', '../tools/routine_loop.c', c_args: '-finstrument-functions', dependencies: mpi_dep, kwargs: guest)
   executable('known_pattern', '../tools/known_pattern.c', dependencies: mpi_dep, kwargs: guest)
+  executable('workloads', '../tools/workloads.c', dependencies: mpi_dep, kwargs: guest)
   # The tests compile these in several ways. They stand here so that the linter knows their flags.
   static_library('compiled_by_tests', 'annotated.c', 'gaps.c', 'jumps.c', 'layered.c', 'teams.c', viewer ? 'routines.cpp' : [],
     c_args: '-Wno-unknown-pragmas', cpp_args: '-DMPICH_SKIP_MPICXX', dependencies: mpi_dep, build_by_default: false, kwargs: guest)
