@@ -12,7 +12,7 @@ support_dep = declare_dependency(link_with: support_library, dependencies: reduc
 
 # Each folder adds its suites to `suites`, as name: [sources, dependencies].
 suites = {}
-foreach folder : ['base', 'log', 'store', 'reduce', 'flow', 'replay', 'capture']
+foreach folder : ['base', 'log', 'store', 'reduce', 'flow', 'replay', 'machines', 'capture']
   subdir(folder)
 endforeach
 if viewer

@@ -3,6 +3,7 @@
 
 #include "app/cli/preferences.h"
 #include "audio/sound_map.h"
+#include "reduce/machines/machines.h"
 #include "scenes/tour/file.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/files.h"
@@ -87,6 +88,32 @@ static void read_preferences(void)
     rs_preference_file_release(&file);
 }
 
+static void time_traffic(rs_machine *machine)
+{
+    for (uint64_t bytes = 1; bytes; bytes <<= 9) {
+        rs_machine_passage passage =
+            machine->transfer(machine, &(rs_machine_message){0, bytes % 3, bytes, bytes < 999});
+        assert(passage.released >= 0 && passage.arrived >= 0);
+        for (rs_collective_kind kind = RS_COLLECTIVE_BARRIER; kind <= RS_COLLECTIVE_NEIGHBOURS; kind++) {
+            rs_machine_span span = machine->collective(machine, &(rs_machine_meeting){kind, NULL, 3, bytes % 2, bytes});
+            assert(span.part >= 0 && span.part <= span.whole);
+        }
+    }
+}
+
+static void read_machine(void)
+{
+    rs_error error = {0};
+    rs_machine_file *file = rs_machine_file_open(PATH, &error);
+    rs_machine_cast cast = {3, 3, (uint32_t[]){0, 1, 2}, (uint32_t[]){0, 0, 1}};
+    rs_machine *machine = file ? rs_machine_create(file, &(rs_machine_changes){0}, &cast, &error) : NULL;
+    assert(machine || *error.message);
+    if (machine)
+        time_traffic(machine);
+    rs_machine_destroy(&machine);
+    rs_machine_file_destroy(&file);
+}
+
 void fuzz_settings(fuzz_input input, const void *subject)
 {
     read_filter(input);
@@ -96,6 +123,7 @@ void fuzz_settings(fuzz_input input, const void *subject)
         read_pipeline();
         read_sound_map();
         read_preferences();
+        read_machine();
         if (rs_tour_check(&file, &(rs_error){0}))
             play_tour(&file);
     }

@@ -67,8 +67,9 @@ void play_run(play *run)
 {
     run->workload.next = next;
     rs_simple_machine simple = rs_simple_machine_of((rs_simple_figures){LATENCY, OVERHEAD, 1e9, EAGER_BYTES});
+    rs_machine *machine = run->machine ? run->machine : &simple.machine;
     run->finished =
-        rs_simulation_run(&(rs_simulation){&run->workload, &simple.machine, keep, run}, &run->duration, &run->error);
+        rs_simulation_run(&(rs_simulation){&run->workload, machine, keep, run}, &run->duration, &run->error);
 }
 
 const rs_event *play_event(const play *run, uint32_t rank, rs_event_kind kind, size_t number)

@@ -16,6 +16,7 @@ typedef struct part {
 /* Begin with zeros, and add each rank's instructions. */
 typedef struct play {
     rs_workload workload;
+    rs_machine *machine; /* null for the one above */
     part parts[MOST_RANKS];
     bool finished;
     rs_time duration;
