@@ -10,6 +10,7 @@ import formats
 import frames
 import huge
 import indexing
+import prediction
 import scenes
 import sound
 import workbench
@@ -17,8 +18,9 @@ from harness import BUILD, Bench
 
 PARTS = {"indexing": indexing.measure, "diagnosis": diagnosis.measure, "frames": frames.measure,
          "scenes": scenes.measure, "workbench": workbench.measure, "sound": sound.measure,
-         "capture": capture.measure, "formats": formats.measure, "huge": huge.measure}
-USUAL = ["indexing", "diagnosis", "frames", "scenes", "workbench", "sound", "capture", "formats"]
+         "capture": capture.measure, "formats": formats.measure, "prediction": prediction.measure,
+         "huge": huge.measure}
+USUAL = ["indexing", "diagnosis", "frames", "scenes", "workbench", "sound", "capture", "formats", "prediction"]
 
 
 def main() -> int:

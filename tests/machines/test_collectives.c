@@ -16,7 +16,7 @@ Test(algorithms, are_chosen_by_function_and_size)
     static const struct {
         const char *name;
         uint32_t members;
-        uint64_t bytes;
+        uint32_t bytes;
         int whole;
     } cases[] = {
         {"MPI_Barrier", 1, 0, 0},
