@@ -112,18 +112,13 @@ void fuzz_trace(const char *path, const rs_format *format, fuzz_input input)
     rs_source_destroy(&source);
 }
 
-const char *fuzz_sound_trace(void)
-{
-    return RS_TESTS_FOLDER "/log/version-1/named.rks";
-}
-
 rs_source *fuzz_sound_source(void)
 {
     static rs_source *source;
     rs_store_options options = FUZZ_STORE;
     options.index_folder = "sound";
     if (!source)
-        source = rs_source_open(fuzz_sound_trace(), &options, NULL, &(rs_error){0});
+        source = rs_source_open(RS_TESTS_FOLDER "/log/version-1/named.rks", &options, NULL, &(rs_error){0});
     assert(source);
     return source;
 }

@@ -17,7 +17,6 @@ void fuzz_trace(const char *path, const rs_format *format, fuzz_input input);
 void fuzz_ask_about(rs_source *source, fuzz_input input);
 
 /* A recording of the project's own, whose index is in a folder apart. It stays open. */
-const char *fuzz_sound_trace(void);
 rs_source *fuzz_sound_source(void);
 
 /* Reads all of a text, so that a sanitizer checks it. */

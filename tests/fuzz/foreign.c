@@ -68,8 +68,10 @@ static bool unpacks_to_little(const char *path, size_t step)
     return total <= MOST_UNPACKED_BYTES;
 }
 
+/* All that looks at a file before a reader does. */
 void fuzz_detection(fuzz_input input, const void *subject)
 {
+    fuzz_otf2(input, NULL);
     uint64_t hash = fuzz_hash(input);
     fuzz_empty_folder("run");
     fuzz_write("run/trace", input);

@@ -9,6 +9,8 @@
 #include "trace/store/track.h"
 #include "trace/store/verify.h"
 
+#define SAMPLES RS_TESTS_FOLDER "/log/version-1/"
+
 static void seal_header(rs_index_header *header)
 {
     header->check = rs_index_check(header, offsetof(rs_index_header, check));
@@ -64,32 +66,44 @@ static void open_forged(fuzz_input input)
     rs_index_destroy(&index);
 }
 
-static uint64_t sound_identity(void)
+typedef struct sample {
+    const char *path;
+    rs_index_header header;
+} sample;
+
+/* The trace that seeds.py made this index of, or null. */
+static const sample *sample_of(const rs_index *index)
 {
-    static uint64_t identity;
-    if (!identity) {
-        rs_index *index = rs_store_open(fuzz_sound_trace(), &FUZZ_STORE, false, NULL, &(rs_error){0});
-        identity = index->header->identity;
-        rs_index_destroy(&index);
+    static sample samples[] = {{SAMPLES "packed.rks"}, {SAMPLES "named.rks"}, {SAMPLES "totals.rks"}};
+    for (sample *known = samples; known < samples + RS_COUNT(samples); known++) {
+        if (!known->header.identity) {
+            rs_index *sound = rs_store_open(known->path, &FUZZ_STORE, false, NULL, &(rs_error){0});
+            known->header = *sound->header;
+            rs_index_destroy(&sound);
+        }
+        if (known->header.summary.events == rs_index_summary(index)->events)
+            return known;
     }
-    return identity;
+    return NULL;
 }
 
-/* It is passed off as the index of a sound trace, from which it is rebuilt once damage shows. */
+/* It is put in the place of its trace's index, which is rebuilt once damage shows. */
 static void ask_damaged(fuzz_input input)
 {
     fuzz_write("damaged.index", input);
     rs_index *index = rs_index_open("damaged.index", RS_ANY_IDENTITY);
-    if (!index)
-        return;
+    const sample *trace = index ? sample_of(index) : NULL;
     rs_index_destroy(&index);
+    assert(trace || !input.thorough);
+    if (!trace)
+        return;
     rs_index_header *header = (rs_index_header *)fuzz_copy(input);
-    header->identity = sound_identity();
+    header->identity = trace->header.identity;
     seal_header(header);
     char *path = rs_text_new(FUZZ_INDEX_FOLDER "/%016" PRIx64 ".index", header->identity);
     fuzz_write(path, (fuzz_input){(const unsigned char *)header, input.size});
-    rs_source *source = rs_source_open(fuzz_sound_trace(), &FUZZ_STORE, NULL, &(rs_error){0});
-    assert(source && memcmp(rs_source_summary(source), &header->summary, sizeof header->summary) == 0);
+    rs_source *source = rs_source_open(trace->path, &FUZZ_STORE, NULL, &(rs_error){0});
+    assert(source);
     fuzz_ask_about(source, input);
     rs_source_destroy(&source);
     free(path);

@@ -86,7 +86,7 @@ def packings():
     plain = [text, binary, recording, *(text.decode().encode(code) for code in ("utf-16", "utf-8-sig"))]
     return [*plain[3:], *(gzip.compress(data, mtime=0) for data in plain[:4]),
             *(zstd("ZSTD_compress", data, 2 * len(data), 3) for data in plain[:4]),
-            *(imported(name)[0][:600] for name in foreign.FORMATS),
+            *(imported(name)[0][:600] for name in foreign.FORMATS), *otf2_events(),
             b"1:1,2\n", b"-3 -901 0.000001 0 0\n", b"\n\x02\x08\x01\n\x02\x08\x02", bytes(257) + b"ustar\0"]
 
 
