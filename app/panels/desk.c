@@ -201,10 +201,12 @@ void rs_finding_list_advance(rs_finding_list *diagnosis, const rs_desk *desk)
                       .window = diagnosis->window,
                       .ranks = desk->ranks,
                       .limit = UINT32_MAX,
-                      .module = "efficiency"};
+                      .module = "efficiency",
+                      .option = RS_WITHOUT_REPLAY};
     rs_asker_begin_frame(diagnosis->asker);
     const rs_answer *efficiency = rs_asker_get(diagnosis->asker, "efficiency", 0, &query);
     snprintf(query.module, sizeof query.module, "findings");
+    query.option[0] = '\0';
     const rs_answer *findings = rs_asker_get(diagnosis->asker, "findings", 0, &query);
     if (!efficiency || !findings)
         return;

@@ -39,7 +39,7 @@ static double explain(rs_ui *ui, const rs_answer *answer, const struct factor *f
 void rs_section_efficiency(rs_ui *ui, rs_desk *desk, rs_box *column)
 {
     rs_box heading = rs_section_heading(ui, column, "Efficiency");
-    rs_query query = {.kind = RS_QUERY_MODULE, .limit = 1, .module = "efficiency"};
+    rs_query query = {.kind = RS_QUERY_MODULE, .limit = 1, .module = "efficiency", .option = RS_WITHOUT_REPLAY};
     const rs_answer *answer = rs_section_ask(ui, desk, "efficiency panel", query, &heading);
     char scope[2 * sizeof(rs_label)];
     rs_window time = rs_section_time(desk);

@@ -32,6 +32,8 @@ static void write_details(rs_ui *ui, const rs_finding_row *finding, rs_box *colu
     rs_pen advice = {.type = RS_TYPE_SMALL, .color = rs_color_mix(ui->palette->accent, ui->palette->text, 0.25F)};
     write_prose(ui, rs_pen_plain(ui, RS_TYPE_SMALL), column, finding->text);
     write_prose(ui, advice, column, finding->advice);
+    if (*finding->prediction)
+        write_prose(ui, rs_pen_plain(ui, RS_TYPE_SMALL), column, finding->prediction);
 }
 
 static void write_title(rs_ui *ui, rs_finding_list *diagnosis, const rs_finding_row *finding, size_t row,

@@ -30,6 +30,9 @@ rs_finding_row rs_finding_row_at(const rs_table *findings, size_t row)
         .advice = rs_table_get(findings, row, "advice").text,
         .shown = {nanoseconds(rs_table_get(findings, row, "show_from_s").number),
                   nanoseconds(rs_table_get(findings, row, "show_to_s").number)},
+        .gain_s = rs_table_get(findings, row, "gain_s").number,
+        .gain = rs_table_get(findings, row, "gain").number,
+        .prediction = rs_table_get(findings, row, "prediction").text,
     };
 }
 

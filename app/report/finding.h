@@ -17,7 +17,10 @@ typedef struct rs_finding_row {
     const char *title;
     const char *text;
     const char *advice;
-    rs_window shown; /* a short stretch that shows it well */
+    rs_window shown;        /* a short stretch that shows it well */
+    double gain_s;          /* of runtime, as predicted for a fix; or NAN */
+    double gain;            /* as a share of the runtime */
+    const char *prediction; /* the same in a sentence; may be empty */
 } rs_finding_row;
 
 rs_finding_row rs_finding_row_at(const rs_table *findings, size_t row);

@@ -32,6 +32,9 @@ static void print_finding(const rs_finding_row *finding)
     print_text(",\n   ", "title", finding->title);
     print_text(",\n   ", "text", finding->text);
     print_text(",\n   ", "advice", finding->advice);
+    print_number(",\n   ", "gain_s", finding->gain_s);
+    print_number(", ", "gain", finding->gain);
+    print_text(", ", "prediction", finding->prediction);
     putchar('}');
 }
 

@@ -112,6 +112,10 @@ static void write_finding(FILE *page, const rs_finding_row *finding, size_t row)
     write_fact(page, "When", "dd", rs_finding_period(finding).text);
     fputs("</dl><div class=advice><h4>What to try</h4>", page);
     rs_html_prose(page, "p", finding->advice);
+    if (*finding->prediction) {
+        fputs("<h4>Predicted by replay</h4>", page);
+        rs_html_prose(page, "p", finding->prediction);
+    }
     fputs("</div></div>\n", page);
 }
 

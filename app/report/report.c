@@ -12,6 +12,8 @@ const rs_factor rs_factors[RS_FACTORS] = {
     {"parallel", "Parallel efficiency", "rank time that is useful", 0, "efficiency", "parallel"},
     {"load_balance", "Load balance", "mean work over the most work", 1, "efficiency", "load_balance"},
     {"communication", "Communication", "busiest rank's work over runtime", 1, "efficiency", "communication"},
+    {"serialisation", "Serialisation", "the same on an instant network", 2, "efficiency", "serialisation"},
+    {"transfer", "Transfer", "instant network's time over real", 2, "efficiency", "transfer"},
     {"openmp", "OpenMP efficiency", "thread time that is not idle", 0, "threads", "efficiency"},
 };
 

@@ -14,7 +14,7 @@ typedef struct rs_factor {
     const char *column;
 } rs_factor;
 
-enum { RS_FACTOR_PARALLEL, RS_FACTORS = 4 };
+enum { RS_FACTOR_PARALLEL, RS_FACTORS = 6 };
 
 extern const rs_factor rs_factors[RS_FACTORS];
 

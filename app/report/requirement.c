@@ -46,7 +46,6 @@ static void offer(search *sought, const char *name, rs_figure_kind figure, size_
 static bool read_figure(rs_requirement *requirement, const char *name, rs_error *error)
 {
     search sought = {.suggestion.typed = name, .requirement = requirement};
-    const char *meant = NULL;
     offer(&sought, "runtime_s", RS_FIGURE_RUNTIME, 0);
     offer(&sought, "findings", RS_FIGURE_FINDINGS, 0);
     for (size_t index = 0; index < RS_FACTORS; index++)
@@ -56,10 +55,8 @@ static bool read_figure(rs_requirement *requirement, const char *name, rs_error 
         offer(&sought, prefixed, RS_FIGURE_LOSS, index);
         if (!needs_prefix(index))
             offer(&sought, rs_finding_kind_name(index), RS_FIGURE_LOSS, index);
-        else if (strcmp(name, rs_finding_kind_name(index)) == 0)
-            meant = prefixed;
     }
-    meant = meant ? meant : sought.suggestion.best;
+    const char *meant = sought.suggestion.best;
     if (!sought.found && meant)
         rs_error_set(error, RS_ERROR_USAGE, "--require '%s': there is no figure '%s'. Did you mean '%s'?",
                      requirement->text, name, meant);

@@ -123,6 +123,8 @@ static void print_details(sheet *page, const rs_finding_row *finding)
               rs_finding_period(finding).text);
     paragraph(page, look, "%s", finding->text);
     paragraph(page, (manner){FINDING_INDENT, FINDING_INDENT + 2}, "→ %s", finding->advice);
+    if (*finding->prediction)
+        paragraph(page, look, "Predicted: %s", finding->prediction);
 }
 
 /* The first `whole` findings in full, and those up to `named` by their headlines. */

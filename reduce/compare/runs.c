@@ -6,11 +6,12 @@
 rs_query rs_comparison_query(const rs_query *scope, rs_compared_part part)
 {
     static const char *const modules[RS_COMPARED_PARTS] = {"efficiency", "profile", "waits"};
+    static const char *const options[RS_COMPARED_PARTS] = {RS_WITHOUT_REPLAY, "rest=show\n", ""};
     rs_query query = *scope;
     query.kind = RS_QUERY_MODULE;
     query.limit = UINT32_MAX;
     snprintf(query.module, sizeof query.module, "%s", modules[part]);
-    snprintf(query.option, sizeof query.option, "%s", part == RS_PART_PROFILE ? "rest=show\n" : "");
+    snprintf(query.option, sizeof query.option, "%s", options[part]);
     return query;
 }
 

@@ -135,7 +135,7 @@ bool rs_diagnose(rs_diagnosis *diagnosis, const rs_reduction *job, rs_error *err
 {
     static rs_detector *const steps[] = {
         rs_choose_incidents, gather_evidence,      rs_find_outliers, rs_find_imbalance, rs_find_turns,
-        rs_find_traffic,     rs_find_idle_threads, rs_find_hang,     rs_find_damage,
+        rs_find_traffic,     rs_find_idle_threads, rs_find_hang,     rs_find_damage,    rs_predict_gains,
     };
     *diagnosis =
         (rs_diagnosis){.job = job, .rank_time = (double)(job->window.to - job->window.from) * job->ranks->count};

@@ -6,6 +6,12 @@
 #include "reduce/findings/evidence.h"
 #include "reduce/findings/kinds.h"
 #include "reduce/findings/survey.h"
+#include "reduce/replay/replay.h"
+
+typedef struct rs_remedy {
+    const char *condition; /* "If that work were spread evenly"; null where no replay can tell */
+    rs_question question;
+} rs_remedy;
 
 /* The texts and the ranks are constants, or in the diagnosis's arena. */
 typedef struct rs_finding {
@@ -18,6 +24,9 @@ typedef struct rs_finding {
     const char *title;
     const char *text;
     const char *advice;
+    rs_remedy remedy;
+    double gain;            /* nanoseconds of runtime, or NAN */
+    const char *prediction; /* the gain in a sentence; may be empty */
 } rs_finding;
 
 typedef struct rs_diagnosis {
@@ -44,6 +53,7 @@ rs_detector rs_find_traffic;      /* traffic.c */
 rs_detector rs_find_idle_threads; /* threads.c */
 rs_detector rs_find_hang;         /* hang.c */
 rs_detector rs_find_damage;       /* damage.c */
+rs_detector rs_predict_gains;     /* gains.c: it adds no finding, but what mending each would gain */
 
 /* Whether some of the trace's events are lost. No finding can then be made of the time in MPI itself. */
 bool rs_lacks_events(const rs_diagnosis *diagnosis);

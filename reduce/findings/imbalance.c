@@ -1,5 +1,6 @@
 /* Findings about ranks that compute longer than others: all the time, for a while, or one after another. */
 #include "reduce/findings/load.h"
+#include "reduce/findings/remedies.h"
 #include "reduce/findings/words.h"
 
 /* Of all rank time. Every machine has some noise, so what moves must cost more to be worth a word. */
@@ -46,6 +47,7 @@ static void add_late_side(rs_diagnosis *diagnosis, const rs_load *load, rs_findi
 {
     bool sender = kind == RS_WAIT_LATE_SENDER;
     finding.kind = sender ? RS_FINDING_LATE_SENDER : RS_FINDING_LATE_RECEIVER;
+    finding.remedy = rs_remedy_overlap(finding.ranks, kind);
     finding.title = sender ? "Late sender" : "Late receiver";
     finding.text = RS_WORDS(diagnosis, "%s, and so %s%s late. %s", state_excess(diagnosis, load, finding.ranks),
                             sender ? "send" : "receive", rs_words_agree(finding.ranks, "s", ""),
@@ -148,6 +150,7 @@ static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
     rs_pool pool = take_steady_costs(load);
     double least = (load->certain ? PERSISTENT_SHARE : STEADY_SHARE) * diagnosis->rank_time;
     rs_finding finding = rs_pool_finding(diagnosis, &pool, RS_FINDING_LOAD_IMBALANCE, rs_load_region(diagnosis, load));
+    finding.remedy = rs_remedy_balance(load->region);
     if (finding.cost >= least && finding.ranks.count == 1 && is_hub(diagnosis, finding.ranks.items[0])) {
         add_bottleneck(diagnosis, load, finding);
         finding.cost = 0;
@@ -213,6 +216,7 @@ static const char *state_spells(rs_diagnosis *diagnosis, const rs_load *load, si
 static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *pool, const char *longer)
 {
     rs_finding finding = rs_pool_finding(diagnosis, pool, RS_FINDING_MOVING_IMBALANCE, rs_load_region(diagnosis, load));
+    finding.remedy = rs_remedy_balance(load->region);
     const char *place = rs_words_place(diagnosis, load->region);
     if (pool->shares.items[0].cost >= SOLE_SHARE * finding.cost && !load->moves)
         finding.ranks.count = 1;

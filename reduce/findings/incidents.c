@@ -83,6 +83,7 @@ static void add_outlier(rs_diagnosis *diagnosis, const rs_incident *incident)
         .show = rs_with_margin(diagnosis, incident->time, 2),
         .cost = cost_of(diagnosis, incident),
         .title = "One slow visit",
+        .remedy = {"Without that delay", {.cut = {incident->location, incident->time, incident->excess}}},
         .advice = "Record again. If it comes back at the same place, look for I/O, allocation or a rare branch; if "
                   "not, the machine was busy.",
     };

@@ -24,10 +24,13 @@ static void add_idle_threads(rs_diagnosis *diagnosis, const rs_table *by_rank, c
     rs_pool pool = {0};
     double idle = 0;
     double at_barriers = 0;
+    rs_time *spared = RS_ARENA_NEW(&diagnosis->arena, rs_time, rs_index_summary(diagnosis->job->index)->rank_count);
     for (size_t row = 0; row < by_rank->row_count; row++) {
         double threads = (double)rs_table_get(by_rank, row, "threads").integer;
         rs_cost cost = {.total = idle_seconds(by_rank, row) / threads * RS_SECOND, .span = diagnosis->job->window};
-        rs_pool_add(&pool, (uint32_t)rs_table_get(by_rank, row, "rank").integer, &cost);
+        uint32_t rank = (uint32_t)rs_table_get(by_rank, row, "rank").integer;
+        rs_pool_add(&pool, rank, &cost);
+        spared[rank] = (rs_time)cost.total;
         idle += idle_seconds(by_rank, row);
         at_barriers += rs_table_get(by_rank, row, "barrier_s").number;
     }
@@ -37,6 +40,7 @@ static void add_idle_threads(rs_diagnosis *diagnosis, const rs_table *by_rank, c
         return;
     finding.show = finding.time;
     finding.title = "Idle threads";
+    finding.remedy = (rs_remedy){"If the threads shared all their rank's work", {.spared = spared}};
     finding.text = RS_WORDS(diagnosis,
                             "The OpenMP threads of %s are idle for %s in serial code and %s at barriers, the most %s. "
                             "Shared among each rank's threads, that is %s.",

@@ -1,6 +1,7 @@
 /* Findings about the time in MPI that is not waiting. */
 #include <string.h>
 
+#include "reduce/findings/remedies.h"
 #include "reduce/findings/words.h"
 #include "trace/mpi/functions.h"
 
@@ -27,6 +28,17 @@ typedef struct traffic {
     uint64_t most_sent; /* by one rank */
 } traffic;
 
+static bool is_call(rs_region region)
+{
+    return region.activity == RS_ACTIVITY_MPI;
+}
+
+static bool is_messaging(rs_region region)
+{
+    const rs_mpi_function *function = is_call(region) ? rs_mpi_function_find(region.name) : NULL;
+    return is_call(region) && !(function && function->collective != RS_COLLECTIVE_NONE);
+}
+
 static traffic traffic_of(const rs_diagnosis *diagnosis)
 {
     const rs_reduction *job = diagnosis->job;
@@ -35,8 +47,7 @@ static traffic traffic_of(const rs_diagnosis *diagnosis)
     for (uint32_t region = 0; region < rs_index_summary(job->index)->region_count; region++) {
         if (in_call[region] <= 0)
             continue;
-        const rs_mpi_function *function = rs_mpi_function_find(rs_index_region(job->index, region).name);
-        calls *sum = function && function->collective != RS_COLLECTIVE_NONE ? &found.collective : &found.messaging;
+        calls *sum = is_messaging(rs_index_region(job->index, region)) ? &found.messaging : &found.collective;
         sum->costliest = sum->time == 0 || in_call[region] > in_call[sum->costliest] ? region : sum->costliest;
         sum->time += in_call[region];
     }
@@ -82,6 +93,7 @@ static bool find_small_messages(rs_diagnosis *diagnosis, const traffic *found)
         return false;
     rs_finding finding = begin_finding(diagnosis, found, found->messaging, true);
     finding.title = "Many small messages";
+    finding.remedy = rs_remedy_free(diagnosis, is_messaging, "If handling messages took no time");
     finding.text = RS_WORDS(diagnosis, "%s send%s %s messages of at most %s. Handling them takes %s, the most %s.",
                             rs_words_ranks(diagnosis, finding.ranks, true), rs_words_agree(finding.ranks, "s", ""),
                             rs_label_count(found->small).text, rs_label_bytes(RS_SMALL_MESSAGE_BYTES).text,
@@ -125,6 +137,7 @@ bool rs_find_traffic(rs_diagnosis *diagnosis, rs_error *error)
         return true;
     rs_finding finding = begin_finding(diagnosis, &found, rest, false);
     finding.title = "Time in MPI itself";
+    finding.remedy = rs_remedy_free(diagnosis, is_call, "If MPI itself took no time");
     finding.text = RS_WORDS(diagnosis, "Apart from waiting, MPI calls take %s, the most %s.",
                             rs_words_cost(diagnosis, finding.cost, ""), rs_words_place(diagnosis, finding.region));
     finding.advice = advise(diagnosis, &found, finding.region);

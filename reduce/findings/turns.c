@@ -2,6 +2,7 @@
  */
 #include <string.h>
 
+#include "reduce/findings/remedies.h"
 #include "reduce/findings/words.h"
 
 /* Of all rank time. */
@@ -74,6 +75,7 @@ static void word_lateness(rs_diagnosis *diagnosis, rs_finding *finding, rs_wait_
     finding->kind = kinds[kind].kind;
     finding->title = kinds[kind].title;
     finding->advice = kinds[kind].advice;
+    finding->remedy = rs_remedy_overlap(finding->ranks, kind);
     finding->text = RS_WORDS(
         diagnosis, "%s %s%s%s late, because %s %s. %s", rs_words_ranks(diagnosis, finding->ranks, true),
         kinds[kind].verb, rs_words_agree(finding->ranks, "s", ""), kind == RS_WAIT_COLLECTIVE ? " collectives" : "",
@@ -115,6 +117,7 @@ static void add_turns(rs_diagnosis *diagnosis, gathered *found)
         word_lateness(diagnosis, &finding, kind, RS_WORDS(diagnosis, "first computing %s", place));
     } else {
         finding.title = "Ranks take turns";
+        finding.remedy = rs_remedy_overlap(finding.ranks, rs_cost_main_kind(cost));
         finding.text =
             RS_WORDS(diagnosis, "%s compute%s %s one after another, and not at the same time. Ranks wait %s.",
                      rs_words_ranks(diagnosis, finding.ranks, true), rs_words_agree(finding.ranks, "s", ""), place,
@@ -135,6 +138,7 @@ static void add_held_up(rs_diagnosis *diagnosis, gathered *found)
     if (cost->propagated >= CHAIN_SHARE * cost->total && rs_cost_main_kind(cost) != RS_WAIT_COLLECTIVE &&
         finding.ranks.count > 1) {
         finding.title = "Messages in a chain";
+        finding.remedy = rs_remedy_overlap(finding.ranks, rs_cost_main_kind(cost));
         finding.text = RS_WORDS(diagnosis,
                                 "Messages go one after another: each rank waits for one that is itself waiting, back "
                                 "to a transfer %s. Ranks wait %s.",
@@ -147,6 +151,11 @@ static void add_held_up(rs_diagnosis *diagnosis, gathered *found)
     RS_ARRAY_PUSH(diagnosis->findings, finding);
 }
 
+static bool is_tracer_work(rs_region region)
+{
+    return region.activity == RS_ACTIVITY_TRACER;
+}
+
 static void add_tracer(rs_diagnosis *diagnosis, gathered *found)
 {
     rs_finding finding = begin_finding(diagnosis, found, RS_FINDING_TRACER_OVERHEAD);
@@ -154,6 +163,7 @@ static void add_tracer(rs_diagnosis *diagnosis, gathered *found)
     finding.text = RS_WORDS(diagnosis, "The tracer holds up %s. %s", rs_words_ranks(diagnosis, finding.ranks, false),
                             rs_words_waiting(diagnosis, &finding));
     finding.advice = "This is not the program's doing. Trace fewer routines, or give the tracer larger buffers.";
+    finding.remedy = rs_remedy_free(diagnosis, is_tracer_work, "Without the tracer's own work");
     if (found->region != RS_NONE &&
         strcmp(rs_index_region(diagnosis->job->index, found->region).group, RS_STATE_GROUP) == 0) {
         word_lateness(diagnosis, &finding, rs_cost_main_kind(&found->pool.cost),

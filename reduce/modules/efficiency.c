@@ -1,13 +1,23 @@
 #include <math.h>
 
-#include "reduce/module.h"
+#include "reduce/modules/modules.h"
+#include "reduce/pipeline.h"
+#include "reduce/replay/replay.h"
+
+/* A window with more is not replayed where the answer is to be quick: this many take about a fifth of a second. */
+static const double QUICK_VISITS = 2e6;
+
+const rs_option rs_efficiency_options[] = {
+    {"replay", 0, "yes|quick|no", "find serialisation and transfer: always, only in up to 2 million visits, or not"},
+    {0},
+};
 
 typedef struct useful_time {
     rs_time_sum total;
     rs_time most;
 } useful_time;
 
-static void describe(const rs_reduction *job, rs_table *table)
+static void describe_totals(const rs_reduction *job, rs_table *table)
 {
     static const rs_column columns[] = {
         {"runtime_s", RS_COLUMN_TIME},
@@ -50,13 +60,69 @@ static void finish(void *state, const rs_reduction *job, rs_table *table)
                             });
 }
 
-const rs_module rs_module_efficiency = {
+static const rs_module totals_module = {
     .name = "efficiency",
-    .help = "parallel efficiency, as the product of load balance and communication efficiency",
     .needs = RS_NEEDS(TOTALS),
     .state_size = sizeof(useful_time),
-    .describe = describe,
+    .describe = describe_totals,
     .consume = consume,
     .merge = merge,
     .finish = finish,
+};
+
+static void describe(const rs_reduction *job, rs_table *table)
+{
+    static const rs_column columns[] = {{"serialisation", RS_COLUMN_SHARE}, {"transfer", RS_COLUMN_SHARE}};
+    describe_totals(job, table);
+    rs_table_add_columns(table, columns, RS_COUNT(columns));
+}
+
+/* A replay knows no filter, and needs to see who waits for whom. */
+static bool is_replayed(const rs_reduction *job)
+{
+    const rs_summary *summary = rs_index_summary(job->index);
+    double part =
+        share((double)(job->window.to - job->window.from), summary->duration) * job->ranks->count / summary->rank_count;
+    if (rs_option_is(job->option, "replay", "no") ||
+        (rs_option_is(job->option, "replay", "quick") && part * (double)summary->visits > QUICK_VISITS))
+        return false;
+    return part > 0 && !rs_filter_has(job->filter, RS_FILTER_VISITS) && !summary->facts.totals_only &&
+           !(summary->facts.lacks & RS_LACKS_FOR_WAITS) && summary->messages + summary->collectives > 0;
+}
+
+static bool replay_ideally(const rs_reduction *job, rs_time *runtime, rs_error *error)
+{
+    rs_machine_file *ideal = rs_machine_file_open("ideal", error);
+    rs_script *script = ideal ? rs_script_create(job, error) : NULL;
+    bool done = script && rs_replay_runtime(script, &(rs_question){ideal, .progress = job->progress}, runtime, error);
+    rs_script_destroy(&script);
+    rs_machine_file_destroy(&ideal);
+    return done;
+}
+
+static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
+{
+    rs_table totals = {0};
+    rs_time ideal = 0;
+    bool done = rs_pipeline_gather(&totals_module, job, "", &totals, error) &&
+                (!is_replayed(job) || replay_ideally(job, &ideal, error));
+    if (done) {
+        const rs_value *row = rs_table_row(&totals, 0);
+        double transfer = ideal > 0 ? share((double)ideal, job->window.to - job->window.from) : NAN;
+        double communication = rs_table_get(&totals, 0, "communication").number;
+        rs_table_add_row(
+            table,
+            (rs_value[]){row[0], row[1], row[2], row[3], {.number = communication / transfer}, {.number = transfer}});
+    }
+    rs_table_release(&totals);
+    return done;
+}
+
+const rs_module rs_module_efficiency = {
+    .name = "efficiency",
+    .help = "parallel efficiency, as the product of load balance, serialisation and transfer efficiency",
+    .options = rs_efficiency_options,
+    .filters = RS_FILTER_VISITS,
+    .describe = describe,
+    .run = run,
 };

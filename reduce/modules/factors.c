@@ -14,7 +14,8 @@ static const struct factor {
     {"parallel", 0, "The share of the ranks' time that is spent outside MPI"},
     {"load_balance", 1, "How evenly the work is shared: the mean rank's over the busiest's"},
     {"communication", 1, "The share of the time in which even the busiest rank works"},
-    {NULL, 2, ""}, /* any other is a factor of the communication */
+    {"serialisation", 2, "What would be left of that on a network that takes no time: ranks wait for each other"},
+    {"transfer", 2, "The runtime on a network that takes no time, over the real one"},
 };
 
 static const struct kind {
@@ -92,7 +93,7 @@ static int64_t leader(const rs_table *by_rank, const char *column)
 static const struct factor *factor_of(const rs_column *column)
 {
     const struct factor *factor = known;
-    while (factor->name && strcmp(factor->name, column->name) != 0)
+    while (strcmp(factor->name, column->name) != 0)
         factor++;
     return factor;
 }
@@ -123,9 +124,9 @@ static void add_factors(const sources *self, rs_table *table)
                  table);
     for (size_t index = 0; index < efficiency->columns.count; index++) {
         const rs_column *column = &efficiency->columns.items[index];
-        if (column->type != RS_COLUMN_SHARE)
+        const struct factor *factor = column->type == RS_COLUMN_SHARE ? factor_of(column) : NULL;
+        if (!factor || (factor->depth == 2 && isnan(rs_table_row(efficiency, 0)[index].number)))
             continue;
-        const struct factor *factor = factor_of(column);
         int64_t rank = strcmp(column->name, "load_balance") == 0 ? leader(&self->ranks, "useful_s") : RS_NO_INTEGER;
         add_line(self,
                  (line){column->name, factor->depth + threaded, rs_table_row(efficiency, 0)[index].number,
@@ -155,7 +156,7 @@ static void add_waiting(const sources *self, rs_table *table)
 static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
 {
     sources self = {job};
-    bool done = rs_pipeline_gather(&rs_module_efficiency, job, "", &self.efficiency, error) &&
+    bool done = rs_pipeline_gather(&rs_module_efficiency, job, job->option, &self.efficiency, error) &&
                 rs_pipeline_gather(&rs_module_threads, job, "", &self.threads, error) &&
                 rs_pipeline_gather(&rs_module_ranks, job, "", &self.ranks, error) &&
                 rs_pipeline_gather(&rs_module_waits, job, "", &self.waits, error);
@@ -173,6 +174,7 @@ static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
 const rs_module rs_module_factors = {
     .name = "factors",
     .help = "the factors of the efficiency and the kinds of waiting, with the time that each loses",
+    .options = rs_efficiency_options,
     .filters = RS_FILTER_REGIONS | RS_FILTER_DURATIONS,
     .describe = describe,
     .run = run,

@@ -9,6 +9,7 @@ static void describe(const rs_reduction *job, rs_table *table)
         {"from_s", RS_COLUMN_INSTANT}, {"to_s", RS_COLUMN_INSTANT},        {"cost_s", RS_COLUMN_TIME},
         {"share", RS_COLUMN_SHARE},    {"title", RS_COLUMN_TEXT},          {"text", RS_COLUMN_TEXT},
         {"advice", RS_COLUMN_TEXT},    {"show_from_s", RS_COLUMN_INSTANT}, {"show_to_s", RS_COLUMN_INSTANT},
+        {"gain_s", RS_COLUMN_TIME},    {"gain", RS_COLUMN_SHARE},          {"prediction", RS_COLUMN_TEXT},
     };
     rs_table_add_columns(table, columns, RS_COUNT(columns));
 }
@@ -33,6 +34,9 @@ static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
                                     {.text = finding->advice},
                                     rs_time_value(finding->show.from),
                                     rs_time_value(finding->show.to),
+                                    {.number = finding->gain / RS_SECOND},
+                                    {.number = finding->gain / (double)(job->window.to - job->window.from)},
+                                    {.text = finding->prediction},
                                 });
     }
     rs_diagnosis_release(&diagnosis);

@@ -37,3 +37,6 @@
 #define X(name) extern const rs_module rs_module_##name;
 RS_MODULES(X)
 #undef X
+
+/* Of `efficiency`, and of the module that builds on it. */
+extern const rs_option rs_efficiency_options[];

@@ -39,8 +39,8 @@ typedef enum rs_query_kind {
     RS_QUERY_MESSAGES,
     /* location -> spans: the visits that hold the instant window.from, outermost first, then the state at it. */
     RS_QUERY_POINT,
-    /* ranks, module, option, limit -> table: the first rows of the module's table. The cost of `profile`, `efficiency`
-     * and `ranks` follows the ranks; the others read every message in the window. */
+    /* ranks, module, option, limit -> table: the first rows of the module's table. The cost of `profile` and
+     * `ranks` follows the ranks; the others read every message in the window. */
     RS_QUERY_MODULE,
     /* ranks, first, count, rows, columns, limit -> oddities: the most abnormal state of each cell of that grid that has
      * one, on any of a rank's locations, the worst first. It also reads folds_habits. */
@@ -103,6 +103,9 @@ typedef enum rs_query_kind {
     /* place -> rs_snippet: the lines of source there. */
     RS_QUERY_SNIPPET,
 } rs_query_kind;
+
+/* The option with which `efficiency` costs only the ranks. */
+#define RS_WITHOUT_REPLAY "replay=no\n"
 
 enum { RS_QUERY_CELL_LIMIT = 1 << 24, RS_QUERY_TEXT_SIZE = 32, RS_BUNDLES_A_STEP = 80, RS_ODDITY_HABIT = 4 };
 

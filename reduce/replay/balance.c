@@ -4,10 +4,49 @@ enum { MOST_STRETCHES = 1 << 22 };
 
 static bool is_point(const rs_balance *balance, const rs_step *step)
 {
-    if (balance->by_calls)
-        return step->code == RS_STEP_RETURN;
-    return step->code == RS_STEP_MEET &&
+    if (step->code == RS_STEP_RETURN)
+        return balance->by_calls || balance->common[step->numbers[0]];
+    return step->code == RS_STEP_MEET && !balance->by_calls && !balance->common[step->numbers[5]] &&
            rs_script_members(balance->script, step->numbers[3]) == balance->script->ranks->count;
+}
+
+static void read_whole(const rs_script *script, uint32_t actor, rs_script_reader *reader, rs_step *step)
+{
+    rs_script_read(script, actor, reader, step);
+    for (uint64_t request = 0; step->code == RS_STEP_WAIT && request < step->numbers[0]; request++)
+        rs_script_number(reader);
+}
+
+static rs_map count_calls(const rs_script *script, uint32_t actor)
+{
+    rs_map counts = RS_MAP_OF(uint64_t);
+    rs_script_reader reader = rs_script_reader_for(script, actor);
+    for (rs_step step = {0}; step.code != RS_STEP_END;) {
+        read_whole(script, actor, &reader, &step);
+        if (step.code == RS_STEP_RETURN)
+            ++*(uint64_t *)rs_map_insert(&counts, step.numbers[0]);
+    }
+    return counts;
+}
+
+static void find_common_calls(rs_balance *balance, const rs_progress *progress)
+{
+    const rs_script *script = balance->script;
+    balance->common = RS_NEW(bool, rs_index_summary(script->index)->region_count);
+    rs_map first = count_calls(script, 0);
+    for (uint32_t actor = 0; actor < script->actor_count && !rs_progress_cancelled(progress); actor++) {
+        if (!script->actors[actor].main)
+            continue;
+        rs_map own = count_calls(script, actor);
+        size_t cursor = 0;
+        uint64_t region;
+        for (const uint64_t *count; (count = rs_map_next(&first, &cursor, &region));) {
+            const uint64_t *made = rs_map_find(&own, region);
+            balance->common[region] = (actor == 0 || balance->common[region]) && made && *made == *count;
+        }
+        rs_map_release(&own);
+    }
+    rs_map_release(&first);
 }
 
 /* Reads to the end of the stretch, and returns whether another follows. */
@@ -16,13 +55,11 @@ static bool measure(const rs_balance *balance, uint32_t actor, rs_script_reader 
     *work = 0;
     rs_step step;
     for (uint64_t points = 0; points < balance->stride; points += is_point(balance, &step)) {
-        rs_script_read(balance->script, actor, reader, &step);
+        read_whole(balance->script, actor, reader, &step);
         if (step.code == RS_STEP_END)
             return false;
         if (step.code == RS_STEP_WORK && rs_balance_moves(balance, step.numbers[0]))
             *work += (double)step.numbers[1];
-        for (uint64_t request = 0; step.code == RS_STEP_WAIT && request < step.numbers[0]; request++)
-            rs_script_number(reader);
     }
     return true;
 }
@@ -35,6 +72,8 @@ rs_balance rs_balance_of(const rs_script *script, const rs_question *question)
         balance.by_calls &= !actor->main || actor->calls == script->actors->calls;
         most_calls = RS_MAX(most_calls, actor->calls);
     }
+    if (!balance.by_calls && balance.share > 0)
+        find_common_calls(&balance, question->progress);
     balance.stride = most_calls / MOST_STRETCHES + 1;
     for (uint32_t actor = 0; actor < script->actor_count && balance.share > 0; actor++) {
         rs_script_reader reader = rs_script_reader_for(script, actor);
@@ -53,6 +92,7 @@ rs_balance rs_balance_of(const rs_script *script, const rs_question *question)
 void rs_balance_release(rs_balance *balance)
 {
     RS_ARRAY_RELEASE(balance->means);
+    free(balance->common);
 }
 
 void rs_balance_follow(const rs_balance *balance, uint32_t actor, const rs_step *step, rs_script_reader reader,

@@ -1,6 +1,7 @@
 /* Shares out the work of the ranks' main threads evenly, in each stretch between two points that all pass.
  *
- * Where all make equally many calls, those points are the calls. Otherwise they are the collectives of all ranks. */
+ * Where all make equally many calls, those points are the calls. Otherwise they are the calls of each function
+ * that all call equally often, and the collectives of all ranks. */
 #pragma once
 
 #include "reduce/replay/script.h"
@@ -10,6 +11,7 @@ typedef struct rs_balance {
     double share;
     uint32_t region; /* as in rs_question */
     bool by_calls;
+    bool *common;           /* for each region, unless by_calls */
     uint64_t stride;        /* points to a stretch */
     RS_ARRAY(double) means; /* of each stretch */
 } rs_balance;

@@ -16,6 +16,7 @@ typedef struct rs_player {
     rs_time cut;      /* likewise */
     rs_time lead;     /* before its next instruction */
     double speedup;
+    double pace;          /* the factor of all its work */
     uint32_t sped_visits; /* that are open */
     enum { NOT_BEGUN, PLAYING, POLLING, ENDED } phase;
     rs_balanced balanced;
@@ -33,14 +34,24 @@ static rs_time repay(rs_time *debt, rs_time time)
     return time - paid;
 }
 
+static rs_time without_cut(const rs_performance *self, player *own, rs_time from, rs_time length)
+{
+    if (own->cut == 0)
+        return length;
+    rs_time within = rs_window_overlap(self->question->cut.time, from, own->recorded + self->script->window.from);
+    rs_time spared = RS_MIN(RS_MIN(within, length), own->cut);
+    own->cut -= spared;
+    return length - spared;
+}
+
 static void take_work(const rs_performance *self, uint32_t actor, player *own, uint64_t region, rs_time length)
 {
     const rs_question *question = self->question;
     rs_time from = own->recorded + self->script->window.from;
     own->recorded += length;
-    if (own->phase == POLLING && length < POLLING_GAP)
+    if ((own->phase == POLLING && length < POLLING_GAP) || (question->free_regions && question->free_regions[region]))
         return;
-    double factor = self->machine->speed > 0 ? 1 / self->machine->speed : 1;
+    double factor = own->pace;
     if (own->sped_visits > 0)
         factor /= own->speedup;
     else if (self->speedups && region == RS_REGION_UNNAMED)
@@ -51,16 +62,18 @@ static void take_work(const rs_performance *self, uint32_t actor, player *own, u
         uint64_t random = rs_hash_mix(rs_hash_mix(rs_hash_mix(1, question->seed), actor), (uint64_t)from);
         factor *= 1 + question->noise * ldexp((double)random, -64);
     }
-    rs_time spared = own->cut > 0 ? RS_MIN(rs_window_overlap(question->cut.time, from, from + length), own->cut) : 0;
-    own->cut -= spared;
-    own->lead = RS_MIN(own->lead + scaled(repay(&own->debt, length - spared), factor), RS_TIME_LIMIT);
+    length = without_cut(self, own, from, length);
+    own->lead = RS_MIN(own->lead + scaled(repay(&own->debt, length), factor), RS_TIME_LIMIT);
 }
 
 static void take_return(const rs_performance *self, player *own, const rs_step *step)
 {
     rs_call_kind kind = (rs_call_kind)step->numbers[2];
     rs_time length = (rs_time)step->numbers[3];
+    rs_time from = own->recorded + self->script->window.from;
     own->recorded += length + (rs_time)step->numbers[4];
+    const bool *free_regions = self->question->free_regions;
+    length = free_regions && free_regions[step->numbers[0]] ? 0 : without_cut(self, own, from, length);
     bool keeps = self->as_recorded || (kind == RS_CALL_KEPT && !self->machine->frees_calls);
     /* Half of the tracer's cost lies within the call, and goes with the call's time. */
     own->debt += keeps ? 2 * self->event_cost : self->event_cost;
@@ -208,7 +221,7 @@ static bool take_step(rs_performance *self, uint32_t actor, player *own, const r
         return make_transfer(self, actor, step, made);
     case RS_STEP_MEET:
         make_meeting(self, actor, step, made);
-        return true;
+        return !self->question->skips_collectives;
     case RS_STEP_WAIT:
         make_wait(self, own, step, made);
         return true;
@@ -246,7 +259,8 @@ static bool next_instruction(rs_workload *workload, uint32_t actor, uint32_t hea
 static bool names_region(const char *pattern, const char *name)
 {
     size_t length = strlen(pattern);
-    return rs_glob_matches(pattern, name) || (strncmp(pattern, name, length) == 0 && strncmp(name + length, " (", 2) == 0);
+    return rs_glob_matches(pattern, name) ||
+           (strncmp(pattern, name, length) == 0 && strncmp(name + length, " (", 2) == 0);
 }
 
 static bool find_speedups(rs_performance *self, rs_error *error)
@@ -268,9 +282,11 @@ static bool find_speedups(rs_performance *self, rs_error *error)
             found |= names_region(wish->region, region.name);
         }
         if (!found && suggestion.best)
-            return rs_fail_usage(error, "the trace has no region '%s'. Did you mean '%s'?", wish->region, suggestion.best);
+            return rs_fail_usage(error, "the trace has no region '%s'. Did you mean '%s'?", wish->region,
+                                 suggestion.best);
         if (!found)
-            return rs_fail_usage(error, "the trace has no region '%s'. `rankscape reduce TRACE profile` lists them", wish->region);
+            return rs_fail_usage(error, "the trace has no region '%s'. `rankscape reduce TRACE profile` lists them",
+                                 wish->region);
     }
     return true;
 }
@@ -287,6 +303,16 @@ static void excuse(rs_performance *self)
     }
 }
 
+static double pace_of(const rs_performance *self, uint32_t actor)
+{
+    const rs_actor *played = &self->script->actors[actor];
+    double pace = self->machine->speed > 0 ? 1 / self->machine->speed : 1;
+    if (!self->question->spared || !played->main || played->work == 0)
+        return pace;
+    rs_time spared = self->question->spared[self->script->index->locations[played->location].rank];
+    return pace * RS_MAX(1 - (double)spared / (double)played->work, 0);
+}
+
 bool rs_performance_begin(rs_performance *performance, rs_error *error)
 {
     enum { PS_A_NANOSECOND = 1000 };
@@ -296,14 +322,15 @@ bool rs_performance_begin(rs_performance *performance, rs_error *error)
     performance->one_node = RS_MAP_OF(bool);
     performance->balance = rs_balance_of(script, question);
     if (question->compensates)
-        performance->event_cost = (rs_index_summary(script->index)->facts.event_cost_ps + PS_A_NANOSECOND / 2) / PS_A_NANOSECOND;
+        performance->event_cost =
+            (rs_index_summary(script->index)->facts.event_cost_ps + PS_A_NANOSECOND / 2) / PS_A_NANOSECOND;
     if (question->excused.count > 0)
         excuse(performance);
     performance->players = RS_NEW(player, script->actor_count);
     for (uint32_t actor = 0; actor < script->actor_count; actor++) {
         player *own = &performance->players[actor];
         rs_time start = script->actors[actor].time.from;
-        *own = (player){rs_script_reader_for(script, actor), start, .lead = start,
+        *own = (player){rs_script_reader_for(script, actor), start, .lead = start, .pace = pace_of(performance, actor),
                         .cut = script->actors[actor].location == question->cut.location ? question->cut.length : 0};
         if (question->balance > 0)
             rs_balance_follow(&performance->balance, actor, NULL, own->reader, &own->balanced);

@@ -107,3 +107,15 @@ bool rs_replay(const rs_script *script, const rs_question *question, rs_predicti
     prediction->predicted = end + prediction->measured - last;
     return ran;
 }
+
+bool rs_replay_runtime(const rs_script *script, const rs_question *question, rs_time *runtime, rs_error *error)
+{
+    rs_prediction prediction;
+    rs_error failure = {0};
+    bool ran = rs_replay(script, question, &prediction, &failure);
+    *runtime = ran ? prediction.predicted : 0;
+    if (ran || failure.kind == RS_ERROR_FAILED)
+        return true;
+    *error = failure;
+    return false;
+}

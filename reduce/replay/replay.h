@@ -42,7 +42,10 @@ typedef struct rs_question {
 
     /* For the gain of a fix. They are not for a prediction that is written. */
     rs_rank_list excused; /* nobody waits for the messages of these ranks, nor they for any */
+    bool skips_collectives;
     rs_cut cut;
+    const bool *free_regions; /* for each region, whether its own time is left out; or null */
+    const rs_time *spared;    /* for each rank of the trace, so much less work, spread over all of it; or null */
 
     const char *output; /* where the prediction is written as a recording; or null */
     rs_progress *progress;
@@ -56,6 +59,9 @@ typedef struct rs_prediction {
 
 /* The same question gives the same prediction. Where ranks block for ever it fails, and names them. */
 bool rs_replay(const rs_script *script, const rs_question *question, rs_prediction *prediction, rs_error *error);
+
+/* For a figure that may be missing: where the replay cannot finish, that is no failure, and the runtime is 0. */
+bool rs_replay_runtime(const rs_script *script, const rs_question *question, rs_time *runtime, rs_error *error);
 
 /* MPI calls that keep their recorded time, since they have no message or collective that is modelled. */
 typedef struct rs_kept_calls {

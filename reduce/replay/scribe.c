@@ -91,13 +91,16 @@ static void put(rs_scribe *self, rs_step_code code, const uint64_t *numbers, siz
         self->at = rs_log_put_number(self->at, numbers[index]);
 }
 
-#define PUT(self, code, ...) put(self, code, (const uint64_t[]){__VA_ARGS__}, RS_COUNT(((const uint64_t[]){__VA_ARGS__})))
+#define PUT(self, code, ...) \
+    put(self, code, (const uint64_t[]){__VA_ARGS__}, RS_COUNT(((const uint64_t[]){__VA_ARGS__})))
 
 static void work_until(rs_scribe *self, rs_time time)
 {
     if (time > self->now)
-        PUT(self, RS_STEP_WORK, self->visits.count ? self->visits.items[self->visits.count - 1].region : RS_REGION_UNNAMED,
+        PUT(self, RS_STEP_WORK,
+            self->visits.count ? self->visits.items[self->visits.count - 1].region : RS_REGION_UNNAMED,
             (uint64_t)(time - self->now));
+    self->actor->work += RS_MAX(time - self->now, 0);
     self->now = RS_MAX(self->now, time);
 }
 
@@ -255,7 +258,8 @@ static void open_tracks(rs_scribe *self)
     uint32_t depths = RS_MIN(rs_index_location(script->index, location).depths, MOST_DEPTHS);
     RS_ARRAY_RESERVE(self->lanes, depths);
     for (uint32_t depth = 0; depth < depths; depth++) {
-        rs_cursor_open(&self->lanes.items[depth], rs_track_of_lane(script->index, location, depth), script->window.from);
+        rs_cursor_open(&self->lanes.items[depth], rs_track_of_lane(script->index, location, depth),
+                       script->window.from);
         const rs_visit_row *first = rs_cursor_row(&self->lanes.items[depth]);
         if (first && first->interval.start <= script->window.to)
             rs_agenda_add(&self->next_visits, (rs_turn){RS_MAX(first->interval.start - script->window.from, 0), depth});

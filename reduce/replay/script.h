@@ -38,6 +38,7 @@ typedef struct rs_actor {
     bool main;
     rs_window time; /* as recorded, from the window's start */
     uint64_t calls;
+    rs_time work;
     RS_ARRAY(uint64_t) pieces; /* their offsets in the file */
 } rs_actor;
 

@@ -28,7 +28,7 @@ static const float ROOMY_NAME_FACTOR = 1.25F;
 
 static const rs_table *tabulate(rs_plot *plot)
 {
-    return rs_plot_module(plot, "efficiency breakdown", "factors", "", MOST_FACTORS);
+    return rs_plot_module(plot, "efficiency breakdown", "factors", "replay=quick\n", MOST_FACTORS);
 }
 
 /* "load_balance" is "Load balance". */

@@ -1,0 +1,24 @@
+#include "reduce/findings/remedies.h"
+
+rs_remedy rs_remedy_balance(uint32_t region)
+{
+    if (region == RS_NONE)
+        return (rs_remedy){"If all work were spread evenly", {.balance = 1}};
+    return (rs_remedy){"If that work were spread evenly", {.balance = 1, .balanced_region = region + 1}};
+}
+
+rs_remedy rs_remedy_overlap(rs_rank_list ranks, rs_wait_kind kind)
+{
+    if (kind == RS_WAIT_COLLECTIVE)
+        return (rs_remedy){"If nobody waited in collectives", {.skips_collectives = true}};
+    return (rs_remedy){"If nobody waited for those messages", {.excused = ranks}};
+}
+
+rs_remedy rs_remedy_free(rs_diagnosis *diagnosis, bool (*test)(rs_region region), const char *condition)
+{
+    const rs_index *index = diagnosis->job->index;
+    bool *free_regions = RS_ARENA_NEW(&diagnosis->arena, bool, rs_index_summary(index)->region_count);
+    for (uint32_t region = 0; region < rs_index_summary(index)->region_count; region++)
+        free_regions[region] = test(rs_index_region(index, region));
+    return (rs_remedy){condition, {.free_regions = free_regions}};
+}
