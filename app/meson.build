@@ -15,12 +15,14 @@ subdir('launch')
 subdir('report')
 if viewer
   app_sources += files('cli/chart_help.c', 'cli/pairing.c', 'cli/preferences.c', 'cli/render_line.c', 'cli/staging.c')
+  app_sources += files('cli/own_files.c')
   app_sources += files('commands/listen.c', 'commands/render.c', 'commands/sounds.c', 'commands/view.c')
   subdir('export')
   subdir('listening')
   subdir('lobby')
   subdir('panels')
   subdir('tours')
+  subdir('what_if')
   subdir('window')
 endif
 

@@ -242,3 +242,14 @@ char *rs_render_line(const rs_study *study, const rs_study *second, const rs_arg
     rs_spelling_release(&sight);
     return text.items;
 }
+
+char *rs_command_line(const char *command, const rs_study *study, const rs_spelling *options)
+{
+    line text = {0};
+    put_text(&text, "rankscape");
+    put_word(&text, command);
+    put_path(&text, study);
+    put_options(&text, options);
+    RS_ARRAY_PUSH(text, '\0');
+    return text.items;
+}

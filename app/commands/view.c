@@ -24,6 +24,7 @@ const rs_command rs_command_view = {
         "visible. Space plays the run with its sound, Ctrl+B adds a bookmark, and ? lists all keys. With --tour\n"
         "it leads through the findings, or through a file of bookmarks. `rankscape TRACE` does the same.\n"
         "Two traces are stacked, with a table of their differences. Ctrl+K opens a chart, and Ctrl+E the filter.\n"
+        "Ctrl+P predicts the run on another machine, or with better balance, and shows that beside it.\n"
         "With --follow it waits for a recording, and shows and plays it as it grows; End returns to its edge.\n"
         "With no trace, it offers the recent ones, the demo and the lessons.",
     .example = "view run.rks --scene terrain",

@@ -180,10 +180,12 @@ static void dismiss(rs_desk *desk, double unused)
         desk->view.measured = (rs_window){0};
     else if (*desk->view.highlight)
         *desk->view.highlight = '\0';
-    else if (rs_desk_focus(desk).view.selection.kind == RS_PICK_NOTHING)
+    else if (rs_desk_focus(desk).view.selection.kind != RS_PICK_NOTHING)
+        desk->view.selection = desk->view.pairing.selection = (rs_pick){0};
+    else if (desk->search.active)
         desk->search.active = false;
     else
-        desk->view.selection = desk->view.pairing.selection = (rs_pick){0};
+        desk->what_if.open = false;
 }
 
 static void send_errand(rs_desk *desk, double errand)
@@ -247,6 +249,7 @@ const rs_action rs_actions[RS_ACTIONS] = {
 
     [RS_ACTION_CHARTS] = {"Analyse", "Charts", "Ctrl K", {RS_KEY_CONTROL | 'k'}, rs_dock_open_menu},
     [RS_ACTION_COPY_FIGURES] = {NULL, "Copy a chart's figures", "Ctrl C", {RS_KEY_CONTROL | 'c'}, rs_dock_copy_pointed},
+    [RS_ACTION_WHAT_IF] = {NULL, "What if: predict a run", "Ctrl P", {RS_KEY_CONTROL | 'p'}, rs_desk_toggle_what_if},
     [RS_ACTION_FILTER] = {NULL, "Filter", "Ctrl E", {RS_KEY_CONTROL | 'e'}, rs_filter_panel_toggle},
     [RS_ACTION_SORT] = {NULL, "Sort the ranks", "Ctrl T", {RS_KEY_CONTROL | 't'}, rs_sort_menu_open},
     [RS_ACTION_PIN] = {NULL, "Pin the selected rank", "*", {'*'}, rs_desk_pin_selection},

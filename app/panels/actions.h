@@ -55,6 +55,7 @@ typedef enum rs_action_name {
 
     RS_ACTION_CHARTS,
     RS_ACTION_COPY_FIGURES,
+    RS_ACTION_WHAT_IF,
     RS_ACTION_FILTER,
     RS_ACTION_SORT,
     RS_ACTION_PIN,

@@ -9,13 +9,16 @@ static const double HEARING_SECONDS = 4; /* a shorter loop is hard to listen to 
 
 void rs_desk_open_stages(rs_desk *desk)
 {
-    desk->asker = rs_asker_create(&desk->asking);
+    if (!desk->asker)
+        desk->asker = rs_asker_create(&desk->asking);
     rs_stage_parameters stage = {
         .source = desk->source, .ranks = desk->ranks, .asker = desk->asker, .ruler = desk->ruler};
     const rs_stage_parameters *second = desk->second.study ? rs_second_run_open_stage(desk) : NULL;
-    stage.pair = second ? &desk->second.pair : NULL;
-    for (size_t pane = 0; pane < RS_PANES; pane++)
-        desk->panes[pane] = (rs_pane){rs_stage_create(pane == RS_PANE_SECOND && second ? second : &stage)};
+    for (size_t pane = 0; pane < RS_PANES; pane++) {
+        stage.pair = second && pane >= RS_PANE_FIRST_CHART ? &desk->second.pair : NULL;
+        if (!desk->panes[pane].stage)
+            desk->panes[pane] = (rs_pane){rs_stage_create(pane == RS_PANE_SECOND && second ? second : &stage)};
+    }
 }
 
 void rs_desk_close_stages(rs_desk *desk)
@@ -46,6 +49,7 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->habits = parameters->habits;
     desk->editor = rs_flow_editor_create(parameters->bindings);
     desk->chooser.trace = (rs_chooser_parameters){study->source, desk->ranks, parameters->bindings, parameters->wake};
+    desk->what_if = (rs_what_if){parameters->what_if, study};
     if (parameters->second)
         rs_second_run_open(desk, study, parameters->second);
     rs_desk_open_stages(desk);
@@ -62,6 +66,7 @@ void rs_desk_destroy(rs_desk **desk)
     rs_desk_close_bookmarks(*desk);
     rs_console_release(&(*desk)->console);
     rs_desk_close_stages(*desk);
+    rs_what_if_release(&(*desk)->what_if);
     rs_asker_destroy(&(*desk)->diagnosis.asker);
     rs_flow_editor_destroy(&(*desk)->editor);
     rs_chooser_release(&(*desk)->chooser);

@@ -12,6 +12,7 @@
 #include "app/panels/second_run.h"
 #include "app/panels/touring.h"
 #include "app/report/finding.h"
+#include "app/what_if/what_if.h"
 #include "scenes/pins.h"
 
 /* The chosen scene, the same of a second run, the timeline that can be linked below, and a pane for each open chart. */
@@ -101,6 +102,7 @@ typedef struct rs_desk {
     rs_ruler ruler;
     rs_lining lining;
     rs_second_run second;
+    rs_what_if what_if;
     rs_live live;
     struct rs_renewal *renewal; /* null unless a recording is followed */
     bool growing;               /* the source is of a run that went on */
@@ -144,6 +146,7 @@ typedef struct rs_desk_parameters {
     rs_view first; /* as the options made it: what a tour or a bookmark leaves unsaid */
     rs_habits habits;
     const rs_sound_setup *sound;
+    rs_what_if_setup what_if;
     rs_arena *bindings; /* for the metrics that the user chooses; it must outlive every view of the desk */
     rs_ruler ruler;
     void (*wake)(void *unused); /* called on another thread when there is something new to show */
@@ -152,7 +155,7 @@ typedef struct rs_desk_parameters {
 rs_desk *rs_desk_create(const rs_desk_parameters *parameters);
 void rs_desk_destroy(rs_desk **desk);
 
-/* Make and destroy the asker, and all that holds its answers or the ranks. */
+/* Make and destroy the asker, and all that holds its answers or the ranks. Opening keeps those that are there. */
 void rs_desk_open_stages(rs_desk *desk);
 void rs_desk_close_stages(rs_desk *desk);
 

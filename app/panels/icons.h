@@ -40,6 +40,7 @@ typedef enum rs_icon {
     RS_ICON_CHARTS,
     RS_ICON_FILTER,
     RS_ICON_SORT,
+    RS_ICON_SLIDERS,
     RS_ICON_TABLE,
     RS_ICON_COPY,
     RS_ICON_CAUTION,

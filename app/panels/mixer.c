@@ -21,6 +21,7 @@ void rs_desk_toggle_mixer(rs_desk *desk, double unused)
 static void show_volume(rs_ui *ui, rs_box line, rs_slider slider, float *volume_db)
 {
     rs_box figure = rs_box_cut_right(&line, FIGURE_WIDTH);
+    slider.hint = "Drag: louder or softer · Double click: as it was designed";
     slider.least = SOFTEST_DB;
     slider.most = RS_MIX_LOUDEST_DB;
     *volume_db = rs_slider_show(ui, line, &slider, *volume_db);

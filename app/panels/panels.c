@@ -9,6 +9,7 @@
 #include "app/panels/mixer.h"
 #include "app/panels/paints.h"
 #include "app/panels/search.h"
+#include "app/what_if/panel.h"
 
 /* True if the key is used up; otherwise it is for a text field. */
 static bool take_key(rs_desk *desk, uint32_t key)
@@ -67,6 +68,8 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
         rs_panel_flow_form(ui, desk, layout.side);
     else if (desk->habits.mixing)
         rs_panel_mixer(ui, desk, layout.side);
+    else if (desk->what_if.open && !desk->habits.side_hidden)
+        rs_panel_what_if(ui, desk, layout.side);
     else if (!desk->habits.side_hidden)
         rs_panel_side(ui, desk, layout.side);
     rs_panel_top_bar(ui, desk, layout.top_bar);

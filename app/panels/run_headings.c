@@ -69,6 +69,7 @@ static void show_align_menu(rs_ui *ui, rs_desk *desk, const alignment all[ALIGNM
 
 static void write_run(rs_ui *ui, const rs_desk *desk, size_t run, rs_box row)
 {
+    static const char *const roles[][RS_RUNS] = {{"First", "Second"}, {"Measured", "Predicted"}};
     const rs_pair *pair = &desk->second.pair;
     rs_time first = pair->spans[RS_RUN_FIRST].to - pair->spans[RS_RUN_FIRST].from;
     rs_time length = pair->spans[run].to - pair->spans[run].from;
@@ -79,7 +80,7 @@ static void write_run(rs_ui *ui, const rs_desk *desk, size_t run, rs_box row)
                  rs_label_share(fabs((double)(length - first)) / (double)first).text,
                  length < first ? "shorter" : "longer");
     rs_pen faint = rs_pen_faint(ui, RS_TYPE_SMALL);
-    rs_pen_write_cut(ui, faint, &row, run == RS_RUN_FIRST ? "First" : "Second");
+    rs_pen_write_cut(ui, faint, &row, roles[desk->second.predicted][run]);
     row.left += RS_UI_GAP;
     rs_pen_write_cut(ui, rs_pen_plain(ui, RS_TYPE_STRONG), &row, pair->names[run]);
     row.left += RS_UI_GAP;

@@ -17,6 +17,9 @@ void rs_section_profile(rs_ui *ui, rs_desk *desk, rs_box *column);
 float rs_section_legend_height(rs_ui *ui, const rs_desk *desk, rs_box column);
 void rs_section_legend(rs_ui *ui, rs_desk *desk, rs_box *column);
 
+/* The legend as an area, in a strip cut off the bottom. */
+void rs_panel_legend(rs_ui *ui, rs_desk *desk, rs_box *side);
+
 #define RS_SECTION_HEADING 36.0F
 
 /* Returns the part of its line that the title leaves free. */

@@ -128,16 +128,21 @@ static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
     rs_toolkit_end_area(ui->toolkit);
 }
 
-void rs_panel_side(rs_ui *ui, rs_desk *desk, rs_box box)
+void rs_panel_legend(rs_ui *ui, rs_desk *desk, rs_box *side)
 {
-    float height = rs_section_legend_height(ui, desk, rs_box_inset(box, RS_UI_MARGIN, 0));
-    rs_box legend = rs_box_cut_bottom(&box, height + RS_UI_GAP);
-    if (desk->second.study)
-        show_run(ui, desk, rs_box_cut_top(&box, RS_UI_CONTROL));
-    show_sections(ui, desk, box);
+    float height = rs_section_legend_height(ui, desk, rs_box_inset(*side, RS_UI_MARGIN, 0));
+    rs_box legend = rs_box_cut_bottom(side, height + RS_UI_GAP);
     rs_toolkit_begin_area(ui->toolkit, "legend", legend, RS_AREA_FIXED);
     rs_ui_rule_beside(ui, legend);
     legend = rs_box_inset(legend, RS_UI_MARGIN, 0);
     rs_section_legend(ui, desk, &legend);
     rs_toolkit_end_area(ui->toolkit);
+}
+
+void rs_panel_side(rs_ui *ui, rs_desk *desk, rs_box box)
+{
+    rs_panel_legend(ui, desk, &box);
+    if (desk->second.study)
+        show_run(ui, desk, rs_box_cut_top(&box, RS_UI_CONTROL));
+    show_sections(ui, desk, box);
 }

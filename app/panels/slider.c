@@ -7,8 +7,7 @@ static const float NOTCH_HEIGHT = 9;
 
 float rs_slider_show(rs_ui *ui, rs_box box, const rs_slider *slider, float value)
 {
-    rs_touch touch = rs_ui_touch(ui, slider->name, slider->number, box, RS_CURSOR_RESIZE,
-                                 "Drag: louder or softer · Double click: as it was designed");
+    rs_touch touch = rs_ui_touch(ui, slider->name, slider->number, box, RS_CURSOR_RESIZE, slider->hint);
     rs_box track = rs_box_band(rs_box_inset(box, RS_SLIDER_END, 0), TRACK_HEIGHT);
     float pitch = fmaxf(rs_box_width(track), 1) / (slider->most - slider->least);
     float zero = track.left - slider->least * pitch;
@@ -26,4 +25,11 @@ float rs_slider_show(rs_ui *ui, rs_box box, const rs_slider *slider, float value
     rs_toolkit_fill(ui->toolkit, knob, RS_SLIDER_END,
                     rs_color_mix(ink, palette->text, touch.hovered || touch.held ? 0.6F : 0.2F));
     return value;
+}
+
+void rs_slider_show_idle(rs_ui *ui, rs_box box, const char *hint)
+{
+    if (rs_box_holds(box, ui->pointer.x, ui->pointer.y))
+        ui->hint = hint;
+    rs_ui_meter(ui, rs_box_band(rs_box_inset(box, RS_SLIDER_END, 0), TRACK_HEIGHT), 0, ui->palette->accent);
 }

@@ -50,6 +50,7 @@ void rs_dossier_destroy(rs_dossier **dossier)
     rs_staging_release(&self->settings.staging);
     rs_touring_release(&self->settings.touring);
     rs_sound_choice_release(&self->settings.sound.choice);
+    rs_machine_file_destroy(&self->settings.machine.file);
     rs_arguments_release(&self->arguments);
     rs_arena_release(&self->texts);
     free(self);

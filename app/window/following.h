@@ -8,7 +8,7 @@ typedef struct rs_following {
     rs_loading *loaded;
     rs_renewal *renewal;
     rs_edition other_run; /* that has replaced the desk's, if it `begins` */
-    uint64_t sources;     /* how many have been shown before the present one */
+    uint64_t sources;     /* how often one that is shown has been replaced, a prediction's too */
     RS_ARRAY(rs_node) nodes;
     rs_graph graph;
     rs_error trouble; /* for the desk's notice */

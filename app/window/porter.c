@@ -74,6 +74,12 @@ static void copy_command(rs_porter *porter, rs_desk *desk)
     size_t pane = pane_meant(porter, desk);
     rs_view view = rs_desk_pane_view(desk, pane == RS_PANE_SECOND ? RS_PANE_MAIN : pane);
     bool compares = !view.scene->chart || view.scene == &rs_chart_differences;
+    if (desk->second.predicted &&
+        (view.scene == &rs_chart_differences || rs_pair_charted_run(&view) == RS_RUN_SECOND)) {
+        desk->notice = "A command needs the prediction as a file. Save it, and open it with Compare with…";
+        return;
+    }
+    compares &= !desk->second.predicted;
     const rs_study *study = &shown->loading.study;
     const rs_rank_set *ranks = desk->ranks;
     if (rs_pair_charted_run(&view) == RS_RUN_SECOND) {

@@ -1,36 +1,9 @@
 #include "app/window/reopening.h"
 
-#include <dirent.h>
-#include <unistd.h>
-
-#include "base/file.h"
+#include "app/cli/own_files.h"
 
 /* A rank that has been silent for longer is in a long call or computation, and holds the others back no further. */
 static const rs_time LONGEST_SILENCE = RS_SECOND;
-
-/* In a folder that the user names, an index is named after its content and never removed. */
-static char *make_own_folder(const char *named, rs_error *error)
-{
-    char *folder = rs_text_new("%s/following-XXXXXX", named);
-    if (rs_folder_create(named, error) &&
-        (mkdtemp(folder) || rs_fail_errno(error, "cannot keep an index in %s", named)))
-        return folder;
-    free(folder);
-    return NULL;
-}
-
-/* An index that is mapped lasts without its name. */
-static void remove_own_folder(char *folder)
-{
-    DIR *listing = folder ? opendir(folder) : NULL;
-    if (listing) {
-        for (const struct dirent *entry; (entry = readdir(listing));)
-            unlinkat(dirfd(listing), entry->d_name, 0);
-        closedir(listing);
-        rmdir(folder);
-    }
-    free(folder);
-}
 
 static rs_arguments arguments_for(const rs_reopening *reopening, const char *own_folder)
 {
@@ -60,7 +33,8 @@ static rs_window work_of(const rs_study *study)
 bool rs_reopen(rs_study *study, const rs_reopening *reopening, rs_error *error)
 {
     const char *named = reopening->live ? rs_arguments_text(reopening->request->arguments, "index") : NULL;
-    char *own_folder = named ? make_own_folder(named, error) : NULL;
+    /* In a folder that the user names, an index is named after its content and never removed. */
+    char *own_folder = named ? rs_own_folder_make(named, "following", error) : NULL;
     if (named && !own_folder)
         return false;
     rs_arguments arguments = arguments_for(reopening, own_folder);
@@ -69,7 +43,7 @@ bool rs_reopen(rs_study *study, const rs_reopening *reopening, rs_error *error)
     if (opened)
         study->window = work_of(study);
     rs_arguments_release(&arguments);
-    remove_own_folder(own_folder);
+    rs_own_folder_remove(own_folder);
     return opened;
 }
 

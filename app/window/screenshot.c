@@ -1,25 +1,7 @@
 #include "app/window/screenshot.h"
 
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
-
+#include "app/cli/own_files.h"
 #include "app/export/png_stream.h"
-#include "base/text.h"
-
-static char *fresh_path(const char *folder)
-{
-    rs_label moment = {""};
-    struct tm local;
-    if (localtime_r(&(time_t){time(NULL)}, &local))
-        strftime(moment.text, sizeof moment.text, "%F-%H%M%S", &local);
-    char *path = rs_text_new("%s/rankscape-%s.png", folder, moment.text);
-    for (unsigned number = 2; lstat(path, &(struct stat){0}) == 0; number++) {
-        free(path);
-        path = rs_text_new("%s/rankscape-%s-%u.png", folder, moment.text, number);
-    }
-    return path;
-}
 
 static bool write_image(const rs_image *image, const char *path, rs_error *error)
 {
@@ -41,13 +23,11 @@ char *rs_screenshot_save(rs_display *display, rs_error *error)
 {
     rs_screen screen = rs_display_screen(display);
     rs_color *pixels = rs_display_read(display, screen);
-    char *working = getcwd(NULL, 0);
-    char *path = fresh_path(working && access(working, W_OK) == 0 ? working : rs_folder_home());
+    char *path = rs_own_file_name("png");
     if (!write_image(&(rs_image){0, screen.width, screen.height, pixels}, path, error)) {
         free(path);
         path = NULL;
     }
-    free(working);
     free(pixels);
     return path;
 }

@@ -15,6 +15,7 @@ const rs_option rs_window_options[] = {
     {"size", 0, "WxH", "of the window, in pixels"},
     {"full-screen", 0, NULL, "fill the monitor; F11 leaves it"},
     {"source", 0, "DIR", "the folder of the program's source, for the lines of a selected call"},
+    {"machine", 0, "NAME|FILE", "start with the what-if panel, and predict the run on this machine"},
     {"mute", 0, NULL, "start without sound"},
     {"map", 0, "NAME|FILE", "how the trace becomes sound: balance (the default), messages, ranks, or your own"},
     {"frame-times", 0, NULL, "print how long each frame takes, in ms"},
@@ -34,6 +35,16 @@ static bool read_sound(rs_sound_setup *sound, const rs_arguments *arguments, rs_
     return rs_sound_output_read(&sound->output, arguments, true, error);
 }
 
+static bool read_machine(rs_window_settings *settings, const char *name, rs_error *error)
+{
+    if (!name)
+        return true;
+    if (settings->follows)
+        return rs_fail_usage(error, "a recording that is followed cannot be replayed. Leave out --machine or --follow");
+    settings->machine = (rs_named_machine){name, rs_machine_file_open(name, error)};
+    return settings->machine.file;
+}
+
 bool rs_window_settings_read(rs_window_settings *settings, const rs_window_request *request, rs_error *error)
 {
     const rs_arguments *arguments = request->arguments;
@@ -47,6 +58,7 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
     return rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
            rs_pairing_check(arguments, settings->staging.paired, error) &&
            read_sound(&settings->sound, arguments, error) &&
+           read_machine(settings, rs_arguments_text(arguments, "machine"), error) &&
            (settings->follows ? rs_watch_check(request, error)
                               : !request->path || rs_format_detect(request->path, error)) &&
            (!request->second_path || rs_format_detect(request->second_path, error)) &&

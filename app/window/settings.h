@@ -5,13 +5,15 @@
 #include "app/cli/staging.h"
 #include "app/panels/console.h"
 #include "app/tours/touring.h"
+#include "app/what_if/supposition.h"
 #include "app/window/window.h"
 
 typedef struct rs_window_settings {
-    rs_staging staging;   /* release it, even if the settings could not be read */
-    rs_touring touring;   /* likewise */
-    rs_sound_setup sound; /* likewise its choice */
-    rs_size size;         /* zero unless one was asked for */
+    rs_staging staging;       /* release it, even if the settings could not be read */
+    rs_touring touring;       /* likewise */
+    rs_sound_setup sound;     /* likewise its choice */
+    rs_named_machine machine; /* likewise its file, which is null unless one was named */
+    rs_size size;             /* zero unless one was asked for */
     bool follows;
     bool muted;
     bool full_screen;

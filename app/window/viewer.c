@@ -21,6 +21,7 @@ static const rs_time SHORTEST_FRAME = RS_SECOND / 120;   /* where the display do
 static const rs_time WHEEL_PAUSE = 500 * RS_MILLISECOND; /* a longer one begins a new undo step */
 static const rs_time METER_FRAME = RS_SECOND / 30;
 static const rs_time HIDDEN_FRAME = 100 * RS_MILLISECOND;
+static const rs_time PROGRESS_FRAME = 250 * RS_MILLISECOND; /* leaves the cores to the work that it shows */
 
 static const float LEGEND_ROOM = 170; /* points: a lower chart goes without its legend */
 
@@ -49,17 +50,18 @@ typedef struct viewer {
 
 static void open_desk(viewer *state, rs_view view, rs_habits habits, const rs_sound_setup *sound)
 {
-    state->desk =
-        rs_desk_create(&(rs_desk_parameters){.name = state->loaded->name,
-                                             .study = &state->loaded->study,
-                                             .second = state->loaded->second.source ? &state->loaded->second : NULL,
-                                             .view = view,
-                                             .first = state->loaded->view,
-                                             .habits = habits,
-                                             .sound = sound,
-                                             .bindings = &state->bindings,
-                                             .ruler = rs_renderer_ruler(state->renderers[RS_PANE_MAIN]),
-                                             .wake = rs_display_wake});
+    state->desk = rs_desk_create(
+        &(rs_desk_parameters){.name = state->loaded->name,
+                              .study = &state->loaded->study,
+                              .second = state->loaded->second.source ? &state->loaded->second : NULL,
+                              .view = view,
+                              .first = state->loaded->view,
+                              .habits = habits,
+                              .sound = sound,
+                              .what_if = {state->loaded->request->arguments, state->loaded->settings->machine},
+                              .bindings = &state->bindings,
+                              .ruler = rs_renderer_ruler(state->renderers[RS_PANE_MAIN]),
+                              .wake = rs_display_wake});
     rs_following_attach(&state->following, state->loaded, state->desk);
 }
 
@@ -296,6 +298,7 @@ static bool run_frame(viewer *state, rs_error *error)
     note_change(state, &before, 0);
     rs_desk_advance_lining(state->desk);
     follow(state);
+    state->following.sources += rs_desk_advance_what_if(state->desk);
     rs_second_run_advance(state->desk);
     rs_window_sound_update(&state->sound, state->desk, state->clock, is_moving(state));
     if (!prepare_renderers(state, error))
@@ -319,7 +322,9 @@ static rs_time frame_length(const viewer *state)
         return rs_display_hidden(state->display) ? HIDDEN_FRAME : METER_FRAME;
     if (state->sound.glows.count > 0 || rs_console_busy(&state->desk->console))
         return METER_FRAME;
-    return is_moving(state) ? state->moved_at + RS_REST_AFTER - state->clock : RS_DISPLAY_FOREVER;
+    if (is_moving(state))
+        return state->moved_at + RS_REST_AFTER - state->clock;
+    return rs_what_if_is_busy(&state->desk->what_if) ? PROGRESS_FRAME : RS_DISPLAY_FOREVER;
 }
 
 static bool run_frames(viewer *state, rs_error *error)
@@ -355,6 +360,8 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
     bool well = state.renderers[RS_PANE_MAIN] != NULL;
     if (well) {
         open_desk(&state, loaded->view, loaded->habits, &loaded->settings->sound);
+        if (loaded->settings->machine.file && !loaded->second.source)
+            rs_desk_toggle_what_if(state.desk, 0);
         if (loaded->settings->touring.wanted)
             rs_desk_begin_tour(state.desk, &loaded->settings->touring.file);
         well = run_frames(&state, error);

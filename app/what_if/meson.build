@@ -1,0 +1,1 @@
+app_sources += files('forecaster.c', 'panel.c', 'supposition.c', 'what_if.c')
