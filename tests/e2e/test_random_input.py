@@ -1,16 +1,19 @@
 """Thousands of seeded random inputs and resizes. The sanitized build turns any fault that they cause into a failure."""
 import random
 import string
+import time
 
 import pytest
 
-from desktop import HEIGHT, SLOW_RANK_TRACE, WIDTH
+from desktop import HEIGHT, SLOW_RANK_TRACE, WIDTH, until
+from test_what_if import DIALS, LEFT, RIGHT
 
 ROUNDS, INPUTS_A_ROUND = 10, 100
 PAUSE_S = 0.01
+REST_S = 0.3
 
 # All but the keys that quit, fill the screen or leave for another trace.
-KEYS = [*string.ascii_lowercase, *string.digits, *"NHZJ", *[f"ctrl+{letter}" for letter in "bcdefjklmrtyz"],
+KEYS = [*string.ascii_lowercase, *string.digits, *"NHZJ", *[f"ctrl+{letter}" for letter in "bcdefjklmprtyz"],
         *"""space plus minus less greater comma period bracketleft bracketright slash question exclam asterisk
             parenleft equal Left Right Up Down Prior Next Home End Tab BackSpace Delete Return Return Escape Escape
             Escape F3 shift+F3 ctrl+Left ctrl+Right ctrl+shift+c 1 1""".split()]
@@ -34,9 +37,10 @@ def random_input(chance, width, height):
     ], weights=[4, 4, 1, 2])[0] + ["sleep", PAUSE_S]
 
 
-def shake(window, seed):
+def shake(window, seed, each_round=lambda chance: None, rounds=ROUNDS):
     chance = random.Random(seed)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
+        each_round(chance)
         size = chance.choice([(WIDTH, HEIGHT), (chance.randint(200, WIDTH), chance.randint(150, HEIGHT))])
         window.xdotool("search", "--classname", "rankscape", "windowsize", *size)
         window.xdotool(*[word for _ in range(INPUTS_A_ROUND) for word in random_input(chance, *size)])
@@ -53,5 +57,21 @@ def shake(window, seed):
 def test_random_input_and_sizes_do_no_harm(view, halo, seed, second, words):
     window = view(*([halo(*second)[0]] if second else []), *words, trace=SLOW_RANK_TRACE)
     shake(window, seed)
+    window.keys(*["Escape"] * 4)
+    window.quit()
+
+
+def test_random_input_does_no_harm_beside_predictions(view, halo):
+    """Chance alone would seldom let a slider rest, so each round begins with a new prediction."""
+    window = view(halo(9, 30, "slow=0:0")[0], "--machine", "infiniband", trace=SLOW_RANK_TRACE)
+
+    def predict(chance):
+        window.xdotool("search", "--classname", "rankscape", "windowsize", WIDTH, HEIGHT)
+        window.keys(*["Escape"] * 12, "ctrl+p")
+        until(window.title, lambda title: " · predicted " in title, "the panel")
+        window.click(chance.randrange(LEFT, RIGHT), chance.choice(DIALS))
+        time.sleep(REST_S)
+
+    shake(window, 5, predict, rounds=4)
     window.keys(*["Escape"] * 4)
     window.quit()
