@@ -2,9 +2,24 @@
 
 #include <math.h>
 
+#include "scenes/timeline/groups.h"
+
 static rs_window shifted(rs_window window, rs_time by)
 {
     return (rs_window){window.from + by, window.to + by};
+}
+
+static bool has_gutter(const rs_stage_parameters *trace)
+{
+    rs_row_groups groups = {0};
+    rs_row_groups_find(&groups, trace);
+    RS_ARRAY_RELEASE(groups.starts);
+    return groups.key != RS_ROW_KEY_NONE;
+}
+
+void rs_pair_find_gutter(rs_pair *pair, const rs_stage_parameters *first)
+{
+    pair->gutter = has_gutter(first) || has_gutter(&pair->second);
 }
 
 void rs_pair_align(const rs_pair *pair, rs_view *view, rs_time first, rs_time second)

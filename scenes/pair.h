@@ -12,7 +12,11 @@ typedef struct rs_pair {
     const char *names[RS_RUNS]; /* any bytes */
     rs_window spans[RS_RUNS];   /* the part of each that is studied, on its own clock */
     rs_stage_parameters second;
+    bool gutter; /* for the frames of both */
 } rs_pair;
+
+/* Sets `gutter` if either timeline has one. Call whenever the ranks have changed. */
+void rs_pair_find_gutter(rs_pair *pair, const rs_stage_parameters *first);
 
 /* Puts a moment of the second run below one of the first. A view that showed all goes on doing so. */
 void rs_pair_align(const rs_pair *pair, rs_view *view, rs_time first, rs_time second);

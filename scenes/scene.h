@@ -80,6 +80,7 @@ typedef struct rs_frame {
     rs_pick hover;      /* gets a light mark */
     rs_narration narration;
     const rs_glows *glows; /* may be null */
+    bool gutter;           /* a timeline leaves room for brackets even if it has none, to line up with another */
 } rs_frame;
 
 /* Valid until the next build. Costs pixels, not events, and waits only if the asker does. */

@@ -96,6 +96,7 @@ void rs_tableau_pair(rs_tableau *tableau, const rs_study *first, const rs_study 
     pair->second =
         (rs_stage_parameters){second->source, &(alike ? first : second)->ranks, asker, tableau->panes[LOWER].ruler};
     rs_stage_parameters upper = {first->source, &first->ranks, tableau->asker, tableau->panes[SCENE].ruler, pair};
+    rs_pair_find_gutter(pair, &upper);
     for (size_t index = 0; index < PANES; index++) {
         rs_stage_destroy(&tableau->panes[index].stage);
         tableau->panes[index].stage = rs_stage_create(index == SCENE ? &upper : &pair->second);
@@ -119,11 +120,13 @@ static void build_pair(rs_tableau *tableau, const rs_view *view, const rs_frame 
     tableau->shown_count = PANES;
     rs_frame upper = *frame;
     upper.legend = false;
+    upper.gutter = tableau->pair.gutter;
     upper.height = (uint32_t)(((float)frame->height - LEGEND_HEIGHT * frame->scale) / 2);
     tableau->panes[SCENE].graph = rs_stage_build(tableau->panes[SCENE].stage, view, &upper);
 
     rs_frame lower = *frame;
     lower.height -= upper.height;
+    lower.gutter = upper.gutter;
     lower.title = tableau->pair.names[RS_RUN_SECOND];
     lower.caveat = tableau->second_caveat;
     rs_view second = rs_pair_second_view(&tableau->pair, view);

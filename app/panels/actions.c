@@ -243,7 +243,7 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_COLOR] = {NULL, "Metric for colour", "Shift H", {'H'}, rs_desk_choose_metric, RS_CHANNEL_COLOR},
     [RS_ACTION_LAYOUT] = {NULL, "Grid, node or graph layout", "G", {'g', 'G'}, rs_desk_step_layout},
     [RS_ACTION_STACK] = {NULL, "Stack time upward", "U", {'u', 'U'}, rs_desk_toggle_stack},
-    [RS_ACTION_SLICE] = {NULL, "Slice a 3D grid another way", "X", {'x', 'X'}, rs_desk_move_slice, 0},
+    [RS_ACTION_SLICE] = {NULL, "Slice along another axis", "X", {'x', 'X'}, rs_desk_move_slice, 0},
     [RS_ACTION_NEXT_LAYER] = {NULL, "Slice at the next layer", "Z", {'z'}, rs_desk_move_slice, 1},
     [RS_ACTION_PREVIOUS_LAYER] = {NULL, "Slice at the layer before", "Shift Z", {'Z'}, rs_desk_move_slice, -1},
 

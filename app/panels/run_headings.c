@@ -6,6 +6,8 @@
 #include "app/panels/menu.h"
 #include "app/panels/panels.h"
 
+static const float WIDTH_FOR_WORDS = 640; /* of a heading whose button has a text */
+
 typedef struct alignment {
     const char *text;
     const char *state; /* for the button */
@@ -46,6 +48,10 @@ static void show_align_button(rs_ui *ui, rs_desk *desk, const alignment all[ALIG
                         .small = true};
     for (size_t way = ALIGNMENTS; way > 0; way--)
         button.text = holds(&all[way - 1], &desk->view) ? all[way - 1].state : button.text;
+    if (rs_box_width(*row) < WIDTH_FOR_WORDS) {
+        button.tip = button.text;
+        button.text = NULL;
+    }
     rs_box anchor = *row;
     bool clicked = rs_button_right(ui, row, &button);
     anchor.left = row->right;
@@ -67,6 +73,20 @@ static void show_align_menu(rs_ui *ui, rs_desk *desk, const alignment all[ALIGNM
                       all[chosen].moments[RS_RUN_SECOND]);
 }
 
+/* Where the words have no room, a sign stands for them. */
+static void write_caveat(rs_ui *ui, rs_box row, const char *caveat)
+{
+    rs_pen pen = {.type = RS_TYPE_SMALL, .color = ui->palette->caution};
+    if (rs_pen_measure(ui, pen, caveat) <= rs_box_width(row)) {
+        rs_pen_write(ui, pen, row, caveat);
+        return;
+    }
+    rs_box sign = rs_box_cut_left(&row, RS_ICON_SIZE);
+    rs_icon_draw(ui, RS_ICON_CAUTION, sign, pen.color);
+    if (rs_toolkit_touch(ui->toolkit, "caveat", 0, sign).hovered)
+        snprintf(ui->tip.title, sizeof ui->tip.title, "%.*s", (int)sizeof ui->tip.title - 1, caveat);
+}
+
 static void write_run(rs_ui *ui, const rs_desk *desk, size_t run, rs_box row)
 {
     static const char *const roles[][RS_RUNS] = {{"First", "Second"}, {"Measured", "Predicted"}};
@@ -82,12 +102,16 @@ static void write_run(rs_ui *ui, const rs_desk *desk, size_t run, rs_box row)
     rs_pen faint = rs_pen_faint(ui, RS_TYPE_SMALL);
     rs_pen_write_cut(ui, faint, &row, roles[desk->second.predicted][run]);
     row.left += RS_UI_GAP;
-    rs_pen_write_cut(ui, rs_pen_plain(ui, RS_TYPE_STRONG), &row, pair->names[run]);
-    row.left += RS_UI_GAP;
+    const char *caveat = run == RS_RUN_FIRST ? desk->caveat.text : desk->second.caveat.text;
+    float spared = ceilf(rs_pen_measure(ui, faint, figures)) + 2 * RS_UI_GAP + (*caveat ? RS_ICON_SIZE + 1 : 1);
+    rs_box name = row;
+    name.right = fmaxf(name.right - spared, name.left + rs_box_width(row) / 4);
+    rs_pen_write_cut(ui, rs_pen_plain(ui, RS_TYPE_STRONG), &name, pair->names[run]);
+    row.left = name.left + RS_UI_GAP;
     rs_pen_write_cut(ui, faint, &row, figures);
     row.left += RS_UI_GAP;
-    faint.color = ui->palette->caution;
-    rs_pen_write(ui, faint, row, run == RS_RUN_FIRST ? desk->caveat.text : desk->second.caveat.text);
+    if (*caveat && rs_box_width(row) >= RS_ICON_SIZE)
+        write_caveat(ui, row, caveat);
 }
 
 void rs_panel_run_headings(rs_ui *ui, rs_desk *desk, const rs_box boxes[RS_RUNS])

@@ -106,6 +106,7 @@ const rs_stage_parameters *rs_second_run_open_stage(rs_desk *desk)
                                              .ranks = run->lineups ? run->lined_up : desk->ranks,
                                              .asker = rs_asker_create(&asking),
                                              .ruler = desk->ruler};
+    rs_pair_find_gutter(&run->pair, &(rs_stage_parameters){desk->source, desk->ranks});
     if (rs_rank_set_position(run->pair.second.ranks, desk->view.pairing.selection.rank) == RS_NONE)
         desk->view.pairing.selection = (rs_pick){0};
     return &run->pair.second;

@@ -4,6 +4,7 @@
 #include "app/panels/desk.h"
 #include "app/panels/lettering.h"
 
+void rs_section_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column);
 void rs_section_search(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_selection(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_findings(rs_ui *ui, rs_desk *desk, rs_box *column);

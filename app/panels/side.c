@@ -55,7 +55,7 @@ const rs_answer *rs_section_ask(rs_ui *ui, rs_desk *desk, const char *slot, rs_q
     return answer;
 }
 
-static void show_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column)
+void rs_section_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column)
 {
     rs_pen pen = {.type = RS_TYPE_SMALL, .color = ui->palette->caution};
     float indent = RS_ICON_SIZE + RS_UI_GAP;
@@ -114,7 +114,7 @@ static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
     column.top = rs_toolkit_begin_area(ui->toolkit, "sections", box, RS_AREA_SCROLLING);
     column.bottom = column.top + rs_box_height(box) - AFTER_SECTION;
     if (desk->caveat.text[0])
-        show_caveat(ui, desk, &column);
+        rs_section_caveat(ui, desk, &column);
     for (size_t index = 0; index < RS_COUNT(sections); index++) {
         float top = column.top;
         if (sections[index])

@@ -80,6 +80,7 @@ static void show_switches(rs_ui *ui, rs_desk *desk, rs_box *row)
     add_switch(ui, desk, row, RS_ACTION_FULL_SCREEN, RS_ICON_FULL_SCREEN,
                desk->habits.full_screen ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     add_divider(ui, row);
+    add_switch(ui, desk, row, RS_ACTION_WHAT_IF, RS_ICON_SLIDERS, desk->what_if.open ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     rs_dock_show_button(ui, desk, row);
     add_switch(ui, desk, row, RS_ACTION_BOOKMARKS, RS_ICON_BOOKMARK,
                desk->bookmarks.open ? RS_BUTTON_ON : RS_BUTTON_QUIET);
@@ -97,7 +98,6 @@ static rs_box show_filters(rs_ui *ui, rs_desk *desk, rs_box *row)
     add_switch(ui, desk, row, RS_ACTION_FILTER, RS_ICON_FILTER,
                desk->filter_form.open || *desk->view.filter ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     buttons.left = row->right;
-    add_switch(ui, desk, row, RS_ACTION_WHAT_IF, RS_ICON_SLIDERS, desk->what_if.open ? RS_BUTTON_ON : RS_BUTTON_QUIET);
     rs_chips_show(ui, desk, row, rs_box_width(*row) - RS_UI_GAP / 2 - tabs_width(ui, desk, true));
     return buttons;
 }

@@ -304,6 +304,8 @@ void rs_panel_what_if(rs_ui *ui, rs_desk *desk, rs_box box)
     rs_box column = rs_box_inset(box, RS_UI_MARGIN, 0);
     column.top = rs_toolkit_begin_area(ui->toolkit, "what if", box, RS_AREA_SCROLLING);
     show_controls(ui, desk, air, &column);
+    if (*desk->caveat.text && !desk->second.study)
+        rs_section_caveat(ui, desk, &column);
     if (rs_desk_focus(desk).view.selection.kind != RS_PICK_NOTHING)
         rs_section_selection(ui, desk, &column);
     rs_ui_rule_beside(ui, box);

@@ -14,10 +14,13 @@ typedef struct host {
     rs_listing listing;
     bool tabled;
     bool absent;         /* its run is outside the visible time, so the chart's state is that of an earlier picture */
+    bool cramped;        /* it has no room, and likewise */
     const rs_pair *pair; /* null with one run */
     size_t run;          /* that the last picture was of */
     rs_scope scope;
 } host;
+
+enum { LOWEST_POINTS = 60 }; /* of a chart in the window whose labels do not run into each other */
 
 static const rs_figure *figure_at(const rs_plot *plot, float x, float y)
 {
@@ -84,10 +87,13 @@ static void draw(host *self, rs_box area)
     rs_listing_sort(&self->listing, table, rs_chart_option(view, "sort").text);
     check_options(self, plot, table);
     rs_canvas_group(plot->canvas, "chart", RS_LAYER_SCREEN, area);
+    self->cramped = !plot->shot->frame->title && rs_box_height(area) < rs_canvas_pixels(plot->canvas, LOWEST_POINTS);
     if (self->absent)
         rs_plot_remark(plot, area,
                        self->run == RS_RUN_FIRST ? "The first run is outside the visible time."
                                                  : "The second run is outside the visible time.");
+    else if (self->cramped)
+        rs_plot_remark(plot, area, "No room. Enlarge it, or close a chart.");
     else if (!table)
         rs_plot_remark(plot, area, "Working…");
     else if (table->row_count == 0 && (self->tabled || !chart->draws_empty))
@@ -135,7 +141,8 @@ static rs_pick pick(const void *state, float x, float y)
     const rs_figure *figure = figure_at(&self->plot, x, y);
     if (figure)
         return figure->pick;
-    return self->chart->pick && !self->absent && !self->tabled ? self->chart->pick(&self->plot, x, y) : (rs_pick){0};
+    bool drawn = !self->absent && !self->cramped && !self->tabled;
+    return self->chart->pick && drawn ? self->chart->pick(&self->plot, x, y) : (rs_pick){0};
 }
 
 static const char *hint(const void *state, float x, float y)
@@ -186,6 +193,8 @@ static void operate(const host *self, rs_view *view, const rs_input *input)
 {
     const rs_plot *plot = &self->plot;
     const rs_figure *figure = figure_at(plot, input->x, input->y);
+    if (self->cramped)
+        return;
     if (self->tabled ? rs_listing_input(&self->listing, view, input)
                      : self->chart->input && self->chart->input(plot, view, input, figure))
         return;

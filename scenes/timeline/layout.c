@@ -231,7 +231,8 @@ static void place_sides(rs_layout *layout, const rs_shot *shot)
     float widest_side = roundf((area.right - area.left) / 4);
     float numbers = (float)(RANK_LABELS_WIDTH + (all_ranks > SHORT_NUMBERS ? LONG_NUMBERS_WIDTH : 0));
     float labels = rs_canvas_pixels(canvas, layout->lanes.count ? LANE_LABELS_WIDTH : numbers);
-    float gutter = layout->groups.key == RS_ROW_KEY_NONE ? 0 : rs_canvas_pixels(canvas, GUTTER_WIDTH);
+    float gutter =
+        shot->frame->gutter || layout->groups.key != RS_ROW_KEY_NONE ? rs_canvas_pixels(canvas, GUTTER_WIDTH) : 0;
     float blame = all_ranks > 1 ? rs_canvas_pixels(canvas, BLAME_WIDTH) : 0;
     if (rs_source_summary(shot->trace->source)->facts.by_thread)
         labels = rs_canvas_pixels(canvas, THREAD_LABELS_WIDTH);

@@ -2,7 +2,7 @@
 from desktop import until
 
 # In the window at its smallest.
-CHIP, FILTER_BUTTON = (575, 22), (630, 22)
+CHIP, FILTER_BUTTON = (542, 22), (597, 22)
 SECOND_HALF = (700, 198)
 CORNER, BY_WAITING_CAUSED = (40, 124), (90, 272)
 A_RANK = (700, 480)

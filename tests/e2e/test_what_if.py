@@ -77,5 +77,4 @@ def test_a_longer_prediction_widens_the_view_and_undo_does_not_outlive_it(view):
 
 
 def test_a_wrong_machine_fails_before_a_window_opens(rankscape, halo, tmp_path):
-    done = rankscape("view", halo(4, 4)[0], "--machine", tmp_path / "absent.ini", status=1)
-    assert "absent.ini" in done.stderr
+    assert "absent.ini" in rankscape.fails("view", halo(4, 4)[0], "--machine", tmp_path / "absent.ini")
