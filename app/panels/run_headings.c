@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "app/panels/button.h"
-#include "app/panels/lettering.h"
 #include "app/panels/menu.h"
 #include "app/panels/panels.h"
+#include "app/panels/sections.h"
 
 static const float WIDTH_FOR_WORDS = 640; /* of a heading whose button has a text */
 
@@ -73,20 +73,6 @@ static void show_align_menu(rs_ui *ui, rs_desk *desk, const alignment all[ALIGNM
                       all[chosen].moments[RS_RUN_SECOND]);
 }
 
-/* Where the words have no room, a sign stands for them. */
-static void write_caveat(rs_ui *ui, rs_box row, const char *caveat)
-{
-    rs_pen pen = {.type = RS_TYPE_SMALL, .color = ui->palette->caution};
-    if (rs_pen_measure(ui, pen, caveat) <= rs_box_width(row)) {
-        rs_pen_write(ui, pen, row, caveat);
-        return;
-    }
-    rs_box sign = rs_box_cut_left(&row, RS_ICON_SIZE);
-    rs_icon_draw(ui, RS_ICON_CAUTION, sign, pen.color);
-    if (rs_toolkit_touch(ui->toolkit, "caveat", 0, sign).hovered)
-        snprintf(ui->tip.title, sizeof ui->tip.title, "%.*s", (int)sizeof ui->tip.title - 1, caveat);
-}
-
 static void write_run(rs_ui *ui, const rs_desk *desk, size_t run, rs_box row)
 {
     static const char *const roles[][RS_RUNS] = {{"First", "Second"}, {"Measured", "Predicted"}};
@@ -111,7 +97,7 @@ static void write_run(rs_ui *ui, const rs_desk *desk, size_t run, rs_box row)
     rs_pen_write_cut(ui, faint, &row, figures);
     row.left += RS_UI_GAP;
     if (*caveat && rs_box_width(row) >= RS_ICON_SIZE)
-        write_caveat(ui, row, caveat);
+        rs_section_write_caveat(ui, row, caveat);
 }
 
 void rs_panel_run_headings(rs_ui *ui, rs_desk *desk, const rs_box boxes[RS_RUNS])

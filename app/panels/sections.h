@@ -29,6 +29,12 @@ rs_box rs_section_heading(rs_ui *ui, rs_box *column, const char *title);
 /* A faint sentence. */
 void rs_section_remark(rs_ui *ui, rs_box *column, const char *text);
 
+/* In one line. Where the words have no room, a sign stands for them. */
+void rs_section_write_caveat(rs_ui *ui, rs_box row, const char *caveat);
+
+/* What goes on below the box fades out instead of being cut. */
+void rs_section_fade_bottom(rs_ui *ui, rs_box box);
+
 typedef enum rs_wish { RS_WISH_NOTHING, RS_WISH_SHOW, RS_WISH_HEAR } rs_wish;
 
 /* The buttons Show and Hear, cut off the right of the row. `name` is a constant. */

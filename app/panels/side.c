@@ -70,8 +70,20 @@ void rs_section_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column)
     rs_pen_wrap(ui, pen, &box, CAVEAT_LINES, desk->caveat.text);
 }
 
-/* What goes on below the box fades out instead of being cut. */
-static void fade_bottom(rs_ui *ui, rs_box box)
+void rs_section_write_caveat(rs_ui *ui, rs_box row, const char *caveat)
+{
+    rs_pen pen = {.type = RS_TYPE_SMALL, .color = ui->palette->caution};
+    if (rs_pen_measure(ui, pen, caveat) <= rs_box_width(row)) {
+        rs_pen_write(ui, pen, row, caveat);
+        return;
+    }
+    rs_box sign = rs_box_cut_left(&row, RS_ICON_SIZE);
+    rs_icon_draw(ui, RS_ICON_CAUTION, sign, pen.color);
+    if (rs_toolkit_touch(ui->toolkit, "caveat", 0, sign).hovered)
+        snprintf(ui->tip.title, sizeof ui->tip.title, "%.*s", (int)sizeof ui->tip.title - 1, caveat);
+}
+
+void rs_section_fade_bottom(rs_ui *ui, rs_box box)
 {
     for (int line = FADE_POINTS; line > 0; line--)
         rs_toolkit_fill(ui->toolkit, rs_box_cut_bottom(&box, 1), 0,
@@ -122,7 +134,7 @@ static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
         column.top += column.top > top ? AFTER_SECTION : 0;
     }
     if (column.top > box.bottom + 1)
-        fade_bottom(ui, box);
+        rs_section_fade_bottom(ui, box);
     rs_ui_rule_beside(ui, box);
     rs_toolkit_extend_area(ui->toolkit, column.top);
     rs_toolkit_end_area(ui->toolkit);

@@ -270,6 +270,9 @@ static void show_controls(rs_ui *ui, rs_desk *desk, float air, rs_box *column)
     rs_what_if *self = &desk->what_if;
     const rs_machine_file *machine = self->supposed.machine.file;
     show_heading(ui, desk, column);
+    rs_box corner = {column->right - RS_ICON_SIZE, column->top, column->right, column->top + LABEL_HEIGHT};
+    if (*desk->caveat.text)
+        rs_section_write_caveat(ui, corner, desk->caveat.text);
     show_answer(ui, self, column);
     column->top += air / 2;
     rs_box remark = rs_box_cut_top(column, 2 * rs_type_leading(RS_TYPE_SMALL) + RS_UI_GAP + air / 2);
@@ -304,10 +307,12 @@ void rs_panel_what_if(rs_ui *ui, rs_desk *desk, rs_box box)
     rs_box column = rs_box_inset(box, RS_UI_MARGIN, 0);
     column.top = rs_toolkit_begin_area(ui->toolkit, "what if", box, RS_AREA_SCROLLING);
     show_controls(ui, desk, air, &column);
-    if (*desk->caveat.text && !desk->second.study)
+    if (*desk->caveat.text && !desk->second.study && air > 0)
         rs_section_caveat(ui, desk, &column);
     if (rs_desk_focus(desk).view.selection.kind != RS_PICK_NOTHING)
         rs_section_selection(ui, desk, &column);
+    if (column.top > box.bottom + 1)
+        rs_section_fade_bottom(ui, box);
     rs_ui_rule_beside(ui, box);
     rs_toolkit_extend_area(ui->toolkit, column.top);
     rs_toolkit_end_area(ui->toolkit);
