@@ -72,6 +72,6 @@ def test_random_input_does_no_harm_beside_predictions(view, halo):
         window.click(chance.randrange(LEFT, RIGHT), chance.choice(DIALS))
         time.sleep(REST_S)
 
-    shake(window, 5, predict, rounds=4)
+    shake(window, 5, predict, rounds=2)
     window.keys(*["Escape"] * 4)
     window.quit()

@@ -32,10 +32,10 @@ def test_the_panel_predicts_what_replay_does_and_shows_it_beside_the_run(view, r
     window.click(*MACHINE)
     window.keys("Down", "Down", "Return")
     for height, share in [(LATENCY, 0.6), (BANDWIDTH, 0.3), (BALANCE, 0.7), (SPEEDUP, 0.5), (NOISE, 0.2)]:
-        slide(window, height, share)
+        window.click(round(LEFT + share * (RIGHT - LEFT)), height)
     assert changed_share(window.final(SCENE), alone) > 0.2
     shown = predicted(window)
-    assert shown < 0.9 * whole.length
+    assert shown > 2 * whole.length
 
     window.click(*COPY)
     line = shlex.split(until(window.clipboard, lambda text: text.startswith("rankscape replay"), "the command"))
