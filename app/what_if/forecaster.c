@@ -17,7 +17,7 @@ struct rs_forecaster {
     rs_forecaster_parameters given;
     rs_rank_set ranks;
     pthread_t thread;
-    rs_script *script; /* the thread's alone */
+    rs_script *script; /* the thread's alone, except while it is idle */
     rs_progress progress;
 
     pthread_mutex_t lock; /* of all below */
@@ -268,6 +268,14 @@ void rs_forecaster_give_up(rs_forecaster *self)
     change_question(self, NULL, false);
 }
 
+void rs_forecaster_open(rs_forecaster *self)
+{
+    pthread_mutex_lock(&self->lock);
+    self->wants_run = true;
+    pthread_cond_signal(&self->changed);
+    pthread_mutex_unlock(&self->lock);
+}
+
 void rs_forecaster_save(rs_forecaster *self, const rs_supposition *supposition)
 {
     pthread_mutex_lock(&self->lock);
@@ -283,8 +291,7 @@ rs_forecast rs_forecaster_news(rs_forecaster *self)
     pthread_mutex_lock(&self->lock);
     rs_forecast news = self->news;
     self->news = (rs_forecast){0};
-    bool about_to_begin = self->task == RS_FORECASTER_IDLE && (self->wants_figure || self->wants_file);
-    news.task = about_to_begin ? RS_FORECASTER_REPLAYING : self->task;
+    news.task = self->task == RS_FORECASTER_IDLE ? next_task(self) : self->task;
     news.share = rs_progress_share(&self->progress);
     pthread_mutex_unlock(&self->lock);
     return news;

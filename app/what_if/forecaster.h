@@ -21,6 +21,9 @@ void rs_forecaster_destroy(rs_forecaster **forecaster);
 void rs_forecaster_ask(rs_forecaster *self, const rs_supposition *supposition, bool opens);
 void rs_forecaster_give_up(rs_forecaster *self);
 
+/* Opens the run of a question that was asked without that. */
+void rs_forecaster_open(rs_forecaster *self);
+
 /* Writes a prediction to a file that it names, whatever is asked meanwhile. It does nothing while one is written. */
 void rs_forecaster_save(rs_forecaster *self, const rs_supposition *supposition);
 

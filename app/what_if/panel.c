@@ -107,7 +107,7 @@ static void show_heading(rs_ui *ui, rs_desk *desk, rs_box *column)
                                          [RS_FORECASTER_SAVING] = "saving"};
     heading = rs_box_inset(heading, RS_UI_GAP, 0);
     rs_pen_write(ui, rs_pen_faint(ui, RS_TYPE_SMALL), heading, doings[self->task]);
-    if (self->task != RS_FORECASTER_IDLE)
+    if (self->task != RS_FORECASTER_IDLE && self->share > 0)
         rs_ui_meter(ui, rs_box_cut_bottom(&heading, PROGRESS_HEIGHT), self->share, ui->palette->accent);
 }
 
@@ -233,7 +233,8 @@ static void show_buttons(rs_ui *ui, rs_desk *desk, rs_box row)
     rs_button show = {"show", .text = "Show", .look = possible ? RS_BUTTON_ON : RS_BUTTON_DISABLED,
                       .tip = "Put the predicted run beside the recorded one. At this size that takes a while",
                       .small = true};
-    self->wants_run |= rs_button_right(ui, &row, &show);
+    if (rs_button_right(ui, &row, &show))
+        rs_forecaster_open(self->forecaster);
 }
 
 static void show_machine_menu(rs_ui *ui, rs_what_if *self)

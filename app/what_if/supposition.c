@@ -167,7 +167,8 @@ static void spell_question(rs_spelling *spelling, const rs_supposition *supposit
     if (question.changes.sets_latency)
         rs_spelling_add(spelling, "latency", "%s", rs_label_moment(question.changes.latency).text);
     if (bandwidth > 0)
-        rs_spelling_add(spelling, "bandwidth", "%s", isinf(bandwidth) ? "unlimited" : label_bandwidth(bandwidth, "").text);
+        rs_spelling_add(spelling, "bandwidth", "%s",
+                        isinf(bandwidth) ? "unlimited" : label_bandwidth(bandwidth, "").text);
     if (question.balance == 1)
         RS_ARRAY_PUSH(spelling->words, (rs_spelt){"balance"});
     else if (question.balance > 0)

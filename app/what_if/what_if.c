@@ -5,7 +5,7 @@
 #include "app/panels/mixer.h"
 #include "base/settings.h"
 
-enum { MOST_EVENTS_UNASKED = 4000000 };
+enum { MOST_EVENTS_UNASKED = 2000000 };
 
 static void list_machines(rs_what_if *self)
 {
@@ -102,14 +102,13 @@ static void keep_asking(rs_what_if *self)
 {
     if (self->asking && !self->open)
         rs_forecaster_give_up(self->forecaster);
-    if (self->open && (!self->asking || self->wants_run || !rs_supposition_equal(&self->supposed, &self->asked))) {
-        bool opens = self->wants_run || !rs_what_if_is_large(self);
+    if (self->open && (!self->asking || !rs_supposition_equal(&self->supposed, &self->asked))) {
+        bool opens = !rs_what_if_is_large(self) && !rs_supposition_changes_nothing(&self->supposed);
         self->asked = self->supposed;
         self->answered = false;
-        rs_forecaster_ask(self->forecaster, &self->asked, opens && !rs_supposition_changes_nothing(&self->asked));
+        rs_forecaster_ask(self->forecaster, &self->asked, opens);
     }
     self->asking = self->open;
-    self->wants_run = false;
 }
 
 static void take_figures(rs_desk *desk, const rs_forecast *news)

@@ -19,7 +19,6 @@ typedef struct rs_what_if {
     const rs_study *study;
     bool open;
     rs_supposition supposed; /* the panel changes it, and the next frame asks it */
-    bool wants_run;          /* of a large trace, on the panel's button */
 
     /* From when it was first opened. */
     rs_forecaster *forecaster;
