@@ -118,6 +118,9 @@ static const char *change_of(rs_canvas *canvas, const rs_table *table, size_t ro
     rs_label amount = rs_label_seconds(fabs(change));
     if (!isfinite(relative))
         return rs_arena_format(&canvas->texts, "%s%s, new", sign, amount.text);
+    if (relative >= 100)
+        return rs_arena_format(&canvas->texts, "+%s, %s times", amount.text,
+                               rs_label_count((uint64_t)fmin(1.5 + relative, 1e18)).text);
     if (relative >= 1)
         return rs_arena_format(&canvas->texts, "+%s, %.3g times", amount.text, 1 + relative);
     return rs_arena_format(&canvas->texts, "%s%s, %s%.*f%%", sign, amount.text, sign, fabs(relative) < 0.1,
