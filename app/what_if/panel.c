@@ -1,6 +1,8 @@
 #include "app/what_if/panel.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 #include "app/panels/actions.h"
 #include "app/panels/menu.h"
@@ -149,19 +151,35 @@ static void show_prediction(rs_ui *ui, const rs_what_if *self, rs_box *column)
              rs_ui_tint(ui, ui->palette->accent, current ? 1 : 0.5F));
 }
 
-/* A failure takes at least the room of a prediction, so that the controls seldom move. */
-static void show_answer(rs_ui *ui, const rs_what_if *self, rs_box *column)
+static void show_failure(rs_ui *ui, rs_error failure, rs_box *column)
 {
-    float least_bottom = column->top + GAIN_HEIGHT + 2 * BAR_ROW_HEIGHT;
-    rs_pen caution = {.type = RS_TYPE_STRONG, .color = ui->palette->caution};
-    if (self->prediction.measured > 0 || self->failure.kind == RS_ERROR_NONE)
+    failure.message[0] = (char)toupper((unsigned char)failure.message[0]);
+    rs_pen_wrap(ui, (rs_pen){RS_TYPE_SMALL, ui->palette->caution}, column, FAILURE_LINES, failure.message);
+}
+
+static const char *remark_on(const rs_machine_file *machine)
+{
+    if (machine && rs_machine_facts_of(machine).nominal)
+        return "A prediction. This machine is nominal: its figures are round, and not measured.";
+    return "A prediction from replaying the trace. Only a real run can confirm it.";
+}
+
+/* A failure takes at least the room of a prediction, so that the controls seldom move. */
+static void show_answer(rs_ui *ui, const rs_what_if *self, float air, rs_box *column)
+{
+    float least_bottom = column->top + GAIN_HEIGHT + 2 * BAR_ROW_HEIGHT + air / 2 + 2 * rs_type_leading(RS_TYPE_SMALL);
+    bool failed = self->failure.kind != RS_ERROR_NONE;
+    if (failed && self->prediction.measured == 0) {
+        rs_pen_write(ui, (rs_pen){RS_TYPE_STRONG, ui->palette->caution}, rs_box_cut_top(column, LABEL_HEIGHT),
+                     "No prediction");
+    } else {
         show_prediction(ui, self, column);
-    else
-        rs_pen_write(ui, caution, rs_box_cut_top(column, LABEL_HEIGHT), "No prediction");
-    caution.type = RS_TYPE_SMALL;
-    if (self->failure.kind != RS_ERROR_NONE)
-        rs_pen_wrap(ui, caution, column, FAILURE_LINES, self->failure.message);
-    column->top = fmaxf(column->top, least_bottom);
+        column->top += air / 2;
+        rs_section_remark(ui, column, remark_on(self->supposed.machine.file));
+    }
+    if (failed)
+        show_failure(ui, self->failure, column);
+    column->top = fmaxf(column->top, least_bottom) + RS_UI_GAP + air / 2;
 }
 
 /* A name of any length that opens a menu. It takes what it needs of the row's left. */
@@ -269,18 +287,11 @@ static void show_region_menu(rs_ui *ui, rs_supposition *supposed, const regions 
 static void show_controls(rs_ui *ui, rs_desk *desk, float air, rs_box *column)
 {
     rs_what_if *self = &desk->what_if;
-    const rs_machine_file *machine = self->supposed.machine.file;
     show_heading(ui, desk, column);
     rs_box corner = {column->right - RS_ICON_SIZE, column->top, column->right, column->top + LABEL_HEIGHT};
     if (*desk->caveat.text)
         rs_section_write_caveat(ui, corner, desk->caveat.text);
-    show_answer(ui, self, column);
-    column->top += air / 2;
-    rs_box remark = rs_box_cut_top(column, 2 * rs_type_leading(RS_TYPE_SMALL) + RS_UI_GAP + air / 2);
-    rs_section_remark(ui, &remark,
-                      machine && rs_machine_facts_of(machine).nominal
-                          ? "A prediction. This machine is nominal: its figures are round, and not measured."
-                          : "A prediction from replaying the trace. Only a real run can confirm it.");
+    show_answer(ui, self, air, column);
     rs_ui_rule_above(ui, rs_box_inset(*column, -RS_UI_MARGIN, 0));
     column->top += RS_UI_GAP / 2 + air / 2;
     show_machine(ui, self, rs_box_cut_top(column, RS_UI_CONTROL));
