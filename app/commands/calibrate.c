@@ -9,8 +9,8 @@
 #include "app/launch/line.h"
 #include "app/launch/preload.h"
 #include "base/file.h"
-#include "capture/calibration/protocol.h"
 #include "reduce/machines/calibration.h"
+#include "trace/mpi/calibration.h"
 
 enum { DEFAULT_SECONDS = 4, MOST_SECONDS = 600, MOST_IDLE_PERCENT = 15 };
 

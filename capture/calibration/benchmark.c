@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/units.h"
-#include "capture/calibration/protocol.h"
 #include "capture/calibration/trials.h"
+#include "trace/mpi/calibration.h"
 
 enum {
     LONGEST_MESSAGE = RS_TRIAL_BUFFER_BYTES,
@@ -13,6 +12,8 @@ enum {
     MESSAGE_TRIALS = RS_TRIAL_BARRIER,
     MOST_TRIALS = 256
 };
+
+static const long MILLISECOND_NS = 1000000;
 
 typedef struct plan {
     rs_trial trials[MOST_TRIALS];
@@ -27,7 +28,7 @@ static void rest_until_all_come(MPI_Comm communicator)
     MPI_Ibarrier(communicator, &request);
     int done;
     for (MPI_Test(&request, &done, MPI_STATUS_IGNORE); !done; MPI_Test(&request, &done, MPI_STATUS_IGNORE))
-        nanosleep(&(struct timespec){.tv_nsec = RS_MILLISECOND}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = MILLISECOND_NS}, NULL);
 } /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker): MPI_Test completes the request */
 
 static void add_message(plan *work, int bytes)
@@ -84,7 +85,7 @@ static void print_rows(plan *work, int trials_a_row)
     for (rs_trial *row = work->trials; row < work->trials + work->count; row += trials_a_row) {
         printf(RS_CALIBRATION_MARK "row %s %d", rs_trial_subject(row->kind), row->bytes);
         for (int index = 0; index < trials_a_row; index++)
-            printf(" %.0f", rs_trial_result(&row[index]) * (double)RS_SECOND);
+            printf(" %.0f", rs_trial_result(&row[index]) * 1e9);
         putchar('\n');
     }
     fflush(stdout);
@@ -144,7 +145,7 @@ static void finalize_together(void)
 {
     fflush(stdout);
     MPI_Barrier(MPI_COMM_WORLD);
-    nanosleep(&(struct timespec){.tv_nsec = 100 * RS_MILLISECOND}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 100 * MILLISECOND_NS}, NULL);
     MPI_Finalize();
 }
 

@@ -5,8 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "base/units.h"
+#include <sys/param.h>
 
 /* The computing goes round in enough memory to push the library out of the nearest cache. */
 enum { OWN_COUNT = (512 << 10) / sizeof(double), OWN_STRIDE = 128 };
@@ -45,7 +44,7 @@ static double time_clock(void)
         double end = start;
         for (int reading = 0; reading < READINGS; reading++)
             end = MPI_Wtime();
-        least = RS_MIN(least, (end - start) / READINGS);
+        least = MIN(least, (end - start) / READINGS);
     }
     return least;
 }
@@ -193,7 +192,7 @@ static void average(const rs_troupe *troupe, double *values, int count)
 {
     MPI_Reduce(troupe->rank == 0 ? MPI_IN_PLACE : values, values, count, MPI_DOUBLE, MPI_SUM, 0, troupe->communicator);
     for (int index = 0; index < count; index++)
-        values[index] = RS_MAX(values[index] / troupe->size, 0);
+        values[index] = MAX(values[index] / troupe->size, 0);
     MPI_Bcast(values, count, MPI_DOUBLE, 0, troupe->communicator);
 }
 
@@ -202,14 +201,14 @@ void rs_trial_pass(rs_trial *trial, rs_troupe *troupe)
     size_t extent = rs_trial_extent(trial, troupe->size);
     double gap = LEAST_GAP_SECONDS + TOUCH_MARGIN * trial->touch_seconds;
     int fitting = trial->sample_count == 0 ? 1 : (int)(PASS_SECONDS / (gap + trial->least_seconds) / 2);
-    int count = RS_CLAMP(fitting, 1, RS_TRIAL_SAMPLES_A_PASS);
+    int count = MIN(MAX(fitting, 1), RS_TRIAL_SAMPLES_A_PASS);
     double *samples = trial->samples + trial->sample_count;
     double touching = INFINITY;
     double left = MPI_Wtime();
     for (int call = 0; call < WARMING_CALLS + 2 * count; call++) {
         touch(troupe, extent);
         double touched = MPI_Wtime() - left;
-        touching = RS_MIN(touching, touched);
+        touching = MIN(touching, touched);
         compute_until(troupe, left + gap);
         double seconds = time_call(trial, troupe, call, gap);
         left = MPI_Wtime();
@@ -220,12 +219,14 @@ void rs_trial_pass(rs_trial *trial, rs_troupe *troupe)
     average(troupe, &touching, 1);
     trial->touch_seconds = touching;
     for (int index = 0; index < count; index++, trial->sample_count++)
-        trial->least_seconds = trial->sample_count ? RS_MIN(trial->least_seconds, samples[index]) : samples[index];
+        trial->least_seconds = trial->sample_count ? MIN(trial->least_seconds, samples[index]) : samples[index];
 }
 
 static int by_value(const void *left, const void *right)
 {
-    return RS_COMPARE(*(const double *)left, *(const double *)right);
+    double one = *(const double *)left;
+    double other = *(const double *)right;
+    return (one > other) - (one < other);
 }
 
 double rs_trial_result(rs_trial *trial)

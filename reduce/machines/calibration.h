@@ -13,7 +13,7 @@ typedef struct rs_calibration {
     bool garbled;
 } rs_calibration;
 
-/* Takes one of the benchmark's lines (capture/calibration/protocol.h), from after its mark. */
+/* Takes one of the benchmark's lines (trace/mpi/calibration.h), from after its mark. */
 void rs_calibration_take(rs_calibration *calibration, const char *line);
 
 /* Fits the figures of the other models to the tables. False if those are not whole. */
