@@ -180,10 +180,12 @@ static void dismiss(rs_desk *desk, double unused)
         desk->view.measured = (rs_window){0};
     else if (*desk->view.highlight)
         *desk->view.highlight = '\0';
-    else if (rs_desk_focus(desk).view.selection.kind == RS_PICK_NOTHING)
+    else if (rs_desk_focus(desk).view.selection.kind != RS_PICK_NOTHING)
+        desk->view.selection = desk->view.pairing.selection = (rs_pick){0};
+    else if (desk->search.active)
         desk->search.active = false;
     else
-        desk->view.selection = desk->view.pairing.selection = (rs_pick){0};
+        desk->what_if.open = false;
 }
 
 static void send_errand(rs_desk *desk, double errand)
@@ -241,12 +243,13 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_COLOR] = {NULL, "Metric for colour", "Shift H", {'H'}, rs_desk_choose_metric, RS_CHANNEL_COLOR},
     [RS_ACTION_LAYOUT] = {NULL, "Grid, node or graph layout", "G", {'g', 'G'}, rs_desk_step_layout},
     [RS_ACTION_STACK] = {NULL, "Stack time upward", "U", {'u', 'U'}, rs_desk_toggle_stack},
-    [RS_ACTION_SLICE] = {NULL, "Slice a 3D grid another way", "X", {'x', 'X'}, rs_desk_move_slice, 0},
+    [RS_ACTION_SLICE] = {NULL, "Slice along another axis", "X", {'x', 'X'}, rs_desk_move_slice, 0},
     [RS_ACTION_NEXT_LAYER] = {NULL, "Slice at the next layer", "Z", {'z'}, rs_desk_move_slice, 1},
     [RS_ACTION_PREVIOUS_LAYER] = {NULL, "Slice at the layer before", "Shift Z", {'Z'}, rs_desk_move_slice, -1},
 
     [RS_ACTION_CHARTS] = {"Analyse", "Charts", "Ctrl K", {RS_KEY_CONTROL | 'k'}, rs_dock_open_menu},
     [RS_ACTION_COPY_FIGURES] = {NULL, "Copy a chart's figures", "Ctrl C", {RS_KEY_CONTROL | 'c'}, rs_dock_copy_pointed},
+    [RS_ACTION_WHAT_IF] = {NULL, "What if: predict a run", "Ctrl P", {RS_KEY_CONTROL | 'p'}, rs_desk_toggle_what_if},
     [RS_ACTION_FILTER] = {NULL, "Filter", "Ctrl E", {RS_KEY_CONTROL | 'e'}, rs_filter_panel_toggle},
     [RS_ACTION_SORT] = {NULL, "Sort the ranks", "Ctrl T", {RS_KEY_CONTROL | 't'}, rs_sort_menu_open},
     [RS_ACTION_PIN] = {NULL, "Pin the selected rank", "*", {'*'}, rs_desk_pin_selection},

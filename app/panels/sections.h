@@ -4,6 +4,7 @@
 #include "app/panels/desk.h"
 #include "app/panels/lettering.h"
 
+void rs_section_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column);
 void rs_section_search(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_selection(rs_ui *ui, rs_desk *desk, rs_box *column);
 void rs_section_findings(rs_ui *ui, rs_desk *desk, rs_box *column);
@@ -17,6 +18,9 @@ void rs_section_profile(rs_ui *ui, rs_desk *desk, rs_box *column);
 float rs_section_legend_height(rs_ui *ui, const rs_desk *desk, rs_box column);
 void rs_section_legend(rs_ui *ui, rs_desk *desk, rs_box *column);
 
+/* The legend as an area, in a strip cut off the bottom. */
+void rs_panel_legend(rs_ui *ui, rs_desk *desk, rs_box *side);
+
 #define RS_SECTION_HEADING 36.0F
 
 /* Returns the part of its line that the title leaves free. */
@@ -24,6 +28,12 @@ rs_box rs_section_heading(rs_ui *ui, rs_box *column, const char *title);
 
 /* A faint sentence. */
 void rs_section_remark(rs_ui *ui, rs_box *column, const char *text);
+
+/* In one line. Where the words have no room, a sign stands for them. */
+void rs_section_write_caveat(rs_ui *ui, rs_box row, const char *caveat);
+
+/* What goes on below the box fades out instead of being cut. */
+void rs_section_fade_bottom(rs_ui *ui, rs_box box);
 
 typedef enum rs_wish { RS_WISH_NOTHING, RS_WISH_SHOW, RS_WISH_HEAR } rs_wish;
 

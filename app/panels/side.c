@@ -55,7 +55,7 @@ const rs_answer *rs_section_ask(rs_ui *ui, rs_desk *desk, const char *slot, rs_q
     return answer;
 }
 
-static void show_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column)
+void rs_section_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column)
 {
     rs_pen pen = {.type = RS_TYPE_SMALL, .color = ui->palette->caution};
     float indent = RS_ICON_SIZE + RS_UI_GAP;
@@ -70,8 +70,20 @@ static void show_caveat(rs_ui *ui, const rs_desk *desk, rs_box *column)
     rs_pen_wrap(ui, pen, &box, CAVEAT_LINES, desk->caveat.text);
 }
 
-/* What goes on below the box fades out instead of being cut. */
-static void fade_bottom(rs_ui *ui, rs_box box)
+void rs_section_write_caveat(rs_ui *ui, rs_box row, const char *caveat)
+{
+    rs_pen pen = {.type = RS_TYPE_SMALL, .color = ui->palette->caution};
+    if (rs_pen_measure(ui, pen, caveat) <= rs_box_width(row)) {
+        rs_pen_write(ui, pen, row, caveat);
+        return;
+    }
+    rs_box sign = rs_box_cut_left(&row, RS_ICON_SIZE);
+    rs_icon_draw(ui, RS_ICON_CAUTION, sign, pen.color);
+    if (rs_toolkit_touch(ui->toolkit, "caveat", 0, sign).hovered)
+        snprintf(ui->tip.title, sizeof ui->tip.title, "%.*s", (int)sizeof ui->tip.title - 1, caveat);
+}
+
+void rs_section_fade_bottom(rs_ui *ui, rs_box box)
 {
     for (int line = FADE_POINTS; line > 0; line--)
         rs_toolkit_fill(ui->toolkit, rs_box_cut_bottom(&box, 1), 0,
@@ -114,7 +126,7 @@ static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
     column.top = rs_toolkit_begin_area(ui->toolkit, "sections", box, RS_AREA_SCROLLING);
     column.bottom = column.top + rs_box_height(box) - AFTER_SECTION;
     if (desk->caveat.text[0])
-        show_caveat(ui, desk, &column);
+        rs_section_caveat(ui, desk, &column);
     for (size_t index = 0; index < RS_COUNT(sections); index++) {
         float top = column.top;
         if (sections[index])
@@ -122,22 +134,27 @@ static void show_sections(rs_ui *ui, rs_desk *desk, rs_box box)
         column.top += column.top > top ? AFTER_SECTION : 0;
     }
     if (column.top > box.bottom + 1)
-        fade_bottom(ui, box);
+        rs_section_fade_bottom(ui, box);
     rs_ui_rule_beside(ui, box);
     rs_toolkit_extend_area(ui->toolkit, column.top);
     rs_toolkit_end_area(ui->toolkit);
 }
 
-void rs_panel_side(rs_ui *ui, rs_desk *desk, rs_box box)
+void rs_panel_legend(rs_ui *ui, rs_desk *desk, rs_box *side)
 {
-    float height = rs_section_legend_height(ui, desk, rs_box_inset(box, RS_UI_MARGIN, 0));
-    rs_box legend = rs_box_cut_bottom(&box, height + RS_UI_GAP);
-    if (desk->second.study)
-        show_run(ui, desk, rs_box_cut_top(&box, RS_UI_CONTROL));
-    show_sections(ui, desk, box);
+    float height = rs_section_legend_height(ui, desk, rs_box_inset(*side, RS_UI_MARGIN, 0));
+    rs_box legend = rs_box_cut_bottom(side, height + RS_UI_GAP);
     rs_toolkit_begin_area(ui->toolkit, "legend", legend, RS_AREA_FIXED);
     rs_ui_rule_beside(ui, legend);
     legend = rs_box_inset(legend, RS_UI_MARGIN, 0);
     rs_section_legend(ui, desk, &legend);
     rs_toolkit_end_area(ui->toolkit);
+}
+
+void rs_panel_side(rs_ui *ui, rs_desk *desk, rs_box box)
+{
+    rs_panel_legend(ui, desk, &box);
+    if (desk->second.study)
+        show_run(ui, desk, rs_box_cut_top(&box, RS_UI_CONTROL));
+    show_sections(ui, desk, box);
 }
