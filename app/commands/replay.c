@@ -113,6 +113,9 @@ static void print_text(const session *self)
     if (self->sweeps)
         rs_series_print(&self->series);
     print_kept(self);
+    if (self->asked.question.output)
+        rs_say("%s is written. `rankscape view` shows it beside the trace if it is given both.",
+               self->asked.question.output);
 }
 
 static bool is_same_file(const char *one, const char *other)

@@ -87,7 +87,8 @@ static bool is_replayed(const rs_reduction *job)
         (rs_option_is(job->option, "replay", "quick") && part * (double)summary->visits > QUICK_VISITS))
         return false;
     return part > 0 && !rs_filter_has(job->filter, RS_FILTER_VISITS) && !summary->facts.totals_only &&
-           !(summary->facts.lacks & RS_LACKS_FOR_WAITS) && summary->messages + summary->collectives > 0;
+           !(summary->facts.lacks & (RS_LACKS_MESSAGES | RS_LACKS_COLLECTIVES)) &&
+           summary->messages + summary->collectives > 0;
 }
 
 static bool replay_ideally(const rs_reduction *job, rs_time *runtime, rs_error *error)

@@ -11,6 +11,7 @@ import frames
 import huge
 import indexing
 import prediction
+import replay
 import scenes
 import sound
 import workbench
@@ -19,8 +20,9 @@ from harness import BUILD, Bench
 PARTS = {"indexing": indexing.measure, "diagnosis": diagnosis.measure, "frames": frames.measure,
          "scenes": scenes.measure, "workbench": workbench.measure, "sound": sound.measure,
          "capture": capture.measure, "formats": formats.measure, "prediction": prediction.measure,
-         "huge": huge.measure}
-USUAL = ["indexing", "diagnosis", "frames", "scenes", "workbench", "sound", "capture", "formats", "prediction"]
+         "replay": replay.measure, "huge": huge.measure}
+USUAL = ["indexing", "diagnosis", "frames", "scenes", "workbench", "sound", "capture", "formats", "prediction",
+         "replay"]
 
 
 def main() -> int:
