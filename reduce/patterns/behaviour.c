@@ -34,10 +34,17 @@ typedef struct survey {
     worker_sums *workers;
 } survey;
 
+/* Many threads of a rank, each years long in a damaged trace, pass what 64 bits hold. */
+static void add_within_limit(rs_time *sum, rs_time time)
+{
+    if (__builtin_add_overflow(*sum, time, sum))
+        *sum = INT64_MAX;
+}
+
 static void add_time(rank_sums *sums, int64_t region, rs_time time)
 {
-    *(rs_time *)rs_map_insert(&sums->times, (uint64_t)region) += time;
-    sums->total += time;
+    add_within_limit(rs_map_insert(&sums->times, (uint64_t)region), time);
+    add_within_limit(&sums->total, time);
 }
 
 static bool take_rows(void *context, const rs_batch *batch)
@@ -57,7 +64,7 @@ static bool take_rows(void *context, const rs_batch *batch)
             sums->bytes += messages[row].bytes;
         } else {
             for (rs_wait_kind kind = 0; kind < RS_WAIT_KINDS; kind++)
-                sums->waiting += waits[row].waiting[kind];
+                add_within_limit(&sums->waiting, waits[row].waiting[kind]);
         }
     }
     return true;

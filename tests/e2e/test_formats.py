@@ -106,6 +106,13 @@ def test_events_out_of_order_keep_their_times(rankscape, tmp_path):
     assert tables == list(answers(rankscape, write(tmp_path / "clean", foreign.alog()))[1:])
 
 
+def test_a_time_decades_away_does_not_stretch_open_states(rankscape, tmp_path):
+    (name, whole), = foreign.paje().items()
+    unended = whole[:whole.index(b"7 4.000000e-03")] + b"7 3000000000 S r1\n"
+    info = rankscape.json("info", write(tmp_path, {name: unended}))
+    assert info["duration_s"] < 1 and info["problems"]["unreadable_records"] == 1
+
+
 def chrome_file(folder, events, file="run.json", **facts):
     return write(folder, {file: json.dumps({"traceEvents": events, **facts}).encode()})
 

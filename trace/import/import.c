@@ -314,10 +314,12 @@ void rs_import_marker(rs_import *import, uint32_t lane, rs_time time, const char
     RS_ARRAY_PUSH(import->markers, (rs_import_mark){row.time, lane, everywhere, name});
 }
 
-void rs_import_moment(rs_import *import, uint32_t lane, rs_time time)
+bool rs_import_moment(rs_import *import, uint32_t lane, rs_time time)
 {
     if (lane != RS_NONE)
-        add(import, &(rs_import_row){lane, time, RS_IN_TURN, .kind = RS_EVENT_OTHER});
-    else if (place(import, &time))
-        import->extent = rs_window_hull(import->extent, (rs_window){time, time});
+        return add(import, &(rs_import_row){lane, time, RS_IN_TURN, .kind = RS_EVENT_OTHER});
+    if (!place(import, &time))
+        return false;
+    import->extent = rs_window_hull(import->extent, (rs_window){time, time});
+    return true;
 }

@@ -185,5 +185,5 @@ void rs_import_event(rs_import *import, uint32_t lane, rs_moment_order order, co
 /* With `everywhere` it belongs to the whole run. */
 void rs_import_marker(rs_import *import, uint32_t lane, rs_time time, const char *name, bool everywhere);
 
-/* A record of which only the time counts. The lane may be RS_NONE. */
-void rs_import_moment(rs_import *import, uint32_t lane, rs_time time);
+/* A record of which only the time counts. The lane may be RS_NONE. False if it was counted as unreadable. */
+bool rs_import_moment(rs_import *import, uint32_t lane, rs_time time);

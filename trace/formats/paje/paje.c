@@ -97,7 +97,8 @@ static bool take_timed(reader *self, const rs_paje_record *record)
     rs_time time = rs_scan_time(text, strlen(text), self->unit);
     if (time == RS_NO_TIME)
         return false;
-    rs_import_moment(self->import, RS_NONE, time);
+    if (!rs_import_moment(self->import, RS_NONE, time))
+        return true;
     self->end = RS_MAX(self->end, time);
     if (record->kind == RS_PAJE_CREATE) {
         rs_paje_create(&self->world, record);
