@@ -13,7 +13,7 @@ static const rs_command *const commands[] = {
     &rs_command_view,    &rs_command_render, &rs_command_listen,  &rs_command_sounds,
 #endif
     &rs_command_info,    &rs_command_reduce, &rs_command_compare, &rs_command_replay, &rs_command_calibrate,
-    &rs_command_convert, &rs_command_synth,  &rs_command_index,   &rs_command_cache,
+    &rs_command_convert, &rs_command_synth,  &rs_command_index,   &rs_command_cache,  &rs_command_serve,
 };
 
 static const rs_option help_option[] = {{"help", 'h', NULL, "show this help"}, {0}};
@@ -83,7 +83,9 @@ static int reject(const char *word)
     static const char *const viewer_commands[] = {"view", "render", "listen"};
     for (size_t index = 0; index < RS_COUNT(viewer_commands); index++) {
         if (strcmp(word, viewer_commands[index]) == 0) {
-            rs_say("this build has no viewer, so it cannot %s. Copy the trace to a machine with a full build.", word);
+            rs_say("this build has no viewer, so it cannot %s. On a machine with a full build, name the trace as "
+                   "HOST:PATH.",
+                   word);
             return RS_EXIT_FAILED;
         }
     }
@@ -118,7 +120,7 @@ int main(int argc, char **argv)
     }
     if (find_command(word))
         return run(find_command(word), argv + 2);
-    bool names_a_path = word[0] != '-' && (strpbrk(word, "./") || access(word, F_OK) == 0);
+    bool names_a_path = word[0] != '-' && (strpbrk(word, "./:") || access(word, F_OK) == 0);
     if (names_a_path)
         return find_command("view") ? run(find_command("view"), argv + 1) : reject("view");
     return reject(word);

@@ -1,14 +1,14 @@
 app_needs = [reduce_dep]
-app_args = ['-DRS_VERSION="@0@"'.format(meson.project_version()), '-DRS_HAVE_VIEWER=@0@'.format(viewer.to_int())]
+app_args = [version_argument, '-DRS_HAVE_VIEWER=@0@'.format(viewer.to_int())]
 app_sources = files('cli/arguments.c', 'cli/bar.c', 'cli/help.c', 'cli/json.c', 'cli/say.c',
-  'cli/study.c', 'cli/summary.c', 'cli/tables.c')
+  'cli/opening.c', 'cli/study.c', 'cli/summary.c', 'cli/tables.c')
 app_sources += files('cli/filters.c', 'cli/lacks.c', 'cli/module_table.c')
 app_sources += files('cli/output.c', 'cli/question.c', 'cli/series.c', 'commands/replay.c')
 app_sources += files('cli/comparison.c', 'cli/verdict.c', 'commands/compare.c')
 app_sources += files('cli/metric_table.c', 'cli/pipelines.c')
 app_sources += files('commands/cache.c', 'commands/convert.c', 'listening/interruption.c')
 app_sources += files('commands/demo.c', 'commands/index.c', 'commands/info.c', 'commands/record.c', 'commands/reduce.c')
-app_sources += files('commands/calibrate.c')
+app_sources += files('commands/calibrate.c', 'commands/serve.c')
 app_sources += files('commands/synth.c')
 app_sources += files('cli/look.c', 'commands/report.c')
 subdir('launch')

@@ -9,9 +9,11 @@
 typedef enum rs_error_kind {
     RS_ERROR_NONE,
     RS_ERROR_FAILED,
-    RS_ERROR_USAGE,     /* the command line is wrong */
-    RS_ERROR_CANCELLED, /* the caller asked for the work to stop */
-    RS_ERROR_DAMAGED,   /* a cache failed its check, and can be rebuilt */
+    RS_ERROR_USAGE,        /* the command line is wrong */
+    RS_ERROR_CANCELLED,    /* the caller asked for the work to stop */
+    RS_ERROR_DAMAGED,      /* a cache failed its check, and can be rebuilt */
+    RS_ERROR_UNCONFIRMED,  /* the work is long, and the user has not agreed to it */
+    RS_ERROR_DISCONNECTED, /* from the machine that has the trace */
 } rs_error_kind;
 
 typedef struct rs_error {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <libgen.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -222,4 +223,15 @@ uint64_t rs_file_stamp_in(uint64_t hash, int folder, const char *name)
     hash = rs_hash_mix(hash, (uint64_t)status.st_size);
     hash = rs_hash_mix(hash, (uint64_t)status.st_mtim.tv_sec);
     return rs_hash_mix(hash, (uint64_t)status.st_mtim.tv_nsec);
+}
+
+bool rs_path_exceeds(const char *path, uint64_t bytes)
+{
+    FTS *walk = *path ? fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL) : NULL;
+    uint64_t total = 0;
+    for (const FTSENT *entry; walk && total <= bytes && (entry = fts_read(walk));)
+        total += entry->fts_info == FTS_F ? (uint64_t)entry->fts_statp->st_size : 0;
+    if (walk)
+        fts_close(walk);
+    return total > bytes;
 }

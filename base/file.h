@@ -52,3 +52,6 @@ bool rs_folder_create(const char *path, rs_error *error);
 /* Folds the size and modification time of a file or folder, or its absence, into a hash. */
 uint64_t rs_file_stamp(uint64_t hash, const char *path);
 uint64_t rs_file_stamp_in(uint64_t hash, int folder, const char *name);
+
+/* Whether a file, or all that is in a folder, has more bytes. It stops counting there. */
+bool rs_path_exceeds(const char *path, uint64_t bytes);

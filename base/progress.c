@@ -25,6 +25,15 @@ void rs_progress_advance(rs_progress *progress, uint64_t steps)
         atomic_fetch_add_explicit(&progress->done, steps, memory_order_relaxed);
 }
 
+void rs_progress_set(rs_progress *progress, const char *stage, double share)
+{
+    rs_progress_stage(progress, stage, share, 0);
+    if (progress && share == 0)
+        progress->started = rs_clock_now();
+    if (progress)
+        progress->from = share;
+}
+
 double rs_progress_share(const rs_progress *progress)
 {
     uint64_t total = progress ? progress->total : 0;

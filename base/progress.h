@@ -19,6 +19,9 @@ typedef struct rs_progress {
 void rs_progress_stage(rs_progress *progress, const char *stage, double to, uint64_t total);
 void rs_progress_advance(rs_progress *progress, uint64_t steps);
 
+/* Copies how far a job elsewhere is. */
+void rs_progress_set(rs_progress *progress, const char *stage, double share);
+
 /* From 0 to 1. */
 double rs_progress_share(const rs_progress *progress);
 

@@ -3,7 +3,10 @@ subdir('flow')
 subdir('machines')
 subdir('modules')
 subdir('patterns')
+subdir('remote')
 subdir('search')
+
+version_argument = '-DRS_VERSION="@0@"'.format(meson.project_version())
 
 reduce_library = static_library('reduce',
   files('options.c', 'pipeline.c', 'ranks.c', 'table.c'),
@@ -27,10 +30,11 @@ reduce_library = static_library('reduce',
   files('query/markers.c', 'query/step_book.c', 'query/steps.c', 'query/strays.c'),
   files('query/sieve.c', 'query/sifting.c'),
   flow_sources,
+  remote_sources,
   search_sources,
   files('replay/agenda.c', 'replay/balance.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',
     'replay/rank_grid.c', 'replay/synth.c', 'replay/meetings.c', 'replay/messages.c', 
     'replay/operations.c', 'replay/performance.c', 'replay/replay.c', 'replay/requests.c', 'replay/scribe.c',
     'replay/script.c', 'replay/series.c'),
-  c_args: strict + quick, dependencies: trace_dep)
+  c_args: strict + quick + [version_argument], dependencies: trace_dep)
 reduce_dep = declare_dependency(link_with: reduce_library, dependencies: trace_dep)

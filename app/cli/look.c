@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "reduce/remote/address.h"
+
 enum { LONGEST_SIDE = 8192 };
 
 bool rs_size_read(rs_size *size, const char *text, rs_size least)
@@ -29,7 +31,9 @@ char *rs_look_name(const char *path)
 {
     char whole[PATH_MAX];
     if (!realpath(path, whole))
-        snprintf(whole, sizeof whole, "%s", path);
+        snprintf(whole, sizeof whole, "%s", rs_address_path(path));
+    for (size_t length = strlen(whole); length > 1 && whole[length - 1] == '/'; length--)
+        whole[length - 1] = '\0';
     const char *name = basename(whole);
     if (fnmatch("traces.*", name, 0) == 0 && name > whole + 1) {
         const char *slash = memrchr(whole, '/', (size_t)(name - 1 - whole));

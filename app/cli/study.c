@@ -1,53 +1,21 @@
 #include "app/cli/study.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
-#include "app/cli/bar.h"
 #include "app/cli/filters.h"
+#include "app/cli/opening.h"
 #include "app/cli/say.h"
-#include "base/duration.h"
 #include "trace/moment.h"
-
-enum { MOST_THREADS = 1024, LEAST_MEMORY = 32 * RS_MIB };
 
 const rs_option rs_study_options[] = {
     {"from", 0, "TIME", "begin at this time: 1.5s, 20ms, 40%, init or finalize"},
     {"to", 0, "TIME", "end at this time"},
     {"ranks", 0, "LIST", "only these ranks: 0-15,32,64-127:2"},
-    {"time-unit", 0, "s|ms|us", "the unit of a trace whose format states none"},
-    {"no-clock-correction", 0, NULL, "leave the ranks' clocks as they were recorded"},
     {"each", 0, "process|thread", "what counts as a rank (default: a thread in pictures and sound without MPI)"},
-    {"index", 0, "DIR", "keep the trace's index in this folder, and not in the cache"},
-    {"memory", 0, "SIZE", "the most memory that indexing or a pipeline may use (default: 768M)"},
-    {"threads", 0, "N", "work on this many threads (default: one a core)"},
+    RS_OPENING_OPTIONS,
+    RS_REMOTE_OPTIONS,
     {0},
 };
-
-static bool read_store_options(const rs_arguments *arguments, rs_store_options *options, rs_error *error)
-{
-    const char *unit = rs_arguments_text(arguments, "time-unit");
-    uint64_t threads = 0;
-    bool read = rs_arguments_count(arguments, "threads", 1, MOST_THREADS, &threads, error);
-    *options = (rs_store_options){
-        .read.time_unit = unit ? rs_time_unit(unit) : 0,
-        .read.no_clock_correction = rs_arguments_has(arguments, "no-clock-correction"),
-        .read.by_thread =
-            rs_arguments_has(arguments, "each") && strcmp(rs_arguments_text(arguments, "each"), "thread") == 0,
-        .index_folder = rs_arguments_text(arguments, "index"),
-        .code_folder = rs_arguments_text(arguments, "source"),
-        .threads = (unsigned)threads,
-    };
-    struct stat status;
-    if (options->code_folder && (stat(options->code_folder, &status) != 0 || !S_ISDIR(status.st_mode)))
-        return rs_fail_usage(error, "--source takes the folder that holds the program's source, and '%s' is no folder",
-                             options->code_folder);
-    const char *memory = rs_arguments_text(arguments, "memory");
-    if (memory && (!rs_text_read_size(memory, &options->memory) || options->memory < LEAST_MEMORY))
-        return rs_fail_usage(error, "--memory takes a size such as 512M or 2G, and at least %s, not '%s'",
-                             rs_label_bytes(LEAST_MEMORY).text, memory);
-    return read;
-}
 
 bool rs_study_check(const rs_arguments *arguments, rs_error *error)
 {
@@ -62,7 +30,7 @@ bool rs_study_check(const rs_arguments *arguments, rs_error *error)
     bool sound = !list || rs_rank_set_parse(&ranks, list, RS_RANK_LIMIT, error);
     rs_rank_set_release(&ranks);
     return sound && rs_filters_read(arguments, "filter", (char[RS_FILTER_SIZE]){""}, error) &&
-           read_store_options(arguments, &(rs_store_options){0}, error);
+           rs_opening_read(arguments, &(rs_store_options){0}, error);
 }
 
 bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const char *name, rs_time *time,
@@ -240,15 +208,6 @@ rs_caveat rs_study_repair(const rs_study *study)
     return said;
 }
 
-static rs_source *open_source(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error)
-{
-    rs_progress own = {0};
-    rs_bar *bar = progress ? NULL : rs_bar_create(&own);
-    rs_source *source = rs_source_open(path, options, progress ? progress : &own, error);
-    rs_bar_destroy(&bar);
-    return source;
-}
-
 bool rs_study_has_mpi(const rs_study *study)
 {
     for (uint32_t number = 0; number < rs_source_summary(study->source)->region_count; number++)
@@ -286,17 +245,11 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
                    rs_progress *progress, rs_error *error)
 {
     *study = (rs_study){.path = path};
-    rs_store_options options;
-    if (!rs_study_check(arguments, error) || !read_store_options(arguments, &options, error) ||
-        !rs_filters_read(arguments, "filter", study->filter, error))
+    if (!rs_study_check(arguments, error) || !rs_filters_read(arguments, "filter", study->filter, error))
         return false;
-    study->source = open_source(path, &options, progress, error);
-    if (study->source && span == RS_STUDY_SHOWN && !rs_arguments_has(arguments, "each") && is_for_threads(study)) {
-        rs_source_destroy(&study->source);
-        options.read.by_thread = true;
-        study->source = open_source(path, &options, progress, error);
-    }
-    if (!study->source)
+    study->source = rs_opening_run(path, arguments, progress, error);
+    if (!study->source || (span == RS_STUDY_SHOWN && !rs_arguments_has(arguments, "each") && is_for_threads(study) &&
+                           !rs_opening_run_by_thread(&study->source, progress, error)))
         return false;
     const char *list = rs_arguments_text(arguments, "ranks");
     uint32_t rank_count = rs_source_summary(study->source)->rank_count;

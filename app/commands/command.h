@@ -38,6 +38,7 @@ extern const rs_command rs_command_reduce;
 extern const rs_command rs_command_render;
 extern const rs_command rs_command_replay;
 extern const rs_command rs_command_report;
+extern const rs_command rs_command_serve;
 extern const rs_command rs_command_sounds;
 extern const rs_command rs_command_synth;
 extern const rs_command rs_command_view;

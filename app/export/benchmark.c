@@ -35,6 +35,8 @@ typedef struct player {
     figures details;
     figures triangles;
     figures settlings;
+    const rs_source *source;
+    uint64_t most_moved;
 } player;
 
 static void wake(void *context)
@@ -122,7 +124,9 @@ static void play(player *self, const rs_summary *summary)
             draw(self);
         }
         rs_time stopped_at = self->refreshed_at;
+        uint64_t moved = rs_source_connection(self->source).moved;
         settle(self);
+        self->most_moved = RS_MAX(self->most_moved, rs_source_connection(self->source).moved - moved);
         RS_ARRAY_PUSH(self->settlings, rs_clock_now() - stopped_at);
     }
 }
@@ -144,6 +148,7 @@ static int64_t percentile(figures *measured, size_t percent)
 static bool sum_up(player *self, rs_time started, rs_benchmark *result, rs_error *error)
 {
     const rs_error *failure = rs_asker_error(self->asker);
+    failure = failure ? failure : rs_source_connection(self->source).loss;
     if (failure) {
         *error = *failure;
         return false;
@@ -159,6 +164,8 @@ static bool sum_up(player *self, rs_time started, rs_benchmark *result, rs_error
         .triangles = (uint64_t)percentile(&self->triangles, 50),
         .settle_p95 = percentile(&self->settlings, 95),
         .first_frame = self->first_data_at - started,
+        .stop_bytes = self->most_moved,
+        .bytes = rs_source_connection(self->source).moved,
     };
     snprintf(result->renderer, sizeof result->renderer, "%s", rs_offscreen_driver(self->offscreen));
     return rs_offscreen_check(self->offscreen, error);
@@ -169,6 +176,7 @@ bool rs_benchmark_run(const rs_study *study, const rs_picture *picture, rs_time 
 {
     rs_size size = picture->size.width ? picture->size : DEFAULT_SIZE;
     player self = {
+        .source = study->source,
         .view = picture->view,
         .frame = {.width = size.width, .height = size.height, .legend = true, .playhead = true, .map = true}};
     self.offscreen = rs_offscreen_create(size.width, size.height, error);
@@ -204,6 +212,9 @@ void rs_benchmark_print(const rs_benchmark *result)
     printf("  %-14s %7.1f ms in the median, with %s triangles at the detail %.3g\n", "while moving",
            milliseconds(result->moving_median), rs_label_count(result->triangles).text, result->detail);
     printf("  %-14s %7.1f ms or less after 95%% of the stops\n", "final picture", milliseconds(result->settle_p95));
+    if (result->bytes > 0)
+        printf("  %-14s %s in all, and at most %s for a final picture\n", "transferred",
+               rs_label_bytes(result->bytes).text, rs_label_bytes(result->stop_bytes).text);
 }
 
 void rs_benchmark_print_json(const rs_benchmark *result)
@@ -215,6 +226,7 @@ void rs_benchmark_print_json(const rs_benchmark *result)
            milliseconds(result->first_frame));
     printf(" \"moving_median_ms\": %.3f,\n \"detail\": %.3f,\n \"triangles\": %" PRIu64 ",\n",
            milliseconds(result->moving_median), result->detail, result->triangles);
+    printf(" \"transferred_bytes\": %" PRIu64 ",\n \"stop_bytes\": %" PRIu64 ",\n", result->bytes, result->stop_bytes);
     fputs(" \"renderer\": ", stdout);
     rs_json_text(result->renderer);
     fputs("\n}\n", stdout);

@@ -15,6 +15,8 @@ typedef struct rs_benchmark {
     uint64_t triangles;
     rs_time settle_p95;  /* from the last move before a stop until its final picture is finished */
     rs_time first_frame; /* from `started` until a frame that shows data is finished */
+    uint64_t bytes;      /* to and from the trace's host */
+    uint64_t stop_bytes; /* the most of those between a stop and its final picture */
     char renderer[128];
 } rs_benchmark;
 

@@ -3,6 +3,7 @@
 
 #include "app/lobby/pages.h"
 #include "base/file.h"
+#include "reduce/remote/address.h"
 
 enum { TROUBLE_LINES = 4 };
 
@@ -32,8 +33,8 @@ void rs_lobby_set_recent(rs_lobby *lobby, const rs_preference_file *file)
     for (size_t index = 0; index < file->recent_count; index++) {
         const char *path = rs_arena_format(texts, "%s", file->recent[index]);
         char *name = rs_look_name(path);
-        lobby->recent[index] =
-            (rs_recent){path, rs_arena_format(texts, "%s", name), folder_of(texts, path), access(path, F_OK) != 0};
+        lobby->recent[index] = (rs_recent){path, rs_arena_format(texts, "%s", name), folder_of(texts, path),
+                                           !rs_is_address(path) && access(path, F_OK) != 0};
         free(name);
     }
 }

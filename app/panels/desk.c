@@ -50,8 +50,11 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->editor = rs_flow_editor_create(parameters->bindings);
     desk->chooser.trace = (rs_chooser_parameters){study->source, desk->ranks, parameters->bindings, parameters->wake};
     desk->what_if = (rs_what_if){parameters->what_if, study};
-    if (parameters->second)
+    rs_source_on_loss(study->source, parameters->wake);
+    if (parameters->second) {
+        rs_source_on_loss(parameters->second->source, parameters->wake);
         rs_second_run_open(desk, study, parameters->second);
+    }
     rs_desk_open_stages(desk);
     rs_console_open(&desk->console, parameters->sound,
                     &(rs_player_parameters){.source = study->source, .ranks = desk->ranks, .wake = parameters->wake});
@@ -63,6 +66,7 @@ void rs_desk_destroy(rs_desk **desk)
 {
     if (!*desk)
         return;
+    rs_reconnection_release(&(*desk)->reconnection);
     rs_desk_close_bookmarks(*desk);
     rs_console_release(&(*desk)->console);
     rs_desk_close_stages(*desk);

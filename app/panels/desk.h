@@ -9,6 +9,7 @@
 #include "app/panels/history.h"
 #include "app/panels/lining.h"
 #include "app/panels/live.h"
+#include "app/panels/reconnection.h"
 #include "app/panels/second_run.h"
 #include "app/panels/touring.h"
 #include "app/report/finding.h"
@@ -104,6 +105,7 @@ typedef struct rs_desk {
     rs_second_run second;
     rs_what_if what_if;
     rs_live live;
+    rs_reconnection reconnection;
     struct rs_renewal *renewal; /* null unless a recording is followed */
     bool growing;               /* the source is of a run that went on */
 

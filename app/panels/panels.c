@@ -26,7 +26,7 @@ static bool take_key(rs_desk *desk, uint32_t key)
         return rs_mixer_panel_press(desk, key);
     if (rs_flow_form_typing(desk) && rs_action_of(key) != RS_ACTION_QUIT)
         return rs_flow_form_press(desk, key);
-    if (!rs_tour_press(desk, key))
+    if (!rs_reconnection_press(desk, key) && !rs_tour_press(desk, key))
         rs_action_press(desk, key);
     return true;
 }
@@ -77,6 +77,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
     rs_panel_tour(ui, desk, layout.panes[RS_PANE_MAIN]);
     rs_panel_legend_caption(ui, desk, layout.panes[RS_PANE_MAIN]);
     rs_panel_bookmarks(ui, desk, layout.panes[RS_PANE_MAIN]);
+    rs_panel_reconnection(ui, desk, layout.panes[RS_PANE_MAIN]);
     rs_paints_show(ui, desk);
     if (desk->helping)
         rs_panel_help(ui, desk);

@@ -5,6 +5,7 @@
 
 #include "app/cli/say.h"
 #include "base/user_file.h"
+#include "reduce/remote/address.h"
 
 static void note_trouble(rs_keeper *keeper, const rs_error *error, const char *remedy)
 {
@@ -175,7 +176,7 @@ void rs_keeper_save(rs_keeper *keeper, const rs_preferences *now)
 
 void rs_keeper_add_recent(rs_keeper *keeper, const char *path)
 {
-    char *whole = realpath(path, NULL);
+    char *whole = rs_is_address(path) ? rs_text_new("%s", path) : realpath(path, NULL);
     if (whole)
         save(keeper, (change){.added = whole});
     free(whole);

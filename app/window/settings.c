@@ -1,5 +1,6 @@
 #include "app/window/settings.h"
 
+#include "app/cli/opening.h"
 #include "app/cli/pairing.h"
 #include "app/listening/output.h"
 #include "app/panels/chooser.h"
@@ -60,8 +61,8 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
            read_sound(&settings->sound, arguments, error) &&
            read_machine(settings, rs_arguments_text(arguments, "machine"), error) &&
            (settings->follows ? rs_watch_check(request, error)
-                              : !request->path || rs_format_detect(request->path, error)) &&
-           (!request->second_path || rs_format_detect(request->second_path, error)) &&
+                              : !request->path || rs_opening_check(request->path, error)) &&
+           (!request->second_path || rs_opening_check(request->second_path, error)) &&
            rs_touring_read(&settings->touring, arguments, error);
 }
 

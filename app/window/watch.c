@@ -14,6 +14,7 @@
 #include "app/window/sighting.h"
 #include "base/clock.h"
 #include "base/parallel.h"
+#include "reduce/remote/address.h"
 #include "trace/format.h"
 
 static const rs_time BETWEEN_LOOKS = 100 * RS_MILLISECOND;
@@ -77,6 +78,8 @@ bool rs_watch_check(const rs_window_request *request, rs_error *error)
 {
     if (!check_options(request, error))
         return false;
+    if (rs_is_address(request->path))
+        return rs_fail_usage(error, "--follow needs a recording on this machine, and %s is on another", request->path);
     struct stat status;
     if (stat(request->path, &status) != 0)
         return errno == ENOENT || rs_format_detect(request->path, error);

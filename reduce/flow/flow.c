@@ -41,6 +41,9 @@ static bool add_node(rs_flow *flow, const rs_stanza *section, rs_error *error)
     const rs_operator *operation = find_operator(word, section->place, error);
     if (!operation)
         return false;
+    if (flow->confined && operation == &rs_operator_sddf)
+        return rs_fail_at(error, section->place,
+                          "[sddf] reads a file, and a server reads only its trace. Log in there to run this pipeline");
     if (strchr(name, ':'))
         return rs_fail_at(error, section->place, "a node's name cannot hold a colon, as '%s' does", name);
     const rs_flow_node *namesake = find_node(flow, &(rs_choice){.nearest.typed = name});
@@ -142,6 +145,7 @@ rs_flow *rs_flow_open(const char *name, rs_error *error)
 rs_flow *rs_flow_parse(rs_flow_text text, rs_error *error)
 {
     rs_flow *flow = RS_NEW(rs_flow, 1);
+    flow->confined = text.confined;
     if (!rs_settings_parse(&flow->settings, text.file, text.text, strlen(text.text), error) || !build(flow, error))
         rs_flow_destroy(&flow);
     return flow;

@@ -26,12 +26,14 @@ typedef struct rs_flow {
     const char *title;            /* may be empty */
     RS_ARRAY(rs_flow_node) nodes; /* in the file's order; at least one */
     rs_arena plans;
+    bool confined;
 } rs_flow;
 
 /* A pipeline as a query carries it. Both texts must outlive the query and its answer. */
 typedef struct rs_flow_text {
     const char *file; /* only for messages */
     const char *text;
+    bool confined; /* to the trace: it may read no other file */
 } rs_flow_text;
 
 /* `name` is that of a shipped pipeline, or a path. */

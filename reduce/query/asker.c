@@ -27,6 +27,9 @@ static const struct duty {
     int niceness;
 } duties[] = {{STAND_INS, 3}, {PICTURES, 5}, {PICTURES, 5}, {TABLES, 19}};
 
+/* A trace on another machine has so many workers for each duty, so that a frame's queries travel together. */
+enum { REMOTE_CREWS = 4 };
+
 typedef struct result {
     rs_request request;
     rs_answer *answer;
@@ -63,7 +66,7 @@ struct rs_asker {
     pthread_mutex_t lock;
     pthread_cond_t work_waiting;
     pthread_cond_t deadlines_changed;
-    worker workers[RS_COUNT(duties)];
+    worker workers[REMOTE_CREWS * RS_COUNT(duties)];
     size_t worker_count; /* all, or none if the asker blocks */
     pthread_t timekeeper;
     bool has_timekeeper;
@@ -73,6 +76,7 @@ struct rs_asker {
     uint64_t frame;
     rs_time frame_began;
     rs_time pause;
+    rs_connection connection; /* when the frame began */
     uint64_t tickets;
     const char *withheld; /* a slot name, or null */
     bool unsettled;
@@ -118,9 +122,10 @@ static slot *next_slot(const rs_asker *asker, queue served)
     return oldest;
 }
 
-static result work_out(rs_source *source, const rs_request *request, rs_progress *progress, rs_error *error)
+static result work_out(const rs_asker *asker, const rs_request *request, rs_progress *progress, rs_error *error)
 {
-    result made = {*request, rs_source_ask(source, &request->query, progress, error)};
+    result made = {*request, (asker->parameters.blocking ? rs_source_ask : rs_source_glance)(
+                                 asker->parameters.source, &request->query, progress, error)};
     if (made.answer && request->digest) {
         made.digest = request->digest(made.answer, request->manner);
         free(made.answer->cells);
@@ -143,11 +148,11 @@ static void answer_slot(rs_asker *asker, slot *asked)
     pthread_cond_signal(&asker->deadlines_changed);
     pthread_mutex_unlock(&asker->lock);
     rs_error error = {0};
-    result made = work_out(asker->parameters.source, &asked->running_request, &asked->progress, &error);
+    result made = work_out(asker, &asked->running_request, &asked->progress, &error);
     pthread_mutex_lock(&asker->lock);
 
     asked->running = false;
-    asked->slow = !made.answer || rs_clock_now() - asked->running_since > QUICK;
+    asked->slow = !made.answer || rs_clock_now() - asked->running_since > QUICK + asker->connection.round_trip;
     if (made.answer) {
         if (asked->arrived.answer)
             RS_ARRAY_PUSH(asker->replaced, asked->arrived);
@@ -156,7 +161,8 @@ static void answer_slot(rs_asker *asker, slot *asked)
     }
     asked->given_up = asked->ticket == 0 && !asked->overtaken;
     asked->failure = error;
-    bool is_private = asked->running_request.fallible && !asker->parameters.blocking;
+    bool is_private =
+        (asked->running_request.fallible || error.kind == RS_ERROR_DISCONNECTED) && !asker->parameters.blocking;
     if (error.kind != RS_ERROR_CANCELLED && !is_private && !asker->has_error) {
         asker->error = error;
         asker->has_error = true;
@@ -186,13 +192,15 @@ static void *work(void *argument)
     return NULL;
 }
 
-static rs_time cancelled_at(const slot *asked)
+static rs_time cancelled_at(const rs_asker *asker, const slot *asked)
 {
     if (!asked->running || asked->progress.cancelled)
         return NEVER;
     rs_time grace = asked->slow ? 0 : QUICK;
+    rs_time travel = asker->connection.round_trip;
     if (asked->running_request.purpose == RS_PURPOSE_DRAFT)
-        return RS_MIN(asked->running_since + LONGEST_DRAFT, asked->still_at + grace);
+        return RS_MIN(asked->running_since + LONGEST_DRAFT, asked->still_at + grace) + travel;
+    grace += asked->slow ? 0 : travel;
     return asked->overtaken ? asked->running_since + grace : NEVER;
 }
 
@@ -203,9 +211,9 @@ static rs_time meet_deadlines(rs_asker *asker)
     rs_time next = NEVER;
     for (size_t index = 0; index < asker->slots.count; index++) {
         slot *asked = asker->slots.items[index];
-        if (cancelled_at(asked) <= now)
+        if (cancelled_at(asker, asked) <= now)
             asked->progress.cancelled = true;
-        next = RS_MIN(next, cancelled_at(asked));
+        next = RS_MIN(next, cancelled_at(asker, asked));
         if (asked->ticket != 0 && now < asked->still_at)
             next = RS_MIN(next, asked->still_at);
         else if (asked->ticket != 0)
@@ -233,9 +241,10 @@ static void *keep_time(void *argument)
 
 static bool start_threads(rs_asker *asker)
 {
-    for (; asker->worker_count < RS_COUNT(duties); asker->worker_count++) {
+    size_t count = asker->connection.host ? RS_COUNT(asker->workers) : RS_COUNT(duties);
+    for (; asker->worker_count < count; asker->worker_count++) {
         worker *fresh = &asker->workers[asker->worker_count];
-        *fresh = (worker){asker, duties[asker->worker_count]};
+        *fresh = (worker){asker, duties[asker->worker_count % RS_COUNT(duties)]};
         if (pthread_create(&fresh->thread, NULL, work, fresh) != 0)
             return false;
     }
@@ -262,6 +271,7 @@ rs_asker *rs_asker_create(const rs_asker_parameters *parameters)
 {
     rs_asker *asker = RS_NEW(rs_asker, 1);
     asker->parameters = *parameters;
+    asker->connection = rs_source_connection(parameters->source);
     pthread_mutex_init(&asker->lock, NULL);
     pthread_cond_init(&asker->work_waiting, NULL);
     pthread_cond_init(&asker->deadlines_changed, NULL);
@@ -323,10 +333,12 @@ void rs_asker_begin_frame(rs_asker *asker)
 {
     pthread_mutex_lock(&asker->lock);
     measure_pause(asker);
+    asker->connection = rs_source_connection(asker->parameters.source);
     size_t kept = 0;
     for (size_t index = 0; index < asker->slots.count; index++) {
         slot *old = asker->slots.items[index];
         show_arrived(asker, old);
+        old->given_up &= old->failure.kind != RS_ERROR_DISCONNECTED || asker->connection.loss;
         if (old->used_in_frame != asker->frame) {
             old->ticket = 0;
             old->overtaken = true;
@@ -402,7 +414,7 @@ rs_reply rs_asker_request(rs_asker *asker, const rs_request *request)
     bool awaited = !answers(&asked->shown, request) && !asked->given_up;
     asker->unsettled = asker->unsettled || (awaited && request->purpose != RS_PURPOSE_DRAFT);
     rs_reply reply = {asked->shown.answer, asked->shown.digest, awaited && asked->slow};
-    if (asked->given_up && asked->failure.kind != RS_ERROR_CANCELLED) {
+    if (asked->given_up && asked->failure.kind != RS_ERROR_CANCELLED && asked->failure.kind != RS_ERROR_DISCONNECTED) {
         asked->told = asked->failure;
         reply.failure = &asked->told;
     }

@@ -64,5 +64,6 @@ rs_reply rs_asker_request(rs_asker *asker, const rs_request *request);
 /* True if every query of this frame got its own answer, or failed for good. */
 bool rs_asker_settled(const rs_asker *asker);
 
-/* The first failure of a query, or null. */
+/* The first failure of a query, or null. Unless the asker blocks, a lost connection is none: its queries are asked
+ * again once the source has reconnected. */
 const rs_error *rs_asker_error(const rs_asker *asker);

@@ -14,6 +14,9 @@
 
 struct rs_source {
     char *path;
+    /* These two are null for a trace on this machine. Otherwise there is no index, and nothing that depends on one. */
+    rs_remote *remote;
+    const rs_catalogue *catalogue;
     char *index_folder;
     char *code_folder;
     rs_store_options options;
@@ -28,28 +31,81 @@ struct rs_source {
     rs_map regions; /* by the hash of the name */
 };
 
+static void list_regions(rs_source *source)
+{
+    source->regions = RS_MAP_OF(uint32_t);
+    for (uint32_t region = 0; region < rs_source_summary(source)->region_count; region++)
+        *(uint32_t *)rs_map_insert(&source->regions, rs_hash_text(0, rs_source_region(source, region).name)) = region;
+}
+
+static rs_source *create(const char *path, rs_index *index, rs_remote *remote)
+{
+    rs_source *source = RS_NEW(rs_source, 1);
+    source->path = rs_text_new("%s", path);
+    source->remote = remote;
+    source->catalogue = remote ? rs_remote_catalogue(remote) : NULL;
+    source->first = index;
+    source->present = index;
+    source->datasets = rs_dataset_cache_create();
+    source->steps = rs_step_shelf_create();
+    list_regions(source);
+    pthread_mutex_init(&source->rebuilding, NULL);
+    return source;
+}
+
 rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error)
 {
     rs_index *index = rs_store_open(path, options, false, progress, error);
     if (!index)
         return NULL;
-    rs_source *source = RS_NEW(rs_source, 1);
-    source->path = rs_text_new("%s", path);
+    rs_source *source = create(path, index, NULL);
     source->index_folder = options->index_folder ? rs_text_new("%s", options->index_folder) : NULL;
     source->code_folder = options->code_folder ? rs_text_new("%s", options->code_folder) : NULL;
     source->options = *options;
     source->options.code_folder = source->code_folder;
     source->options.index_folder = source->index_folder;
     source->options.threads = options->threads ? options->threads : rs_core_count();
-    source->first = index;
-    source->present = index;
-    source->datasets = rs_dataset_cache_create();
-    source->steps = rs_step_shelf_create();
-    source->regions = RS_MAP_OF(uint32_t);
-    for (uint32_t region = 0; region < rs_index_summary(index)->region_count; region++)
-        *(uint32_t *)rs_map_insert(&source->regions, rs_hash_text(0, rs_index_region(index, region).name)) = region;
-    pthread_mutex_init(&source->rebuilding, NULL);
     return source;
+}
+
+rs_source *rs_source_connect(const char *name, const rs_remote_options *options, rs_progress *progress, rs_error *error)
+{
+    rs_remote *remote = rs_remote_open(name, options, progress, error);
+    return remote ? create(name, NULL, remote) : NULL;
+}
+
+bool rs_source_reopen_by_thread(rs_source **source, rs_progress *progress, rs_error *error)
+{
+    rs_source *old = *source;
+    old->options.read.by_thread = true;
+    *source = old->remote ? NULL : rs_source_open(old->path, &old->options, progress, error);
+    if (old->remote && rs_remote_reopen_by_thread(old->remote, progress, error)) {
+        *source = create(old->path, NULL, old->remote);
+        old->remote = NULL;
+    }
+    rs_source_destroy(&old);
+    return *source;
+}
+
+rs_connection rs_source_connection(const rs_source *source)
+{
+    return source->remote ? rs_remote_connection(source->remote) : (rs_connection){0};
+}
+
+bool rs_source_reconnect(rs_source *source, rs_progress *progress, rs_error *error)
+{
+    return !source->remote || rs_remote_reconnect(source->remote, progress, error);
+}
+
+void rs_source_on_loss(rs_source *source, void (*wake)(void *unused))
+{
+    if (source->remote)
+        rs_remote_on_loss(source->remote, wake);
+}
+
+rs_catalogue rs_source_catalogue(const rs_source *source)
+{
+    return rs_catalogue_of(source->first);
 }
 
 void rs_source_destroy(rs_source **source)
@@ -61,6 +117,7 @@ void rs_source_destroy(rs_source **source)
     if (present != doomed->first)
         rs_index_destroy(&present);
     rs_index_destroy(&doomed->first);
+    rs_remote_destroy(&doomed->remote);
     rs_dataset_cache_destroy(&doomed->datasets);
     rs_step_shelf_destroy(&doomed->steps);
     rs_map_release(&doomed->regions);
@@ -74,37 +131,39 @@ void rs_source_destroy(rs_source **source)
 
 const rs_summary *rs_source_summary(const rs_source *source)
 {
-    return rs_index_summary(source->first);
+    return source->catalogue ? &source->catalogue->summary : rs_index_summary(source->first);
 }
 
 rs_region rs_source_region(const rs_source *source, uint32_t region)
 {
-    return rs_index_region(source->first, region);
+    return source->catalogue ? rs_catalogue_region(source->catalogue, region) : rs_index_region(source->first, region);
 }
 
 rs_code_place rs_source_place(const rs_source *source, uint32_t place)
 {
-    return rs_index_place(source->first, place);
+    return source->catalogue ? rs_catalogue_place(source->catalogue, place) : rs_index_place(source->first, place);
 }
 
 rs_location rs_source_location(const rs_source *source, uint32_t location)
 {
-    return rs_index_location(source->first, location);
+    return source->catalogue ? rs_catalogue_location(source->catalogue, location)
+                             : rs_index_location(source->first, location);
 }
 
 rs_rank rs_source_rank(const rs_source *source, uint32_t rank)
 {
-    return source->first->ranks[rank];
+    return source->catalogue ? rs_catalogue_rank(source->catalogue, rank) : source->first->ranks[rank];
 }
 
 uint32_t rs_source_communicator_count(const rs_source *source)
 {
-    return source->first->communicator_count;
+    return source->catalogue ? (uint32_t)source->catalogue->communicators.count : source->first->communicator_count;
 }
 
 rs_communicator_facts rs_source_communicator(const rs_source *source, uint32_t communicator)
 {
-    return rs_index_communicator(source->first, communicator);
+    return source->catalogue ? rs_catalogue_communicator(source->catalogue, communicator)
+                             : rs_index_communicator(source->first, communicator);
 }
 
 uint32_t rs_source_find_region(const rs_source *source, const char *name)
@@ -136,13 +195,24 @@ static bool repair(rs_source *source, const rs_index *used, rs_progress *progres
 
 bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, rs_error *error)
 {
+    if (source->remote)
+        return rs_remote_verify(source->remote, progress, rebuilt, error);
     rs_index *index = source->present;
     *rebuilt = !index->fresh && !rs_index_verify(index, progress, error);
     return !*rebuilt || repair(source, index, progress, error);
 }
 
+static bool is_here(const rs_source *source, const char *command, rs_error *error)
+{
+    return !source->remote ||
+           rs_fail(error, "%s is on another machine, and this needs all its events. Run `rankscape %s` on %s",
+                   source->path, command, rs_source_connection(source).host);
+}
+
 rs_excerpt *rs_source_excerpt(rs_source *source, const rs_excerpt_request *request, rs_error *error)
 {
+    if (!is_here(source, "convert", error))
+        return NULL;
     rs_index *index;
     rs_excerpt *excerpt;
     do {
@@ -155,12 +225,15 @@ rs_excerpt *rs_source_excerpt(rs_source *source, const rs_excerpt_request *reque
 rs_script *rs_source_script(rs_source *source, rs_window window, const rs_rank_set *ranks, rs_progress *progress,
                             rs_error *error)
 {
-    unsigned threads = source->options.threads ? source->options.threads : rs_core_count();
+    if (!is_here(source, "replay", error))
+        return NULL;
+    unsigned threads = source->options.threads;
     rs_index *index;
     rs_script *script;
     do {
         index = source->present;
-        script = rs_script_create(&(rs_reduction){index, window, ranks, .threads = threads, .progress = progress}, error);
+        script =
+            rs_script_create(&(rs_reduction){index, window, ranks, .threads = threads, .progress = progress}, error);
     } while (!script && repair(source, index, progress, error));
     return script;
 }
@@ -251,21 +324,38 @@ static bool answer_filtered(rs_local_query job, rs_error *error)
     return done;
 }
 
-rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error)
+static rs_answer *begin_answer(rs_source *source, const rs_query *query)
+{
+    rs_answer *answer = RS_NEW(rs_answer, 1);
+    answer->query = *query;
+    answer->serial = ++source->answers;
+    return answer;
+}
+
+static rs_answer *ask(rs_source *source, const rs_query *query, bool may_round, rs_progress *progress, rs_error *error)
 {
     if (!check_query(rs_source_summary(source), query, error))
         return NULL;
     rs_local_query job = job_for(source, query, progress);
     do {
         job.index = source->present;
-        job.answer = RS_NEW(rs_answer, 1);
-        job.answer->query = *query;
-        job.answer->serial = ++source->answers;
-        if (answer_filtered(job, error) && rs_index_sound(job.index, error))
+        job.answer = begin_answer(source, query);
+        if (source->remote ? rs_remote_ask(source->remote, job.answer, may_round, progress, error)
+                           : answer_filtered(job, error) && rs_index_sound(job.index, error))
             return job.answer;
         rs_answer_destroy(&job.answer);
-    } while (repair(source, job.index, progress, error));
+    } while (!source->remote && repair(source, job.index, progress, error));
     return NULL;
+}
+
+rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error)
+{
+    return ask(source, query, false, progress, error);
+}
+
+rs_answer *rs_source_glance(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error)
+{
+    return ask(source, query, true, progress, error);
 }
 
 /* Lets a stream begin again on a rebuilt index without repeating a row: the parts are the same both times. */
@@ -289,6 +379,8 @@ bool rs_source_stream(rs_source *source, const rs_query *query, rs_rows_sink *si
 {
     if (!check_query(rs_source_summary(source), query, error))
         return false;
+    if (source->remote)
+        return rs_remote_stream(source->remote, query, sink, context, error);
     resumable stream = {sink, context};
     rs_local_query job = job_for(source, query, NULL);
     do {

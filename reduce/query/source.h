@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "reduce/excerpt/excerpt.h"
 #include "reduce/query/query.h"
+#include "reduce/remote/remote.h"
 #include "reduce/replay/replay.h"
 #include "trace/store/options.h"
 #include "trace/summary.h"
@@ -13,6 +14,23 @@ typedef struct rs_source rs_source;
 /* Opens the trace's index, and builds it first if it is missing, stale or damaged. */
 rs_source *rs_source_open(const char *path, const rs_store_options *options, rs_progress *progress, rs_error *error);
 void rs_source_destroy(rs_source **source);
+
+/* Opens HOST:PATH through a server that it starts there. Such a source gives no excerpt and no script. */
+rs_source *rs_source_connect(const char *name, const rs_remote_options *options, rs_progress *progress,
+                             rs_error *error);
+
+/* Replaces a source that nothing uses yet by one whose ranks are the trace's threads; by null if it fails. */
+bool rs_source_reopen_by_thread(rs_source **source, rs_progress *progress, rs_error *error);
+
+/* All zero for a trace on this machine. While the connection is lost, queries fail as RS_ERROR_DISCONNECTED. */
+rs_connection rs_source_connection(const rs_source *source);
+bool rs_source_reconnect(rs_source *source, rs_progress *progress, rs_error *error);
+
+/* It is called on another thread when the connection is lost. */
+void rs_source_on_loss(rs_source *source, void (*wake)(void *unused));
+
+/* Of a trace on this machine. The source must outlive it. */
+rs_catalogue rs_source_catalogue(const rs_source *source);
 
 /* These take constant time, so a frame may call them. */
 const rs_summary *rs_source_summary(const rs_source *source);
@@ -31,6 +49,9 @@ bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, r
 
 /* Blocks until the answer is there, so a frame asks through an rs_asker instead. `progress` may be null. */
 rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error);
+
+/* The same for a picture that is only looked at: a large grid from another machine is rounded, as rounding.h says. */
+rs_answer *rs_source_glance(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error);
 
 /* Answers an RS_QUERY_MODULE or RS_QUERY_PIPELINE without a limit, in bounded memory however large the table is. */
 bool rs_source_stream(rs_source *source, const rs_query *query, rs_rows_sink *sink, void *context, rs_error *error);

@@ -1,4 +1,6 @@
-/* The lines of source at a place. The path comes from a trace, so it may name anything. */
+/* The path comes from a trace, so it may name anything. */
+#include "reduce/search/snippet.h"
+
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -118,14 +120,18 @@ static bool try_beside(rs_snippet *snippet, rs_code_place place, const char *tra
     return found;
 }
 
+rs_snippet *rs_snippet_find(rs_code_place place, const char *code_folder, const char *trace)
+{
+    rs_snippet *snippet = RS_NEW(rs_snippet, 1);
+    if (!(code_folder && try_folder(snippet, place, code_folder)) && !try_file(snippet, place, "", place.file) && trace)
+        try_beside(snippet, place, trace);
+    return snippet;
+}
+
 bool rs_answer_snippet(const rs_local_query *job, rs_error *error)
 {
     if (job->query->place >= job->index->place_count)
         return rs_fail(error, "the trace has no place %u in its source", job->query->place);
-    rs_code_place place = rs_index_place(job->index, job->query->place);
-    rs_snippet *snippet = RS_NEW_RESULT(job, rs_snippet);
-    if (!(job->code_folder && try_folder(snippet, place, job->code_folder)) &&
-        !try_file(snippet, place, "", place.file))
-        try_beside(snippet, place, job->path);
+    job->answer->result = rs_snippet_find(rs_index_place(job->index, job->query->place), job->code_folder, job->path);
     return true;
 }

@@ -11,6 +11,7 @@ import frames
 import huge
 import indexing
 import prediction
+import remote
 import replay
 import scenes
 import sound
@@ -20,9 +21,9 @@ from harness import BUILD, Bench
 PARTS = {"indexing": indexing.measure, "diagnosis": diagnosis.measure, "frames": frames.measure,
          "scenes": scenes.measure, "workbench": workbench.measure, "sound": sound.measure,
          "capture": capture.measure, "formats": formats.measure, "prediction": prediction.measure,
-         "replay": replay.measure, "huge": huge.measure}
+         "replay": replay.measure, "remote": remote.measure, "huge": huge.measure}
 USUAL = ["indexing", "diagnosis", "frames", "scenes", "workbench", "sound", "capture", "formats", "prediction",
-         "replay"]
+         "replay", "remote"]
 
 
 def main() -> int:

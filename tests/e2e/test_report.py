@@ -127,7 +127,7 @@ def test_requirements_are_judged_one_by_one(rankscape, halo):
 @pytest.mark.parametrize("condition, said", [
     ("paralel>=0.8", "Did you mean 'parallel'?"),
     ("late_sender<5%", "Did you mean 'late-sender'?"),
-    ("transfer>0.9", "Did you mean 'lost.transfer'?"),
+    ("lost.transfr>0.9", "Did you mean 'lost.transfer'?"),
     ("zzzzzzzzzzzz>1", "such as parallel"),
     ("parallel", "in quotes"),
     (">=0.8", "no comparison"),

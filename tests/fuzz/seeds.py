@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "tests/e2e"))
 
 import foreign  # noqa: E402
+import frames  # noqa: E402
 
 SAMPLES = ROOT / "tests/log/version-1"
 SEPARATOR = b"\n--8<--\n"
@@ -99,10 +100,24 @@ def settings():
             (ROOT / "assets/sounds/ranks.ini").read_text().encode("utf-16")]
 
 
+def conversations():
+    changes = frames.frame(frames.ANSWER, bytes(range(1, 7)))
+    questions = [*map(frames.asking, range(frames.DETAILS + 1)),
+                 frames.asking(0, highlight="group=MPI\n", dyes="region=MPI_*\n"),
+                 frames.asking(frames.PIPELINE, pipeline="version = 1\n[source]\nmodule = findings\n"),
+                 *(frames.asking(frames.DETAILS, subject=subject) for subject in range(2, 6))]
+    packed = zstd("ZSTD_compress", questions[0], 999, 3)
+    others = [frames.frame(frames.OPEN, b"\0\0") + changes, frames.frame(frames.ASK, packed, size=len(questions[0])),
+              frames.frame(frames.RANKS, frames.coded(2, 2, 4, 1)) + frames.frame(frames.ASK, questions[0]),
+              frames.frame(frames.FAILURE, frames.coded(1, "no")) + frames.frame(frames.PROGRESS, frames.coded("a", 0)),
+              frames.frame(frames.ROWS, frames.coded("table", 2, "a", 0, "b", 8, 2, "text", 1, 1))]
+    return [*(frames.frame(frames.ASK, question) + changes for question in questions), *others]
+
+
 def makers(program):
     return {"recording": recordings, "live": live, "index": lambda: indexes(program), "otf2": otf2_events,
             **{name: lambda name=name: imported(name) for name in foreign.FORMATS},
-            "detection": packings, "settings": settings}
+            "detection": packings, "settings": settings, "protocol": conversations}
 
 
 TARGETS = list(makers(None))

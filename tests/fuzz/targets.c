@@ -24,6 +24,7 @@ static const fuzz_target targets[] = {
     {"sddf", fuzz_importer, &rs_format_sddf},
     {"detection", fuzz_detection},
     {"settings", fuzz_settings},
+    {"protocol", fuzz_protocol},
 };
 
 const fuzz_target *fuzz_target_begin(const char *name)

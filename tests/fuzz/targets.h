@@ -27,3 +27,4 @@ void fuzz_paraver(fuzz_input input, const void *subject);
 void fuzz_importer(fuzz_input input, const void *format);
 void fuzz_detection(fuzz_input input, const void *subject);
 void fuzz_settings(fuzz_input input, const void *subject);
+void fuzz_protocol(fuzz_input input, const void *subject);

@@ -28,7 +28,7 @@ static bool holds_only(const char *path, bool (*belongs)(const char *path, const
 
 static mode_t type_of(const char *path, const char *name, size_t length, const char *ending)
 {
-    char *file = rs_text_new("%s/%.*s%s", path, (int)length, name, ending);
+    char *file = rs_text_new("%s/%.*s%s", path, (int)RS_MIN(length, NAME_MAX), name, ending);
     struct stat status;
     mode_t type = lstat(file, &status) == 0 ? status.st_mode & S_IFMT : 0;
     free(file);

@@ -11,4 +11,5 @@ typedef struct rs_store_options {
     const char *code_folder;  /* holds the program's source; may be null */
     uint64_t memory;          /* bytes that indexing, and a pipeline, may use */
     unsigned threads;
+    uint64_t largest_build; /* a trace of more bytes that has no index fails as RS_ERROR_UNCONFIRMED; 0 for no limit */
 } rs_store_options;

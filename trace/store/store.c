@@ -3,11 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "trace/store/build/build.h"
 #include "trace/store/cache.h"
 
@@ -75,6 +77,24 @@ static rs_index *build_in_turn(rs_build_parameters *build, const char *file, boo
     return index;
 }
 
+static bool may_build(const rs_build_parameters *build, rs_error *error)
+{
+    uint64_t largest = build->options->largest_build;
+    if (largest == 0)
+        return true;
+    /* An OTF2 anchor is small, and its events are in a folder of the same stem. */
+    const char *dot = strrchr(build->path, '.');
+    char *beside = rs_text_new("%.*s", dot && strcmp(dot, ".otf2") == 0 ? (int)(dot - build->path) : 0, build->path);
+    bool small = !rs_path_exceeds(build->path, largest) && !rs_path_exceeds(beside, largest);
+    free(beside);
+    if (!small)
+        rs_error_set(error, RS_ERROR_UNCONFIRMED,
+                     "%s has over %s and no index in %s. Building one takes all cores for a while, which a login node "
+                     "may not allow",
+                     build->path, rs_label_bytes(largest).text, build->folder);
+    return small;
+}
+
 rs_index *rs_store_open(const char *path, const rs_store_options *options, bool rebuild, rs_progress *progress,
                         rs_error *error)
 {
@@ -95,7 +115,7 @@ rs_index *rs_store_open(const char *path, const rs_store_options *options, bool 
     char *file = index_path(&build);
     rs_index *index = rebuild ? NULL : rs_index_open(file, build.identity);
     bool built = !index;
-    if (built)
+    if (built && may_build(&build, error))
         index = build_in_turn(&build, file, rebuild, error);
     if (index && !options->index_folder) {
         /* The time of last use is the file's time. A cache that cannot be written to is still good for reading. */
