@@ -109,7 +109,7 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(int steps);
         int steps;
-    } programs[] = {{"halo", halo, 2000}, {"collectives", collectives, 1000}, {"bulk", bulk, 200}};
+    } programs[] = {{"halo", halo, 4500}, {"collectives", collectives, 2200}, {"bulk", bulk, 360}};
     for (size_t index = 0; argc > 1 && index < sizeof programs / sizeof *programs; index++) {
         if (strcmp(argv[1], programs[index].name) != 0)
             continue;
