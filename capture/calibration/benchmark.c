@@ -80,15 +80,18 @@ static void carry_out(plan *work, rs_troupe *troupe, double seconds)
         printf(RS_CALIBRATION_MARK "running %.0f\n", 100 * least);
 }
 
-static void print_rows(plan *work, int trials_a_row)
+/* Each line goes out in one piece, or a launcher that labels the output may put its label in the middle. */
+static void print_rows(plan *work, const char *network, int trials_a_row)
 {
     for (rs_trial *row = work->trials; row < work->trials + work->count; row += trials_a_row) {
-        printf(RS_CALIBRATION_MARK "row %s %d", rs_trial_subject(row->kind), row->bytes);
+        char times[MESSAGE_TRIALS * 32];
+        size_t length = 0;
         for (int index = 0; index < trials_a_row; index++)
-            printf(" %.0f", rs_trial_result(&row[index]) * 1e9);
-        putchar('\n');
+            length += (size_t)snprintf(times + length, sizeof times - length, " %lld",
+                                       (long long)(rs_trial_result(&row[index]) * 1e9));
+        printf(RS_CALIBRATION_MARK "row %s %s %d%s\n", network, rs_trial_subject(row->kind), row->bytes, times);
+        fflush(stdout);
     }
-    fflush(stdout);
 }
 
 static void measure_messages(const char *network, MPI_Comm two, int members, double seconds)
@@ -101,12 +104,12 @@ static void measure_messages(const char *network, MPI_Comm two, int members, dou
     carry_out(&work, &pair, seconds);
     if (pair.rank == 0) {
         printf(RS_CALIBRATION_MARK "network %s %d %d\n", network, members, work.eager_bytes);
-        print_rows(&work, MESSAGE_TRIALS);
+        print_rows(&work, network, MESSAGE_TRIALS);
     }
     rs_troupe_release(&pair);
 }
 
-static void measure_collectives(MPI_Comm all, double seconds)
+static void measure_collectives(const char *network, MPI_Comm all, double seconds)
 {
     static plan work;
     rs_troupe troupe = rs_troupe_of(all);
@@ -114,7 +117,7 @@ static void measure_collectives(MPI_Comm all, double seconds)
     plan_collectives(&work, troupe.size);
     carry_out(&work, &troupe, seconds);
     if (troupe.rank == 0)
-        print_rows(&work, 1);
+        print_rows(&work, network, 1);
     rs_troupe_release(&troupe);
 }
 
@@ -134,7 +137,7 @@ static void measure_network(const char *network, bool takes_part, double seconds
         if (rank < 2)
             measure_messages(network, two, members, seconds / 2);
         rest_until_all_come(all);
-        measure_collectives(all, seconds / 2);
+        measure_collectives(network, all, seconds / 2);
     }
     rest_until_all_come(MPI_COMM_WORLD);
 }

@@ -26,19 +26,20 @@ static bool take_number(const char **text, uint64_t *number)
     return digits > 0 && digits <= MOST_DIGITS;
 }
 
+static bool take_name(const char **text, size_t *network)
+{
+    *network = take_word(text, rs_network_name(RS_WITHIN)) ? RS_WITHIN : RS_BETWEEN;
+    return *network == RS_WITHIN || take_word(text, rs_network_name(RS_BETWEEN));
+}
+
 static bool take_network(rs_calibration *calibration, const char *text)
 {
-    for (size_t index = 0; index < RS_NETWORKS; index++) {
-        uint64_t members;
-        if (!take_word(&text, rs_network_name(index)))
-            continue;
-        if (!take_number(&text, &members) || members < 2 || members > UINT32_MAX)
-            return false;
-        calibration->current = index;
-        calibration->members[index] = (uint32_t)members;
-        return take_number(&text, &calibration->networks[index].figures.eager_bytes);
-    }
-    return false;
+    size_t index;
+    uint64_t members;
+    if (!take_name(&text, &index) || !take_number(&text, &members) || members < 2 || members > UINT32_MAX)
+        return false;
+    calibration->members[index] = (uint32_t)members;
+    return take_number(&text, &calibration->networks[index].figures.eager_bytes);
 }
 
 static bool take_times(rs_timing_table *table, const char *text, size_t count)
@@ -59,7 +60,10 @@ static bool take_times(rs_timing_table *table, const char *text, size_t count)
 
 static bool take_row(rs_calibration *calibration, const char *text)
 {
-    rs_network *network = &calibration->networks[calibration->current];
+    size_t index;
+    if (!take_name(&text, &index))
+        return false;
+    rs_network *network = &calibration->networks[index];
     if (take_word(&text, "messages"))
         return take_times(&network->messages, text, RS_TIMINGS);
     for (unsigned operation = 0; operation < RS_OPERATION_COUNT; operation++)

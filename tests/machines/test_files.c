@@ -113,9 +113,9 @@ Test(placements, threads_are_on_their_ranks_node)
 
 static const char *const RESULTS[] = {
     "network between 4 1000\n",
-    "row messages 8 1500 200 1600 500\n",
-    "row messages 1048576 525788 525000 600000 90000\r\n",
-    "row barrier 0 4321\n",
+    "row between messages 8 1500 200 1600 500\n",
+    "row between messages 1048576 525788 525000 600000 90000\r\n",
+    "row between barrier 0 4321\n",
     "end 4\n",
 };
 
@@ -143,7 +143,7 @@ Test(calibration, a_line_that_was_cut_is_noticed)
 {
     rs_calibration calibration = {0};
     for (size_t index = 0; index < RS_COUNT(RESULTS); index++)
-        rs_calibration_take(&calibration, index == 1 ? "row messages 8 1500 2" : RESULTS[index]);
+        rs_calibration_take(&calibration, index == 1 ? "row between messages 8 1500 2" : RESULTS[index]);
     cr_expect(!rs_calibration_finish(&calibration));
     rs_calibration_release(&calibration);
 }

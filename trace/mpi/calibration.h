@@ -1,9 +1,9 @@
 /* What the calibration benchmark prints for `rankscape calibrate`. It goes through the launcher's standard output,
  * since rank 0 may share no file system with the command. Each line holds the mark, then one of:
  *
- *   network NETWORK MEMBERS EAGER_BYTES     NETWORK is "within" or "between"; the rows that follow are its own
- *   row SUBJECT BYTES NANOSECONDS...        SUBJECT is "messages" or a collective; as in a machine file's tables
- *   running PERCENT                         how much of some time the least lucky rank had its core
+ *   network NETWORK MEMBERS EAGER_BYTES        NETWORK is "within" or "between"
+ *   row NETWORK SUBJECT BYTES NANOSECONDS...   SUBJECT is "messages" or a collective, as in a machine file
+ *   running PERCENT                            how much of some time the least lucky rank had its core
  *   end RANKS
  *
  * Its one argument is how many milliseconds to spend on each network. */
