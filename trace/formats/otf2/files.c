@@ -58,7 +58,7 @@ uint64_t rs_otf2_count_whole_events(const char *path, uint64_t chunk_size)
         return 0;
     uint64_t events = 0;
     for (size_t chunk = 0; chunk + CHUNK_HEADER_BYTES < file.size && file.bytes[chunk] == CHUNK_HEADER;
-         chunk += chunk_size) {
+         chunk += RS_MIN(chunk_size, file.size)) {
         size_t end = chunk + RS_MIN(chunk_size, file.size - chunk);
         size_t offset = chunk + CHUNK_HEADER_BYTES;
         for (size_t size; (size = record_size(file.bytes + offset, end - offset)); offset += size)
