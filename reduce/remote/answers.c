@@ -90,37 +90,6 @@ static void code_step_message(rs_codec *codec, rs_step_message *message)
     RS_CODE(codec, message->received_at);
 }
 
-static void code_step_mark(rs_codec *codec, rs_step_mark *mark)
-{
-    RS_CODE_INSTANT(codec, mark->time);
-    RS_CODE_LENGTH(codec, mark->lateness);
-    RS_CODE_LENGTH(codec, mark->added);
-    RS_CODE(codec, mark->number);
-    RS_CODE_LOCATION(codec, mark->location);
-    RS_CODE_UP_TO(codec, mark->kind, RS_STEP_COLLECTIVE);
-}
-
-static void code_steps(rs_codec *codec, rs_step_grid *steps, const rs_query *query)
-{
-    RS_CODE_WINDOW(codec, steps->swept);
-    RS_CODE_FLAG(codec, steps->partial);
-    RS_CODE_LENGTH(codec, steps->beat);
-    RS_CODE(codec, steps->first);
-    RS_CODE(codec, steps->count);
-    RS_CODE(codec, steps->steps_a_column);
-    RS_CODE_UP_TO(codec, steps->columns, query->columns);
-    if (steps->count == 0 || !rs_codec_require(codec, (uint64_t)steps->steps_a_column * steps->columns >= steps->count))
-        return;
-    size_t count = (size_t)query->rows * steps->columns;
-    if (codec->reads)
-        steps->cells = RS_NEW(rs_step_cell, count);
-    for (rs_step_cell *cell = steps->cells; cell < steps->cells + count && !codec->failed; cell++) {
-        code_step_mark(codec, &cell->latest);
-        code_step_mark(codec, &cell->adding);
-        RS_CODE_FLAG(codec, cell->passes);
-    }
-}
-
 static void code_block(rs_codec *codec, rs_node_block *block)
 {
     RS_CODE_RANK(codec, block->rank);
@@ -217,7 +186,7 @@ void rs_code_answer(rs_codec *codec, rs_answer *answer)
     else if (kind == RS_QUERY_MODULE || kind == RS_QUERY_PIPELINE)
         rs_code_table(codec, &answer->table, &answer->query);
     else if (kind == RS_QUERY_STEPS)
-        code_steps(codec, &answer->steps, &answer->query);
+        rs_code_steps(codec, &answer->steps, &answer->query);
     else if (kind == RS_QUERY_PLAN)
         code_plan(codec, &answer->plan);
     else if (kind == RS_QUERY_RANKS)

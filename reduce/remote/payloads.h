@@ -47,6 +47,9 @@ void rs_code_span(rs_codec *codec, rs_span *span);
 void rs_code_message(rs_codec *codec, rs_message *message);
 void rs_code_collective(rs_codec *codec, rs_collective *collective);
 
+/* steps.c */
+void rs_code_steps(rs_codec *codec, rs_step_grid *steps, const rs_query *query);
+
 /* results.c: of the queries about single events. */
 void rs_code_result(rs_codec *codec, rs_answer *answer);
 void rs_code_sought(rs_codec *codec, rs_sought *sought);

@@ -6,7 +6,7 @@
 #include "reduce/remote/frames.h"
 #include "reduce/remote/payloads.h"
 
-enum { MOST_BITS = 7, FEWEST_BITS = 3, EXACT = MOST_BITS + 1 };
+enum { MOST_BITS = 7, FEWEST_BITS = 3, EXACT = MOST_BITS + 1, EXACT_STEP_CELLS = 16384 };
 
 /* The size is judged by bands of rows, since a row often repeats the one above it. */
 enum { SAMPLED_ROWS = 4, SAMPLING_PERIOD = 32 };
@@ -114,8 +114,26 @@ static bool fits(const rs_answer *answer, unsigned bits, const rs_summary *trace
     return small;
 }
 
+static rs_time round_length(rs_time length)
+{
+    unsigned dropped = length > 0 ? RS_MAX(rs_bit_width((uint64_t)length), MOST_BITS) - MOST_BITS : 0;
+    return length >> dropped << dropped;
+}
+
+static void round_steps(rs_step_grid *steps, size_t rows)
+{
+    size_t count = steps->cells ? rows * steps->columns : 0;
+    for (size_t index = 0; count > EXACT_STEP_CELLS && index < 2 * count; index++) {
+        rs_step_mark *mark = index % 2 ? &steps->cells[index / 2].adding : &steps->cells[index / 2].latest;
+        mark->lateness = round_length(mark->lateness);
+        mark->added = round_length(mark->added);
+    }
+}
+
 void rs_answer_round(rs_answer *answer, const rs_summary *trace)
 {
+    if (!answer->query.exact)
+        round_steps(&answer->steps, answer->query.rows);
     if (answer->query.exact || !(answer->cells || answer->values))
         return;
     unsigned bits = EXACT;

@@ -8,5 +8,6 @@
 enum { RS_GLANCE_BYTES = 384 * RS_KIB };
 
 /* Leaves an answer exact if it fits, has no grid, or was asked to be exact. Otherwise it keeps the most of 7 to 3 bits
- * that fit: shares become multiples of that power of a half, and other figures keep so many binary digits. */
+ * that fit: shares become multiples of that power of a half, and other figures keep so many binary digits.
+ * In a large grid of steps, lateness keeps 7. */
 void rs_answer_round(rs_answer *answer, const rs_summary *trace);

@@ -173,7 +173,7 @@ def test_without_opengl_the_page_says_what_it_leaves_out(rankscape, halo, tmp_pa
 
 def test_a_page_is_written_whole_or_not_at_all(rankscape, halo, tmp_path):
     assert "nowhere" in rankscape.fails("report", "missing.rks", "--html", tmp_path / "nowhere/page.html")
-    trace, page = halo(*SLOW)[0], tmp_path / "page.html"
+    trace, page = halo(4, 20)[0], tmp_path / "page.html"
     rankscape("index", trace)
     page.write_text("before")
     done = rankscape("report", trace, "--html", page, status=1, environment=NO_OPENGL,
