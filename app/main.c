@@ -10,7 +10,7 @@
 static const rs_command *const commands[] = {
     &rs_command_demo,    &rs_command_record, &rs_command_report,
 #if RS_HAVE_VIEWER
-    &rs_command_view,    &rs_command_render, &rs_command_listen,  &rs_command_sounds,
+    &rs_command_view,    &rs_command_render, &rs_command_listen,  &rs_command_sounds, &rs_command_learn,
 #endif
     &rs_command_info,    &rs_command_reduce, &rs_command_compare, &rs_command_replay, &rs_command_calibrate,
     &rs_command_convert, &rs_command_synth,  &rs_command_index,   &rs_command_cache,  &rs_command_serve,
@@ -80,7 +80,7 @@ static int run(const rs_command *command, char **words)
 
 static int reject(const char *word)
 {
-    static const char *const viewer_commands[] = {"view", "render", "listen"};
+    static const char *const viewer_commands[] = {"view", "render", "listen", "learn"};
     for (size_t index = 0; index < RS_COUNT(viewer_commands); index++) {
         if (strcmp(word, viewer_commands[index]) == 0) {
             rs_say("this build has no viewer, so it cannot %s. On a machine with a full build, name the trace as "

@@ -1,4 +1,6 @@
 assets = []
+assets += files('../examples/imbalance.c')
+subdir('lessons')
 subdir('machines')
 subdir('pipelines')
 subdir('recordings')

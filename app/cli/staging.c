@@ -111,6 +111,7 @@ static bool read_order(rs_staging *staging, const rs_arguments *arguments, rs_er
 rs_theme rs_staging_theme(const rs_arguments *arguments, rs_theme theme, rs_dyes *dyes)
 {
     const char *base = rs_arguments_text(arguments, "theme");
+    base = !base && rs_arguments_has(arguments, "projector") ? "light" : base;
     const char *colors = rs_arguments_text(arguments, "colors");
     if (colors)
         rs_colors_read(&theme, dyes, colors, &(rs_error){0});

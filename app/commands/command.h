@@ -5,7 +5,7 @@
 
 enum { RS_EXIT_DONE = 0, RS_EXIT_FAILED = 1, RS_EXIT_USAGE = 2 };
 
-enum { RS_COMMAND_OPTION_LISTS = 8, RS_ANY_OPERANDS = 1 << 20 };
+enum { RS_COMMAND_OPTION_LISTS = 10, RS_ANY_OPERANDS = 1 << 20 };
 
 typedef struct rs_command {
     const char *name;
@@ -32,6 +32,7 @@ extern const rs_command rs_command_convert;
 extern const rs_command rs_command_demo;
 extern const rs_command rs_command_index;
 extern const rs_command rs_command_info;
+extern const rs_command rs_command_learn;
 extern const rs_command rs_command_listen;
 extern const rs_command rs_command_record;
 extern const rs_command rs_command_reduce;

@@ -29,8 +29,8 @@ const rs_command rs_command_view = {
         "With no trace, it offers the recent ones, the demo and the lessons.",
     .example = "view run.rks --scene terrain",
     .most_operands = 2,
-    .options = {rs_window_options, rs_pairing_options, rs_sound_output_options, rs_touring_options, rs_staging_options,
-                rs_filter_options, rs_study_options},
+    .options = {rs_classroom_options, rs_window_options, rs_pairing_options, rs_sound_output_options,
+                rs_touring_options, rs_staging_options, rs_filter_options, rs_study_options},
     .more_help = rs_chart_help,
     .run = run,
 };

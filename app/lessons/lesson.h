@@ -1,16 +1,22 @@
 /* A lesson file, read and checked as far as that takes no trace. docs/lessons.md describes the format. */
 #pragma once
 
-#include "base/settings.h"
+#include "base/assets.h"
 #include "reduce/findings/kinds.h"
+#include "scenes/tour/file.h"
 
 #define RS_LESSON_FOLDER "lessons"
 
 enum { RS_LESSON_VERSION = 1, RS_SKETCH_ROWS = 5 };
 
-typedef enum rs_page_kind { RS_PAGE_STOP, RS_PAGE_QUESTION, RS_PAGE_FIX, RS_PAGE_TASK } rs_page_kind;
+typedef enum rs_page_kind { RS_LESSON_STOP, RS_LESSON_QUESTION, RS_LESSON_FIX, RS_LESSON_TASK } rs_page_kind;
 
-typedef enum rs_sought_answer { RS_ANSWER_CULPRIT, RS_ANSWER_VICTIM, RS_ANSWER_MOMENT, RS_ANSWER_FLAW } rs_sought_answer;
+typedef enum rs_sought_answer {
+    RS_ANSWER_CULPRIT,
+    RS_ANSWER_VICTIM,
+    RS_ANSWER_MOMENT,
+    RS_ANSWER_FLAW
+} rs_sought_answer;
 
 typedef RS_ARRAY(const char *) rs_text_list;
 
@@ -19,7 +25,7 @@ typedef struct rs_lesson_page {
     rs_page_kind kind;
     const char *title;
     const char *caption;
-    rs_stanza stop; /* what it shows, for rs_stop_read */
+    rs_stanza stop; /* what it shows */
     rs_sought_answer answer;
     rs_text_list hints;
     const char *explanation;
@@ -30,7 +36,7 @@ typedef struct rs_lesson_page {
 typedef struct rs_lesson_file {
     const char *name; /* without its folder; null if the lesson names none */
     const char *path; /* null if it is built in */
-    const struct rs_asset *asset;
+    const rs_asset *asset;
     rs_file_line place;
 } rs_lesson_file;
 
@@ -53,12 +59,21 @@ typedef struct rs_lesson {
     RS_ARRAY(rs_lesson_page) pages; /* at least one */
 } rs_lesson;
 
-/* `name` is that of a built-in lesson, or a path. rs_settings_built_in lists the first kind, in the order of the course. */
+/* `name` is that of a built-in lesson, or a path. rs_settings_built_in lists the first kind, in the order of the
+ * course. */
 rs_lesson *rs_lesson_open(const char *name, rs_error *error);
 
-/* From a text whose paths are absolute. It needs no `flaw`. */
+/* From a text, as if it were a file of that name. It needs no `flaw`. */
 rs_lesson *rs_lesson_parse(const char *name, const char *text, rs_error *error);
 void rs_lesson_destroy(rs_lesson **lesson);
 
-/* A path to open the file by. One that is built in is first written to the cache's folder. It lasts as long as the lesson. */
+/* A path to open the file by. One that is built in is first written to the cache's folder. It lasts as long as the
+ * lesson. */
 const char *rs_lesson_locate(rs_lesson *lesson, const rs_lesson_file *file, rs_error *error);
+
+/* The path of such a file in the cache's folder, which it makes; and the same once the asset is there. */
+const char *rs_lesson_place(const char *name, rs_arena *texts, rs_error *error);
+const char *rs_asset_unpack(const rs_asset *asset, rs_arena *texts, rs_error *error);
+
+/* Adds what the page shows to the tour, with a lesson's defaults. For a fix or a task that is the whole run. */
+bool rs_lesson_stop_read(rs_tour *tour, const rs_lesson_page *page, const rs_tour_ground *ground, rs_error *error);

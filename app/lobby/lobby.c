@@ -11,6 +11,9 @@ static const float TROUBLE_INDENT = RS_ICON_SIZE + 2 * RS_UI_GAP;
 
 void rs_lobby_release(rs_lobby *lobby)
 {
+    while (lobby->lessons.count > 0)
+        rs_lesson_destroy(&lobby->lessons.items[--lobby->lessons.count]);
+    RS_ARRAY_RELEASE(lobby->lessons);
     rs_browser_release(&lobby->browser);
     rs_arena_release(&lobby->texts);
     free(lobby->path);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/cli/preferences.h"
+#include "app/lessons/lesson.h"
 #include "app/lobby/browser.h"
-#include "app/lobby/lessons.h"
 #include "app/panels/ui.h"
 
 typedef enum rs_lobby_page { RS_PAGE_START, RS_PAGE_OPEN, RS_PAGE_COMPARE } rs_lobby_page;
@@ -14,7 +14,7 @@ typedef enum rs_lobby_wish {
     RS_LOBBY_OPEN,   /* `path`; on the page for it, as the second run */
     RS_LOBBY_FORGET, /* `path`, of the recent ones */
     RS_LOBBY_DEMO,
-    RS_LOBBY_LESSON,
+    RS_LOBBY_LESSON, /* whose name is `path` */
 } rs_lobby_wish;
 
 /* A recent trace, as it is shown. */
@@ -36,7 +36,8 @@ typedef struct rs_lobby {
     size_t recent_count;
     rs_arena texts;
 
-    size_t highlighted; /* on the start screen */
+    RS_ARRAY(rs_lesson *) lessons; /* the built-in ones, once the start screen has been shown */
+    size_t highlighted;            /* on the start screen */
     rs_browser browser;
     size_t first_row;
     bool follows; /* the chosen row is to be brought into sight */
@@ -44,7 +45,6 @@ typedef struct rs_lobby {
     /* Only the window can grant it. */
     rs_lobby_wish wish;
     char *path;
-    const rs_lesson *lesson;
 } rs_lobby;
 
 void rs_lobby_release(rs_lobby *lobby);

@@ -1,1 +1,1 @@
-app_sources += files('browser.c', 'dialog.c', 'lessons.c', 'lobby.c', 'ridges.c', 'start.c')
+app_sources += files('browser.c', 'dialog.c', 'lobby.c', 'ridges.c', 'start.c')

@@ -6,15 +6,9 @@
 #include "app/panels/actions.h"
 
 /* What can be highlighted, in the order of the down arrow. */
-enum {
-    OPEN,
-    DEMO,
-    FIRST_RECENT,
-    FIRST_LESSON = FIRST_RECENT + RS_RECENT_LIMIT,
-    ITEMS = FIRST_LESSON + RS_LESSON_COUNT
-};
+enum { OPEN, DEMO, FIRST_RECENT, FIRST_LESSON = FIRST_RECENT + RS_RECENT_LIMIT };
 
-enum { REMARK_LINES = 2 };
+enum { REMARK_LINES = 2, LESSON_COLUMNS = 2 };
 
 static const float WIDEST = 1000;
 static const float TALLEST = 660;
@@ -43,8 +37,7 @@ static void choose(rs_lobby *lobby, size_t item)
     } else if (item < FIRST_LESSON) {
         rs_lobby_wish_for(lobby, RS_LOBBY_OPEN, lobby->recent[item - FIRST_RECENT].path);
     } else {
-        lobby->lesson = &rs_lessons[item - FIRST_LESSON];
-        rs_lobby_wish_for(lobby, RS_LOBBY_LESSON, NULL);
+        rs_lobby_wish_for(lobby, RS_LOBBY_LESSON, lobby->lessons.items[item - FIRST_LESSON]->name);
     }
 }
 
@@ -89,12 +82,12 @@ static void show_badge(rs_ui *ui, rs_box *inside, rs_icon icon)
 
 static void show_sketch(rs_ui *ui, const rs_lesson *lesson, rs_box box)
 {
-    box = rs_box_band(box, RS_SKETCH_ROWS * SKETCH_ROW);
-    for (size_t row = 0; row < RS_SKETCH_ROWS; row++) {
+    box = rs_box_band(box, (float)lesson->sketch.count * SKETCH_ROW);
+    for (size_t row = 0; row < lesson->sketch.count; row++) {
         rs_box line = rs_box_cut_top(&box, SKETCH_ROW);
         line.bottom -= 1;
-        float width = rs_box_width(line) / (float)strlen(lesson->sketch[row]);
-        for (const char *cell = lesson->sketch[row]; *cell; cell++)
+        float width = rs_box_width(line) / (float)strlen(lesson->sketch.items[row]);
+        for (const char *cell = lesson->sketch.items[row]; *cell; cell++)
             rs_toolkit_fill(ui->toolkit, rs_box_cut_left(&line, width), 0,
                             ui->palette->states[*cell == '=' ? RS_STATE_COMPUTING : RS_STATE_WAITING]);
     }
@@ -108,14 +101,42 @@ static void show_heading(rs_ui *ui, rs_box *column, const char *title, const cha
     rs_pen_write(ui, rs_pen_faint(ui, RS_TYPE_SMALL), line, remark);
 }
 
-static void show_lessons(rs_ui *ui, rs_lobby *lobby, rs_box column, float card_height)
+static void list_lessons(rs_lobby *lobby)
 {
-    show_heading(ui, &column, "Lessons", "Each is a short tour of a run with one flaw");
-    for (size_t index = 0; index < RS_LESSON_COUNT; index++) {
-        const rs_lesson *lesson = &rs_lessons[index];
-        rs_box inside = show_card(ui, lobby, FIRST_LESSON + index, rs_box_cut_top(&column, card_height));
+    for (rs_label name; *(name = rs_settings_built_in(RS_LESSON_FOLDER, lobby->lessons.count)).text;) {
+        rs_lesson *lesson = rs_lesson_open(name.text, &lobby->trouble);
+        if (!lesson)
+            return;
+        RS_ARRAY_PUSH(lobby->lessons, lesson);
+    }
+}
+
+static size_t lesson_rows(const rs_lobby *lobby)
+{
+    return RS_MAX((lobby->lessons.count + LESSON_COLUMNS - 1) / LESSON_COLUMNS, 1);
+}
+
+/* The cards run down one column and then the next. The heading has the summary of the one that is highlighted. */
+static void show_lessons(rs_ui *ui, rs_lobby *lobby, rs_box room, float card_height)
+{
+    bool lit = lobby->highlighted >= FIRST_LESSON;
+    show_heading(ui, &room, "Lessons",
+                 lit ? lobby->lessons.items[lobby->highlighted - FIRST_LESSON]->summary
+                     : "See a flaw, hear it, and fix it");
+    room.right += RS_UI_GAP;
+    float width = rs_box_width(room) / LESSON_COLUMNS;
+    rs_box column = {0};
+    for (size_t index = 0; index < lobby->lessons.count; index++) {
+        const rs_lesson *lesson = lobby->lessons.items[index];
+        column = index % lesson_rows(lobby) ? column : rs_box_cut_left(&room, width);
+        rs_box card = rs_box_cut_top(&column, card_height);
+        card.right -= RS_UI_GAP;
+        rs_box inside = show_card(ui, lobby, FIRST_LESSON + index, card);
         show_sketch(ui, lesson, rs_box_cut_left(&inside, SKETCH_WIDTH));
-        write_card(ui, inside, lesson->title, lesson->recording ? "recorded" : "simulated", lesson->summary);
+        inside.left += RS_UI_MARGIN;
+        rs_pen pen = rs_pen_plain(ui, RS_TYPE_STRONG);
+        inside = rs_box_band(inside, rs_pen_height(ui, pen, rs_box_width(inside), REMARK_LINES, lesson->title));
+        rs_pen_wrap(ui, pen, &inside, REMARK_LINES, lesson->title);
     }
 }
 
@@ -198,14 +219,20 @@ static void show_advice(rs_ui *ui, rs_box row)
 static void press(rs_lobby *lobby, uint32_t key, size_t recent_count)
 {
     size_t *item = &lobby->highlighted;
-    size_t step = key == RS_KEY_UP || key == (RS_KEY_SHIFT | RS_KEY_TAB) ? ITEMS - 1 : 1;
+    size_t items = FIRST_LESSON + lobby->lessons.count;
+    size_t step = key == RS_KEY_UP || key == (RS_KEY_SHIFT | RS_KEY_TAB) ? items - 1 : 1;
     if (key == RS_KEY_UP || key == RS_KEY_DOWN || (key & ~(uint32_t)RS_KEY_SHIFT) == RS_KEY_TAB)
-        *item = (*item + step) % ITEMS;
+        *item = (*item + step) % items;
     if (*item >= FIRST_RECENT + recent_count && *item < FIRST_LESSON)
         *item = key && step == 1 ? FIRST_LESSON : FIRST_RECENT + recent_count - 1;
 
-    if (key == RS_KEY_LEFT || key == RS_KEY_RIGHT)
-        *item = key == RS_KEY_LEFT ? OPEN : FIRST_LESSON;
+    if (key == RS_KEY_LEFT)
+        *item = *item >= FIRST_LESSON + lesson_rows(lobby) ? *item - lesson_rows(lobby) : OPEN;
+    else if (key == RS_KEY_RIGHT)
+        *item = RS_MIN(*item < FIRST_LESSON                 ? FIRST_LESSON
+                       : *item + lesson_rows(lobby) < items ? *item + lesson_rows(lobby)
+                                                            : *item,
+                       items - 1);
     else if (key == RS_KEY_ENTER || rs_action_of(key) == RS_ACTION_OPEN)
         choose(lobby, key == RS_KEY_ENTER ? *item : OPEN);
     else if (key == RS_KEY_DELETE && *item >= FIRST_RECENT && *item < FIRST_LESSON)
@@ -218,6 +245,7 @@ static void press(rs_lobby *lobby, uint32_t key, size_t recent_count)
 
 void rs_start_show(rs_ui *ui, rs_lobby *lobby, uint32_t key)
 {
+    list_lessons(lobby);
     rs_box room = ui->window;
     show_bar(ui, lobby, rs_box_inset(rs_box_cut_top(&room, BAR_HEIGHT), RS_UI_GAP, 0));
     room.bottom -= RS_UI_MARGIN;
@@ -231,7 +259,7 @@ void rs_start_show(rs_ui *ui, rs_lobby *lobby, uint32_t key)
     else
         show_advice(ui, footer);
 
-    float fitting = floorf((rs_box_height(room) - HEADING_HEIGHT) / RS_LESSON_COUNT);
+    float fitting = floorf((rs_box_height(room) - HEADING_HEIGHT) / (float)lesson_rows(lobby));
     float card_height = RS_CLAMP(fitting, LEAST_CARD_HEIGHT, MOST_CARD_HEIGHT);
     size_t recent_count = show_runs(ui, lobby, rs_box_cut_left(&room, LEFT_SHARE * rs_box_width(room)), card_height);
     room.left += BETWEEN_COLUMNS;

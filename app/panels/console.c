@@ -166,6 +166,14 @@ void rs_console_change_ranks(rs_console *console, const rs_rank_set *ranks)
     console->playing.ranks = ranks;
 }
 
+void rs_console_change_run(rs_console *console, rs_source *source, const rs_rank_set *ranks)
+{
+    if (console->playing.source == source && console->playing.ranks == ranks)
+        return;
+    rs_console_change_ranks(console, ranks);
+    console->playing.source = source;
+}
+
 bool rs_console_busy(const rs_console *console)
 {
     bool busy = console->status.busy || console->status.demonstrating;

@@ -51,6 +51,9 @@ void rs_console_cast(rs_console *console, rs_positions shown, uint32_t wanted);
 /* The sound goes on with these after a short pause. */
 void rs_console_change_ranks(rs_console *console, const rs_rank_set *ranks);
 
+/* Likewise, for another run. It does nothing if that is the one that is heard. */
+void rs_console_change_run(rs_console *console, rs_source *source, const rs_rank_set *ranks);
+
 /* True while frames must go on for the meters or the legend. */
 bool rs_console_busy(const rs_console *console);
 

@@ -67,6 +67,7 @@ void rs_desk_destroy(rs_desk **desk)
     if (!*desk)
         return;
     rs_reconnection_release(&(*desk)->reconnection);
+    rs_sitting_release(&(*desk)->sitting);
     rs_desk_close_bookmarks(*desk);
     rs_console_release(&(*desk)->console);
     rs_desk_close_stages(*desk);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/study.h"
+#include "app/lessons/sitting.h"
 #include "app/panels/chooser.h"
 #include "app/panels/console.h"
 #include "app/panels/filter_form.h"
@@ -104,6 +105,7 @@ typedef struct rs_desk {
     rs_lining lining;
     rs_second_run second;
     rs_what_if what_if;
+    rs_sitting sitting;
     rs_live live;
     rs_reconnection reconnection;
     struct rs_renewal *renewal; /* null unless a recording is followed */

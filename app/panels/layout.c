@@ -8,6 +8,7 @@ static const float BAR_HEIGHT = 44;
 static const float OVERVIEW_HEIGHT = 58;
 static const float TOOLBAR_HEIGHT = 32;
 static const float SIDE_SHARE = 0.22F;
+static const float LESSON_SHARE = 0.3F;
 static const float NARROWEST_SIDE = 284;
 static const float WIDEST_SIDE = 380;
 static const float LINKED_SHARE = 0.38F;
@@ -85,7 +86,9 @@ rs_window_layout rs_window_layout_of(const rs_desk *desk, rs_screen screen)
     layout.overview = rs_box_cut_top(&rest, OVERVIEW_HEIGHT);
     layout.bottom_bar = rs_box_cut_bottom(&rest, BAR_HEIGHT);
     if (!desk->habits.side_hidden || desk->habits.mixing)
-        layout.side = rs_box_cut_right(&rest, RS_CLAMP(roundf(SIDE_SHARE * rest.right), NARROWEST_SIDE, WIDEST_SIDE));
+        layout.side =
+            rs_box_cut_right(&rest, RS_CLAMP(roundf((desk->sitting.work ? LESSON_SHARE : SIDE_SHARE) * rest.right),
+                                             NARROWEST_SIDE, WIDEST_SIDE));
     layout.room = rest;
     if (!rs_desk_pane_scene(desk, RS_PANE_MAIN)) {
         place_chart(&layout, rs_board_place(&desk->view.board, desk->dock.enlarged), rest);

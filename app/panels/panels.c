@@ -1,5 +1,6 @@
 #include "app/panels/panels.h"
 
+#include "app/lessons/panel.h"
 #include "app/panels/actions.h"
 #include "app/panels/dock.h"
 #include "app/panels/filter_panel.h"
@@ -26,7 +27,7 @@ static bool take_key(rs_desk *desk, uint32_t key)
         return rs_mixer_panel_press(desk, key);
     if (rs_flow_form_typing(desk) && rs_action_of(key) != RS_ACTION_QUIT)
         return rs_flow_form_press(desk, key);
-    if (!rs_reconnection_press(desk, key) && !rs_tour_press(desk, key))
+    if (!rs_reconnection_press(desk, key) && !rs_tour_press(desk, key) && !rs_lesson_press(desk, key))
         rs_action_press(desk, key);
     return true;
 }
@@ -70,6 +71,8 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
         rs_panel_mixer(ui, desk, layout.side);
     else if (desk->what_if.open && !desk->habits.side_hidden)
         rs_panel_what_if(ui, desk, layout.side);
+    else if (desk->sitting.work)
+        rs_panel_lesson(ui, desk, &layout);
     else if (!desk->habits.side_hidden)
         rs_panel_side(ui, desk, layout.side);
     rs_panel_top_bar(ui, desk, layout.top_bar);

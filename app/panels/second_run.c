@@ -32,6 +32,7 @@ void rs_second_run_release(rs_second_run *run)
 void rs_second_run_dismiss(rs_desk *desk, rs_disposal *disposal)
 {
     rs_second_run *run = &desk->second;
+    rs_console_change_run(&desk->console, desk->asking.source, desk->ranks);
     for (size_t pane = 0; pane < RS_PANES; pane++)
         if (pane == RS_PANE_SECOND || pane >= RS_PANE_FIRST_CHART)
             rs_stage_destroy(&desk->panes[pane].stage);

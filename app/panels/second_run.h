@@ -1,4 +1,4 @@
-/* The run that the desk's own is compared with. It has a pane of its own, and the charts and the sound stay with the
+/* The run that the desk's own is compared with. It has a pane of its own, and the charts stay with the
  * first. The zero value is none. */
 #pragma once
 
@@ -17,6 +17,7 @@ typedef struct rs_second_run {
     const rs_rank_set *lined_up;
     char refused[RS_FILTER_SIZE]; /* the last filter that left no rank */
     bool predicted;               /* from the first */
+    bool heard;                   /* in place of the first */
     bool picked;                  /* the last click was in its pane */
 } rs_second_run;
 

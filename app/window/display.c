@@ -17,6 +17,7 @@ static const float SCALE_STEP = 0.125F;
 static const float LEAST_SCALE = 0.5F;
 
 struct rs_display {
+    bool large_type;
     GLFWwindow *window;
     GLFWcursor *cursors[RS_CURSORS];
     rs_cursor cursor;
@@ -200,6 +201,11 @@ void rs_display_destroy(rs_display **display)
     *display = NULL;
 }
 
+void rs_display_enlarge_type(rs_display *display)
+{
+    display->large_type = true;
+}
+
 rs_screen rs_display_screen(const rs_display *display)
 {
     int width;
@@ -209,7 +215,8 @@ rs_screen rs_display_screen(const rs_display *display)
     glfwGetWindowContentScale(display->window, &desktop, NULL);
     float roomy = fminf((float)width / ROOMY_WIDTH_POINTS, (float)height / ROOMY_HEIGHT_POINTS);
     float fitting = fminf((float)width / RS_DISPLAY_LEAST_WIDTH, (float)height / RS_DISPLAY_LEAST_HEIGHT);
-    float scale = floorf(fminf(fmaxf(fmaxf(desktop, 1), roomy), fitting) / SCALE_STEP) * SCALE_STEP;
+    float wanted = display->large_type ? fitting : fmaxf(fmaxf(desktop, 1), roomy);
+    float scale = floorf(fminf(wanted, fitting) / SCALE_STEP) * SCALE_STEP;
     return (rs_screen){(uint32_t)RS_MAX(width, 1), (uint32_t)RS_MAX(height, 1), fmaxf(scale, LEAST_SCALE)};
 }
 

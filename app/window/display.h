@@ -17,6 +17,9 @@ bool rs_display_exists(void);
 rs_display *rs_display_open(rs_size size, rs_size liked, rs_error *error);
 void rs_display_destroy(rs_display **display);
 
+/* From then on, everything is as large as the least room allows. */
+void rs_display_enlarge_type(rs_display *display);
+
 /* The scale is the desktop's, raised in a very large window and lowered in one too small for the panels. */
 rs_screen rs_display_screen(const rs_display *display);
 

@@ -25,18 +25,22 @@ rs_dossier *rs_dossier_create(const rs_window_request *request, rs_dossier_optio
     for (size_t index = 0; index < request->arguments->given.count; index++)
         if (holds(request->arguments->given.items[index].option, options))
             RS_ARRAY_PUSH(dossier->arguments.given, request->arguments->given.items[index]);
-    if (options == RS_OPTIONS_LESSON)
-        RS_ARRAY_PUSH(dossier->arguments.given, (rs_argument){rs_touring_options});
+    rs_lesson *lesson = request->lesson;
+    const char *path = lesson ? rs_lesson_locate(lesson, &lesson->trace, error) : request->path;
     dossier->request = *request;
-    dossier->request.path = copy_of(&dossier->texts, request->path);
+    dossier->request.path = copy_of(&dossier->texts, path);
     dossier->request.second_path = copy_of(&dossier->texts, request->second_path);
     dossier->request.arguments = &dossier->arguments;
-    char *name = request->path ? rs_look_name(request->path) : NULL;
+    char *name = path ? rs_look_name(path) : NULL;
     dossier->loading = (rs_loading){&dossier->request, &dossier->settings, copy_of(&dossier->texts, name)};
     free(name);
-    if (!rs_window_settings_read(&dossier->settings, &dossier->request, error))
-        rs_dossier_destroy(&dossier);
-    return dossier;
+    dossier->loading.course.lesson = lesson;
+    if ((path || !lesson) && rs_window_settings_read(&dossier->settings, &dossier->request, error))
+        return dossier;
+    if (lesson && path && error->kind == RS_ERROR_FAILED)
+        rs_error_locate(error, lesson->trace.place);
+    rs_dossier_destroy(&dossier);
+    return NULL;
 }
 
 void rs_dossier_destroy(rs_dossier **dossier)
@@ -45,6 +49,7 @@ void rs_dossier_destroy(rs_dossier **dossier)
     if (!self)
         return;
     rs_watch_destroy(&self->loading.watch);
+    rs_course_work_release(&self->loading.course);
     rs_study_release(&self->loading.study);
     rs_study_release(&self->loading.second);
     rs_staging_release(&self->settings.staging);

@@ -16,7 +16,6 @@ typedef enum rs_dossier_options {
     RS_OPTIONS_ALL,
     RS_OPTIONS_SAME_TRACE, /* all but a tour, and following */
     RS_OPTIONS_ANY_TRACE,  /* those of the sound and of reading */
-    RS_OPTIONS_LESSON,     /* those, and the tour of the findings */
 } rs_dossier_options;
 
 /* Finds every mistake that shows without reading the trace. The values of the options must outlive it. */

@@ -22,7 +22,8 @@ typedef struct job {
 
 static bool open_study(job *work, rs_study *study, const char *path)
 {
-    return rs_study_open(study, path, work->loading->request->arguments, RS_STUDY_SHOWN, &work->progress, &work->error);
+    rs_study_span span = work->loading->course.lesson ? RS_STUDY_WORK_SUMMARY : RS_STUDY_SHOWN;
+    return rs_study_open(study, path, work->loading->request->arguments, span, &work->progress, &work->error);
 }
 
 static void open_second(job *work)
@@ -38,10 +39,12 @@ static void *load(void *context)
     job *work = context;
     rs_loading *loading = work->loading;
     const rs_window_request *request = loading->request;
-    if (open_study(work, &loading->study, request->path) &&
-        rs_window_first_view(&loading->view, loading->settings, request, &loading->study, &work->error) &&
-        request->second_path)
+    bool opened = open_study(work, &loading->study, request->path) &&
+                  rs_window_first_view(&loading->view, loading->settings, request, &loading->study, &work->error);
+    if (opened && request->second_path)
         open_second(work);
+    if (opened && loading->course.lesson)
+        rs_course_work_open(&loading->course, &loading->study, &work->progress, &work->error);
     work->ended = true;
     rs_display_wake(NULL);
     return NULL;

@@ -14,7 +14,8 @@ typedef struct rs_loading {
 
     /* The results. Release the studies, also after a failure. */
     rs_study study;
-    rs_study second; /* has no source unless the request has a second path */
+    rs_study second;       /* has no source unless the request has a second path */
+    rs_course_work course; /* has no lesson unless the request had one */
     rs_view view;
     rs_watch *watch; /* null unless the trace is followed. Destroy it before the display */
     rs_live_phase phase;

@@ -13,8 +13,8 @@ static rs_preferences preferences_of(const rs_porter *porter, const rs_desk *des
     now.size = rs_display_size(porter->display);
     now.theme = desk ? desk->view.theme : porter->lobby.theme;
     now.dyes = desk ? desk->view.dyes : now.dyes;
-    /* A tour arranges the window for itself. */
-    if (!desk || rs_desk_shows_tour(desk))
+    /* A tour or a lesson arranges the window for itself. */
+    if (!desk || rs_desk_shows_tour(desk) || desk->sitting.work)
         return now;
     now.side_hidden = desk->habits.side_hidden;
     now.charts_beside = desk->habits.charts_beside;

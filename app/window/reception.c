@@ -59,14 +59,20 @@ static void compare_with(rs_porter *porter, const char *path)
         rs_keeper_add_recent(&porter->keeper, path);
 }
 
-static void open_lesson(rs_porter *porter, const rs_lesson *lesson, bool as_demo)
+static void open_demo(rs_porter *porter)
 {
-    char *path = rs_lesson_write(lesson, &porter->lobby.trouble);
-    if (path && as_demo)
+    rs_arena texts = {0};
+    const char *path = rs_asset_unpack(rs_asset_find("recordings/imbalance.rks"), &texts, &porter->lobby.trouble);
+    if (path)
         open_request(porter, (rs_window_request){path, .scene = "terrain", .playing = true}, RS_OPTIONS_ANY_TRACE);
-    else if (path)
-        open_request(porter, (rs_window_request){path}, RS_OPTIONS_LESSON);
-    free(path);
+    rs_arena_release(&texts);
+}
+
+static void open_lesson(rs_porter *porter, const char *name)
+{
+    rs_lesson *lesson = rs_lesson_open(name, &porter->lobby.trouble);
+    if (lesson)
+        open_request(porter, (rs_window_request){.lesson = lesson}, RS_OPTIONS_ANY_TRACE);
 }
 
 /* False if the user goes back. */
@@ -79,8 +85,10 @@ static bool grant_wish(rs_porter *porter)
         compare_with(porter, lobby->path);
     } else if (wish == RS_LOBBY_OPEN) {
         open_traces(porter, lobby->path, NULL);
-    } else if (wish == RS_LOBBY_DEMO || wish == RS_LOBBY_LESSON) {
-        open_lesson(porter, wish == RS_LOBBY_DEMO ? rs_lessons : lobby->lesson, wish == RS_LOBBY_DEMO);
+    } else if (wish == RS_LOBBY_DEMO) {
+        open_demo(porter);
+    } else if (wish == RS_LOBBY_LESSON) {
+        open_lesson(porter, lobby->path);
     } else if (wish == RS_LOBBY_FORGET) {
         rs_keeper_forget_recent(&porter->keeper, lobby->path);
         rs_lobby_set_recent(lobby, &porter->keeper.file);

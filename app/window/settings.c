@@ -11,17 +11,22 @@
 
 static const rs_size LEAST_SIZE = {640, 360};
 
-const rs_option rs_window_options[] = {
-    {"follow", 0, NULL, "show and play a recording as it grows, and wait for one that is not there yet"},
+const rs_option rs_classroom_options[] = {
     {"size", 0, "WxH", "of the window, in pixels"},
     {"full-screen", 0, NULL, "fill the monitor; F11 leaves it"},
-    {"source", 0, "DIR", "the folder of the program's source, for the lines of a selected call"},
-    {"machine", 0, "NAME|FILE", "start with the what-if panel, and predict the run on this machine"},
+    {"projector", 0, NULL, "for a lecture hall: the light theme, and type as large as the window allows"},
     {"mute", 0, NULL, "start without sound"},
     {"map", 0, "NAME|FILE", "how the trace becomes sound: balance (the default), messages, ranks, or your own"},
+    {"settings", 0, "FILE", "remember the layout, the colours and recent traces in this file, or with `none` nowhere"},
+    {0},
+};
+
+const rs_option rs_window_options[] = {
+    {"follow", 0, NULL, "show and play a recording as it grows, and wait for one that is not there yet"},
+    {"source", 0, "DIR", "the folder of the program's source, for the lines of a selected call"},
+    {"machine", 0, "NAME|FILE", "start with the what-if panel, and predict the run on this machine"},
     {"frame-times", 0, NULL, "print how long each frame takes, in ms"},
     {"solo", 0, "STREAM", "start with only this stream of the map"},
-    {"settings", 0, "FILE", "remember the layout, the colours and recent traces in this file, or with `none` nowhere"},
     {0},
 };
 

@@ -137,7 +137,7 @@ static bool apply(viewer *state, const rs_controls *controls)
         if (!rs_box_equal(layout.panes[pane], after.panes[pane]))
             return false;
     return before.scene == desk->view.scene && rs_board_equal(&before.board, &desk->view.board) &&
-           !desk->wants_to_quit && desk->errand == RS_ERRAND_NONE;
+           !rs_sitting_is_turning(&desk->sitting) && !desk->wants_to_quit && desk->errand == RS_ERRAND_NONE;
 }
 
 static void take_input(viewer *state)
@@ -174,7 +174,7 @@ static const rs_graph *build_pane(viewer *state, rs_desk *desk, size_t pane, rs_
         .scale = state->screen.scale,
         .moving = view.scene->spatial ? effort.moving : is_moving(state),
         .detail = effort.detail,
-        .legend = pane == RS_PANE_MAIN ? desk->habits.side_hidden
+        .legend = pane == RS_PANE_MAIN ? desk->habits.side_hidden || desk->sitting.work
                                        : view.scene->chart && rs_box_height(box) >= LEGEND_ROOM * state->screen.scale,
         .caveat = desk->habits.side_hidden && pane == RS_PANE_MAIN ? desk->caveat.text : NULL,
         .playhead = true,
@@ -300,6 +300,7 @@ static bool run_frame(viewer *state, rs_error *error)
     rs_desk_advance_lining(state->desk);
     follow(state);
     state->following.sources += rs_desk_advance_what_if(state->desk);
+    state->following.sources += rs_sitting_advance(state->desk);
     rs_second_run_advance(state->desk);
     rs_window_sound_update(&state->sound, state->desk, state->clock, is_moving(state));
     if (!prepare_renderers(state, error))
@@ -317,7 +318,8 @@ static rs_time frame_length(const viewer *state)
     /* The job that is followed may need these cores. */
     bool live = view->playback.playing && state->desk->live.at_edge;
     if ((view->playback.playing && !live) || rs_view_camera_moving(view) || state->pilot.steering ||
-        rs_projector_running(&state->desk->showing.projector) || rs_fonts_lacking(&state->ui->fonts))
+        rs_sitting_is_turning(&state->desk->sitting) || rs_projector_running(&state->desk->showing.projector) ||
+        rs_fonts_lacking(&state->ui->fonts))
         return rs_display_hidden(state->display) ? HIDDEN_FRAME : SHORTEST_FRAME;
     if (live || (state->desk->renewal && rs_renewal_understudy(state->desk->renewal)))
         return rs_display_hidden(state->display) ? HIDDEN_FRAME : METER_FRAME;
@@ -363,6 +365,8 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
         open_desk(&state, loaded->view, loaded->habits, &loaded->settings->sound);
         if (loaded->settings->machine.file && !loaded->second.source)
             rs_desk_toggle_what_if(state.desk, 0);
+        if (loaded->course.lesson)
+            rs_sitting_begin(state.desk, &loaded->course);
         if (loaded->settings->touring.wanted)
             rs_desk_begin_tour(state.desk, &loaded->settings->touring.file);
         well = run_frames(&state, error);

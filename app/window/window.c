@@ -22,6 +22,8 @@ static bool open_display(rs_porter *porter, rs_window_settings *settings, rs_err
     porter->display = rs_display_open(settings->size, present->size, error);
     if (!porter->display)
         return false;
+    if (rs_arguments_has(porter->arguments, "projector"))
+        rs_display_enlarge_type(porter->display);
     present->size = rs_display_size(porter->display);
     rs_display_fill_screen(porter->display, settings->full_screen);
     return rs_ui_open(&porter->ui, error);
@@ -37,7 +39,8 @@ static bool open_first(rs_porter *porter, rs_dossier **named, rs_error *error)
         return false;
     if (first->request.second_path)
         rs_keeper_add_recent(&porter->keeper, first->request.second_path);
-    rs_keeper_add_recent(&porter->keeper, first->request.path);
+    if (!first->loading.course.lesson)
+        rs_keeper_add_recent(&porter->keeper, first->request.path);
     return true;
 }
 

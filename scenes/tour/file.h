@@ -29,6 +29,8 @@ bool rs_ground_lacks(const rs_tour_ground *ground, const rs_binding *binding);
 
 /* Finds every mistake, which takes no trace. */
 bool rs_tour_check(const rs_settings *file, rs_error *error);
+bool rs_stop_check(const rs_stanza *section, rs_error *error);
+bool rs_stop_has_key(const char *key);
 
 /* These add to the tour, which must be released either way. */
 bool rs_tour_read(rs_tour *tour, const rs_settings *file, const rs_tour_ground *ground, rs_error *error);

@@ -258,12 +258,31 @@ bool rs_tour_read(rs_tour *tour, const rs_settings *file, const rs_tour_ground *
     return true;
 }
 
-bool rs_tour_check(const rs_settings *file, rs_error *error)
+/* One of the two is null. */
+static bool read_nowhere(const rs_settings *file, const rs_stanza *section, rs_error *error)
 {
     rs_tour tour = {0};
     rs_rank_set ranks = rs_rank_set_all(1);
     rs_tour_ground nowhere = {NULL, &ranks, rs_view_of(rs_scenes[0], (rs_window){0, RS_SECOND}, 1), &tour.texts};
-    bool sound = rs_tour_read(&tour, file, &nowhere, error);
+    bool sound = file ? rs_tour_read(&tour, file, &nowhere, error) : rs_stop_read(&tour, section, &nowhere, error);
     rs_tour_release(&tour);
     return sound;
+}
+
+bool rs_tour_check(const rs_settings *file, rs_error *error)
+{
+    return read_nowhere(file, NULL, error);
+}
+
+bool rs_stop_check(const rs_stanza *section, rs_error *error)
+{
+    return read_nowhere(NULL, section, error);
+}
+
+bool rs_stop_has_key(const char *key)
+{
+    const rs_option *known = STOP_KEYS;
+    while (known->name && strcmp(known->name, key) != 0)
+        known++;
+    return known->name;
 }

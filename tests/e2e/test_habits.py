@@ -43,13 +43,13 @@ def test_traces_open_by_dialog_drop_and_recent_list(view, halo, tmp_path, settin
     window.state(lambda state: state == zoomed)
 
 
-def test_a_lesson_is_a_tour_and_damaged_settings_are_left_alone(view, settings_file):
+def test_a_lesson_opens_from_the_start_screen_and_damaged_settings_are_left_alone(view, settings_file):
     settings_file.parent.mkdir()
     settings_file.write_text("[window]\ntheme = ligth\n")
     window = view(trace=None)
     shows(window, "settings.ini:2")
-    window.keys("t", "Right", "Down", "Return")
-    window.state(lambda state: state.name.startswith("hot-spot.rks · stop 1"))
+    window.keys("t", "Right", "Return")
+    window.state(lambda state: " · step 1 of " in state.name)
     assert window.quit().count("settings.ini:2") == 1
     assert settings_file.read_text() == "[window]\ntheme = ligth\n"
 

@@ -1,10 +1,9 @@
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "app/cli/study.h"
 #include "app/lobby/browser.h"
-#include "app/lobby/lessons.h"
 #include "base/assets.h"
 #include "base/file.h"
 #include "base/user_file.h"
@@ -15,7 +14,7 @@ static rs_error error;
 
 static void enter_folder(void)
 {
-    const rs_asset *run = rs_asset_find(rs_lessons->recording);
+    const rs_asset *run = rs_asset_find("recordings/imbalance.rks");
     cr_assert(rs_folder_create(scratch_path("runs/old"), &error) && mkfifo(scratch_path("runs/pipe"), 0600) == 0);
     const char *const traces[] = {"runs/run10", "runs/run9.rks", "runs/.hidden", "runs/old/first.rks"};
     for (size_t index = 0; index < RS_COUNT(traces); index++)
@@ -67,22 +66,4 @@ Test(browser, a_name_or_a_path_is_typed)
     free(path);
     type("nowhere/");
     cr_assert(browser.rows.count == 0 && strstr(browser.trouble.message, "nowhere"));
-}
-
-Test(lessons, the_diagnosis_of_each_leads_with_its_flaw)
-{
-    setenv("RANKSCAPE_CACHE", scratch_path("cache"), 1);
-    for (const rs_lesson *lesson = rs_lessons; lesson < rs_lessons + RS_LESSON_COUNT; lesson++) {
-        char *path = rs_lesson_write(lesson, &error);
-        rs_study study;
-        cr_assert(path && rs_study_open(&study, path, &(rs_arguments){0}, RS_STUDY_WORK_SUMMARY, NULL, &error), "%s",
-                  error.message);
-        rs_query query = {RS_QUERY_MODULE, study.window, &study.ranks, .module = "findings", .limit = UINT32_MAX};
-        rs_answer *findings = rs_source_ask(study.source, &query, NULL, &error);
-        cr_assert(findings && findings->table.row_count > 0, "%s", lesson->name);
-        cr_expect_str_eq(rs_table_get(&findings->table, 0, "kind").text, lesson->finding, "%s", lesson->name);
-        rs_answer_destroy(&findings);
-        rs_study_release(&study);
-        free(path);
-    }
 }

@@ -1,0 +1,1 @@
+assets += files('imbalance.ini')
