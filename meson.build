@@ -29,6 +29,14 @@ subdir('app')
 
 # Here, so that it is build/rankscape.
 rankscape = executable('rankscape', 'app/main.c', c_args: strict, dependencies: app_dep, install: true)
+# The first hands over to the one for another MPI, if that one's launcher starts it.
+mpi_program = 'rankscape-mpi'
+foreach flavour, mpi : mpis
+  executable(mpi_program == '' ? 'rankscape-mpi-' + flavour : mpi_program,
+    files('app/mpi/ending.c', 'app/mpi/launcher.c', 'app/mpi/logbook.c', 'app/mpi/main.c', 'app/mpi/world.c'),
+    c_args: strict + '-DRS_FLAVOUR="@0@"'.format(flavour), dependencies: [app_dep, mpi['dependency']], install: true)
+  mpi_program = ''
+endforeach
 
 criterion = dependency('criterion', required: get_option('tests'))
 if criterion.found()

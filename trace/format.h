@@ -36,7 +36,8 @@ typedef struct rs_format {
     /* Delivers one location's events in bounded memory. Damage is a problem event; only the environment can fail it. */
     bool (*read)(void *cursor, uint64_t handle, rs_event_sink *sink, rs_error *error);
 
-    bool unpacks; /* it reads compressed files itself */
+    bool unpacks;    /* it reads compressed files itself */
+    bool sequential; /* opening goes through the whole trace, so of several processes only one does it */
 } rs_format;
 
 /* Null, with the reason, for a path that is missing, empty or no trace that Rankscape reads. */

@@ -16,7 +16,7 @@ MAY_INCLUDE = {
     "app": (*BELOW_REDUCE, "scenes/", "render3d/", "audio/", "app/"),
 }
 ONLY_IN = {
-    "mpi.h": ("capture",),
+    "mpi.h": ("capture", "app/mpi"),
     "epoxy/": ("render3d", "app"),
     "GLFW/": ("app",),
     "AL/": ("audio",),
@@ -38,7 +38,7 @@ def test_no_include_goes_against_the_direction():
 
 def test_libraries_stay_in_their_folders():
     assert [(path, name) for folder in MAY_INCLUDE for path, name in includes(folder, "<")
-            for prefix, homes in ONLY_IN.items() if name.startswith(prefix) and folder not in homes] == []
+            for prefix, homes in ONLY_IN.items() if name.startswith(prefix) and not path.startswith(homes)] == []
 
 
 def test_scenes_and_sound_reach_the_trace_only_through_queries():

@@ -176,9 +176,9 @@ static bool read_location(void *state, uint64_t handle, rs_event_sink *sink, rs_
 
 const rs_format *rs_format_unpacking(const rs_format *format)
 {
-    static const rs_format recording = {"rks",          NULL,        stamp,        open_recording,
-                                        close_unpacked, open_cursor, close_cursor, read_location};
-    static const rs_format archive = {"otf2",         holds_archive, stamp,        open_archive,
-                                      close_unpacked, open_cursor,   close_cursor, read_location};
+    static const rs_format recording = {"rks",       NULL,         stamp,         open_recording,    close_unpacked,
+                                        open_cursor, close_cursor, read_location, .sequential = true};
+    static const rs_format archive = {"otf2",      holds_archive, stamp,         open_archive,      close_unpacked,
+                                      open_cursor, close_cursor,  read_location, .sequential = true};
     return format == &rs_format_otf2 ? &archive : &recording;
 }

@@ -37,7 +37,7 @@ void *rs_importer_open(const rs_importer *importer, const char *path, const rs_r
     const rs_format rs_format_##format = {                                                                    \
         #format,         format##_recognise,    format##_stamp,         format##_open,                        \
         rs_import_close, rs_import_open_cursor, rs_import_close_cursor, rs_import_read,                       \
-        .unpacks = true}
+        .unpacks = true, .sequential = true}
 
 /* The path of the file beside this one that has that ending in place of its own, compressed or not. Where there is
  * none, it is the plain one's. Release with free(). */

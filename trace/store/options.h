@@ -12,4 +12,5 @@ typedef struct rs_store_options {
     uint64_t memory;          /* bytes that indexing, and a pipeline, may use */
     unsigned threads;
     uint64_t largest_build; /* a trace of more bytes that has no index fails as RS_ERROR_UNCONFIRMED; 0 for no limit */
+    struct rs_crew *crew;   /* the processes that share a build (joint.h), or null */
 } rs_store_options;

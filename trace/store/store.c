@@ -10,8 +10,8 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "trace/store/build/build.h"
 #include "trace/store/cache.h"
+#include "trace/store/joint.h"
 
 static const rs_time LOCK_POLL = 50 * RS_MILLISECOND;
 
@@ -46,6 +46,8 @@ static int wait_for_turn(const char *lock_path, rs_progress *progress, bool *wai
 
 static rs_index *build_into(rs_build_parameters *build, rs_output *output, rs_error *error)
 {
+    if (build->options->crew)
+        return rs_joint_build(build, output->path, error);
     build->descriptor = output->descriptor;
     /* Mapped before it has its name, which another process may take over at once. */
     rs_index *index = rs_index_build(build, error);
@@ -65,6 +67,7 @@ static rs_index *build_in_turn(rs_build_parameters *build, const char *file, boo
     char *lock_path = rs_text_new("%s.lock", file);
     bool waited = false;
     int lock = wait_for_turn(lock_path, build->progress, &waited);
+    rs_joint_sweep(build->folder, lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0 ? file : NULL);
     rs_index *index = rebuild && !waited ? NULL : rs_index_open(file, build->identity);
     if (!index)
         index = build_into(build, output, error);

@@ -140,8 +140,37 @@ static size_t step_from_top(const rs_lengths *lengths, size_t class, uint64_t pl
     return step;
 }
 
-void rs_lengths_conclude(rs_lengths *lengths)
+/* Adds the other processes' counts, for the classes that any has used. */
+static void pool_counts(rs_lengths *lengths, rs_crew *crew)
 {
+    enum { CLASSES_A_ROUND = 512 };
+    uint64_t *users = RS_NEW(uint64_t, CLASSES);
+    for (size_t class = 0; class < CLASSES; class ++)
+        users[class] = lengths->used[class];
+    rs_crew_sum(crew, users, CLASSES);
+    uint64_t *counts = RS_NEW(uint64_t, (size_t)CLASSES_A_ROUND * STEPS);
+    for (size_t next = 0; next < CLASSES;) {
+        size_t classes[CLASSES_A_ROUND];
+        size_t count = 0;
+        for (; next < CLASSES && count < CLASSES_A_ROUND; next++) {
+            lengths->used[next] = users[next] > 0;
+            if (users[next] > 0)
+                classes[count++] = next;
+        }
+        for (size_t cell = 0; cell < count * STEPS; cell++)
+            counts[cell] = lengths->counts[classes[cell / STEPS]][cell % STEPS];
+        rs_crew_sum(crew, counts, count * STEPS);
+        for (size_t cell = 0; cell < count * STEPS; cell++)
+            lengths->counts[classes[cell / STEPS]][cell % STEPS] = counts[cell];
+    }
+    free(counts);
+    free(users);
+}
+
+void rs_lengths_conclude(rs_lengths *lengths, rs_crew *crew)
+{
+    if (crew)
+        pool_counts(lengths, crew);
     for (size_t class = 0; class < CLASSES; class ++) {
         uint64_t total = 0;
         for (size_t step = 0; lengths->used[class] && step < STEPS; step++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "trace/store/build/shares.h"
 #include "trace/store/build/sorter.h"
 #include "trace/store/build/streams.h"
 #include "trace/store/build/writer.h"
@@ -36,6 +37,8 @@ typedef struct rs_tally {
 } rs_tally;
 
 #define RS_EMPTY_TALLY ((rs_tally){{INT64_MAX, INT64_MIN}, {INT64_MIN, INT64_MAX}, INT64_MIN, INT64_MIN})
+
+void rs_tally_add(rs_tally *all, const rs_tally *part);
 
 /* The rank's neighbourhood collectives on the communicator receive from `source`. */
 typedef struct rs_neighbour {
@@ -108,6 +111,12 @@ struct rs_builder {
     uint64_t memory;
     const struct rs_clock_maps *clock_maps; /* while a trace is read again, with repaired times; else null */
     rs_clock_repair repair;
+    bool backward; /* something that was matched runs backward in time */
+
+    rs_crew *crew; /* null for a process that works alone */
+    const char *shared_path;
+    bool leader_reads;
+    rs_shares shares;
 
     uint32_t location_count; /* those with a rank, which come first in the definitions */
     rs_region_use *regions;
@@ -133,6 +142,11 @@ struct rs_builder {
     rs_worker *workers;
 };
 
+static inline rs_share rs_builder_share(const rs_builder *builder, rs_sharing sharing)
+{
+    return rs_share_of(&builder->shares, sharing, rs_crew_number(builder->crew));
+}
+
 static inline void rs_worker_emit(rs_worker *worker, rs_stream stream, const void *row)
 {
     rs_sorter_add(worker->builder->streams[stream], worker->number, row);
@@ -153,7 +167,7 @@ static inline void rs_worker_emit_delay(rs_worker *worker, rs_wait_kind kind, in
                        &(rs_delay){location, call.from, kind, call.from - ready, waited_for, length, call.region});
 }
 
-/* Whether to give up: the user cancelled, or a write failed. */
+/* Whether to give up: the user cancelled, a write failed, or another process did. */
 bool rs_builder_stopped(const rs_builder *builder);
 
 /* A stage's work on the ranks or locations from `first` up to `end`. */
@@ -184,7 +198,7 @@ rs_stage_task rs_stage_settle_blame;
 /* abnormal.c: two passes by location, with the conclusion between them, and then one task. */
 struct rs_lengths *rs_lengths_create(void);
 rs_stage_task rs_stage_measure_lengths;
-void rs_lengths_conclude(struct rs_lengths *lengths);
+void rs_lengths_conclude(struct rs_lengths *lengths, rs_crew *crew);
 rs_stage_task rs_stage_find_abnormal;
 rs_stage_task rs_stage_keep_abnormal;
 
@@ -194,6 +208,7 @@ rs_stage_task rs_stage_digest;
 /* tiling.c, by band. */
 rs_stage_task rs_stage_tile;
 
-/* catalogue.c. Each writes its sections and the header, after which the file can be mapped as an index. */
+/* catalogue.c. Once the workers' extents are written, each writes its sections and the header, after which the file
+ * can be mapped as an index. */
 void rs_builder_catalogue_overview(rs_builder *builder);
 void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, const char *path);

@@ -242,6 +242,26 @@ static uint32_t judge_lacks(const rs_builder *builder)
     return lacks & relevant;
 }
 
+void rs_tally_add(rs_tally *all, const rs_tally *part)
+{
+    all->extent = rs_window_hull(all->extent, part->extent);
+    all->covered =
+        (rs_window){RS_MAX(all->covered.from, part->covered.from), RS_MIN(all->covered.to, part->covered.to)};
+    all->init = RS_MAX(all->init, part->init);
+    all->finalize = RS_MAX(all->finalize, part->finalize);
+    all->inits += part->inits;
+    all->finalizes += part->finalizes;
+    all->events += part->events;
+    all->visits += part->visits;
+    all->messages += part->messages;
+    all->message_bytes += part->message_bytes;
+    all->collectives += part->collectives;
+    all->counted_calls += part->counted_calls;
+    all->skipped_collectives += part->skipped_collectives;
+    for (size_t problem = 0; problem < RS_PROBLEM_COUNT; problem++)
+        all->problems[problem] += part->problems[problem];
+}
+
 static void summarise(const rs_builder *builder, rs_index_header *header)
 {
     const rs_definitions *definitions = &builder->definitions;
@@ -259,25 +279,16 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
     memcpy(summary->problems, definitions->problems, sizeof summary->problems);
 
     rs_tally all = RS_EMPTY_TALLY;
-    for (unsigned worker = 0; worker < builder->worker_count; worker++) {
-        const rs_tally *tally = &builder->workers[worker].tally;
-        all.extent = rs_window_hull(all.extent, tally->extent);
-        all.init = RS_MAX(all.init, tally->init);
-        all.finalize = RS_MAX(all.finalize, tally->finalize);
-        all.covered =
-            (rs_window){RS_MAX(all.covered.from, tally->covered.from), RS_MIN(all.covered.to, tally->covered.to)};
-        all.inits += tally->inits;
-        all.skipped_collectives += tally->skipped_collectives;
-        all.finalizes += tally->finalizes;
-        summary->events += tally->events;
-        summary->visits += tally->visits;
-        summary->messages += tally->messages;
-        summary->message_bytes += tally->message_bytes;
-        summary->collectives += tally->collectives;
-        summary->counted_calls += tally->counted_calls;
-        for (size_t problem = 0; problem < RS_PROBLEM_COUNT; problem++)
-            summary->problems[problem] += tally->problems[problem];
-    }
+    for (unsigned worker = 0; worker < builder->worker_count; worker++)
+        rs_tally_add(&all, &builder->workers[worker].tally);
+    summary->events = all.events;
+    summary->visits = all.visits;
+    summary->messages = all.messages;
+    summary->message_bytes = all.message_bytes;
+    summary->collectives = all.collectives;
+    summary->counted_calls = all.counted_calls;
+    for (size_t problem = 0; problem < RS_PROBLEM_COUNT; problem++)
+        summary->problems[problem] += all.problems[problem];
     /* A member that entered a collective while its recording was off is not missing from it. */
     uint64_t *incomplete = &summary->problems[RS_PROBLEM_INCOMPLETE_COLLECTIVES];
     *incomplete -= RS_MIN(*incomplete, all.skipped_collectives);
@@ -299,15 +310,8 @@ static void write_header(rs_builder *builder)
     write_at(&builder->file, header, sizeof *header, 0);
 }
 
-static void flush_workers(rs_builder *builder)
-{
-    for (unsigned worker = 0; worker < builder->worker_count; worker++)
-        rs_extent_release(&builder->workers[worker].extent);
-}
-
 void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, const char *path)
 {
-    flush_workers(builder);
     rs_index_header *header = &builder->header;
     *header = (rs_index_header){.version = RS_INDEX_VERSION, .identity = identity};
     memcpy(header->magic, RS_INDEX_MAGIC, sizeof header->magic);
@@ -332,7 +336,6 @@ void rs_builder_catalogue_locations(rs_builder *builder, uint64_t identity, cons
 
 void rs_builder_catalogue_overview(rs_builder *builder)
 {
-    flush_workers(builder);
     uint64_t count = rs_band_count(builder->definitions.rank_count);
     rs_band_record *bands = RS_NEW(rs_band_record, count);
     RS_ARRAY(rs_track_record) tracks = {0};

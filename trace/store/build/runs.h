@@ -17,6 +17,7 @@ typedef struct rs_block {
 
 typedef struct rs_run {
     int64_t first_key;
+    uint64_t rows;
     RS_ARRAY(rs_block) blocks;
 } rs_run;
 
@@ -38,3 +39,6 @@ struct rs_sorter {
     pthread_mutex_t runs_lock;
     RS_ARRAY(rs_run) runs;
 };
+
+/* Writes what the workers have buffered. */
+void rs_sorter_spill_all(rs_sorter *sorter);

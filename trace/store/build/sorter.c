@@ -5,11 +5,14 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "trace/store/build/runs.h"
+#include "trace/store/build/shares.h"
 
 enum {
     /* Short runs sort within the cache, and few runs merge quickly: so they start short, and grow with the input. */
     SHORTEST_RUN = 32 * 1024,
     RUNS_A_DOUBLING = 32,
+    /* What is left of a run when it is cut up among all processes. */
+    SHORTEST_CUT_RUN = 4 * 1024,
     WRITE_BYTES = 256 * 1024,
 };
 
@@ -74,6 +77,7 @@ static void end_page(run_writer *writer, bool last)
         writer->last_key = writer->rows[(writer->row_count - 1) * columns];
         writer->used +=
             rs_page_encode(writer->bytes + writer->used, writer->rows, writer->row_count, columns, RS_PACK_QUICK);
+        writer->run.rows += writer->row_count;
         writer->row_count = 0;
     }
     size_t size = writer->used - writer->block_start;
@@ -110,25 +114,56 @@ static rs_run end_run(run_writer *writer)
     return run;
 }
 
-static void spill(rs_sorter *sorter, rs_run_buffer *buffer)
+/* Where the rows of the process that has the row at `first` end. */
+static size_t end_of_share(const rs_sorter *sorter, const int64_t *rows, const uint64_t *order, size_t first,
+                           size_t count)
+{
+    const rs_sorter_parameters *parameters = &sorter->parameters;
+    if (parameters->processes <= 1)
+        return count;
+    size_t columns = parameters->shape.columns;
+    unsigned owner =
+        rs_share_owner(parameters->firsts, parameters->processes, rows[rs_order_row(order[first]) * columns]);
+    while (first < count) {
+        size_t middle = first + (count - first) / 2;
+        int64_t key = rows[rs_order_row(order[middle]) * columns];
+        if (rs_share_owner(parameters->firsts, parameters->processes, key) == owner)
+            first = middle + 1;
+        else
+            count = middle;
+    }
+    return first;
+}
+
+static void write_run(rs_sorter *sorter, const int64_t *rows, const uint64_t *order, size_t count)
 {
     enum { PREFETCH_DISTANCE = 16 };
+    size_t columns = sorter->parameters.shape.columns;
+    run_writer *writer = begin_run(sorter, rows + rs_order_row(order[0]) * columns);
+    for (size_t index = 0; index < count; index++) {
+        if (index + PREFETCH_DISTANCE < count)
+            __builtin_prefetch(rows + rs_order_row(order[index + PREFETCH_DISTANCE]) * columns);
+        append(writer, rows + rs_order_row(order[index]) * columns);
+    }
+    rs_run run = end_run(writer);
+    pthread_mutex_lock(&sorter->runs_lock);
+    RS_ARRAY_PUSH(sorter->runs, run);
+    pthread_mutex_unlock(&sorter->runs_lock);
+}
+
+/* A run holds the keys of one process only, so that it can be shipped whole. */
+static void spill(rs_sorter *sorter, rs_run_buffer *buffer)
+{
     rs_row_shape shape = sorter->parameters.shape;
     size_t count = buffer->count;
     if (count == 0)
         return;
     uint64_t *order = (uint64_t *)(buffer->rows + buffer->capacity * shape.columns);
     rs_order_rows(buffer->rows, count, shape, order, order + count);
-    run_writer *writer = begin_run(sorter, buffer->rows + rs_order_row(order[0]) * shape.columns);
-    for (size_t index = 0; index < count; index++) {
-        if (index + PREFETCH_DISTANCE < count)
-            __builtin_prefetch(buffer->rows + rs_order_row(order[index + PREFETCH_DISTANCE]) * shape.columns);
-        append(writer, buffer->rows + rs_order_row(order[index]) * shape.columns);
+    for (size_t first = 0, end; first < count; first = end) {
+        end = end_of_share(sorter, buffer->rows, order, first, count);
+        write_run(sorter, buffer->rows, order + first, end - first);
     }
-    rs_run run = end_run(writer);
-    pthread_mutex_lock(&sorter->runs_lock);
-    RS_ARRAY_PUSH(sorter->runs, run);
-    pthread_mutex_unlock(&sorter->runs_lock);
     sorter->row_count += count;
     buffer->count = 0;
 }
@@ -139,7 +174,8 @@ static void make_room(rs_sorter *sorter, rs_run_buffer *buffer)
     /* Two words a row are for sorting. */
     size_t row_bytes = (sorter->parameters.shape.columns + 2) * sizeof(int64_t);
     size_t affordable = RS_CLAMP(sorter->parameters.memory / row_bytes, RS_PAGE_ROWS, RS_ORDER_ROW_LIMIT);
-    size_t wanted = RS_MAX(buffer->capacity, SHORTEST_RUN);
+    size_t wanted =
+        RS_MAX(buffer->capacity, RS_MAX(SHORTEST_RUN, (size_t)sorter->parameters.processes * SHORTEST_CUT_RUN));
     if (sorter->row_count > wanted * RUNS_A_DOUBLING)
         wanted *= 2;
     wanted = RS_MIN(wanted, affordable);
@@ -187,12 +223,16 @@ static void combine_runs(rs_sorter *sorter, size_t count)
     RS_ARRAY_PUSH(sorter->runs, end_run(writer));
 }
 
-void rs_sorter_seal(rs_sorter *sorter)
+void rs_sorter_spill_all(rs_sorter *sorter)
 {
     unsigned workers = sorter->parameters.workers;
     rs_error never;
     rs_parallel_run(&(rs_parallel){.workers = workers, .tasks = workers, .run = spill_last, .context = sorter}, &never);
+}
 
+void rs_sorter_seal(rs_sorter *sorter)
+{
+    rs_sorter_spill_all(sorter);
     size_t reader_bytes = RS_BLOCK_CAPACITY + RS_PAGE_BYTES;
     size_t most_runs = RS_MAX(sorter->parameters.memory / reader_bytes, 2);
     while (sorter->runs.count > most_runs && !sorter->failure)

@@ -8,12 +8,16 @@
 
 #include "base/memory.h"
 #include "trace/store/build/order.h"
+#include "trace/store/crew.h"
 
 typedef struct rs_sorter_parameters {
     rs_row_shape shape;
     unsigned workers;
     uint64_t memory; /* for each worker that adds rows or reads them */
     const char *folder;
+    /* For a sorter that will be shipped: the first key of each of so many processes. */
+    const uint64_t *firsts;
+    unsigned processes;
 } rs_sorter_parameters;
 
 typedef struct rs_sorter rs_sorter;
@@ -23,6 +27,10 @@ void rs_sorter_destroy(rs_sorter **sorter);
 
 /* A failure to write is kept, and shows in rs_sorter_failure. */
 void rs_sorter_add(rs_sorter *sorter, unsigned worker, const void *row);
+
+/* Ends adding, and moves every row to the process that has its key, or to the leader. All of a crew call it, and then
+ * seal. */
+void rs_sorter_ship(rs_sorter *sorter, rs_crew *crew, bool to_leader);
 
 /* Ends adding. */
 void rs_sorter_seal(rs_sorter *sorter);

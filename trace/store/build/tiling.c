@@ -186,10 +186,13 @@ void rs_stage_tile(rs_worker *worker, int64_t first, int64_t end)
     tiler self = {.index = builder->index, .level_limit = rs_bit_width(length / RS_FEWEST_TILES)};
     for (size_t level = 0; level < LEVELS; level++)
         self.levels[level] = (rs_track_writer){.extent = &worker->extent, .kind = RS_TRACK_TILES};
+    rs_share own = rs_builder_share(builder, RS_BY_RANK);
     /* The widest bands take longest, so they go first. */
     uint64_t last = rs_band_count(summary->rank_count) - 1;
     for (int64_t key = first; key < end && !rs_builder_stopped(builder); key++) {
         rs_band band = rs_band_at(summary->rank_count, last - (uint64_t)key);
+        if (band.first_rank < own.first || band.first_rank >= own.end)
+            continue;
         self.first_rank = band.first_rank;
         self.end_rank = rs_band_end(band, summary->rank_count);
         uint64_t states = states_before(&self, INT64_MAX);

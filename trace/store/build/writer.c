@@ -1,5 +1,6 @@
 #include "trace/store/build/writer.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <string.h>
 
@@ -23,6 +24,26 @@ static void flush(rs_extent *extent)
     extent->used = 0;
 }
 
+/* Takes up to extent->capacity, and at least `size`, from the process's stripe or its next. */
+static void claim_in_stripe(rs_extent *extent, size_t size)
+{
+    rs_index_file *file = extent->file;
+    rs_stripes *stripes = &file->stripes;
+    assert(stripes->own > 0);
+    pthread_mutex_lock(&file->stripes_lock);
+    while (stripes->end - stripes->next < size) {
+        uint64_t unit = rs_whole_file_pages(stripes->round_end / stripes->all / FILE_BYTES_AN_EXTENT_BYTE + 1);
+        stripes->next = stripes->round_end + stripes->before * unit;
+        stripes->end = stripes->next + stripes->own * unit;
+        stripes->round_end += stripes->all * unit;
+    }
+    extent->offset = stripes->next;
+    extent->capacity = RS_MIN(extent->capacity, stripes->end - stripes->next);
+    stripes->next += extent->capacity;
+    file->size = stripes->next;
+    pthread_mutex_unlock(&file->stripes_lock);
+}
+
 static void reserve(rs_extent *extent, size_t size)
 {
     if (extent->capacity - extent->used >= size)
@@ -31,8 +52,11 @@ static void reserve(rs_extent *extent, size_t size)
     size_t fitting = extent->file->size / FILE_BYTES_AN_EXTENT_BYTE;
     fitting = RS_CLAMP(fitting, SMALLEST_EXTENT, LARGEST_EXTENT);
     extent->capacity = aligned(RS_MAX(fitting, size));
+    if (extent->file->stripes.all > 0)
+        claim_in_stripe(extent, size);
+    else
+        extent->offset = atomic_fetch_add(&extent->file->size, extent->capacity);
     extent->bytes = rs_reallocate(extent->bytes, extent->capacity, 1);
-    extent->offset = atomic_fetch_add(&extent->file->size, extent->capacity);
 }
 
 static uint64_t append(rs_extent *extent, const void *bytes, size_t size)
