@@ -110,7 +110,7 @@ rs_blame rs_blame_ask(rs_asker *asker, const rs_rank_set *ranks, const rs_view *
             blame.leaders_share += caused / all_caused;
         }
     }
-    blame.stands_out =
-        blame.caused >= NOTABLE_SHARE * others && blame.share >= fminf(OUTSTANDING_FACTOR / count, OUTSTANDING_SHARE);
+    blame.stands_out = !view->discreet && blame.caused >= NOTABLE_SHARE * others &&
+                       blame.share >= fminf(OUTSTANDING_FACTOR / count, OUTSTANDING_SHARE);
     return blame;
 }

@@ -131,6 +131,7 @@ typedef struct rs_view {
     unsigned hidden_overlays;                  /* likewise, bit 1 << rs_overlay */
     const rs_binding *bound[RS_CHANNEL_COUNT]; /* null for the scene's own choice */
     bool split;                                /* a spatial scene shares the picture with the timeline */
+    bool discreet;                             /* scenes do not name the rank at fault, since a student is to find it */
     bool shows_path;                           /* the critical path; riding it shows it too */
     rs_arrangement arrangement;                /* of the topology */
     rs_camera camera;                          /* where it is */

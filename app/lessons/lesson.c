@@ -224,6 +224,12 @@ static bool read_lesson(rs_lesson *lesson, bool needs_flaw, rs_error *error)
             return false;
     if (lesson->pages.count == 0)
         return rs_fail(error, "%s has no steps. Begin each with a line [stop], [question] or [fix]", lesson->file.file);
+    bool awaits_culprit = false;
+    for (size_t index = lesson->pages.count; index-- > 0;) {
+        rs_lesson_page *page = &lesson->pages.items[index];
+        awaits_culprit |= page->kind == RS_LESSON_QUESTION && page->answer == RS_ANSWER_CULPRIT;
+        page->discreet = awaits_culprit || page->kind == RS_LESSON_QUESTION;
+    }
     if (*lesson->task)
         RS_ARRAY_PUSH(
             lesson->pages,
@@ -328,6 +334,8 @@ bool rs_lesson_stop_read(rs_tour *tour, const rs_lesson_page *page, const rs_tou
     if (!rs_stanza_find(&stop, "loop"))
         RS_ARRAY_PUSH(stop.settings, (rs_setting){stop.place, "loop", "yes"});
     bool read = rs_stop_read(tour, &stop, ground, error);
+    if (read)
+        tour->stops.items[tour->stops.count - 1].view.discreet = page->discreet;
     RS_ARRAY_RELEASE(stop.settings);
     return read;
 }

@@ -120,7 +120,8 @@ static void show_question(rs_ui *ui, rs_desk *desk, rs_box *column)
     bool chooses = rs_sitting_asks(self) && rs_sitting_page(self)->answer == RS_ANSWER_FLAW;
     if (chooses)
         show_choices(ui, desk, column);
-    show_outcome(ui, desk, column);
+    if (!rs_sitting_is_blind(self))
+        show_outcome(ui, desk, column);
     if (!rs_sitting_asks(self) || self->attempts[self->page].misses == 0)
         return;
     rs_box row = rs_box_cut_top(column, RS_UI_CONTROL);
@@ -157,9 +158,9 @@ static void show_task(rs_ui *ui, rs_desk *desk, rs_box *column)
                                           rs_shell_word(lesson->name, &texts));
     write_card(ui, column, ui->palette->text, "In a terminal", command);
     write_prose(ui, rs_pen_faint(ui, RS_TYPE_SMALL), column,
-                lesson->machine ? "Change the program in that folder, and run `make check` there. This flaw needs "
+                lesson->machine ? "Change the program in that folder, and type “make check” there. This flaw needs "
                                   "simulation, so your run is replayed on a cluster's network."
-                                : "Change the program in that folder, and run `make check` there.");
+                                : "Change the program in that folder, and type “make check” there.");
     rs_box row = rs_box_cut_top(column, RS_UI_CONTROL);
     if (rs_button_left(ui, &row, &(rs_button){"copy", .text = "Copy the command", .look = RS_BUTTON_RAISED}))
         rs_desk_copy(desk, rs_text_new("%s", command), "The command is on the clipboard");
@@ -204,11 +205,11 @@ static void show_footer(rs_ui *ui, rs_desk *desk, rs_box box)
     rs_toolkit_end_area(ui->toolkit);
 }
 
-static void show_curtain(rs_ui *ui, const rs_desk *desk, rs_box box, const char *name, bool speaks)
+static void show_curtain(rs_ui *ui, rs_desk *desk, rs_box box, const char *name, bool speaks)
 {
     rs_toolkit_begin_area(ui->toolkit, name, box, RS_AREA_FLOATING);
     rs_toolkit_fill(ui->toolkit, box, 0, ui->palette->background);
-    rs_box words = rs_box_around(rs_box_middle(box), CURTAIN_WIDTH, 3 * LISTENING_SIGN);
+    rs_box words = rs_box_around(rs_box_middle(box), CURTAIN_WIDTH, 5 * LISTENING_SIGN);
     bool silent = desk->habits.muted || rs_console_trouble(&desk->console);
     if (speaks) {
         rs_pen_write(ui, (rs_pen){RS_TYPE_FIGURE, ui->palette->text, 0.5F}, rs_box_cut_top(&words, LISTENING_SIGN),
@@ -222,6 +223,9 @@ static void show_curtain(rs_ui *ui, const rs_desk *desk, rs_box box, const char 
                     TITLE_LINES,
                     silent ? "There is no sound. Press V to look instead."
                            : "The picture comes with the answer, or with V.");
+        words.top += RS_UI_MARGIN;
+        words.bottom = box.bottom;
+        show_outcome(ui, desk, &words);
     }
     rs_toolkit_end_area(ui->toolkit);
 }

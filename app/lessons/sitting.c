@@ -76,6 +76,7 @@ void rs_sitting_answer(rs_desk *desk, int64_t given)
     attempts->solved = rs_answer_key_accepts(&self->work->key, rs_sitting_page(self)->answer, given);
     attempts->misses += !attempts->solved;
     attempts->last = given;
+    desk->view.discreet = !attempts->solved;
 }
 
 void rs_sitting_tell(rs_desk *desk)
@@ -168,16 +169,23 @@ static void show_page(rs_desk *desk, bool paired)
         rs_sitting_hear(desk, RS_HEARING_BEFORE, true);
 }
 
+static bool is_discreet(const rs_sitting *self)
+{
+    const rs_lesson_page *page = rs_sitting_page(self);
+    return page->discreet && (page->kind != RS_LESSON_QUESTION || rs_sitting_asks(self));
+}
+
 bool rs_sitting_advance(rs_desk *desk)
 {
     rs_sitting *self = &desk->sitting;
     if (self->work && self->leaves) {
-        desk->view.playback.playing = desk->second.heard = false;
+        desk->view.playback.playing = desk->second.heard = desk->view.discreet = false;
         rs_sitting_release(self);
     }
     if (!self->work)
         return false;
     if (self->shown == self->page) {
+        desk->view.discreet = is_discreet(self);
         follow_hearing(desk);
         return false;
     }

@@ -28,8 +28,8 @@ static bool has_columns_of(const rs_table *table, const rs_query *query)
     if (module)
         module->describe(&(rs_reduction){.option = query->option}, &known);
     bool has = true;
-    for (const rs_column *column = known.columns.items; has && column != known.columns.items + known.columns.count;
-         column++) {
+    for (size_t index = 0; has && index < known.columns.count; index++) {
+        const rs_column *column = &known.columns.items[index];
         size_t place = rs_table_column(table, column->name);
         has = place != RS_NO_COLUMN && table->columns.items[place].type == column->type;
     }

@@ -160,5 +160,6 @@ void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot)
         rs_canvas_gradient(canvas, box, palette->caused[0], tip);
     }
     draw_guide(timeline, shot);
-    write_notes(timeline, shot, margin);
+    if (!shot->view->discreet)
+        write_notes(timeline, shot, margin);
 }

@@ -1,7 +1,9 @@
 /* Every input is read as each kind of settings file, and as a filter. What is accepted is then used on a trace. */
 #include <assert.h>
+#include <unistd.h>
 
 #include "app/cli/preferences.h"
+#include "app/lessons/lesson.h"
 #include "audio/sound_map.h"
 #include "reduce/machines/machines.h"
 #include "scenes/tour/file.h"
@@ -114,6 +116,18 @@ static void read_machine(void)
     rs_machine_file_destroy(&file);
 }
 
+static void read_lesson(void)
+{
+    rs_error error = {0};
+    static const char *const named[] = {"slow.rks", "even.rks", "solver.c", "solver.h", "solved.c"};
+    for (size_t index = 0; index < RS_COUNT(named); index++)
+        if (access(named[index], F_OK) != 0)
+            fuzz_write(named[index], (fuzz_input){(const unsigned char *)"", 0});
+    rs_lesson *lesson = rs_lesson_open(PATH, &error);
+    assert(lesson || *error.message);
+    rs_lesson_destroy(&lesson);
+}
+
 void fuzz_settings(fuzz_input input, const void *subject)
 {
     read_filter(input);
@@ -124,6 +138,7 @@ void fuzz_settings(fuzz_input input, const void *subject)
         read_sound_map();
         read_preferences();
         read_machine();
+        read_lesson();
         if (rs_tour_check(&file, &(rs_error){0}))
             play_tour(&file);
     }
