@@ -1,6 +1,7 @@
 #include "trace/definitions.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -141,6 +142,12 @@ static int compare_locations(const void *left, const void *right)
     if (one->main != other->main)
         return one->main ? -1 : 1;
     return RS_COMPARE(one->handle, other->handle);
+}
+
+void rs_definitions_missing_file(rs_definitions *definitions, const char *name)
+{
+    if (definitions->missing.count++ == 0)
+        snprintf(definitions->missing.first, sizeof definitions->missing.first, "%s", name);
 }
 
 void rs_definitions_rank_threads(rs_definitions *definitions)

@@ -64,6 +64,7 @@ typedef struct rs_definitions {
     uint32_t rank_count; /* a rank without a location gets an empty one */
     rs_run_facts facts;
     uint64_t problems[RS_PROBLEM_COUNT];
+    rs_missing_files missing;
     RS_ARRAY(rs_region_definition) regions;
     RS_ARRAY(rs_code_place) sites;
     RS_ARRAY(rs_location_definition) locations;
@@ -97,6 +98,9 @@ void rs_definitions_marker(rs_definitions *definitions, rs_marker_definition mar
 /* The name is copied. A communicator that is not defined is learnt from the events, as are members. */
 void rs_definitions_communicator(rs_definitions *definitions, rs_communicator_definition communicator);
 void rs_definitions_members(rs_definitions *definitions, uint64_t communicator, rs_rank_run ranks);
+
+/* `name` is within the trace's folder. The reader counts the problem itself. */
+void rs_definitions_missing_file(rs_definitions *definitions, const char *name);
 
 /* Makes a rank of every location, and forgets the communicators. Before finishing. */
 void rs_definitions_rank_threads(rs_definitions *definitions);

@@ -12,6 +12,7 @@ static const struct {
 } lacks[] = {
     {RS_LACKS_SIZES, "no-sizes"},     {RS_LACKS_TAGS, "no-tags"},   {RS_LACKS_POSTINGS, "no-postings"},
     {RS_LACKS_MEMBERS, "no-members"}, {RS_LACKS_ROOTS, "no-roots"}, {RS_LACKS_COLLECTIVES, "no-collectives"},
+    {RS_LACKS_THREADS, "no-threads"},
 };
 
 rs_fact_words rs_facts_write(const rs_run_facts *facts)

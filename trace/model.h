@@ -153,6 +153,7 @@ enum {
     RS_LACKS_ROOTS = 16,       /* of collectives */
     RS_LACKS_COLLECTIVES = 32, /* their members, and they cannot be all ranks */
     RS_LACKS_MESSAGES = 64,    /* of some function that sends */
+    RS_LACKS_THREADS = 128,    /* that never communicate, which a prediction leaves out */
 };
 
 /* Those that bear on who waited for whom. */

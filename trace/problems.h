@@ -1,6 +1,8 @@
 /* The kinds of bad data that are repaired, counted and shown to the user. The names are JSON keys, and never change. */
 #pragma once
 
+#include <stdint.h>
+
 #define RS_PROBLEMS(X)                                                                                               \
     X(UNFINISHED_RANKS, "unfinished_ranks", "ranks that never finished")                                             \
     X(CUT_STREAMS, "cut_streams", "event streams that are cut short or damaged; their whole part is shown")          \
@@ -23,7 +25,8 @@
     X(UNORDERED_EVENTS, "unordered_events", "events that the file has out of order; they keep their times")          \
     X(UNREADABLE_RECORDS, "unreadable_records", "lines or records that cannot be read; skipped")                     \
     X(MISSING_NAMES, "missing_names", "missing .pcf files, which name a Paraver trace's states and events")          \
-    X(CLAMPED_CLOCKS, "clamped_clocks", "clocks that were over 36 years from that of rank 0; taken to be that far")
+    X(CLAMPED_CLOCKS, "clamped_clocks", "clocks that were over 36 years from that of rank 0; taken to be that far")  \
+    X(MISSING_DEFINITIONS, "missing_definitions", "missing .def files, without which an OTF2 stream may be misread")
 
 typedef enum rs_problem {
 #define X(constant, name, meaning) RS_PROBLEM_##constant,
@@ -31,6 +34,12 @@ typedef enum rs_problem {
 #undef X
         RS_PROBLEM_COUNT
 } rs_problem;
+
+/* The files of a trace that are missing or empty. */
+typedef struct rs_missing_files {
+    uint64_t count;
+    char first[120]; /* its path within the trace's folder */
+} rs_missing_files;
 
 const char *rs_problem_name(rs_problem problem);
 const char *rs_problem_meaning(rs_problem problem);

@@ -34,6 +34,7 @@ typedef struct rs_summary {
     uint64_t counted_calls; /* of which only totals were kept */
     uint64_t series;        /* of samples: one for each counter and thread or sensor */
     uint64_t problems[RS_PROBLEM_COUNT];
+    rs_missing_files missing;
 } rs_summary;
 
 /* False if a rank never finished, or its end is lost. */

@@ -16,6 +16,7 @@ static const rs_lack lacks[] = {
      "The trace does not say when nonblocking receives were posted, so late receivers are uncertain."},
     {RS_LACKS_SIZES, "sizes", "The trace has no message sizes."},
     {RS_LACKS_TAGS, "tags", "The trace has no message tags."},
+    {RS_LACKS_THREADS, "threads", "The prediction leaves out the threads and device streams that never communicate."},
 };
 
 const rs_lack *rs_lack_at(const rs_summary *summary, uint32_t flags, size_t index)

@@ -126,6 +126,9 @@ static void say_problems(const rs_study *study)
             snprintf(list + length, sizeof list - length, "%s%s %s", length ? ", " : "", rs_problem_name(problem),
                      rs_label_count(summary->problems[problem]).text);
     }
+    if (summary->missing.count > 0)
+        rs_say("%s: %s%s missing or empty. Copy the trace again with all its files.", study->path,
+               summary->missing.first, summary->missing.count > 1 ? " and others are" : " is");
     if (*list)
         rs_say("%s %s (%s); `rankscape info` explains them.", study->path,
                rs_summary_complete(summary) ? "has problems" : "is incomplete and has problems", list);
@@ -158,6 +161,8 @@ static rs_caveat circumstances(const rs_study *study)
         add_sentence(&caveat, facts->guessed_unit == RS_SECOND
                                   ? "The file states no time unit: seconds are a guess, which --time-unit overrides."
                                   : "The file states no time unit: ms are a guess, which --time-unit overrides.");
+    if (facts->lacks & RS_LACKS_THREADS)
+        add_sentence(&caveat, "Threads that never communicate are left out, with all their regions.");
     if (facts->by_thread)
         add_sentence(&caveat, "Each thread or stream stands as a rank of its own.");
     if (facts->unseen_threads > 0)

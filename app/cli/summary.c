@@ -121,7 +121,12 @@ bool rs_summary_print_json(const rs_study *study, rs_error *error)
         printf("%s\"%s\": %" PRIu64, separator, rs_problem_name(problem), summary->problems[problem]);
         separator = ", ";
     }
-    fputs("}\n}\n", stdout);
+    putchar('}');
+    if (summary->missing.count > 0) {
+        printf(",\n \"missing_files\": %" PRIu64 ",\n \"first_missing_file\": ", summary->missing.count);
+        rs_json_text(summary->missing.first);
+    }
+    fputs("\n}\n", stdout);
     return true;
 }
 
@@ -204,6 +209,13 @@ static void print_problems(const rs_summary *summary)
     }
     if (*heading)
         printf("  %-12s none\n", heading);
+    if (summary->missing.count == 0)
+        return;
+    printf("  %-12s ", "missing");
+    rs_text_print(stdout, summary->missing.first);
+    if (summary->missing.count > 1)
+        printf(" and %s more", rs_label_count(summary->missing.count - 1).text);
+    printf(": not there, or empty. Copy %s again.\n", summary->missing.count > 1 ? "them" : "it");
 }
 
 bool rs_summary_print(const rs_study *study, rs_error *error)

@@ -83,6 +83,16 @@ def test_a_missing_stream_is_counted(rankscape, copy):
     (copy.parent / "traces/1.evt").unlink()
     info = rankscape.json("info", copy)
     assert (info["ranks"], info["complete"], info["problems"]["missing_streams"]) == (4, False, 1)
+    assert info["first_missing_file"] == "traces/1.evt" and "traces/1.evt" in rankscape("info", copy).stdout
+
+
+def test_missing_local_definitions_are_named(rankscape, copy):
+    (copy.parent / "traces/2.def").unlink()
+    assert rankscape.json("info", copy)["problems"] == {"missing_definitions": 1}
+    assert "traces/2.def is missing" in rankscape("reduce", copy, "profile").stderr
+    for file in copy.parent.glob("traces/*.def"):
+        file.unlink()
+    assert rankscape.json("info", copy)["problems"] == {}
 
 
 def test_names_from_a_trace_stay_text(rankscape, copy):

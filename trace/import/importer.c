@@ -1,5 +1,6 @@
 #include "trace/import/importer.h"
 
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -68,7 +69,72 @@ uint64_t rs_importer_stamp(const rs_importer *importer, const char *path)
     return hash;
 }
 
-static bool parse_files(const rs_importer *importer, rs_import *import, const rs_paths *files, rs_error *error)
+/* Apart from their numbers and any compression. */
+static bool are_named_alike(const char *one, const char *other)
+{
+    const char *one_end = one + rs_inflow_bare_length(one);
+    const char *other_end = other + rs_inflow_bare_length(other);
+    while (one < one_end && other < other_end) {
+        if (rs_is_digit(*one) && rs_is_digit(*other)) {
+            one += strspn(one, "0123456789");
+            other += strspn(other, "0123456789");
+        } else if (*one++ != *other++) {
+            return false;
+        }
+    }
+    return one == one_end && other == other_end;
+}
+
+static bool holds_nothing(const char *path)
+{
+    rs_format_sample sample;
+    return !rs_sample_take(&sample, path, &(rs_error){0}) || (!sample.folder && !*rs_sample_text(&sample));
+}
+
+/* A file of the run that is empty or unreadable, and so many of the readable ones come before it. */
+typedef struct lost_file {
+    size_t place;
+    uint64_t process;
+} lost_file;
+
+typedef RS_ARRAY(lost_file) lost_files;
+
+static lost_files find_lost_files(rs_import *import, const rs_paths *files)
+{
+    lost_files lost = {0};
+    rs_paths all = rs_paths_in(import->path);
+    for (size_t index = 0, place = 0; index < all.count && files->count > 0; index++) {
+        const char *path = all.items[index];
+        if (place < files->count && strcmp(path, files->items[place]) == 0) {
+            place++;
+        } else if (are_named_alike(path, files->items[0]) && holds_nothing(path)) {
+            RS_ARRAY_PUSH(lost, (lost_file){place});
+            rs_definitions_missing_file(import->definitions, basename(path));
+            rs_import_count(import, RS_PROBLEM_MISSING_STREAMS);
+        }
+    }
+    rs_paths_release(&all);
+    return lost;
+}
+
+/* Each becomes a rank without events, with the first free number after that of the file before it. */
+static void keep_lost_ranks(rs_import *import, const lost_files *lost)
+{
+    rs_map taken = RS_MAP_OF(bool);
+    for (size_t lane = 0; lane < import->lanes.count && lost->count > 0; lane++)
+        rs_map_insert(&taken, import->lanes.items[lane].process);
+    for (size_t index = 0; index < lost->count; index++) {
+        uint64_t process = lost->items[index].process;
+        while (rs_map_find(&taken, process))
+            process++;
+        rs_map_insert(&taken, process);
+        rs_import_keep_lane(import, rs_import_lane(import, process, 0));
+    }
+    rs_map_release(&taken);
+}
+
+static bool parse_files(const rs_importer *importer, rs_import *import, const rs_paths *files, lost_files *lost,
+                        rs_error *error)
 {
     if (files->count > 1 && !importer->joins_files)
         return rs_fail(error, "%s holds %zu %s traces. Name one, such as %s", import->path, files->count,
@@ -78,11 +144,18 @@ static bool parse_files(const rs_importer *importer, rs_import *import, const rs
         struct stat status;
         bytes += stat(files->items[index], &status) == 0 ? (uint64_t)status.st_size : 0;
     }
-    import->file_count = files->count;
+    import->file_count = files->count + lost->count;
     rs_progress_stage(import->options->progress, "reading the file", PARSING_PROGRESS, bytes);
-    for (; import->file_number < files->count && rs_import_goes_on(import); import->file_number++)
-        if (!importer->parse(import, files->items[import->file_number], error))
+    for (size_t place = 0, passed = 0; place < files->count && rs_import_goes_on(import); place++) {
+        while (passed < lost->count && lost->items[passed].place <= place)
+            passed++;
+        import->file_number = place + passed;
+        if (!importer->parse(import, files->items[place], error))
             return false;
+        for (size_t next = passed; next < lost->count && lost->items[next].place == place + 1; next++)
+            lost->items[next].process = import->lanes.count ? import->lanes.items[import->lanes.count - 1].process : 0;
+    }
+    keep_lost_ranks(import, lost);
     return rs_import_finish(import, error);
 }
 
@@ -91,8 +164,10 @@ void *rs_importer_open(const rs_importer *importer, const char *path, const rs_r
 {
     rs_import *import = rs_import_create(path, options, definitions);
     rs_paths files = files_of(importer, path, SIZE_MAX);
-    if (!parse_files(importer, import, &files, error))
+    lost_files lost = importer->joins_files ? find_lost_files(import, &files) : (lost_files){0};
+    if (!parse_files(importer, import, &files, &lost, error))
         rs_import_destroy(&import);
+    RS_ARRAY_RELEASE(lost);
     rs_paths_release(&files);
     return import;
 }

@@ -240,10 +240,15 @@ bool rs_chrome_parse(rs_import *import, const char *path, const rs_chrome_listen
     parser self = {import, listener};
     restart(&self, "");
     unsigned char *bytes = RS_NEW(unsigned char, CHUNK_BYTES);
-    for (size_t size; rs_import_goes_on(import) && (size = rs_inflow_read(inflow, bytes, CHUNK_BYTES)) > 0;)
+    unsigned char last = 0;
+    for (size_t size; rs_import_goes_on(import) && (size = rs_inflow_read(inflow, bytes, CHUNK_BYTES)) > 0;) {
         feed(&self, bytes, size);
-    /* The format lets a bare array stay open. */
-    if (self.state == PARSING && self.depth > self.bare)
+        while (size > 0 && rs_is_blank((char)bytes[size - 1]))
+            size--;
+        last = size > 0 ? bytes[size - 1] : last;
+    }
+    /* The format lets a bare array stay open. Damage that lasts to the end, as zeros after a crash do, is a cut. */
+    if (self.state == PARSING ? self.depth > self.bare : last != '}' && last != ']')
         rs_importer_note_cut(import);
     yajl_free(self.json);
     free(bytes);

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -147,6 +148,35 @@ static void read_facts(rs_otf2_archive *archive, OTF2_Reader *reader, rs_run_fac
     free(words);
 }
 
+static bool has_file(const rs_otf2_archive *archive, uint64_t location, const char *ending)
+{
+    char *path = rs_text_new("%s/%" PRIu64 "%s", archive->stem, location, ending);
+    bool found = access(path, R_OK) == 0;
+    free(path);
+    return found;
+}
+
+/* A tracer may write no local definitions at all, so they are missed only where other locations have them. */
+static void name_missing_files(const rs_otf2_archive *archive, rs_definitions *definitions)
+{
+    bool has_definitions = false;
+    for (size_t index = 0; index < archive->locations.count && !has_definitions; index++)
+        has_definitions = has_file(archive, archive->locations.items[index].id, ".def");
+    for (size_t index = 0; index < archive->locations.count; index++) {
+        const rs_otf2_location *location = &archive->locations.items[index];
+        if (!location->has_events)
+            continue;
+        bool has_events = has_file(archive, location->id, ".evt");
+        if (has_events && (!has_definitions || has_file(archive, location->id, ".def")))
+            continue;
+        char *name =
+            rs_text_new("%s/%" PRIu64 "%s", basename(archive->stem), location->id, has_events ? ".def" : ".evt");
+        rs_definitions_missing_file(definitions, name);
+        definitions->problems[RS_PROBLEM_MISSING_DEFINITIONS] += has_events;
+        free(name);
+    }
+}
+
 static bool read_archive(rs_otf2_archive *archive, rs_definitions *definitions, rs_error *error)
 {
     if (!has_extension(archive->anchor))
@@ -174,6 +204,7 @@ static bool read_archive(rs_otf2_archive *archive, rs_definitions *definitions, 
                        "%s, the folder that holds the events of this OTF2 archive, is missing or unreadable. "
                        "Copy the whole archive again",
                        archive->stem);
+    name_missing_files(archive, definitions);
     return true;
 }
 

@@ -277,6 +277,7 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
     snprintf(summary->format, sizeof summary->format, "%s", builder->format->name);
     summary->facts.lacks = judge_lacks(builder);
     memcpy(summary->problems, definitions->problems, sizeof summary->problems);
+    summary->missing = definitions->missing;
 
     rs_tally all = RS_EMPTY_TALLY;
     for (unsigned worker = 0; worker < builder->worker_count; worker++)
