@@ -35,6 +35,6 @@ reduce_library = static_library('reduce',
   files('replay/agenda.c', 'replay/balance.c', 'replay/deadlock.c', 'replay/engine.c', 'replay/faults.c', 'replay/patterns.c',
     'replay/rank_grid.c', 'replay/synth.c', 'replay/meetings.c', 'replay/messages.c', 
     'replay/operations.c', 'replay/performance.c', 'replay/replay.c', 'replay/requests.c', 'replay/scribe.c',
-    'replay/script.c', 'replay/series.c'),
+    'replay/script.c', 'replay/series.c', 'replay/stalls.c'),
   c_args: strict + quick + [version_argument], dependencies: trace_dep)
 reduce_dep = declare_dependency(link_with: reduce_library, dependencies: trace_dep)

@@ -9,8 +9,9 @@ enum { MOST_PERCENT = 10000 };
 const rs_option rs_question_options[] = {
     {"machine", 0, "NAME|FILE", "ideal, ethernet, infiniband, or a file from `calibrate` (default: as recorded)"},
     {"model", 0, "simple|contention|measured", "in place of the machine's own"},
-    {"latency", 0, "TIME", "in place of the machine's own, such as 5us"},
-    {"bandwidth", 0, "RATE", "in place of the machine's own, such as 10GB/s or 25Gbit/s"},
+    {"latency", 0, "TIME", "between nodes, or within if all ranks share one; such as 5us"},
+    {"bandwidth", 0, "RATE", "likewise, such as 10GB/s or 25Gbit/s"},
+    {"eager-limit", 0, "SIZE", "a longer message waits for its receive; such as 1MiB, or unlimited"},
     {"placement", 0, "recorded|block|cyclic|random", "which ranks share a node"},
     {"ranks-per-node", 0, "N", "how many do"},
     {"speedup", 0, "REGION=FACTOR", "that region is so many times as fast; may be repeated"},
@@ -45,16 +46,19 @@ static bool read_figure(const rs_arguments *arguments, const char *name, rs_figu
 
 static bool read_machine(rs_asked *asked, const rs_arguments *arguments, rs_error *error)
 {
-    static const char *const changes[] = {"model", "latency", "bandwidth", "placement", "ranks-per-node"};
+    static const char *const changes[] = {"model",       "latency",   "bandwidth",
+                                          "eager-limit", "placement", "ranks-per-node"};
     const char *name = rs_arguments_text(arguments, "machine");
     for (size_t index = 0; index < RS_COUNT(changes) && !name; index++)
         if (rs_arguments_has(arguments, changes[index]))
             return rs_fail_usage(error, "--%s changes a machine. Name one, as in --machine infiniband", changes[index]);
     rs_machine_changes *wanted = &asked->question.changes;
     double latency = 0;
+    double eager_bytes = 0;
     uint64_t ranks_a_node = 0;
     if (!read_figure(arguments, "latency", RS_FIGURE_TIME, &latency, error) ||
         !read_figure(arguments, "bandwidth", RS_FIGURE_RATE, &wanted->bytes_a_second, error) ||
+        !read_figure(arguments, "eager-limit", RS_FIGURE_SIZE, &eager_bytes, error) ||
         !rs_arguments_count(arguments, "ranks-per-node", 1, RS_RANK_LIMIT, &ranks_a_node, error))
         return false;
     wanted->model = rs_arguments_text(arguments, "model");
@@ -62,6 +66,8 @@ static bool read_machine(rs_asked *asked, const rs_arguments *arguments, rs_erro
     wanted->ranks_a_node = (uint32_t)ranks_a_node;
     wanted->sets_latency = rs_arguments_has(arguments, "latency");
     wanted->latency = (rs_time)(latency + 0.5);
+    wanted->sets_eager_limit = rs_arguments_has(arguments, "eager-limit");
+    wanted->eager_bytes = eager_bytes < (double)INT64_MAX ? (uint64_t)eager_bytes : UINT64_MAX;
     asked->question.machine = asked->machine = name ? rs_machine_file_open(name, error) : NULL;
     return !name || asked->machine;
 }

@@ -73,10 +73,11 @@ static rs_label label_of(const rs_series *series, double figure)
     return label;
 }
 
-/* Release with free(). */
-static char *conclusion_of(const rs_series *series)
+char *rs_series_conclusion(const rs_series *series)
 {
     const char *best = kinds[series->swept].best;
+    if (series->blindness)
+        return rs_text_new("The trace cannot tell: %s.", series->blindness);
     if (!isnan(series->threshold))
         return rs_text_new("It begins to suffer at %s: there it takes %.0f%% longer than with %s.",
                            label_of(series, series->threshold).text, 100 * RS_SUFFERING, best);
@@ -113,9 +114,6 @@ void rs_series_print(const rs_series *series)
             fputs(rs_series_slowdown(series, point) < RS_SUFFERING ? "░" : "█", stdout);
         putchar('\n');
     }
-    char *conclusion = conclusion_of(series);
-    printf("\n%s\n", conclusion);
-    free(conclusion);
 }
 
 void rs_series_print_json(const rs_series *series)
@@ -124,6 +122,11 @@ void rs_series_print_json(const rs_series *series)
     rs_json_number(rs_seconds(series->best));
     fputs(", \"threshold\": ", stdout);
     rs_json_number(series->threshold);
+    fputs(", \"cannot_tell\": ", stdout);
+    if (series->blindness)
+        rs_json_text(series->blindness);
+    else
+        fputs("null", stdout);
     fputs(", \"rows\": [", stdout);
     for (size_t point = 0; point < RS_SERIES_POINTS; point++) {
         printf("%s\n  {\"%s\": ", point ? "," : "", kinds[series->swept].key);
@@ -204,7 +207,7 @@ bool rs_series_plot(const rs_series *series, const char *title, const char *path
     FILE *file = open_memstream(&text, &size);
     if (!file)
         return rs_fail_errno(error, "cannot write %s", path);
-    char *conclusion = conclusion_of(series);
+    char *conclusion = rs_series_conclusion(series);
     fprintf(file,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\" "
             "font-family=\"Inter, DejaVu Sans, sans-serif\" font-size=\"12\" fill=\"#3b4450\">\n"

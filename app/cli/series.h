@@ -7,6 +7,10 @@
 /* "latency" or "bandwidth=100MB/s,10GB/s". */
 bool rs_series_read(rs_series *series, const char *text, rs_error *error);
 
+/* One sentence. Release with free(). */
+char *rs_series_conclusion(const rs_series *series);
+
+/* The table, without the conclusion. */
 void rs_series_print(const rs_series *series);
 
 /* Keys of an object that is open, each after a comma. */

@@ -16,6 +16,9 @@
 
 static const double READING_SHARE = 0.3;
 
+/* With more of the trace before MPI_Init and after MPI_Finalize, the part between them is predicted too. */
+static const double OUTSIDE_SHARE = 0.1;
+
 enum { LISTED_CALLS = 5 };
 
 static const rs_option options[] = {
@@ -27,14 +30,20 @@ static const rs_option options[] = {
     {0},
 };
 
+typedef struct outcome {
+    rs_prediction prediction;
+    rs_series series;
+} outcome;
+
 typedef struct session {
     const rs_arguments *arguments;
     rs_study study;
     rs_asked asked;
     rs_script *script;
-    rs_prediction prediction;
     bool sweeps;
-    rs_series series;
+    bool has_work;
+    outcome whole;
+    outcome work; /* from MPI_Init to MPI_Finalize */
 } session;
 
 static const char *model_of(const session *self)
@@ -43,13 +52,20 @@ static const char *model_of(const session *self)
     return chosen ? chosen : rs_machine_facts_of(self->asked.machine).model;
 }
 
+static void open_json(const session *self, const outcome *own)
+{
+    fputs("{\n \"measured_s\": ", stdout);
+    rs_json_number(rs_seconds(own->prediction.measured));
+    fputs(",\n \"predicted_s\": ", stdout);
+    rs_json_number(rs_seconds(own->prediction.predicted));
+    if (self->sweeps)
+        rs_series_print_json(&own->series);
+}
+
 static void print_json(const session *self)
 {
     rs_script_facts facts = rs_script_facts_of(self->script);
-    fputs("{\n \"measured_s\": ", stdout);
-    rs_json_number(rs_seconds(self->prediction.measured));
-    fputs(",\n \"predicted_s\": ", stdout);
-    rs_json_number(rs_seconds(self->prediction.predicted));
+    open_json(self, &self->whole);
     fputs(",\n \"machine\": ", stdout);
     rs_json_text(self->asked.machine ? rs_arguments_text(self->arguments, "machine") : "recorded");
     fputs(",\n \"model\": ", stdout);
@@ -65,8 +81,11 @@ static void print_json(const session *self)
         putchar('}');
     }
     putchar(']');
-    if (self->sweeps)
-        rs_series_print_json(&self->series);
+    if (self->has_work) {
+        fputs(",\n \"init_to_finalize\": ", stdout);
+        open_json(self, &self->work);
+        putchar('}');
+    }
     fputs("\n}\n", stdout);
 }
 
@@ -75,7 +94,7 @@ static void print_kept(const session *self)
     rs_script_facts facts = rs_script_facts_of(self->script);
     if (facts.kept_count > 0 && self->asked.machine)
         printf("\nNot modelled, so they %s:\n",
-               self->prediction.frees_calls ? "take no time on this machine" : "keep their recorded time");
+               self->whole.prediction.frees_calls ? "take no time on this machine" : "keep their recorded time");
     for (size_t index = 0; index < RS_MIN(facts.kept_count, LISTED_CALLS) && self->asked.machine; index++) {
         fputs("  ", stdout);
         rs_text_print(stdout, rs_source_region(self->study.source, facts.kept[index].region).name);
@@ -89,6 +108,51 @@ static void print_kept(const session *self)
                rs_plural(facts.idle_threads));
 }
 
+static void print_times(rs_prediction times)
+{
+    double change = times.measured > 0 ? (double)times.predicted / (double)times.measured - 1 : 0;
+    printf("\n  measured   %s\n  predicted  %s", rs_label_time(times.measured).text,
+           rs_label_time(times.predicted).text);
+    if (fabs(change) < 0.0005)
+        puts(", the same");
+    else if (change > 1 || change < -0.5)
+        printf(", %.3g times as %s\n", change > 0 ? 1 + change : 1 / (1 + change), change > 0 ? "long" : "fast");
+    else
+        printf(", %.1f%% %s\n", 100 * fabs(change), change > 0 ? "longer" : "shorter");
+}
+
+static const rs_series *telling_series(const session *self)
+{
+    return self->has_work ? &self->work.series : &self->whole.series;
+}
+
+static void print_outcomes(const session *self)
+{
+    print_times(self->whole.prediction);
+    if (self->has_work) {
+        printf("\nStart-up and shutdown are %.0f%% of that trace. Without them (--from init --to finalize):",
+               100 - 100 * (double)self->work.prediction.measured / (double)self->whole.prediction.measured);
+        print_times(self->work.prediction);
+    }
+    if (!self->sweeps)
+        return;
+    rs_series_print(telling_series(self));
+    char *conclusion = rs_series_conclusion(telling_series(self));
+    printf("\n%s\n", conclusion);
+    free(conclusion);
+}
+
+static void say_written(const session *self)
+{
+    const char *path = self->asked.question.output;
+    const char *ending = strrchr(basename(path), '.');
+    rs_say("%s is written. `rankscape view` shows it beside the trace if it is given both.", path);
+    if (ending && strcasecmp(ending, ".rks") != 0)
+        rs_say("it is a recording (rks), whatever its name. `rankscape convert` makes other formats of it.");
+    if (rs_script_facts_of(self->script).idle_threads > 0)
+        rs_say("it lacks the threads that were left out, so `rankscape compare` lists their regions as gone.");
+}
+
 static void print_text(const session *self)
 {
     rs_text_print(stdout, self->study.path);
@@ -100,22 +164,8 @@ static void print_text(const session *self)
     } else {
         fputs(" on the machine that it was recorded on", stdout);
     }
-    rs_prediction times = self->prediction;
-    double change = times.measured > 0 ? (double)times.predicted / (double)times.measured - 1 : 0;
-    printf("\n  measured   %s\n  predicted  %s", rs_label_time(times.measured).text,
-           rs_label_time(times.predicted).text);
-    if (fabs(change) < 0.0005)
-        puts(", the same");
-    else if (change > 1 || change < -0.5)
-        printf(", %.3g times as %s\n", change > 0 ? 1 + change : 1 / (1 + change), change > 0 ? "long" : "fast");
-    else
-        printf(", %.1f%% %s\n", 100 * fabs(change), change > 0 ? "longer" : "shorter");
-    if (self->sweeps)
-        rs_series_print(&self->series);
+    print_outcomes(self);
     print_kept(self);
-    if (self->asked.question.output)
-        rs_say("%s is written. `rankscape view` shows it beside the trace if it is given both.",
-               self->asked.question.output);
 }
 
 static bool is_same_file(const char *one, const char *other)
@@ -138,7 +188,7 @@ static bool check_outputs(session *self, rs_error *error)
         return rs_fail_usage(error, "--plot draws a sweep as SVG, as in --sweep latency --plot sweep.svg");
     if (output && is_same_file(output, self->arguments->operands.items[0]))
         return rs_fail(error, "%s is the trace that is replayed. Name another file with -o", output);
-    return (!sweep || rs_series_read(&self->series, sweep, error)) && (!plot || rs_output_check(plot, error)) &&
+    return (!sweep || rs_series_read(&self->whole.series, sweep, error)) && (!plot || rs_output_check(plot, error)) &&
            (!output || (rs_recording_may_go_to(output, rs_arguments_has(self->arguments, "force"), error) &&
                         rs_output_check(output, error)));
 }
@@ -188,32 +238,58 @@ static bool check_ended(const session *self, rs_error *error)
     return ended;
 }
 
-static bool predict(session *self, rs_error *error)
+/* Leaves the script for the caller to destroy, even after a failure. */
+static bool answer(const session *self, rs_window window, rs_question question, rs_script **script, outcome *own,
+                   rs_error *error)
 {
     rs_progress progress = {0};
-    rs_question question = self->asked.question;
     question.progress = &progress;
     uint64_t threads = rs_core_count();
     rs_arguments_count(self->arguments, "threads", 1, UINT32_MAX, &threads, error);
     rs_bar *bar = rs_bar_create(&progress);
     rs_progress_stage(&progress, "reading the calls", READING_SHARE, 0);
-    self->script = rs_source_script(self->study.source, self->study.window, &self->study.ranks, &progress, error);
+    *script = rs_source_script(self->study.source, window, &self->study.ranks, &progress, error);
     rs_progress_stage(&progress, "replaying", self->sweeps ? READING_SHARE : 1, 0);
-    bool done = self->script && rs_replay(self->script, &question, &self->prediction, error);
+    bool done = *script && rs_replay(*script, &question, &own->prediction, error);
     question.output = NULL;
-    done = done && (!self->sweeps || rs_series_run(&self->series, self->script, &question, (unsigned)threads, error));
+    done = done && (!self->sweeps || rs_series_run(&own->series, *script, &question, (unsigned)threads, error));
     rs_bar_destroy(&bar);
-    if (!done && self->script && error->kind == RS_ERROR_FAILED)
+    if (!done && *script && error->kind == RS_ERROR_FAILED)
         rs_error_set(error, RS_ERROR_FAILED, "cannot replay %s: %s", self->study.path, error->message);
     return done;
+}
+
+/* It is an aside, so the command does not fail for want of it. */
+static void predict_work(session *self)
+{
+    rs_window whole = self->study.window;
+    rs_window work = rs_study_work(&self->study);
+    if (rs_arguments_has(self->arguments, "from") || rs_arguments_has(self->arguments, "to") ||
+        (double)(work.to - work.from) >= (1 - OUTSIDE_SHARE) * (double)(whole.to - whole.from))
+        return;
+    rs_question question = self->asked.question;
+    question.output = NULL;
+    rs_script *script;
+    self->work.series = self->whole.series;
+    self->has_work = answer(self, work, question, &script, &self->work, &(rs_error){0});
+    rs_script_destroy(&script);
+}
+
+static bool predict(session *self, rs_error *error)
+{
+    if (!answer(self, self->study.window, self->asked.question, &self->script, &self->whole, error))
+        return false;
+    predict_work(self);
+    return true;
 }
 
 static bool plot(const session *self, rs_error *error)
 {
     const char *path = rs_arguments_text(self->arguments, "plot");
-    char *title = rs_text_new("%.40s on %.30s, simulated", basename(self->study.path),
-                              path ? basename(rs_arguments_text(self->arguments, "machine")) : "");
-    bool written = !path || rs_series_plot(&self->series, title, path, error);
+    char *title = rs_text_new("%.40s on %.30s, simulated%s", basename(self->study.path),
+                              path ? basename(rs_arguments_text(self->arguments, "machine")) : "",
+                              self->has_work ? ", init to finalize" : "");
+    bool written = !path || rs_series_plot(telling_series(self), title, path, error);
     free(title);
     return written;
 }
@@ -226,6 +302,8 @@ static int run(const rs_arguments *arguments, rs_error *error)
                 check_trace(&self, error) && check_ended(&self, error) && predict(&self, error) && plot(&self, error);
     if (done)
         (rs_arguments_has(arguments, "json") ? print_json : print_text)(&self);
+    if (done && self.asked.question.output)
+        say_written(&self);
     rs_script_destroy(&self.script);
     rs_study_release(&self.study);
     rs_asked_release(&self.asked);

@@ -89,12 +89,28 @@ static void gather_caveats(rs_report *report)
                                                    rs_label_count(others).text, rs_plural(others)));
 }
 
+static void explain_missing_transfer(rs_report *report)
+{
+    const rs_summary *summary = rs_source_summary(report->study->source);
+    if (!isnan(report->factors[RS_FACTOR_TRANSFER]) || isnan(report->factors[RS_FACTOR_PARALLEL]) ||
+        summary->facts.totals_only || summary->rank_count == 1 || !rs_study_has_mpi(report->study))
+        return;
+    bool unseen = (summary->facts.lacks & (RS_LACKS_MESSAGES | RS_LACKS_COLLECTIVES)) ||
+                  summary->messages + summary->collectives == 0;
+    RS_ARRAY_PUSH(report->caveats,
+                  rs_text_new("Serialisation and transfer are left out: %s.",
+                              unseen ? "the trace lacks messages or collectives that a replay needs"
+                                     : "the run cannot finish on an instant network, as `rankscape replay TRACE "
+                                       "--machine ideal` explains"));
+}
+
 bool rs_report_gather(rs_report *report, const rs_study *study, rs_error *error)
 {
     *report = (rs_report){.study = study, .name = rs_look_name(study->path), .extent = describe_extent(study)};
     gather_caveats(report);
     if (!gather_factors(report, error))
         return false;
+    explain_missing_transfer(report);
     report->findings = rs_report_ask(study, "findings", "", UINT32_MAX, error);
     if (!report->findings)
         return false;

@@ -14,7 +14,7 @@ typedef struct rs_factor {
     const char *column;
 } rs_factor;
 
-enum { RS_FACTOR_PARALLEL, RS_FACTORS = 6 };
+enum { RS_FACTOR_PARALLEL, RS_FACTOR_TRANSFER = 4, RS_FACTORS = 6 };
 
 extern const rs_factor rs_factors[RS_FACTORS];
 

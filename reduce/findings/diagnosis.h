@@ -7,9 +7,10 @@
 #include "reduce/findings/kinds.h"
 #include "reduce/findings/survey.h"
 #include "reduce/replay/replay.h"
+#include "reduce/replay/stalls.h"
 
 typedef struct rs_remedy {
-    const char *condition; /* "If that work were spread evenly"; null where no replay can tell */
+    const char *condition; /* "If its extra work were spread evenly"; null where no replay can tell */
     rs_question question;
 } rs_remedy;
 
@@ -31,7 +32,9 @@ typedef struct rs_finding {
 
 typedef struct rs_diagnosis {
     const rs_reduction *job;
-    double rank_time; /* the window's length times the job's ranks */
+    double rank_time;  /* the window's length times the job's ranks */
+    rs_stalls stalls;  /* of all ranks */
+    rs_time *credited; /* for each stall, the part that is an incident's cost */
     rs_evidence evidence;
     rs_survey survey;
     uint32_t worst_minor_region; /* stands for the minor regions where one must be named */
@@ -43,12 +46,14 @@ typedef struct rs_diagnosis {
 bool rs_diagnose(rs_diagnosis *diagnosis, const rs_reduction *job, rs_error *error);
 void rs_diagnosis_release(rs_diagnosis *diagnosis);
 
-/* The detectors, in the order in which they run. The first runs before there is evidence. */
+/* The detectors, in the order in which they run. The first two run before there is evidence. */
 typedef bool rs_detector(rs_diagnosis *diagnosis, rs_error *error);
+rs_detector rs_gather_stalls;     /* stalled.c */
 rs_detector rs_choose_incidents;  /* incidents.c */
 rs_detector rs_find_outliers;     /* incidents.c */
 rs_detector rs_find_imbalance;    /* imbalance.c */
 rs_detector rs_find_turns;        /* turns.c */
+rs_detector rs_find_stalls;       /* stalled.c */
 rs_detector rs_find_traffic;      /* traffic.c */
 rs_detector rs_find_idle_threads; /* threads.c */
 rs_detector rs_find_hang;         /* hang.c */

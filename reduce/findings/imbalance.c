@@ -62,6 +62,7 @@ static void add_late_side(rs_diagnosis *diagnosis, const rs_load *load, rs_findi
 static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding)
 {
     finding.title = "Load imbalance";
+    finding.remedy = rs_remedy_balance(finding.ranks, load->region);
     finding.text = RS_WORDS(diagnosis, "%s. %s", state_excess(diagnosis, load, finding.ranks),
                             rs_words_waiting(diagnosis, &finding));
     finding.advice =
@@ -104,6 +105,7 @@ static void add_bottleneck(rs_diagnosis *diagnosis, const rs_load *load, rs_find
 {
     finding.kind = RS_FINDING_SERIALISATION;
     finding.title = "One rank serves all";
+    finding.remedy = rs_remedy_balance(finding.ranks, load->region);
     finding.text = RS_WORDS(diagnosis, "%s, and nearly every message goes to or from it. %s",
                             state_excess(diagnosis, load, finding.ranks), rs_words_waiting(diagnosis, &finding));
     finding.advice = "Hand out larger pieces of work, move its own work to the others, or let several ranks serve.";
@@ -150,7 +152,6 @@ static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
     rs_pool pool = take_steady_costs(load);
     double least = (load->certain ? PERSISTENT_SHARE : STEADY_SHARE) * diagnosis->rank_time;
     rs_finding finding = rs_pool_finding(diagnosis, &pool, RS_FINDING_LOAD_IMBALANCE, rs_load_region(diagnosis, load));
-    finding.remedy = rs_remedy_balance(load->region);
     if (finding.cost >= least && finding.ranks.count == 1 && is_hub(diagnosis, finding.ranks.items[0])) {
         add_bottleneck(diagnosis, load, finding);
         finding.cost = 0;
@@ -216,10 +217,10 @@ static const char *state_spells(rs_diagnosis *diagnosis, const rs_load *load, si
 static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *pool, const char *longer)
 {
     rs_finding finding = rs_pool_finding(diagnosis, pool, RS_FINDING_MOVING_IMBALANCE, rs_load_region(diagnosis, load));
-    finding.remedy = rs_remedy_balance(load->region);
     const char *place = rs_words_place(diagnosis, load->region);
     if (pool->shares.items[0].cost >= SOLE_SHARE * finding.cost && !load->moves)
         finding.ranks.count = 1;
+    finding.remedy = rs_remedy_balance(finding.ranks, load->region);
     if (finding.ranks.count == 1 || !load->moves) {
         finding.kind = RS_FINDING_LOAD_IMBALANCE;
         finding.title = "Load imbalance at times";

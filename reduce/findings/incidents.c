@@ -33,6 +33,33 @@ static bool is_rare(const rs_table *outliers, size_t row)
     return visits > 1 && like <= RS_CLAMP(visits / RARE_DIVISOR, 1, MOST_INCIDENTS);
 }
 
+/* The delay is the outlier, not the call that it stalls. */
+static bool is_stalled(const rs_diagnosis *diagnosis, const rs_incident *incident)
+{
+    for (size_t index = 0; index < diagnosis->stalls.count; index++) {
+        const rs_stall *stall = &diagnosis->stalls.items[index];
+        if (stall->waiter == incident->location &&
+            rs_window_overlap(incident->time, stall->time.from, stall->time.to) > incident->excess / 2)
+            return true;
+    }
+    return false;
+}
+
+/* Takes what the incident's excess explains out of the stalls that it causes. */
+static void credit_stalls(rs_diagnosis *diagnosis, rs_incident *incident)
+{
+    const rs_reduction *job = diagnosis->job;
+    for (size_t index = 0; index < diagnosis->stalls.count; index++) {
+        rs_stall *stall = &diagnosis->stalls.items[index];
+        if (stall->busy != incident->location ||
+            rs_rank_set_position(job->ranks, job->index->locations[stall->waiter].rank) == RS_NONE)
+            continue;
+        rs_time part = RS_MIN(rs_window_overlap(incident->time, stall->time.from, stall->time.to), incident->excess);
+        incident->caused += (double)part;
+        diagnosis->credited[index] += part;
+    }
+}
+
 bool rs_choose_incidents(rs_diagnosis *diagnosis, rs_error *error)
 {
     const rs_index *index = diagnosis->job->index;
@@ -53,9 +80,12 @@ bool rs_choose_incidents(rs_diagnosis *diagnosis, rs_error *error)
         };
         bool may_be_waiting = incident.region != RS_NONE && rs_lacks_events(diagnosis) &&
                               rs_index_region(index, incident.region).activity == RS_ACTIVITY_MPI;
-        if (incident.region != RS_NONE && !may_be_waiting && is_rare(&outliers, row))
+        if (incident.region != RS_NONE && !may_be_waiting && is_rare(&outliers, row) &&
+            !is_stalled(diagnosis, &incident))
             RS_ARRAY_PUSH(diagnosis->evidence.incidents, incident);
     }
+    for (size_t number = 0; number < diagnosis->evidence.incidents.count; number++)
+        credit_stalls(diagnosis, &diagnosis->evidence.incidents.items[number]);
     rs_table_release(&outliers);
     return done;
 }

@@ -1,16 +1,18 @@
 #include "reduce/findings/remedies.h"
 
-rs_remedy rs_remedy_balance(uint32_t region)
+rs_remedy rs_remedy_balance(rs_rank_list ranks, uint32_t region)
 {
-    if (region == RS_NONE)
-        return (rs_remedy){"If all work were spread evenly", {.balance = 1}};
-    return (rs_remedy){"If that work were spread evenly", {.balance = 1, .balanced_region = region + 1}};
+    return (rs_remedy){ranks.count == 1 ? "If its extra work were spread evenly"
+                                        : "If their extra work were spread evenly",
+                       {.balance = 1, .balanced_region = region == RS_NONE ? 0 : region + 1, .relieved = ranks}};
 }
 
 rs_remedy rs_remedy_overlap(rs_rank_list ranks, rs_wait_kind kind)
 {
     if (kind == RS_WAIT_COLLECTIVE)
-        return (rs_remedy){"If nobody waited in collectives", {.skips_collectives = true}};
+        return (rs_remedy){ranks.count == 1 ? "If nobody waited for it in collectives"
+                                            : "If nobody waited for them in collectives",
+                           {.absent = ranks}};
     return (rs_remedy){"If nobody waited for those messages", {.excused = ranks}};
 }
 

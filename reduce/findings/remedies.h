@@ -3,8 +3,8 @@
 
 #include "reduce/findings/diagnosis.h"
 
-/* RS_NONE stands for all work. */
-rs_remedy rs_remedy_balance(uint32_t region);
+/* The ranks give what they have above the mean to those below it. RS_NONE stands for all work. */
+rs_remedy rs_remedy_balance(rs_rank_list ranks, uint32_t region);
 
 /* Nobody waits for the ranks in that way. */
 rs_remedy rs_remedy_overlap(rs_rank_list ranks, rs_wait_kind kind);

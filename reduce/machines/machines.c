@@ -67,6 +67,8 @@ rs_machine *rs_machine_create(const rs_machine_file *file, const rs_machine_chan
     uint32_t *nodes = rs_layout_place(layout, cast, &node_count);
     rs_simple_figures figures[RS_NETWORKS] = {file->networks[RS_WITHIN]->figures, file->networks[RS_BETWEEN]->figures};
     change_figures(&figures[node_count > 1 ? RS_BETWEEN : RS_WITHIN], changes);
+    for (size_t network = 0; network < RS_NETWORKS && changes->sets_eager_limit; network++)
+        figures[network].eager_bytes = changes->eager_bytes;
 
     rs_machine *machine = create_model(file, model, figures, node_count);
     machine->nodes = nodes;

@@ -20,6 +20,8 @@ typedef struct rs_machine_changes {
         sets_latency; /* these two are of the network between nodes, or of a machine that has one node of that within */
     rs_time latency;
     double bytes_a_second;
+    bool sets_eager_limit; /* of both networks */
+    uint64_t eager_bytes;
 } rs_machine_changes;
 
 /* Who is to run on it. */

@@ -110,7 +110,7 @@ rs_machine *rs_measured_create(const rs_machine_file *file, const rs_simple_figu
     *self = (measured){{.transfer = transfer, .collective = collective}, file->algorithms};
     for (size_t index = 0; index < RS_NETWORKS; index++) {
         const rs_simple_figures *own = &file->networks[index]->figures;
-        self->machine.eager_bytes[index] = own->eager_bytes;
+        self->machine.eager_bytes[index] = figures[index].eager_bytes;
         self->networks[index] = (shifted_network){
             file->networks[index],
             (double)(figures[index].latency - own->latency),

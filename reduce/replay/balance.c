@@ -10,19 +10,12 @@ static bool is_point(const rs_balance *balance, const rs_step *step)
            rs_script_members(balance->script, step->numbers[3]) == balance->script->ranks->count;
 }
 
-static void read_whole(const rs_script *script, uint32_t actor, rs_script_reader *reader, rs_step *step)
-{
-    rs_script_read(script, actor, reader, step);
-    for (uint64_t request = 0; step->code == RS_STEP_WAIT && request < step->numbers[0]; request++)
-        rs_script_number(reader);
-}
-
 static rs_map count_calls(const rs_script *script, uint32_t actor)
 {
     rs_map counts = RS_MAP_OF(uint64_t);
     rs_script_reader reader = rs_script_reader_for(script, actor);
     for (rs_step step = {0}; step.code != RS_STEP_END;) {
-        read_whole(script, actor, &reader, &step);
+        rs_script_skim(script, actor, &reader, &step);
         if (step.code == RS_STEP_RETURN)
             ++*(uint64_t *)rs_map_insert(&counts, step.numbers[0]);
     }
@@ -55,13 +48,35 @@ static bool measure(const rs_balance *balance, uint32_t actor, rs_script_reader 
     *work = 0;
     rs_step step;
     for (uint64_t points = 0; points < balance->stride; points += is_point(balance, &step)) {
-        read_whole(balance->script, actor, reader, &step);
+        rs_script_skim(balance->script, actor, reader, &step);
         if (step.code == RS_STEP_END)
             return false;
         if (step.code == RS_STEP_WORK && rs_balance_moves(balance, step.numbers[0]))
             *work += (double)step.numbers[1];
     }
     return true;
+}
+
+static void find_given_shares(rs_balance *balance, const rs_progress *progress)
+{
+    const rs_script *script = balance->script;
+    double *excesses = RS_NEW(double, balance->means.count + 1);
+    while (balance->given.count < balance->means.count)
+        RS_ARRAY_PUSH(balance->given, 0);
+    for (uint32_t actor = 0; actor < script->actor_count; actor++) {
+        rs_script_reader reader = rs_script_reader_for(script, actor);
+        bool more = script->actors[actor].main && !rs_progress_cancelled(progress);
+        for (size_t stretch = 0; more && stretch < balance->means.count; stretch++) {
+            double work;
+            more = measure(balance, actor, &reader, &work);
+            double excess = RS_MAX(work - balance->means.items[stretch], 0);
+            excesses[stretch] += excess;
+            balance->given.items[stretch] += balance->relieved[actor] ? excess : 0;
+        }
+    }
+    for (size_t stretch = 0; stretch < balance->given.count; stretch++)
+        balance->given.items[stretch] /= excesses[stretch] > 0 ? excesses[stretch] : 1;
+    free(excesses);
 }
 
 rs_balance rs_balance_of(const rs_script *script, const rs_question *question)
@@ -86,12 +101,17 @@ rs_balance rs_balance_of(const rs_script *script, const rs_question *question)
             balance.means.items[stretch] += work / script->ranks->count;
         }
     }
+    balance.relieved = rs_script_actors_among(script, question->relieved);
+    if (balance.relieved)
+        find_given_shares(&balance, question->progress);
     return balance;
 }
 
 void rs_balance_release(rs_balance *balance)
 {
     RS_ARRAY_RELEASE(balance->means);
+    RS_ARRAY_RELEASE(balance->given);
+    free(balance->relieved);
     free(balance->common);
 }
 
@@ -107,8 +127,11 @@ void rs_balance_follow(const rs_balance *balance, uint32_t actor, const rs_step 
     double work;
     measure(balance, actor, &reader, &work);
     double mean = balance->means.items[stretch];
+    double share = balance->share;
+    if (balance->relieved)
+        share *= work > mean ? balance->relieved[actor] : balance->given.items[stretch];
     if (work > 0)
-        state->factor = 1 + balance->share * (mean / work - 1);
+        state->factor = 1 + share * (mean / work - 1);
     else
-        state->added += (rs_time)(balance->share * mean);
+        state->added += (rs_time)(share * mean);
 }

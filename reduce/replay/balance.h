@@ -14,6 +14,8 @@ typedef struct rs_balance {
     bool *common;           /* for each region, unless by_calls */
     uint64_t stride;        /* points to a stretch */
     RS_ARRAY(double) means; /* of each stretch */
+    bool *relieved;         /* for each actor, whether it gives up its excess; null if all do */
+    RS_ARRAY(double) given; /* if not all do: of each stretch, the share of all excess that is given up */
 } rs_balance;
 
 /* What becomes of one actor's work in its present stretch. */

@@ -56,7 +56,7 @@ bool rs_simulator_check_ended(const rs_simulator *engine)
         list = rs_arena_format(&texts, "%s; and %s more", list, rs_label_count(blocked - NAMED_RANKS).text);
     if (blocked > 0)
         rs_error_set(engine->error, RS_ERROR_FAILED, "the run cannot finish: %s%s", list,
-                     any_sends ? ". A program that needs MPI to buffer its sends needs a larger eager-limit" : "");
+                     any_sends ? ". A program that needs MPI to buffer its sends needs a larger --eager-limit" : "");
     rs_arena_release(&texts);
     return blocked == 0;
 }

@@ -31,6 +31,7 @@ static rs_replayed message_of(const rs_script *script, rs_step_code code, const 
     return (rs_replayed){
         .step = {code, {0, (uint64_t)row->peer, (uint32_t)row->tag, (uint64_t)row->communicator, (uint64_t)row->bytes}},
         .spans = row->pending > 0,
+        .precedence = other_end,
         .dropped = !is_within(script, other_end) || script->actor_of[row->peer] == RS_NONE,
     };
 }
@@ -66,14 +67,15 @@ static void schedule_row(rs_operation_queue *queue, rs_track_kind kind, const vo
     }
     const rs_collective_row *meeting = row;
     schedule(queue, beat_of(script, start, true),
-             &(rs_replayed){.step = {RS_STEP_MEET,
-                                     {0, (uint64_t)(meeting->root + 1), (uint64_t)meeting->kind,
-                                      (uint64_t)meeting->communicator, bytes_given(script, meeting),
-                                      (uint64_t)meeting->region,
-                                      2 * (uint64_t)meeting->instance + (kind == RS_TRACK_SETUPS)}},
-                            .spans = meeting->pending > 0,
-                            .dropped = meeting->kind == RS_COLLECTIVE_NEIGHBOURS,
-                            .end = beat_of(script, start + meeting->pending, true)});
+             &(rs_replayed){
+                 .step = {RS_STEP_MEET,
+                          {0, (uint64_t)(meeting->root + 1), (uint64_t)meeting->kind, (uint64_t)meeting->communicator,
+                           bytes_given(script, meeting), (uint64_t)meeting->region,
+                           2 * (uint64_t)meeting->instance + (kind == RS_TRACK_SETUPS)}},
+                 .spans = meeting->pending > 0,
+                 .precedence = meeting->instance,
+                 .dropped = meeting->kind == RS_COLLECTIVE_NEIGHBOURS,
+                 .end = beat_of(script, start + meeting->pending, true)});
 }
 
 /* A row is read when the one so many before it is due. One that begins before that is `early`. */

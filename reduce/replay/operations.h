@@ -10,12 +10,13 @@
 typedef int64_t rs_beat;
 
 typedef struct rs_replayed {
-    rs_step step;     /* its request is set only if `spans` */
-    bool is_end;      /* it began earlier */
-    bool spans;       /* another call ends it */
-    bool dropped;     /* its other side is outside the window or the ranks, or it is not modelled */
-    rs_beat end;      /* if it spans */
-    rs_time end_time; /* the entry of the call that ends a send that spans */
+    rs_step step;       /* its request is set only if `spans` */
+    bool is_end;        /* it began earlier */
+    bool spans;         /* another call ends it */
+    bool dropped;       /* its other side is outside the window or the ranks, or it is not modelled */
+    rs_beat end;        /* if it spans */
+    rs_time precedence; /* among operations of one instant */
+    rs_time end_time;   /* the entry of the call that ends a send that spans */
 } rs_replayed;
 
 enum { RS_ROWS_AHEAD = 64, RS_ENDING_TRACKS = 3 };

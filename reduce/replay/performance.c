@@ -15,6 +15,7 @@ typedef struct rs_player {
     rs_time debt;     /* the tracer's cost, which is still to be taken out */
     rs_time cut;      /* likewise */
     rs_time lead;     /* before its next instruction */
+    rs_time stalled;  /* in its present call */
     double speedup;
     double pace;          /* the factor of all its work */
     uint32_t sped_visits; /* that are open */
@@ -72,6 +73,8 @@ static void take_return(const rs_performance *self, player *own, const rs_step *
     rs_time length = (rs_time)step->numbers[3];
     rs_time from = own->recorded + self->script->window.from;
     own->recorded += length + (rs_time)step->numbers[4];
+    length -= own->stalled;
+    own->stalled = 0;
     const bool *free_regions = self->question->free_regions;
     length = free_regions && free_regions[step->numbers[0]] ? 0 : without_cut(self, own, from, length);
     bool keeps = self->as_recorded || (kind == RS_CALL_KEPT && !self->machine->frees_calls);
@@ -123,6 +126,23 @@ static bool make_transfer(const rs_performance *self, uint32_t actor, const rs_s
     return !self->excused || !(self->excused[actor] || self->excused[made->peer]);
 }
 
+static bool make_stall(const rs_performance *self, player *own, const rs_step *step, rs_instruction *made)
+{
+    const rs_stall *stall = &self->script->stalls.items[step->numbers[0]];
+    uint32_t waiter = self->script->actor_of[stall->waiter];
+    uint32_t busy = self->script->actor_of[stall->busy];
+    bool waits = step->code == RS_STEP_STALL;
+    own->stalled += waits ? stall->time.to - stall->time.from : 0;
+    *made = (rs_instruction){waits ? RS_INSTRUCTION_RECEIVE : RS_INSTRUCTION_SEND,
+                             RS_NONE,
+                             .peer = waits ? busy : waiter,
+                             .tag = (int32_t)step->numbers[0],
+                             .communicator = RS_STALL_COMMUNICATOR,
+                             .request = RS_BLOCKING,
+                             .protocol = RS_PROTOCOL_EAGER};
+    return !self->excused || !(self->excused[waiter] || self->excused[busy]);
+}
+
 static uint32_t actor_of_rank(const rs_script *script, uint32_t rank)
 {
     return script->actor_of[script->index->ranks[rank].first_location];
@@ -144,7 +164,7 @@ static bool is_on_one_node(const rs_performance *self, uint32_t actor, int64_t c
     return true;
 }
 
-static void make_meeting(rs_performance *self, uint32_t actor, const rs_step *step, rs_instruction *made)
+static bool make_meeting(rs_performance *self, uint32_t actor, const rs_step *step, rs_instruction *made)
 {
     const rs_script *script = self->script;
     const uint64_t *numbers = step->numbers;
@@ -169,6 +189,11 @@ static void make_meeting(rs_performance *self, uint32_t actor, const rs_step *st
     bool rooted = made->collective == RS_COLLECTIVE_ONE_TO_ALL || made->collective == RS_COLLECTIVE_ALL_TO_ONE;
     if (self->as_recorded && rooted && !has_root)
         made->request = RS_UNAWAITED;
+    if (!self->absent)
+        return true;
+    const uint32_t *absentees = rs_map_find(&self->absentees, numbers[3]);
+    made->count -= absentees ? *absentees : 0;
+    return !self->absent[actor] && (root == RS_NONE || !self->absent[root]);
 }
 
 static void make_wait(rs_performance *self, player *own, const rs_step *step, rs_instruction *made)
@@ -220,8 +245,10 @@ static bool take_step(rs_performance *self, uint32_t actor, player *own, const r
     case RS_STEP_RECEIVE:
         return make_transfer(self, actor, step, made);
     case RS_STEP_MEET:
-        make_meeting(self, actor, step, made);
-        return !self->question->skips_collectives;
+        return make_meeting(self, actor, step, made);
+    case RS_STEP_STALL:
+    case RS_STEP_RESUME:
+        return self->follows_stalls && make_stall(self, own, step, made);
     case RS_STEP_WAIT:
         make_wait(self, own, step, made);
         return true;
@@ -263,6 +290,12 @@ static bool names_region(const char *pattern, const char *name)
            (strncmp(pattern, name, length) == 0 && strncmp(name + length, " (", 2) == 0);
 }
 
+static bool is_sped(const char *pattern, rs_region region)
+{
+    bool may_be_mpi = strcasestr(pattern, "mpi") || strcasestr(pattern, "ccl") || strcmp(pattern, region.name) == 0;
+    return (region.activity != RS_ACTIVITY_MPI || may_be_mpi) && names_region(pattern, region.name);
+}
+
 static bool find_speedups(rs_performance *self, rs_error *error)
 {
     const rs_question *question = self->question;
@@ -273,14 +306,20 @@ static bool find_speedups(rs_performance *self, rs_error *error)
     for (const rs_speedup *wish = question->speedups; wish < question->speedups + question->speedup_count; wish++) {
         rs_suggestion suggestion = {.typed = wish->region};
         bool found = false;
+        bool fits = false;
         for (uint32_t number = 0; number < count; number++) {
             rs_region region = rs_index_region(self->script->index, number);
             if (!region.visited && number != RS_REGION_UNNAMED)
                 continue;
             rs_suggestion_offer(&suggestion, region.name);
-            self->speedups[number] = names_region(wish->region, region.name) ? wish->factor : self->speedups[number];
-            found |= names_region(wish->region, region.name);
+            self->speedups[number] = is_sped(wish->region, region) ? wish->factor : self->speedups[number];
+            found |= is_sped(wish->region, region);
+            fits |= names_region(wish->region, region.name);
         }
+        if (!found && fits)
+            return rs_fail_usage(
+                error, "'%s' fits only MPI calls, which a pattern leaves alone unless it names MPI, as 'MPI_*' does",
+                wish->region);
         if (!found && suggestion.best)
             return rs_fail_usage(error, "the trace has no region '%s'. Did you mean '%s'?", wish->region,
                                  suggestion.best);
@@ -291,16 +330,22 @@ static bool find_speedups(rs_performance *self, rs_error *error)
     return true;
 }
 
-static void excuse(rs_performance *self)
+static void count_absentees(rs_performance *self)
 {
     const rs_script *script = self->script;
-    self->excused = RS_NEW(bool, script->actor_count);
-    for (size_t index = 0; index < self->question->excused.count; index++) {
-        rs_rank rank = script->index->ranks[self->question->excused.items[index]];
-        for (uint32_t location = rank.first_location; location < rank.first_location + rank.location_count; location++)
-            if (script->actor_of[location] != RS_NONE)
-                self->excused[script->actor_of[location]] = true;
+    rs_map latest = RS_MAP_OF(uint32_t); /* the last rank that was counted on each communicator, plus one */
+    for (uint32_t actor = 0; actor < script->actor_count; actor++) {
+        rs_script_reader reader = rs_script_reader_for(script, actor);
+        for (rs_step step = {0}; self->absent[actor] && step.code != RS_STEP_END;) {
+            rs_script_skim(script, actor, &reader, &step);
+            if (step.code != RS_STEP_MEET)
+                continue;
+            uint32_t *counted = rs_map_insert(&latest, step.numbers[3]);
+            *(uint32_t *)rs_map_insert(&self->absentees, step.numbers[3]) += *counted != script->actor_ranks[actor] + 1;
+            *counted = script->actor_ranks[actor] + 1;
+        }
     }
+    rs_map_release(&latest);
 }
 
 static double pace_of(const rs_performance *self, uint32_t actor)
@@ -324,8 +369,11 @@ bool rs_performance_begin(rs_performance *performance, rs_error *error)
     if (question->compensates)
         performance->event_cost =
             (rs_index_summary(script->index)->facts.event_cost_ps + PS_A_NANOSECOND / 2) / PS_A_NANOSECOND;
-    if (question->excused.count > 0)
-        excuse(performance);
+    performance->excused = rs_script_actors_among(script, question->excused);
+    performance->absent = rs_script_actors_among(script, question->absent);
+    performance->absentees = RS_MAP_OF(uint32_t);
+    if (performance->absent)
+        count_absentees(performance);
     performance->players = RS_NEW(player, script->actor_count);
     for (uint32_t actor = 0; actor < script->actor_count; actor++) {
         player *own = &performance->players[actor];
@@ -344,6 +392,8 @@ void rs_performance_release(rs_performance *performance)
     rs_map_release(&performance->one_node);
     RS_ARRAY_RELEASE(performance->requests);
     free(performance->speedups);
+    rs_map_release(&performance->absentees);
     free(performance->excused);
+    free(performance->absent);
     free(performance->players);
 }

@@ -43,6 +43,7 @@ static bool open_recording(recorder *self, const rs_script *script, const rs_mac
 {
     const rs_summary *summary = rs_index_summary(script->index);
     rs_definitions definitions = {script->ranks->count, {.simulated = 1, .lacks = summary->facts.lacks}};
+    definitions.facts.lacks |= script->idle_threads > 0 ? RS_LACKS_THREADS : 0;
     self->regions = RS_NEW(uint32_t, summary->region_count);
     for (uint32_t number = RS_FIRST_NAMED_REGION; number < summary->region_count; number++) {
         rs_region region = rs_index_region(script->index, number);
@@ -67,7 +68,9 @@ static bool open_recording(recorder *self, const rs_script *script, const rs_mac
 static bool write_event(void *context, uint32_t actor, const rs_event *event, rs_error *error)
 {
     const recorder *self = context;
-    return rs_log_writer_add(self->writer, actor, event, error);
+    bool is_stall = (event->kind == RS_EVENT_SEND || event->kind == RS_EVENT_RECEIVE) &&
+                    event->communicator == RS_STALL_COMMUNICATOR;
+    return is_stall || rs_log_writer_add(self->writer, actor, event, error);
 }
 
 static bool perform(rs_performance *performance, rs_machine *machine, recorder *out, rs_time *end, rs_error *error)
@@ -85,15 +88,17 @@ static bool perform(rs_performance *performance, rs_machine *machine, recorder *
     return ran;
 }
 
-bool rs_replay(const rs_script *script, const rs_question *question, rs_prediction *prediction, rs_error *error)
+static bool predict(const rs_script *script, const rs_question *question, bool follows_stalls,
+                    rs_prediction *prediction, rs_error *error)
 {
     rs_machine recorded = {.transfer = pass_at_once, .collective = meet_at_once};
     rs_machine *machine = question->machine ? create_machine(script, question, error) : &recorded;
     recorder out = {0};
     rs_time end = 0;
-    bool ran = machine && (!question->output || open_recording(&out, script, machine, question->output, error)) &&
-               perform(&(rs_performance){.script = script, question, machine, out.regions, !question->machine}, machine,
-                       &out, &end, error);
+    bool ran =
+        machine && (!question->output || open_recording(&out, script, machine, question->output, error)) &&
+        perform(&(rs_performance){.script = script, question, machine, out.regions, !question->machine, follows_stalls},
+                machine, &out, &end, error);
     prediction->frees_calls = machine && machine->frees_calls;
     rs_log_writer_destroy(&out.writer);
     free(out.regions);
@@ -106,6 +111,15 @@ bool rs_replay(const rs_script *script, const rs_question *question, rs_predicti
     prediction->measured = script->window.to - script->window.from;
     prediction->predicted = end + prediction->measured - last;
     return ran;
+}
+
+/* Stalls are inferred from times, so clocks that disagree can make a circle of them. */
+bool rs_replay(const rs_script *script, const rs_question *question, rs_prediction *prediction, rs_error *error)
+{
+    bool follows_stalls = !question->machine && script->stalls.count > 0;
+    if (predict(script, question, follows_stalls, prediction, error))
+        return true;
+    return follows_stalls && error->kind == RS_ERROR_FAILED && predict(script, question, false, prediction, error);
 }
 
 bool rs_replay_runtime(const rs_script *script, const rs_question *question, rs_time *runtime, rs_error *error)

@@ -16,8 +16,10 @@ rs_script *rs_script_create(const struct rs_reduction *job, rs_error *error);
 void rs_script_destroy(rs_script **script);
 
 typedef struct rs_speedup {
-    const char *region; /* a name or a shell pattern; a function's name stands for all its call sites */
-    double factor;      /* above 0, and perhaps infinite. It holds for all that the region calls, but for MPI */
+    /* A name, or a shell pattern, which leaves MPI alone unless it names it. A function stands for all its call sites.
+     */
+    const char *region;
+    double factor; /* above 0, and perhaps infinite. It holds for all that the region calls, but for MPI */
 } rs_speedup;
 
 /* Time that is taken out of one location's computing, such as a single delay. */
@@ -41,8 +43,9 @@ typedef struct rs_question {
     bool compensates; /* takes out the tracer's own cost of each event */
 
     /* For the gain of a fix. They are not for a prediction that is written. */
-    rs_rank_list excused; /* nobody waits for the messages of these ranks, nor they for any */
-    bool skips_collectives;
+    rs_rank_list excused;  /* nobody waits for the messages of these ranks, nor they for any */
+    rs_rank_list absent;   /* likewise in collectives */
+    rs_rank_list relieved; /* if there are any, only these ranks give up work for the balance */
     rs_cut cut;
     const bool *free_regions; /* for each region, whether its own time is left out; or null */
     const rs_time *spared;    /* for each rank of the trace, so much less work, spread over all of it; or null */
@@ -73,6 +76,11 @@ typedef struct rs_kept_calls {
 typedef struct rs_script_facts {
     uint64_t calls;            /* of MPI */
     uint32_t idle_threads;     /* that make no MPI call, and are left out */
+    bool communicates;         /* some message or collective is modelled, besides those that set up */
+    bool has_sizes;            /* of one of them at least */
+    bool lacks_sizes;          /* of all its messages */
+    double modelled_share;     /* of all rank time, in calls that are modelled; without MPI_Init and MPI_Finalize */
+    double kept_share;         /* likewise, in those that are not */
     const rs_kept_calls *kept; /* the longest first */
     size_t kept_count;
 } rs_script_facts;

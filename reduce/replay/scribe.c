@@ -1,11 +1,15 @@
 #include "reduce/replay/scribe.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "trace/log/encode.h"
 
 /* Calls that are nested deeper count as part of what they are in. */
 enum { MOST_DEPTHS = 256, PIECE_BYTES = 512 * RS_KIB, STEP_ROOM = 96, MOST_AWAITED = 1024 };
+
+/* Of the operations and calls that share an instant, only so many are sorted out. */
+enum { MOST_TIES = 256 };
 
 typedef struct open_visit {
     rs_time end;
@@ -29,6 +33,7 @@ struct rs_scribe {
     rs_script_file *file;
     rs_map attendances; /* by communicator */
     rs_map kept;        /* rs_kept_calls by region */
+    rs_script_tally tally;
     RS_ARRAY(held_piece) held;
     unsigned char *at;
 
@@ -39,7 +44,11 @@ struct rs_scribe {
     bool meets_late_receivers;
     rs_operation_queue operations;
     RS_ARRAY(rs_cursor) lanes;
-    rs_agenda next_visits;       /* of the lanes */
+    rs_agenda next_visits;           /* of the lanes */
+    RS_ARRAY(rs_visit_row) upcoming; /* taken from the lanes to look ahead; all begin at one instant */
+    RS_ARRAY(rs_replayed) ties;      /* at the instant between two calls */
+    size_t next_stall;
+    size_t next_resumption;
     RS_ARRAY(open_visit) visits; /* the one that ends first is last */
     RS_ARRAY(rs_replayed) begun; /* in the present call */
     RS_ARRAY(uint64_t) awaited;
@@ -139,6 +148,9 @@ static void put_begun(rs_scribe *self, rs_replayed *begun, const rs_script_regio
         there->ranks += there->latest != self->rank + 1;
         there->latest = self->rank + 1;
     }
+    bool sets_up = begun->step.code == RS_STEP_MEET && numbers[6] % 2 == 1;
+    self->tally.communicates |= !sets_up;
+    self->tally.has_sizes |= numbers[4] > 0;
     put(self, begun->step.code, numbers, begun->step.code == RS_STEP_RECEIVE ? 5 : RS_STEP_NUMBERS);
 }
 
@@ -193,7 +205,7 @@ static rs_time waiting_within(rs_scribe *self, rs_window call)
 }
 
 /* False after the last. Its interval is clipped, and counts from the window's start. */
-static bool take_visit(rs_scribe *self, rs_visit_row *visit)
+static bool read_visit(rs_scribe *self, rs_visit_row *visit)
 {
     rs_window window = self->script->window;
     uint32_t depth;
@@ -209,9 +221,150 @@ static bool take_visit(rs_scribe *self, rs_visit_row *visit)
     return true;
 }
 
-static rs_time next_start(const rs_scribe *self)
+static bool take_visit(rs_scribe *self, rs_visit_row *visit)
+{
+    if (self->upcoming.count == 0)
+        return read_visit(self, visit);
+    *visit = self->upcoming.items[0];
+    memmove(self->upcoming.items, self->upcoming.items + 1, --self->upcoming.count * sizeof *visit);
+    return true;
+}
+
+static rs_time next_unread_start(const rs_scribe *self)
 {
     return self->next_visits.count ? self->next_visits.items[0].time : INT64_MAX;
+}
+
+static rs_time next_start(const rs_scribe *self)
+{
+    return self->upcoming.count ? self->upcoming.items[0].interval.start : next_unread_start(self);
+}
+
+static rs_deed deed_of(const rs_replayed *operation)
+{
+    if (operation->is_end)
+        return RS_DEED_COMPLETE;
+    if (operation->step.code == RS_STEP_RECEIVE)
+        return operation->spans ? RS_DEED_POST : RS_DEED_RECEIVE;
+    return operation->step.code == RS_STEP_SEND ? RS_DEED_SEND : RS_DEED_MEET;
+}
+
+static bool can_make(const rs_scribe *self, int64_t region, const rs_replayed *operation)
+{
+    const rs_script_region *call = &self->script->regions[region];
+    if (deed_of(operation) == RS_DEED_MEET)
+        return call->is_mpi && operation->step.numbers[5] == (uint64_t)region;
+    return call->is_mpi && (call->deeds & deed_of(operation));
+}
+
+/* Whether the present call does one thing of that kind, and has it already. */
+static bool is_taken(const rs_scribe *self, int64_t region, const rs_replayed *operation)
+{
+    if (self->script->regions[region].repeats && deed_of(operation) != RS_DEED_MEET)
+        return false;
+    bool completes = deed_of(operation) & (RS_DEED_RECEIVE | RS_DEED_COMPLETE);
+    unsigned alike = completes ? RS_DEED_RECEIVE : deed_of(operation);
+    for (size_t index = 0; index < self->begun.count; index++)
+        if (deed_of(&self->begun.items[index]) == alike)
+            return true;
+    return completes && self->awaited.count > 0;
+}
+
+static bool later_call_can_make(rs_scribe *self, rs_time instant, const rs_replayed *operation)
+{
+    for (size_t index = 0; index < MOST_TIES; index++) {
+        rs_visit_row visit;
+        if (index == self->upcoming.count) {
+            if (next_unread_start(self) != instant || !read_visit(self, &visit))
+                return false;
+            RS_ARRAY_PUSH(self->upcoming, visit);
+        }
+        visit = self->upcoming.items[index];
+        if (can_make(self, visit.region, operation))
+            return true;
+        if (visit.interval.length > 0 && self->script->regions[visit.region].is_mpi)
+            return false;
+    }
+    return false;
+}
+
+static void add_tie(rs_scribe *self, const rs_replayed *operation)
+{
+    RS_ARRAY_PUSH(self->ties, *operation);
+    size_t place = self->ties.count - 1;
+    for (; place > 0 && self->ties.items[place - 1].precedence > operation->precedence; place--)
+        self->ties.items[place] = self->ties.items[place - 1];
+    self->ties.items[place] = *operation;
+}
+
+static void gather_ties(rs_scribe *self)
+{
+    for (size_t index = 0; index < self->ties.count; index++)
+        gather(self, &self->ties.items[index]);
+    self->ties.count = 0;
+}
+
+/* Where calls touch or take no time, the time of an operation does not tell whose it is. It is left to a later call
+ * that can have made it, if this one cannot. */
+static void gather_operations(rs_scribe *self, int64_t region, rs_window time)
+{
+    bool touches = next_start(self) == time.to;
+    if (time.from < time.to || !touches)
+        gather_ties(self);
+    rs_beat horizon = 2 * time.to + (time.from == time.to || !touches);
+    rs_replayed operation;
+    for (rs_beat beat; rs_operation_queue_take(&self->operations, horizon, &operation, &beat);) {
+        if (touches && beat / 2 == time.to && !operation.dropped && self->ties.count < MOST_TIES)
+            add_tie(self, &operation);
+        else
+            gather(self, &operation);
+    }
+    size_t left = 0;
+    for (size_t index = 0; index < self->ties.count; index++) {
+        const rs_replayed *tie = &self->ties.items[index];
+        if ((can_make(self, region, tie) && !is_taken(self, region, tie)) || !later_call_can_make(self, time.to, tie))
+            gather(self, tie);
+        else
+            self->ties.items[left++] = *tie;
+    }
+    self->ties.count = left;
+}
+
+static void put_resumptions(rs_scribe *self, rs_time until)
+{
+    const rs_script *script = self->script;
+    for (; self->next_resumption < script->stalls.count; self->next_resumption++) {
+        const rs_stall *stall = script->resumptions[self->next_resumption];
+        if (stall->busy != self->actor->location || stall->time.to - script->window.from > until)
+            return;
+        PUT(self, RS_STEP_RESUME, (uint64_t)(stall - script->stalls.items));
+    }
+}
+
+/* `own` is the call's time without its waiting, which a stall is part of. */
+static void put_stalls(rs_scribe *self, rs_window call, rs_time own)
+{
+    const rs_script *script = self->script;
+    for (; self->next_stall < script->stalls.count; self->next_stall++) {
+        const rs_stall *stall = &script->stalls.items[self->next_stall];
+        if (stall->waiter != self->actor->location || stall->time.from - script->window.from >= call.to)
+            return;
+        own -= stall->time.to - stall->time.from;
+        if (own >= 0)
+            PUT(self, RS_STEP_STALL, self->next_stall);
+    }
+}
+
+static void count_call(rs_scribe *self, uint32_t region, rs_call_kind kind, rs_time length, rs_time own)
+{
+    const rs_mpi_function *function = self->script->regions[region].function;
+    if (!function || function->role == RS_MPI_OTHER)
+        *(kind == RS_CALL_KEPT ? &self->tally.kept : &self->tally.modelled) += length;
+    if (kind == RS_CALL_KEPT && own > 0) {
+        rs_kept_calls *kept = rs_map_insert(&self->kept, region);
+        *kept = (rs_kept_calls){region, kept->calls + 1, kept->time + own};
+    }
+    self->actor->calls++;
 }
 
 /* What is nested in a call is part of it. A probe's waiting passes to the receive that follows. */
@@ -221,22 +374,17 @@ static void put_call(rs_scribe *self, const rs_visit_row *visit)
     const rs_script_region *call = &self->script->regions[visit->region];
     for (rs_visit_row inner; next_start(self) < time.to;)
         take_visit(self, &inner);
-    rs_beat horizon = 2 * time.to + (time.from == time.to || next_start(self) > time.to);
-    rs_replayed operation;
-    for (rs_beat beat; rs_operation_queue_take(&self->operations, horizon, &operation, &beat);)
-        gather(self, &operation);
+    gather_operations(self, visit->region, time);
     PUT(self, RS_STEP_CALL, (uint64_t)visit->region);
+    put_resumptions(self, RS_MAX(time.from, time.to - 1));
     bool modelled = put_operations(self, call, time.from);
     rs_call_kind kind = modelled ? RS_CALL_MODELLED : call->polls ? RS_CALL_FAILED_POLL : RS_CALL_KEPT;
     rs_time waiting = waiting_within(self, time);
     waiting = modelled || call->probes ? waiting : 0;
     rs_time own = time.to - time.from - waiting;
+    put_stalls(self, time, modelled ? own : 0);
     PUT(self, RS_STEP_RETURN, (uint64_t)visit->region, (uint64_t)visit->folded, kind, (uint64_t)own, (uint64_t)waiting);
-    if (kind == RS_CALL_KEPT && own > 0) {
-        rs_kept_calls *kept = rs_map_insert(&self->kept, (uint64_t)visit->region);
-        *kept = (rs_kept_calls){(uint32_t)visit->region, kept->calls + 1, kept->time + own};
-    }
-    self->actor->calls++;
+    count_call(self, (uint32_t)visit->region, kind, time.to - time.from, own);
     self->now = time.to;
 }
 
@@ -249,6 +397,20 @@ static void put_entry(rs_scribe *self, const rs_visit_row *row)
     for (; place > 0 && self->visits.items[place - 1].end < visit.end; place--)
         self->visits.items[place] = self->visits.items[place - 1];
     self->visits.items[place] = visit;
+}
+
+/* The first of the script's stalls whose waiter, or whose busy one, is this location or a later one. */
+static size_t first_stall(const rs_script *script, uint32_t location, bool busy)
+{
+    size_t low = 0;
+    for (size_t high = script->stalls.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if ((busy ? script->resumptions[middle]->busy : script->stalls.items[middle].waiter) < location)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static void open_tracks(rs_scribe *self)
@@ -269,6 +431,8 @@ static void open_tracks(rs_scribe *self)
     rs_track_total(&waits, script->window, sums);
     self->meets_late_receivers = sums[RS_WAIT_LATE_RECEIVER] > 0;
     rs_cursor_open(&self->waits, waits, script->window.from);
+    self->next_stall = first_stall(script, location, false);
+    self->next_resumption = first_stall(script, location, true);
     rs_operation_queue_open(&self->operations, script, location);
 }
 
@@ -288,6 +452,7 @@ void rs_scribe_write(rs_scribe *scribe, uint32_t number)
     }
     put_loose_operations(scribe, 2 * (scribe->script->window.to - scribe->script->window.from) + 1);
     advance(scribe, RS_MAX(scribe->actor->time.to, scribe->now));
+    put_resumptions(scribe, INT64_MAX);
     scribe->visits.count = 0;
     put(scribe, RS_STEP_END, NULL, 0);
 }
@@ -316,12 +481,17 @@ void rs_scribe_destroy(rs_scribe **scribe)
     cursor = 0;
     for (const rs_kept_calls *kept; (kept = rs_map_next(&doomed->kept, &cursor, NULL));)
         add_kept(doomed->script, kept);
+    rs_script_tally *sum = &doomed->script->tally;
+    *sum = (rs_script_tally){sum->communicates || doomed->tally.communicates, sum->has_sizes || doomed->tally.has_sizes,
+                             sum->modelled + doomed->tally.modelled, sum->kept + doomed->tally.kept};
     rs_map_release(&doomed->attendances);
     rs_map_release(&doomed->kept);
     rs_operation_queue_release(&doomed->operations);
     RS_ARRAY_RELEASE(doomed->held);
     RS_ARRAY_RELEASE(doomed->lanes);
     RS_ARRAY_RELEASE(doomed->next_visits);
+    RS_ARRAY_RELEASE(doomed->upcoming);
+    RS_ARRAY_RELEASE(doomed->ties);
     RS_ARRAY_RELEASE(doomed->visits);
     RS_ARRAY_RELEASE(doomed->begun);
     RS_ARRAY_RELEASE(doomed->awaited);

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "reduce/module.h"
 #include "reduce/replay/replay.h"
+#include "reduce/replay/stalls.h"
 #include "reduce/replay/workload.h"
 
 typedef enum rs_step_code {
@@ -17,6 +18,8 @@ typedef enum rs_step_code {
     RS_STEP_RECEIVE, /* request, location, tag, communicator, bytes */
     RS_STEP_MEET,    /* request, root plus one, kind, communicator, bytes, region, instance */
     RS_STEP_WAIT,    /* a count, and so many requests */
+    RS_STEP_STALL,   /* the stall's number: the call goes on only after its busy location has come to... */
+    RS_STEP_RESUME,  /* ...this step of the same number */
     RS_STEP_TURN,    /* the actor goes on in its next piece */
     RS_STEP_END,
 } rs_step_code;
@@ -42,14 +45,36 @@ typedef struct rs_actor {
     RS_ARRAY(uint64_t) pieces; /* their offsets in the file */
 } rs_actor;
 
+/* What a call can do with an operation. */
+typedef enum rs_deed {
+    RS_DEED_SEND = 1,
+    RS_DEED_POST = 2,    /* a receive that another call completes */
+    RS_DEED_RECEIVE = 4, /* one with no earlier posting */
+    RS_DEED_MEET = 8,
+    RS_DEED_COMPLETE = 16,
+} rs_deed;
+
+/* The recorded machine replays a stall as a message on this communicator, which is never written. */
+#define RS_STALL_COMMUNICATOR (UINT64_C(1) << 63)
+
 typedef struct rs_script_region {
     const rs_mpi_function *function;
     bool is_mpi;
     bool polls;
     bool probes;
     bool only_begins; /* a send or a collective, without waiting for it */
+    bool repeats;     /* it can do a deed more than once */
+    unsigned deeds;
     rs_protocol protocol;
 } rs_script_region;
+
+/* What is modelled, without MPI_Init and MPI_Finalize. */
+typedef struct rs_script_tally {
+    bool communicates;
+    bool has_sizes;
+    rs_time_sum modelled; /* the time in such calls */
+    rs_time_sum kept;
+} rs_script_tally;
 
 struct rs_script {
     rs_index *index;
@@ -63,8 +88,14 @@ struct rs_script {
     rs_map members; /* uint32_t: the ranks that meet on each communicator */
     rs_mapping file;
     uint32_t idle_threads;
+    rs_script_tally tally;
+    rs_stalls stalls;
+    const rs_stall **resumptions; /* the same, by busy location and end */
     RS_ARRAY(rs_kept_calls) kept;
 };
+
+/* For each actor, whether it belongs to one of the ranks; null if the list is empty. Release with free(). */
+bool *rs_script_actors_among(const rs_script *script, rs_rank_list ranks);
 
 typedef struct rs_script_reader {
     const unsigned char *at;
@@ -93,13 +124,21 @@ static inline uint64_t rs_script_number(rs_script_reader *reader)
 /* After a WAIT, the caller reads its requests. It stays at the END. */
 static inline void rs_script_read(const rs_script *script, uint32_t actor, rs_script_reader *reader, rs_step *step)
 {
-    static const unsigned char counts[] = {2, 1, 2, 1, 5, 7, 5, 7, 1, 0, 0};
+    static const unsigned char counts[] = {2, 1, 2, 1, 5, 7, 5, 7, 1, 1, 1, 0, 0};
     if (*reader->at == RS_STEP_TURN)
         reader->at = script->file.bytes + script->actors[actor].pieces.items[++reader->piece];
     step->code = *reader->at;
     reader->at += step->code != RS_STEP_END;
     for (size_t index = 0; index < counts[step->code]; index++)
         step->numbers[index] = rs_script_number(reader);
+}
+
+/* The same, and past the requests of a WAIT. */
+static inline void rs_script_skim(const rs_script *script, uint32_t actor, rs_script_reader *reader, rs_step *step)
+{
+    rs_script_read(script, actor, reader, step);
+    for (uint64_t request = 0; step->code == RS_STEP_WAIT && request < step->numbers[0]; request++)
+        rs_script_number(reader);
 }
 
 static inline uint32_t rs_script_members(const rs_script *script, uint64_t communicator)

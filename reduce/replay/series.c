@@ -7,6 +7,9 @@
 /* Between two points: each halves the doubt on the log scale. */
 enum { REFINEMENTS = 5 };
 
+/* Of all rank time. */
+static const double NOTABLE_SHARE = 0.01;
+
 typedef struct sweeping {
     rs_series *series;
     const rs_script *script;
@@ -59,6 +62,20 @@ static bool find_threshold(const sweeping *self, rs_error *error)
     return true;
 }
 
+static const char *blindness_of(const rs_series *series, const rs_script *script)
+{
+    rs_script_facts facts = rs_script_facts_of(script);
+    if (rs_series_slowdown(series, RS_SERIES_POINTS - 1) >= RS_SUFFERING)
+        return NULL;
+    if (!facts.communicates)
+        return "it has no message or collective to time anew";
+    if (facts.kept_share > RS_MAX(facts.modelled_share, NOTABLE_SHARE))
+        return "most of its communication is in calls that are not modelled";
+    if (series->swept == RS_SWEPT_BANDWIDTH && !facts.has_sizes)
+        return "none of its messages and collectives has a size";
+    return series->swept == RS_SWEPT_BANDWIDTH && facts.lacks_sizes ? "it has no message sizes" : NULL;
+}
+
 bool rs_series_run(rs_series *series, const rs_script *script, const rs_question *question, unsigned threads,
                    rs_error *error)
 {
@@ -68,7 +85,9 @@ bool rs_series_run(rs_series *series, const rs_script *script, const rs_question
         series->points[point].figure = first * pow(ratio, (double)point / (RS_SERIES_POINTS - 1));
     sweeping self = {series, script, question};
     rs_progress_stage(question->progress, "replaying", 1, RS_SERIES_POINTS + 1 + REFINEMENTS);
-    return rs_parallel_run(&(rs_parallel){threads, RS_SERIES_POINTS + 1, predict_point, &self, question->progress},
-                           error) &&
-           find_threshold(&self, error);
+    if (!rs_parallel_run(&(rs_parallel){threads, RS_SERIES_POINTS + 1, predict_point, &self, question->progress},
+                         error))
+        return false;
+    series->blindness = blindness_of(series, script);
+    return find_threshold(&self, error);
 }

@@ -19,7 +19,8 @@ typedef struct rs_series {
     rs_swept swept;
     rs_series_point points[RS_SERIES_POINTS]; /* evenly on a log scale, from the best network to the worst */
     rs_time best;
-    double threshold; /* the figure at which it begins to suffer; NAN if that is outside the points */
+    double threshold;      /* the figure at which it begins to suffer; NAN if that is outside the points */
+    const char *blindness; /* why the trace cannot tell, where it seems not to suffer; else null */
 } rs_series;
 
 /* Set `swept` and the figures of the first and the last point. It uses so many threads. */

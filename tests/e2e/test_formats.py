@@ -186,7 +186,8 @@ def test_what_a_format_lacks_is_said_and_is_not_zero(rankscape, tmp_path):
     trace = chrome_file(tmp_path, events)
     assert rankscape.json("info", trace)["lacks"] == ["messages", "collectives"]
     assert {row[key] for row in rankscape.rows(trace, "waits") for key in row if key != "rank"} == {None}
-    assert len(rankscape.json("report", trace)["caveats"]) == 2
+    caveats = rankscape.json("report", trace)["caveats"]
+    assert len(caveats) == 3 and caveats[2].startswith("Serialisation and transfer are left out")
 
 
 def test_a_guessed_unit_is_said(rankscape, tmp_path):
@@ -270,3 +271,25 @@ def test_real_traces(rankscape):
     done = subprocess.run([SHARED / "tools/check-traces", "--program", rankscape.path, "--only",
                            "info,regions,waits,efficiency"], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("numbered", [False, True])
+@pytest.mark.parametrize("lost", range(3))
+def test_an_empty_file_of_a_folder_is_a_rank_that_is_missing(rankscape, tmp_path, numbered, lost):
+    def file(rank):
+        events = [{"ph": "X", "name": "step", "pid": 7, "tid": 7, "ts": 0, "dur": 100 * (rank + 1)}]
+        return json.dumps({**({"distributedInfo": {"rank": rank}} if numbered else {}), "traceEvents": events}).encode()
+
+    files = {f"rank-{rank}.json": b"" if rank == lost else file(rank) for rank in range(3)}
+    write(tmp_path, {"notes.json": b"", **files})
+    info = rankscape.json("info", tmp_path)
+    assert (info["ranks"], info["complete"], info["problems"]) == (3, False, {"missing_streams": 1})
+    assert info["first_missing_file"] == f"rank-{lost}.json"
+    assert [row["useful_s"] for row in rankscape.rows(tmp_path, "ranks")] == pytest.approx(
+        [(rank != lost) * (rank + 1) * 1e-4 for rank in range(3)])
+
+
+def test_zeros_after_a_cut_do_not_make_json_whole(rankscape, tmp_path):
+    whole = foreign.chrome()["run.json"]
+    for name, content, complete in ("cut.json", whole[:len(whole) // 2], False), ("whole.json", whole, True):
+        assert rankscape.json("info", write(tmp_path, {name: content + bytes(4096)}))["complete"] == complete

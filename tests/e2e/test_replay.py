@@ -1,4 +1,5 @@
 """`replay`, and the figures of other commands that come from it. Most times are worked out by hand."""
+import json
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -47,6 +48,8 @@ def predicted(rankscape, trace, *words):
     ("--machine ideal --balance-share 50", 450),
     ("--machine ideal --ranks 0,2", 200),
     ("--speedup compute=2", 700),
+    ("--speedup *=2", 700),
+    ("--speedup MPI_*=2", 800),
 ])
 def test_questions_about_the_ring(rankscape, ring, words, round_us):
     answer = rankscape.json("replay", ring, *words.split())
@@ -67,7 +70,8 @@ def test_sends_that_need_a_buffer_name_the_blocked_ranks(rankscape, ring, machin
     network = "latency = 1 us\nbandwidth = 1 GB/s\neager-limit = 8 B"
     message = rankscape("replay", ring, "--machine", machine(network), status=1).stderr
     assert all(f"rank {rank} waits to send to rank {(rank + 1) % 3}" in message for rank in range(3))
-    assert "eager-limit" in message
+    assert "--eager-limit" in message
+    assert predicted(rankscape, ring, "--machine", machine(network), "--eager-limit", "300B") < 4000 * US
 
 
 @pytest.mark.parametrize("pattern", ["halo3d", "ring", "wavefront", "master-worker"])
@@ -108,6 +112,7 @@ def test_a_sweep_finds_where_latency_begins_to_hurt(rankscape, ring, machine, tm
     ("--latency 1us", "--machine"), ("--machine ideal --bandwidth 5", "unit"), ("--sweep latency", "--machine"),
     ("--machine ideal --sweep speed", "latency"), ("--machine ideal --model quick", "contention"),
     ("--plot a.svg", "--sweep"), ("--compensate", "tracer"), ("--machine ideel", "ideal"),
+    ("--speedup *Send=2", "only MPI calls"), ("--eager-limit 1MiB", "--machine"),
 ])
 def test_a_wrong_question_is_explained(rankscape, ring, words, reason):
     done = rankscape("replay", ring, *words.split(), status=None)
@@ -154,3 +159,151 @@ def test_polling_is_waiting_and_other_calls_are_listed(rankscape, record, build)
     assert answer["predicted_s"] < answer["measured_s"] / 20
     kept = rankscape.json("replay", record(2, "one-sided").path, "--machine", "infiniband")["not_modelled"]
     assert "MPI_Put" in [call["region"] for call in kept]
+
+
+def paje_of(folder, *ranks):
+    """Each rank is a list of (name, microseconds, ends). An end is ("send" or "receive", key, bytes) in that call."""
+    lines = [*foreign.PAJE_HEADER, "0 R 0 MPI", "1 S R MPI_STATE", "2 L 0 R R MPI_LINK"]
+    lines += [f'4 0 r{rank} R 0 "rank-{rank}"' for rank in range(len(ranks))]
+    records = []
+    for rank, calls in enumerate(ranks):
+        time = 0
+        for name, length, *ends in calls:
+            records.append((time, f"6 {time * US:.6f} S r{rank} {name}"))
+            records += [(time, f"8 {time * US:.6f} L 0 PTP r{rank} {key} {size}")
+                        for kind, key, size in ends if kind == "send"]
+            time += length
+            records += [(time, f"9 {time * US:.6f} L 0 PTP r{rank} {key}")
+                        for kind, key, _ in ends if kind == "receive"]
+            records.append((time, f"7 {time * US:.6f} S r{rank}"))
+    lines += [line for _, line in sorted(records, key=lambda record: record[0])]
+    return [foreign.write(folder, {"run.paje": foreign.text(lines)}), "--time-unit", "s"]
+
+
+def test_an_operation_goes_to_a_call_that_can_have_made_it(rankscape, tmp_path):
+    """The sends take no time, and the barrier begins at the same instant."""
+    sender, receiver = [], []
+    for turn in range(5):
+        ends = [("send", f"a{turn}", 8), ("send", f"b{turn}", 16)]
+        sender += [("work", 200), ("MPI_Send", 0, ends[0]), ("MPI_Send", 0, ends[1]), ("MPI_Barrier", 220)]
+        receiver += [("MPI_Recv", 210, ("receive", f"a{turn}", 8)), ("MPI_Recv", 0, ("receive", f"b{turn}", 16)),
+                     ("work", 200), ("MPI_Barrier", 10)]
+    trace = paje_of(tmp_path, sender, receiver)
+    assert predicted(rankscape, *trace) == pytest.approx(5 * 420 * US)
+    answer = rankscape.json("replay", *trace, "--machine", "ideal")
+    assert (answer["predicted_s"], answer["not_modelled"]) == (pytest.approx(5 * 400 * US), [])
+
+
+def overlapping(folder, works, size=100000):
+    """Rank 0 sends to rank 1. Both post their part, work, and wait until 10 us after the later one is back in MPI."""
+    message = 'int "Bytes"; int "Request";'
+    fields = {"Visit": 'double "Duration"; char "Name"[];', "Send": f'int "Destination"; {message}',
+              "Receive": f'int "Source"; {message}', "Post": 'int "Request";', "Complete": 'int "Request";'}
+    lines = ["SDDFA", *(f'#{number}: "{name}" {{ double "Seconds"; int "Rank"; {rest} }};;'
+                        for number, (name, rest) in enumerate(fields.items(), 1))]
+
+    def add(name, time, *values):
+        lines.append(f'"{name}" {{ {time * US:.6f}, {", ".join(map(str, values))} }};;')
+
+    start = 0
+    for request, work in enumerate(works, 1):
+        end = start + 1 + max(work) + 10
+        for rank, call in enumerate(("MPI_Isend", "MPI_Irecv")):
+            back = start + 1 + work[rank]
+            for name, first, last in (call, start, start + 1), ("work", start + 1, back), ("MPI_Wait", back, end):
+                add("Visit", first, rank, f"{(last - first) * US:.6f}", f'[16] {{ "{name}" }}')
+        add("Send", start, 0, 1, size, request)
+        add("Post", start, 1, request)
+        add("Complete", end, 0, request)
+        add("Receive", end, 1, 0, size, request)
+        start = end
+    return foreign.write(folder, {"run.sddf": foreign.text(lines)})
+
+
+@pytest.mark.parametrize("slow", [0, 1])
+def test_a_stalled_transfer_waits_for_its_partner(rankscape, tmp_path, slow):
+    trace = overlapping(tmp_path, [(200, 800) if slow else (800, 200)] * 10)
+    assert predicted(rankscape, trace, "-o", tmp_path / "same.rks") == pytest.approx(10 * 811 * US)
+    assert rankscape.json("info", tmp_path / "same.rks")["messages"] == 10
+    assert predicted(rankscape, trace, "--balance") == pytest.approx(10 * 511 * US)
+    assert all(row["late_sender_s"] == row["late_receiver_s"] == 0 for row in rankscape.rows(trace, "waits"))
+    finding, = rankscape.json("report", trace)["findings"]
+    assert (finding["kind"], finding["ranks"]) == ("load-imbalance", [slow]) and "calls MPI again" in finding["text"]
+    assert (finding["cost_s"], finding["gain_s"]) == pytest.approx((10 * 600 * US, 10 * 300 * US))
+
+
+def test_a_single_delay_is_the_outlier_and_not_the_call_that_it_stalls(rankscape, tmp_path):
+    trace = overlapping(tmp_path, [(200, 200)] * 20 + [(200, 5200)] + [(200, 200)] * 20)
+    finding, = rankscape.json("report", trace)["findings"]
+    assert (finding["kind"], finding["ranks"], finding["region"]) == ("outlier", [1], "work")
+    assert (finding["cost_s"], finding["gain_s"]) == pytest.approx((10000 * US, 5000 * US))
+
+
+def test_a_short_message_does_not_stall(rankscape, tmp_path):
+    trace = overlapping(tmp_path, [(800, 200)] * 10, size=8)
+    assert [finding["kind"] for finding in rankscape.json("report", trace)["findings"]] == ["transfer"]
+
+
+def test_a_finding_gains_only_by_its_own_ranks(rankscape, tmp_path):
+    """Rank 0 always has too much to solve. Rank 1 has at times, and mending that leaves the 900 us of rank 0."""
+    ranks = [[], [], [], []]
+    for turn in range(40):
+        for phase in (900, 100, 100, 100), (100, 200 if turn % 2 else 100, 100, 100 if turn % 2 else 200):
+            for calls, work in zip(ranks, phase):
+                calls += [("solve", work), ("MPI_Barrier", max(phase) - work + 1)]
+    findings = rankscape.json("report", *paje_of(tmp_path, *ranks))["findings"]
+    gains = {tuple(sorted(finding["ranks"])): finding["gain_s"] for finding in findings}
+    assert gains == pytest.approx({(0,): 40 * 600 * US, (1, 3): 40 * 75 * US})
+
+
+def test_only_the_late_rank_leaves_the_collectives(rankscape, tmp_path):
+    """Rank 0 is 600 us late for one barrier. Ranks 1 and 2 still hold each other up at two more, and take 800 us."""
+    ranks = [[], [], []]
+    for _ in range(20):
+        for name, phase in ("MPI_Put", (600, 0, 0)), ("work", (10, 400, 100)), ("work", (10, 100, 400)):
+            for calls, length in zip(ranks, phase):
+                calls += [(name, length)] * (length > 0) + [("MPI_Barrier", max(phase) - length + 1)]
+    findings = rankscape.json("report", *paje_of(tmp_path, *ranks))["findings"]
+    finding, = [finding for finding in findings if finding["kind"] == "late-collective"]
+    assert (finding["ranks"], finding["gain_s"]) == ([0], pytest.approx(20 * 600 * US))
+
+
+def test_start_up_does_not_hide_the_answer(rankscape, tmp_path):
+    trace = paje_of(tmp_path, *[[("MPI_Init", 90000), ("work", work), ("MPI_Barrier", 301 - work), ("MPI_Finalize", 10)]
+                                for work in (100, 300)])
+    work = rankscape.json("replay", *trace, "--balance")["init_to_finalize"]
+    assert (work["measured_s"], work["predicted_s"]) == pytest.approx((301 * US, 201 * US))
+    assert "init_to_finalize" not in rankscape.json("replay", *trace, "--from", 0)
+    said = rankscape("replay", *trace, "--machine", "ethernet", "--sweep", "latency").stdout
+    assert "--from init --to finalize" in said and "begins to suffer" in said
+
+
+@pytest.mark.parametrize("calls, swept, reason", [
+    ([("MPI_Put", 10)], "latency", "no message or collective"),
+    ([("MPI_Put", 9000), ("MPI_Barrier", 1)], "latency", "not modelled"),
+    ([("MPI_Allreduce", 10)], "bandwidth", "size"),
+    ([("MPI_Allreduce", 10)], "latency", None),
+])
+def test_a_sweep_says_when_the_trace_cannot_tell(rankscape, tmp_path, calls, swept, reason):
+    words = *paje_of(tmp_path, *[[("work", 90000), *calls]] * 2), "--machine", "ethernet", "--sweep", swept
+    said = rankscape("replay", *words).stdout
+    assert ("hardly suffers" in said) == (reason is None)
+    assert reason is None or reason in said.partition("The trace cannot tell")[2].splitlines()[0]
+
+
+def test_the_report_says_why_it_lacks_transfer(rankscape, tmp_path, ring):
+    """Both ranks send a long message before they receive."""
+    trace = paje_of(tmp_path, *[[("work", 50), ("MPI_Send", 5, ("send", own, 1 << 20)),
+                                 ("MPI_Recv", 5, ("receive", other, 0))] for own, other in ("ab", "ba")])
+    assert "cannot finish on an instant network" in " ".join(rankscape("report", *trace).stdout.split())
+    assert predicted(rankscape, *trace, "--machine", "ideal", "--eager-limit", "unlimited") == pytest.approx(50 * US)
+    assert "left out" not in rankscape("report", ring).stdout
+
+
+def test_a_prediction_says_what_it_is_and_what_it_lacks(rankscape, tmp_path):
+    events = foreign.chrome_events()
+    events.append({"ph": "X", "name": "aside", "pid": 0, "tid": "9", "ts": events[-1]["ts"] - 50, "dur": 10})
+    trace = foreign.write(tmp_path, {"run.json": json.dumps(events).encode()})
+    said = rankscape("replay", trace, "-o", tmp_path / "predicted.json").stderr
+    assert "whatever its name" in said and "lacks the threads" in said
+    assert "never communicate are left out" in rankscape("compare", trace, tmp_path / "predicted.json").stderr
