@@ -79,6 +79,8 @@ static void code_summary(rs_codec *codec, rs_summary *summary)
     RS_CODE(codec, summary->series);
     for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++)
         RS_CODE(codec, summary->problems[problem]);
+    RS_CODE(codec, summary->missing.count);
+    RS_CODE_TEXT(codec, summary->missing.first);
     rs_codec_require(codec, summary->rank_count > 0 && summary->region_count >= RS_FIRST_NAMED_REGION &&
                                 summary->duration >= 0);
 }

@@ -157,7 +157,8 @@ Test(engine, sending_head_to_head_deadlocks_only_with_long_messages)
     play run = sends_before_receives(2, LONG_BYTES);
     cr_expect_not(run.finished);
     cr_expect_str_eq(run.error.message, "the run cannot finish: rank 0 waits to send to rank 1 (tag 3); "
-                                        "rank 1 waits to send to rank 0 (tag 3)");
+                                        "rank 1 waits to send to rank 0 (tag 3). A program that needs MPI to buffer "
+                                        "its sends needs a larger --eager-limit");
 }
 
 Test(engine, a_large_deadlock_names_the_first_ranks_and_counts_the_rest)
