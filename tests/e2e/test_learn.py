@@ -56,9 +56,11 @@ def reaches(window, step):
 
 def click_rank(window, rank):
     """Finds the timeline's rows in the picture: they are the lines that hold the colour of computing."""
-    picture = window.final(SCENE)
-    blue = (picture[:-40, 100:500, 2] - picture[:-40, 100:500, 0] > 60).mean(axis=1) > 0.15
-    top, bottom = numpy.flatnonzero(blue)[[0, -1]]
+    def blue_lines():
+        picture = window.pixels(SCENE)[:-40, 100:500]
+        return numpy.flatnonzero((picture[..., 2] - picture[..., 0] > 60).mean(axis=1) > 0.15)
+
+    top, bottom = until(blue_lines, lambda lines: len(lines) > 250, "the rows")[[0, -1]]
     window.click(300, SCENE[1] + int(top + (bottom - top) * (rank + 0.5) / RANKS))
     window.rest_pointer()
 
@@ -111,7 +113,7 @@ def test_the_quiz_hides_the_picture_on_a_light_projector(learn):
     hidden = window.picture(SCENE, lambda picture: picture.mean() > 245)
     window.keys("1")
     reaches(window, "wrong")
-    window.keys("2")
+    window.keys("3")
     reaches(window, "right")
     window.picture(SCENE, lambda picture: changed_share(picture, hidden) > 0.05)
     window.quit()
