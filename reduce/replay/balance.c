@@ -46,7 +46,7 @@ static void find_common_calls(rs_balance *balance, const rs_progress *progress)
 static bool measure(const rs_balance *balance, uint32_t actor, rs_script_reader *reader, double *work)
 {
     *work = 0;
-    rs_step step;
+    rs_step step = {0};
     for (uint64_t points = 0; points < balance->stride; points += is_point(balance, &step)) {
         rs_script_skim(balance->script, actor, reader, &step);
         if (step.code == RS_STEP_END)

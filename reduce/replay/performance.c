@@ -267,7 +267,7 @@ static bool next_instruction(rs_workload *workload, uint32_t actor, uint32_t hea
     instruction->region = RS_NONE;
     bool made = own->phase == NOT_BEGUN && make_moment(instruction);
     own->phase = made ? PLAYING : own->phase;
-    for (rs_step step; !made;) {
+    for (rs_step step = {0}; !made;) {
         rs_script_read(self->script, actor, &own->reader, &step);
         if (step.code != RS_STEP_MEET && step.code != RS_STEP_WAIT && own->balanced.added > 0) {
             own->lead += own->balanced.added;

@@ -45,7 +45,8 @@ def test_compression_and_names_change_nothing(rankscape, tmp_path, name):
     files = FORMATS[name]("räkna \udcff计算")
     clean = answers(rankscape, write(tmp_path / "clean", files))
     assert any(row["region"].startswith("räkna �") for row in clean[1])
-    for ending, pack in (".gz", lambda content: gzip.compress(content[:99]) + gzip.compress(content[99:])), (".zst", zstd):
+    for ending, pack in [(".gz", lambda content: gzip.compress(content[:99]) + gzip.compress(content[99:])),
+                         (".zst", zstd)]:
         folder = tmp_path / f"with blanks{ending}"
         trace = write(folder, {file + ending: pack(content) for file, content in files.items()})
         trace = trace.rename(folder / "run.data")
@@ -100,7 +101,8 @@ def test_a_damaged_line_is_counted_and_the_rest_read(rankscape, tmp_path, name):
 def test_events_out_of_order_keep_their_times(rankscape, tmp_path):
     lines = foreign.alog()["run.alog"].splitlines()
     late = [line for line in lines if line.split()[4] == b"2"]
-    shuffled = write(tmp_path / "shuffled", {"run.alog": b"\n".join(lines[:1] + late + [x for x in lines if x not in late])})
+    shuffled = write(tmp_path / "shuffled",
+                     {"run.alog": b"\n".join(lines[:1] + late + [x for x in lines if x not in late])})
     info, *tables = answers(rankscape, shuffled)
     assert set(info["problems"]) == {"unordered_events"}
     assert tables == list(answers(rankscape, write(tmp_path / "clean", foreign.alog()))[1:])
@@ -140,8 +142,9 @@ def test_overlapping_and_unclosed_slices(rankscape, tmp_path):
 
 
 def test_nanoseconds_survive_a_time_of_day(rankscape, tmp_path):
-    trace = write(tmp_path, {"run.json": b'[{"ph":"X","name":"a","pid":"2","tid":1,"ts":"1700000000000000.001","dur":0.003},'
-                                         b'{"ph":"X","name":"b","pid":2,"tid":1,"ts":1700000000000000.002,"dur":1e-3},'})
+    trace = write(tmp_path, {
+        "run.json": b'[{"ph":"X","name":"a","pid":"2","tid":1,"ts":"1700000000000000.001","dur":0.003},'
+                    b'{"ph":"X","name":"b","pid":2,"tid":1,"ts":1700000000000000.002,"dur":1e-3},'})
     info = rankscape.json("info", trace)
     assert (info["duration_s"], info["locations"], info["complete"], info["problems"]) == (3e-9, 1, True, {})
 
@@ -192,7 +195,8 @@ def test_what_a_format_lacks_is_said_and_is_not_zero(rankscape, tmp_path):
 
 def test_a_guessed_unit_is_said(rankscape, tmp_path):
     trace = write(tmp_path, foreign.paje())
-    assert "--time-unit" in rankscape("info", trace).stdout and "--time-unit" in rankscape("reduce", trace, "ranks").stderr
+    assert "--time-unit" in rankscape("info", trace).stdout
+    assert "--time-unit" in rankscape("reduce", trace, "ranks").stderr
     told = rankscape.json("info", trace, "--time-unit", "ms")
     assert (told["duration_s"], told["guessed_unit_s"]) == (foreign.DURATION / 1e9, None)
 
@@ -221,7 +225,8 @@ def test_paraver_keeps_its_own_pairs_and_only_running_is_useful(rankscape, tmp_p
 
 def test_sizes_that_a_file_claims_cost_nothing(rankscape, tmp_path):
     for file, content in [("a.alog", "-3 0 0 4000000000 0 0\n1 4000000 0 0 0 5\n1 7 0 0 0 6\n"),
-                          ("b.prv", "#Paraver (at 1:2):9:1:1:4000000(4000000:1,1:1)\n1:0:1:1:4000000:0:9:1\n1:0:1:2:1:0:9:1\n")]:
+                          ("b.prv", "#Paraver (at 1:2):9:1:1:4000000(4000000:1,1:1)\n"
+                                    "1:0:1:1:4000000:0:9:1\n1:0:1:2:1:0:9:1\n")]:
         assert rankscape.json("info", write(tmp_path, {file: content.encode()}), "--memory", "32M")["ranks"] == 2
 
 
@@ -244,8 +249,8 @@ def test_compressed_archives_and_recordings(rankscape, halo, tmp_path):
     anchor = halo(6, 5)[0]
     shutil.copytree(anchor.parent, tmp_path / "archive")
     subprocess.run(["gzip", "-r", tmp_path / "archive"], check=True)
-    assert answers(rankscape, tmp_path / "archive") == answers(rankscape, tmp_path / "archive/traces.otf2.gz") == answers(
-        rankscape, anchor)
+    assert answers(rankscape, tmp_path / "archive") == answers(rankscape, tmp_path / "archive/traces.otf2.gz")
+    assert answers(rankscape, tmp_path / "archive") == answers(rankscape, anchor)
     rankscape("synth", "ring", "--ranks", 3, "-o", tmp_path / "run.rks")
     packed = write(tmp_path, {"run.zst": zstd((tmp_path / "run.rks").read_bytes())})
     assert answers(rankscape, packed) == answers(rankscape, tmp_path / "run.rks")
@@ -260,7 +265,8 @@ def test_sddf_as_a_table_of_a_pipeline(rankscape, halo, tmp_path):
     pipeline.write_text("[sddf old]\nfile = old.sddf\n")
     assert rankscape.rows(trace, pipeline) == rankscape.rows(trace, "ranks")
     pipeline.write_text("[sddf sends]\nfile = run.sddf\nrecord = NX send\n[filter late]\nwhere = time_stamp > 3ms\n")
-    assert [(row["node"], row["msg_length"]) for row in rankscape.rows(trace, pipeline)] == [(0, 200), (2, 100), (1, 300)]
+    assert [(row["node"], row["msg_length"]) for row in rankscape.rows(trace, pipeline)] == [
+        (0, 200), (2, 100), (1, 300)]
     pipeline.write_text("[sddf sends]\nfile = run.sddf\nrecord = NX sned\n")
     message = rankscape("reduce", trace, pipeline, status=None).stderr
     assert "read.ini:3" in message and "NX send" in message
