@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import capture
+import cluster
 import diagnosis
 import formats
 import frames
@@ -21,9 +22,9 @@ from harness import BUILD, Bench
 PARTS = {"indexing": indexing.measure, "diagnosis": diagnosis.measure, "frames": frames.measure,
          "scenes": scenes.measure, "workbench": workbench.measure, "sound": sound.measure,
          "capture": capture.measure, "formats": formats.measure, "prediction": prediction.measure,
-         "replay": replay.measure, "remote": remote.measure, "huge": huge.measure}
+         "replay": replay.measure, "remote": remote.measure, "cluster": cluster.measure, "huge": huge.measure}
 USUAL = ["indexing", "diagnosis", "frames", "scenes", "workbench", "sound", "capture", "formats", "prediction",
-         "replay", "remote"]
+         "replay", "remote", "cluster"]
 
 
 def main() -> int:
