@@ -1,8 +1,16 @@
 zstd = dependency('libzstd')
-# A cluster that only records need not read JSON.
+# A cluster that only records need have none of these.
 yajl = dependency('yajl', required: viewer)
-trace_needs = [base_dep, zstd, dependency('zlib'), yajl, dependency('otf2'), dependency('libxxhash')]
-trace_args = ['-DRS_HAVE_YAJL=@0@'.format(yajl.found().to_int())]
+zlib = dependency('zlib', required: viewer)
+otf2 = dependency('otf2', required: viewer)
+xxhash = dependency('libxxhash', required: viewer)
+summary({'OTF2': otf2.found(), 'Chrome JSON (yajl)': yajl.found(), 'gzip (zlib)': zlib.found(),
+  'Indexes that full builds open (xxhash)': xxhash.found()}, bool_yn: true)
+trace_needs = [base_dep, zstd, yajl, zlib, otf2, xxhash]
+trace_args = []
+foreach name, library : {'YAJL': yajl, 'ZLIB': zlib, 'OTF2': otf2, 'XXHASH': xxhash}
+  trace_args += '-DRS_HAVE_@0@=@1@'.format(name, library.found().to_int())
+endforeach
 trace_sources = files('definitions.c', 'facts.c', 'format.c', 'moment.c', 'problems.c', 'sample.c')
 subdir('export')
 subdir('formats')

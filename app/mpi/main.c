@@ -125,6 +125,8 @@ static int explain(const rs_error *error)
 int main(int argc, char **argv)
 {
     rs_launcher_hand_over(argv);
+    /* A launcher mixes the two outputs wherever a write ends. */
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     /* A limit on file size then fails a write, which gets its message. */
     signal(SIGXFSZ, SIG_IGN);
     rs_progress progress = {0};

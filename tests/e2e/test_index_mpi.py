@@ -25,7 +25,11 @@ class Job:
         """Each group is a number of processes and their command line."""
         need(f"mpiexec.{mpi}")
         words = [str(word) for count, *line in groups for word in (":", "-n", count, *line)][1:]
-        return subprocess.Popen(["timeout", "--kill-after=5", "120", f"mpiexec.{mpi}", *words], env=self.environment,
+        # hwloc's plugins and Open MPI's leak, and are unloaded before a suppression could name them.
+        environment = {**self.environment, "HWLOC_PLUGINS_PATH": os.devnull}
+        if mpi == "openmpi":
+            environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+        return subprocess.Popen(["timeout", "--kill-after=5", "120", f"mpiexec.{mpi}", *words], env=environment,
                                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
     def line(self, *words):

@@ -4,6 +4,15 @@
 
 enum { EVENTS_BETWEEN_CHECKS = 1 << 14 };
 
+#if !RS_HAVE_OTF2
+static bool refuse_otf2(const rs_export_job *job, rs_error *error)
+{
+    return rs_fail(error, "cannot write %s, since this build has no OTF2. Install libotf2, and build again", job->path);
+}
+
+const rs_exporter rs_exporter_otf2 = {.name = "otf2", .ending = ".otf2", .write = refuse_otf2};
+#endif
+
 static const rs_exporter *const exporters[] = {&rs_exporter_recording, &rs_exporter_otf2, &rs_exporter_chrome,
                                                &rs_exporter_sddf};
 

@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <stdio_ext.h>
 #include <string.h>
+#include <zstd.h>
+#if RS_HAVE_ZLIB
 #define ZLIB_CONST
 #include <zlib.h>
-#include <zstd.h>
+#endif
 
 #include "base/file.h"
 #include "trace/export/export.h"
@@ -16,7 +18,9 @@ struct rs_outflow {
     rs_output *output;
     FILE *stream;
     bool deflates;
+#if RS_HAVE_ZLIB
     z_stream gzip;
+#endif
     ZSTD_CCtx *zstd;
     int failure; /* an errno */
     char plain[BUFFER_BYTES];
@@ -29,6 +33,7 @@ static void store(rs_outflow *self, const void *bytes, size_t size)
         self->failure = errno;
 }
 
+#if RS_HAVE_ZLIB
 static void pack_gzip(rs_outflow *self, const char *bytes, size_t size, bool last)
 {
     self->gzip.next_in = (const Bytef *)bytes;
@@ -40,6 +45,7 @@ static void pack_gzip(rs_outflow *self, const char *bytes, size_t size, bool las
         store(self, self->packed, BUFFER_BYTES - self->gzip.avail_out);
     } while (self->gzip.avail_out == 0);
 }
+#endif
 
 static void pack_zstd(rs_outflow *self, const char *bytes, size_t size, bool last)
 {
@@ -56,10 +62,12 @@ static void pack_zstd(rs_outflow *self, const char *bytes, size_t size, bool las
 
 static void pack(rs_outflow *self, const char *bytes, size_t size, bool last)
 {
-    if (self->deflates)
-        pack_gzip(self, bytes, size, last);
-    else if (self->zstd)
+    if (self->zstd)
         pack_zstd(self, bytes, size, last);
+#if RS_HAVE_ZLIB
+    else if (self->deflates)
+        pack_gzip(self, bytes, size, last);
+#endif
     else
         store(self, bytes, size);
 }
@@ -73,16 +81,23 @@ static ssize_t take_bytes(void *cookie, const char *bytes, size_t size)
 
 rs_outflow *rs_outflow_open(const char *path, rs_error *error)
 {
+    const char *compression = rs_export_compression(path);
+    if (!RS_HAVE_ZLIB && strcmp(compression, ".gz") == 0) {
+        rs_error_set(error, RS_ERROR_FAILED, "cannot write %s, since this build has no zlib. End the name in .zst",
+                     path);
+        return NULL;
+    }
     rs_output *output = rs_output_open(path, error);
     if (!output)
         return NULL;
     rs_outflow *self = RS_NEW(rs_outflow, 1);
     self->output = output;
-    const char *compression = rs_export_compression(path);
+#if RS_HAVE_ZLIB
     if (strcmp(compression, ".gz") == 0)
         self->deflates = deflateInit2(&self->gzip, GZIP_LEVEL, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, GZIP_MEMORY_LEVEL,
                                       Z_DEFAULT_STRATEGY) == Z_OK;
-    else if (*compression)
+#endif
+    if (strcmp(compression, ".zst") == 0)
         self->zstd = ZSTD_createCCtx();
     self->stream = fopencookie(self, "w", (cookie_io_functions_t){.write = take_bytes});
     if (!self->stream || (*compression && !self->deflates && !self->zstd)) {
@@ -119,8 +134,10 @@ void rs_outflow_destroy(rs_outflow **outflow)
         __fpurge(doomed->stream);
         fclose(doomed->stream);
     }
+#if RS_HAVE_ZLIB
     if (doomed->deflates)
         deflateEnd(&doomed->gzip);
+#endif
     ZSTD_freeCCtx(doomed->zstd);
     rs_output_destroy(&doomed->output);
     free(doomed);

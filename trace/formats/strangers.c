@@ -100,6 +100,12 @@ static const struct stranger {
     {"a Perfetto protobuf trace, which Rankscape does not read", "Convert it with Perfetto's `traceconv json`",
      ".perfetto-trace"},
     {"JSON, and this build reads no Chrome traces", "Install yajl, and build again", .recognise = is_json},
+#if !RS_HAVE_OTF2
+    {"an OTF2 archive, and this build reads none", "Install libotf2, and build again", ".otf2"},
+#endif
+#if !RS_HAVE_ZLIB
+    {"compressed with gzip, and this build reads only zstd", "Unpack it first", .magic = "\x1f\x8b"},
+#endif
 };
 
 static bool name_stranger(const rs_format_sample *sample, rs_error *error)

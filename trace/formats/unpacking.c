@@ -98,7 +98,7 @@ static bool unpack_archive(const unpacked *self, const char *anchor, rs_error *e
 
 static bool unpack(unpacked *self, const char *path, rs_definitions *definitions, rs_error *error)
 {
-    bool archive = self->format == &rs_format_otf2;
+    bool archive = self->format != &rs_format_recording;
     const char *name = archive ? "traces.otf2" : "run.rks";
     if (!mkdtemp(self->folder))
         return rs_fail_errno(error, "cannot unpack %s in %s", path, self->options->scratch_folder);
@@ -131,6 +131,7 @@ static void *open_recording(const char *path, const rs_read_options *options, rs
     return open_as(&rs_format_recording, path, options, definitions, error);
 }
 
+#if RS_HAVE_OTF2
 static void *open_archive(const char *path, const rs_read_options *options, rs_definitions *definitions,
                           rs_error *error)
 {
@@ -146,6 +147,7 @@ static bool holds_archive(const rs_format_sample *sample)
     free(anchor);
     return found;
 }
+#endif
 
 static uint64_t stamp(const char *path)
 {
@@ -178,7 +180,11 @@ const rs_format *rs_format_unpacking(const rs_format *format)
 {
     static const rs_format recording = {"rks",       NULL,         stamp,         open_recording,    close_unpacked,
                                         open_cursor, close_cursor, read_location, .sequential = true};
+#if RS_HAVE_OTF2
     static const rs_format archive = {"otf2",      holds_archive, stamp,         open_archive,      close_unpacked,
                                       open_cursor, close_cursor,  read_location, .sequential = true};
-    return format == &rs_format_otf2 ? &archive : &recording;
+    if (format == &rs_format_otf2)
+        return &archive;
+#endif
+    return &recording;
 }

@@ -5,8 +5,10 @@
 #include <iconv.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 #include <zstd.h>
+#if RS_HAVE_ZLIB
+#include <zlib.h>
+#endif
 
 #include "base/memory.h"
 
@@ -26,7 +28,9 @@ struct rs_inflow {
     int failure;
     rs_progress *progress;
     packing packing;
+#if RS_HAVE_ZLIB
     z_stream gzip;
+#endif
     ZSTD_DCtx *zstd;
     bool in_frame; /* of the compressed data, which may have several */
     bool ended;
@@ -66,6 +70,7 @@ static bool refill(rs_inflow *self)
     return size > 0;
 }
 
+#if RS_HAVE_ZLIB
 static size_t inflate_some(rs_inflow *self, unsigned char *bytes, size_t size)
 {
     z_stream *stream = &self->gzip;
@@ -88,6 +93,7 @@ static size_t inflate_some(rs_inflow *self, unsigned char *bytes, size_t size)
         inflateReset(stream);
     return made;
 }
+#endif
 
 static size_t decompress_some(rs_inflow *self, unsigned char *bytes, size_t size)
 {
@@ -108,8 +114,12 @@ static size_t unpack(rs_inflow *self, unsigned char *bytes, size_t size)
             self->ended = true;
         else if (self->packing == PLAIN)
             made += take(&self->stored, bytes + made, size - made);
+#if RS_HAVE_ZLIB
+        else if (self->packing == GZIP)
+            made += inflate_some(self, bytes + made, size - made);
+#endif
         else
-            made += (self->packing == GZIP ? inflate_some : decompress_some)(self, bytes + made, size - made);
+            made += decompress_some(self, bytes + made, size - made);
     }
     self->cut = self->ended && self->in_frame;
     return made;
@@ -145,8 +155,10 @@ static bool begins_with(const buffer *head, const char *mark)
 static void choose_packing(rs_inflow *self)
 {
     refill(self);
+#if RS_HAVE_ZLIB
     if (begins_with(&self->stored, "\x1f\x8b\x08") && inflateInit2(&self->gzip, MAX_WBITS + GZIP_HEADER) == Z_OK)
         self->packing = GZIP;
+#endif
     /* The parallel compressor begins with a frame that is to be skipped. */
     bool zstd = begins_with(&self->stored, "\x28\xb5\x2f\xfd") || begins_with(&self->stored, "\x50\x2a\x4d\x18");
     self->zstd = zstd ? ZSTD_createDCtx() : NULL;
@@ -191,8 +203,10 @@ void rs_inflow_destroy(rs_inflow **inflow)
     rs_inflow *doomed = *inflow;
     if (!doomed)
         return;
+#if RS_HAVE_ZLIB
     if (doomed->packing == GZIP)
         inflateEnd(&doomed->gzip);
+#endif
     if (doomed->wide)
         iconv_close(doomed->narrowing);
     ZSTD_freeDCtx(doomed->zstd);

@@ -3,4 +3,4 @@
 
 #include "trace/format.h"
 
-extern const rs_format rs_format_otf2;
+extern const rs_format rs_format_otf2; /* only in a build with libotf2 */
