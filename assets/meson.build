@@ -6,6 +6,7 @@ subdir('pipelines')
 subdir('recordings')
 subdir('report')
 subdir('shaders')
+subdir('site')
 subdir('sounds')
 
 embed = executable('embed', 'embed.c', c_args: strict, native: true)

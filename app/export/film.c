@@ -41,7 +41,8 @@ static rs_view view_of_tour(shooting *self, double share)
     double own_seconds = rs_tour_seconds(self->film->tour);
     rs_tour_sight sight = rs_tour_at(self->film->tour, share * own_seconds);
     sight.view.playback.speed *= own_seconds / self->seconds;
-    self->frame.narration = sight.narration;
+    if (!self->film->frame)
+        self->frame.narration = sight.narration;
     return sight.view;
 }
 
@@ -150,10 +151,10 @@ bool rs_film_write(const rs_study *study, const rs_film *film, const char *path,
 {
     rs_arena texts = {0};
     rs_size size = even_size(film->picture.size.width ? film->picture.size : DEFAULT_SIZE);
-    shooting self = {.study = study, .film = film, .frame = rs_picture_frame(study, size, &texts)};
+    shooting self = {study, film, .frame = film->frame ? *film->frame : rs_picture_frame(study, size, &texts)};
     self.frame.playhead = true;
     choose_length(&self);
-    self.mp4 = rs_mp4_create(path, size, self.frames_a_second, error);
+    self.mp4 = rs_mp4_create(path, (rs_size){self.frame.width, self.frame.height}, self.frames_a_second, error);
     rs_bar *bar = rs_bar_create(&self.progress);
     bool written = self.mp4 && (film->muted || rehearse_sound(&self, error)) && shoot_pictures(&self, error) &&
                    (film->muted || record_sound(&self, error)) && rs_mp4_commit(self.mp4, error);

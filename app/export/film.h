@@ -12,6 +12,8 @@ typedef struct rs_film {
     rs_listening listening;   /* with zero seconds a tour takes its own time */
     uint32_t frames_a_second; /* 0 for 30 */
     bool muted;
+    /* Null, or the look and the even size of its frames, for a page that has the words: a tour then shows none. */
+    const rs_frame *frame;
 } rs_film;
 
 /* The MP4 file appears whole or not at all. On a terminal it shows how far it is. */

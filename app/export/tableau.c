@@ -179,6 +179,13 @@ bool rs_tableau_pane_at(const rs_tableau *tableau, size_t index, rs_tableau_pane
     return index < tableau->shown_count;
 }
 
+rs_pick rs_tableau_pick(const rs_tableau *tableau, float x, float y)
+{
+    bool is_below = tableau->shown_count == PANES && y >= (float)tableau->panes[LOWER].top;
+    const pane *met = &tableau->panes[is_below ? LOWER : SCENE];
+    return rs_stage_pick(met->stage, x, y - (float)met->top);
+}
+
 void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough)
 {
     uint32_t part_bottom = part.top + part.height;

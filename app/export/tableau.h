@@ -38,6 +38,9 @@ typedef struct rs_tableau_pane {
 /* From the top down. False after the last. */
 bool rs_tableau_pane_at(const rs_tableau *tableau, size_t index, rs_tableau_pane *found);
 
+/* In whichever pane lies there. */
+rs_pick rs_tableau_pick(const rs_tableau *tableau, float x, float y);
+
 /* Into the bottom left corner of the bound framebuffer. The part may reach beyond the picture. */
 void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough);
 

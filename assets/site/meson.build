@@ -1,0 +1,1 @@
+assets += files('site.css', 'site.js')
