@@ -137,7 +137,7 @@ function ask(step, question) {
 
 // Calls of MPI are amber, as in the pictures, and comments are faint.
 function colour(line) {
-  const parts = line.textContent.split(/(\/\*.*?(?:\*\/|$)|^ +\* .*|\/\/.*|\bMPI_[A-Z][a-z]\w*)/);
+  const parts = line.textContent.split(/(\/\*.*?(?:\*\/|$)|^ +\*(?:[ /].*|$)|\/\/.*|\bMPI_[A-Z][a-z]\w*)/);
   line.replaceChildren(...parts.map((part, index) =>
     index % 2 ? element(part.startsWith("MPI_") ? "b" : "i", part) : part));
 }

@@ -20,13 +20,17 @@ typedef struct shape {
     const char *name;
     uint32_t width;
     uint32_t height;
-    uint32_t pair_height;
     float scale;
 } shape;
 
-static const shape WIDE = {"wide", 1408, 880, 1040, 1.6F};
-static const shape NARROW = {"narrow", 800, 880, 1440, 2};
-static const shape FILM = {"poster", 1024, 640, .scale = 1.3F};
+typedef struct shapes {
+    shape wide;
+    shape narrow;
+} shapes;
+
+static const shapes ONE_RUN = {{"wide", 1408, 880, 1.6F}, {"narrow", 800, 880, 2}};
+static const shapes TWO_RUNS = {{"wide", 1408, 880, 1.35F}, {"narrow", 800, 1360, 1.9F}};
+static const shape FILM = {"poster", 1024, 640, 1.3F};
 
 /* As in site.css. */
 #define NARROW_SCREEN "screen and (max-width:600px)"
@@ -61,8 +65,7 @@ static const char *picture_name(const picture *wanted, const shape *form, rs_the
 static rs_frame frame_of(const picture *wanted, const shape *form)
 {
     rs_chapter *chapter = wanted->step->chapter;
-    rs_size size = {form->width, wanted->second ? form->pair_height : form->height};
-    rs_frame frame = rs_picture_frame(&chapter->study, size, &chapter->texts);
+    rs_frame frame = rs_picture_frame(&chapter->study, (rs_size){form->width, form->height}, &chapter->texts);
     frame.scale = form->scale;
     frame.bare = !wanted->second;
     frame.caveat = frame.bare ? NULL : frame.caveat;
@@ -103,7 +106,7 @@ static bool draw_shape(const picture *wanted, const shape *form, rs_error *error
 static void write_variant(const picture *wanted, const char *opening, const shape *form, rs_theme theme)
 {
     fprintf(wanted->step->page, "<%s=\"%s\" width=%u height=%u>", opening, picture_name(wanted, form, theme),
-            form->width, wanted->second ? form->pair_height : form->height);
+            form->width, form->height);
 }
 
 static void write_terms(FILE *page, const char *name, const char *terms)
@@ -129,13 +132,15 @@ static bool write_picture(const picture *wanted, rs_error *error)
     FILE *page = wanted->step->page;
     const char *image = rs_arena_format(&wanted->step->chapter->texts, "img alt=\"%s of %s\" src",
                                         wanted->view.scene->title, wanted->second ? "both runs" : "the run");
+    const shapes *forms = wanted->second ? &TWO_RUNS : &ONE_RUN;
     fputs("<figure><div class=picture><picture>", page);
-    write_variant(wanted, "source media=\"" NARROW_SCREEN " and " DARK_SCREEN "\" srcset", &NARROW, RS_THEME_DARK);
-    write_variant(wanted, "source media=\"" NARROW_SCREEN "\" srcset", &NARROW, RS_THEME_LIGHT);
-    write_variant(wanted, "source media=\"screen and " DARK_SCREEN "\" srcset", &WIDE, RS_THEME_DARK);
-    write_variant(wanted, image, &WIDE, RS_THEME_LIGHT);
+    write_variant(wanted, "source media=\"" NARROW_SCREEN " and " DARK_SCREEN "\" srcset", &forms->narrow,
+                  RS_THEME_DARK);
+    write_variant(wanted, "source media=\"" NARROW_SCREEN "\" srcset", &forms->narrow, RS_THEME_LIGHT);
+    write_variant(wanted, "source media=\"screen and " DARK_SCREEN "\" srcset", &forms->wide, RS_THEME_DARK);
+    write_variant(wanted, image, &forms->wide, RS_THEME_LIGHT);
     fputs("</picture>\n", page);
-    bool drawn = draw_shape(wanted, &WIDE, error) && draw_shape(wanted, &NARROW, error);
+    bool drawn = draw_shape(wanted, &forms->wide, error) && draw_shape(wanted, &forms->narrow, error);
     fputs("</div>", page);
     if (wanted->second)
         fputs("<figcaption><b>Before and after</b> The fixed run is the lower one.</figcaption></figure>\n", page);
