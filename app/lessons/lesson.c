@@ -172,10 +172,9 @@ static bool read_question(rs_lesson *lesson, const rs_stanza *own, rs_lesson_pag
     page->answer = answer;
     page->by_ear = by_ear;
     page->explanation = prose_of(lesson, own, "explanation");
-    for (const rs_setting *setting = own->settings.items; setting < own->settings.items + own->settings.count;
-         setting++)
-        if (strcmp(setting->key, "hint") == 0)
-            RS_ARRAY_PUSH(page->hints, printable(lesson, setting->prose));
+    for (size_t index = 0; index < own->settings.count; index++)
+        if (strcmp(own->settings.items[index].key, "hint") == 0)
+            RS_ARRAY_PUSH(page->hints, printable(lesson, own->settings.items[index].prose));
     if (by_ear && answer != RS_ANSWER_FLAW)
         return rs_fail_at(error, rs_stanza_find(own, "by-ear")->place,
                           "nothing can be picked in a hidden picture. Write `answer = flaw`, or leave out by-ear");

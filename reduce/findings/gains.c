@@ -39,6 +39,8 @@ bool rs_predict_gains(rs_diagnosis *diagnosis, rs_error *error)
 {
     const rs_reduction *job = diagnosis->job;
     size_t count = diagnosis->findings.count;
+    if (count == 0)
+        return true;
     bool any = false;
     for (rs_finding *finding = diagnosis->findings.items; finding < diagnosis->findings.items + count; finding++) {
         finding->gain = NAN;

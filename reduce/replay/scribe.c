@@ -65,6 +65,8 @@ rs_scribe *rs_scribe_create(rs_script *script, rs_script_file *file)
     self->attendances = RS_MAP_OF(attendance);
     self->kept = RS_MAP_OF(rs_kept_calls);
     self->at = self->bytes;
+    RS_ARRAY_RESERVE(self->held, 1);
+    RS_ARRAY_RESERVE(self->begun, 1);
     return self;
 }
 
