@@ -1,5 +1,4 @@
 assets = []
-assets += files('../examples/imbalance.c')
 subdir('lessons')
 subdir('machines')
 subdir('pipelines')

@@ -1,1 +1,1 @@
-assets += files('imbalance.rks', 'imbalance-fixed.rks')
+assets += files('imbalance.rks')
