@@ -47,7 +47,7 @@ bool rs_crew_agree(rs_crew *crew, bool fine, rs_error *error)
         return true;
 
     /* A sum to which only one adds is a message from that one. */
-    uint64_t words[sizeof *error / sizeof(uint64_t) + 1] = {0};
+    uint64_t words[(sizeof *error + sizeof(uint64_t) - 1) / sizeof(uint64_t)] = {0};
     if (crew->number == worst && worst > 0)
         rs_error_set(error, error->kind, "process %u on %s: %s", worst, crew->node, error->message);
     if (crew->number == worst)
@@ -102,7 +102,7 @@ static bool deliver_round(const delivery *self, unsigned nearest)
 
 void rs_crew_deliver(rs_crew *crew, const rs_courier *courier)
 {
-    if (!crew)
+    if (!crew || crew->count < 2)
         return;
     size_t room = RS_CLAMP(RS_CREW_ROUND_BYTES / crew->count, RS_CREW_LEAST_ROOM, MOST_ROOM);
     delivery self = {
