@@ -47,6 +47,14 @@ static const char *beside(rs_lesson *lesson, const char *path)
                            lesson->file.file, path);
 }
 
+/* An asset is named by its folder and its file. */
+static const char *asset_name_of(const char *path)
+{
+    for (const char *slash = strchr(path, '/'); slash && strchr(slash + 1, '/'); slash = strchr(path, '/'))
+        path = slash + 1;
+    return path;
+}
+
 static bool read_file_name(rs_lesson *lesson, const rs_setting *setting, rs_lesson_file *file, rs_error *error)
 {
     if (!setting)
@@ -54,7 +62,7 @@ static bool read_file_name(rs_lesson *lesson, const rs_setting *setting, rs_less
     const char *path = setting->value;
     *file = (rs_lesson_file){basename(path), .place = setting->place};
     if (is_built_in(lesson))
-        file->asset = rs_asset_find(path + strspn(path, "./"));
+        file->asset = rs_asset_find(asset_name_of(path));
     else
         file->path = beside(lesson, path);
     return file->asset || (*path && file->path && access(file->path, R_OK) == 0) ||
