@@ -34,4 +34,5 @@ typedef struct rs_site_step {
     size_t number; /* from 1 */
     const rs_lesson_page *words;
     rs_stop stop;
+    bool shared; /* on a wide screen its scene and its charts stand side by side */
 } rs_site_step;

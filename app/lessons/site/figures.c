@@ -29,6 +29,7 @@ typedef struct shapes {
 } shapes;
 
 static const shapes ONE_RUN = {{"wide", 1408, 880, 1.6F}, {"narrow", 800, 880, 2}};
+static const shapes SHARED = {{"wide", 880, 1080, 1.8F}, {"narrow", 800, 880, 2}};
 static const shapes TWO_RUNS = {{"wide", 1408, 880, 1.35F}, {"narrow", 800, 1360, 1.9F}};
 static const shape FILM = {"poster", 1024, 640, 1.3F};
 
@@ -132,7 +133,7 @@ static bool write_picture(const picture *wanted, rs_error *error)
     FILE *page = wanted->step->page;
     const char *image = rs_arena_format(&wanted->step->chapter->texts, "img alt=\"%s of %s\" src",
                                         wanted->view.scene->title, wanted->second ? "both runs" : "the run");
-    const shapes *forms = wanted->second ? &TWO_RUNS : &ONE_RUN;
+    const shapes *forms = wanted->second ? &TWO_RUNS : wanted->step->shared ? &SHARED : &ONE_RUN;
     fputs("<figure><div class=picture><picture>", page);
     write_variant(wanted, "source media=\"" NARROW_SCREEN " and " DARK_SCREEN "\" srcset", &forms->narrow,
                   RS_THEME_DARK);

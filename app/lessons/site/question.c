@@ -60,7 +60,9 @@ static void write_ranks(FILE *page, uint32_t count)
 {
     fputs("<form class=\"ranks scripted\"><p class=faint>Click in the picture, or choose the rank here.</p>", page);
     if (count > MOST_RANK_BUTTONS)
-        fprintf(page, "<input type=number required min=0 max=%u aria-label=Rank><button>Answer</button>", count - 1);
+        fprintf(page,
+                "<input type=number required min=0 max=%u aria-label=Rank placeholder=Rank><button>Answer</button>",
+                count - 1);
     for (uint32_t rank = 0; rank < count && count <= MOST_RANK_BUTTONS; rank++)
         fprintf(page, "<button type=button data-value=%u aria-label=\"Rank %u\">%u</button>", rank, rank, rank);
     fputs("</form>\n", page);

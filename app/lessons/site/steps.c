@@ -59,8 +59,7 @@ static void write_sources(const rs_site_step *step)
     if (!lesson->solution.name)
         return;
     fputs("<details class=solution><summary>Show the solution</summary>", page);
-    rs_listing_write(page, lesson->solution.name, &sources[lesson->sources.count],
-                     lesson->sources.count ? sources : NULL);
+    rs_listing_write(page, lesson->solution.name, &sources[lesson->sources.count], sources);
     fputs("</details>\n", page);
 }
 
@@ -68,7 +67,7 @@ static bool write_stage(const rs_site_step *step, rs_error *error)
 {
     if (step->words->kind == RS_LESSON_FIX)
         return rs_figures_write_both_pictures(step, error);
-    if (step->words->kind != RS_LESSON_TASK)
+    if (step->words->kind != RS_LESSON_TASK || step->chapter->work.lesson->sources.count == 0)
         return step->words->by_ear ? write_curtain(step, error) : write_scene(step, error);
     write_sources(step);
     return true;
@@ -134,12 +133,13 @@ bool rs_site_step_write(FILE *page, rs_chapter *chapter, size_t index, rs_error 
 {
     const rs_lesson *lesson = chapter->work.lesson;
     rs_site_step step = {page, chapter, index + 1, &lesson->pages.items[index], chapter->stops.stops.items[index]};
+    step.shared = step.stop.view.board.count > 0 && !is_filmed(&step) && !step.words->by_ear;
     rs_question_frame(&step);
     fprintf(page, "<section class=step id=step-%zu><div class=telling><p class=brand>Step %zu of %zu</p>", step.number,
             step.number, lesson->pages.count);
     rs_html_element(page, "h2 tabindex=-1", rs_site_step_title(step.words));
     rs_html_prose(page, "p", step.words->caption);
-    fputs("</div>\n<div class=stage>", page);
+    fprintf(page, "</div>\n<div class=\"stage%s\">", step.shared ? " shared" : "");
     bool written = write_stage(&step, error);
     fputs("</div>\n<div class=doings>", page);
     written = written && write_doings(&step, error);

@@ -18,6 +18,7 @@ typedef struct survey {
     uint32_t columns;
     uint32_t rows;
     uint32_t *values; /* RS_NONE where there is nothing to pick */
+    bool *on_line;
 } survey;
 
 rs_time rs_moment_at(rs_window window, size_t moment)
@@ -42,21 +43,37 @@ static bool is_line(const rs_pick *pick)
     return pick->kind == RS_PICK_MESSAGE || pick->kind == RS_PICK_BUNDLE || pick->kind == RS_PICK_COLLECTIVE;
 }
 
+/* Carries what is picked beside a line on across it, along cells that are `stride` apart. */
+static void bridge_lines(survey *cells, size_t first, ptrdiff_t stride, uint32_t count)
+{
+    uint32_t *value = &cells->values[first];
+    bool *on_line = &cells->on_line[first];
+    for (ptrdiff_t place = stride; place != stride * count; place += stride)
+        if (on_line[place] && !on_line[place - stride] && value[place - stride] != RS_NONE) {
+            value[place] = value[place - stride];
+            on_line[place] = false;
+        }
+}
+
 static survey survey_picture(const rs_tableau *tableau, const rs_frame *frame, rs_window window, rs_target_kind kind)
 {
-    float cell = CELL_POINTS * frame->scale;
-    survey made = {(uint32_t)((float)frame->width / cell), (uint32_t)((float)frame->height / cell)};
-    made.values = RS_NEW(uint32_t, (size_t)made.columns * made.rows);
-    uint32_t *value = made.values;
-    for (uint32_t row = 0; row < made.rows; row++)
-        for (uint32_t column = 0; column < made.columns; column++, value++) {
-            rs_pick pick = rs_tableau_pick(tableau, ((float)column + 0.5F) * (float)frame->width / (float)made.columns,
-                                           ((float)row + 0.5F) * (float)frame->height / (float)made.rows);
-            uint32_t beside = column > 0 ? value[-1] : RS_NONE;
-            uint32_t above = row > 0 ? *(value - made.columns) : RS_NONE;
-            uint32_t beneath = kind == RS_TARGET_RANK ? beside : above;
-            *value = is_line(&pick) && beneath != RS_NONE ? beneath : value_of(&pick, window, kind);
+    uint32_t columns = (uint32_t)((float)frame->width / (CELL_POINTS * frame->scale));
+    uint32_t rows = (uint32_t)((float)frame->height / (CELL_POINTS * frame->scale));
+    size_t count = (size_t)columns * rows;
+    survey made = {columns, rows, RS_NEW(uint32_t, count), RS_NEW(bool, count)};
+    for (size_t row = 0; row < rows; row++)
+        for (size_t column = 0; column < columns; column++) {
+            rs_pick pick = rs_tableau_pick(tableau, ((float)column + 0.5F) * (float)frame->width / (float)columns,
+                                           ((float)row + 0.5F) * (float)frame->height / (float)rows);
+            made.values[row * columns + column] = value_of(&pick, window, kind);
+            made.on_line[row * columns + column] = is_line(&pick);
         }
+    for (size_t row = 0; kind == RS_TARGET_RANK && row < rows; row++)
+        bridge_lines(&made, row * columns, 1, columns);
+    for (size_t column = 0; kind == RS_TARGET_MOMENT && column < columns; column++) {
+        bridge_lines(&made, column, columns, rows);
+        bridge_lines(&made, count - columns + column, -(ptrdiff_t)columns, rows);
+    }
     return made;
 }
 
@@ -115,4 +132,5 @@ void rs_targets_write(FILE *page, const rs_tableau *tableau, const rs_frame *fra
     fputs("</svg>", page);
     RS_ARRAY_RELEASE(patches);
     free(cells.values);
+    free(cells.on_line);
 }
