@@ -19,12 +19,11 @@ typedef struct site {
 
 static bool read_manner(rs_site_manner *manner, const rs_arguments *arguments, rs_error *error)
 {
-    static const char *const for_window[] = {"size", "full-screen", "mute", "settings"};
+    static const char *const for_window[] = {"size", "full-screen", "projector", "mute", "settings"};
     for (size_t index = 0; index < RS_COUNT(for_window); index++)
         if (rs_arguments_has(arguments, for_window[index]))
             return rs_fail_usage(error, "--%s is for the window, and does nothing with --html. Leave it out",
                                  for_window[index]);
-    manner->film_theme = rs_arguments_has(arguments, "projector") ? RS_THEME_LIGHT : RS_THEME_DARK;
     return rs_sound_output_read(&manner->listening.output, arguments, false, error) &&
            rs_sound_choose(&manner->listening.choice, rs_arguments_text(arguments, "map"), NULL, error);
 }

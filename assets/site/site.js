@@ -60,7 +60,7 @@ function playInTurn(step) {
   step.querySelector(".play")?.addEventListener("click", () => {
     clearTimeout(pause);
     if (step.matches(".playing")) return players.forEach(player => player.pause());
-    queue = [...players];
+    queue = players.filter(player => player.offsetParent);
     playNext();
   });
 }
@@ -107,6 +107,10 @@ function ask(step, question) {
     if (right.has(value)) {
       answer.querySelector("h3").textContent = "Right: " + nameOf(value);
       return solve();
+    }
+    if (times) {
+      input.value = value;
+      input.oninput();
     }
     step.classList.add("missed");
     targets.forEach(target => target.dataset.value === value && target.classList.add("wrong"));

@@ -121,8 +121,8 @@ def test_the_pages_need_nothing_but_their_folder_and_keep_texts_as_text(site, co
 
 
 def test_the_video_sounds_and_both_runs_play_at_one_speed(site):
-    assert set(probe(site / "slow/1-scene.mp4")) == {"video", "audio"}
-    assert level_db(sound_of(site / "slow/1-scene.mp4")) > -50
+    assert set(probe(site / "slow/1-dark.mp4")) == {"video", "audio"}
+    assert level_db(sound_of(site / "slow/1-dark.mp4")) > -50
     before, after = (len(sound_of(next(site.glob(f"slow/4-{run}.*")))) / RATE_HZ for run in ("before", "after"))
     gain = float(re.search(r"it is ([\d.]+) times as fast", Page(site / "slow/index.html").text)[1])
     assert gain > 1.5 and before / after == pytest.approx(gain, rel=0.04)

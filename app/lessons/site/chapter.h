@@ -8,7 +8,6 @@
 /* What holds for all pages. */
 typedef struct rs_site_manner {
     rs_listening listening;
-    rs_theme film_theme;
     bool films; /* otherwise a step that plays gets a picture and a sound */
 } rs_site_manner;
 

@@ -10,6 +10,7 @@
 #include "app/listening/sound_file.h"
 #include "app/report/html.h"
 #include "base/user_file.h"
+#include "scenes/ticks.h"
 
 enum { MOST_PICTURE_BYTES = 250 * 1024, FRAMES_A_SECOND = 20, THEMES = 2 };
 
@@ -55,10 +56,15 @@ static const char *path_of(const rs_site_step *step, const char *name)
     return rs_arena_format(&step->chapter->texts, "%s/%s", step->chapter->folder, name);
 }
 
+static const char *theme_name(rs_theme theme)
+{
+    return theme == RS_THEME_DARK ? "dark" : "light";
+}
+
 static const char *picture_name(const picture *wanted, const shape *form, rs_theme theme)
 {
-    const char *subject = rs_arena_format(&wanted->step->chapter->texts, "%s-%s-%s", wanted->subject, form->name,
-                                          theme == RS_THEME_DARK ? "dark" : "light");
+    const char *subject =
+        rs_arena_format(&wanted->step->chapter->texts, "%s-%s-%s", wanted->subject, form->name, theme_name(theme));
     return file_name(wanted->step, subject, "png");
 }
 
@@ -122,7 +128,14 @@ static void end_figure(FILE *page, const rs_view *view)
 {
     fputs("<figcaption>", page);
     rs_html_element(page, "b", view->scene->title);
-    rs_html_text(page, view->scene->question);
+    uint32_t ranks = rs_view_positions(view).count;
+    if (view->scene->chart)
+        rs_html_text(page, view->scene->question);
+    else
+        fprintf(page, "%u%s%s rank%s, from %s to %s.", ranks, ranks < view->rank_count ? " of " : "",
+                ranks < view->rank_count ? rs_label_count(view->rank_count).text : "", rs_plural(view->rank_count),
+                rs_label_within(view->window.from, view->window).text,
+                rs_label_within(view->window.to, view->window).text);
     write_terms(page, "Filter", view->filter);
     write_terms(page, "Highlighted", view->scene->chart ? "" : view->highlight);
     fputs("</figcaption></figure>\n", page);
@@ -184,28 +197,37 @@ bool rs_figures_write_both_pictures(const rs_site_step *step, rs_error *error)
 }
 
 /* The camera stands still, so that the loop has no seam. */
-bool rs_figures_write_film(const rs_site_step *step, rs_error *error)
+static bool write_film(const rs_site_step *step, rs_theme theme, rs_error *error)
 {
     const rs_study *study = &step->chapter->study;
-    const rs_site_manner *manner = step->chapter->manner;
     rs_stop stop = step->stop;
     stop.still = true;
-    stop.view.theme = manner->film_theme;
+    stop.view.theme = theme;
     picture poster = {step, "scene", stop.view};
     rs_frame frame = frame_of(&poster, &FILM);
     rs_easel *easel = rs_easel_create(study, &frame, error);
-    bool drawn = easel && save_picture(easel, &poster, &FILM, manner->film_theme, error);
+    bool drawn = easel && save_picture(easel, &poster, &FILM, theme, error);
     rs_easel_destroy(&easel);
 
-    const char *name = file_name(step, "scene", "mp4");
-    fprintf(
-        step->page,
-        "<figure><video controls loop playsinline preload=none width=%u height=%u poster=\"%s\" src=\"%s\"></video>",
-        FILM.width, FILM.height, picture_name(&poster, &FILM, manner->film_theme), name);
-    end_figure(step->page, &stop.view);
+    const char *name = file_name(step, theme_name(theme), "mp4");
+    fprintf(step->page,
+            "<video class=%s controls loop playsinline preload=none width=%u height=%u poster=\"%s\" src=\"%s\">"
+            "</video>\n",
+            theme_name(theme), FILM.width, FILM.height, picture_name(&poster, &FILM, theme), name);
     rs_tour tour = {.stops = {&stop, 1}};
-    rs_film film = {.tour = &tour, .frame = &frame, .listening = manner->listening, .frames_a_second = FRAMES_A_SECOND};
+    rs_film film = {.tour = &tour,
+                    .frame = &frame,
+                    .listening = step->chapter->manner->listening,
+                    .frames_a_second = FRAMES_A_SECOND};
     return drawn && rs_film_write(study, &film, path_of(step, name), error);
+}
+
+bool rs_figures_write_film(const rs_site_step *step, rs_error *error)
+{
+    fputs("<figure>", step->page);
+    bool written = write_film(step, RS_THEME_DARK, error) && write_film(step, RS_THEME_LIGHT, error);
+    end_figure(step->page, &step->stop.view);
+    return written;
 }
 
 static bool write_sound(const rs_site_step *step, const char *subject, const rs_study *heard, double seconds,

@@ -13,6 +13,7 @@ bool rs_figures_write_picture(const rs_site_step *step, rs_target_kind targets, 
 /* A picture of each chart that the step opens. */
 bool rs_figures_write_charts(const rs_site_step *step, rs_error *error);
 
+/* In both themes. */
 bool rs_figures_write_film(const rs_site_step *step, rs_error *error);
 
 /* The visible time, in a loop. */

@@ -119,7 +119,7 @@ bool rs_site_write_index(const rs_chapter *chapters, size_t count, const char *f
     fputs("<header class=course><p class=brand>Rankscape</p><h1>Lessons in parallel performance</h1>"
           "<p class=faint>Each lesson follows the run of an MPI program with one flaw. See it, hear it, and find what "
           "holds the ranks up. Headphones help.</p><p class=key><i class=computes></i>computing"
-          "<i class=waits></i>waiting for another rank</p></header>\n<ol class=lessons>\n",
+          "<i class=waits></i>waiting</p></header>\n<ol class=lessons>\n",
           self.page);
     for (size_t index = 0; index < count; index++)
         write_card(self.page, &chapters[index], index + 1);
