@@ -26,7 +26,7 @@ class Job:
         need(f"mpiexec.{mpi}")
         words = [str(word) for count, *line in groups for word in (":", "-n", count, *line)][1:]
         # hwloc's plugins and Open MPI's leak, and are unloaded before a suppression could name them.
-        environment = {**self.environment, "HWLOC_PLUGINS_PATH": os.devnull}
+        environment = {**self.environment, "HWLOC_PLUGINS_PATH": os.devnull, "OMPI_MCA_odls_base_sigkill_timeout": "0"}
         if mpi == "openmpi":
             environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
         return subprocess.Popen(["timeout", "--kill-after=5", "120", f"mpiexec.{mpi}", *words], env=environment,
