@@ -8,7 +8,6 @@
 /* What holds for all pages. */
 typedef struct rs_site_manner {
     rs_listening listening;
-    rs_theme film_theme;
     bool films; /* otherwise a step that plays gets a picture and a sound */
 } rs_site_manner;
 
@@ -34,4 +33,5 @@ typedef struct rs_site_step {
     size_t number; /* from 1 */
     const rs_lesson_page *words;
     rs_stop stop;
+    bool shared; /* on a wide screen its scene and its charts stand side by side */
 } rs_site_step;
