@@ -157,6 +157,7 @@ rs_script *rs_script_create(const rs_reduction *job, rs_error *error)
                           .regions = RS_NEW(rs_script_region, region_count), .members = RS_MAP_OF(uint32_t)};
     for (uint32_t region = 0; region < region_count; region++)
         script->regions[region] = describe(rs_index_region(job->index, region));
+    RS_ARRAY_RESERVE(script->kept, 1);
     if (!find_stalls(script, job, error) || !write_steps(script, job, error))
         rs_script_destroy(&script);
     return script;
