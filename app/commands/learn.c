@@ -1,5 +1,5 @@
 /* `rankscape learn`: the lessons, in the window, as source to mend, as a quiz and as pages. */
-#include <string.h>
+#include <assert.h>
 
 #include "app/cli/json.h"
 #include "app/commands/command.h"
@@ -116,6 +116,7 @@ static bool run_quiz(const rs_arguments *arguments, rs_error *error)
 static bool use_lessons(const rs_arguments *arguments, lesson_list *lessons, rs_error *error)
 {
     bool fixed;
+    assert(lessons->count > 0);
     if (rs_arguments_has(arguments, "html"))
         return rs_lesson_site_write(lessons->items, lessons->count, rs_arguments_text(arguments, "html"), arguments,
                                     error);

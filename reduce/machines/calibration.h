@@ -7,8 +7,8 @@
 typedef struct rs_calibration {
     rs_network networks[RS_NETWORKS];
     uint32_t members[RS_NETWORKS]; /* 0 for one that was not measured */
-    uint32_t rank_count;   /* 0 until the benchmark has ended */
-    unsigned idle_percent; /* the most of its time that a rank was without its core */
+    uint32_t rank_count;           /* 0 until the benchmark has ended */
+    unsigned idle_percent;         /* the most of its time that a rank was without its core */
     bool garbled;
 } rs_calibration;
 

@@ -1,5 +1,6 @@
 #include "reduce/query/source.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -44,6 +45,7 @@ static rs_source *create(const char *path, rs_index *index, rs_remote *remote)
     source->path = rs_text_new("%s", path);
     source->remote = remote;
     source->catalogue = remote ? rs_remote_catalogue(remote) : NULL;
+    assert(index || source->catalogue);
     source->first = index;
     source->present = index;
     source->datasets = rs_dataset_cache_create();
@@ -78,9 +80,10 @@ bool rs_source_reopen_by_thread(rs_source **source, rs_progress *progress, rs_er
 {
     rs_source *old = *source;
     old->options.read.by_thread = true;
-    *source = old->remote ? NULL : rs_source_open(old->path, &old->options, progress, error);
-    if (old->remote && rs_remote_reopen_by_thread(old->remote, progress, error)) {
-        *source = create(old->path, NULL, old->remote);
+    rs_remote *remote = old->remote;
+    *source = remote ? NULL : rs_source_open(old->path, &old->options, progress, error);
+    if (remote && rs_remote_reopen_by_thread(remote, progress, error)) {
+        *source = create(old->path, NULL, remote);
         old->remote = NULL;
     }
     rs_source_destroy(&old);

@@ -1,5 +1,5 @@
-"""The first open of foreign text, beside pj_dump. The files are generated: a ring in the manner of SimGrid's traces, and
-slices in the manner of PyTorch's."""
+"""The first open of foreign text, beside pj_dump. The files are generated: a ring in the manner of SimGrid's traces,
+and slices in the manner of PyTorch's."""
 from functools import partial
 from pathlib import Path
 
@@ -21,8 +21,8 @@ PAJE_RECORDS = [
 
 
 def write_paje(path: Path) -> None:
-    steps = ["4 {t} S r{r} compute", "5 {t} S r{r}", "4 {t} S r{r} PMPI_Send", "6 {t} L 0 PTP r{r} {r}_{i}", "5 {t} S r{r}",
-             "4 {t} S r{r} PMPI_Recv", "7 {t} L 0 PTP r{r} {p}_{i}", "5 {t} S r{r}"]
+    steps = ["4 {t} S r{r} compute", "5 {t} S r{r}", "4 {t} S r{r} PMPI_Send", "6 {t} L 0 PTP r{r} {r}_{i}",
+             "5 {t} S r{r}", "4 {t} S r{r} PMPI_Recv", "7 {t} L 0 PTP r{r} {p}_{i}", "5 {t} S r{r}"]
     # With the ranks filled in beforehand, Python writes it in seconds.
     blocks = ["".join(step.format(t="{t}", i="{i}", r=rank, p=(rank - 1) % RANKS) + "\n" for rank in range(RANKS))
               for step in steps]

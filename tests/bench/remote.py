@@ -1,4 +1,4 @@
-"""The benchmark's path through a trace that is served over a pipe with 50 ms of delay each way, beside the local one."""
+"""The benchmark's path through a trace served over a pipe with 50 ms of delay each way, beside the local one."""
 import shlex
 import sys
 

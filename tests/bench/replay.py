@@ -1,4 +1,4 @@
-"""The speed of a replay with contention, beside SimGrid's. Both get the halo exchange of `synth`, a node for each rank."""
+"""The speed of a replay with contention, beside SimGrid's, on the halo exchange of `synth` with a node a rank."""
 from functools import partial
 from math import isqrt
 

@@ -109,7 +109,8 @@ def clog(user="compute"):
         records.append(record(time, 1, rank, body))
     for key, name in old_names(user).items():
         number = NUMBERS[key]
-        records.append(record(0, 6, 0, struct.pack(">iii4x24x", number, 2 * number + 1, 2 * number + 2) + field(name, 16)))
+        records.append(record(0, 6, 0, struct.pack(">iii4x24x", number, 2 * number + 1, 2 * number + 2) + field(name,
+                                                                                                                16)))
     return {"run.clog": blocks(records, 1024, record(0, -1, 0), record(0, -2, 0))}
 
 
@@ -146,8 +147,10 @@ def slog1(user="compute"):
     profile = struct.pack(">I", len(kinds)) + b"".join(
         b"".join(field(str(part), 35) for part in (number, piece, "state", name, "red", 0)) + b"\n"
         for number, piece, name in kinds)
-    threads = struct.pack(">I", RANKS) + b"".join(struct.pack(">HIIII", 0, 10 + rank, 0, 0, rank) for rank in range(RANKS))
-    definitions = struct.pack(">I", len(kinds)) + b"".join(struct.pack(">HBHH", n, piece, 0, 0) for n, piece, _ in kinds)
+    threads = struct.pack(">I", RANKS) + b"".join(struct.pack(">HIIII", 0, 10 + rank, 0, 0,
+                                                              rank) for rank in range(RANKS))
+    definitions = struct.pack(">I", len(kinds)) + b"".join(struct.pack(">HBHH", n, piece, 0, 0) for n, piece,
+                                                           _ in kinds)
     records = []
     for rank, name, start, end in VISITS:
         pieces = [(1, start, start + 20), (2, start + 50, end)] if name == "compute" else [(3, start, end)]
@@ -182,10 +185,12 @@ def slog2(user="compute"):
     states = [primitive(NUMBERS[v.name], b"", (v.start, v.rank), (v.end, v.rank)) for v in reversed(VISITS)]
     lists = b"".join(struct.pack(">i", len(part)) + b"".join(part) for part in (arrows, states))
     node = struct.pack(">ddhiqi", 0, DURATION / 1e6, 0, 0, 108, 34 + len(lists)) + lists
-    categories = struct.pack(">i", 5) + b"".join(category(NUMBERS[key], name, 1) for key, name in old_names(user).items())
+    categories = struct.pack(">i", 5) + b"".join(category(NUMBERS[key], name, 1) for key,
+                                                 name in old_names(user).items())
     categories += category(9, "message", 2, ["msg_tag=", ", msg_size="])
     maps = (struct.pack(">i", 1) + string("Process View") + struct.pack(">i", 1) + string("world_rank")
-            + struct.pack(">i", RANKS) + b"".join(struct.pack(">ii", 100 + rank, rank) for rank in range(RANKS)) + bytes(2))
+            + struct.pack(">i", RANKS) + b"".join(struct.pack(">ii", 100 + rank,
+                                                              rank) for rank in range(RANKS)) + bytes(2))
     directory = struct.pack(">ihiddqi", 1, 0, 0, 0, DURATION / 1e6, 108, len(node))
     at = 108 + len(node)
     pointers = [(at, len(categories)), (0, 0), (at + len(categories), len(maps)), (108, len(node)),
@@ -208,11 +213,13 @@ def paraver(user="compute"):
         elif kind == "leave":
             lines.append(f"2:{where}:{calls[thing.name][0]}:0:42000050:{thing.end - thing.start}")
         elif kind == "send":
-            posted = next(v.start for v in VISITS if (v.rank, v.name, v.end) == (thing.receiver, RECEIVE, thing.received))
+            posted = next(v.start for v in VISITS if (v.rank, v.name, v.end) == (thing.receiver, RECEIVE,
+                                                                                 thing.received))
             lines.append(f"3:{where}:{time * 1000}:0:1:{thing.receiver + 1}:1:{posted * 1000}:{thing.received * 1000}:"
                          f"{thing.size}:{thing.tag}")
     settings = ["STATES", "1 Running", "3 Waiting a message", "4 Blocking Send", "5 Synchronization", "",
-                "EVENT_TYPE", "9 50000001 MPI Point-to-point", "VALUES", "1 MPI_Send", "2 MPI_Recv", "0 Outside MPI", "",
+                "EVENT_TYPE", "9 50000001 MPI Point-to-point", "VALUES", "1 MPI_Send", "2 MPI_Recv",
+                "0 Outside MPI", "",
                 "EVENT_TYPE", "9 50000002 MPI Collective Comm", "VALUES", "8 MPI_Barrier", "",
                 "EVENT_TYPE", "7 42000050 PAPI_TOT_INS [Instr completed]", "",
                 "EVENT_TYPE", "0 60000019 User function", "VALUES", "0 End", f"1 {user}"]
@@ -245,7 +252,8 @@ def paje(user="compute"):
 def chrome_events(user="compute"):
     """Its times are those of the day, where a double has no room for nanoseconds."""
     epoch = 1700000000000000
-    events = [{"ph": "M", "name": "process_name", "pid": rank, "args": {"name": f"rank {rank}"}} for rank in range(RANKS)]
+    events = [{"ph": "M", "name": "process_name", "pid": rank,
+               "args": {"name": f"rank {rank}"}} for rank in range(RANKS)]
     for time, rank, kind, thing in steps():
         common = {"pid": rank, "tid": "0", "ts": epoch + time}
         if kind == "enter" and thing.name != "compute":
@@ -269,9 +277,11 @@ def sddf(user="compute"):
     lines = ["SDDFA", "/*", ' * "run date" "today"', " */ ;;",
              f'#1: // "description" "a routine begins"\n"Procedure Entry" {{ {where} char "Name"[]; }};;',
              f'#2: "Procedure Exit" {{ {where} char "Name"[]; int "unused"[]; }};;',
-             '#3: "NX send" { // "units" "seconds"\n double "time stamp"; int "node"; int "msg type"; int "msg length"; '
+             '#3: "NX send" { // "units" "seconds"\n double "time stamp"; int "node"; int "msg type"; '
+             'int "msg length"; '
              'int "dest node"; };;',
-             '#4: "NX recv" { // "units" "seconds"\n double "time stamp"; int "node"; int "msg type"; int "msg length"; '
+             '#4: "NX recv" { // "units" "seconds"\n double "time stamp"; int "node"; int "msg type"; '
+             'int "msg length"; '
              'int "source node"; };;']
     for time, rank, kind, thing in steps():
         if kind in ("enter", "leave"):

@@ -144,8 +144,8 @@ def test_the_handout_builds_records_and_judges(rankscape, folder, tmp_path):
     rankscape("learn", folder / "lesson.ini", "--copy", mine, "--solution")
 
     def check(*words):
-        return subprocess.run(["timeout", "100", "make", "-s", "check", "MPICC=mpicc.mpich", "MPIEXEC=mpiexec.mpich", *words],
-                              cwd=mine, env=rankscape.environment, capture_output=True, text=True).stdout
+        line = ["timeout", "100", "make", "-s", "check", "MPICC=mpicc.mpich", "MPIEXEC=mpiexec.mpich", *words]
+        return subprocess.run(line, cwd=mine, env=rankscape.environment, capture_output=True, text=True).stdout
 
     assert "Not yet" in (said := check()) and "simulated" in said
     until(lambda: check("PROGRAM=solved"), lambda said: said.startswith("Fixed"))

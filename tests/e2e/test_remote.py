@@ -33,7 +33,7 @@ def sshd(rankscape, tmp_path_factory):
         port = free.getsockname()[1]
     if os.geteuid() == 0:
         os.makedirs("/run/sshd", exist_ok=True)
-    settings = " ".join(f"{name}={os.environ[name]}" for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS") if name in os.environ)
+    settings = " ".join(f"{name}={value}" for name, value in os.environ.items() if name.endswith("SAN_OPTIONS"))
     (folder / "banner").write_text("Authorised users only \033[31m\n")
     (folder / "keys").write_text((folder / "open.pub").read_text() + (folder / "locked.pub").read_text())
     (folder / "sshd_config").write_text(
@@ -160,7 +160,8 @@ def test_every_module_and_a_pipeline_are_the_same(rankscape, shell):
 
 def test_a_trace_without_mpi_needs_one_login(rankscape, shell, tmp_path):
     trace = tmp_path / "threads.json"
-    trace.write_text('[{"ph":"X","name":"a","pid":1,"tid":1,"ts":0,"dur":9},{"ph":"X","name":"b","pid":1,"tid":2,"ts":3,"dur":9}]')
+    trace.write_text('[{"ph":"X","name":"a","pid":1,"tid":1,"ts":0,"dur":9},'
+                     '{"ph":"X","name":"b","pid":1,"tid":2,"ts":3,"dur":9}]')
     done = rankscape("render", f"host:{trace}", "-o", tmp_path / "a.svg", *shell("echo login >&2"))
     assert done.stderr.count("login") == 1 and "Each thread" in done.stderr
 
