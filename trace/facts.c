@@ -10,9 +10,9 @@ static const struct {
     uint32_t flag;
     const char *word;
 } lacks[] = {
-    {RS_LACKS_SIZES, "no-sizes"},     {RS_LACKS_TAGS, "no-tags"},   {RS_LACKS_POSTINGS, "no-postings"},
-    {RS_LACKS_MEMBERS, "no-members"}, {RS_LACKS_ROOTS, "no-roots"}, {RS_LACKS_COLLECTIVES, "no-collectives"},
-    {RS_LACKS_THREADS, "no-threads"},
+    {RS_LACKS_SIZES, "no-sizes"},     {RS_LACKS_TAGS, "no-tags"},         {RS_LACKS_POSTINGS, "no-postings"},
+    {RS_LACKS_MEMBERS, "no-members"}, {RS_LACKS_ROOTS, "no-roots"},       {RS_LACKS_COLLECTIVES, "no-collectives"},
+    {RS_LACKS_THREADS, "no-threads"}, {RS_LACKS_MESSAGES, "no-messages"},
 };
 
 rs_fact_words rs_facts_write(const rs_run_facts *facts)
