@@ -92,7 +92,7 @@ def browser(tmp_path):
     options.binary_location = shutil.which("chromium")
     # Chromium's sandbox refuses root, as in a container.
     for word in ["headless=new", "disable-gpu", "disable-dev-shm-usage", "disable-background-networking", "mute-audio",
-                 "window-size=1300,900", f"user-data-dir={tmp_path}", *["no-sandbox"] * (os.getuid() == 0)]:
+                 "window-size=1300,1100", f"user-data-dir={tmp_path}", *["no-sandbox"] * (os.getuid() == 0)]:
         options.add_argument(f"--{word}")
     driver = webdriver.Chrome(options=options, service=webdriver.chrome.service.Service(shutil.which("chromedriver")))
     yield driver

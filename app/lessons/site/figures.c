@@ -30,7 +30,7 @@ typedef struct shapes {
 } shapes;
 
 static const shapes ONE_RUN = {{"wide", 1408, 880, 1.6F}, {"narrow", 800, 880, 2}};
-static const shapes SHARED = {{"wide", 880, 1080, 1.8F}, {"narrow", 800, 880, 2}};
+static const shapes SHARED = {{"wide", 880, 1000, 1.8F}, {"narrow", 800, 880, 2}};
 static const shapes TWO_RUNS = {{"wide", 1408, 880, 1.35F}, {"narrow", 800, 1360, 1.9F}};
 static const shape FILM = {"poster", 1024, 640, 1.3F};
 
@@ -132,7 +132,7 @@ static void end_figure(FILE *page, const rs_view *view)
     if (view->scene->chart)
         rs_html_text(page, view->scene->question);
     else
-        fprintf(page, "%u%s%s rank%s, from %s to %s.", ranks, ranks < view->rank_count ? " of " : "",
+        fprintf(page, "%u%s%s rank%s, %s to %s.", ranks, ranks < view->rank_count ? " of " : "",
                 ranks < view->rank_count ? rs_label_count(view->rank_count).text : "", rs_plural(view->rank_count),
                 rs_label_within(view->window.from, view->window).text,
                 rs_label_within(view->window.to, view->window).text);
