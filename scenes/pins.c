@@ -46,7 +46,7 @@ bool rs_pins_ask(rs_pins *pins, const rs_stage_parameters *trace, const rs_view 
                       .folds_habits = true};
     rs_view_sift_query(view, &query);
     const rs_answer *answer = rs_asker_get(trace->asker, "abnormal visits", 0, &query);
-    *pins = (rs_pins){.more = answer && answer->truncated};
+    *pins = (rs_pins){.more = answer && answer->truncated, .nameless = view->discreet};
     for (size_t index = 0; answer && index < answer->oddities.count; index++) {
         const rs_oddity *oddity = &answer->oddities.items[index];
         if (rs_window_overlap(view->window, oddity->time.from, oddity->time.to) == 0)
@@ -114,7 +114,7 @@ static rs_point place_tag(rs_point pin, float half_width, float distance, const 
 static rs_box name_the_worst(const rs_pins *pins, rs_canvas *canvas, const surroundings *around)
 {
     const rs_pin *worst = pins->items;
-    if (pins->count == 0 || !worst->placed || worst->veiled || worst->pick.oddity.repeats > 0)
+    if (pins->count == 0 || pins->nameless || !worst->placed || worst->veiled || worst->pick.oddity.repeats > 0)
         return (rs_box){0};
     if (pins->count > 1 && worst->pick.oddity.excess < FAR_WORSE * rs_oddity_weight(&pins->items[1].pick.oddity))
         return (rs_box){0};

@@ -18,6 +18,7 @@ typedef struct rs_pin {
 typedef struct rs_pins {
     size_t count;
     bool more;                  /* lesser ones were left out */
+    bool nameless;              /* the worst gets no tag */
     rs_pin items[RS_PIN_LIMIT]; /* the most abnormal first */
 } rs_pins;
 

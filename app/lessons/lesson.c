@@ -232,9 +232,12 @@ static bool read_lesson(rs_lesson *lesson, bool needs_flaw, rs_error *error)
     if (lesson->pages.count == 0)
         return rs_fail(error, "%s has no steps. Begin each with a line [stop], [question] or [fix]", lesson->file.file);
     bool awaits_culprit = false;
+    bool awaits_question = false;
     for (size_t index = lesson->pages.count; index-- > 0;) {
         rs_lesson_page *page = &lesson->pages.items[index];
         awaits_culprit |= page->kind == RS_LESSON_QUESTION && page->answer == RS_ANSWER_CULPRIT;
+        page->is_last_question = page->kind == RS_LESSON_QUESTION && !awaits_question;
+        awaits_question |= page->is_last_question;
         page->discreet = awaits_culprit || page->kind == RS_LESSON_QUESTION;
     }
     if (*lesson->task)

@@ -30,7 +30,8 @@ typedef struct rs_lesson_page {
     rs_text_list hints;
     const char *explanation;
     bool by_ear;
-    bool discreet; /* it is a question, or one about the rank at fault is still to come */
+    bool is_last_question; /* so the report's words give nothing away */
+    bool discreet;         /* it is a question, or one about the rank at fault is still to come */
 } rs_lesson_page;
 
 /* A file that a lesson names. */

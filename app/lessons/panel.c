@@ -101,7 +101,7 @@ static void show_outcome(rs_ui *ui, rs_desk *desk, rs_box *column)
         snprintf(heading, sizeof heading, "%s: %s", attempts->told ? "The answer" : "Right",
                  (attempts->told ? rs_answer_key_phrase(key, page->answer) : phrase_of(desk, attempts->last)).text);
         write_card(ui, column, ui->palette->accent, heading, page->explanation);
-        if (key->flaw.kind) {
+        if (key->flaw.kind && page->is_last_question) {
             write_prose(ui, rs_pen_faint(ui, RS_TYPE_CAPTION), column, "What the report says");
             write_prose(ui, rs_pen_faint(ui, RS_TYPE_SMALL), column, key->flaw.text);
         }

@@ -126,7 +126,7 @@ static const rs_step_mark *habit_of(const rs_logical *self, uint32_t rank)
 void rs_logical_call_out(rs_logical *self, const rs_shot *shot)
 {
     rs_canvas *canvas = shot->canvas;
-    if (self->towers.count == 0)
+    if (self->towers.count == 0 || shot->view->discreet)
         return;
     const rs_step_mark *highest = adding_at(self, self->towers.items[0]);
     uint32_t rank = rs_logical_rank(self, highest->location);

@@ -142,7 +142,7 @@ void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot)
     rs_box margin = {layout->plot.right + rs_canvas_pixels(canvas, MARGIN_GAP), layout->plot.top + layout->gap,
                      layout->area.right, layout->plot.bottom};
     timeline->bars.count = 0;
-    if (margin.left >= margin.right)
+    if (margin.left >= margin.right || shot->view->discreet)
         return;
     rs_canvas_group(canvas, "waiting caused", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
     rs_canvas_box(canvas, (rs_box){margin.left - 1, margin.top, margin.left, margin.bottom}, palette->rule);
@@ -160,6 +160,5 @@ void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot)
         rs_canvas_gradient(canvas, box, palette->caused[0], tip);
     }
     draw_guide(timeline, shot);
-    if (!shot->view->discreet)
-        write_notes(timeline, shot, margin);
+    write_notes(timeline, shot, margin);
 }

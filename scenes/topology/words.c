@@ -124,6 +124,8 @@ static void name_rank(rs_topology *topology, const rs_shot *shot, uint32_t rank,
 /* Names the rank at fault and the tall columns, unless those are so many that none stands out. */
 void rs_topology_call_out(rs_topology *topology, const rs_shot *shot)
 {
+    if (shot->view->discreet)
+        return;
     const rs_loads *loads = &topology->loads;
     uint32_t tall[MOST_NAMED + 1];
     size_t count = 0;

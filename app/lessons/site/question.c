@@ -79,17 +79,6 @@ static void write_moments(FILE *page, rs_window window)
     fputs("\"><output></output><button>Answer</button></form>\n", page);
 }
 
-/* The report's words name the rank at fault. */
-static bool is_culprit_still_sought(const rs_site_step *step)
-{
-    const rs_lesson *lesson = step->chapter->work.lesson;
-    for (size_t index = step->number; index < lesson->pages.count; index++)
-        if (lesson->pages.items[index].kind == RS_LESSON_QUESTION &&
-            lesson->pages.items[index].answer == RS_ANSWER_CULPRIT)
-            return true;
-    return false;
-}
-
 static void write_folds(const rs_site_step *step)
 {
     FILE *page = step->page;
@@ -107,7 +96,7 @@ static void write_folds(const rs_site_step *step)
     fputs("</h3>", page);
     rs_html_prose(page, "p", words->explanation);
     fputs("</div>", page);
-    if (!is_culprit_still_sought(step)) {
+    if (words->is_last_question) {
         rs_html_element(page, "h4", "What the report says");
         rs_html_prose(page, "p class=aside", key->flaw.text);
     }
