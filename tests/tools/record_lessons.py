@@ -62,7 +62,8 @@ def record(name, run, hangs):
     if (done.returncode != 0) != hangs:
         sys.exit(f"{name} ended with status {done.returncode}:\n{done.stderr}")
     trace = "run.rks"
-    if hangs:
+    # Cutting would close the calls that hang, and the fixed run is shown beside this one.
+    if "hang" in run.before:
         return trace
     if run.machine:
         ask("replay", trace, "--machine", run.machine, "--force", "-o", "simulated.rks")
