@@ -49,11 +49,6 @@ bool rs_opening_check(const char *path, rs_error *error)
     return sound;
 }
 
-static bool agree(const char *question, rs_progress *progress)
-{
-    return true;
-}
-
 /* As ssh does for a password, it uses the terminal whatever the standard streams are. */
 static bool ask_in_terminal(const char *question, rs_progress *progress)
 {
@@ -93,7 +88,7 @@ static rs_source *connect_to(const char *name, const rs_arguments *arguments, co
                                 words,
                                 options->code_folder,
                                 options->read.by_thread,
-                                rs_arguments_has(arguments, "build-index") ? agree : ask_in_terminal};
+                                rs_arguments_has(arguments, "build-index") ? NULL : ask_in_terminal};
     rs_source *source = rs_source_connect(name, &remote, progress, error);
     rs_arena_release(&texts);
     return source;

@@ -5,6 +5,7 @@
 
 #include "app/lobby/pages.h"
 #include "base/file.h"
+#include "reduce/remote/address.h"
 
 enum { PAGE_ROWS = 10, ROWS_A_NOTCH = 3, REMARK_LINES = 2 };
 
@@ -25,7 +26,9 @@ static const float LEAST_KNOB = 24;
 
 static void accept(rs_lobby *lobby)
 {
-    char *path = rs_browser_accept(&lobby->browser);
+    rs_browser *browser = &lobby->browser;
+    bool is_remote = browser->rows.count == 0 && rs_is_address(browser->typed);
+    char *path = is_remote ? rs_text_new("%s", browser->typed) : rs_browser_accept(browser);
     if (path)
         rs_lobby_wish_for(lobby, RS_LOBBY_OPEN, path);
     lobby->trouble = (rs_error){0};

@@ -87,6 +87,7 @@ typedef struct rs_finding_list {
 typedef enum rs_errand {
     RS_ERRAND_NONE,
     RS_ERRAND_OPEN,
+    RS_ERRAND_OPEN_AGAIN, /* the same traces, which have changed */
     RS_ERRAND_COMPARE,
     RS_ERRAND_START_SCREEN,
     RS_ERRAND_SCREENSHOT,

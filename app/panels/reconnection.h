@@ -7,7 +7,8 @@
 #include "reduce/query/source.h"
 
 typedef struct rs_reconnection {
-    rs_source *source; /* that is being connected; null otherwise */
+    rs_source *sources[2]; /* of both runs; the second may be null */
+    bool running;
     void (*wake)(void *unused);
     pthread_t thread;
     rs_progress progress;

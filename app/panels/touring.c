@@ -72,7 +72,11 @@ void rs_desk_advance_tour(rs_desk *desk)
         return;
     if (diagnosis->findings) {
         rs_tour tour = {0};
-        rs_guide_make(&tour, &desk->bookmarks.shelf.ground, diagnosis->efficiency, diagnosis->findings);
+        /* The findings are about the ranks that the filter has left. */
+        rs_tour_ground ground = desk->bookmarks.shelf.ground;
+        memcpy(ground.first.filter, desk->view.filter, sizeof ground.first.filter);
+        ground.first.widened = desk->view.widened;
+        rs_guide_make(&tour, &ground, diagnosis->efficiency, diagnosis->findings);
         rs_desk_play_tour(desk, &tour);
     } else if (rs_asker_error(diagnosis->asker)) {
         rs_desk_leave_tour(desk);

@@ -152,5 +152,7 @@ bool rs_porter_serve(rs_porter *porter, rs_desk *desk, rs_error *error)
     if (errand == RS_ERRAND_SCREENSHOT || !is_at_rest(desk))
         return true;
     desk->errand = RS_ERRAND_NONE;
-    return visit_lobby(porter, desk, errand, error);
+    if (errand == RS_ERRAND_OPEN_AGAIN && !rs_porter_open_again(porter))
+        desk->reconnection.failure = porter->lobby.trouble;
+    return errand == RS_ERRAND_OPEN_AGAIN || visit_lobby(porter, desk, errand, error);
 }

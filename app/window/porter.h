@@ -23,6 +23,9 @@ typedef struct rs_porter {
 /* Takes over the dossier. If its trace opens, it is the next. */
 bool rs_porter_load(rs_porter *porter, rs_dossier *dossier, rs_error *error);
 
+/* The same for the traces that are shown. If they do not open, the lobby has the reason. */
+bool rs_porter_open_again(rs_porter *porter);
+
 /* Shows the lobby until there is a next trace, or the user goes back or closes the window. */
 bool rs_porter_run_lobby(rs_porter *porter, rs_error *error);
 

@@ -42,6 +42,13 @@ static void open_request(rs_porter *porter, rs_window_request request, rs_dossie
         *trouble = (rs_error){0};
 }
 
+bool rs_porter_open_again(rs_porter *porter)
+{
+    const rs_window_request *shown = &porter->shown->request;
+    open_request(porter, (rs_window_request){shown->path, shown->second_path}, RS_OPTIONS_SAME_TRACE);
+    return porter->next;
+}
+
 static void open_traces(rs_porter *porter, const char *path, const char *second_path)
 {
     rs_dossier_options options = porter->shown ? RS_OPTIONS_ANY_TRACE : RS_OPTIONS_ALL;

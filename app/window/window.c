@@ -3,6 +3,7 @@
 #include "app/cli/say.h"
 #include "app/window/porter.h"
 #include "app/window/viewer.h"
+#include "reduce/remote/address.h"
 
 bool rs_window_possible(void)
 {
@@ -29,6 +30,16 @@ static bool open_display(rs_porter *porter, rs_window_settings *settings, rs_err
     return rs_ui_open(&porter->ui, error);
 }
 
+/* The list of recent traces keeps no options, and without its index a host would build a new one. */
+static bool is_listed(const rs_dossier *dossier, const char *path)
+{
+    const rs_arguments *arguments = &dossier->arguments;
+    return path && !dossier->loading.course.lesson &&
+           !(rs_is_address(path) &&
+             (rs_arguments_has(arguments, "index") || rs_arguments_has(arguments, "remote-program") ||
+              rs_arguments_has(arguments, "remote-shell")));
+}
+
 static bool open_first(rs_porter *porter, rs_dossier **named, rs_error *error)
 {
     rs_dossier *first = *named;
@@ -37,9 +48,9 @@ static bool open_first(rs_porter *porter, rs_dossier **named, rs_error *error)
     *named = NULL;
     if (!rs_porter_load(porter, first, error))
         return false;
-    if (first->request.second_path)
+    if (is_listed(first, first->request.second_path))
         rs_keeper_add_recent(&porter->keeper, first->request.second_path);
-    if (!first->loading.course.lesson)
+    if (is_listed(first, first->request.path))
         rs_keeper_add_recent(&porter->keeper, first->request.path);
     return true;
 }

@@ -127,6 +127,15 @@ static bool await_answer(const call *self, rs_codec *reader, rs_error *error)
     return well;
 }
 
+static bool fail_with_remedy(rs_error *error)
+{
+    return error->kind == RS_ERROR_UNCONFIRMED &&
+           rs_fail(
+               error,
+               "%s. Build it in a batch job with rankscape-mpi and name its folder with --index, or give --build-index",
+               error->message);
+}
+
 static bool request_catalogue(call *self, rs_opening opening, rs_catalogue *catalogue, rs_error *error)
 {
     rs_codec codec = {0};
@@ -143,17 +152,13 @@ static bool open_trace(rs_remote *remote, rs_link *link, rs_catalogue *catalogue
 {
     call self = {remote, link, .progress = progress};
     rs_error failure = {0};
-    bool opened = request_catalogue(&self, (rs_opening){remote->by_thread}, catalogue, &failure) ||
-                  (failure.kind == RS_ERROR_UNCONFIRMED && remote->confirm(failure.message, progress) &&
-                   request_catalogue(&self, (rs_opening){remote->by_thread, true}, catalogue, &failure));
-    if (!opened && failure.kind == RS_ERROR_UNCONFIRMED)
-        return rs_fail(
-            error,
-            "%s. Build it in a batch job with rankscape-mpi and name its folder with --index, or give --build-index",
-            failure.message);
+    bool opened =
+        request_catalogue(&self, (rs_opening){remote->by_thread, !remote->confirm}, catalogue, &failure) ||
+        (failure.kind == RS_ERROR_UNCONFIRMED && remote->confirm && remote->confirm(failure.message, progress) &&
+         request_catalogue(&self, (rs_opening){remote->by_thread, true}, catalogue, &failure));
     if (!opened)
         *error = failure;
-    return opened;
+    return opened || fail_with_remedy(error);
 }
 
 static void tell_loss(void *context)
@@ -167,10 +172,12 @@ static bool connect_anew(rs_remote *remote, rs_catalogue *catalogue, rs_progress
 {
     session *earlier = remote->present;
     rs_link *link = rs_link_create(&remote->login, tell_loss, remote, progress, error);
-    bool opened = link && open_trace(remote, link, catalogue, progress, error) &&
-                  (!earlier || catalogue->identity == remote->catalogue.identity ||
-                   rs_fail(error, "%s has changed on %s since it was opened. Open it again", remote->login.address.path,
-                           remote->login.address.host));
+    bool opened = link && open_trace(remote, link, catalogue, progress, error);
+    if (opened && earlier && catalogue->identity != remote->catalogue.identity) {
+        rs_error_set(error, RS_ERROR_DAMAGED, "%s has changed on %s since it was opened", remote->login.address.path,
+                     remote->login.address.host);
+        opened = false;
+    }
     if (!opened) {
         rs_link_destroy(&link);
         return false;
@@ -266,7 +273,7 @@ bool rs_remote_verify(rs_remote *remote, rs_progress *progress, bool *rebuilt, r
     rs_codec codec = {0};
     self.number = rs_link_request(self.link, RS_FRAME_VERIFY, &codec);
     if (!await_answer(&self, &codec, error))
-        return false;
+        return fail_with_remedy(error);
     *rebuilt = rs_code_up_to(&codec, 0, 1);
     return finish_reading(&self, &codec, error);
 }
@@ -320,7 +327,7 @@ bool rs_remote_ask(rs_remote *remote, rs_answer *answer, bool may_round, rs_prog
     send_query(&self, RS_FRAME_ASK, may_round);
     rs_codec reader;
     if (!await_answer(&self, &reader, error))
-        return false;
+        return fail_with_remedy(error);
     rs_code_answer(&reader, answer);
     return finish_reading(&self, &reader, error);
 }
@@ -330,5 +337,5 @@ bool rs_remote_stream(rs_remote *remote, const rs_query *query, rs_rows_sink *si
     call self = {remote, .query = query, .sink = sink, .context = context};
     send_query(&self, RS_FRAME_STREAM, false);
     rs_codec reader;
-    return await_answer(&self, &reader, error) && finish_reading(&self, &reader, error);
+    return await_answer(&self, &reader, error) ? finish_reading(&self, &reader, error) : fail_with_remedy(error);
 }

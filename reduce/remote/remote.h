@@ -14,7 +14,7 @@ typedef struct rs_remote_options {
     const char *const *options; /* for its `serve`, ending with null */
     const char *code_folder;    /* here; may be null */
     bool by_thread;
-    /* Whether the server may build the large index that its question is about. */
+    /* Whether the server may build the large index that its question is about. Null lets it without asking. */
     bool (*confirm)(const char *question, rs_progress *progress);
 } rs_remote_options;
 
@@ -32,7 +32,7 @@ void rs_remote_destroy(rs_remote **remote);
 /* Opens it again on the same connection. Nothing else may be using it or its catalogue. */
 bool rs_remote_reopen_by_thread(rs_remote *remote, rs_progress *progress, rs_error *error);
 
-/* One thread at a time. It fails if the trace has changed. */
+/* One thread at a time. It fails as RS_ERROR_DAMAGED if the trace has changed. */
 bool rs_remote_reconnect(rs_remote *remote, rs_progress *progress, rs_error *error);
 
 const rs_catalogue *rs_remote_catalogue(const rs_remote *remote);

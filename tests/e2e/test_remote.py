@@ -135,6 +135,31 @@ def test_the_window_shows_the_same_and_outlasts_its_connection(view, sshd, trace
     window.picture(SCENE, lambda picture: (picture == pictures[0]).all())
 
 
+def test_two_runs_reconnect_at_once_and_a_changed_one_opens_again(rankscape, view, shell, tmp_path):
+    def simulate(name, ranks):
+        rankscape("synth", "ring", "--ranks", ranks, "--iterations", 5, "-o", tmp_path / name, "--force")
+
+    def servers():
+        return set(processes_about(tmp_path)) - {window.process.pid}
+
+    def cut_off():
+        shown = window.final(SCENE)
+        for process in servers():
+            os.kill(process, signal.SIGKILL)
+        window.picture(SCENE, lambda picture: changed_share(picture, shown) > 0.05)
+        window.keys("Return")
+        return shown
+
+    simulate("a.rks", 4)
+    simulate("b.rks", 4)
+    window = view(f"host:{tmp_path}/b.rks", "--mute", *shell(), trace=f"host:{tmp_path}/a.rks")
+    shown = cut_off()
+    window.picture(SCENE, lambda picture: (picture == shown).all())
+    simulate("a.rks", 6)
+    cut_off()
+    until(lambda: (window.keys("Return"), window.title())[1], lambda title: "ranks 0 to 5" in title)
+
+
 def test_a_passphrase_is_asked_in_the_terminal(rankscape, sshd, trace):
     status, shown = in_terminal(rankscape, ["info", f"guarded:{trace}", *sshd], {"passphrase": PASSPHRASE})
     assert status == 0 and "ranks" in shown and PASSPHRASE not in shown

@@ -91,10 +91,13 @@ static bool may_build(const rs_build_parameters *build, rs_error *error)
     bool small = !rs_path_exceeds(build->path, largest) && !rs_path_exceeds(beside, largest);
     free(beside);
     if (!small)
-        rs_error_set(error, RS_ERROR_UNCONFIRMED,
-                     "%s has over %s and no index in %s. Building one takes all cores for a while, which a login node "
-                     "may not allow",
-                     build->path, rs_label_bytes(largest).text, build->folder);
+        rs_error_set(
+            error, RS_ERROR_UNCONFIRMED,
+            "%s has over %s and no usable index%s in %s. Building one takes all cores for a while, which a login node "
+            "may not allow",
+            build->path, rs_label_bytes(largest).text,
+            build->options->read.by_thread ? " for --each thread, as it is shown and heard," : " for these options",
+            build->folder);
     return small;
 }
 
