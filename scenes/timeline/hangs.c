@@ -54,7 +54,7 @@ static void draw_hang(rs_timeline *timeline, const rs_shot *shot, const rs_hang 
     rs_color color = rs_palette_state(canvas->palette, shot->view->hidden, RS_STATE_WAITING, 0);
     rs_canvas_box(canvas, bar, rs_color_faded(color, BAR_OPACITY));
     rs_canvas_box(canvas, cap, color);
-    if (rs_layout_roomy(layout))
+    if (rs_layout_roomy(layout) && !shot->view->discreet)
         write_name(canvas, hang, bar);
     bar.left = fminf(bar.left, cap.left);
     RS_ARRAY_PUSH(timeline->hangs, (rs_hang_bar){bar, hang->rank, hang->location, hang->time});
