@@ -8,6 +8,8 @@ const rs_answer *rs_chain_ask(const rs_shot *shot)
 {
     const rs_pick *pick = &shot->view->selection;
     rs_query query = {.kind = RS_QUERY_CHAIN, .limit = CHAIN_LINKS};
+    if (shot->view->discreet)
+        return NULL;
     if (pick->kind == RS_PICK_CALL) {
         query.location = pick->location;
         query.window = (rs_window){pick->time, pick->time + 1};

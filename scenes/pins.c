@@ -32,6 +32,10 @@ static rs_pin pin_of(const rs_source *source, const rs_oddity *oddity, rs_window
                              .oddity = *oddity}};
 }
 
+/* An excess that is this short, and far too short to see, keeps its mark but is not worth a name. */
+static const rs_time TRIFLE = 100 * RS_MICROSECOND;
+enum { TRIFLES_A_WINDOW = 5000 };
+
 bool rs_pins_ask(rs_pins *pins, const rs_stage_parameters *trace, const rs_view *view, float scale)
 {
     rs_positions shown = rs_view_positions(view);
@@ -47,6 +51,9 @@ bool rs_pins_ask(rs_pins *pins, const rs_stage_parameters *trace, const rs_view 
     rs_view_sift_query(view, &query);
     const rs_answer *answer = rs_asker_get(trace->asker, "abnormal visits", 0, &query);
     *pins = (rs_pins){.more = answer && answer->truncated, .nameless = view->discreet};
+    if (answer && answer->oddities.count > 0)
+        pins->nameless |=
+            answer->oddities.items->excess < RS_MIN(TRIFLE, (view->window.to - view->window.from) / TRIFLES_A_WINDOW);
     for (size_t index = 0; answer && index < answer->oddities.count; index++) {
         const rs_oddity *oddity = &answer->oddities.items[index];
         if (rs_window_overlap(view->window, oddity->time.from, oddity->time.to) == 0)

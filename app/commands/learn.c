@@ -17,6 +17,7 @@ static const rs_option options[] = {
     {"copy", 0, "DIR", "hand over the lesson's program, with a Makefile"},
     {"solution", 0, NULL, "and with its fixed version"},
     {"check", 0, "RUN.rks", "judge a run of your own fix; the status is 1 while the flaw remains"},
+    {"before", 0, "RUN.rks", "and compare it with this run from before the fix"},
     {"quiz", 0, NULL, "play an unknown run, and ask what is wrong with it"},
     {"seed", 0, "N", "the quiz of that number, so that a class hears the same"},
     {"html", 0, "DIR", "write all lessons, or those named, as pages for any browser"},
@@ -29,7 +30,7 @@ typedef RS_ARRAY(rs_lesson *) lesson_list;
 static bool check_options(const rs_arguments *arguments, rs_error *error)
 {
     static const char *const uses[] = {"copy", "check", "quiz", "html"};
-    static const char *const needs[][2] = {{"solution", "copy"}, {"seed", "quiz"}};
+    static const char *const needs[][2] = {{"solution", "copy"}, {"before", "check"}, {"seed", "quiz"}};
     const char *use = NULL;
     for (size_t index = 0; index < RS_COUNT(uses); index++) {
         if (use && rs_arguments_has(arguments, uses[index]))

@@ -19,37 +19,41 @@ static const char *for_make(const char *word, rs_arena *texts)
     return escaped;
 }
 
+#define ORIGINAL ".original"
+#define RECORD "$(RANKSCAPE) record --yield -o $@ -- $(MPIEXEC) -n $(RANKS) ./$<\n"
+
+static const char HEAD[] = "# make report   build the program, record a run, and say what is wrong with it\n"
+                           "# make view     look at the run, and listen to it\n"
+                           "# make check    judge your fix\n"
+                           "# Each takes RANKS=2 for another number of ranks.\n"
+                           "MPICC ?= mpicc\nMPIEXEC ?= mpiexec\nCFLAGS ?= -O1 -g -Wall -Wno-stringop-overflow\n";
+
+static const char RULES[] = "$(PROGRAM) " ORIGINAL ": %: %.c $(wildcard *.h)\n\t$(MPICC) $(CFLAGS) $< -o $@ -lm\n\n"
+                            "# A run that hangs is stopped after PATIENCE seconds.\n"
+                            "run.rks: $(PROGRAM)\n\trm -rf $@\n\t-timeout --foreground $(PATIENCE) " RECORD "\n"
+                            "# The program as it was handed over, to compare with.\n"
+                            "before-$(RANKS).rks: " ORIGINAL "\n\trm -rf $@\n\t" RECORD "\n"
+                            "# For a flaw that does not show on one computer: the run on a simulated cluster.\n"
+                            "simulated.rks: run.rks\n\t$(RANKSCAPE) replay $< --machine $(MACHINE) --force -o $@\n\n"
+                            "report view: $(SHOWN)\n\t$(RANKSCAPE) $@ $<\n\n"
+                            "check: $(BEFORE) run.rks\n"
+                            "\t$(RANKSCAPE) learn $(LESSON) --check run.rks $(BEFORE:%=--before %)\n\n"
+                            ".PHONY: run.rks report view check\n.DEFAULT_GOAL = $(PROGRAM)\n";
+
 static const char *makefile_of(const rs_lesson *lesson, rs_arena *texts)
 {
+    enum { HANG_PATIENCE_S = 5, PATIENCE_S = 60 };
     char *program = realpath("/proc/self/exe", NULL);
     const char *source = lesson->sources.items[0].name;
-    const char *text = rs_arena_format(
-        texts,
-        "# make report   build the program, record a run, and say what is wrong with it\n"
-        "# make view     look at the run, and listen to it\n"
-        "# make check    judge your fix\n"
-        "# Each takes RANKS=2 for another number of ranks.\n"
-        "PROGRAM = %.*s\nLESSON = %s\nRANKS = %u\n"
-        "MPICC ?= mpicc\nMPIEXEC ?= mpiexec\nRANKSCAPE ?= %s\nCFLAGS ?= -O1 -g -Wall -Wno-stringop-overflow\n"
-        "# A run that hangs is stopped after so many seconds.\nPATIENCE = %d\n\n"
-        "$(PROGRAM): $(PROGRAM).c $(wildcard *.h)\n\t$(MPICC) $(CFLAGS) $< -o $@ -lm\n\n"
-        "run.rks: $(PROGRAM)\n"
-        "\t-timeout --foreground $(PATIENCE) $(RANKSCAPE) record --yield --force -o $@ -- $(MPIEXEC) -n $(RANKS) "
-        "./$(PROGRAM)\n\n"
-        "%s"
-        "report view: %s\n\t$(RANKSCAPE) $@ $<\n\n"
-        "check: run.rks\n\t$(RANKSCAPE) learn $(LESSON) --check $<\n\n"
-        ".PHONY: run.rks report view check\n",
-        (int)(strlen(source) - strlen(".c")), source, for_make(lesson->handle, texts), lesson->ranks,
-        for_make(program ? program : "rankscape", texts), lesson->flaws & 1U << RS_FINDING_HANG ? 5 : 60,
-        lesson->machine
-            ? rs_arena_format(
-                  texts,
-                  "# The flaw does not show on one computer, so the run is replayed on a simulated cluster.\n"
-                  "simulated.rks: run.rks\n\t$(RANKSCAPE) replay $< --machine %s --force -o $@\n\n",
-                  for_make(lesson->machine, texts))
-            : "",
-        lesson->machine ? "simulated.rks" : "run.rks");
+    bool hangs = lesson->flaws & 1U << RS_FINDING_HANG;
+    const char *text =
+        rs_arena_format(texts,
+                        "%sRANKSCAPE ?= %s\nPROGRAM = %.*s\nLESSON = %s\nRANKS = %u\nPATIENCE = %d\nMACHINE = "
+                        "%s\nSHOWN = %s\nBEFORE = %s\n\n%s",
+                        HEAD, for_make(program ? program : "rankscape", texts), (int)(strlen(source) - strlen(".c")),
+                        source, for_make(lesson->handle, texts), lesson->ranks, hangs ? HANG_PATIENCE_S : PATIENCE_S,
+                        for_make(lesson->machine ? lesson->machine : "ethernet", texts),
+                        lesson->machine ? "simulated.rks" : "run.rks", hangs ? "" : "before-$(RANKS).rks", RULES);
     free(program);
     return text;
 }
@@ -103,6 +107,9 @@ bool rs_handout_write(rs_lesson *lesson, const char *folder, bool with_solution,
     bool written = rs_folder_create(folder, error) &&
                    hand_over(rs_arena_format(texts, "%s/Makefile", folder), makefile, strlen(makefile), error) &&
                    (!with_solution || copy_file(&lesson->solution, folder, texts, error));
+    rs_lesson_file original = lesson->sources.items[0];
+    original.name = ORIGINAL ".c";
+    written = written && copy_file(&original, folder, texts, error);
     for (size_t index = 0; written && index < lesson->sources.count; index++)
         written = copy_file(&lesson->sources.items[index], folder, texts, error);
     if (written)

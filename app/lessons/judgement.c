@@ -9,42 +9,61 @@
 /* No real run is free of noise, so a flaw is gone once it costs less than this part of what it did in the lesson. */
 static const double TRACE_OF_FLAW = 0.15;
 
+/* Of all rank time: with so much lost in other ways, one flaw was only swapped for another. */
+static const double OTHER_FLAW = 0.3;
+
 typedef struct judgement {
     rs_lesson *lesson;
     rs_study taught;
     rs_answer_key key;
     rs_study own;
+    rs_study before; /* the student's run of the program as it was handed over; may have no source */
     rs_report report;
     double share;         /* of rank time that the flaw still costs */
-    const char *obstacle; /* to a verdict; or null */
+    double other_share;   /* that of the costliest other finding */
+    const char *obstacle; /* to calling it fixed, whatever is left of the flaw; or null */
 } judgement;
 
+/* It says nothing of the trace's problems: a run that hung has some. */
 static bool open_run(rs_study *study, const char *path, rs_error *error)
 {
-    return path && rs_study_open(study, path, &(rs_arguments){0}, RS_STUDY_WORK_SUMMARY, NULL, error);
+    if (!path || !rs_study_open(study, path, &(rs_arguments){0}, RS_STUDY_SUMMARY, NULL, error))
+        return false;
+    study->window = rs_study_work(study);
+    return true;
 }
 
-static bool simulate(judgement *self, rs_error *error)
+static bool replay_whole(const rs_study *study, const char *machine, rs_question question, rs_time *runtime,
+                         rs_error *error)
 {
-    const char *path = rs_lesson_place(rs_arena_format(&self->lesson->file.texts, "simulated-%d.rks", getpid()),
-                                       &self->lesson->file.texts, error);
-    rs_machine_file *machine = path ? rs_machine_file_open(self->lesson->machine, error) : NULL;
-    rs_window whole = {0, rs_source_summary(self->own.source)->duration};
-    rs_script *script = machine ? rs_source_script(self->own.source, whole, &self->own.ranks, NULL, error) : NULL;
-    bool replayed = script && rs_replay(script, &(rs_question){machine, .output = path}, &(rs_prediction){0}, error);
+    rs_machine_file *file = rs_machine_file_open(machine, error);
+    rs_window whole = {0, rs_source_summary(study->source)->duration};
+    rs_script *script = file ? rs_source_script(study->source, whole, &study->ranks, NULL, error) : NULL;
+    question.machine = file;
+    bool replayed = script && (runtime ? rs_replay_runtime(script, &question, runtime, error)
+                                       : rs_replay(script, &question, &(rs_prediction){0}, error));
     rs_script_destroy(&script);
-    rs_machine_file_destroy(&machine);
-    rs_study_release(&self->own);
-    if (!replayed)
+    rs_machine_file_destroy(&file);
+    return replayed;
+}
+
+/* Replaces a real run by its replay, if the lesson needs that. */
+static bool simulate(rs_lesson *lesson, rs_study *study, rs_error *error)
+{
+    if (!lesson->machine || !study->source || rs_source_summary(study->source)->facts.simulated)
+        return true;
+    rs_arena *texts = &lesson->file.texts;
+    const char *path = rs_lesson_place(rs_arena_format(texts, "simulated-%d.rks", getpid()), texts, error);
+    if (!path || !replay_whole(study, lesson->machine, (rs_question){.output = path}, NULL, error))
         return false;
-    bool opened = open_run(&self->own, path, error);
+    rs_study_release(study);
+    bool opened = open_run(study, path, error);
     unlink(path);
     return opened;
 }
 
-static const char *obstacle_of(const judgement *self)
+static const char *obstacle_of(const rs_summary *summary)
 {
-    const rs_summary *summary = rs_source_summary(self->own.source);
     if (!rs_summary_complete(summary))
         return "Not fixed: the run did not come to its end.";
     if (summary->rank_count < 2)
@@ -54,27 +73,63 @@ static const char *obstacle_of(const judgement *self)
     return NULL;
 }
 
-static bool judge(judgement *self, const char *path, rs_error *error)
+/* A deadlock may only be hidden, by an MPI that buffers short messages. */
+static bool try_without_buffers(judgement *self, rs_error *error)
 {
-    rs_lesson *lesson = self->lesson;
-    if (!open_run(&self->own, path, error) ||
-        !open_run(&self->taught, rs_lesson_locate(lesson, &lesson->trace, error), error) ||
-        !rs_answer_key_find(&self->key, lesson, &self->taught, error))
-        return false;
-    self->obstacle = obstacle_of(self);
-    bool simulates = lesson->machine && !self->obstacle && !rs_source_summary(self->own.source)->facts.simulated;
-    if ((simulates && !simulate(self, error)) || !rs_report_gather(&self->report, &self->own, error))
-        return false;
+    rs_time runtime = 1;
+    bool tried = !(self->lesson->flaws & 1U << RS_FINDING_HANG) ||
+                 replay_whole(&self->own, "ideal", (rs_question){.changes.sets_eager_limit = true}, &runtime, error);
+    if (runtime == 0)
+        self->obstacle = "Not fixed: it ends only because MPI buffers its messages. Two ranks still send to each other "
+                         "first, so longer ones would hang.";
+    return tried;
+}
+
+static void weigh_findings(judgement *self)
+{
     for (size_t row = 0; row < self->report.findings->table.row_count; row++) {
         rs_finding_row finding = rs_finding_row_at(&self->report.findings->table, row);
-        self->share += rs_lesson_is_about(lesson, &finding) ? finding.share : 0;
+        if (rs_lesson_is_about(self->lesson, &finding))
+            self->share += finding.share;
+        else
+            self->other_share = fmax(self->other_share, finding.share);
     }
-    return true;
+}
+
+static bool is_gone(const judgement *self)
+{
+    return self->share <= TRACE_OF_FLAW * self->key.flaw.share;
 }
 
 static bool is_fixed(const judgement *self)
 {
-    return !self->obstacle && self->share <= TRACE_OF_FLAW * self->key.flaw.share;
+    return !self->obstacle && is_gone(self);
+}
+
+static double seconds_of(const rs_study *study)
+{
+    return study->source ? rs_seconds(study->window.to - study->window.from) : NAN;
+}
+
+static bool judge(judgement *self, const char *path, const char *before, rs_error *error)
+{
+    rs_lesson *lesson = self->lesson;
+    if (!open_run(&self->own, path, error) || (before && !open_run(&self->before, before, error)) ||
+        !open_run(&self->taught, rs_lesson_locate(lesson, &lesson->trace, error), error) ||
+        !rs_answer_key_find(&self->key, lesson, &self->taught, error))
+        return false;
+    self->obstacle = obstacle_of(rs_source_summary(self->own.source));
+    if ((!self->obstacle && !(try_without_buffers(self, error) && simulate(lesson, &self->own, error) &&
+                              simulate(lesson, &self->before, error))) ||
+        !rs_report_gather(&self->report, &self->own, error))
+        return false;
+    weigh_findings(self);
+    if (is_fixed(self) && seconds_of(&self->own) >= seconds_of(&self->before))
+        self->obstacle =
+            "Not yet: that flaw is gone, but the run is no faster. Do the ranks have more work than before?";
+    if (is_fixed(self) && !before && self->other_share >= OTHER_FLAW)
+        self->obstacle = "Not yet: the run does not have that flaw, but it has another.";
+    return true;
 }
 
 static rs_phrase verdict_of(const judgement *self)
@@ -96,7 +151,9 @@ static void print_json(const judgement *self)
     rs_json_text(verdict_of(self).text);
     printf(",\n \"simulated\": %s,\n \"runtime_s\": ",
            rs_source_summary(self->own.source)->facts.simulated ? "true" : "false");
-    rs_json_number(rs_seconds(self->own.window.to - self->own.window.from));
+    rs_json_number(seconds_of(&self->own));
+    fputs(",\n \"before_s\": ", stdout);
+    rs_json_number(seconds_of(&self->before));
     fputs(",\n \"parallel\": ", stdout);
     rs_json_number(self->report.factors[RS_FACTOR_PARALLEL]);
     fputs(",\n \"flaw_share\": ", stdout);
@@ -125,7 +182,10 @@ static void print_text(const judgement *self)
     const rs_table *findings = &self->report.findings->table;
     printf("%s\n\nYour run has %s. Its parallel efficiency is %s.\n", verdict_of(self).text, self->report.extent,
            rs_label_percent(self->report.factors[RS_FACTOR_PARALLEL]).text);
-    if (self->lesson->machine && !self->obstacle)
+    if (self->before.source && rs_summary_complete(rs_source_summary(self->own.source)))
+        printf("Before your change it took %s, so it is %.3g times as fast.\n",
+               rs_label_seconds(seconds_of(&self->before)).text, seconds_of(&self->before) / seconds_of(&self->own));
+    if (self->lesson->machine && rs_source_summary(self->own.source)->facts.simulated)
         puts("That is simulated: your calls and your computation, on a cluster's network.");
     else if (*rs_study_caveat(&self->own).text)
         puts(rs_study_caveat(&self->own).text);
@@ -143,13 +203,14 @@ bool rs_judgement_print(rs_lesson *lesson, const char *path, const rs_arguments 
                         rs_error *error)
 {
     judgement self = {lesson};
-    bool judged = judge(&self, path, error);
+    bool judged = judge(&self, path, rs_arguments_text(arguments, "before"), error);
     if (judged)
         (rs_arguments_has(arguments, "json") ? print_json : print_text)(&self);
     *fixed = judged && is_fixed(&self);
     rs_report_release(&self.report);
     rs_answer_key_release(&self.key);
     rs_study_release(&self.own);
+    rs_study_release(&self.before);
     rs_study_release(&self.taught);
     return judged;
 }

@@ -4,6 +4,7 @@
 #include "app/cli/arguments.h"
 #include "app/lessons/lesson.h"
 
-/* Of the arguments it reads --json. `fixed` is whether the run ends, and the lesson's flaw is gone from it. */
+/* Of the arguments it reads --json and --before. `fixed` is whether the run ends, and the lesson's flaw is gone from
+ * it. */
 bool rs_judgement_print(rs_lesson *lesson, const char *path, const rs_arguments *arguments, bool *fixed,
                         rs_error *error);

@@ -1,2 +1,2 @@
-app_sources += files('answers.c', 'handout.c', 'judgement.c', 'lesson.c', 'panel.c', 'quiz.c', 'sitting.c', 'site.c')
+app_sources += files('answers.c', 'handout.c', 'judgement.c', 'lesson.c', 'panel.c', 'proof.c', 'quiz.c', 'sitting.c', 'site.c')
 subdir('site')

@@ -1,5 +1,6 @@
 #include "app/lessons/sitting.h"
 
+#include "app/lessons/proof.h"
 #include "app/panels/desk.h"
 
 static const double HEARING_SECONDS = 6; /* of the longer run */
@@ -8,13 +9,14 @@ bool rs_course_work_open(rs_course_work *work, const rs_study *study, rs_progres
 {
     rs_lesson *lesson = work->lesson;
     work->study = study;
-    if (!rs_answer_key_find(&work->key, lesson, study, error))
+    if (!rs_answer_key_find(&work->key, lesson, study, error) || !rs_lesson_fits(lesson, study, &work->key, error))
         return false;
     if (!lesson->fixed.name)
         return true;
     const char *path = rs_lesson_locate(lesson, &lesson->fixed, error);
-    return path && (rs_study_open(&work->fixed, path, &(rs_arguments){0}, RS_STUDY_WORK_SUMMARY, progress, error) ||
-                    (error->kind != RS_ERROR_CANCELLED && rs_error_locate(error, lesson->fixed.place)));
+    if (!path || !rs_study_open(&work->fixed, path, &(rs_arguments){0}, RS_STUDY_WORK_SUMMARY, progress, error))
+        return path && error->kind != RS_ERROR_CANCELLED && rs_error_locate(error, lesson->fixed.place);
+    return rs_lesson_gains(lesson, study, &work->fixed, error);
 }
 
 void rs_course_work_release(rs_course_work *work)

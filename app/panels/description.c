@@ -84,7 +84,7 @@ void rs_description_float(rs_ui *ui, const rs_description *description)
     float inner = fminf(ceilf(natural_width(ui, description)), WIDEST_TIP);
     float width = inner + 2 * TIP_PADDING;
     float height = height_at(ui, description, inner) + 2 * RS_UI_GAP;
-    float left = place(ui->pointer.x, width, ui->window.right);
+    float left = place(ui->pointer.x, width, ui->pointer.x < ui->tip_limit ? ui->tip_limit : ui->window.right);
     float top = place(ui->pointer.y, height, ui->window.bottom);
     rs_box box = {left, top, left + width, top + height};
     rs_toolkit_begin_area(ui->toolkit, "tooltip", box, RS_AREA_PASSIVE);

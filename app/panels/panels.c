@@ -54,6 +54,7 @@ void rs_panels_pass(rs_ui *ui, rs_desk *desk, rs_screen screen, rs_controls cont
         rs_chooser_close(&desk->chooser);
     rs_ui_begin_pass(ui, screen, &controls, desk->view.theme);
     rs_window_layout layout = rs_window_layout_of(desk, screen);
+    ui->tip_limit = desk->sitting.work ? layout.side.left : 0;
     for (size_t pane = 0; pane < RS_PANES; pane++)
         if (rs_desk_pane_scene(desk, pane))
             rs_panel_pane(ui, desk, pane, layout.panes[pane]);

@@ -38,6 +38,7 @@ typedef struct rs_ui {
     /* Set by the panel under the pointer. */
     rs_cursor cursor;
     const char *hint;
+    float tip_limit;    /* what lies right of this is not to be covered; 0 for nothing */
     rs_description tip; /* shown unless its title is empty */
 } rs_ui;
 

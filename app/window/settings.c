@@ -14,7 +14,7 @@ static const rs_size LEAST_SIZE = {640, 360};
 const rs_option rs_classroom_options[] = {
     {"size", 0, "WxH", "of the window, in pixels"},
     {"full-screen", 0, NULL, "fill the monitor; F11 leaves it"},
-    {"projector", 0, NULL, "for a lecture hall: the light theme, and type as large as the window allows"},
+    {"projector", 0, NULL, "for a lecture hall: full screen, the light theme, and the largest type that fits"},
     {"mute", 0, NULL, "start without sound"},
     {"map", 0, "NAME|FILE", "how the trace becomes sound: balance (the default), messages, ranks, or your own"},
     {"settings", 0, "FILE", "remember the layout, the colours and recent traces in this file, or with `none` nowhere"},
@@ -55,9 +55,11 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
 {
     const rs_arguments *arguments = request->arguments;
     const rs_scene *scene = request->scene ? rs_scene_find(request->scene, error) : rs_scenes[0];
-    *settings = (rs_window_settings){.follows = rs_arguments_has(arguments, "follow"),
-                                     .muted = rs_arguments_has(arguments, "mute"),
-                                     .full_screen = rs_arguments_has(arguments, "full-screen")};
+    *settings = (rs_window_settings){
+        .follows = rs_arguments_has(arguments, "follow"),
+        .muted = rs_arguments_has(arguments, "mute"),
+        .full_screen = rs_arguments_has(arguments, "full-screen") ||
+                       (rs_arguments_has(arguments, "projector") && !rs_arguments_has(arguments, "size"))};
     if (!scene || !rs_staging_read(&settings->staging, arguments, scene, error))
         return false;
     settings->staging.paired = request->second_path != NULL;

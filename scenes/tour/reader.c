@@ -258,25 +258,29 @@ bool rs_tour_read(rs_tour *tour, const rs_settings *file, const rs_tour_ground *
     return true;
 }
 
-/* One of the two is null. */
-static bool read_nowhere(const rs_settings *file, const rs_stanza *section, rs_error *error)
+static rs_tour_ground nowhere(const rs_rank_set *one_rank, rs_arena *bindings)
 {
-    rs_tour tour = {0};
-    rs_rank_set ranks = rs_rank_set_all(1);
-    rs_tour_ground nowhere = {NULL, &ranks, rs_view_of(rs_scenes[0], (rs_window){0, RS_SECOND}, 1), &tour.texts};
-    bool sound = file ? rs_tour_read(&tour, file, &nowhere, error) : rs_stop_read(&tour, section, &nowhere, error);
-    rs_tour_release(&tour);
-    return sound;
+    return (rs_tour_ground){NULL, one_rank, rs_view_of(rs_scenes[0], (rs_window){0, RS_SECOND}, 1), bindings};
 }
 
 bool rs_tour_check(const rs_settings *file, rs_error *error)
 {
-    return read_nowhere(file, NULL, error);
+    rs_tour tour = {0};
+    rs_rank_set ranks = rs_rank_set_all(1);
+    rs_tour_ground ground = nowhere(&ranks, &tour.texts);
+    bool sound = rs_tour_read(&tour, file, &ground, error);
+    rs_tour_release(&tour);
+    return sound;
 }
 
 bool rs_stop_check(const rs_stanza *section, rs_error *error)
 {
-    return read_nowhere(NULL, section, error);
+    rs_tour tour = {0};
+    rs_rank_set ranks = rs_rank_set_all(1);
+    rs_tour_ground ground = nowhere(&ranks, &tour.texts);
+    bool sound = rs_stop_read(&tour, section, &ground, error);
+    rs_tour_release(&tour);
+    return sound;
 }
 
 bool rs_stop_has_key(const char *key)

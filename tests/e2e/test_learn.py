@@ -5,6 +5,7 @@ import subprocess
 import numpy
 import pytest
 
+import foreign
 from desktop import HEIGHT, State, Window, changed_share, until
 from recordings import ROOT, need
 
@@ -129,13 +130,34 @@ def test_the_list(rankscape):
 
 
 def test_a_fix_is_judged(rankscape, folder, tmp_path):
-    def judge(trace, status):
-        return rankscape("learn", folder / "lesson.ini", "--check", trace, status=status).stdout
+    def judge(trace, status, *words):
+        return rankscape("learn", folder / "lesson.ini", "--check", trace, *words, status=status).stdout
 
     assert "Not yet" in (said := judge(folder / "nearly.rks", 1)) and f"Rank {SLOW} computes" in said
     assert judge(folder / "even.rks", 0).startswith("Fixed")
+    rankscape("synth", "halo2d", "--ranks", RANKS, "--iterations", 40, "-o", tmp_path / "long.rks")
+    assert "no faster" in judge(tmp_path / "long.rks", 1, "--before", folder / "slow.rks")
+    rankscape("synth", "wavefront", "--ranks", 36, "--iterations", 4, "-o", tmp_path / "other.rks")
+    assert "has another" in judge(tmp_path / "other.rks", 1)
     rankscape("synth", "ring", "--ranks", 1, "-o", tmp_path / "alone.rks")
     assert "two or more" in judge(tmp_path / "alone.rks", 1)
+
+
+def test_a_deadlock_that_buffers_hide_is_not_fixed(rankscape, tmp_path):
+    """Every rank of that ring sends before it receives."""
+    trace = foreign.write(tmp_path, foreign.sddf())
+    assert "buffers" in rankscape("learn", "deadlock", "--check", trace, status=1).stdout
+
+
+@pytest.mark.parametrize("right, wrong, reason", [
+    ("seconds = 3", "from = 500s", "is shown from"), ("expand = none", "ranks = 90-99", "the run has 8"),
+    ("expand = none", "ranks = 0-2", "the answer is rank 5"), ("fixed = even.rks", "fixed = slow.rks", "no faster"),
+])
+def test_a_step_that_does_not_fit_the_run_is_a_mistake(rankscape, folder, tmp_path, right, wrong, reason):
+    path = folder / f"{tmp_path.name}.ini"
+    path.write_text((folder / "lesson.ini").read_text().replace(right, wrong))
+    said = rankscape.fails("learn", path, "--html", tmp_path)
+    assert f"{path.name}:" in said and reason in said
 
 
 def test_the_handout_builds_records_and_judges(rankscape, folder, tmp_path):
@@ -148,7 +170,8 @@ def test_the_handout_builds_records_and_judges(rankscape, folder, tmp_path):
         return subprocess.run(line, cwd=mine, env=rankscape.environment, capture_output=True, text=True).stdout
 
     assert "Not yet" in (said := check()) and "simulated" in said
-    until(lambda: check("PROGRAM=solved"), lambda said: said.startswith("Fixed"))
+    until(lambda: check("PROGRAM=solved"), lambda said: said.startswith("Fixed") and "times as fast" in said)
+    assert "Fixed" not in check("PROGRAM=solved", "MPIEXEC=no-such-launcher")
     (mine / "solver.c").write_text("my work")
     assert "is kept" in rankscape("learn", folder / "lesson.ini", "--copy", mine).stderr
     assert (mine / "solver.c").read_text() == "my work"

@@ -103,7 +103,7 @@ static contents read_records(const unsigned char *definitions, size_t definition
 
 /* clang-format off */
 static const unsigned char spelled_definitions[] = {
-    RS_LOG_REGION, 6, 1, 'f', 0, 0, 9, 9,                    /* with two fields more than we know */
+    RS_LOG_REGION, 9, 1, 'f', 0, 0, 0, 0, 0, 9, 9,           /* with two fields more than we know */
     200, 3, 1, 2, 3,                                         /* an unknown kind */
     RS_LOG_CLOCK, 7, 10, 4, 0x80, 0x80, 0x80, 0x80, 0x20,    /* tick 10 is time 2, and a tick is 2 ns */
     RS_LOG_STREAM, 5, 0, 0, 1, 0, RS_LOG_MAIN,

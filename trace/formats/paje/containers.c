@@ -167,7 +167,7 @@ void rs_paje_end_lanes(rs_paje_world *world, rs_time end)
     rs_paje_container *containers = world->containers.items;
     for (rs_paje_container *own = containers; own && own < containers + world->containers.count; own++)
         own->destroyed = RS_MIN(own->destroyed, own->parent == RS_NONE ? end : containers[own->parent].destroyed);
-    for (size_t index = 0; index < world->lanes.count; index++)
+    for (size_t index = 0; containers && index < world->lanes.count; index++)
         rs_import_lane_at(world->import, world->lanes.items[index].lane)->end =
             containers[world->lanes.items[index].container].destroyed;
 }

@@ -1,4 +1,5 @@
 /* Joins the k-th collective call of each rank on a communicator into one, and finds whom each member waited for. */
+#include <assert.h>
 #include <string.h>
 
 #include "trace/store/build/census.h"
@@ -124,6 +125,7 @@ static void join(void *context, const rs_collective_member *first, const rs_coll
     rs_worker *worker = context;
     const rs_collective_part *last = NULL;
     const rs_collective_part *root = NULL;
+    assert(count > 0);
     for (size_t index = 0; index < count; index++) {
         last = later(last, &parts[index]);
         root = is_root(worker, &parts[index]) ? &parts[index] : root;
