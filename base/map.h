@@ -34,3 +34,17 @@ static inline uint64_t rs_hash_mix(uint64_t hash, uint64_t value)
 }
 
 uint64_t rs_hash_text(uint64_t hash, const char *text);
+
+/* Quicker, for keys that are never stored. */
+static inline uint64_t rs_hash_word(uint64_t hash, const char *text)
+{
+    for (;;) {
+        uint64_t letters = 0;
+        for (unsigned count = 0; count < sizeof letters; count++, text++) {
+            if (!*text)
+                return rs_hash_mix(hash, letters << 8 | count);
+            letters = letters << 8 | (unsigned char)*text;
+        }
+        hash = rs_hash_mix(hash, letters);
+    }
+}

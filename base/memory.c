@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/units.h"
@@ -36,6 +37,16 @@ void *rs_allocate(size_t count, size_t size)
     void *memory = calloc(1, product(count, size));
     if (!memory)
         out_of_memory();
+    return memory;
+}
+
+void *rs_allocate_table(size_t count, size_t size)
+{
+    const size_t huge_page = (size_t)2 << 20;
+    char *memory = rs_allocate(count, size);
+    size_t skipped = -(uintptr_t)memory % huge_page;
+    if (count * size >= skipped + huge_page)
+        madvise(memory + skipped, (count * size - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
     return memory;
 }
 

@@ -16,6 +16,9 @@
 void *rs_allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 void *rs_reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* The same for a large table that is read in no order: it gets huge pages where the system has them. */
+void *rs_allocate_table(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
+
 #define RS_NEW(type, count) ((type *)rs_allocate(count, sizeof(type)))
 
 #define RS_ARRAY(type)                                        \

@@ -7,6 +7,7 @@
 
 #include "app/cli/bar.h"
 #include "app/cli/look.h"
+#include "base/parallel.h"
 
 const rs_factor rs_factors[RS_FACTORS] = {
     {"parallel", "Parallel efficiency", "rank time that is useful", 0, "efficiency", "parallel"},
@@ -17,11 +18,17 @@ const rs_factor rs_factors[RS_FACTORS] = {
     {"openmp", "OpenMP efficiency", "thread time that is not idle", 0, "threads", "efficiency"},
 };
 
-rs_answer *rs_report_ask(const rs_study *study, const char *module, const char *option, uint32_t limit, rs_error *error)
+static rs_query query_of(const rs_study *study, const char *module, const char *option, uint32_t limit)
 {
     rs_query query = {.kind = RS_QUERY_MODULE, .window = study->window, .ranks = &study->ranks, .limit = limit};
     snprintf(query.module, sizeof query.module, "%s", module);
     snprintf(query.option, sizeof query.option, "%s", option);
+    return query;
+}
+
+rs_answer *rs_report_ask(const rs_study *study, const char *module, const char *option, uint32_t limit, rs_error *error)
+{
+    rs_query query = query_of(study, module, option, limit);
     rs_progress progress = {0};
     rs_bar *bar = rs_bar_create(&progress);
     rs_answer *answer = rs_source_ask(study->source, &query, &progress, error);
@@ -36,7 +43,8 @@ static bool gather_factors(rs_report *report, rs_error *error)
         const rs_factor *factor = &rs_factors[index];
         if (!answer || strcmp(answer->query.module, factor->module) != 0) {
             rs_answer_destroy(&answer);
-            answer = rs_report_ask(report->study, factor->module, "", 1, error);
+            rs_query query = query_of(report->study, factor->module, "", 1);
+            answer = rs_source_ask(report->study->source, &query, NULL, error);
         }
         if (!answer)
             return false;
@@ -104,16 +112,24 @@ static void explain_missing_transfer(rs_report *report)
                                        "--machine ideal` explains"));
 }
 
+/* Either half has a long pass on one thread: the sweep for causes, and the replay on the ideal machine. */
+static bool gather_half(void *context, size_t half, unsigned worker, rs_error *error)
+{
+    rs_report *report = context;
+    if (half == 1)
+        return gather_factors(report, error);
+    report->findings = rs_report_ask(report->study, "findings", "", UINT32_MAX, error);
+    return report->findings;
+}
+
 bool rs_report_gather(rs_report *report, const rs_study *study, rs_error *error)
 {
     *report = (rs_report){.study = study, .name = rs_look_name(study->path), .extent = describe_extent(study)};
     gather_caveats(report);
-    if (!gather_factors(report, error))
+    unsigned workers = rs_source_threads(study->source) == 1 ? 1 : 2;
+    if (!rs_parallel_run(&(rs_parallel){.workers = workers, .tasks = 2, .run = gather_half, .context = report}, error))
         return false;
     explain_missing_transfer(report);
-    report->findings = rs_report_ask(study, "findings", "", UINT32_MAX, error);
-    if (!report->findings)
-        return false;
     report->verdict = rs_verdict_of(rs_source_summary(study->source), study->ranks.count,
                                     report->findings->table.row_count, report->factors[RS_FACTOR_PARALLEL]);
     return true;

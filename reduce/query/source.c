@@ -132,6 +132,11 @@ void rs_source_destroy(rs_source **source)
     *source = NULL;
 }
 
+unsigned rs_source_threads(const rs_source *source)
+{
+    return source->options.threads;
+}
+
 const rs_summary *rs_source_summary(const rs_source *source)
 {
     return source->catalogue ? &source->catalogue->summary : rs_index_summary(source->first);

@@ -32,6 +32,9 @@ void rs_source_on_loss(rs_source *source, void (*wake)(void *unused));
 /* Of a trace on this machine. The source must outlive it. */
 rs_catalogue rs_source_catalogue(const rs_source *source);
 
+/* How many a query runs on. It is 0 for a trace on another machine. */
+unsigned rs_source_threads(const rs_source *source);
+
 /* These take constant time, so a frame may call them. */
 const rs_summary *rs_source_summary(const rs_source *source);
 rs_region rs_source_region(const rs_source *source, uint32_t region);

@@ -29,6 +29,8 @@ bool rs_agenda_take(rs_agenda *agenda, uint32_t *rank)
     /* The last turn mostly belongs near the bottom, so the hole sinks all the way and the turn rises from there. */
     size_t hole = 0;
     for (size_t child = 1; child < count; child = 2 * hole + 1) {
+        __builtin_prefetch(heap + RS_MIN(4 * child + 3, count));
+        __builtin_prefetch(heap + RS_MIN(4 * child + 7, count));
         child += child + 1 < count && precedes(heap[child + 1], heap[child]);
         heap[hole] = heap[child];
         hole = child;

@@ -9,6 +9,7 @@
 /* A sender is held once its receiver has this many messages waiting. Otherwise one that never blocks would put all its
  * messages into memory at once. */
 enum { BACKLOG_LIMIT = 64, GATHERING_LIMIT = 1024 };
+enum { CACHE_LINE = 64, RANKS_IN_CACHE = 1024 };
 
 static inline void emit_visit(rs_simulator *engine, uint32_t rank, rs_event_kind kind)
 {
@@ -112,10 +113,38 @@ static void run_rank(rs_simulator *engine, uint32_t rank)
     }
 }
 
+static void fetch_state(const rs_rank_state *state)
+{
+    for (size_t offset = 0; offset < sizeof *state + CACHE_LINE - 1; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)state + RS_MIN(offset, sizeof *state - 1));
+}
+
+/* In order of time, many ranks come in no order of memory. The agenda tells who is next, and who may be after that. */
+static void look_ahead(const rs_simulator *engine)
+{
+    const rs_workload *workload = engine->simulation.workload;
+    const rs_turn *turns = engine->held.items;
+    if (engine->held.count < RANKS_IN_CACHE)
+        return;
+    for (size_t place = 0; place < 3; place++) {
+        fetch_state(&engine->ranks[turns[place].rank]);
+        if (workload->expect)
+            workload->expect(workload, turns[place].rank, place == 0);
+    }
+    const rs_rank_state *next = &engine->ranks[turns->rank];
+    __builtin_prefetch(next->pending.first);
+    __builtin_prefetch(next->pending.last);
+    if (next->instruction.kind == RS_INSTRUCTION_SEND)
+        fetch_state(&engine->ranks[next->instruction.peer]);
+}
+
 static bool choose_rank(rs_simulator *engine, uint32_t *rank)
 {
-    if (engine->ready.count == 0)
-        return rs_agenda_take(&engine->held, rank);
+    if (engine->ready.count == 0) {
+        bool taken = rs_agenda_take(&engine->held, rank);
+        look_ahead(engine);
+        return taken;
+    }
     *rank = engine->ready.items[--engine->ready.count];
     return true;
 }
@@ -135,7 +164,7 @@ bool rs_simulation_run(const rs_simulation *simulation, rs_time *duration, rs_er
     uint32_t rank_count = simulation->workload->rank_count;
     rs_simulator engine = {
         .simulation = *simulation,
-        .ranks = RS_NEW(rs_rank_state, rank_count),
+        .ranks = rs_allocate_table(rank_count, sizeof(rs_rank_state)),
         .gatherings = RS_MAP_OF(rs_gathering),
         .error = error,
     };

@@ -282,6 +282,13 @@ static bool next_instruction(rs_workload *workload, uint32_t actor, uint32_t hea
     return true;
 }
 
+static void expect(const rs_workload *workload, uint32_t actor, bool next)
+{
+    const player *own = &((const rs_performance *)workload)->players[actor];
+    __builtin_prefetch(next ? (const void *)own->reader.at : own);
+    __builtin_prefetch(next ? (const void *)(own->reader.at + 32) : &own->balanced.added);
+}
+
 /* A call site's computation is named "function (file.c:12)". */
 static bool names_region(const char *pattern, const char *name)
 {
@@ -363,7 +370,7 @@ bool rs_performance_begin(rs_performance *performance, rs_error *error)
     enum { PS_A_NANOSECOND = 1000 };
     const rs_script *script = performance->script;
     const rs_question *question = performance->question;
-    performance->workload = (rs_workload){script->actor_count, .next = next_instruction};
+    performance->workload = (rs_workload){script->actor_count, .next = next_instruction, .expect = expect};
     performance->one_node = RS_MAP_OF(bool);
     performance->balance = rs_balance_of(script, question);
     if (question->compensates)
@@ -374,7 +381,7 @@ bool rs_performance_begin(rs_performance *performance, rs_error *error)
     performance->absentees = RS_MAP_OF(uint32_t);
     if (performance->absent)
         count_absentees(performance);
-    performance->players = RS_NEW(player, script->actor_count);
+    performance->players = rs_allocate_table(script->actor_count, sizeof(player));
     for (uint32_t actor = 0; actor < script->actor_count; actor++) {
         player *own = &performance->players[actor];
         rs_time start = script->actors[actor].time.from;

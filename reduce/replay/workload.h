@@ -57,4 +57,8 @@ typedef struct rs_workload {
     /* Gives the rank's next instruction once the one before is over, or false at its end. Ranks are asked in any order.
      * `heard` is the sender of the message that the rank received last, or RS_NONE. */
     bool (*next)(struct rs_workload *workload, uint32_t rank, uint32_t heard, rs_instruction *instruction);
+
+    /* May be null. A hint that the rank will be asked soon, or with `next` first, so that it can fetch what it needs.
+     */
+    void (*expect)(const struct rs_workload *workload, uint32_t rank, bool next);
 } rs_workload;

@@ -26,6 +26,7 @@ void rs_halves_add(rs_halves *halves, rs_half half)
         halves->sorter = rs_sorter_create(&(rs_sorter_parameters){
             .shape = {RS_COLUMNS_OF(row), offsetof(row, is_end) / sizeof(int64_t)},
             .workers = 1,
+            .sorts_behind = true,
             .memory = (options->memory ? options->memory : RS_DEFAULT_MEMORY) / MEMORY_SHARES,
             .folder = options->scratch_folder,
         });

@@ -33,6 +33,7 @@ rs_import *rs_import_create(const char *path, const rs_read_options *options, rs
     import->sorter = rs_sorter_create(&(rs_sorter_parameters){
         .shape = {RS_COLUMNS_OF(rs_import_row), offsetof(rs_import_row, kind) / sizeof(int64_t)},
         .workers = 1,
+        .sorts_behind = true,
         .memory = (options->memory ? options->memory : RS_DEFAULT_MEMORY) / MEMORY_SHARES,
         .folder = options->scratch_folder,
     });
@@ -90,7 +91,7 @@ uint32_t rs_import_lane(rs_import *import, uint64_t process, uint64_t thread)
 
 uint32_t rs_import_region(rs_import *import, rs_region_definition region)
 {
-    uint32_t *number = rs_map_insert(&import->region_numbers, rs_hash_text(0, region.name));
+    uint32_t *number = rs_map_insert(&import->region_numbers, rs_hash_word(0, region.name));
     if (*number != 0)
         return *number;
     char *name = rs_text_new("%.*s", RS_NAME_LIMIT, *rs_past_blanks(region.name) ? region.name : "unnamed");

@@ -25,24 +25,24 @@ static const char *keep(const rs_paje_world *world, const char *text)
 /* Files it under its name, unless that is taken, and under its alias. */
 static void enrol(rs_map *things, uint64_t scope, const rs_paje_record *record, const void *thing)
 {
-    uint64_t key = rs_hash_text(scope, record->fields[RS_PAJE_NAME]);
+    uint64_t key = rs_hash_word(scope, record->fields[RS_PAJE_NAME]);
     const char *alias = record->fields[RS_PAJE_ALIAS];
     if (!*alias || !rs_map_find(things, key))
         memcpy(rs_map_insert(things, key), thing, things->value_size);
     if (*alias)
-        memcpy(rs_map_insert(things, rs_hash_text(scope, alias)), thing, things->value_size);
+        memcpy(rs_map_insert(things, rs_hash_word(scope, alias)), thing, things->value_size);
 }
 
 void rs_paje_define_type(rs_paje_world *world, const rs_paje_record *record)
 {
     const char *alias = record->fields[RS_PAJE_ALIAS];
     const char *name = record->fields[RS_PAJE_NAME];
-    enrol(&world->types, 0, record, &(rs_paje_type){rs_hash_text(0, *alias ? alias : name), keep(world, name)});
+    enrol(&world->types, 0, record, &(rs_paje_type){rs_hash_word(0, *alias ? alias : name), keep(world, name)});
 }
 
 rs_paje_type rs_paje_type_of(rs_paje_world *world, const char *reference)
 {
-    uint64_t key = rs_hash_text(0, reference);
+    uint64_t key = rs_hash_word(0, reference);
     const rs_paje_type *known = rs_map_find(&world->types, key);
     return known ? *known : (rs_paje_type){key, reference};
 }
@@ -55,7 +55,7 @@ void rs_paje_define_value(rs_paje_world *world, const rs_paje_record *record)
 
 const char *rs_paje_value_of(const rs_paje_world *world, rs_paje_type type, const char *reference)
 {
-    const char *const *name = rs_map_find(&world->values, rs_hash_text(type.identity, reference));
+    const char *const *name = rs_map_find(&world->values, rs_hash_word(type.identity, reference));
     return name ? *name : reference;
 }
 
@@ -102,7 +102,7 @@ static uint32_t add_container(rs_paje_world *world, const char *name, const char
 
 uint32_t rs_paje_container_of(rs_paje_world *world, const char *reference)
 {
-    uint64_t key = rs_hash_text(0, reference);
+    uint64_t key = rs_hash_word(0, reference);
     const uint32_t *known = rs_map_find(&world->container_numbers, key);
     if (known)
         return *known;
@@ -113,7 +113,7 @@ void rs_paje_create(rs_paje_world *world, const rs_paje_record *record)
 {
     const char *alias = record->fields[RS_PAJE_ALIAS];
     const char *name = record->fields[RS_PAJE_NAME];
-    const uint32_t *used = rs_map_find(&world->container_numbers, rs_hash_text(0, *alias ? alias : name));
+    const uint32_t *used = rs_map_find(&world->container_numbers, rs_hash_word(0, *alias ? alias : name));
     /* A file that is out of order has used it already. */
     if (used && world->containers.items[*used].parent == RS_NONE && world->containers.items[*used].lane != RS_NONE)
         return;

@@ -93,7 +93,7 @@ bool rs_paje_declare(rs_paje_header *header, char *line)
     }
     if (strcmp(first, "EventDef") == 0) {
         const char *identity = take_word(&line);
-        header->open = identity ? rs_hash_text(0, identity) : 0;
+        header->open = identity ? rs_hash_word(0, identity) : 0;
         if (identity)
             *(layout *)rs_map_insert(&header->layouts, header->open) = (layout){meaning_of(kinds, second)};
         return identity;
@@ -111,7 +111,7 @@ bool rs_paje_declare(rs_paje_header *header, char *line)
 bool rs_paje_split(const rs_paje_header *header, char *line, rs_paje_record *record)
 {
     const char *text = take_word(&line);
-    const layout *known = text && header->layouts.count ? rs_map_find(&header->layouts, rs_hash_text(0, text)) : NULL;
+    const layout *known = text && header->layouts.count ? rs_map_find(&header->layouts, rs_hash_word(0, text)) : NULL;
     if (!known)
         return false;
     record->kind = known->kind;

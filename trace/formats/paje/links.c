@@ -164,7 +164,7 @@ void rs_paje_take_link(rs_paje_links *links, const rs_paje_record *record, rs_ti
         return;
     }
     uint64_t scope = rs_hash_mix(type.identity, rs_paje_container_of(world, fields[RS_PAJE_CONTAINER]));
-    half.key = rs_hash_text(scope, fields[RS_PAJE_KEY]);
+    half.key = rs_hash_word(scope, fields[RS_PAJE_KEY]);
     rs_halves_add(&links->halves, half);
 }
 

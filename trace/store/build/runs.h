@@ -38,6 +38,9 @@ struct rs_sorter {
     rs_run_buffer *buffers;
     pthread_mutex_t runs_lock;
     RS_ARRAY(rs_run) runs;
+    rs_run_buffer behind;
+    pthread_t helper; /* that spills it */
+    bool has_helper;
 };
 
 /* Writes what the workers have buffered. */

@@ -40,11 +40,20 @@ rs_sorter *rs_sorter_create(const rs_sorter_parameters *parameters)
     return sorter;
 }
 
+static void await_helper(rs_sorter *sorter)
+{
+    if (sorter->has_helper)
+        pthread_join(sorter->helper, NULL);
+    sorter->has_helper = false;
+}
+
 void rs_sorter_destroy(rs_sorter **sorter)
 {
     rs_sorter *doomed = *sorter;
     if (!doomed)
         return;
+    await_helper(doomed);
+    free(doomed->behind.rows);
     for (unsigned worker = 0; worker < doomed->parameters.workers; worker++)
         free(doomed->buffers[worker].rows);
     for (size_t run = 0; run < doomed->runs.count; run++)
@@ -168,12 +177,32 @@ static void spill(rs_sorter *sorter, rs_run_buffer *buffer)
     buffer->count = 0;
 }
 
+static void *spill_behind(void *argument)
+{
+    rs_sorter *sorter = argument;
+    spill(sorter, &sorter->behind);
+    return NULL;
+}
+
+static void hand_over(rs_sorter *sorter, rs_run_buffer *buffer)
+{
+    await_helper(sorter);
+    rs_run_buffer full = *buffer;
+    *buffer = sorter->behind;
+    sorter->behind = full;
+    sorter->has_helper = pthread_create(&sorter->helper, NULL, spill_behind, sorter) == 0;
+    if (!sorter->has_helper)
+        spill_behind(sorter);
+}
+
 static void make_room(rs_sorter *sorter, rs_run_buffer *buffer)
 {
-    spill(sorter, buffer);
+    bool behind = sorter->parameters.sorts_behind;
+    (behind && buffer->count > 0 ? hand_over : spill)(sorter, buffer);
     /* Two words a row are for sorting. */
     size_t row_bytes = (sorter->parameters.shape.columns + 2) * sizeof(int64_t);
-    size_t affordable = RS_CLAMP(sorter->parameters.memory / row_bytes, RS_PAGE_ROWS, RS_ORDER_ROW_LIMIT);
+    size_t affordable =
+        RS_CLAMP(sorter->parameters.memory / (behind ? 2 : 1) / row_bytes, RS_PAGE_ROWS, RS_ORDER_ROW_LIMIT);
     size_t wanted =
         RS_MAX(buffer->capacity, RS_MAX(SHORTEST_RUN, (size_t)sorter->parameters.processes * SHORTEST_CUT_RUN));
     if (sorter->row_count > wanted * RUNS_A_DOUBLING)
@@ -228,6 +257,9 @@ void rs_sorter_spill_all(rs_sorter *sorter)
     unsigned workers = sorter->parameters.workers;
     rs_error never;
     rs_parallel_run(&(rs_parallel){.workers = workers, .tasks = workers, .run = spill_last, .context = sorter}, &never);
+    await_helper(sorter);
+    free(sorter->behind.rows);
+    sorter->behind = (rs_run_buffer){0};
 }
 
 void rs_sorter_seal(rs_sorter *sorter)

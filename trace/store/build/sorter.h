@@ -18,6 +18,7 @@ typedef struct rs_sorter_parameters {
     /* For a sorter that will be shipped: the first key of each of so many processes. */
     const uint64_t *firsts;
     unsigned processes;
+    bool sorts_behind; /* for a single worker: a second thread sorts and writes while it goes on adding */
 } rs_sorter_parameters;
 
 typedef struct rs_sorter rs_sorter;
