@@ -20,7 +20,8 @@ typedef struct rs_hall {
     float forward[3]; /* where the listener looks; these two need be neither unit vectors nor at right angles */
     float up[3];
     float size; /* the longest side of what the scene shows, by which near and far are told */
-    /* The tangent of the angle from the picture's middle to its nearer edge, which is heard at 45 degrees. */
+    /* The tangent of the angle from the picture's middle to its nearer edge, which is heard at 45 degrees. 0 where
+     * the listener is a head that turns, and must hear each rank just where it is. */
     float lens;
     rs_seat seats[RS_HALL_SEAT_LIMIT];
     size_t seat_count;

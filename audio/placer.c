@@ -112,7 +112,9 @@ static vec3s seen_from_listener(const rs_hall *hall, vec3s at)
 /* Ears tell sides far better than heights, so only the angle to the side goes through the lens. */
 static vec3s way_to(const rs_placer *placer, vec3s seen, float lens)
 {
-    float angle = atan2f(seen.x, hypotf(seen.y, seen.z) * lens) * hearings[placer->hearing].widening;
+    float widening = hearings[placer->hearing].widening;
+    float angle = lens > 0 ? atan2f(seen.x, hypotf(seen.y, seen.z) * lens) * widening
+                           : atan2f(seen.x, hypotf(seen.y, seen.z)) * fminf(widening, 1);
     angle = RS_CLAMP(angle, -GLM_PI_2f, GLM_PI_2f);
     float rise = placer->hearing == RS_HEARING_MONO ? 0 : atan2f(seen.y, -seen.z);
     return (vec3s){{sinf(angle), cosf(angle) * sinf(rise), -cosf(angle) * cosf(rise)}};
@@ -121,7 +123,7 @@ static vec3s way_to(const rs_placer *placer, vec3s seen, float lens)
 /* A long lens brings near what lies along it, for the ear as for the eye. */
 static float gain_at(const rs_hall *hall, vec3s seen)
 {
-    float distance = hypotf(hypotf(seen.x, seen.y), seen.z * hall->lens);
+    float distance = hypotf(hypotf(seen.x, seen.y), seen.z * (hall->lens > 0 ? hall->lens : 1));
     float nearness = fmaxf(fminf(sqrtf(USUAL_SIZES * hall->size / distance), NEAREST_GAIN), FARTHEST_GAIN);
     return nearness * glm_lerpc(1, BEHIND_GAIN, glms_vec3_normalize(seen).z);
 }

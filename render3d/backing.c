@@ -9,11 +9,10 @@ static GLenum byte_order(const rs_sheet *sheet)
 
 /* Mesa copies plainly only between buffers that are arranged alike, and shades each pixel otherwise. It stores a
  * texture as its pixels are given, and a window from the top down with blue first. */
-static void make_texture(rs_backing *backing, rs_part part, GLint target)
+static void make_texture(rs_backing *backing, rs_part part, bool is_window)
 {
     rs_backing_release(backing);
-    bool is_window = target == 0;
-    *backing = (rs_backing){.sheet = {.top_first = is_window, .blue_first = is_window}, .made_for = target};
+    *backing = (rs_backing){.sheet = {.top_first = is_window, .blue_first = is_window}};
     backing->texture = rs_texture_create(GL_NEAREST);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, (GLsizei)part.width, (GLsizei)part.height, 0, byte_order(&backing->sheet),
                  GL_UNSIGNED_BYTE, NULL);
@@ -29,9 +28,10 @@ void rs_backing_draw(rs_backing *backing, const rs_graph *graph, rs_part part, u
     GLsizei height = (GLsizei)part.height;
     GLint target = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
-    bool fits = sheet->part.width == part.width && sheet->part.height == part.height && backing->made_for == target;
+    bool fits =
+        sheet->part.width == part.width && sheet->part.height == part.height && sheet->top_first == (target == 0);
     if (!fits)
-        make_texture(backing, part, target);
+        make_texture(backing, part, target == 0);
     if (!fits || backing->stamp != stamp) {
         rs_sheet_fill(sheet, graph, part);
         glBindTexture(GL_TEXTURE_2D, backing->texture);

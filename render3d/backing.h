@@ -10,7 +10,6 @@ typedef struct rs_backing {
     rs_sheet sheet;
     GLuint texture;
     GLuint framebuffer;
-    GLint made_for; /* a framebuffer, whose arrangement of pixels the texture has */
     uint64_t stamp;
 } rs_backing;
 

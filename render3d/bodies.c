@@ -55,17 +55,17 @@ static void upload(const void *items, size_t count, size_t size)
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * size), items, GL_STREAM_DRAW);
 }
 
-void rs_bodies_draw(rs_bodies *bodies, const rs_node *node, const rs_graph *graph, const rs_lens *lens, bool quick)
+void rs_bodies_draw(rs_bodies *bodies, const rs_node *node, const rs_eye *eye, const rs_lens *lens, bool quick)
 {
     GLuint program = bodies->programs[node->kind][!quick];
     glUseProgram(program);
     glUniformMatrix4fv(glGetUniformLocation(program, "transform"), 1, GL_FALSE, lens->transform.raw[0]);
     float width = (float)lens->part.width;
     float height = (float)lens->part.height;
-    glUniform4f(glGetUniformLocation(program, "lens"), graph->eye.projection[0] * lens->width / width,
-                graph->eye.projection[5] * lens->height / height, width, height);
-    rs_program_set_point(program, "eye", graph->eye.position);
-    rs_program_set_color(program, "haze", graph->background);
+    glUniform4f(glGetUniformLocation(program, "lens"), eye->projection[0] * lens->width / width,
+                eye->projection[5] * lens->height / height, width, height);
+    rs_program_set_point(program, "eye", eye->position);
+    rs_program_set_color(program, "haze", lens->graph->background);
     glBindVertexArray(bodies->layouts[node->kind]);
     glBindBuffer(GL_ARRAY_BUFFER, bodies->buffer);
     if (node->kind == RS_NODE_SOLIDS) {

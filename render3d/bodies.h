@@ -15,4 +15,4 @@ bool rs_bodies_init(rs_bodies *bodies, rs_error *error);
 void rs_bodies_release(rs_bodies *bodies);
 
 /* A skin's image is bound. */
-void rs_bodies_draw(rs_bodies *bodies, const rs_node *node, const rs_graph *graph, const rs_lens *lens, bool quick);
+void rs_bodies_draw(rs_bodies *bodies, const rs_node *node, const rs_eye *eye, const rs_lens *lens, bool quick);

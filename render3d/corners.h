@@ -21,11 +21,20 @@ typedef struct rs_lens {
     float width;     /* of the picture */
     float height;
     rs_part part;
+    bool flat; /* the layer is the screen */
+
+    /* Texts and the screen layer are laid out in the graph's own picture, and carried from there to a gaze's. */
+    const rs_gaze *gaze; /* may be null */
+    const rs_graph *graph;
+    mat4s own;   /* from the layer's space to the clip space of the graph's own picture */
+    mat4s carry; /* from the space of the graph's own eye to the clip space of the gaze's picture */
 } rs_lens;
 
-rs_lens rs_lens_of(const rs_graph *graph, rs_layer layer, rs_part part);
+/* The gaze may be null. The part is one of its picture. */
+rs_lens rs_lens_of(const rs_graph *graph, const rs_gaze *gaze, rs_layer layer, rs_part part);
 
-/* The pixel at which a text's baseline begins. False if it is behind the eye. */
+/* The pixel of the graph's own picture at which a text's baseline begins, with its depth. False if it is behind the
+ * eye. */
 bool rs_lens_place_text(const rs_lens *lens, const rs_text *text, rs_typeface *typeface, rs_point *start);
 
 /* Replaces the corners. */

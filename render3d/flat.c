@@ -17,12 +17,12 @@ static bool build_programs(rs_flat *flat, rs_error *error)
     static const char *const brushes[RS_FLAT_KINDS] = {
         [RS_NODE_TRIANGLES] = "SOLID", [RS_NODE_LINES] = "LINE", [RS_NODE_TEXTS] = "TEXT"};
     for (int kind = RS_NODE_TRIANGLES; kind < RS_FLAT_KINDS; kind++) {
-        bool can_be_veiled = kind == RS_NODE_TRIANGLES || kind == RS_NODE_LINES;
-        for (int veiled = 0; veiled <= can_be_veiled; veiled++) {
+        const char *variation = kind == RS_NODE_TEXTS ? "#define CARRIED\n" : "#define VEILED\n";
+        for (int varied = 0; varied <= 1; varied++) {
             char defines[64];
-            snprintf(defines, sizeof defines, "#define %s\n%s", brushes[kind], veiled ? "#define VEILED\n" : "");
-            flat->programs[kind][veiled] = rs_program_build("flat", defines, error);
-            if (!flat->programs[kind][veiled])
+            snprintf(defines, sizeof defines, "#define %s\n%s", brushes[kind], varied ? variation : "");
+            flat->programs[kind][varied] = rs_program_build("flat", defines, error);
+            if (!flat->programs[kind][varied])
                 return false;
         }
     }
@@ -38,7 +38,7 @@ bool rs_flat_init(rs_flat *flat, rs_error *error)
     rs_attribute_set(0, 4, GL_FLOAT, sizeof(rs_corner), offsetof(rs_corner, position));
     rs_attribute_set(1, 4, GL_FLOAT, sizeof(rs_corner), offsetof(rs_corner, detail));
     rs_attribute_set(2, 4, GL_UNSIGNED_BYTE, sizeof(rs_corner), offsetof(rs_corner, color));
-    flat->atlas = rs_texture_create(GL_NEAREST);
+    flat->atlas = rs_texture_create(GL_LINEAR);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, RS_ATLAS_SIZE, RS_ATLAS_SIZE, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
     flat->typeface = rs_typeface_create(error);
     return flat->typeface && build_programs(flat, error);
@@ -82,8 +82,8 @@ void rs_flat_draw(rs_flat *flat, const rs_node *node, const rs_lens *lens, GLint
     if (node->kind == RS_NODE_TEXTS)
         bind_atlas(flat);
 
-    const GLuint *programs = flat->programs[node->kind];
-    GLuint program = programs[node->layer == RS_LAYER_MARKS && !node->unveiled && programs[true]];
+    bool varied = node->kind == RS_NODE_TEXTS ? lens->gaze != NULL : node->layer == RS_LAYER_MARKS && !node->unveiled;
+    GLuint program = flat->programs[node->kind][varied];
     glUseProgram(program);
     glUniform1i(glGetUniformLocation(program, "world_depth"), RS_DEPTH_UNIT);
     glUniform2i(glGetUniformLocation(program, "corner"), left, bottom);

@@ -11,7 +11,7 @@ enum { RS_DEPTH_UNIT = 1 };
 enum { RS_FLAT_KINDS = RS_NODE_TEXTS + 1 };
 
 typedef struct rs_flat {
-    GLuint programs[RS_FLAT_KINDS][2]; /* plain, and faint behind the world */
+    GLuint programs[RS_FLAT_KINDS][2]; /* plain; and faint behind the world or, for texts, carried to a gaze */
     GLuint layout;
     GLuint buffer;
     GLuint atlas;

@@ -115,8 +115,7 @@ static void add_mipmaps(void)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
-void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_graph *graph, const rs_lens *lens,
-                    bool quick)
+void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_eye *eye, const rs_lens *lens, bool quick)
 {
     glBindVertexArray(relief->layout);
     if (relief->index_count == 0 || relief->stamp != field->stamp) {
@@ -131,13 +130,13 @@ void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_gr
     glUniformMatrix4fv(glGetUniformLocation(program, "transform"), 1, GL_FALSE, lens->transform.raw[0]);
     rs_program_set_point(program, "origin", field->origin);
     rs_program_set_point(program, "size", field->size);
-    rs_program_set_point(program, "eye", graph->eye.position);
+    rs_program_set_point(program, "eye", eye->position);
     rs_program_set_color(program, "tints[0]", field->tints[0]);
     rs_program_set_color(program, "tints[1]", field->tints[1]);
     rs_program_set_color(program, "tints[2]", field->tints[2]);
     glUniform1f(glGetUniformLocation(program, "contour"), field->contour);
     glUniform2f(glGetUniformLocation(program, "strengths"), (float)field->tints[0].alpha / UINT8_MAX, field->faintness);
-    rs_program_set_color(program, "haze", graph->background);
+    rs_program_set_color(program, "haze", lens->graph->background);
     glEnable(GL_CULL_FACE);
     glDrawElements(GL_TRIANGLES, relief->index_count, GL_UNSIGNED_INT, NULL);
     glDisable(GL_CULL_FACE);

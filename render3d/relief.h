@@ -17,5 +17,5 @@ bool rs_relief_init(rs_relief *relief, rs_error *error);
 void rs_relief_release(rs_relief *relief);
 
 /* The texture that colours the field must be bound. */
-void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_graph *graph, const rs_lens *lens,
+void rs_relief_draw(rs_relief *relief, const rs_height_field *field, const rs_eye *eye, const rs_lens *lens,
                     bool quick);

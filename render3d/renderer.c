@@ -11,6 +11,13 @@
 
 enum { WANTED_SAMPLES = 8, LOWEST_VERSION = 33 };
 
+/* The picture of the world layer, which is kept. */
+typedef struct kept_world {
+    rs_target target;
+    uint64_t stamp;
+    bool smooth;
+} kept_world;
+
 struct rs_renderer {
     rs_backing backing;
     rs_bodies bodies;
@@ -19,9 +26,7 @@ struct rs_renderer {
     rs_textures textures;
     GLsizei samples;
     rs_target multisampled;
-    rs_target world; /* the picture of the world layer, which is kept */
-    uint64_t world_stamp;
-    bool world_smooth;
+    kept_world worlds[RS_SIDES];
 };
 
 rs_renderer *rs_renderer_create(rs_error *error)
@@ -50,7 +55,8 @@ void rs_renderer_destroy(rs_renderer **renderer)
     rs_relief_release(&self->relief);
     rs_textures_release(&self->textures);
     rs_target_release(&self->multisampled);
-    rs_target_release(&self->world);
+    for (rs_side side = 0; side < RS_SIDES; side++)
+        rs_target_release(&self->worlds[side].target);
     free(self);
     *renderer = NULL;
 }
@@ -100,13 +106,15 @@ static void clear(const rs_graph *graph)
 
 static void draw_layer(rs_renderer *renderer, const rs_graph *graph, rs_layer layer, rs_placement placement)
 {
-    rs_lens lens = rs_lens_of(graph, layer, placement.part);
+    const rs_gaze *gaze = placement.gaze;
+    const rs_eye *eye = gaze ? &gaze->eye : &graph->eye;
+    rs_lens lens = rs_lens_of(graph, gaze, layer, placement.part);
     glViewport(placement.left, placement.bottom, (GLsizei)placement.part.width, (GLsizei)placement.part.height);
     for (size_t index = 0; index < graph->nodes.count; index++) {
         const rs_node *node = &graph->nodes.items[index];
         if (node->layer != layer || (placement.world_only && node->kind == RS_NODE_TEXTS))
             continue;
-        clip_to(node->clip, placement);
+        clip_to(gaze && gaze->immersed ? (rs_box){0, 0, lens.width, lens.height} : node->clip, placement);
         bool is_body = node->kind <= RS_NODE_SKIN;
         switch_to(GL_BLEND, !node->image.pixels && !is_body);
         switch_to(GL_DEPTH_TEST, layer == RS_LAYER_WORLD && node->kind != RS_NODE_TEXTS);
@@ -114,9 +122,9 @@ static void draw_layer(rs_renderer *renderer, const rs_graph *graph, rs_layer la
         if (node->image.pixels)
             rs_textures_bind(&renderer->textures, &node->image);
         if (node->kind == RS_NODE_FIELD)
-            rs_relief_draw(&renderer->relief, &node->field, graph, &lens, placement.moving);
+            rs_relief_draw(&renderer->relief, &node->field, eye, &lens, placement.moving);
         else if (is_body)
-            rs_bodies_draw(&renderer->bodies, node, graph, &lens, placement.moving);
+            rs_bodies_draw(&renderer->bodies, node, eye, &lens, placement.moving);
         else
             rs_flat_draw(&renderer->flat, node, &lens, placement.left, placement.bottom);
     }
@@ -161,10 +169,9 @@ bool rs_graph_has_world(const rs_graph *graph)
     return false;
 }
 
-/* Differs whenever the layer's picture would. */
-static uint64_t stamp_of(const rs_graph *graph, rs_layer layer, rs_part part)
+uint64_t rs_graph_stamp(const rs_graph *graph, rs_layer layer)
 {
-    uint64_t hash = hash_words(0, &part, sizeof part);
+    uint64_t hash = 0;
     for (size_t index = 0; index < graph->nodes.count; index++)
         if (graph->nodes.items[index].layer == layer)
             hash = hash_node(hash, &graph->nodes.items[index]);
@@ -173,38 +180,46 @@ static uint64_t stamp_of(const rs_graph *graph, rs_layer layer, rs_part part)
     return rs_hash_mix(rs_hash_mix(hash, graph->width), graph->height);
 }
 
-static void paint_world(rs_renderer *renderer, const rs_graph *graph, rs_placement placement)
+static uint64_t stamp_of(const rs_graph *graph, rs_layer layer, rs_placement placement)
+{
+    uint64_t hash = hash_words(rs_graph_stamp(graph, layer), &placement.part, sizeof placement.part);
+    return placement.gaze ? hash_words(hash, &placement.gaze->eye, sizeof placement.gaze->eye) : hash;
+}
+
+static void paint_world(rs_renderer *renderer, const rs_graph *graph, rs_placement placement, rs_target *world)
 {
     rs_part part = placement.part;
     bool smooth =
         !placement.moving && rs_target_bind(&renderer->multisampled, part.width, part.height, renderer->samples);
     if (!smooth)
-        rs_target_bind(&renderer->world, part.width, part.height, 0);
+        rs_target_bind(world, part.width, part.height, 0);
     clear(graph);
-    draw_layer(renderer, graph, RS_LAYER_WORLD,
-               (rs_placement){.moving = !smooth, .part = part, .world_only = placement.world_only});
+    placement.left = placement.bottom = 0;
+    placement.moving = !smooth;
+    draw_layer(renderer, graph, RS_LAYER_WORLD, placement);
     if (smooth) {
-        rs_target_bind(&renderer->world, part.width, part.height, 0);
+        rs_target_bind(world, part.width, part.height, 0);
         rs_target_copy(&renderer->multisampled, 0, 0, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     }
 }
 
 static void draw_world(rs_renderer *renderer, const rs_graph *graph, rs_placement placement)
 {
-    uint64_t stamp = stamp_of(graph, RS_LAYER_WORLD, placement.part);
+    kept_world *world = &renderer->worlds[placement.gaze ? placement.gaze->side : RS_LEFT];
+    uint64_t stamp = stamp_of(graph, RS_LAYER_WORLD, placement);
     GLint framebuffer = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
-    if (stamp != renderer->world_stamp || (!placement.moving && !renderer->world_smooth)) {
-        paint_world(renderer, graph, placement);
-        renderer->world_stamp = stamp;
-        renderer->world_smooth = !placement.moving;
+    if (stamp != world->stamp || (!placement.moving && !world->smooth)) {
+        paint_world(renderer, graph, placement, &world->target);
+        world->stamp = stamp;
+        world->smooth = !placement.moving;
     }
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)framebuffer);
-    rs_target_copy(&renderer->world, placement.left, placement.bottom, GL_COLOR_BUFFER_BIT);
+    rs_target_copy(&world->target, placement.left, placement.bottom, GL_COLOR_BUFFER_BIT);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)framebuffer);
 
     glActiveTexture(GL_TEXTURE0 + RS_DEPTH_UNIT);
-    glBindTexture(GL_TEXTURE_2D, renderer->world.depth);
+    glBindTexture(GL_TEXTURE_2D, world->target.depth);
     glActiveTexture(GL_TEXTURE0);
     draw_layer(renderer, graph, RS_LAYER_MARKS, placement);
 }
@@ -213,17 +228,23 @@ void rs_renderer_draw(rs_renderer *renderer, const rs_graph *graph, rs_placement
 {
     if (graph->width == 0 || graph->height == 0)
         return;
+    const rs_gaze *gaze = placement.gaze;
+    if (gaze && !placement.part.width)
+        placement.part = (rs_part){0, 0, gaze->width, gaze->height};
     placement.part = rs_part_of(graph, placement.part);
+    bool has_world = rs_graph_has_world(graph) || (gaze && gaze->immersed);
+    if (!has_world)
+        placement.gaze = NULL;
     glActiveTexture(GL_TEXTURE0);
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    if (rs_graph_has_world(graph))
+    if (has_world)
         draw_world(renderer, graph, placement);
     else
-        rs_backing_draw(&renderer->backing, graph, placement.part, stamp_of(graph, RS_LAYER_BACKING, placement.part),
+        rs_backing_draw(&renderer->backing, graph, placement.part, stamp_of(graph, RS_LAYER_BACKING, placement),
                         placement.left, placement.bottom);
     if (!placement.world_only)
         draw_layer(renderer, graph, RS_LAYER_SCREEN, placement);

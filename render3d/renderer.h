@@ -17,12 +17,16 @@ void rs_renderer_fit(const rs_renderer *renderer, uint32_t *width, uint32_t *hei
 /* If it has, its backing is not drawn. */
 bool rs_graph_has_world(const rs_graph *graph);
 
+/* Differs whenever the layer would look different. */
+uint64_t rs_graph_stamp(const rs_graph *graph, rs_layer layer);
+
 typedef struct rs_placement {
     int32_t left; /* the corner of what is drawn in the framebuffer, from its bottom left as in OpenGL */
     int32_t bottom;
-    bool moving;     /* be quick: the world is not anti-aliased */
-    rs_part part;    /* of the picture, which alone is drawn; zero for all of it */
-    bool world_only; /* leave out the screen layer and all texts; give one renderer always the same */
+    bool moving;         /* be quick: the world is not anti-aliased */
+    rs_part part;        /* of the picture, which alone is drawn; zero for all of it */
+    bool world_only;     /* leave out the screen layer and all texts; give one renderer always the same */
+    const rs_gaze *gaze; /* null for the graph's own eye. The part is one of its picture */
 } rs_placement;
 
 /* Fills as many pixels as the part has of the bound framebuffer, which needs no depth buffer and must not be

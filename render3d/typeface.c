@@ -168,17 +168,20 @@ static void make_room(rs_typeface *typeface, uint32_t width, uint32_t height)
     typeface->shelf_bottom = RS_MAX(typeface->shelf_bottom, typeface->shelf_top + height);
 }
 
+/* With a clear texel all round, for a reader that blends neighbours. */
 static rs_box shelve(rs_typeface *typeface, const FT_Bitmap *bitmap)
 {
-    make_room(typeface, bitmap->width, bitmap->rows);
+    make_room(typeface, bitmap->width + 2, bitmap->rows + 2);
     rs_atlas *atlas = &typeface->atlas;
-    uint32_t left = typeface->shelf_used;
-    uint32_t top = typeface->shelf_top;
+    uint32_t left = typeface->shelf_used + 1;
+    uint32_t top = typeface->shelf_top + 1;
+    for (uint32_t row = top - 1; row <= top + bitmap->rows; row++)
+        memset(&atlas->coverage[row * RS_ATLAS_SIZE + left - 1], 0, bitmap->width + 2);
     for (uint32_t row = 0; row < bitmap->rows; row++)
         memcpy(&atlas->coverage[(top + row) * RS_ATLAS_SIZE + left], bitmap->buffer + (ptrdiff_t)row * bitmap->pitch,
                bitmap->width);
-    typeface->shelf_used += bitmap->width;
-    atlas->fresh_from = RS_MIN(atlas->fresh_from, top);
+    typeface->shelf_used += bitmap->width + 2;
+    atlas->fresh_from = RS_MIN(atlas->fresh_from, top - 1);
     atlas->fresh_to = RS_MAX(atlas->fresh_to, typeface->shelf_bottom);
     return (rs_box){(float)left, (float)top, (float)(left + bitmap->width), (float)(top + bitmap->rows)};
 }
@@ -190,8 +193,8 @@ static rs_glyph rasterise(rs_typeface *typeface, shape outline, long size, long 
         FT_Load_Glyph(outline.face, outline.index, FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP))
         return (rs_glyph){0};
     FT_Outline_Translate(&slot->outline, pen_position * UNITS_A_PIXEL / PEN_POSITIONS, 0);
-    if (FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) || !slot->bitmap.buffer || slot->bitmap.width > RS_ATLAS_SIZE ||
-        slot->bitmap.rows > RS_ATLAS_SIZE)
+    if (FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) || !slot->bitmap.buffer ||
+        slot->bitmap.width + 2 > RS_ATLAS_SIZE || slot->bitmap.rows + 2 > RS_ATLAS_SIZE)
         return (rs_glyph){0};
     return (rs_glyph){shelve(typeface, &slot->bitmap), (float)slot->bitmap_left, (float)-slot->bitmap_top};
 }

@@ -50,13 +50,13 @@ float rs_canvas_pixels(const rs_canvas *canvas, float points)
     return fmaxf(roundf(points * canvas->scale), 1);
 }
 
-rs_font_style rs_canvas_type(const rs_canvas *canvas, rs_type_role role)
+rs_font_style rs_canvas_type(const rs_canvas *canvas, rs_text_role role)
 {
     static const rs_font_style in_points[] = {
-        [RS_TYPE_SMALL] = {11, false},
-        [RS_TYPE_BODY] = {12.5F, false},
-        [RS_TYPE_STRONG] = {12, true},
-        [RS_TYPE_TITLE] = {19, true},
+        [RS_TEXT_SMALL] = {11, false},
+        [RS_TEXT_BODY] = {12.5F, false},
+        [RS_TEXT_STRONG] = {12, true},
+        [RS_TEXT_TITLE] = {19, true},
     };
     return (rs_font_style){in_points[role].size * canvas->scale, in_points[role].strong};
 }
@@ -176,6 +176,14 @@ void rs_canvas_box(rs_canvas *canvas, rs_box box, rs_color color)
     rs_canvas_gradient(canvas, box, color, color);
 }
 
+void rs_canvas_plate(rs_canvas *canvas, rs_box box, float depth, rs_color color)
+{
+    rs_canvas_quad(canvas, (rs_vertex[]){{{box.left, box.top, depth}, color},
+                                         {{box.right, box.top, depth}, color},
+                                         {{box.right, box.bottom, depth}, color},
+                                         {{box.left, box.bottom, depth}, color}});
+}
+
 void rs_canvas_outline(rs_canvas *canvas, rs_box box, float width, rs_color color)
 {
     rs_canvas_box(canvas, (rs_box){box.left, box.top, box.right, box.top + width}, color);
@@ -199,7 +207,7 @@ void rs_canvas_text(rs_canvas *canvas, rs_text text)
     RS_ARRAY_PUSH(node->texts, text);
 }
 
-void rs_canvas_write(rs_canvas *canvas, const char *text, rs_point anchor, float align, rs_type_role role,
+void rs_canvas_write(rs_canvas *canvas, const char *text, rs_point anchor, float align, rs_text_role role,
                      rs_color color)
 {
     rs_canvas_text(
@@ -211,14 +219,14 @@ void rs_canvas_write(rs_canvas *canvas, const char *text, rs_point anchor, float
 rs_box rs_canvas_tag(rs_canvas *canvas, const char *text, rs_point anchor, rs_color plate)
 {
     float radius = rs_canvas_pixels(canvas, 10);
-    float half = rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_STRONG)) / 2;
+    float half = rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TEXT_STRONG)) / 2;
     rs_box clip = canvas->group.clip;
     float x = RS_CLAMP(anchor.x, clip.left + half + radius, clip.right - half - radius);
     float y = roundf(RS_CLAMP(anchor.y, clip.top + radius, clip.bottom - radius));
-    rs_canvas_line(canvas, (rs_point){x - half, y}, (rs_point){x + half, y}, 2 * radius, plate);
+    rs_canvas_line(canvas, (rs_point){x - half, y, anchor.z}, (rs_point){x + half, y, anchor.z}, 2 * radius, plate);
     rs_color ink = rs_color_ink(plate);
     ink.alpha = plate.alpha;
-    rs_canvas_write(canvas, text, (rs_point){x, y}, 0.5F, RS_TYPE_STRONG, ink);
+    rs_canvas_write(canvas, text, (rs_point){x, y, anchor.z}, 0.5F, RS_TEXT_STRONG, ink);
     return (rs_box){x - half - radius, y - radius, x + half + radius, y + radius};
 }
 

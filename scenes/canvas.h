@@ -14,7 +14,7 @@ typedef struct rs_canvas {
     size_t group_start; /* its first node */
 } rs_canvas;
 
-typedef enum rs_type_role { RS_TYPE_SMALL, RS_TYPE_BODY, RS_TYPE_STRONG, RS_TYPE_TITLE } rs_type_role;
+typedef enum rs_text_role { RS_TEXT_SMALL, RS_TEXT_BODY, RS_TEXT_STRONG, RS_TEXT_TITLE } rs_text_role;
 
 /* Empties the graph. */
 void rs_canvas_begin(rs_canvas *canvas, uint32_t width, uint32_t height, float scale, rs_theme theme);
@@ -24,7 +24,7 @@ rs_box rs_canvas_whole(const rs_canvas *canvas);
 
 /* A length in points as whole pixels, and at least one. */
 float rs_canvas_pixels(const rs_canvas *canvas, float points);
-rs_font_style rs_canvas_type(const rs_canvas *canvas, rs_type_role role);
+rs_font_style rs_canvas_type(const rs_canvas *canvas, rs_text_role role);
 float rs_canvas_measure(const rs_canvas *canvas, const char *text, rs_font_style style);
 
 /* A printable copy that is cut, with an ellipsis, to the width. Empty if too little would be left to be of use. */
@@ -42,6 +42,9 @@ void rs_canvas_quad(rs_canvas *canvas, const rs_vertex corners[4]);
 void rs_canvas_gradient(rs_canvas *canvas, rs_box box, rs_color left, rs_color right);
 void rs_canvas_box(rs_canvas *canvas, rs_box box, rs_color color);
 
+/* A box behind the words about a place in the world, at the depth of that place. */
+void rs_canvas_plate(rs_canvas *canvas, rs_box box, float depth, rs_color color);
+
 /* Just inside the box. */
 void rs_canvas_outline(rs_canvas *canvas, rs_box box, float width, rs_color color);
 void rs_canvas_line(rs_canvas *canvas, rs_point from, rs_point to, float width, rs_color color);
@@ -50,7 +53,7 @@ void rs_canvas_line(rs_canvas *canvas, rs_point from, rs_point to, float width, 
 void rs_canvas_text(rs_canvas *canvas, rs_text text);
 
 /* The same on the screen, for the common case. */
-void rs_canvas_write(rs_canvas *canvas, const char *text, rs_point anchor, float align, rs_type_role role,
+void rs_canvas_write(rs_canvas *canvas, const char *text, rs_point anchor, float align, rs_text_role role,
                      rs_color color);
 
 /* A word or two on a rounded plate, centred on the anchor and kept within the group's clip. Returns the plate. */

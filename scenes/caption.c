@@ -13,13 +13,13 @@ enum { MARGIN_POINTS = 20, BARE_MARGIN_POINTS = 8, LINE_POINTS = 19, TITLE_POINT
 /* Breaks between words, and takes the lines off the top of the area. */
 static void write_paragraph(rs_canvas *canvas, rs_box *area, const char *text, rs_color color)
 {
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_BODY);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_BODY);
     float width = area->right - area->left;
     float height = rs_canvas_pixels(canvas, LINE_POINTS);
     for (int number = 1; *text && number <= MOST_LINES; number++) {
         const char *line = number < MOST_LINES ? rs_canvas_break(canvas, text, style, width) : text;
         rs_canvas_write(canvas, rs_canvas_fit(canvas, line, style, width),
-                        (rs_point){area->left, area->top + height / 2}, 0, RS_TYPE_BODY, color);
+                        (rs_point){area->left, area->top + height / 2}, 0, RS_TEXT_BODY, color);
         area->top += height;
         text += strlen(line);
         text += strspn(text, " ");
@@ -40,10 +40,10 @@ static void write_title(const rs_shot *shot, rs_box *area)
 {
     rs_canvas *canvas = shot->canvas;
     const rs_view *view = shot->view;
-    rs_font_style body = rs_canvas_type(canvas, RS_TYPE_BODY);
-    rs_font_style large = rs_canvas_type(canvas, RS_TYPE_TITLE);
+    rs_font_style body = rs_canvas_type(canvas, RS_TEXT_BODY);
+    rs_font_style large = rs_canvas_type(canvas, RS_TEXT_TITLE);
     float y = area->top + large.size / 2;
-    rs_canvas_write(canvas, view->scene->title, (rs_point){area->left, y}, 0, RS_TYPE_TITLE, canvas->palette->text);
+    rs_canvas_write(canvas, view->scene->title, (rs_point){area->left, y}, 0, RS_TEXT_TITLE, canvas->palette->text);
 
     uint32_t count =
         view->scene->chart && !view->scene->follows_ranks ? view->rank_count : rs_view_positions(view).count;
@@ -57,7 +57,7 @@ static void write_title(const rs_shot *shot, rs_box *area)
     const char *name = rs_canvas_fit(canvas, shot->frame->title, body, room);
     const char *details = rs_arena_format(&canvas->texts, "%s%s%s", name, *name ? "  ·  " : "", extent);
     rs_point on_baseline = {left, y + (large.size - body.size) * 0.36F};
-    rs_canvas_write(canvas, rs_canvas_fit(canvas, details, body, area->right - left), on_baseline, 0, RS_TYPE_BODY,
+    rs_canvas_write(canvas, rs_canvas_fit(canvas, details, body, area->right - left), on_baseline, 0, RS_TEXT_BODY,
                     canvas->palette->faint_text);
     area->top += rs_canvas_pixels(canvas, TITLE_POINTS);
 }
@@ -154,7 +154,7 @@ static void draw_sample(rs_canvas *canvas, const rs_legend_entry *entry, rs_poin
 /* Lays the entries out in lines from `top` down, drawing them if asked to, and returns their height. */
 static float flow_legend(rs_canvas *canvas, const rs_legend *legend, rs_box area, bool draw)
 {
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     float line = rs_canvas_pixels(canvas, LINE_POINTS);
 
     float gap = rs_canvas_pixels(canvas, 6);
@@ -167,7 +167,7 @@ static float flow_legend(rs_canvas *canvas, const rs_legend *legend, rs_box area
             at = (rs_point){area.left, at.y + line};
         if (draw && !entry->hidden) {
             draw_sample(canvas, entry, at, swatch);
-            rs_canvas_write(canvas, entry->name, (rs_point){at.x + swatch + gap, at.y}, 0, RS_TYPE_SMALL,
+            rs_canvas_write(canvas, entry->name, (rs_point){at.x + swatch + gap, at.y}, 0, RS_TEXT_SMALL,
                             canvas->palette->faint_text);
         }
         at.x += entry->hidden ? 0 : width + 3 * gap;

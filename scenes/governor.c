@@ -14,8 +14,14 @@ static const rs_time LONGEST_TRIAL = 250 * RS_MILLISECOND; /* frames that slow a
 static const double SPARE_SHARE = 0.6;                     /* of the next rung's limit, under which it is tried */
 static const double RETRY_SHARE = 0.6;
 
-static rs_time limit_of(int rung)
+/* A headset's compositor needs the rest of a period. Below the least detail, its pictures get fewer pixels. */
+static const double SHARE_OF_PERIOD = 0.75;
+enum { BLURRED_RUNGS = 2 };
+
+static rs_time limit_of(const rs_governor *governor, int rung)
 {
+    if (governor->period > 0)
+        return RS_MAX((rs_time)(SHARE_OF_PERIOD * (double)governor->period), 1);
     return rung > 0 ? FLUENT_FRAME : NEEDED_FRAME;
 }
 
@@ -28,24 +34,26 @@ rs_effort rs_governor_effort(const rs_governor *governor, rs_pace pace)
 {
     bool moving = is_moving(governor, pace);
     return (rs_effort){.moving = moving,
-                       .detail = exp2f((float)governor->rung / RUNGS_A_DOUBLING),
-                       .rough = moving && governor->rung < SMOOTH_RUNG};
+                       .detail = exp2f((float)RS_MAX(governor->rung, LOWEST_RUNG) / RUNGS_A_DOUBLING),
+                       .rough = moving && governor->rung < SMOOTH_RUNG,
+                       .sharpness = exp2f((float)RS_MIN(governor->rung - LOWEST_RUNG, 0) / RUNGS_A_DOUBLING)};
 }
 
 static void descend(rs_governor *governor, rs_time typical)
 {
-    double excess = (double)typical / (double)limit_of(governor->rung);
+    double excess = (double)typical / (double)limit_of(governor, governor->rung);
     int rungs = governor->climbed_at ? 1 : (int)ceil(log2(excess) * RUNGS_A_DOUBLING);
-    governor->rung = RS_MAX(governor->rung - rungs, governor->rung > 0 ? 0 : LOWEST_RUNG);
+    int lowest = governor->period > 0 && governor->rung <= LOWEST_RUNG ? LOWEST_RUNG - BLURRED_RUNGS : LOWEST_RUNG;
+    governor->rung = RS_MAX(governor->rung - rungs, governor->rung > 0 ? 0 : lowest);
     governor->retry_below = (rs_time)((double)governor->climbed_at * RETRY_SHARE);
     governor->climbed_at = 0;
 }
 
 static void judge(rs_governor *governor, rs_time typical)
 {
-    bool has_spare = (double)typical < SPARE_SHARE * (double)limit_of(governor->rung + 1);
+    bool has_spare = (double)typical < SPARE_SHARE * (double)limit_of(governor, governor->rung + 1);
     bool worth_trying = !governor->retry_below || typical < governor->retry_below;
-    if (typical > limit_of(governor->rung)) {
+    if (typical > limit_of(governor, governor->rung)) {
         descend(governor, typical);
     } else if (has_spare && worth_trying && governor->rung < HIGHEST_RUNG) {
         governor->rung++;

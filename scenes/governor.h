@@ -17,14 +17,16 @@ typedef enum rs_pace {
 } rs_pace;
 
 typedef struct rs_effort {
-    bool moving;  /* for rs_frame */
-    float detail; /* for rs_frame: from 1/4 to 64 */
-    bool rough;   /* for rs_placement's `moving`: there is no time for anti-aliasing */
+    bool moving;     /* for rs_frame */
+    float detail;    /* for rs_frame: from 1/4 to 64 */
+    bool rough;      /* for rs_placement's `moving`: there is no time for anti-aliasing */
+    float sharpness; /* of a headset's pictures: the share of their full width and height */
 } rs_effort;
 
 enum { RS_GOVERNOR_FRAMES = 7 };
 
 typedef struct rs_governor {
+    rs_time period; /* of a headset's frames, which are judged by it; 0 in a window */
     int rung;
     rs_time times[RS_GOVERNOR_FRAMES]; /* since the last verdict, in rising order */
     size_t time_count;

@@ -15,7 +15,8 @@ typedef struct rs_color {
     uint8_t alpha;
 } rs_color;
 
-/* On the screen z is 0. */
+/* On the screen z is 0, but for what marks a place in the world: there it is how far ahead of the eye that place lies,
+ * so that two eyes see the mark at its depth. */
 typedef struct rs_point {
     float x;
     float y;
@@ -160,7 +161,19 @@ typedef struct rs_eye {
     float view[16];
     float projection[16];
     rs_point position;
+    float focus; /* how far ahead lies what a stereo screen should show in its own plane */
 } rs_eye;
+
+typedef enum rs_side { RS_LEFT, RS_RIGHT, RS_SIDES } rs_side;
+
+/* One of a pair of eyes, near a graph's own. One graph serves both, so they never disagree about a label. */
+typedef struct rs_gaze {
+    rs_eye eye;
+    uint32_t width; /* of its picture */
+    uint32_t height;
+    rs_side side;
+    bool immersed; /* in a headset there is no screen: nothing is clipped, and what has no depth is left out */
+} rs_gaze;
 
 typedef struct rs_graph {
     uint32_t width;

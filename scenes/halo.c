@@ -25,7 +25,7 @@ static rs_color color_of(const rs_palette *palette, rs_glow_kind kind)
 static rs_point on_circle(rs_point middle, float radius, int corner, int sides)
 {
     float angle = 2 * (float)M_PI * (float)corner / (float)sides;
-    return (rs_point){middle.x + radius * cosf(angle), middle.y + radius * sinf(angle)};
+    return (rs_point){middle.x + radius * cosf(angle), middle.y + radius * sinf(angle), middle.z};
 }
 
 static void draw_disc(rs_canvas *canvas, rs_point middle, float radius, int sides, rs_color color)
@@ -43,8 +43,8 @@ static void draw_streak(rs_canvas *canvas, rs_line line, rs_point from_side, rs_
     rs_color clear = rs_color_faded(line.color, 0);
     for (int side = -1; side <= 1; side += 2) {
         float reach = (float)side * line.width;
-        rs_point from = {line.from.x + reach * from_side.x, line.from.y + reach * from_side.y};
-        rs_point to = {line.to.x + reach * to_side.x, line.to.y + reach * to_side.y};
+        rs_point from = {line.from.x + reach * from_side.x, line.from.y + reach * from_side.y, line.from.z};
+        rs_point to = {line.to.x + reach * to_side.x, line.to.y + reach * to_side.y, line.to.z};
         rs_canvas_quad(canvas,
                        (rs_vertex[]){{line.from, line.color}, {line.to, line.color}, {to, clear}, {from, clear}});
     }
@@ -146,8 +146,8 @@ static void write_name(const rs_shot *shot, const rs_halo_ground *ground)
             continue;
         rs_canvas_group(canvas, "glow name", RS_LAYER_SCREEN, ground->area);
         const char *name =
-            rs_canvas_fit(canvas, glow->name, rs_canvas_type(canvas, RS_TYPE_STRONG), WIDEST_NAME * canvas->scale);
-        rs_canvas_tag(canvas, name, (rs_point){pixel.x, pixel.y - NAME_LIFT * canvas->scale},
+            rs_canvas_fit(canvas, glow->name, rs_canvas_type(canvas, RS_TEXT_STRONG), WIDEST_NAME * canvas->scale);
+        rs_canvas_tag(canvas, name, (rs_point){pixel.x, pixel.y - NAME_LIFT * canvas->scale, pixel.z},
                       rs_color_faded(color_of(canvas->palette, glow->kind), fminf(glow->brightness / FULLY_SHOWN, 1)));
         return;
     }

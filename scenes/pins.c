@@ -70,10 +70,10 @@ bool rs_pins_ask(rs_pins *pins, const rs_stage_parameters *trace, const rs_view 
 
 void rs_draw_diamond(rs_canvas *canvas, rs_point middle, float radius, rs_color color)
 {
-    const rs_vertex corners[] = {{{middle.x, middle.y - radius}, color},
-                                 {{middle.x + radius, middle.y}, color},
-                                 {{middle.x, middle.y + radius}, color},
-                                 {{middle.x - radius, middle.y}, color}};
+    const rs_vertex corners[] = {{{middle.x, middle.y - radius, middle.z}, color},
+                                 {{middle.x + radius, middle.y, middle.z}, color},
+                                 {{middle.x, middle.y + radius, middle.z}, color},
+                                 {{middle.x - radius, middle.y, middle.z}, color}};
     rs_canvas_quad(canvas, corners);
     for (size_t index = 0; index < RS_COUNT(corners); index++)
         rs_canvas_line(canvas, corners[index].at, corners[(index + 1) % RS_COUNT(corners)].at,
@@ -114,8 +114,8 @@ static rs_point place_tag(rs_point pin, float half_width, float distance, const 
     for (const rs_point *at = places; at < places + RS_COUNT(places); at++)
         if (has_room(around,
                      (rs_box){at->x - half_width, at->y - distance / 2, at->x + half_width, at->y + distance / 2}))
-            return *at;
-    return (rs_point){pin.x, pin.y + distance};
+            return (rs_point){at->x, at->y, pin.z};
+    return (rs_point){pin.x, pin.y + distance, pin.z};
 }
 
 static rs_box name_the_worst(const rs_pins *pins, rs_canvas *canvas, const surroundings *around)
@@ -129,7 +129,7 @@ static rs_box name_the_worst(const rs_pins *pins, rs_canvas *canvas, const surro
                                        rs_label_time(worst->pick.oddity.excess).text);
     rs_canvas_group(canvas, "worst abnormal", RS_LAYER_SCREEN, around->clip);
     float distance = TAG_DISTANCE * canvas->scale;
-    float half_width = (rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_STRONG)) + distance) / 2;
+    float half_width = (rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TEXT_STRONG)) + distance) / 2;
     return rs_canvas_tag(canvas, text, place_tag(worst->at, half_width, distance, around), canvas->palette->abnormal);
 }
 

@@ -5,6 +5,7 @@
 #include "reduce/query/asker.h"
 #include "scenes/glow.h"
 #include "scenes/view.h"
+#include "scenes/visitor.h"
 
 typedef struct rs_scene {
     const char *name;     /* for --scene */
@@ -79,8 +80,9 @@ typedef struct rs_frame {
     const char *caveat; /* may be null or empty */
     rs_pick hover;      /* gets a light mark */
     rs_narration narration;
-    const rs_glows *glows; /* may be null */
-    bool gutter;           /* a timeline leaves room for brackets even if it has none, to line up with another */
+    const rs_glows *glows;     /* may be null */
+    bool gutter;               /* a timeline leaves room for brackets even if it has none, to line up with another */
+    const rs_visitor *visitor; /* in place of a spatial scene's camera; may be null */
 } rs_frame;
 
 /* Valid until the next build. Costs pixels, not events, and waits only if the asker does. */
@@ -113,6 +115,12 @@ typedef struct rs_input {
 
 void rs_stage_input(rs_stage *stage, rs_view *view, const rs_input *given);
 rs_pick rs_stage_pick(const rs_stage *stage, float x, float y);
+
+/* What a ray meets in a spatial scene, and where. */
+rs_pick rs_stage_point(rs_stage *stage, rs_ray ray, rs_point *at);
+
+/* False for a flat scene, and for one that has nothing to show yet. */
+bool rs_stage_bulk(const rs_stage *stage, rs_bulk *bulk);
 
 /* What the mouse does there, in one constant line. */
 const char *rs_stage_hint(const rs_stage *stage, float x, float y);
@@ -193,7 +201,7 @@ typedef struct rs_soundscape {
     rs_point forward;
     rs_point up;
     float size; /* the longest side of the box that holds the data */
-    float lens; /* the tangent of the angle from the picture's middle to its nearer edge */
+    float lens; /* the tangent of the angle from the picture's middle to its nearer edge; 0 in a headset */
     const rs_rank_set *ranks;
     rs_positions shown;
 } rs_soundscape;

@@ -96,6 +96,10 @@ const rs_graph *rs_stage_build(rs_stage *stage, const rs_view *view, const rs_fr
     if (!lay_out(stage, &shot))
         lay_out(stage, &shot);
     rs_narration_draw(&shot);
+    if (frame->visitor) {
+        stage->canvas.graph.eye = frame->visitor->eye;
+        frame->visitor->furnish(frame->visitor->room, &stage->canvas);
+    }
     return &stage->canvas.graph;
 }
 
@@ -210,4 +214,17 @@ bool rs_stage_locate(const rs_stage *stage, uint32_t rank, rs_point *at)
 {
     const rs_space *space = shown_space(stage);
     return space && rs_space_locate(space, rank, space->playhead, at);
+}
+
+rs_pick rs_stage_point(rs_stage *stage, rs_ray ray, rs_point *at)
+{
+    return shown_space(stage) ? rs_space_meet(stage->shown_state, ray, at) : (rs_pick){0};
+}
+
+bool rs_stage_bulk(const rs_stage *stage, rs_bulk *bulk)
+{
+    const rs_space *space = shown_space(stage);
+    if (space)
+        *bulk = (rs_bulk){space->scenery.half, space->scenery.floats};
+    return space;
 }

@@ -19,6 +19,9 @@ if viewer
   foreach folder : ['scenes', 'render3d', 'audio', 'window', 'fuzz']
     subdir(folder)
   endforeach
+  if openxr.found()
+    subdir('headset')
+  endif
 endif
 
 foreach name, suite : suites

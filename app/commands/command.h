@@ -5,7 +5,7 @@
 
 enum { RS_EXIT_DONE = 0, RS_EXIT_FAILED = 1, RS_EXIT_USAGE = 2 };
 
-enum { RS_COMMAND_OPTION_LISTS = 10, RS_ANY_OPERANDS = 1 << 20 };
+enum { RS_COMMAND_OPTION_LISTS = 12, RS_ANY_OPERANDS = 1 << 20 };
 
 typedef struct rs_command {
     const char *name;

@@ -6,6 +6,7 @@
 #include "app/cli/filters.h"
 #include "app/cli/pairing.h"
 #include "app/cli/staging.h"
+#include "app/cli/stereo.h"
 #include "app/commands/command.h"
 #include "app/export/benchmark.h"
 #include "app/export/film.h"
@@ -101,13 +102,25 @@ static bool read_video(const rs_arguments *arguments, rs_film *film, rs_error *e
     return read;
 }
 
+static bool check_stereo(const rs_arguments *arguments, const order *wanted, rs_error *error)
+{
+    if (wanted->film.picture.stereo.mode == RS_STEREO_NONE)
+        return true;
+    if (wanted->product != PICTURE && wanted->product != VIDEO)
+        return rs_fail_usage(error, "--stereo is for a picture or a video. Write -o FILE.png or -o FILE.mp4.");
+    return wanted->staging.wanted.scene->spatial || rs_arguments_has(arguments, "tour") ||
+           rs_fail_usage(error, "--stereo needs a 3D scene, and '%s' is flat. Choose --scene terrain, or another.",
+                         wanted->staging.wanted.scene->name);
+}
+
 static bool read_look(const rs_arguments *arguments, order *wanted, rs_error *error)
 {
     rs_staging *staging = &wanted->staging;
     rs_picture *picture = &wanted->film.picture;
     picture->bare = rs_arguments_has(arguments, "bare");
     picture->has_playhead = rs_arguments_has(arguments, "at");
-    if (!rs_staging_read(staging, arguments, &rs_scene_timeline, error))
+    if (!rs_stereo_read(&picture->stereo, arguments, error) ||
+        !rs_staging_read(staging, arguments, picture->stereo.mode ? &rs_scene_terrain : &rs_scene_timeline, error))
         return false;
     staging->paired = arguments->operands.count == RS_RUNS;
     if ((wanted->product == SVG || wanted->product == PDF) && !rs_arguments_has(arguments, "theme"))
@@ -120,7 +133,7 @@ static bool read_look(const rs_arguments *arguments, order *wanted, rs_error *er
     if (staging->wanted.scene->spatial && !staging->wanted.split && rs_arguments_has(arguments, "expand"))
         return rs_fail_usage(error, "--expand does nothing in the %s. Leave it out, or choose --scene timeline.",
                              staging->wanted.scene->name);
-    return rs_look_size(arguments, LEAST_SIZE, &picture->size, error);
+    return check_stereo(arguments, wanted, error) && rs_look_size(arguments, LEAST_SIZE, &picture->size, error);
 }
 
 static bool check_second_run(const rs_arguments *arguments, const order *wanted, rs_error *error)
@@ -258,8 +271,8 @@ const rs_command rs_command_render = {
     .example = "render run.rks --scene terrain -o terrain.png",
     .fewest_operands = 1,
     .most_operands = 2,
-    .options = {options, rs_pairing_options, rs_sound_output_options, rs_touring_options, rs_staging_options,
-                rs_filter_options, rs_study_options},
+    .options = {options, rs_stereo_options, rs_pairing_options, rs_sound_output_options, rs_touring_options,
+                rs_staging_options, rs_filter_options, rs_study_options},
     .more_help = rs_chart_help,
     .run = run,
 };

@@ -2,6 +2,7 @@
 #include "app/cli/filters.h"
 #include "app/cli/pairing.h"
 #include "app/cli/staging.h"
+#include "app/cli/stereo.h"
 #include "app/commands/command.h"
 #include "app/listening/output.h"
 #include "app/tours/touring.h"
@@ -26,10 +27,11 @@ const rs_command rs_command_view = {
         "Two traces are stacked, with a table of their differences. Ctrl+K opens a chart, and Ctrl+E the filter.\n"
         "Ctrl+P predicts the run on another machine, or with better balance, and shows that beside it.\n"
         "With --follow it waits for a recording, and shows and plays it as it grows; End returns to its edge.\n"
+        "With --stereo the 3D scenes have depth on a 3D screen, and with --xr you stand in them with a headset.\n"
         "With no trace, it offers the recent ones, the demo and the lessons.",
     .example = "view run.rks --scene terrain",
     .most_operands = 2,
-    .options = {rs_classroom_options, rs_window_options, rs_pairing_options, rs_sound_output_options,
+    .options = {rs_classroom_options, rs_window_options, rs_stereo_options, rs_pairing_options, rs_sound_output_options,
                 rs_touring_options, rs_staging_options, rs_filter_options, rs_study_options},
     .more_help = rs_chart_help,
     .run = run,

@@ -10,6 +10,9 @@ typedef struct rs_easel rs_easel;
 /* The study and the frame must outlive it. All of the frame but its size may change between pictures. Fails where
  * there is no OpenGL. */
 rs_easel *rs_easel_create(const rs_study *study, const rs_frame *frame, rs_error *error);
+
+/* The frame is that of one eye's picture, and the whole must have an even width unless it is an anaglyph. */
+rs_easel *rs_easel_create_stereo(const rs_study *study, const rs_frame *frame, rs_stereo stereo, rs_error *error);
 void rs_easel_destroy(rs_easel **easel);
 
 /* Takes a picture strip by strip, from the top down. A strip is as wide as the picture. */

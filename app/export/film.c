@@ -110,7 +110,7 @@ static bool shoot_frame(shooting *self, rs_easel *easel, uint64_t index, rs_erro
 static bool shoot_pictures(shooting *self, rs_error *error)
 {
     rs_progress_stage(&self->progress, "drawing the frames", self->film->muted ? 1 : PICTURES_SHARE, self->frame_count);
-    rs_easel *easel = rs_easel_create(self->study, &self->frame, error);
+    rs_easel *easel = rs_easel_create_stereo(self->study, &self->frame, self->film->picture.stereo, error);
     bool shot = easel != NULL;
     for (uint64_t index = 0; index < self->frame_count && shot; index++)
         shot = shoot_frame(self, easel, index, error);
@@ -150,11 +150,13 @@ static void choose_length(shooting *self)
 bool rs_film_write(const rs_study *study, const rs_film *film, const char *path, rs_error *error)
 {
     rs_arena texts = {0};
-    rs_size size = even_size(film->picture.size.width ? film->picture.size : DEFAULT_SIZE);
-    shooting self = {study, film, .frame = film->frame ? *film->frame : rs_picture_frame(study, size, &texts)};
+    rs_size size = film->frame ? (rs_size){film->frame->width, film->frame->height}
+                               : even_size(rs_picture_size(&film->picture, DEFAULT_SIZE));
+    rs_size eye = {rs_stereo_eye_width(film->picture.stereo.mode, size.width), size.height};
+    shooting self = {study, film, .frame = film->frame ? *film->frame : rs_picture_frame(study, eye, &texts)};
     self.frame.playhead = true;
     choose_length(&self);
-    self.mp4 = rs_mp4_create(path, (rs_size){self.frame.width, self.frame.height}, self.frames_a_second, error);
+    self.mp4 = rs_mp4_create(path, size, self.frames_a_second, error);
     rs_bar *bar = rs_bar_create(&self.progress);
     bool written = self.mp4 && (film->muted || rehearse_sound(&self, error)) && shoot_pictures(&self, error) &&
                    (film->muted || record_sound(&self, error)) && rs_mp4_commit(self.mp4, error);

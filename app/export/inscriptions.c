@@ -63,7 +63,7 @@ void rs_inscriptions_add(rs_inscriptions *inscriptions, const rs_graph *graph, f
             list_plates(&all, &graph->nodes.items[number], number);
     for (size_t number = 0; number < graph->nodes.count; number++) {
         const rs_node *node = &graph->nodes.items[number];
-        rs_lens lens = rs_lens_of(graph, node->layer, rs_part_of(graph, (rs_part){0}));
+        rs_lens lens = rs_lens_of(graph, NULL, node->layer, rs_part_of(graph, (rs_part){0}));
         for (size_t index = 0; index < node->texts.count; index++) {
             const rs_text *text = &node->texts.items[index];
             rs_point start;

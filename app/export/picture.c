@@ -32,6 +32,14 @@ rs_frame rs_picture_frame(const rs_study *study, rs_size size, rs_arena *texts)
     return frame;
 }
 
+rs_size rs_picture_size(const rs_picture *picture, rs_size usual)
+{
+    usual.width *= picture->stereo.mode == RS_STEREO_SIDE_BY_SIDE ? 2 : 1;
+    rs_size size = picture->size.width ? picture->size : usual;
+    size.width += rs_stereo_is_halved(picture->stereo.mode) ? size.width % 2 : 0;
+    return size;
+}
+
 static bool add_strip(void *stream, const rs_image *strip, rs_error *error)
 {
     return rs_png_stream_add(stream, strip, error);
@@ -43,11 +51,13 @@ bool rs_picture_write(const rs_study *study, const rs_picture *picture, const ch
     if (!output)
         return false;
     rs_arena texts = {0};
-    rs_frame frame = rs_picture_frame(study, picture->size.width ? picture->size : DEFAULT_SIZE, &texts);
+    rs_size size = rs_picture_size(picture, DEFAULT_SIZE);
+    rs_size eye = {rs_stereo_eye_width(picture->stereo.mode, size.width), size.height};
+    rs_frame frame = rs_picture_frame(study, eye, &texts);
     frame.playhead = picture->has_playhead;
     frame.bare = picture->bare;
-    rs_png_stream *stream = rs_png_stream_create(output, frame.width, frame.height);
-    rs_easel *easel = rs_easel_create(study, &frame, error);
+    rs_png_stream *stream = rs_png_stream_create(output, size.width, size.height);
+    rs_easel *easel = rs_easel_create_stereo(study, &frame, picture->stereo, error);
     if (easel && picture->second)
         rs_tableau_pair(rs_easel_tableau(easel), study, picture->second);
     bool written = easel && rs_easel_pour(easel, &picture->view, (rs_strip_sink){add_strip, stream}, error) &&

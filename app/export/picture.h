@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/look.h"
+#include "render3d/stereo.h"
 #include "scenes/scene.h"
 
 typedef struct rs_picture {
@@ -10,7 +11,11 @@ typedef struct rs_picture {
     rs_size size;           /* zero for the default: 1600 by 900 for a still picture */
     bool has_playhead;
     bool bare; /* as in rs_frame */
+    rs_stereo stereo;
 } rs_picture;
+
+/* Its own size, or else `usual` for each eye. Two eyes' pictures share an even width. */
+rs_size rs_picture_size(const rs_picture *picture, rs_size usual);
 
 /* The PNG file appears whole or not at all. */
 bool rs_picture_write(const rs_study *study, const rs_picture *picture, const char *path, rs_error *error);

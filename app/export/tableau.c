@@ -186,19 +186,31 @@ rs_pick rs_tableau_pick(const rs_tableau *tableau, float x, float y)
     return rs_stage_pick(met->stage, x, y - (float)met->top);
 }
 
-void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough)
+static void draw_panes(rs_tableau *tableau, rs_part part, bool rough, float eye_distance, rs_side side)
 {
     uint32_t part_bottom = part.top + part.height;
     for (const pane *each = tableau->panes; each < tableau->panes + tableau->shown_count; each++) {
         uint32_t top = RS_MAX(part.top, each->top);
         uint32_t bottom = RS_MIN(part_bottom, each->top + each->graph->height);
+        rs_gaze gaze = rs_stereo_gaze(each->graph, eye_distance, side);
         if (top < bottom)
             rs_renderer_draw(each->renderer, each->graph,
                              (rs_placement){.bottom = (int32_t)(part_bottom - bottom),
                                             .moving = rough,
                                             .world_only = tableau->world_only,
+                                            .gaze = eye_distance != 0 ? &gaze : NULL,
                                             .part = {part.left, top - each->top, part.width, bottom - top}});
     }
+}
+
+void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough)
+{
+    draw_panes(tableau, part, rough, 0, RS_LEFT);
+}
+
+void rs_tableau_draw_eye(rs_tableau *tableau, rs_part part, float eye_distance, rs_side side)
+{
+    draw_panes(tableau, part, false, eye_distance, side);
 }
 
 void rs_tableau_say_unheeded(const rs_tableau *tableau)

@@ -4,6 +4,7 @@
 
 #include "app/cli/study.h"
 #include "render3d/part.h"
+#include "render3d/stereo.h"
 #include "scenes/scene.h"
 
 typedef struct rs_tableau rs_tableau;
@@ -43,6 +44,9 @@ rs_pick rs_tableau_pick(const rs_tableau *tableau, float x, float y);
 
 /* Into the bottom left corner of the bound framebuffer. The part may reach beyond the picture. */
 void rs_tableau_draw(rs_tableau *tableau, rs_part part, bool rough);
+
+/* The same for one eye of a pair. The distance is as in rs_stereo. */
+void rs_tableau_draw_eye(rs_tableau *tableau, rs_part part, float eye_distance, rs_side side);
 
 /* Tells the user of a chart's options that had no effect. */
 void rs_tableau_say_unheeded(const rs_tableau *tableau);

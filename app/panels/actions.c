@@ -27,20 +27,10 @@ static void play(rs_desk *desk, double direction)
         rs_view_play(&desk->view, backward);
 }
 
-/* Takes the window along if the playhead would be out of sight. */
-static void seek(rs_view *view, rs_time time)
-{
-    rs_view_seek(view, time);
-    time = view->playback.playhead;
-    rs_time length = view->window.to - view->window.from;
-    if (time < view->window.from || time > view->window.to)
-        rs_view_show_window(view, (rs_window){time - length / 2, time - length / 2 + length});
-}
-
 static void jump(rs_desk *desk, double direction)
 {
     rs_window range = desk->view.playback.loop ? desk->view.window : desk->view.bounds;
-    seek(&desk->view, direction < 0 ? range.from : range.to);
+    rs_desk_seek_time(desk, direction < 0 ? range.from : range.to);
 }
 
 static void go_live(rs_desk *desk, double unused)
@@ -53,7 +43,7 @@ static void step(rs_desk *desk, double share)
     rs_view *view = &desk->view;
     double length = fmax(fabs(share) * (double)(view->window.to - view->window.from), 1);
     view->playback.playing = false;
-    seek(view, view->playback.playhead + (rs_time)copysign(length, share));
+    rs_desk_seek_time(desk, view->playback.playhead + (rs_time)copysign(length, share));
 }
 
 /* To the next of 1, 2, 5, 10 and so on. */
@@ -246,6 +236,8 @@ const rs_action rs_actions[RS_ACTIONS] = {
     [RS_ACTION_SLICE] = {NULL, "Slice along another axis", "X", {'x', 'X'}, rs_desk_move_slice, 0},
     [RS_ACTION_NEXT_LAYER] = {NULL, "Slice at the next layer", "Z", {'z'}, rs_desk_move_slice, 1},
     [RS_ACTION_PREVIOUS_LAYER] = {NULL, "Slice at the layer before", "Shift Z", {'Z'}, rs_desk_move_slice, -1},
+    [RS_ACTION_EYES_APART] = {NULL, "Stereo: more depth", ")", {')'}, rs_desk_spread_eyes, 1},
+    [RS_ACTION_EYES_CLOSER] = {NULL, "Stereo: less depth", "(", {'('}, rs_desk_spread_eyes, -1},
 
     [RS_ACTION_CHARTS] = {"Analyse", "Charts", "Ctrl K", {RS_KEY_CONTROL | 'k'}, rs_dock_open_menu},
     [RS_ACTION_COPY_FIGURES] = {NULL, "Copy a chart's figures", "Ctrl C", {RS_KEY_CONTROL | 'c'}, rs_dock_copy_pointed},

@@ -181,6 +181,26 @@ void rs_desk_show_rank(rs_desk *desk, uint32_t rank)
     rs_desk_stand_back(desk);
 }
 
+void rs_desk_show_finding(rs_desk *desk, size_t row)
+{
+    rs_finding_row finding = rs_finding_row_at(desk->diagnosis.findings, row);
+    desk->diagnosis.unfolded = row;
+    desk->picked = desk->second.picked = false;
+    desk->view.playback.playing = false;
+    rs_finding_frame(&finding, desk->source, desk->ranks, &desk->view);
+    rs_desk_stand_back(desk);
+}
+
+void rs_desk_seek_time(rs_desk *desk, rs_time time)
+{
+    rs_view *view = &desk->view;
+    rs_view_seek(view, time);
+    time = view->playback.playhead;
+    rs_time length = view->window.to - view->window.from;
+    if (time < view->window.from || time > view->window.to)
+        rs_view_show_window(view, (rs_window){time - length / 2, time - length / 2 + length});
+}
+
 void rs_desk_hear(rs_desk *desk)
 {
     rs_view *view = &desk->view;

@@ -15,6 +15,7 @@
 #include "app/panels/touring.h"
 #include "app/report/finding.h"
 #include "app/what_if/what_if.h"
+#include "render3d/stereo.h"
 #include "scenes/pins.h"
 
 /* The chosen scene, the same of a second run, the timeline that can be linked below, and a pane for each open chart. */
@@ -40,6 +41,7 @@ typedef struct rs_habits {
     bool muted;
     bool charts_beside; /* the scene, and not below it */
     float charts_share; /* of the room that they share with it; 0 lets their number decide */
+    rs_stereo stereo;
 } rs_habits;
 
 /* What is being done with the charts. */
@@ -134,8 +136,10 @@ typedef struct rs_desk {
     rs_window grabbed; /* the visible window when a drag of the overview began */
     bool picked;       /* the selection was made by a click in a scene or by a key, and so leads the side panel */
     bool helping;
+    bool mirroring; /* the main pane shows what a headset does, and is that headset's to point at */
 
-    const char *notice; /* for the bottom bar, until the next click or key; may be null */
+    const char *notice;                        /* for the bottom bar, until the next click or key; may be null */
+    char worded[RS_DESCRIPTION_TEXT_SIZE * 2]; /* room for one that is no constant */
 
     /* Wishes that only the window can grant. */
     char *wants_copied; /* text for the clipboard, or null. The window frees it */
@@ -194,6 +198,12 @@ void rs_desk_show(rs_desk *desk, const rs_pick *pick);
 
 /* Selects a rank and brings it into sight, leaving the visible time as it is. */
 void rs_desk_show_rank(rs_desk *desk, uint32_t rank);
+
+/* Stops playing, and shows one of the diagnosis's findings. */
+void rs_desk_show_finding(rs_desk *desk, size_t row);
+
+/* Moves the playhead, and takes the visible time along if it would be out of sight. */
+void rs_desk_seek_time(rs_desk *desk, rs_time time);
 
 /* Plays the visible time in a loop, with sound. One that would be over too soon to be heard is widened. */
 void rs_desk_hear(rs_desk *desk);

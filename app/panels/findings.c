@@ -1,7 +1,6 @@
 /* The findings of the whole study. One at a time is unfolded, so that the sections below stay within reach. */
 #include "app/panels/actions.h"
 #include "app/panels/sections.h"
-#include "app/report/framing.h"
 
 enum { TITLE_LINES = 2, TEXT_LINES = 16 };
 
@@ -74,11 +73,7 @@ static void show_finding(rs_ui *ui, rs_desk *desk, size_t row, rs_box *column)
         write_details(ui, &finding, column);
     if (wish == RS_WISH_NOTHING)
         return;
-    diagnosis->unfolded = row;
-    desk->picked = desk->second.picked = false;
-    desk->view.playback.playing = false;
-    rs_finding_frame(&finding, desk->source, desk->ranks, &desk->view);
-    rs_desk_stand_back(desk);
+    rs_desk_show_finding(desk, row);
     if (wish == RS_WISH_HEAR)
         rs_desk_hear(desk);
 }

@@ -79,6 +79,9 @@ void rs_panel_pane(rs_ui *ui, rs_desk *desk, size_t pane, rs_box box)
     if (box.left > 0)
         rs_ui_rule_beside(ui, box);
     rs_sort_menu_show_corner(ui, desk, pane, box);
-    operate(ui, desk, pane, box);
+    if (pane != RS_PANE_MAIN || !desk->mirroring)
+        operate(ui, desk, pane, box);
+    else if (rs_toolkit_touch(ui->toolkit, "scene", 0, box).hovered)
+        ui->hint = "This is what the headset's left eye sees. The panels and the keys work as ever";
     rs_toolkit_end_area(ui->toolkit);
 }

@@ -1,5 +1,9 @@
 #include "app/panels/space_actions.h"
 
+#include <math.h>
+
+#include "app/cli/stereo.h"
+
 static bool needs_space(rs_desk *desk)
 {
     if (!desk->view.scene->spatial)
@@ -47,6 +51,20 @@ void rs_desk_toggle_split(rs_desk *desk, double unused)
 {
     if (needs_space(desk))
         desk->view.split = !desk->view.split;
+}
+
+void rs_desk_spread_eyes(rs_desk *desk, double direction)
+{
+    static const float STEP = 0.005F;
+    rs_stereo *stereo = &desk->habits.stereo;
+    if (stereo->mode == RS_STEREO_NONE) {
+        desk->notice = "That needs two eyes: start with --stereo";
+        return;
+    }
+    float distance = RS_CLAMP(fabsf(stereo->eye_distance) + (float)direction * STEP, 0, RS_WIDEST_EYES);
+    stereo->eye_distance = copysignf(distance, stereo->eye_distance);
+    snprintf(desk->worded, sizeof desk->worded, "Eye distance: %.1f%%", 100 * stereo->eye_distance);
+    desk->notice = desk->worded;
 }
 
 void rs_desk_choose_metric(rs_desk *desk, double channel)

@@ -11,6 +11,8 @@ void rs_desk_toggle_map(rs_desk *desk, double unused);
 void rs_desk_toggle_split(rs_desk *desk, double unused);
 void rs_desk_choose_metric(rs_desk *desk, double channel);
 
+void rs_desk_spread_eyes(rs_desk *desk, double direction);
+
 void rs_desk_step_layout(rs_desk *desk, double unused);
 void rs_desk_toggle_stack(rs_desk *desk, double unused);
 

@@ -21,6 +21,10 @@ struct rs_display {
     GLFWwindow *window;
     GLFWcursor *cursors[RS_CURSORS];
     rs_cursor cursor;
+    rs_stereo_mode stereo;
+    rs_stereoscope *scope; /* null without stereo */
+    bool facing;           /* the frame is still in the eyes' pictures */
+    bool paired;
     rs_moments moments;
     rs_drop drop;
     char *title;
@@ -54,14 +58,24 @@ static void on_move(GLFWwindow *window, double x, double y)
     rs_controls controls = controls_now(window);
     controls.inside = true;
     controls.x = (float)(x * density);
+    uint32_t half = rs_stereo_eye_width(((rs_display *)glfwGetWindowUserPointer(window))->stereo, (uint32_t)pixels);
+    if (half < (uint32_t)pixels && controls.x >= (float)half)
+        controls.x -= (float)half;
     controls.y = (float)(y * density);
     rs_moments_add(moments_of(window), &controls);
 }
 
 static void on_enter(GLFWwindow *window, int entered)
 {
+    if (entered) {
+        double x;
+        double y;
+        glfwGetCursorPos(window, &x, &y);
+        on_move(window, x, y);
+        return;
+    }
     rs_controls controls = controls_now(window);
-    controls.inside = entered || memchr(controls.buttons, true, sizeof controls.buttons);
+    controls.inside = memchr(controls.buttons, true, sizeof controls.buttons);
     rs_moments_add(moments_of(window), &controls);
 }
 
@@ -190,6 +204,7 @@ void rs_display_destroy(rs_display **display)
 {
     if (!*display)
         return;
+    rs_stereoscope_destroy(&(*display)->scope);
     /* GLFW itself stays until the program ends: to end it would unload the driver, which then leaks. */
     glfwDestroyWindow((*display)->window);
     for (rs_cursor cursor = 0; cursor < RS_CURSORS; cursor++)
@@ -206,12 +221,29 @@ void rs_display_enlarge_type(rs_display *display)
     display->large_type = true;
 }
 
+bool rs_display_use_stereo(rs_display *display, rs_stereo_mode mode, rs_error *error)
+{
+    if (mode == RS_STEREO_NONE)
+        return true;
+    display->stereo = mode;
+    display->scope = rs_stereoscope_create(mode, error);
+    if (rs_stereo_is_halved(mode))
+        glfwSetInputMode(display->window, GLFW_CURSOR, GLFW_CURSOR_HIDDEN);
+    return display->scope;
+}
+
+void rs_display_keep_pace(rs_display *display, bool keeps)
+{
+    glfwSwapInterval(keeps);
+}
+
 rs_screen rs_display_screen(const rs_display *display)
 {
     int width;
     int height;
     float desktop;
     glfwGetFramebufferSize(display->window, &width, &height);
+    width = (int)rs_stereo_eye_width(display->stereo, (uint32_t)width);
     glfwGetWindowContentScale(display->window, &desktop, NULL);
     float roomy = fminf((float)width / ROOMY_WIDTH_POINTS, (float)height / ROOMY_HEIGHT_POINTS);
     float fitting = fminf((float)width / RS_DISPLAY_LEAST_WIDTH, (float)height / RS_DISPLAY_LEAST_HEIGHT);
@@ -325,22 +357,56 @@ rs_time rs_display_finish(rs_display *display)
     return rs_clock_now();
 }
 
-void rs_display_clear(rs_display *display, rs_color color)
+void rs_display_face(rs_display *display, rs_side side)
 {
-    glClearColor((float)color.red / UINT8_MAX, (float)color.green / UINT8_MAX, (float)color.blue / UINT8_MAX, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
+    if (!display->scope)
+        return;
+    rs_screen screen = rs_display_screen(display);
+    rs_stereoscope_face(display->scope, side, screen.width, screen.height);
+    display->facing = true;
+    display->paired |= side == RS_RIGHT;
 }
 
-rs_color *rs_display_read(rs_display *display, rs_screen screen)
+void rs_display_clear(rs_display *display, rs_color color)
 {
-    rs_color *pixels = RS_NEW(rs_color, (size_t)screen.width * screen.height);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glClearColor((float)color.red / UINT8_MAX, (float)color.green / UINT8_MAX, (float)color.blue / UINT8_MAX, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    for (rs_side side = RS_SIDES; display->scope && side-- > 0;) {
+        rs_display_face(display, side);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    display->paired = false;
+}
+
+static void join_eyes(rs_display *display)
+{
+    if (!display->facing)
+        return;
+    /* The desktop's own pointer would reach one eye only. */
+    const rs_controls *controls = &display->moments.taken;
+    if (rs_stereo_is_halved(display->stereo) && controls->inside)
+        rs_stereoscope_mark(display->scope, controls->x, controls->y, rs_display_screen(display).scale);
+    rs_stereoscope_show(display->scope, display->paired);
+    display->facing = false;
+}
+
+rs_color *rs_display_read(rs_display *display, rs_size *size)
+{
+    int width;
+    int height;
+    glfwGetFramebufferSize(display->window, &width, &height);
+    *size = (rs_size){(uint32_t)RS_MAX(width, 1), (uint32_t)RS_MAX(height, 1)};
+    rs_color *pixels = RS_NEW(rs_color, (size_t)size->width * size->height);
+    join_eyes(display);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    glReadPixels(0, 0, (GLsizei)screen.width, (GLsizei)screen.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glReadPixels(0, 0, (GLsizei)size->width, (GLsizei)size->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     return pixels;
 }
 
 void rs_display_present(rs_display *display, rs_cursor cursor)
 {
+    join_eyes(display);
     if (cursor != display->cursor)
         glfwSetCursor(display->window, display->cursors[cursor]);
     display->cursor = cursor;

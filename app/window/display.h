@@ -4,6 +4,7 @@
 
 #include "app/cli/look.h"
 #include "app/panels/toolkit.h"
+#include "render3d/stereo.h"
 
 typedef struct rs_display rs_display;
 
@@ -19,6 +20,12 @@ void rs_display_destroy(rs_display **display);
 
 /* From then on, everything is as large as the least room allows. */
 void rs_display_enlarge_type(rs_display *display);
+
+/* From then on the window holds a picture for each eye, and its screen and pointer are those of one such picture. */
+bool rs_display_use_stereo(rs_display *display, rs_stereo_mode mode, rs_error *error);
+
+/* Whether presenting waits for the monitor, as it does at first. A headset keeps its own pace. */
+void rs_display_keep_pace(rs_display *display, bool keeps);
 
 /* The scale is the desktop's, raised in a very large window and lowered in one too small for the panels. */
 rs_screen rs_display_screen(const rs_display *display);
@@ -65,8 +72,11 @@ rs_time rs_display_finish(rs_display *display);
 void rs_display_clear(rs_display *display, rs_color color);
 void rs_display_present(rs_display *display, rs_cursor cursor);
 
+/* Within a frame: what follows is drawn for that eye. Unless the right one is faced, it gets the left one's picture. */
+void rs_display_face(rs_display *display, rs_side side);
+
 /* The frame that is drawn and not yet presented, its bottom row first. Release with free(). */
-rs_color *rs_display_read(rs_display *display, rs_screen screen);
+rs_color *rs_display_read(rs_display *display, rs_size *size);
 
 /* In UTF-8. What is pasted lasts until the next call. */
 void rs_display_copy(rs_display *display, const char *text);

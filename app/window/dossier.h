@@ -15,7 +15,7 @@ typedef struct rs_dossier {
 typedef enum rs_dossier_options {
     RS_OPTIONS_ALL,
     RS_OPTIONS_SAME_TRACE, /* all but a tour, and following */
-    RS_OPTIONS_ANY_TRACE,  /* those of the sound and of reading */
+    RS_OPTIONS_ANY_TRACE,  /* those of the sound, of reading, and of two eyes */
 } rs_dossier_options;
 
 /* Finds every mistake that shows without reading the trace. The values of the options must outlive it. */

@@ -20,6 +20,7 @@ bool rs_porter_load(rs_porter *porter, rs_dossier *dossier, rs_error *error)
     dossier->loading.habits = (rs_habits){.full_screen = porter->habits.full_screen,
                                           .map_hidden = porter->habits.map_hidden,
                                           .muted = porter->habits.muted,
+                                          .stereo = porter->habits.stereo,
                                           .side_hidden = present->side_hidden,
                                           .charts_beside = present->charts_beside,
                                           .charts_share = present->charts_share};

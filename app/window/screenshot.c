@@ -21,10 +21,10 @@ static bool write_image(const rs_image *image, const char *path, rs_error *error
 
 char *rs_screenshot_save(rs_display *display, rs_error *error)
 {
-    rs_screen screen = rs_display_screen(display);
-    rs_color *pixels = rs_display_read(display, screen);
+    rs_size size;
+    rs_color *pixels = rs_display_read(display, &size);
     char *path = rs_own_file_name("png");
-    if (!write_image(&(rs_image){0, screen.width, screen.height, pixels}, path, error)) {
+    if (!write_image(&(rs_image){0, size.width, size.height, pixels}, path, error)) {
         free(path);
         path = NULL;
     }

@@ -1,7 +1,10 @@
 #include "app/window/settings.h"
 
+#include <string.h>
+
 #include "app/cli/opening.h"
 #include "app/cli/pairing.h"
+#include "app/cli/stereo.h"
 #include "app/listening/output.h"
 #include "app/panels/chooser.h"
 #include "app/window/watch.h"
@@ -25,6 +28,8 @@ const rs_option rs_window_options[] = {
     {"follow", 0, NULL, "show and play a recording as it grows, and wait for one that is not there yet"},
     {"source", 0, "DIR", "the folder of the program's source, for the lines of a selected call"},
     {"machine", 0, "NAME|FILE", "start with the what-if panel, and predict the run on this machine"},
+    {"xr", 0, NULL, "show the 3D scenes in an OpenXR headset, and mirror it in the window"},
+    {"xr-scale", 0, "table|room", "start with the scene on a table (the default), or around you"},
     {"frame-times", 0, NULL, "print how long each frame takes, in ms"},
     {"solo", 0, "STREAM", "start with only this stream of the map"},
     {0},
@@ -51,12 +56,25 @@ static bool read_machine(rs_window_settings *settings, const char *name, rs_erro
     return settings->machine.file;
 }
 
+static bool read_headset(rs_window_settings *settings, const rs_arguments *arguments, rs_error *error)
+{
+    const char *scale = rs_arguments_text(arguments, "xr-scale");
+    settings->in_room = scale && strcmp(scale, "room") == 0;
+    if (scale && !settings->immersive)
+        return rs_fail_usage(error, "--xr-scale is for a headset. Add --xr");
+    return !settings->immersive || settings->stereo.mode == RS_STEREO_NONE ||
+           rs_fail_usage(error, "--stereo is for a screen, and --xr for a headset. Leave one of them out");
+}
+
 bool rs_window_settings_read(rs_window_settings *settings, const rs_window_request *request, rs_error *error)
 {
     const rs_arguments *arguments = request->arguments;
-    const rs_scene *scene = request->scene ? rs_scene_find(request->scene, error) : rs_scenes[0];
+    const rs_scene *first =
+        rs_arguments_has(arguments, "stereo") || rs_arguments_has(arguments, "xr") ? &rs_scene_terrain : rs_scenes[0];
+    const rs_scene *scene = request->scene ? rs_scene_find(request->scene, error) : first;
     *settings = (rs_window_settings){
         .follows = rs_arguments_has(arguments, "follow"),
+        .immersive = rs_arguments_has(arguments, "xr"),
         .muted = rs_arguments_has(arguments, "mute"),
         .full_screen = rs_arguments_has(arguments, "full-screen") ||
                        (rs_arguments_has(arguments, "projector") && !rs_arguments_has(arguments, "size"))};
@@ -65,6 +83,7 @@ bool rs_window_settings_read(rs_window_settings *settings, const rs_window_reque
     settings->staging.paired = request->second_path != NULL;
     return rs_look_size(arguments, LEAST_SIZE, &settings->size, error) && rs_study_check(arguments, error) &&
            rs_pairing_check(arguments, settings->staging.paired, error) &&
+           rs_stereo_read(&settings->stereo, arguments, error) && read_headset(settings, arguments, error) &&
            read_sound(&settings->sound, arguments, error) &&
            read_machine(settings, rs_arguments_text(arguments, "machine"), error) &&
            (settings->follows ? rs_watch_check(request, error)

@@ -7,6 +7,7 @@
 #include "app/tours/touring.h"
 #include "app/what_if/supposition.h"
 #include "app/window/window.h"
+#include "render3d/stereo.h"
 
 typedef struct rs_window_settings {
     rs_staging staging;       /* release it, even if the settings could not be read */
@@ -14,6 +15,9 @@ typedef struct rs_window_settings {
     rs_sound_setup sound;     /* likewise its choice */
     rs_named_machine machine; /* likewise its file, which is null unless one was named */
     rs_size size;             /* zero unless one was asked for */
+    rs_stereo stereo;
+    bool immersive; /* a headset is wanted */
+    bool in_room;   /* and the scene at room scale */
     bool follows;
     bool muted;
     bool full_screen;

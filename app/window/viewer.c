@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/headset/visit.h"
 #include "app/panels/dock.h"
 #include "app/panels/panels.h"
 #include "app/window/following.h"
@@ -39,6 +40,7 @@ typedef struct viewer {
     rs_pilot pilot;
     rs_governor governor;
     rs_following following;
+    rs_visit *visit; /* null without a headset */
 
     rs_screen screen;
     rs_time clock;    /* up to which the view has advanced */
@@ -187,12 +189,28 @@ static const rs_graph *build_pane(viewer *state, rs_desk *desk, size_t pane, rs_
     return rs_stage_build(desk->panes[pane].stage, &view, &frame);
 }
 
+/* A flat scene is the same for both eyes, and keeps its colours in an anaglyph. */
+static rs_side eye_count(const rs_desk *desk)
+{
+    return desk->habits.stereo.mode != RS_STEREO_NONE && desk->view.scene->spatial ? RS_SIDES : 1;
+}
+
 static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
 {
+    rs_desk *desk = state->desk;
     box = rs_box_on_screen(box, state->screen.scale);
-    const rs_graph *graph = build_pane(state, state->desk, pane, box, effort);
+    if (RS_HAVE_XR && pane == RS_PANE_MAIN && desk->mirroring) {
+        rs_visit_mirror(state->visit, box, state->screen.height);
+        return;
+    }
+    const rs_graph *graph = rs_following_restamp(&state->following, build_pane(state, desk, pane, box, effort));
     rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, effort.rough};
-    rs_renderer_draw(state->renderers[pane], rs_following_restamp(&state->following, graph), placement);
+    for (rs_side side = 0; side < eye_count(desk); side++) {
+        rs_gaze gaze = rs_stereo_gaze(graph, desk->habits.stereo.eye_distance, side);
+        placement.gaze = eye_count(desk) > 1 ? &gaze : NULL;
+        rs_display_face(state->display, side);
+        rs_renderer_draw(state->renderers[pane], graph, placement);
+    }
 }
 
 static void rehearse_pane(viewer *state, rs_desk *understudy, size_t pane, rs_box box)
@@ -260,8 +278,11 @@ static void draw(viewer *state)
         desk->examined = desk->view.window;
     for (int pass = 0; pass < PASSES_TO_SETTLE; pass++)
         rs_panels_pass(state->ui, desk, state->screen, rs_display_controls(state->display));
-    rs_toolkit_draw(state->ui->toolkit);
-    if (desk->view.scene->spatial)
+    for (rs_side side = 0; side < eye_count(desk); side++) {
+        rs_display_face(state->display, side);
+        rs_toolkit_draw(state->ui->toolkit);
+    }
+    if (desk->view.scene->spatial && !desk->mirroring)
         rs_governor_note(&state->governor, pace, rs_display_finish(state->display) - began);
     rs_porter_see_frame(state->loaded->porter, desk);
     rs_display_present(state->display, state->ui->cursor);
@@ -278,6 +299,31 @@ static void advance_view(viewer *state)
         state->moved_at = now;
     rs_live_keep_up(&desk->live, &desk->view, now);
     state->clock = now;
+}
+
+/* The headset's frame comes first, since it cannot wait. */
+static void serve_headset(viewer *state)
+{
+    rs_desk *desk = state->desk;
+    if (!RS_HAVE_XR || !desk->mirroring)
+        return;
+    rs_view before = desk->view;
+    state->gesture += rs_visit_heed(state->visit, desk);
+    const rs_graph *graph = rs_visit_build(state->visit, desk, &state->sound.glows);
+    rs_visit_show(state->visit, desk, rs_following_restamp(&state->following, graph));
+    note_change(state, &before, state->gesture);
+}
+
+/* Waits for the headset's next frame, and lets go of a headset that is gone. */
+static void await_headset(viewer *state)
+{
+    if (!RS_HAVE_XR || !state->visit)
+        return;
+    bool was_mirroring = state->desk->mirroring;
+    if (!rs_visit_begin_frame(state->visit, state->desk))
+        rs_visit_destroy(&state->visit);
+    if (state->desk->mirroring != was_mirroring)
+        rs_display_keep_pace(state->display, !state->desk->mirroring);
 }
 
 static bool run_frame(viewer *state, rs_error *error)
@@ -302,6 +348,7 @@ static bool run_frame(viewer *state, rs_error *error)
     state->following.sources += rs_desk_advance_what_if(state->desk);
     state->following.sources += rs_sitting_advance(state->desk);
     rs_second_run_advance(state->desk);
+    serve_headset(state);
     rs_window_sound_update(&state->sound, state->desk, state->clock, is_moving(state));
     if (!prepare_renderers(state, error))
         return false;
@@ -315,6 +362,8 @@ static bool run_frame(viewer *state, rs_error *error)
 static rs_time frame_length(const viewer *state)
 {
     const rs_view *view = &state->desk->view;
+    if (RS_HAVE_XR && state->visit)
+        return rs_visit_is_paced(state->visit) ? 0 : METER_FRAME;
     /* The job that is followed may need these cores. */
     bool live = view->playback.playing && state->desk->live.at_edge;
     if ((view->playback.playing && !live) || rs_view_camera_moving(view) || state->pilot.steering ||
@@ -337,6 +386,7 @@ static bool run_frames(viewer *state, rs_error *error)
     /* Opening counts as a move, so that a coarse picture comes first. */
     state->moved_at = state->clock;
     while (!rs_display_closed(state->display)) {
+        await_headset(state);
         if (!run_frame(state, error))
             return false;
         if (rs_arguments_has(state->loaded->request->arguments, "frame-times"))
@@ -369,7 +419,12 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
             rs_sitting_begin(state.desk, &loaded->course);
         if (loaded->settings->touring.wanted)
             rs_desk_begin_tour(state.desk, &loaded->settings->touring.file);
+        if (loaded->settings->immersive)
+            state.visit = rs_visit_create(state.desk, loaded->settings->in_room);
         well = run_frames(&state, error);
+        if (RS_HAVE_XR)
+            rs_visit_destroy(&state.visit);
+        rs_display_keep_pace(display, true);
         rs_porter_remember(loaded->porter, state.desk);
         rs_following_detach(&state.following, &state.desk);
     }

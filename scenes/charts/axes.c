@@ -31,11 +31,11 @@ float rs_plot_x(rs_window window, rs_box box, rs_time time)
 static float write_below(rs_plot *plot, rs_box box, float x, const char *text, float free)
 {
     rs_canvas *canvas = plot->canvas;
-    float width = rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL));
+    float width = rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TEXT_SMALL));
     float left = fmaxf(fminf(x - width / 2, box.right - width), box.left);
     if (left < free)
         return free;
-    rs_canvas_write(canvas, text, (rs_point){left, box.bottom + 0.62F * rs_plot_axis_height(plot)}, 0, RS_TYPE_SMALL,
+    rs_canvas_write(canvas, text, (rs_point){left, box.bottom + 0.62F * rs_plot_axis_height(plot)}, 0, RS_TEXT_SMALL,
                     canvas->palette->faint_text);
     return left + width + rs_canvas_pixels(canvas, LABEL_GAP_POINTS);
 }
@@ -93,7 +93,7 @@ static rs_rank_label tick_label(rs_column_type type, double value)
 float rs_plot_axis_width(const rs_plot *plot, rs_column_type type, double most)
 {
     enum { MOST_TICKS = 12 };
-    rs_font_style style = rs_canvas_type(plot->canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(plot->canvas, RS_TEXT_SMALL);
     float widest = 0;
     for (int ticks = 1; ticks <= MOST_TICKS; ticks++) {
         double step = step_of(type, usable(most), (float)ticks);
@@ -124,14 +124,14 @@ double rs_plot_axis_beside(rs_plot *plot, rs_box box, rs_column_type type, doubl
     rs_canvas *canvas = plot->canvas;
     float thin = rs_canvas_pixels(canvas, 1);
     float right = box.left - rs_canvas_pixels(canvas, LABEL_GAP_POINTS);
-    float half_line = rs_canvas_type(canvas, RS_TYPE_SMALL).size / 2;
+    float half_line = rs_canvas_type(canvas, RS_TEXT_SMALL).size / 2;
     double step = step_of(type, usable(most), fminf(rs_box_height(box) / canvas->scale / TICK_HEIGHT_POINTS, 8));
     int steps = steps_to(usable(most), step);
     for (int tick = 0; tick <= steps; tick++) {
         float y = ceilf(box.bottom - (rs_box_height(box) - thin) * (float)tick / (float)steps);
         rs_canvas_box(canvas, (rs_box){box.left, y - thin, box.right, y}, canvas->palette->rule);
         rs_canvas_write(canvas, tick_label(type, tick * step).text, (rs_point){right, fmaxf(y, box.top + half_line)}, 1,
-                        RS_TYPE_SMALL, canvas->palette->faint_text);
+                        RS_TEXT_SMALL, canvas->palette->faint_text);
     }
     return steps * step;
 }

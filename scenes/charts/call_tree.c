@@ -89,7 +89,7 @@ static void list_lines(call_tree *self, const rs_view *view)
 
 static tree_layout lay_out(const call_tree *self, rs_canvas *canvas, rs_positions lines, float width)
 {
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     float indent = rs_canvas_pixels(canvas, INDENT_POINTS);
     tree_layout layout = {.column_width = rs_canvas_pixels(canvas, COLUMN_POINTS), .least_depth = UINT32_MAX};
     float fitting = (width - rs_canvas_pixels(canvas, NARROWEST_NAMES_POINTS)) / layout.column_width;
@@ -150,7 +150,7 @@ static void draw_line(const call_tree *self, rs_plot *plot, const tree_layout *l
         rs_column_type type = table->columns.items[index].type;
         rs_value value = rs_table_row(table, number)[index];
         rs_plot_write(plot, rs_label_value(type, value).text, rs_box_cut_right(&line, layout->column_width), 1,
-                      RS_TYPE_SMALL,
+                      RS_TEXT_SMALL,
                       rs_value_number(type, value) > 0 ? canvas->palette->text : canvas->palette->faint_text);
     }
     draw_bar(self, canvas, path, rs_box_cut_right(&line, layout->bar_width), color);
@@ -165,7 +165,7 @@ static void draw_line(const call_tree *self, rs_plot *plot, const tree_layout *l
         rs_plot_figure(plot, folder, unfolded ? "Fold" : "Unfold", (rs_color){0})->item = FOLDER | number;
     }
     rs_canvas_box(canvas, rs_box_band(swatch, 2 * gap), color);
-    rs_plot_write(plot, path->name, rs_box_inset(line, gap, 0), 0, RS_TYPE_SMALL,
+    rs_plot_write(plot, path->name, rs_box_inset(line, gap, 0), 0, RS_TEXT_SMALL,
                   path->calls ? canvas->palette->text : canvas->palette->faint_text);
 }
 
@@ -176,10 +176,10 @@ static void draw_headings(rs_plot *plot, const tree_layout *layout, rs_box line)
     rs_canvas_box(canvas, rs_box_cut_bottom(&line, rs_canvas_pixels(canvas, 1)), canvas->palette->rule);
     line.right -= rs_canvas_pixels(canvas, GAP_POINTS);
     for (size_t column = layout->column_count; column-- > 0;)
-        rs_plot_write(plot, columns[column].heading, rs_box_cut_right(&line, layout->column_width), 1, RS_TYPE_SMALL,
+        rs_plot_write(plot, columns[column].heading, rs_box_cut_right(&line, layout->column_width), 1, RS_TEXT_SMALL,
                       faint);
-    rs_plot_write(plot, "Share of all paths", rs_box_cut_right(&line, layout->bar_width), 0, RS_TYPE_SMALL, faint);
-    rs_plot_write(plot, "Call path", line, 0, RS_TYPE_SMALL, faint);
+    rs_plot_write(plot, "Share of all paths", rs_box_cut_right(&line, layout->bar_width), 0, RS_TEXT_SMALL, faint);
+    rs_plot_write(plot, "Call path", line, 0, RS_TEXT_SMALL, faint);
 }
 
 static void draw_tree(call_tree *self, rs_plot *plot, rs_box area)

@@ -99,7 +99,7 @@ rs_positions rs_plot_lines(rs_plot *plot, rs_box *area, size_t count, float heig
 
 /* A line of any bytes in the middle of the box's height, cut to its width. `align` is 0 for left and 1 for right.
  * Returns the width that it takes. */
-float rs_plot_write(rs_plot *plot, const char *text, rs_box box, float align, rs_type_role role, rs_color color);
+float rs_plot_write(rs_plot *plot, const char *text, rs_box box, float align, rs_text_role role, rs_color color);
 
 /* A faint sentence in the middle of the area. */
 void rs_plot_remark(rs_plot *plot, rs_box area, const char *text);

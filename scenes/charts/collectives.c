@@ -88,9 +88,9 @@ static void add_figure(rs_plot *plot, const rs_table *table, size_t row, rs_box 
 /* Writes it at the line's left end if enough of it fits, and takes its room. */
 static void write_next(rs_canvas *canvas, rs_box *line, const char *text, rs_color color)
 {
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     text = rs_canvas_fit(canvas, text, style, rs_box_width(*line));
-    rs_canvas_write(canvas, text, (rs_point){line->left, rs_box_middle(*line).y}, 0, RS_TYPE_SMALL, color);
+    rs_canvas_write(canvas, text, (rs_point){line->left, rs_box_middle(*line).y}, 0, RS_TEXT_SMALL, color);
     line->left += ceilf(rs_canvas_measure(canvas, text, style)) + rs_canvas_pixels(canvas, GAP_POINTS);
 }
 
@@ -99,10 +99,10 @@ static void write_line(rs_canvas *canvas, const rs_listing *ranking, size_t row,
     const rs_table *table = ranking->table;
     const rs_palette *palette = canvas->palette;
     const char *last = latecomer(&canvas->texts, table, row);
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     rs_rank_label value =
         rs_label_value(table->columns.items[ranking->sorted].type, rs_table_row(table, row)[ranking->sorted]);
-    rs_canvas_write(canvas, value.text, (rs_point){line.right, rs_box_middle(line).y}, 1, RS_TYPE_SMALL, palette->text);
+    rs_canvas_write(canvas, value.text, (rs_point){line.right, rs_box_middle(line).y}, 1, RS_TEXT_SMALL, palette->text);
     line.right -= rs_canvas_measure(canvas, value.text, style) + rs_canvas_pixels(canvas, GAP_POINTS);
     write_next(canvas, &line, rs_table_get(table, row, "region").text, palette->text);
     write_next(canvas, &line, rs_table_get(table, row, "communicator").text, palette->faint_text);

@@ -107,7 +107,7 @@ static void draw_axis(rs_canvas *canvas, lane *own)
     double step = rs_round_step(isnormal(span / parts) ? span / parts : 1);
     scale->low = step * floor(scale->low / step);
     scale->high = fmax(step * ceil(scale->high / step), scale->low + step);
-    float half_line = rs_canvas_type(canvas, RS_TYPE_SMALL).size / 2;
+    float half_line = rs_canvas_type(canvas, RS_TEXT_SMALL).size / 2;
     float free = INFINITY;
     for (int tick = 0; tick <= parts + 2 && scale->low + (tick - 0.5) * step < scale->high; tick++) {
         double value = scale->low + tick * step;
@@ -116,7 +116,7 @@ static void draw_axis(rs_canvas *canvas, lane *own)
         if (y > free)
             continue;
         rs_canvas_write(canvas, rs_label_metric(&(rs_metric_scale){.type = RS_COLUMN_NUMBER}, value).text,
-                        (rs_point){box.left - rs_canvas_pixels(canvas, GAP_POINTS), y}, 1, RS_TYPE_SMALL,
+                        (rs_point){box.left - rs_canvas_pixels(canvas, GAP_POINTS), y}, 1, RS_TEXT_SMALL,
                         canvas->palette->faint_text);
         free = y - 2.2F * half_line;
     }

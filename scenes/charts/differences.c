@@ -173,10 +173,10 @@ static void draw_line(rs_plot *plot, const rs_table *table, size_t row, rs_box l
     }
     float right = bars.left - rs_canvas_pixels(canvas, GAP_POINTS);
     float y = rs_box_middle(line).y;
-    const char *name = rs_canvas_fit(canvas, rs_table_row(table, row)[0].text, rs_canvas_type(canvas, RS_TYPE_SMALL),
+    const char *name = rs_canvas_fit(canvas, rs_table_row(table, row)[0].text, rs_canvas_type(canvas, RS_TEXT_SMALL),
                                      right - line.left + 1);
-    rs_canvas_write(canvas, name, (rs_point){right, y}, 1, RS_TYPE_SMALL, canvas->palette->text);
-    rs_canvas_write(canvas, change_of(canvas, table, row), (rs_point){line.right, y}, 1, RS_TYPE_SMALL,
+    rs_canvas_write(canvas, name, (rs_point){right, y}, 1, RS_TEXT_SMALL, canvas->palette->text);
+    rs_canvas_write(canvas, change_of(canvas, table, row), (rs_point){line.right, y}, 1, RS_TEXT_SMALL,
                     canvas->palette->text);
     add_figure(plot, table, row, line, color);
 }
@@ -184,7 +184,7 @@ static void draw_line(rs_plot *plot, const rs_table *table, size_t row, rs_box l
 static void draw(rs_plot *plot, const rs_table *table, rs_box area)
 {
     rs_canvas *canvas = plot->canvas;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     rs_plot_spare_axis(plot, &area);
     float height = RS_CLAMP(floorf(rs_box_height(area) / (float)table->row_count),
                             rs_canvas_pixels(canvas, LINE_POINTS), rs_canvas_pixels(canvas, HIGHEST_LINE_POINTS));

@@ -65,7 +65,7 @@ static void add_figure(rs_plot *plot, const rs_table *table, size_t row, rs_box 
         figure->rank = (uint32_t)rs_table_get(table, row, "rank").integer;
         rs_plot_note(&figure->pick, is_factor(table, row) ? "The busiest rank" : "Most on rank", table, row, "rank");
     }
-    rs_font_style style = rs_canvas_type(plot->canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(plot->canvas, RS_TEXT_SMALL);
     const char *name = "Means";
     /* A note holds a few words. */
     for (const char *rest = rs_table_get(table, row, "meaning").text; *rest; rest += strspn(rest, " "), name = " ") {
@@ -103,7 +103,7 @@ static void draw_bar(rs_plot *plot, const rs_table *table, size_t row, rs_box ba
     double share = rs_table_get(table, row, factor ? "efficiency" : "lost_share").number;
     rs_box figure = rs_box_cut_left(&bar, rs_canvas_pixels(canvas, SHARE_POINTS));
     bar.left += rs_canvas_pixels(canvas, GAP_POINTS);
-    rs_plot_write(plot, isnan(share) ? "–" : rs_label_share(share).text, figure, 1, RS_TYPE_STRONG,
+    rs_plot_write(plot, isnan(share) ? "–" : rs_label_share(share).text, figure, 1, RS_TEXT_STRONG,
                   canvas->palette->text);
     if (rs_box_width(bar) <= 0)
         return;
@@ -119,7 +119,7 @@ static void write_loss(rs_plot *plot, const rs_table *table, size_t row, rs_box 
     box.right -= rs_canvas_pixels(canvas, GAP_POINTS) / 2;
     if (lost > 0)
         rs_plot_write(plot, rs_arena_format(&canvas->texts, "%s lost", rs_label_seconds(lost).text), box, 1,
-                      RS_TYPE_SMALL, canvas->palette->text);
+                      RS_TEXT_SMALL, canvas->palette->text);
 }
 
 static void draw_line(rs_plot *plot, const rs_table *table, size_t row, rs_box line)
@@ -140,18 +140,18 @@ static void draw_line(rs_plot *plot, const rs_table *table, size_t row, rs_box l
     rs_box name = rs_box_cut_left(&band, rs_canvas_pixels(canvas, NAME_POINTS * (roomy ? ROOMY_NAME_FACTOR : 1)));
     name.left += rs_canvas_pixels(canvas, INDENT_POINTS) * (float)depth_of(table, row);
     rs_plot_write(plot, title_of(canvas, table, row), name, 0,
-                  depth_of(table, row) == 0 ? RS_TYPE_STRONG
-                  : roomy                   ? RS_TYPE_BODY
-                                            : RS_TYPE_SMALL,
+                  depth_of(table, row) == 0 ? RS_TEXT_STRONG
+                  : roomy                   ? RS_TEXT_BODY
+                                            : RS_TEXT_SMALL,
                   palette->text);
     const char *meaning = rs_table_get(table, row, "meaning").text;
     if (roomy) {
         rs_box below = {band.left + rs_canvas_pixels(canvas, SHARE_POINTS) + gap, band.bottom + gap / 4, band.right,
                         band.bottom + text};
-        rs_plot_write(plot, meaning, below, 0, RS_TYPE_SMALL, palette->faint_text);
+        rs_plot_write(plot, meaning, below, 0, RS_TEXT_SMALL, palette->faint_text);
     } else if (rs_box_width(band) >= rs_canvas_pixels(canvas, MEANINGS_BESIDE_FROM_POINTS + LOSS_POINTS)) {
         rs_box beside = rs_box_cut_right(&band, floorf(MEANINGS_SHARE * rs_box_width(band)));
-        rs_plot_write(plot, meaning, rs_box_inset(beside, gap, 0), 0, RS_TYPE_SMALL, palette->faint_text);
+        rs_plot_write(plot, meaning, rs_box_inset(beside, gap, 0), 0, RS_TEXT_SMALL, palette->faint_text);
     }
     if (rs_box_width(band) >= rs_canvas_pixels(canvas, SHARE_POINTS + GAP_POINTS + SHORTEST_BAR_POINTS + LOSS_POINTS))
         write_loss(plot, table, row, rs_box_cut_right(&band, rs_canvas_pixels(canvas, LOSS_POINTS)));

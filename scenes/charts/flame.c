@@ -110,18 +110,18 @@ static void write_frame(rs_plot *plot, const rs_call_path *path, double whole, r
     const char *figures = rs_arena_format(&canvas->texts, "%s · %s", rs_label_seconds(path->weight).text,
                                           rs_label_share(path->weight / whole).text);
     box = rs_box_inset(box, rs_canvas_pixels(canvas, PADDING_POINTS), 0);
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     float room = rs_box_width(box) - rs_canvas_measure(canvas, figures, style);
     rs_color ink = rs_color_ink(ground);
     if (rs_box_height(box) >= 2.4F * line && room >= 0) {
         box = rs_box_band(box, 2 * line);
-        rs_plot_write(plot, path->name, rs_box_cut_top(&box, line), 0, RS_TYPE_STRONG, ink);
-        rs_plot_write(plot, figures, box, 0, RS_TYPE_SMALL, ink);
+        rs_plot_write(plot, path->name, rs_box_cut_top(&box, line), 0, RS_TEXT_STRONG, ink);
+        rs_plot_write(plot, figures, box, 0, RS_TEXT_SMALL, ink);
         return;
     }
-    box.left += rs_plot_write(plot, path->name, box, 0, RS_TYPE_SMALL, ink) + line;
+    box.left += rs_plot_write(plot, path->name, box, 0, RS_TEXT_SMALL, ink) + line;
     if (rs_box_width(box) >= rs_canvas_measure(canvas, figures, style))
-        rs_plot_write(plot, figures, box, 0, RS_TYPE_SMALL, rs_color_faded(ink, 0.75F));
+        rs_plot_write(plot, figures, box, 0, RS_TEXT_SMALL, rs_color_faded(ink, 0.75F));
 }
 
 /* Its own waiting is its right end, and that of its callees a strip along its foot. */
@@ -179,7 +179,7 @@ static void draw_top(flame *self, rs_plot *plot, rs_box box)
             ? rs_arena_format(&canvas->texts, "All paths: %s, of which %s waiting",
                               rs_label_seconds(paths->weight).text, rs_label_seconds(paths->waiting).text)
             : rs_arena_format(&canvas->texts, "↑  %s", caller == RS_NONE ? "All paths" : path_text(self, caller));
-    rs_plot_write(plot, text, rs_box_inset(box, rs_canvas_pixels(canvas, PADDING_POINTS), 0), 0, RS_TYPE_SMALL,
+    rs_plot_write(plot, text, rs_box_inset(box, rs_canvas_pixels(canvas, PADDING_POINTS), 0), 0, RS_TEXT_SMALL,
                   canvas->palette->text);
 }
 

@@ -160,14 +160,14 @@ static void write_node(rs_plot *plot, const rs_flow_node *node, rs_box box)
     lines = roomy ? lines : RS_MIN(lines, 2);
     box = rs_box_inset(rs_box_band(box, (float)lines * line), roomy ? 1.5F * padding : padding / 2, 0);
     rs_plot_write(plot, node->heading.name, rs_box_cut_top(&box, line), roomy ? 0 : 0.5F,
-                  roomy ? RS_TYPE_STRONG : RS_TYPE_SMALL, canvas->palette->text);
+                  roomy ? RS_TEXT_STRONG : RS_TEXT_SMALL, canvas->palette->text);
     if (lines > 1)
-        rs_plot_write(plot, node->operation->name, rs_box_cut_top(&box, line), roomy ? 0 : 0.5F, RS_TYPE_SMALL,
+        rs_plot_write(plot, node->operation->name, rs_box_cut_top(&box, line), roomy ? 0 : 0.5F, RS_TEXT_SMALL,
                       canvas->palette->accent);
     for (size_t index = 0; index + 2 < lines; index++) {
         const rs_setting *setting = &node->section->settings.items[index];
         rs_plot_write(plot, rs_arena_format(&canvas->texts, "%s = %s", setting->key, setting->formula),
-                      rs_box_cut_top(&box, line), 0, RS_TYPE_SMALL, canvas->palette->faint_text);
+                      rs_box_cut_top(&box, line), 0, RS_TEXT_SMALL, canvas->palette->faint_text);
     }
 }
 
@@ -226,12 +226,12 @@ static void write_caption(const flow_graph *self, rs_plot *plot, const rs_table 
                                         self->parsed.draft.edited ? " (edited)" : "",
                                         *self->parsed.flow->title ? ": " : "", self->parsed.flow->title);
     line.left +=
-        rs_plot_write(plot, self->parsed.node->heading.name, line, 0, RS_TYPE_STRONG, canvas->palette->text) + gap;
+        rs_plot_write(plot, self->parsed.node->heading.name, line, 0, RS_TEXT_STRONG, canvas->palette->text) + gap;
     if (table->row_count > 0)
-        line.left += rs_plot_write(plot, rows, line, 0, RS_TYPE_SMALL,
+        line.left += rs_plot_write(plot, rows, line, 0, RS_TEXT_SMALL,
                                    self->truncated ? canvas->palette->caution : canvas->palette->faint_text) +
                      gap;
-    rs_plot_write(plot, about, line, 1, RS_TYPE_SMALL, canvas->palette->faint_text);
+    rs_plot_write(plot, about, line, 1, RS_TEXT_SMALL, canvas->palette->faint_text);
 }
 
 static void draw(rs_plot *plot, const rs_table *table, rs_box area)

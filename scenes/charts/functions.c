@@ -63,9 +63,9 @@ static void add_figure(rs_plot *plot, const rs_table *table, size_t row, rs_box 
 static void write_value(rs_canvas *canvas, const char *text, rs_box bar, float right, rs_color color)
 {
     float gap = rs_canvas_pixels(canvas, GAP_POINTS) / 2;
-    bool after = bar.right + gap + rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL)) <= right;
+    bool after = bar.right + gap + rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TEXT_SMALL)) <= right;
     rs_canvas_write(canvas, text, (rs_point){bar.right + (after ? gap : -gap), rs_box_middle(bar).y}, after ? 0 : 1,
-                    RS_TYPE_SMALL, after ? canvas->palette->text : rs_color_ink(color));
+                    RS_TEXT_SMALL, after ? canvas->palette->text : rs_color_ink(color));
 }
 
 static float widest_name(const rs_listing *ranking, const rs_canvas *canvas, rs_positions lines)
@@ -74,7 +74,7 @@ static float widest_name(const rs_listing *ranking, const rs_canvas *canvas, rs_
     for (uint32_t line = lines.first; line < lines.first + lines.count; line++)
         widest = fmaxf(
             widest, rs_canvas_measure(canvas, rs_table_get(ranking->table, ranking->order.items[line], "region").text,
-                                      rs_canvas_type(canvas, RS_TYPE_SMALL)));
+                                      rs_canvas_type(canvas, RS_TEXT_SMALL)));
     return ceilf(widest);
 }
 
@@ -105,8 +105,8 @@ static void draw(rs_plot *plot, const rs_table *table, rs_box area)
         bar.left = bars.left;
         bar.right = bar.left + fmaxf((float)(value_of(ranking, line) / most) * rs_box_width(bars), 1);
         rs_canvas_box(canvas, bar, color);
-        rs_canvas_write(canvas, rs_canvas_fit(canvas, name, rs_canvas_type(canvas, RS_TYPE_SMALL), name_width),
-                        (rs_point){box.left + name_width, rs_box_middle(box).y}, 1, RS_TYPE_SMALL,
+        rs_canvas_write(canvas, rs_canvas_fit(canvas, name, rs_canvas_type(canvas, RS_TEXT_SMALL), name_width),
+                        (rs_point){box.left + name_width, rs_box_middle(box).y}, 1, RS_TEXT_SMALL,
                         canvas->palette->text);
         write_value(canvas, rs_label_value(type, rs_table_row(table, row)[ranking->sorted]).text, bar, bars.right,
                     color);

@@ -100,7 +100,7 @@ static bool is_labelled(const histogram *self, uint32_t edge, uint32_t stride)
 static void draw_edges(const histogram *self, rs_plot *plot, const rs_table *table, rs_box area)
 {
     rs_canvas *canvas = plot->canvas;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     float thin = rs_canvas_pixels(canvas, 1);
     float widest = 0;
     for (uint32_t edge = 0; edge <= self->count; edge++)
@@ -118,7 +118,7 @@ static void draw_edges(const histogram *self, rs_plot *plot, const rs_table *tab
         float half = rs_canvas_measure(canvas, label.text, style) / 2;
         rs_point at = {RS_CLAMP(x, area.left + half, area.right - half),
                        self->box.bottom + 0.62F * rs_plot_axis_height(plot)};
-        rs_canvas_write(canvas, labelled ? label.text : "", at, 0.5F, RS_TYPE_SMALL, canvas->palette->faint_text);
+        rs_canvas_write(canvas, labelled ? label.text : "", at, 0.5F, RS_TEXT_SMALL, canvas->palette->faint_text);
     }
 }
 
@@ -140,8 +140,8 @@ static double draw_log_axis(rs_plot *plot, rs_box box, int decades)
         float y = ceilf(box.bottom - (rs_box_height(box) - thin) * (float)(log_height(pow(10, decade)) / top));
         rs_canvas_box(canvas, (rs_box){box.left, y - thin, box.right, y}, canvas->palette->rule);
         rs_point at = {box.left - GAP_POINTS * thin,
-                       fmaxf(y, box.top + rs_canvas_type(canvas, RS_TYPE_SMALL).size / 2)};
-        rs_canvas_write(canvas, rs_label_number(RS_COLUMN_COUNT, pow(10, decade)).text, at, 1, RS_TYPE_SMALL,
+                       fmaxf(y, box.top + rs_canvas_type(canvas, RS_TEXT_SMALL).size / 2)};
+        rs_canvas_write(canvas, rs_label_number(RS_COLUMN_COUNT, pow(10, decade)).text, at, 1, RS_TEXT_SMALL,
                         canvas->palette->faint_text);
     }
     return top;
@@ -180,13 +180,13 @@ static void draw_bars(rs_plot *plot, const rs_table *table, const double *height
         rs_color color = is_lit(self, &highlight, bar) ? canvas->palette->accent : dimmed;
         rs_canvas_box(canvas, box, color);
         rs_rank_label count = rs_label_value(RS_COLUMN_COUNT, rs_table_row(table, bar)[MEMBERS]);
-        rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+        rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
         if (rs_canvas_measure(canvas, count.text, style) + 2 * thin > rs_box_width(box))
             continue;
         bool above = box.top - 1.5F * style.size > self->box.top;
         rs_canvas_write(canvas, count.text,
                         (rs_point){rs_box_middle(box).x, box.top + (above ? -0.8F : 0.8F) * style.size}, 0.5F,
-                        RS_TYPE_SMALL, above ? canvas->palette->text : rs_color_ink(color));
+                        RS_TEXT_SMALL, above ? canvas->palette->text : rs_color_ink(color));
     }
     rs_terms_release(&highlight);
 }

@@ -10,12 +10,12 @@ static bool draw_entry(rs_canvas *canvas, const rs_legend_entry *entry, rs_box *
 {
     float gap = rs_canvas_pixels(canvas, GAP_POINTS);
     float side = rs_canvas_pixels(canvas, SWATCH_POINTS);
-    float width = ceilf(rs_canvas_measure(canvas, entry->name, rs_canvas_type(canvas, RS_TYPE_SMALL)));
+    float width = ceilf(rs_canvas_measure(canvas, entry->name, rs_canvas_type(canvas, RS_TEXT_SMALL)));
     if (side + gap + width > rs_box_width(*line))
         return false;
     rs_box swatch = rs_box_band(rs_box_cut_left(line, side), entry->shape == RS_LEGEND_LINE ? gap / 2 : side);
     rs_canvas_gradient(canvas, swatch, entry->colors[0], entry->colors[1]);
-    rs_canvas_write(canvas, entry->name, (rs_point){line->left + gap, rs_box_middle(*line).y}, 0, RS_TYPE_SMALL,
+    rs_canvas_write(canvas, entry->name, (rs_point){line->left + gap, rs_box_middle(*line).y}, 0, RS_TEXT_SMALL,
                     canvas->palette->faint_text);
     line->left += width + 3 * gap;
     return true;
@@ -24,7 +24,7 @@ static bool draw_entry(rs_canvas *canvas, const rs_legend_entry *entry, rs_box *
 void rs_plot_key(rs_plot *plot, rs_box *area, const char *text, const rs_legend *legend)
 {
     rs_canvas *canvas = plot->canvas;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     size_t entries = legend && !plot->shot->frame->legend ? legend->count : 0;
     if (!text && entries == 0)
         return;
@@ -32,7 +32,7 @@ void rs_plot_key(rs_plot *plot, rs_box *area, const char *text, const rs_legend 
     area->top += rs_canvas_pixels(canvas, BELOW_POINTS);
     if (text) {
         text = rs_canvas_fit(canvas, text, style, rs_box_width(line));
-        rs_canvas_write(canvas, text, (rs_point){line.left, rs_box_middle(line).y}, 0, RS_TYPE_SMALL,
+        rs_canvas_write(canvas, text, (rs_point){line.left, rs_box_middle(line).y}, 0, RS_TEXT_SMALL,
                         canvas->palette->faint_text);
         line.left += ceilf(rs_canvas_measure(canvas, text, style)) + 3 * rs_canvas_pixels(canvas, GAP_POINTS);
     }

@@ -70,7 +70,7 @@ typedef struct columns {
 
 static float natural_width(const rs_listing *listing, rs_canvas *canvas, size_t column, rs_positions lines)
 {
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     float width = rs_canvas_measure(canvas, heading_text(listing, canvas, column), style);
     for (uint32_t line = lines.first; line < lines.first + lines.count; line++)
         width = fmaxf(width, rs_canvas_measure(
@@ -107,9 +107,9 @@ static void write_cell(rs_canvas *canvas, rs_box box, rs_column_type type, const
 {
     box = rs_box_inset(box, rs_canvas_pixels(canvas, GAP_POINTS) / 2, 0);
     bool number = rs_column_is_number(type);
-    text = rs_canvas_fit(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL), rs_box_width(box) + 1);
+    text = rs_canvas_fit(canvas, text, rs_canvas_type(canvas, RS_TEXT_SMALL), rs_box_width(box) + 1);
     rs_canvas_write(canvas, text, (rs_point){number ? box.right : box.left, rs_box_middle(box).y}, number ? 1 : 0,
-                    RS_TYPE_SMALL, color);
+                    RS_TEXT_SMALL, color);
 }
 
 static void draw_headings(rs_listing *listing, rs_canvas *canvas, const columns *fitted, rs_box line)

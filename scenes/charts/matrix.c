@@ -149,7 +149,7 @@ static void draw_rules(const rs_matrix *self, rs_canvas *canvas)
 /* Rules between the cells and values within them, as far as there is room. */
 static void draw_details(const rs_matrix *self, rs_canvas *canvas)
 {
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     rs_box size = rs_matrix_box_of(self, (rs_matrix_extent){{0, self->group}, {0, self->group}});
     if (fminf(rs_box_width(size), rs_box_height(size)) < rs_canvas_pixels(canvas, RULED_CELL_POINTS))
         return;
@@ -161,7 +161,7 @@ static void draw_details(const rs_matrix *self, rs_canvas *canvas)
         rs_rank_label label = rs_ramp_label(&self->ramp, value);
         if (rs_canvas_measure(canvas, label.text, style) + style.size / 2 < rs_box_width(box) &&
             rs_box_height(box) > style.size)
-            rs_canvas_write(canvas, label.text, rs_box_middle(box), 0.5F, RS_TYPE_SMALL,
+            rs_canvas_write(canvas, label.text, rs_box_middle(box), 0.5F, RS_TEXT_SMALL,
                             rs_color_ink(rs_ramp_color(&self->ramp, self->palette, value)));
     }
 }

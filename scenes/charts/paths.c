@@ -109,7 +109,7 @@ void rs_call_paths_warn(const rs_call_paths *paths, rs_plot *plot, rs_box *area)
     rs_canvas *canvas = plot->canvas;
     const char *text = rs_arena_format(&canvas->texts, "Only the first %s paths are shown. Zoom in, or filter.",
                                        rs_label_count(MOST_PATHS).text);
-    rs_plot_write(plot, text, rs_box_cut_bottom(area, rs_canvas_pixels(canvas, WARNING_POINTS)), 0, RS_TYPE_SMALL,
+    rs_plot_write(plot, text, rs_box_cut_bottom(area, rs_canvas_pixels(canvas, WARNING_POINTS)), 0, RS_TEXT_SMALL,
                   canvas->palette->caution);
 }
 

@@ -101,7 +101,7 @@ static void write_left_out(rs_plot *plot, rs_box line, uint32_t before, size_t a
     const char *earlier = before ? rs_arena_format(texts, "%s before", rs_label_count(before).text) : "";
     const char *later = after ? rs_arena_format(texts, "%s more", rs_label_count(after).text) : "";
     rs_plot_write(plot, rs_arena_format(texts, "%s%s%s not shown", earlier, before && after ? " and " : "", later),
-                  line, 0, RS_TYPE_SMALL, plot->canvas->palette->faint_text);
+                  line, 0, RS_TEXT_SMALL, plot->canvas->palette->faint_text);
 }
 
 rs_positions rs_plot_lines(rs_plot *plot, rs_box *area, size_t count, float height)
@@ -131,7 +131,7 @@ rs_positions rs_plot_lines(rs_plot *plot, rs_box *area, size_t count, float heig
     return (rs_positions){first, fitting};
 }
 
-float rs_plot_write(rs_plot *plot, const char *text, rs_box box, float align, rs_type_role role, rs_color color)
+float rs_plot_write(rs_plot *plot, const char *text, rs_box box, float align, rs_text_role role, rs_color color)
 {
     rs_font_style style = rs_canvas_type(plot->canvas, role);
     const char *fitted = rs_canvas_fit(plot->canvas, text, style, rs_box_width(box));
@@ -143,7 +143,7 @@ float rs_plot_write(rs_plot *plot, const char *text, rs_box box, float align, rs
 void rs_plot_remark(rs_plot *plot, rs_box area, const char *text)
 {
     rs_canvas *canvas = plot->canvas;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_BODY);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_BODY);
     const char *lines[MOST_REMARK_LINES];
     size_t count = 0;
     for (; *text && count < MOST_REMARK_LINES; text += strspn(text, " ")) {
@@ -154,5 +154,5 @@ void rs_plot_remark(rs_plot *plot, rs_box area, const char *text)
     rs_point at = rs_box_middle(area);
     at.y -= height * ((float)count - 1) / 2;
     for (size_t line = 0; line < count; line++, at.y += height)
-        rs_canvas_write(canvas, lines[line], at, 0.5F, RS_TYPE_BODY, canvas->palette->faint_text);
+        rs_canvas_write(canvas, lines[line], at, 0.5F, RS_TEXT_BODY, canvas->palette->faint_text);
 }

@@ -206,8 +206,8 @@ static void write_part(const rank_bars *self, size_t part, double seconds, rs_bo
     const char *choices[] = {rs_arena_format(&canvas->texts, "%s  %s", name, time), self->of_regions ? name : time};
     float room = rs_box_width(box) - rs_canvas_pixels(canvas, GAP_POINTS);
     for (size_t choice = 0; choice < RS_COUNT(choices); choice++) {
-        if (rs_canvas_measure(canvas, choices[choice], rs_canvas_type(canvas, RS_TYPE_SMALL)) <= room) {
-            rs_canvas_write(canvas, choices[choice], rs_box_middle(box), 0.5F, RS_TYPE_SMALL,
+        if (rs_canvas_measure(canvas, choices[choice], rs_canvas_type(canvas, RS_TEXT_SMALL)) <= room) {
+            rs_canvas_write(canvas, choices[choice], rs_box_middle(box), 0.5F, RS_TEXT_SMALL,
                             rs_color_ink(self->parts[part].color));
             return;
         }
@@ -249,7 +249,7 @@ static float widest_title(const rank_bars *self, rs_positions lines)
 {
     const rs_canvas *canvas = self->plot->canvas;
     float widest = 0;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     for (uint32_t line = lines.first; line < lines.first + lines.count; line++)
         widest = fmaxf(widest, rs_canvas_measure(canvas, title_of(self, bar_on(self, line), true), style));
     return ceilf(widest);
@@ -271,14 +271,14 @@ static void draw_lines(const rank_bars *self, rs_positions lines, rs_box labels,
             rs_box traits = rs_box_cut_bottom(&box, rs_canvas_pixels(canvas, TRAITS_POINTS));
             rs_canvas_box(canvas, traits, canvas->palette->background);
             rs_plot_write(self->plot, value_of(self, bar, "traits").text, rs_box_inset(traits, canvas->scale * 3, 0), 0,
-                          RS_TYPE_SMALL, canvas->palette->faint_text);
+                          RS_TEXT_SMALL, canvas->palette->faint_text);
         }
         draw_bar(self, bar, whole, box, height >= lettered);
         if (line % step == 0)
             rs_plot_write(
                 self->plot, title_of(self, bar, true),
                 (rs_box){labels.left, box.top, labels.right, fmaxf(box.bottom, line ? 0 : box.top + 0.8F * lettered)},
-                1, RS_TYPE_SMALL, canvas->palette->text);
+                1, RS_TEXT_SMALL, canvas->palette->text);
     }
 }
 

@@ -95,7 +95,7 @@ static void draw_line(const rs_relatives *self, rs_plot *plot, const rs_relative
     rs_color color = rs_plot_region_color(plot, name);
     rs_label calls = rs_label_count(relative->calls);
     rs_label time = rs_label_seconds(relative->inclusive);
-    rs_plot_write(plot, label, rs_box_cut_left(&line, rs_canvas_pixels(canvas, LABEL_POINTS)), 0, RS_TYPE_SMALL,
+    rs_plot_write(plot, label, rs_box_cut_left(&line, rs_canvas_pixels(canvas, LABEL_POINTS)), 0, RS_TEXT_SMALL,
                   palette->faint_text);
     rs_figure *figure = rs_plot_figure(plot, line, name, color);
     figure->terms = rs_plot_region_term(plot, name);
@@ -108,12 +108,12 @@ static void draw_line(const rs_relatives *self, rs_plot *plot, const rs_relative
     double share = self->chosen.inclusive > 0 ? fmin(relative->inclusive / self->chosen.inclusive, 1) : 0;
     rs_canvas_box(canvas, rs_box_cut_left(&bar, (float)share * rs_box_width(line)), rs_color_faded(color, 0.3F));
     line = rs_box_inset(line, rs_canvas_pixels(canvas, GAP_POINTS), 0);
-    rs_plot_write(plot, time.text, rs_box_cut_right(&line, rs_canvas_pixels(canvas, FIGURE_POINTS)), 1, RS_TYPE_SMALL,
+    rs_plot_write(plot, time.text, rs_box_cut_right(&line, rs_canvas_pixels(canvas, FIGURE_POINTS)), 1, RS_TEXT_SMALL,
                   palette->text);
-    line.right -= rs_plot_write(plot, rs_arena_format(&canvas->texts, "%s ×", calls.text), line, 1, RS_TYPE_SMALL,
+    line.right -= rs_plot_write(plot, rs_arena_format(&canvas->texts, "%s ×", calls.text), line, 1, RS_TEXT_SMALL,
                                 palette->faint_text) +
                   rs_canvas_pixels(canvas, GAP_POINTS);
-    rs_plot_write(plot, name, line, 0, relative == &self->chosen ? RS_TYPE_STRONG : RS_TYPE_SMALL, palette->text);
+    rs_plot_write(plot, name, line, 0, relative == &self->chosen ? RS_TEXT_STRONG : RS_TEXT_SMALL, palette->text);
 }
 
 void rs_relatives_draw(const rs_relatives *relatives, rs_plot *plot, rs_box area, bool scrolls)

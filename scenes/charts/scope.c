@@ -10,7 +10,7 @@ static void draw_runs(rs_scope *scope, rs_plot *plot, rs_box *line)
     rs_canvas *canvas = plot->canvas;
     for (size_t run = 0; run < RS_RUNS; run++) {
         bool chosen = run == rs_pair_charted_run(plot->shot->view);
-        float width = rs_plot_write(plot, titles[run], *line, 0, RS_TYPE_SMALL,
+        float width = rs_plot_write(plot, titles[run], *line, 0, RS_TEXT_SMALL,
                                     chosen ? canvas->palette->text : canvas->palette->faint_text);
         rs_box box = scope->runs[run] = rs_box_cut_left(line, ceilf(width));
         if (chosen)
@@ -26,8 +26,8 @@ static void write_ranks(rs_plot *plot, rs_box line)
     const char *brief = rs_arena_format(&canvas->texts, "All %s ranks", rs_label_count(view->rank_count).text);
     const char *full = rs_arena_format(&canvas->texts, "%s, not only the %s in sight", brief,
                                        rs_label_count(rs_view_positions(view).count).text);
-    bool fits = rs_canvas_measure(canvas, full, rs_canvas_type(canvas, RS_TYPE_SMALL)) <= rs_box_width(line);
-    rs_plot_write(plot, fits ? full : brief, line, 0, RS_TYPE_SMALL, canvas->palette->faint_text);
+    bool fits = rs_canvas_measure(canvas, full, rs_canvas_type(canvas, RS_TEXT_SMALL)) <= rs_box_width(line);
+    rs_plot_write(plot, fits ? full : brief, line, 0, RS_TEXT_SMALL, canvas->palette->faint_text);
 }
 
 void rs_scope_draw(rs_scope *scope, rs_plot *plot, const rs_pair *pair, rs_box *area)

@@ -32,7 +32,7 @@ rs_color rs_ramp_color(const rs_ramp *ramp, const rs_palette *palette, double va
 
 static float small_width(const rs_canvas *canvas, const char *text)
 {
-    return ceilf(rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_SMALL)));
+    return ceilf(rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TEXT_SMALL)));
 }
 
 static float widest_end(const rs_canvas *canvas, const rs_ramp *ramp)
@@ -81,9 +81,9 @@ void rs_plot_ramp(rs_plot *plot, rs_box box, const rs_ramp *ramp)
     float line = rs_canvas_pixels(canvas, LABEL_POINTS);
     rs_box ends = rs_box_inset(bar, 0, floorf(line / 3));
     rs_canvas_write(canvas, rs_ramp_label(ramp, ramp->scale.high).text, (rs_point){bar.right + gap, ends.top}, 0,
-                    RS_TYPE_SMALL, palette->faint_text);
+                    RS_TEXT_SMALL, palette->faint_text);
     rs_canvas_write(canvas, rs_ramp_label(ramp, ramp->scale.low).text, (rs_point){bar.right + gap, ends.bottom}, 0,
-                    RS_TYPE_SMALL, palette->faint_text);
+                    RS_TEXT_SMALL, palette->faint_text);
     float parts = fmaxf(floorf(height / canvas->scale / RAMP_TICK_POINTS), 2);
     for (int number = 1; number <= (int)parts; number++) {
         double value = round_value(ramp, parts, number);
@@ -94,7 +94,7 @@ void rs_plot_ramp(rs_plot *plot, rs_box box, const rs_ramp *ramp)
             continue;
         rs_canvas_box(canvas, (rs_box){bar.right, y, bar.right + gap / 2, y + rs_canvas_pixels(canvas, 1)},
                       palette->faint_text);
-        rs_canvas_write(canvas, label.text, (rs_point){bar.right + gap, y}, 0, RS_TYPE_SMALL, palette->faint_text);
+        rs_canvas_write(canvas, label.text, (rs_point){bar.right + gap, y}, 0, RS_TEXT_SMALL, palette->faint_text);
     }
 }
 
@@ -148,6 +148,6 @@ void rs_plot_rank_axis(rs_plot *plot, rs_box box, const rs_rank_set *ranks, rs_p
         float along = fminf(fmaxf(((float)(position - shown.first) + 0.5F) * pitch, half), length - half);
         rs_point at = across ? (rs_point){box.left + along, box.bottom + 0.55F * rs_plot_axis_height(plot)}
                              : (rs_point){box.left - gap, box.top + along};
-        rs_canvas_write(canvas, label.text, at, across ? 0.5F : 1, RS_TYPE_SMALL, canvas->palette->faint_text);
+        rs_canvas_write(canvas, label.text, at, across ? 0.5F : 1, RS_TEXT_SMALL, canvas->palette->faint_text);
     }
 }

@@ -47,14 +47,14 @@ static rs_query whole_query(const rs_shot *shot)
 static void write_note(rs_logical *self, rs_canvas *canvas, int *line, const char *text, rs_color color)
 {
     rs_box area = self->space.scenery.area;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     float height = rs_canvas_pixels(canvas, NOTE_LINE);
     float top = area.top + height * (float)(*line)++;
     text = rs_canvas_fit(canvas, text, style, area.right - area.left);
     rs_box box = {area.left, top, area.left + rs_canvas_measure(canvas, text, style), top + height};
     rs_labels_claim(&self->space.labels, box);
     rs_canvas_box(canvas, box, rs_color_faded(canvas->palette->background, 0.8F));
-    rs_canvas_write(canvas, text, (rs_point){area.left, top + height / 2}, 0, RS_TYPE_SMALL, color);
+    rs_canvas_write(canvas, text, (rs_point){area.left, top + height / 2}, 0, RS_TEXT_SMALL, color);
 }
 
 static const char *why_empty(const rs_logical *self)
@@ -96,8 +96,8 @@ static void write_notes(rs_logical *self, const rs_shot *shot, const rs_answer *
     if (!grid->cells)
         rs_canvas_write(
             canvas,
-            rs_canvas_fit(canvas, why_empty(self), rs_canvas_type(canvas, RS_TYPE_BODY), area.right - area.left),
-            (rs_point){(area.left + area.right) / 2, (area.top + area.bottom) / 2}, 0.5F, RS_TYPE_BODY, palette->text);
+            rs_canvas_fit(canvas, why_empty(self), rs_canvas_type(canvas, RS_TEXT_BODY), area.right - area.left),
+            (rs_point){(area.left + area.right) / 2, (area.top + area.bottom) / 2}, 0.5F, RS_TEXT_BODY, palette->text);
 }
 
 static void take_whole(rs_logical *self, const rs_shot *shot)

@@ -16,7 +16,7 @@ static const float NEAR_FLIGHT = 0.5F;
 static rs_point on_dial(const rs_dial *dial, float turn, float radius)
 {
     float angle = 2 * GLM_PIf * turn;
-    return (rs_point){dial->middle.x + radius * sinf(angle), dial->middle.y - radius * cosf(angle)};
+    return (rs_point){dial->middle.x + radius * sinf(angle), dial->middle.y - radius * cosf(angle), dial->middle.z};
 }
 
 static float turn_at(const rs_dial *dial, rs_time time)
@@ -78,7 +78,7 @@ static void draw_calls(const rs_dial *dial, const rs_shot *shot, const rs_answer
 /* On a plate beside the dial, if there is room. */
 static bool write_beside(rs_scatter *scatter, rs_canvas *canvas, const rs_dial *dial, float turn, const char *text)
 {
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     vec2s half = {{rs_canvas_measure(canvas, text, style) / 2 + 2 * canvas->scale, 0.65F * style.size}};
     rs_point at = on_dial(dial, turn, dial->outer + NAME_GAP * canvas->scale);
     at.x += half.x * RS_CLAMP(2 * sinf(2 * GLM_PIf * turn), -1, 1);
@@ -86,8 +86,8 @@ static bool write_beside(rs_scatter *scatter, rs_canvas *canvas, const rs_dial *
     rs_box plate = {at.x - half.x, at.y - half.y, at.x + half.x, at.y + half.y};
     if (!rs_labels_claim(&scatter->space.labels, plate))
         return false;
-    rs_canvas_box(canvas, plate, rs_color_faded(canvas->palette->background, 0.85F));
-    rs_canvas_write(canvas, text, at, 0.5F, RS_TYPE_SMALL, canvas->palette->text);
+    rs_canvas_plate(canvas, plate, at.z, rs_color_faded(canvas->palette->background, 0.85F));
+    rs_canvas_write(canvas, text, at, 0.5F, RS_TEXT_SMALL, canvas->palette->text);
     return true;
 }
 
@@ -204,7 +204,8 @@ void rs_scatter_draw_dials(rs_scatter *scatter, const rs_shot *shot)
 rs_pick rs_scatter_dial_pick(const rs_scatter *scatter, vec2s pointer, rs_point *at)
 {
     for (const rs_dial *dial = scatter->dials; dial < scatter->dials + scatter->dial_count; dial++) {
-        vec2s offset = {{pointer.x - dial->middle.x, pointer.y - dial->middle.y}};
+        rs_point middle = rs_orbit_project(&scatter->space.orbit, dial->at);
+        vec2s offset = {{pointer.x - middle.x, pointer.y - middle.y}};
         float away = glms_vec2_norm(offset);
         if (!dial->drawn || away < dial->inner || away > dial->outer)
             continue;

@@ -21,7 +21,7 @@ static vec3s fallen(const rs_space *space, rs_point at, rs_dimension across)
 {
     vec3s place = rs_vector_of(at);
     float wall = rs_vector_of(space->scenery.half).raw[across] - SHADOW_LIFT;
-    place.raw[across] = across == RS_UPWARD ? SHADOW_LIFT : space->orbit.forward.raw[across] > 0 ? wall : -wall;
+    place.raw[across] = across == RS_UPWARD ? SHADOW_LIFT : space->orbit.aspect.raw[across] > 0 ? wall : -wall;
     return place;
 }
 

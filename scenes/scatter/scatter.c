@@ -101,13 +101,13 @@ static const char *what_balls_are(const rs_scatter *scatter, rs_arena *texts, rs
 static float write_note(const rs_scatter *scatter, const rs_shot *shot, rs_box area)
 {
     rs_canvas *canvas = shot->canvas;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     const char *note = rs_canvas_fit(canvas, what_balls_are(scatter, &canvas->texts, shot->view->window), style,
                                      area.right - area.left);
     float height = rs_canvas_pixels(canvas, NOTE_HEIGHT);
 
     rs_canvas_group(canvas, "note", RS_LAYER_SCREEN, area);
-    rs_canvas_write(canvas, note, (rs_point){area.left, area.top + height / 2}, 0, RS_TYPE_SMALL,
+    rs_canvas_write(canvas, note, (rs_point){area.left, area.top + height / 2}, 0, RS_TEXT_SMALL,
                     canvas->palette->faint_text);
     return area.top + height;
 }

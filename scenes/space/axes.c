@@ -34,12 +34,19 @@ static rs_dimension other_than(rs_dimension dimension)
 
 static vec3s near_corner(const rs_space *space, float ground)
 {
-    return (vec3s){{space->orbit.forward.x <= 0 ? 1 : 0, ground, space->orbit.forward.z <= 0 ? 1 : 0}};
+    return (vec3s){{space->orbit.aspect.x <= 0 ? 1 : 0, ground, space->orbit.aspect.z <= 0 ? 1 : 0}};
 }
 
+/* For a visitor it goes by the angle that the edge takes up, so that ticks do not come and go as the head turns. */
 static float edge_on_screen(const rs_space *space, rs_dimension dimension)
 {
     vec3s corner = near_corner(space, 0);
+    if (space->visited) {
+        vec3s eye = rs_vector_of(space->orbit.eye.position);
+        float angle = glms_vec3_angle(glms_vec3_sub(rs_vector_of(place_of(space, moved(corner, dimension, 0))), eye),
+                                      glms_vec3_sub(rs_vector_of(place_of(space, moved(corner, dimension, 1))), eye));
+        return angle * space->orbit.eye.projection[5] * space->orbit.height / 2;
+    }
     rs_point one = rs_orbit_project(&space->orbit, place_of(space, moved(corner, dimension, 0)));
     rs_point other = rs_orbit_project(&space->orbit, place_of(space, moved(corner, dimension, 1)));
     float longest = 2 * (space->orbit.width + space->orbit.height);
@@ -232,7 +239,7 @@ void rs_axes_draw(const rs_axes *axes, rs_space *space, rs_canvas *canvas)
     if (height > 0)
         draw_walls(&self, height);
     rs_canvas_group(canvas, "axes", RS_LAYER_MARKS, rs_canvas_whole(canvas));
-    if (is_labelled(&self, RS_UPWARD) && -space->orbit.forward.y < 0.95F)
+    if (is_labelled(&self, RS_UPWARD) && -space->orbit.aspect.y < 0.95F)
         label_heights(&self, height);
     if (is_labelled(&self, RS_ALONG_Z))
         label_edge(&self, RS_ALONG_Z);

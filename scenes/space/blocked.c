@@ -15,9 +15,10 @@ static bool place_of(const rs_space *space, uint32_t rank, rs_time since, rs_poi
            rs_space_sees(space, *at, pixel);
 }
 
-static void draw_stroke(rs_canvas *canvas, vec2s from, vec2s to, rs_color color)
+static void draw_stroke(rs_canvas *canvas, vec2s from, vec2s to, vec2s depths, rs_color color)
 {
-    rs_canvas_line(canvas, (rs_point){from.x, from.y}, (rs_point){to.x, to.y}, 2.2F * canvas->scale, color);
+    rs_canvas_line(canvas, (rs_point){from.x, from.y, depths.x}, (rs_point){to.x, to.y, depths.y}, 2.2F * canvas->scale,
+                   color);
 }
 
 static void draw_arrow(rs_canvas *canvas, rs_point from, rs_point to, rs_color color)
@@ -30,16 +31,19 @@ static void draw_arrow(rs_canvas *canvas, rs_point from, rs_point to, rs_color c
         return;
     vec2s before = start;
     vec2s back = {0};
+    float depth = from.z;
     for (int step = 1; step <= ARC_SEGMENTS; step++) {
         float along = (1 - gap / length) * (float)step / ARC_SEGMENTS;
         vec2s at = glms_vec2_muladds((vec2s){{way.y, -way.x}}, 4 * BOW * along * (1 - along),
                                      glms_vec2_muladds(way, along, start));
-        draw_stroke(canvas, before, at, color);
+        vec2s depths = {{depth, glm_lerp(from.z, to.z, along)}};
+        draw_stroke(canvas, before, at, depths, color);
+        depth = depths.y;
         back = glms_vec2_scale_as(glms_vec2_sub(before, at), ARROW_HEAD * canvas->scale);
         before = at;
     }
-    draw_stroke(canvas, before, glms_vec2_add(before, glms_vec2_rotate(back, 0.45F)), color);
-    draw_stroke(canvas, before, glms_vec2_add(before, glms_vec2_rotate(back, -0.45F)), color);
+    draw_stroke(canvas, before, glms_vec2_add(before, glms_vec2_rotate(back, 0.45F)), glms_vec2_fill(depth), color);
+    draw_stroke(canvas, before, glms_vec2_add(before, glms_vec2_rotate(back, -0.45F)), glms_vec2_fill(depth), color);
 }
 
 static void draw_mark(rs_space *space, rs_canvas *canvas, const rs_hang *hang, rs_point pixel)

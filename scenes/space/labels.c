@@ -41,7 +41,7 @@ rs_text rs_tick_text(const rs_canvas *canvas, const char *text, rs_point anchor)
 {
     return (rs_text){.text = text,
                      .anchor = anchor,
-                     .style = rs_canvas_type(canvas, RS_TYPE_SMALL),
+                     .style = rs_canvas_type(canvas, RS_TEXT_SMALL),
                      .color = canvas->palette->faint_text};
 }
 
@@ -49,6 +49,6 @@ rs_text rs_title_text(const rs_canvas *canvas, const char *text, rs_point anchor
 {
     return (rs_text){.text = text,
                      .anchor = anchor,
-                     .style = rs_canvas_type(canvas, RS_TYPE_STRONG),
+                     .style = rs_canvas_type(canvas, RS_TEXT_STRONG),
                      .color = canvas->palette->text};
 }

@@ -86,7 +86,7 @@ static rs_box begin_pane(rs_canvas *canvas, rs_box map, float left, const char *
     float top = roundf(map.top + (PADDING + HEADING) * canvas->scale);
     rs_box pane = {roundf(left), top, roundf(left + PANE * canvas->scale), roundf(top + PANE * canvas->scale)};
     rs_canvas_group(canvas, "map", RS_LAYER_SCREEN, map);
-    rs_canvas_write(canvas, heading, (rs_point){pane.left, top - HEADING * canvas->scale * 0.65F}, 0, RS_TYPE_SMALL,
+    rs_canvas_write(canvas, heading, (rs_point){pane.left, top - HEADING * canvas->scale * 0.65F}, 0, RS_TEXT_SMALL,
                     canvas->palette->faint_text);
     rs_canvas_group(canvas, "map", RS_LAYER_SCREEN, pane);
     return pane;

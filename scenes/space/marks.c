@@ -28,8 +28,8 @@ static void draw_stem(const rs_space *space, rs_canvas *canvas, rs_point foot, f
                 !rs_box_holds(*box, foot.x, foot.y))
                 next = *box;
         if (next.top > from)
-            rs_canvas_line(canvas, (rs_point){foot.x, from}, (rs_point){foot.x, next.top}, 1.2F * canvas->scale,
-                           canvas->palette->outline);
+            rs_canvas_line(canvas, (rs_point){foot.x, from, foot.z}, (rs_point){foot.x, next.top, foot.z},
+                           1.2F * canvas->scale, canvas->palette->outline);
         from = next.bottom;
     }
 }
@@ -41,14 +41,14 @@ void rs_space_flag(rs_space *space, rs_canvas *canvas, rs_point at, float stem, 
         return;
     rs_box area = space->scenery.area;
     float radius = rs_canvas_pixels(canvas, TAG_RADIUS);
-    float half = rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TYPE_STRONG)) / 2 + radius;
+    float half = rs_canvas_measure(canvas, text, rs_canvas_type(canvas, RS_TEXT_STRONG)) / 2 + radius;
     if (stem > 0)
         draw_dot(canvas, foot);
     /* Where its place is taken, it tries a longer stem, and last hangs below. */
     const float stems[] = {stem, stem + 2.4F * TAG_RADIUS, stem + 4.8F * TAG_RADIUS, -2.4F * TAG_RADIUS};
     for (size_t index = 0; index < (stem > 0 ? RS_COUNT(stems) : 1); index++) {
         float y = RS_CLAMP(foot.y - stems[index] * canvas->scale, area.top + radius + 1, area.bottom - radius - 1);
-        rs_point top = {RS_CLAMP(foot.x, area.left + half, area.right - half), roundf(y)};
+        rs_point top = {RS_CLAMP(foot.x, area.left + half, area.right - half), roundf(y), foot.z};
         if (!rs_labels_claim(&space->labels, (rs_box){top.x - half, top.y - radius, top.x + half, top.y + radius}))
             continue;
         if (stem > 0)
@@ -76,7 +76,7 @@ static bool raise_pin(rs_space *space, rs_pin *pin, rs_point foot)
 {
     static const float stems[] = {1, 1.7F, 0.4F, 2.4F, 3.1F};
     for (size_t index = 0; index < RS_COUNT(stems); index++) {
-        pin->at = (rs_point){foot.x, foot.y - stems[index] * STEM_RADII * pin->radius};
+        pin->at = (rs_point){foot.x, foot.y - stems[index] * STEM_RADII * pin->radius, foot.z};
         if (rs_labels_claim(&space->labels, (rs_box){pin->at.x - pin->radius, pin->at.y - pin->radius,
                                                      pin->at.x + pin->radius, pin->at.y + pin->radius}))
             return true;

@@ -16,6 +16,7 @@ static const float FLIGHT_SPEED = 1.1F;   /* a second */
 static const float SLOWEST_SHARE = 0.35F; /* of that, on the ground; it grows with the height */
 static const float FASTEST_SHARE = 1.5F;
 static const float NEAREST_IN_FLIGHT = 0.01F;
+static const float FOCUS_IN_FLIGHT = 0.9F;
 static const float LOWEST_FLIGHT = 0.03F;
 static const float LOWEST_FLIGHT_OVER_GROUND = 0.2F;
 static const float FLIGHT_MARGIN = 3; /* around the box */
@@ -42,7 +43,7 @@ static void aim(rs_orbit *orbit, const pose *at)
     vec3s back = backward(at->turn, at->tilt);
     vec3s position = glms_vec3_add(at->target, glms_vec3_scale(back, at->distance));
     orbit->distance = at->distance;
-    orbit->forward = glms_vec3_negate(back);
+    orbit->aspect = orbit->forward = glms_vec3_negate(back);
     orbit->right = (vec3s){{cosf(at->turn), 0, -sinf(at->turn)}};
     orbit->up = glms_vec3_cross(back, orbit->right);
 
@@ -129,7 +130,37 @@ rs_orbit rs_orbit_of(const rs_view *view, const rs_framing *framing, rs_point fo
     orbit.followed = rs_vector_of(followed);
     at.target = glms_vec3_add(own, orbit.followed);
     aim(&orbit, &at);
+    orbit.eye.focus = glm_lerp(at.distance, fminf(at.distance, FOCUS_IN_FLIGHT), camera->flight);
     return orbit;
+}
+
+rs_orbit rs_orbit_of_visitor(const rs_visitor *visitor, const rs_framing *framing, const rs_graph *graph)
+{
+    rs_orbit orbit = {.width = (float)graph->width, .height = (float)graph->height, .half = framing->half};
+    orbit.bottom = framing->floats ? -framing->half.y : 0;
+    orbit.aspect = glms_vec3_normalize(glms_vec3_negate(rs_vector_of(visitor->eye.position)));
+    rs_orbit_move(&orbit, visitor->eye);
+    return orbit;
+}
+
+void rs_orbit_move(rs_orbit *orbit, rs_eye eye)
+{
+    mat4s view = rs_matrix_of(eye.view);
+    orbit->eye = eye;
+    orbit->transform = glms_mat4_mul(rs_matrix_of(eye.projection), view);
+    orbit->distance = orbit->flight_distance = eye.focus;
+    orbit->right = (vec3s){{view.m00, view.m10, view.m20}};
+    orbit->up = (vec3s){{view.m01, view.m11, view.m21}};
+    orbit->forward = (vec3s){{-view.m02, -view.m12, -view.m22}};
+}
+
+bool rs_orbit_cross(const rs_orbit *orbit, rs_ray ray, float ahead, rs_point *at)
+{
+    vec3s from_eye = glms_vec3_sub(rs_vector_of(ray.from), rs_vector_of(orbit->eye.position));
+    float length =
+        (ahead - glms_vec3_dot(from_eye, orbit->forward)) / glms_vec3_dot(rs_vector_of(ray.way), orbit->forward);
+    *at = rs_ray_at(ray, length);
+    return length > 0 && isfinite(length);
 }
 
 rs_point rs_orbit_project(const rs_orbit *orbit, rs_point point)

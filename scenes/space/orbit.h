@@ -1,9 +1,8 @@
 /* The camera of a spatial scene, which circles a box of data that stands on the ground around the origin. */
 #pragma once
 
-#include <cglm/struct.h>
-
 #include "scenes/scene.h"
+#include "scenes/space/vectors.h"
 
 typedef struct rs_orbit {
     rs_eye eye;
@@ -15,6 +14,9 @@ typedef struct rs_orbit {
     float distance;        /* from the target */
     float flight_distance; /* what that is in flight, at the closeness 0 */
     vec3s followed;        /* the part of the target that is not the camera's own */
+    /* The way in which the box is seen, which decides where its axes and walls stand. For a camera that is forward.
+     * For a visitor it is toward the box, so that nothing changes sides as the head turns. */
+    vec3s aspect;
     vec3s forward;
     vec3s right;
     vec3s up;
@@ -29,6 +31,15 @@ typedef struct rs_framing {
 
 /* With a zero camera the box just fills the frame, whatever its shape. `followed` is added to the camera's target. */
 rs_orbit rs_orbit_of(const rs_view *view, const rs_framing *framing, rs_point followed, const rs_graph *graph);
+
+/* For one who has stepped inside, and whom no camera moves. */
+rs_orbit rs_orbit_of_visitor(const rs_visitor *visitor, const rs_framing *framing, const rs_graph *graph);
+
+/* To another eye on the same picture and box. */
+void rs_orbit_move(rs_orbit *orbit, rs_eye eye);
+
+/* Where a ray is so far ahead of the eye. False if it never is. */
+bool rs_orbit_cross(const rs_orbit *orbit, rs_ray ray, float ahead, rs_point *at);
 
 /* Pixels on the screen, with the distance ahead of the eye in z. */
 rs_point rs_orbit_project(const rs_orbit *orbit, rs_point point);
@@ -47,13 +58,3 @@ void rs_orbit_approach(const rs_orbit *orbit, rs_view *view, rs_point point, flo
 
 /* Eases to a close look at the point. */
 void rs_orbit_visit(const rs_orbit *orbit, rs_view *view, rs_point point);
-
-static inline vec3s rs_vector_of(rs_point point)
-{
-    return (vec3s){{point.x, point.y, point.z}};
-}
-
-static inline rs_point rs_point_of(vec3s vector)
-{
-    return (rs_point){vector.x, vector.y, vector.z};
-}

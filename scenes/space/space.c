@@ -17,9 +17,8 @@ bool rs_space_locate(const rs_space *space, uint32_t rank, rs_time time, rs_poin
 
 bool rs_space_sees(const rs_space *space, rs_point at, rs_point *pixel)
 {
-    rs_point seen = rs_orbit_project(&space->orbit, at);
-    *pixel = (rs_point){seen.x, seen.y};
-    return seen.z > 0 && rs_box_holds(space->scenery.area, seen.x, seen.y);
+    *pixel = rs_orbit_project(&space->orbit, at);
+    return pixel->z > 0 && rs_box_holds(space->scenery.area, pixel->x, pixel->y);
 }
 
 static rs_time visible_playhead(const rs_view *view)
@@ -66,7 +65,11 @@ void rs_space_begin(rs_space *space, const rs_shot *shot, const rs_scenery *scen
         .field_of_view = scenery->field_of_view,
         .floats = scenery->floats,
     };
-    space->orbit = rs_orbit_of(shot->view, &framing, followed_place(space, shot), &canvas->graph);
+    const rs_visitor *visitor = shot->frame->visitor;
+    space->orbit = visitor ? rs_orbit_of_visitor(visitor, &framing, &canvas->graph)
+                           : rs_orbit_of(shot->view, &framing, followed_place(space, shot), &canvas->graph);
+    space->visited = visitor;
+    space->crown = visitor ? visitor->crown : rs_point_of(space->orbit.up);
     canvas->graph.eye = space->orbit.eye;
     rs_labels_begin(&space->labels, (rs_box){0, area.top, space->orbit.width, area.bottom});
     rs_labels_claim(&space->labels, rs_locator_box(space, shot));
@@ -88,6 +91,38 @@ rs_pick rs_space_pick(const void *state, float x, float y)
         return *blocked;
     const rs_pin *pin = rs_pins_at(&space->pins, x, y);
     return pin ? pin->pick : pick_at(space, x, y, &(rs_point){0});
+}
+
+/* A mark on the screen is a disc at the depth of what it marks. */
+static bool meets_mark(const rs_space *space, rs_ray ray, rs_point mark, float radius, rs_point *at)
+{
+    static const float REACH_RADII = 1.5F; /* a hand is less steady than a mouse */
+    if (!rs_orbit_cross(&space->orbit, ray, mark.z, at))
+        return false;
+    rs_point pixel = rs_orbit_project(&space->orbit, *at);
+    return hypotf(pixel.x - mark.x, pixel.y - mark.y) <= REACH_RADII * radius;
+}
+
+/* Scenes pick by pixel, so the hand stands in for the eye, with the ray through the middle of its picture. */
+rs_pick rs_space_meet(rs_space *space, rs_ray ray, rs_point *at)
+{
+    for (const rs_blocked_mark *mark = space->blocked; mark < space->blocked + space->blocked_count; mark++)
+        if (meets_mark(space, ray, mark->pixel, mark->radius, at))
+            return mark->pick;
+    for (const rs_pin *pin = space->pins.items; pin < space->pins.items + space->pins.count; pin++)
+        if (pin->placed && meets_mark(space, ray, pin->at, pin->radius, at))
+            return pin->pick;
+    rs_orbit seen = space->orbit;
+    rs_eye hand = seen.eye;
+    hand.position = ray.from;
+    mat4s view =
+        glms_look(rs_vector_of(ray.from), rs_vector_of(ray.way), fabsf(ray.way.y) < 0.9F ? GLMS_YUP : GLMS_ZUP);
+    memcpy(hand.view, view.raw, sizeof hand.view);
+    hand.projection[8] = hand.projection[9] = 0;
+    rs_orbit_move(&space->orbit, hand);
+    rs_pick pick = space->scenery.places->pick(space, seen.width / 2, seen.height / 2, at);
+    space->orbit = seen;
+    return pick;
 }
 
 const char *rs_space_hint(const void *state, float x, float y)
@@ -149,9 +184,9 @@ rs_soundscape rs_space_soundscape(const rs_space *space)
     return (rs_soundscape){
         .listener = space->orbit.eye.position,
         .forward = rs_point_of(space->orbit.forward),
-        .up = rs_point_of(space->orbit.up),
+        .up = space->crown,
         .size = 2 * glms_vec3_max(rs_vector_of(space->scenery.half)),
-        .lens = 1 / fmaxf(space->orbit.eye.projection[0], space->orbit.eye.projection[5]),
+        .lens = space->visited ? 0 : 1 / fmaxf(space->orbit.eye.projection[0], space->orbit.eye.projection[5]),
         .ranks = space->ranks,
         .shown = space->positions,
     };

@@ -50,6 +50,8 @@ struct rs_space {
     rs_scenery scenery;
     const rs_rank_set *ranks;
     rs_orbit orbit;
+    bool visited;   /* the orbit is a visitor's head */
+    rs_point crown; /* the listener's upward direction */
     rs_labels labels;
     rs_pins pins;
     size_t blocked_count;
@@ -74,7 +76,7 @@ void rs_space_finish(rs_space *space, const rs_shot *shot);
 /* The places' `locate`, for a rank. */
 bool rs_space_locate(const rs_space *space, uint32_t rank, rs_time time, rs_point *at);
 
-/* False if the place is behind the eye or outside the area. */
+/* False if the place is behind the eye or outside the area. The pixel keeps its depth, as the screen layer wants. */
 bool rs_space_sees(const rs_space *space, rs_point at, rs_point *pixel);
 
 static inline bool rs_space_hides(const rs_space *space, rs_point at)
@@ -88,6 +90,9 @@ static inline rs_point rs_space_point(const rs_space *space, float x, float y, f
     rs_point half = space->scenery.half;
     return (rs_point){(2 * x - 1) * half.x, 2 * y * half.y, (2 * z - 1) * half.z};
 }
+
+/* As rs_stage_point. */
+rs_pick rs_space_meet(rs_space *space, rs_ray ray, rs_point *at);
 
 rs_soundscape rs_space_soundscape(const rs_space *space);
 

@@ -92,7 +92,7 @@ static void write_excess(const rs_terrain *terrain, rs_canvas *canvas)
     rs_box area = terrain->space.scenery.area;
     rs_canvas_group(canvas, "message count", RS_LAYER_SCREEN, area);
     rs_canvas_write(canvas, "Too many messages for arcs: zoom in",
-                    (rs_point){area.right, area.top + rs_canvas_type(canvas, RS_TYPE_SMALL).size}, 1, RS_TYPE_SMALL,
+                    (rs_point){area.right, area.top + rs_canvas_type(canvas, RS_TEXT_SMALL).size}, 1, RS_TEXT_SMALL,
                     canvas->palette->faint_text);
 }
 

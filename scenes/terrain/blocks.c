@@ -121,7 +121,6 @@ static bool set_name(rs_terrain *terrain, const rs_shot *shot, const nameplate *
     text.text = rs_canvas_fit(canvas, look.name + skipped, text.style, plate->room);
     text.color = rs_color_ink(color_of(terrain, shot, plate->call));
     text.anchor = rs_orbit_project(&terrain->space.orbit, plate->at);
-    text.anchor.z = 0;
     text.align = 0.5F;
     vec2s half = {
         {rs_canvas_measure(canvas, text.text, text.style) / 2 + NAME_INSET * canvas->scale, text.style.size / 2}};

@@ -40,7 +40,7 @@ static void draw_playhead(rs_terrain *terrain, const rs_shot *shot)
     trace_surface(terrain, canvas, (vec2s){{along, 0}}, (vec2s){{along, 1}}, 1.6F * canvas->scale, color);
 
     rs_canvas_group(canvas, "playhead", RS_LAYER_SCREEN, terrain->space.scenery.area);
-    rs_space_flag(&terrain->space, canvas, corners[terrain->space.orbit.forward.z < 0 ? 1 : 2].at, 0,
+    rs_space_flag(&terrain->space, canvas, corners[terrain->space.orbit.aspect.z < 0 ? 1 : 2].at, 0,
                   rs_label_within(playhead, terrain->land.query.window).text, color);
 }
 

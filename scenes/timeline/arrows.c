@@ -160,7 +160,7 @@ static const char *collectives_text(rs_arena *texts, const rs_timeline *timeline
 static void hint_at_nodes(const rs_layout *layout, const rs_shot *shot, float room)
 {
     rs_canvas *canvas = shot->canvas;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     if (layout->groups.scattered_nodes == 0)
         return;
     const char *brief =
@@ -171,7 +171,7 @@ static void hint_at_nodes(const rs_layout *layout, const rs_shot *shot, float ro
     for (size_t choice = 0; choice < RS_COUNT(choices); choice++) {
         if (rs_canvas_measure(canvas, choices[choice], style) + 2 * style.size <= room) {
             rs_canvas_write(canvas, choices[choice],
-                            (rs_point){layout->plot.left + style.size, rs_timeline_header_y(layout)}, 0, RS_TYPE_SMALL,
+                            (rs_point){layout->plot.left + style.size, rs_timeline_header_y(layout)}, 0, RS_TEXT_SMALL,
                             canvas->palette->faint_text);
             return;
         }
@@ -183,7 +183,7 @@ static void write_count(const rs_timeline *timeline, const rs_shot *shot, const 
 {
     const rs_layout *layout = &timeline->layout;
     rs_canvas *canvas = shot->canvas;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     float width = rs_box_width(layout->plot);
     const char *messages = answer ? count_text(&canvas->texts, timeline, answer, false) : "";
     const char *collectives = collectives_text(&canvas->texts, timeline);
@@ -193,7 +193,7 @@ static void write_count(const rs_timeline *timeline, const rs_shot *shot, const 
         text = count_text(&canvas->texts, timeline, answer, rs_canvas_measure(canvas, messages, style) > width);
     text = rs_canvas_fit(canvas, text, style, width);
     rs_canvas_group(canvas, "message count", RS_LAYER_SCREEN, layout->area);
-    rs_canvas_write(canvas, text, (rs_point){layout->plot.right, rs_timeline_header_y(layout)}, 1, RS_TYPE_SMALL,
+    rs_canvas_write(canvas, text, (rs_point){layout->plot.right, rs_timeline_header_y(layout)}, 1, RS_TEXT_SMALL,
                     canvas->palette->faint_text);
     hint_at_nodes(layout, shot, width - rs_canvas_measure(canvas, text, style));
 }

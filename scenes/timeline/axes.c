@@ -44,14 +44,14 @@ static rs_time_ticks choose_ticks(const rs_layout *layout, const rs_canvas *canv
     float width = layout->plot.right - layout->plot.left;
     rs_time_ticks fine = rs_time_ticks_of(layout->window, width / (TICK_SPACING * layout->scale));
     float label = rs_canvas_measure(canvas, rs_time_ticks_label(&fine, layout->window.to).text,
-                                    rs_canvas_type(canvas, RS_TYPE_SMALL));
+                                    rs_canvas_type(canvas, RS_TEXT_SMALL));
     return rs_time_ticks_of(layout->window, width / (label + TICK_SPACING * layout->scale));
 }
 
 static void draw_ruler(const rs_layout *layout, rs_canvas *canvas, rs_box taken)
 {
     rs_box plot = layout->plot;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     rs_time_ticks ticks = choose_ticks(layout, canvas);
     float y = plot.bottom + rs_canvas_pixels(canvas, RULER_MIDDLE);
     float thickness = rs_canvas_pixels(canvas, 1);
@@ -68,10 +68,10 @@ static void draw_ruler(const rs_layout *layout, rs_canvas *canvas, rs_box taken)
         if (overlaps(taken, x - half, x + half) || x - half < 0 || x + half > (float)canvas->graph.width)
             continue;
         titled = titled && x - half > title_right;
-        rs_canvas_write(canvas, label.text, (rs_point){x, y}, 0.5F, RS_TYPE_SMALL, canvas->palette->faint_text);
+        rs_canvas_write(canvas, label.text, (rs_point){x, y}, 0.5F, RS_TEXT_SMALL, canvas->palette->faint_text);
     }
     if (titled)
-        rs_canvas_write(canvas, "Time", (rs_point){layout->area.left, y}, 0, RS_TYPE_SMALL, canvas->palette->text);
+        rs_canvas_write(canvas, "Time", (rs_point){layout->area.left, y}, 0, RS_TEXT_SMALL, canvas->palette->text);
 }
 
 static float row_middle(const rs_layout *layout, uint32_t position)
@@ -98,12 +98,12 @@ static void write_rank(const rs_layout *layout, const rs_shot *shot, uint32_t po
     bool open = rs_layout_opens(layout, position);
     const char *text =
         rs_canvas_fit(canvas, rs_label_row(shot->trace->source, rs_rank_set_at(shot->trace->ranks, position)).text,
-                      rs_canvas_type(canvas, RS_TYPE_STRONG),
+                      rs_canvas_type(canvas, RS_TEXT_STRONG),
                       rs_source_summary(shot->trace->source)->facts.by_thread
                           ? at.x - layout->labels_left - rs_canvas_pixels(canvas, LABEL_GAP)
                           : INFINITY);
     rs_color color = culprit ? canvas->palette->caused[0] : open ? canvas->palette->text : canvas->palette->faint_text;
-    rs_canvas_write(canvas, text, at, 1, culprit || open ? RS_TYPE_STRONG : RS_TYPE_SMALL, color);
+    rs_canvas_write(canvas, text, at, 1, culprit || open ? RS_TEXT_STRONG : RS_TEXT_SMALL, color);
     /* A picture with a title is an export, which takes no clicks. */
     if ((rs_layout_roomy(layout) || position < layout->pinned) && !shot->frame->title)
         draw_chevron(canvas, (rs_point){layout->labels_left + 4 * canvas->scale, at.y}, open);
@@ -158,7 +158,7 @@ static void write_lanes(const rs_layout *layout, const rs_shot *shot)
 {
     rs_canvas *canvas = shot->canvas;
     const rs_palette *palette = canvas->palette;
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     style.size *= 0.92F;
     float right = layout->plot.left - rs_canvas_pixels(canvas, LABEL_GAP);
     for (size_t index = 0; index < layout->lanes.count; index++) {
@@ -184,7 +184,7 @@ static void write_corner(const rs_layout *layout, const rs_shot *shot)
         draw_chevron(canvas, at, true);
         at.x -= rs_canvas_pixels(canvas, LABEL_GAP);
     }
-    rs_canvas_write(canvas, rs_rows_title(shot->trace->source), at, 1, RS_TYPE_SMALL, canvas->palette->text);
+    rs_canvas_write(canvas, rs_rows_title(shot->trace->source), at, 1, RS_TEXT_SMALL, canvas->palette->text);
 }
 
 void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot)

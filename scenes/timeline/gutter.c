@@ -40,8 +40,8 @@ static void write_name(const rs_layout *layout, const rs_shot *shot, uint32_t po
     rs_box column = column_of(layout);
     float right = column.right - rs_canvas_pixels(canvas, BRACKET_ARM + NAME_GAP);
     rs_label name = rs_row_group_name(&layout->groups, shot->trace, position);
-    const char *text = rs_canvas_fit(canvas, name.text, rs_canvas_type(canvas, RS_TYPE_SMALL), right - column.left);
-    rs_canvas_write(canvas, text, (rs_point){right, y}, 1, RS_TYPE_SMALL, canvas->palette->faint_text);
+    const char *text = rs_canvas_fit(canvas, name.text, rs_canvas_type(canvas, RS_TEXT_SMALL), right - column.left);
+    rs_canvas_write(canvas, text, (rs_point){right, y}, 1, RS_TEXT_SMALL, canvas->palette->faint_text);
 }
 
 /* An end that is scrolled out of sight stays open. */
@@ -135,9 +135,9 @@ void rs_gutter_write_value(const rs_layout *layout, const rs_shot *shot, uint32_
     rs_canvas *canvas = shot->canvas;
     rs_box column = rs_box_inset(column_of(layout), rs_canvas_pixels(canvas, 2), 0);
     const char *text = rs_canvas_fit(canvas, label_value(shot->trace->ranks->ranking, position).text,
-                                     rs_canvas_type(canvas, RS_TYPE_SMALL), rs_box_width(column));
+                                     rs_canvas_type(canvas, RS_TEXT_SMALL), rs_box_width(column));
     rs_canvas_write(canvas, text, (rs_point){column.right, rs_box_middle(rs_layout_row(layout, position)).y}, 1,
-                    RS_TYPE_SMALL, canvas->palette->text);
+                    RS_TEXT_SMALL, canvas->palette->text);
 }
 
 static bool has_room_for_pin(const rs_layout *layout, uint32_t position)
@@ -186,8 +186,8 @@ static void write_heading(const rs_layout *layout, const rs_shot *shot)
     const char *heading = layout->groups.key == RS_ROW_KEY_NODE ? "Node" : "Cluster";
     if (layout->groups.key == RS_ROW_KEY_METRIC)
         heading = shot->trace->ranks->ranking->scale->title;
-    heading = rs_canvas_fit(canvas, heading, rs_canvas_type(canvas, RS_TYPE_SMALL), rs_box_width(column));
-    rs_canvas_write(canvas, heading, (rs_point){column.right, rs_timeline_header_y(layout)}, 1, RS_TYPE_SMALL,
+    heading = rs_canvas_fit(canvas, heading, rs_canvas_type(canvas, RS_TEXT_SMALL), rs_box_width(column));
+    rs_canvas_write(canvas, heading, (rs_point){column.right, rs_timeline_header_y(layout)}, 1, RS_TEXT_SMALL,
                     canvas->palette->text);
 }
 

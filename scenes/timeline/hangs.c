@@ -16,7 +16,7 @@ static const float BAR_OPACITY = 0.38F;
 
 static void write_tag(rs_canvas *canvas, const char *name, rs_point end)
 {
-    end.x -= rs_canvas_measure(canvas, name, rs_canvas_type(canvas, RS_TYPE_STRONG)) / 2 + TAG_DISTANCE * canvas->scale;
+    end.x -= rs_canvas_measure(canvas, name, rs_canvas_type(canvas, RS_TEXT_STRONG)) / 2 + TAG_DISTANCE * canvas->scale;
     rs_canvas_tag(canvas, name, end, canvas->palette->surface);
 }
 
@@ -30,12 +30,12 @@ static void write_name(rs_canvas *canvas, const rs_hang *hang, rs_box bar)
                           : ": waits for ranks ",
              rs_label_ranks(hang->waits_for).text);
     float inset = rs_canvas_pixels(canvas, NAME_INSET);
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     const char *safe = rs_canvas_fit(canvas, name, style, INFINITY);
     float width = rs_canvas_measure(canvas, safe, style);
     float middle = (bar.top + bar.bottom) / 2;
     if (width + 2 * inset <= bar.right - bar.left)
-        rs_canvas_write(canvas, safe, (rs_point){bar.left + inset, middle}, 0, RS_TYPE_SMALL, canvas->palette->text);
+        rs_canvas_write(canvas, safe, (rs_point){bar.left + inset, middle}, 0, RS_TEXT_SMALL, canvas->palette->text);
     else if (bar.bottom - bar.top >= LOWEST_TAGGED_BAR * canvas->scale)
         write_tag(canvas, safe, (rs_point){bar.right, middle});
 }

@@ -92,7 +92,7 @@ static void write_note(const rs_shot *shot, const rs_blame_bar *bar, rs_box marg
     rs_window window = shot->blame.answer->query.window;
     rs_label time = rs_label_seconds(bar->caused * rs_seconds(window.to - window.from));
     const char *name = rs_arena_format(&canvas->texts, "rank %u", bar->rank);
-    rs_type_role role = culprit ? RS_TYPE_STRONG : RS_TYPE_SMALL;
+    rs_text_role role = culprit ? RS_TEXT_STRONG : RS_TEXT_SMALL;
     float line = NOTE_HEIGHT * canvas->scale;
     float y = RS_CLAMP(middle(bar), margin.top + line, margin.bottom - line) - line / 2;
     rs_point at = {bar->box.right + rs_canvas_pixels(canvas, NOTE_GAP), y};
@@ -100,8 +100,8 @@ static void write_note(const rs_shot *shot, const rs_blame_bar *bar, rs_box marg
         name = rs_arena_format(&canvas->texts, "%u", bar->rank);
     rs_canvas_write(canvas, name, at, 0, role, culprit ? canvas->palette->text : canvas->palette->faint_text);
     rs_canvas_write(canvas,
-                    rs_canvas_fit(canvas, time.text, rs_canvas_type(canvas, RS_TYPE_SMALL), margin.right - at.x),
-                    (rs_point){at.x, y + line}, 0, RS_TYPE_SMALL, canvas->palette->faint_text);
+                    rs_canvas_fit(canvas, time.text, rs_canvas_type(canvas, RS_TEXT_SMALL), margin.right - at.x),
+                    (rs_point){at.x, y + line}, 0, RS_TEXT_SMALL, canvas->palette->faint_text);
 }
 
 static void write_notes(const rs_timeline *timeline, const rs_shot *shot, rs_box margin)
@@ -147,8 +147,8 @@ void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot)
     rs_canvas_group(canvas, "waiting caused", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
     rs_canvas_box(canvas, (rs_box){margin.left - 1, margin.top, margin.left, margin.bottom}, palette->rule);
     const char *heading =
-        rs_canvas_fit(canvas, "Waiting caused", rs_canvas_type(canvas, RS_TYPE_SMALL), margin.right - margin.left);
-    rs_canvas_write(canvas, heading, (rs_point){margin.left, rs_timeline_header_y(layout)}, 0, RS_TYPE_SMALL,
+        rs_canvas_fit(canvas, "Waiting caused", rs_canvas_type(canvas, RS_TEXT_SMALL), margin.right - margin.left);
+    rs_canvas_write(canvas, heading, (rs_point){margin.left, rs_timeline_header_y(layout)}, 0, RS_TEXT_SMALL,
                     palette->text);
     if (!shot->blame.answer)
         return;

@@ -40,7 +40,7 @@ static void draw_flag(rs_canvas *canvas, rs_point top, float bottom, float pole_
 /* Between its flag and `right`, if there is room. */
 static void write_name(rs_canvas *canvas, const rs_marker *marker, rs_point top, float right)
 {
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     float padding = NAME_PADDING * canvas->scale;
     float left = top.x + PENNANT_WIDTH * canvas->scale + 1;
     const char *name =
@@ -51,7 +51,7 @@ static void write_name(rs_canvas *canvas, const rs_marker *marker, rs_point top,
     rs_box plate = {left, top.y, left + rs_canvas_measure(canvas, name, style) + 2 * padding,
                     top.y + rs_canvas_pixels(canvas, NAME_HEIGHT)};
     rs_canvas_box(canvas, plate, canvas->palette->background);
-    rs_canvas_write(canvas, name, (rs_point){left + padding, (plate.top + plate.bottom) / 2}, 0, RS_TYPE_SMALL,
+    rs_canvas_write(canvas, name, (rs_point){left + padding, (plate.top + plate.bottom) / 2}, 0, RS_TEXT_SMALL,
                     canvas->palette->path);
 }
 

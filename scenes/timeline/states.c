@@ -22,14 +22,14 @@ static void draw_name(const rs_shot *shot, rs_span_look look, rs_box box, rs_col
         return;
     float inset = rs_canvas_pixels(canvas, NAME_INSET);
     const char *name =
-        rs_canvas_fit(canvas, look.name, rs_canvas_type(canvas, RS_TYPE_SMALL), box.right - box.left - 2 * inset);
-    rs_canvas_write(canvas, name, (rs_point){box.left + inset, (box.top + box.bottom) / 2}, 0, RS_TYPE_SMALL,
+        rs_canvas_fit(canvas, look.name, rs_canvas_type(canvas, RS_TEXT_SMALL), box.right - box.left - 2 * inset);
+    rs_canvas_write(canvas, name, (rs_point){box.left + inset, (box.top + box.bottom) / 2}, 0, RS_TEXT_SMALL,
                     rs_color_faded(rs_color_ink(ground), 0.9F));
 }
 
 static float name_end(const rs_canvas *canvas, const char *name, rs_box box)
 {
-    float width = rs_canvas_measure(canvas, name, rs_canvas_type(canvas, RS_TYPE_SMALL));
+    float width = rs_canvas_measure(canvas, name, rs_canvas_type(canvas, RS_TEXT_SMALL));
     return fminf(box.left + rs_canvas_pixels(canvas, NAME_INSET) + width, box.right - 1);
 }
 

@@ -146,7 +146,7 @@ static void draw_measurement(const rs_layout *layout, rs_canvas *canvas, rs_wind
     rs_time length = measured.to - measured.from;
     rs_label text = rs_label_instant(length, length, 1);
     float room =
-        rs_canvas_measure(canvas, text.text, rs_canvas_type(canvas, RS_TYPE_STRONG)) + 2 * TAG_MARGIN * canvas->scale;
+        rs_canvas_measure(canvas, text.text, rs_canvas_type(canvas, RS_TEXT_STRONG)) + 2 * TAG_MARGIN * canvas->scale;
     rs_canvas_tag(canvas, text.text, (rs_point){tag_x(plot, band, room), y}, canvas->palette->outline);
 }
 

@@ -50,7 +50,7 @@ static void number_layers(rs_topology *topology, rs_canvas *canvas)
     const rs_site *site = &topology->site;
     const rs_orbit *orbit = &topology->space.orbit;
     rs_point extent = rs_site_extent(site);
-    rs_point at = {copysignf(extent.x, orbit->forward.z), 0, copysignf(extent.z, -orbit->forward.x)};
+    rs_point at = {copysignf(extent.x, orbit->aspect.z), 0, copysignf(extent.z, -orbit->aspect.x)};
     uint32_t step = rs_rank_step(LAYER_SPACING * site->pitch / site->storey / topology->seat_points, site->layer + 1);
     rs_canvas_group(canvas, "layer numbers", RS_LAYER_MARKS, topology->space.scenery.area);
     for (uint32_t layer = 0; layer <= site->layer; layer += step) {
@@ -73,7 +73,7 @@ static void name_nodes(rs_topology *topology, const rs_shot *shot)
         float points = (float)(node->sizes[0] + 1) * topology->seat_points;
         rs_point at = rs_site_point(site, (rs_seat){{node->corner[0], 0, node->corner[1]}});
         at.x += site->pitch * (float)(node->sizes[0] - 1) / 2;
-        at.z += site->pitch * (topology->space.orbit.forward.z < 0 ? (float)node->sizes[1] : -1);
+        at.z += site->pitch * (topology->space.orbit.aspect.z < 0 ? (float)node->sizes[1] : -1);
         if (points < SMALLEST_NAMED_NODE || !rs_space_sees(&topology->space, at, &(rs_point){0}))
             continue;
         rs_text text = rs_tick_text(canvas, "", at);
@@ -106,7 +106,7 @@ static void number_ranks(rs_topology *topology, rs_canvas *canvas)
 {
     const rs_site *site = &topology->site;
     rs_patch patch = rs_topology_patch(topology, NUMBERED_SEATS);
-    vec3s ahead = topology->space.orbit.forward;
+    vec3s ahead = topology->space.orbit.aspect;
     vec3s aside = glms_vec3_scale_as((vec3s){{-ahead.x, 0, -ahead.z}}, topology->has_lamps ? site->pitch / 4 : 0);
     for (uint32_t number = 0; number < rs_patch_seats(patch); number++) {
         uint32_t rank = rs_site_occupant(site, rs_patch_seat(patch, number));

@@ -113,7 +113,7 @@ void rs_topology_draw_skin(rs_topology *topology, const rs_shot *shot, rs_dimens
         at.raw[facing] = (part.first.at[facing] > 0 ? high : low).raw[facing];
         at.raw[part.across] = (right ? high : low).raw[part.across];
         at.raw[part.down] = (bottom ? high : low).raw[part.down];
-        float haze = MOST_HAZE * glm_smoothstep(-1, 1.5F, glms_vec3_dot(at, topology->space.orbit.forward));
+        float haze = MOST_HAZE * glm_smoothstep(-1, 1.5F, glms_vec3_dot(at, topology->space.orbit.aspect));
         corners[corner] = (rs_skin_vertex){rs_point_of(at), right, bottom, LIGHTS[facing], haze};
     }
     rs_canvas_group(shot->canvas, facing == RS_UPWARD ? "deck" : "layers", RS_LAYER_WORLD,

@@ -55,7 +55,7 @@ static const char *load_words(const rs_topology *topology, const rs_shot *shot, 
         rs_arena_format(&canvas->texts, "Typical load %s%s", share.text, caveat),
     };
     for (size_t index = 0; index < RS_COUNT(wordings); index++)
-        if (rs_canvas_measure(canvas, wordings[index], rs_canvas_type(canvas, RS_TYPE_BODY)) <= width)
+        if (rs_canvas_measure(canvas, wordings[index], rs_canvas_type(canvas, RS_TEXT_BODY)) <= width)
             return wordings[index];
     return "";
 }
@@ -64,15 +64,15 @@ void rs_topology_write_heading(const rs_topology *topology, const rs_shot *shot,
 {
     rs_canvas *canvas = shot->canvas;
     const char *layout = topology->site.seats ? layout_words(&topology->site, &canvas->texts) : "Placing the ranks…";
-    rs_font_style strong = rs_canvas_type(canvas, RS_TYPE_STRONG);
+    rs_font_style strong = rs_canvas_type(canvas, RS_TEXT_STRONG);
     rs_point at = {line.left, roundf((line.top + line.bottom) / 2)};
     rs_canvas_group(canvas, "layout", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
-    rs_canvas_write(canvas, rs_canvas_fit(canvas, layout, strong, line.right - at.x), at, 0, RS_TYPE_STRONG,
+    rs_canvas_write(canvas, rs_canvas_fit(canvas, layout, strong, line.right - at.x), at, 0, RS_TEXT_STRONG,
                     canvas->palette->text);
     if (!topology->loads.now)
         return;
     at.x += rs_canvas_measure(canvas, layout, strong) + strong.size;
-    rs_canvas_write(canvas, load_words(topology, shot, line.right - at.x), at, 0, RS_TYPE_BODY,
+    rs_canvas_write(canvas, load_words(topology, shot, line.right - at.x), at, 0, RS_TEXT_BODY,
                     canvas->palette->faint_text);
 }
 

@@ -28,7 +28,7 @@ static bool is_seen_from_aside(const rs_tunnel *tunnel)
 static bool is_seen_from_above(const rs_tunnel *tunnel)
 {
     static const float STEEP = 0.9F; /* the sine of the tilt */
-    return -tunnel->space.orbit.forward.y > STEEP;
+    return -tunnel->space.orbit.aspect.y > STEEP;
 }
 
 /* On the screen, from one place of the world toward another. */
@@ -70,7 +70,7 @@ void rs_tunnel_draw_floor(const rs_tunnel *tunnel, rs_canvas *canvas)
 static bool write_on_plate(rs_tunnel *tunnel, rs_canvas *canvas, const char *text, rs_point anchor, float downward,
                            float gap)
 {
-    rs_font_style style = rs_canvas_type(canvas, RS_TYPE_SMALL);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     vec2s half = {
         {rs_canvas_measure(canvas, text, style) / 2 + PLATE_MARGIN * canvas->scale, PLATE_HEIGHT * style.size / 2}};
     rs_point at = rs_orbit_project(&tunnel->space.orbit, anchor);
@@ -78,8 +78,8 @@ static bool write_on_plate(rs_tunnel *tunnel, rs_canvas *canvas, const char *tex
     rs_box plate = {at.x - half.x, at.y - half.y, at.x + half.x, at.y + half.y};
     if (at.z <= 0 || !rs_labels_claim(&tunnel->space.labels, plate))
         return false;
-    rs_canvas_box(canvas, plate, rs_color_faded(canvas->palette->background, PLATE_OPACITY));
-    rs_canvas_write(canvas, text, (rs_point){at.x, at.y}, 0.5F, RS_TYPE_SMALL, canvas->palette->text);
+    rs_canvas_plate(canvas, plate, at.z, rs_color_faded(canvas->palette->background, PLATE_OPACITY));
+    rs_canvas_write(canvas, text, at, 0.5F, RS_TEXT_SMALL, canvas->palette->text);
     return true;
 }
 

@@ -45,7 +45,7 @@ static void write_summary(rs_tunnel *tunnel, rs_canvas *canvas, const char *chor
     float height = rs_canvas_pixels(canvas, 16);
     rs_canvas_group(canvas, "summary", RS_LAYER_SCREEN, area);
     for (size_t index = 0; index < RS_COUNT(lines); index++) {
-        rs_type_role role = index == 0 ? RS_TYPE_STRONG : RS_TYPE_SMALL;
+        rs_text_role role = index == 0 ? RS_TEXT_STRONG : RS_TEXT_SMALL;
         float width = rs_canvas_measure(canvas, lines[index], rs_canvas_type(canvas, role));
         if (!*lines[index] || !rs_labels_claim(&tunnel->space.labels,
                                                (rs_box){area.left, area.top, area.left + width, area.top + height}))

@@ -11,13 +11,14 @@ MAY_INCLUDE = {
     "capture": ("capture/", "trace/log/layout.h", "trace/log/encode.h", "trace/log/readable.h", "trace/mpi/"),
     "reduce": BELOW_REDUCE,
     "scenes": (*BELOW_REDUCE, "scenes/"),
-    "render3d": ("base/", "render3d/", "scenes/graph.h"),
+    "render3d": ("base/", "render3d/", "scenes/graph.h", "scenes/wearer.h"),
     "audio": (*BELOW_REDUCE, "audio/"),
     "app": (*BELOW_REDUCE, "scenes/", "render3d/", "audio/", "app/"),
 }
 ONLY_IN = {
     "mpi.h": ("capture", "app/mpi"),
     "epoxy/": ("render3d", "app"),
+    "openxr/": ("render3d/headset",),
     "GLFW/": ("app",),
     "AL/": ("audio",),
     "otf2/": ("trace",),

@@ -87,3 +87,23 @@ Test(governor, playback_is_fine_until_that_is_too_slow_and_again_after_a_rest)
     rs_effort effort = rs_governor_effort(&governor, RS_PACE_PLAYING);
     cr_expect(!effort.moving && !effort.rough && effort.detail == 1);
 }
+
+Test(governor, a_headset_gets_the_detail_that_fits_its_period)
+{
+    machine made_on = {1, 1, 1};
+    rs_effort at_30 = settle(&(rs_governor){.period = RS_SECOND / 30}, made_on);
+    rs_effort at_120 = settle(&(rs_governor){.period = RS_SECOND / 120}, made_on);
+    cr_expect_lt(cost_of(made_on, at_30), 1000.0 / 30);
+    cr_expect_lt(cost_of(made_on, at_120), 1000.0 / 120);
+    cr_expect_gt(at_30.detail, 3 * at_120.detail);
+    cr_expect_eq(at_120.sharpness, 1);
+}
+
+Test(governor, only_a_headset_gives_up_pixels_and_only_after_all_detail)
+{
+    machine hopeless = {60, 1, 1};
+    rs_effort effort = settle(&(rs_governor){.period = RS_SECOND / 90}, hopeless);
+    cr_expect_eq(effort.detail, 0.25F);
+    cr_expect_eq(effort.sharpness, 0.5F);
+    cr_expect_eq(settle(&(rs_governor){0}, hopeless).sharpness, 1);
+}
