@@ -38,6 +38,8 @@ foreach flavour, mpi : mpis
   mpi_program = ''
 endforeach
 
+subdir('packaging')
+
 criterion = dependency('criterion', required: get_option('tests'))
 if criterion.found()
   subdir('tests')

@@ -1,5 +1,6 @@
 /* Finds the subcommand, parses its words and turns its outcome into an exit status. */
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -7,23 +8,15 @@
 #include "app/cli/say.h"
 #include "base/text.h"
 
-static const rs_command *const commands[] = {
-    &rs_command_demo,    &rs_command_record, &rs_command_report,
-#if RS_HAVE_VIEWER
-    &rs_command_view,    &rs_command_render, &rs_command_listen,  &rs_command_sounds, &rs_command_learn,
-#endif
-    &rs_command_info,    &rs_command_reduce, &rs_command_compare, &rs_command_replay, &rs_command_calibrate,
-    &rs_command_convert, &rs_command_synth,  &rs_command_index,   &rs_command_cache,  &rs_command_serve,
-};
-
-static const rs_option help_option[] = {{"help", 'h', NULL, "show this help"}, {0}};
-
-static const rs_command *find_command(const char *name)
+static void print_overview(FILE *stream)
 {
-    for (size_t index = 0; index < RS_COUNT(commands); index++)
-        if (strcmp(commands[index]->name, name) == 0)
-            return commands[index];
-    return NULL;
+    fputs(RS_PURPOSE "\n\n"
+                     "usage: rankscape COMMAND [OPTIONS]\n"
+                     "       rankscape TRACE              the same as `rankscape view TRACE`\n\n",
+          stream);
+    for (const rs_command *const *command = rs_commands; *command; command++)
+        fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    fputs("\n`rankscape COMMAND --help` explains one.\n\nexample: rankscape demo\n", stream);
 }
 
 static bool check_operands(const rs_command *command, const rs_arguments *arguments, rs_error *error)
@@ -49,13 +42,7 @@ static int explain(const rs_command *command, const rs_error *error)
 
 static int run(const rs_command *command, char **words)
 {
-    RS_ARRAY(const rs_option *) lists = {0};
-    for (size_t index = 0; index < RS_COMMAND_OPTION_LISTS && command->options[index]; index++)
-        RS_ARRAY_PUSH(lists, command->options[index]);
-    for (size_t index = 0; command->more_options && command->more_options(index); index++)
-        RS_ARRAY_PUSH(lists, command->more_options(index));
-    RS_ARRAY_PUSH(lists, help_option);
-    RS_ARRAY_PUSH(lists, NULL);
+    rs_option_lists lists = rs_command_options(command);
 
     /* A limit on file size then fails a write, which gets its message. A launched program would inherit this. */
     if (!command->launches)
@@ -67,7 +54,7 @@ static int run(const rs_command *command, char **words)
     int status = RS_EXIT_DONE;
     if (rs_arguments_parse(&arguments, &syntax, words, &error)) {
         if (rs_arguments_has(&arguments, "help"))
-            rs_help_command(command, &syntax);
+            rs_help_command("rankscape", command);
         else if (check_operands(command, &arguments, &error))
             status = command->run(&arguments, &error);
     }
@@ -78,23 +65,33 @@ static int run(const rs_command *command, char **words)
     return error.kind == RS_ERROR_NONE ? status : explain(command, &error);
 }
 
+static int reject_option(const char *word)
+{
+    rs_suggestion suggestion = {.typed = word};
+    rs_suggestion_offer(&suggestion, "--help");
+    rs_suggestion_offer(&suggestion, "--version");
+    if (suggestion.best)
+        rs_say("unknown option %s. Did you mean %s?", word, suggestion.best);
+    else
+        rs_say("unknown option %s: a command comes first, as in `rankscape view TRACE`. See `rankscape --help`.", word);
+    return RS_EXIT_USAGE;
+}
+
 static int reject(const char *word)
 {
-    static const char *const viewer_commands[] = {"view", "render", "listen", "learn"};
+    static const char *const viewer_commands[] = {"view", "render", "listen", "sounds", "learn"};
     for (size_t index = 0; index < RS_COUNT(viewer_commands); index++) {
         if (strcmp(word, viewer_commands[index]) == 0) {
-            rs_say("this build has no viewer, so it cannot %s. On a machine with a full build, name the trace as "
+            rs_say("this build has no viewer, and so no `%s`. On a machine with a full build, name the trace as "
                    "HOST:PATH.",
                    word);
             return RS_EXIT_FAILED;
         }
     }
     rs_suggestion suggestion = {.typed = word};
-    for (size_t index = 0; index < RS_COUNT(commands); index++)
-        rs_suggestion_offer(&suggestion, commands[index]->name);
-    if (word[0] == '-')
-        rs_say("unknown option %s. See `rankscape --help`.", word);
-    else if (suggestion.best)
+    for (const rs_command *const *command = rs_commands; *command; command++)
+        rs_suggestion_offer(&suggestion, (*command)->name);
+    if (suggestion.best)
         rs_say("'%s' is no command and no file. Did you mean `rankscape %s`?", word, suggestion.best);
     else
         rs_say("'%s' is no command and no file. See `rankscape --help`.", word);
@@ -104,24 +101,26 @@ static int reject(const char *word)
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        rs_help_overview(stderr, commands, RS_COUNT(commands));
+        print_overview(stderr);
         return RS_EXIT_USAGE;
     }
     const char *word = argv[1];
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
-        if (argc > 2 && find_command(argv[2]))
-            return run(find_command(argv[2]), (char *[]){"--help", NULL});
-        rs_help_overview(stdout, commands, RS_COUNT(commands));
+        if (argc > 2 && argv[2][0] != '-')
+            return rs_command_find(argv[2]) ? run(rs_command_find(argv[2]), (char *[]){"--help", NULL})
+                                            : reject(argv[2]);
+        print_overview(stdout);
         return RS_EXIT_DONE;
     }
     if (strcmp(word, "--version") == 0) {
         puts("rankscape " RS_VERSION);
         return RS_EXIT_DONE;
     }
-    if (find_command(word))
-        return run(find_command(word), argv + 2);
-    bool names_a_path = word[0] != '-' && (strpbrk(word, "./:") || access(word, F_OK) == 0);
-    if (names_a_path)
-        return find_command("view") ? run(find_command("view"), argv + 1) : reject("view");
+    if (rs_command_find(word))
+        return run(rs_command_find(word), argv + 2);
+    if (word[0] == '-')
+        return reject_option(word);
+    if (strpbrk(word, "./:") || access(word, F_OK) == 0)
+        return rs_command_find("view") ? run(rs_command_find("view"), argv + 1) : reject("view");
     return reject(word);
 }

@@ -1,23 +1,13 @@
 #include "app/cli/help.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "reduce/module.h"
 
 enum { OPTION_WIDTH = 30 };
 
-void rs_help_overview(FILE *stream, const rs_command *const *commands, size_t count)
-{
-    fputs("Rankscape records an MPI program, and lets you see and hear who made whom wait.\n\n"
-          "usage: rankscape COMMAND [OPTIONS]\n"
-          "       rankscape TRACE              the same as `rankscape view TRACE`\n\n",
-          stream);
-    for (size_t index = 0; index < count; index++)
-        fprintf(stream, "  %-9s %s\n", commands[index]->name, commands[index]->summary);
-    fputs("\n`rankscape COMMAND --help` explains one. To start, try `rankscape demo`.\n", stream);
-}
-
-void rs_help_options(const rs_option *options)
+static void print_options(const rs_option *options)
 {
     for (const rs_option *option = options; option && option->name; option++) {
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
@@ -34,8 +24,7 @@ void rs_help_options(const rs_option *options)
     }
 }
 
-/* The module whose options these are, or null. */
-static const rs_module *owner_of(const rs_option *options)
+const rs_module *rs_help_owner(const rs_option *options)
 {
     for (size_t index = 0; rs_module_at(index); index++)
         if (rs_module_at(index)->options == options)
@@ -49,23 +38,26 @@ static void help_modules(void)
     for (size_t index = 0; rs_module_at(index); index++) {
         const rs_module *module = rs_module_at(index);
         printf("  %-14s %s\n", module->name, module->help);
-        rs_help_options(module->options);
+        print_options(module->options);
     }
 }
 
-void rs_help_command(const rs_command *command, const rs_syntax *syntax)
+void rs_help_command(const char *program, const rs_command *command)
 {
-    printf("usage: rankscape %s [OPTIONS] %s\n\n%s\n\n", command->name, command->operands, command->description);
+    printf("usage: %s %s [OPTIONS]%s%s\n\n%s\n\n", program, command->name, *command->operands ? " " : "",
+           command->operands, command->description);
+    rs_option_lists lists = rs_command_options(command);
     bool runs_modules = false;
-    for (const rs_option *const *list = syntax->option_lists; *list; list++) {
-        if (owner_of(*list))
+    for (const rs_option *const *list = lists.items; *list; list++) {
+        if (rs_help_owner(*list))
             runs_modules = true;
         else
-            rs_help_options(*list);
+            print_options(*list);
     }
+    RS_ARRAY_RELEASE(lists);
     if (runs_modules)
         help_modules();
     if (command->more_help)
         command->more_help();
-    printf("\nexample: rankscape %s\n", command->example);
+    printf("\nexample: %s %s\n", program, command->example);
 }

@@ -1,4 +1,5 @@
-/* A subcommand. Each is one constant descriptor in the table of app/main.c, from which help and parsing derive. */
+/* A subcommand. Each is one constant descriptor in the table of table.c. Parsing, help, man pages and
+ * completion derive from it. */
 #pragma once
 
 #include "app/cli/arguments.h"
@@ -24,6 +25,19 @@ typedef struct rs_command {
     /* Returns the exit status. If it fills the error instead, that is printed and decides the status. */
     int (*run)(const rs_arguments *arguments, rs_error *error);
 } rs_command;
+
+/* In the order of the help; ends with null. */
+extern const rs_command *const rs_commands[];
+
+/* Null if this build has none of that name. */
+const rs_command *rs_command_find(const char *name);
+
+/* All of its lists and that of --help, followed by a null. Release the array. */
+typedef RS_ARRAY(const rs_option *) rs_option_lists;
+rs_option_lists rs_command_options(const rs_command *command);
+
+/* The one command of the program rankscape-mpi. It has no `run`. */
+extern const rs_command rs_command_joint_index;
 
 extern const rs_command rs_command_cache;
 extern const rs_command rs_command_calibrate;

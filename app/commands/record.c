@@ -159,7 +159,7 @@ const rs_command rs_command_record = {
     .description = "Runs the launch line with a tracing library preloaded, so the program needs no rebuilding.\n"
                    "Input, output and signals pass through, and the exit status is the launched command's.\n"
                    "The recording can be opened at any moment, also after the run was killed.\n"
-                   "It may also stand after the launcher, as in `srun rankscape record -- ./app`.",
+                   "`record` may also stand after the launcher, as in `srun rankscape record -- ./app`.",
     .example = "record -o run.rks -- mpiexec -n 4 ./app",
     .fewest_operands = 1,
     .most_operands = RS_ANY_OPERANDS,

@@ -14,38 +14,14 @@
 #include "trace/store/store.h"
 #include "trace/store/verify.h"
 
-#define EXAMPLE "mpiexec -n 16 rankscape-mpi index run.rks --index run.index"
-
-static const rs_option index_options[] = {
-    {"time-unit", 0, "s|ms|us", "the unit of a trace whose format states none"},
-    {"no-clock-correction", 0, NULL, "leave the ranks' clocks as they were recorded"},
-    {"each", 0, "process|thread", "what counts as a rank (default: a process)"},
-    {"index", 0, "DIR", "keep the trace's index in this folder, and not in the cache"},
-    {"memory", 0, "SIZE", "the most memory that each process may use, beside MPI's own (default: 768M)"},
-    {"threads", 0, "N", "the threads of each process (default: its part of the cores)"},
-    {"version", 0, NULL, "show the version"},
-    {"help", 'h', NULL, "show this help"},
-    {0},
-};
-
-static void help(void)
-{
-    puts("usage: mpiexec -n N rankscape-mpi index [OPTIONS] TRACE\n\n"
-         "Builds a trace's index with any number of processes, which need not be that of its ranks. It is the index\n"
-         "that `rankscape index` builds, and every command of `rankscape` opens it when given the same --index,\n"
-         "--time-unit, --no-clock-correction and --each. All nodes must share the trace and the index's folder.\n"
-         "An index that is there already is checked page by page, and rebuilt if it is damaged.\n");
-    rs_help_options(index_options);
-    puts("\nexample: " EXAMPLE);
-}
-
 static bool check_operands(const rs_arguments *arguments, rs_error *error)
 {
     char *const *words = arguments->operands.items;
     if (arguments->operands.count > 0 && strcmp(words[0], "index") != 0)
         return rs_fail_usage(error, "rankscape-mpi has only the command index, and no '%s'", words[0]);
     if (arguments->operands.count < 2)
-        return rs_fail_usage(error, "rankscape-mpi needs index and a trace, as in `" EXAMPLE "`");
+        return rs_fail_usage(error, "rankscape-mpi needs index and a trace, as in `" RS_JOINT_PROGRAM " %s`",
+                             rs_command_joint_index.example);
     return arguments->operands.count == 2 || rs_fail_usage(error, "'%s' is one word too many", words[2]);
 }
 
@@ -97,7 +73,7 @@ static bool run(const rs_arguments *arguments, rs_crew *crew, rs_progress *progr
 {
     if (rs_arguments_has(arguments, "help") || rs_arguments_has(arguments, "version")) {
         if (rs_crew_leads(crew) && rs_arguments_has(arguments, "help"))
-            help();
+            rs_help_command(RS_JOINT_PROGRAM, &rs_command_joint_index);
         else if (rs_crew_leads(crew))
             puts("rankscape-mpi " RS_VERSION);
         return true;
@@ -132,7 +108,8 @@ int main(int argc, char **argv)
     rs_progress progress = {0};
     rs_crew *crew = rs_world_create(&progress);
     rs_ending_guard(crew);
-    rs_syntax syntax = {(const rs_option *const[]){index_options, NULL}};
+    rs_option_lists lists = rs_command_options(&rs_command_joint_index);
+    rs_syntax syntax = {lists.items};
     rs_arguments arguments = {0};
     rs_error error = {0};
     bool speaks = rs_crew_leads(crew);
@@ -140,6 +117,7 @@ int main(int argc, char **argv)
                 rs_arguments_parse(&arguments, &syntax, argv + 1, &error) && run(&arguments, crew, &progress, &error);
     int status = done || !speaks ? RS_EXIT_DONE : explain(&error);
     rs_arguments_release(&arguments);
+    RS_ARRAY_RELEASE(lists);
     rs_ending_guard(NULL);
     rs_world_destroy(&crew);
     return status;

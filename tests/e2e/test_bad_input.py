@@ -18,6 +18,8 @@ def copy(halo, tmp_path):
     (["info", "--jsno", "TRACE"], "Did you mean --json?"),
     (["infp"], "Did you mean `rankscape info`?"),
     (["--frobnicate"], "unknown option"),
+    (["--verison"], "Did you mean --version?"),
+    (["help", "reprot"], "Did you mean `rankscape report`?"),
     (["info"], "needs TRACE"),
     (["info", "TRACE", "more"], "one word too many"),
     (["info", "TRACE", "--from"], "needs a value"),

@@ -234,7 +234,7 @@ def test_sizes_that_a_file_claims_cost_nothing(rankscape, tmp_path):
     (b"1:1,2\n2:3\n", "OTF 1"), (b"\xff\xaa\xddDUMPI\0\0", "DUMPI"), (b"-3 -901 0.000012 0 -1 0\n", "PICL"),
     (b"STF 1.0\0", "STF"), (b"\n\x03\x08\x01\x10\n\x02\x08\x01", "Perfetto"), (b"SDDFB\x13\0", "binary SDDF"),
     (bytes(257) + b"ustar", "tar archive"), (b"CLOG-02.30\0", "CLOG-02.30"), (b"\0\nSLOG 2.0.5", "SLOG 2.0.5"),
-    (gzip.compress(b"hello"), "is no trace"), (gzip.compress(b"hello")[:11], "cut short"),
+    (gzip.compress(b"hello", mtime=0), "is no trace"), (gzip.compress(b"hello", mtime=0)[:11], "cut short"),
     (b'SDDFA\n#1: "row" { int "a"; };;\n', "[sddf]")])
 def test_what_is_not_read_is_named(rankscape, tmp_path, content, said):
     assert said in rankscape.fails("info", write(tmp_path, {"unknown": content}))

@@ -14,6 +14,7 @@ MAY_INCLUDE = {
     "render3d": ("base/", "render3d/", "scenes/graph.h", "scenes/wearer.h"),
     "audio": (*BELOW_REDUCE, "audio/"),
     "app": (*BELOW_REDUCE, "scenes/", "render3d/", "audio/", "app/"),
+    "packaging": (*BELOW_REDUCE, "scenes/", "app/", "packaging/"),
 }
 ONLY_IN = {
     "mpi.h": ("capture", "app/mpi"),
