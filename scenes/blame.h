@@ -5,7 +5,7 @@
 #include "scenes/view.h"
 
 /* For a tooltip. */
-#define RS_BLAME_METHOD "a quick method; the findings and `reduce causes` can differ"
+#define RS_BLAME_METHOD "a quick method, so the findings can differ"
 
 typedef struct rs_blame {
     const rs_answer *answer; /* a grid of one column; null until there is one, and then the rest is zero */

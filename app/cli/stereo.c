@@ -19,6 +19,11 @@ const rs_option rs_stereo_options[] = {
     {0},
 };
 
+const char *rs_stereo_name(rs_stereo_mode mode)
+{
+    return names[mode];
+}
+
 bool rs_stereo_read(rs_stereo *stereo, const rs_arguments *arguments, rs_error *error)
 {
     const char *name = rs_arguments_text(arguments, "stereo");

@@ -10,3 +10,6 @@ extern const rs_option rs_stereo_options[];
 #define RS_WIDEST_EYES 0.2F
 
 bool rs_stereo_read(rs_stereo *stereo, const rs_arguments *arguments, rs_error *error);
+
+/* As --stereo takes it. */
+const char *rs_stereo_name(rs_stereo_mode mode);

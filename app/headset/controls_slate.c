@@ -35,7 +35,8 @@ static void offer_actions(rs_slate *slate, rs_desk *desk, rs_visit *visit)
         rs_action_name action;
     } buttons[] = {{desk->view.playback.playing ? "Pause" : "Play", RS_ACTION_PLAY},
                    {"Zoom in", RS_ACTION_ZOOM_IN},
-                   {"Show all", RS_ACTION_RESET}};
+                   {"Out", RS_ACTION_ZOOM_OUT},
+                   {"All", RS_ACTION_RESET}};
     rs_box row = rs_slate_row(slate, BUTTON_HEIGHT);
     float width = rs_box_width(row) / (RS_COUNT(buttons) + 2.0F);
     for (size_t index = 0; index < RS_COUNT(buttons); index++)
@@ -85,10 +86,12 @@ static void write_fact(rs_slate *slate, const char *name, const char *value)
 {
     if (!rs_slate_has_room(slate, LINE_HEIGHT))
         return;
-    rs_box line = rs_slate_row(slate, LINE_HEIGHT);
-    rs_slate_write(slate, rs_box_cut_left(&line, NAME_WIDTH * slate->canvas.scale), name, 0, RS_TEXT_BODY,
-                   slate->canvas.palette->faint_text);
-    rs_slate_write(slate, line, value, 0, RS_TEXT_BODY, slate->canvas.palette->text);
+    const rs_palette *palette = slate->canvas.palette;
+    rs_box names = rs_box_cut_left(&slate->rest, NAME_WIDTH * slate->canvas.scale);
+    rs_slate_paragraph(slate, *value ? value : " ", RS_TEXT_BODY, palette->text, 2);
+    slate->rest.left = names.left;
+    names.bottom = fminf(slate->rest.top, names.top + (LINE_HEIGHT - 1) * slate->canvas.scale);
+    rs_slate_write(slate, names, name, 0, RS_TEXT_BODY, palette->faint_text);
 }
 
 static void write_help(rs_slate *slate)
@@ -114,8 +117,10 @@ static void write_selection(rs_slate *slate, rs_desk *desk)
 {
     rs_description description =
         rs_stage_describe(desk->panes[RS_PANE_MAIN].stage, &desk->view, &desk->view.selection, RS_PICK_SELECTED);
-    rs_slate_write(slate, rs_slate_row(slate, TITLE_HEIGHT), description.title, 0, RS_TEXT_TITLE,
-                   slate->canvas.palette->text);
+    rs_box title = rs_slate_row(slate, TITLE_HEIGHT);
+    if (rs_slate_button(slate, rs_box_cut_right(&title, rs_box_width(title) / 6), "Clear", false))
+        desk->view.selection = (rs_pick){0};
+    rs_slate_write(slate, title, description.title, 0, RS_TEXT_TITLE, slate->canvas.palette->text);
     for (size_t index = 0; index < description.fact_count; index++)
         write_fact(slate, description.facts[index].name, description.facts[index].value);
 }

@@ -99,9 +99,11 @@ static void teleport(rs_visit *visit, rs_desk *desk)
     room->has_goal = false;
     if (!was_aiming || !visit->aiming)
         return;
-    visit->goal_in_scene = beam->meets;
     room->goal = rs_ray_at(beam->ray, beam->length);
-    room->has_goal = beam->meets = beam->meets || rs_room_floor_at(beam->ray, &room->goal);
+    /* A model is entered through its empty parts too. */
+    visit->goal_in_scene =
+        beam->meets || (!visit->large && rs_stance_pierce(&room->stance, visit->bulk, beam->ray, &room->goal));
+    room->has_goal = beam->meets = visit->goal_in_scene || rs_room_floor_at(beam->ray, &room->goal);
     beam->length = glms_vec3_distance(rs_vector_of(beam->ray.from), rs_vector_of(room->goal));
 }
 

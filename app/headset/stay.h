@@ -31,6 +31,8 @@ struct rs_visit {
 
     rs_slate slates[RS_SLATES];
     bool slates_hidden;
+    size_t first_listed; /* of the findings */
+    rs_canvas narration; /* for the mirror */
     rs_renderer *renderer;
     rs_governor governor;
     rs_effort effort;
@@ -44,5 +46,5 @@ void rs_visit_face(rs_visit *visit);
 void rs_visit_resize(rs_visit *visit, bool large);
 
 /* Each builds its slate, and does what was clicked on it. */
-void rs_findings_slate_fill(rs_slate *slate, rs_desk *desk, const rs_graph *scene);
+void rs_findings_slate_fill(rs_slate *slate, rs_desk *desk, rs_visit *visit, const rs_graph *scene);
 void rs_controls_slate_fill(rs_slate *slate, rs_desk *desk, rs_visit *visit);

@@ -2,23 +2,24 @@
 
 #include "app/headset/stay.h"
 #include "base/clock.h"
+#include "scenes/narration.h"
 
 /* A slate hangs so far from the head and so far to the side, clear of a model on the table. */
 static const float SLATE_METRES = 1.25F;
-static const float SLATE_RADIANS = 1.06F;
+static const float SLATE_RADIANS = 1.13F;
 static const float SLATE_WIDTH_METRES = 0.82F;
-static const float SLATE_LIFT_METRES = 0.1F;
+static const float SLATE_LIFT_METRES = 0.2F;
 
 static const rs_time LONGEST_STEP = 250 * RS_MILLISECOND;
 
 /* What a scene is set up by until it has something to show. */
 static const rs_bulk USUAL_BULK = {{1, 0.2F, 0.6F}};
 
-rs_visit *rs_visit_create(rs_desk *desk, bool large)
+rs_visit *rs_visit_create(rs_desk *desk)
 {
     rs_error error = {0};
     rs_visit *visit = RS_NEW(rs_visit, 1);
-    visit->large = large;
+    visit->large = desk->habits.room_scale;
     visit->scene = &rs_scene_terrain;
     visit->pointing = RS_RIGHT;
     visit->headset = rs_headset_open(&error);
@@ -39,6 +40,7 @@ void rs_visit_destroy(rs_visit **visit)
     rs_renderer_destroy(&self->renderer);
     for (size_t slate = 0; slate < RS_SLATES; slate++)
         rs_canvas_release(&self->slates[slate].canvas);
+    rs_canvas_release(&self->narration);
     free(self);
     *visit = NULL;
 }
@@ -132,6 +134,7 @@ const rs_graph *rs_visit_build(rs_visit *visit, rs_desk *desk, const rs_glows *g
         desk->view.split = true;
     }
     visit->scene = desk->view.scene;
+    desk->habits.room_scale = visit->large;
     visit->governor.period = visit->wearer.period;
     visit->effort = rs_governor_effort(&visit->governor, RS_PACE_MOVING);
     const rs_graph *graph = build(visit, desk, glows);
@@ -162,7 +165,7 @@ void rs_visit_show(rs_visit *visit, rs_desk *desk, const rs_graph *graph)
     }
     rs_slate_place places[RS_SLATES] = {0};
     if (!visit->slates_hidden) {
-        rs_findings_slate_fill(&visit->slates[RS_SLATE_FINDINGS], desk, graph);
+        rs_findings_slate_fill(&visit->slates[RS_SLATE_FINDINGS], desk, visit, graph);
         rs_controls_slate_fill(&visit->slates[RS_SLATE_CONTROLS], desk, visit);
         for (size_t slate = 0; slate < RS_SLATES; slate++) {
             show_slate(visit, slate);
@@ -173,8 +176,20 @@ void rs_visit_show(rs_visit *visit, rs_desk *desk, const rs_graph *graph)
     rs_headset_end_frame(visit->headset, places);
 }
 
-void rs_visit_mirror(const rs_visit *visit, rs_box box, uint32_t window_height)
+void rs_visit_mirror(rs_visit *visit, const rs_desk *desk, rs_box box, rs_screen screen)
 {
-    rs_headset_mirror(visit->headset, (int32_t)box.left, (int32_t)window_height - (int32_t)box.bottom,
-                      (int32_t)rs_box_width(box), (int32_t)rs_box_height(box));
+    rs_frame frame = {(uint32_t)rs_box_width(box), (uint32_t)rs_box_height(box), screen.scale,
+                      .narration = rs_desk_narration(desk)};
+    rs_shot shot = {&visit->narration, .view = &desk->view, .frame = &frame};
+    visit->narration.ruler = desk->ruler;
+    rs_canvas_begin(&visit->narration, frame.width, frame.height, frame.scale, desk->view.theme);
+    rs_narration_draw(&shot);
+    uint32_t band = (uint32_t)rs_narration_height(&shot);
+    int32_t left = (int32_t)box.left;
+    int32_t bottom = (int32_t)screen.height - (int32_t)box.bottom;
+    rs_headset_mirror(visit->headset, left, bottom + (int32_t)band, (int32_t)frame.width,
+                      (int32_t)(frame.height - band));
+    if (band > 0)
+        rs_renderer_draw(visit->renderer, &visit->narration.graph,
+                         (rs_placement){left, bottom, .part = {0, frame.height - band, frame.width, band}});
 }

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "app/panels/desk.h"
+#include "app/panels/toolkit.h"
 
 typedef struct rs_visit rs_visit;
 
-/* Null if there is no headset to use, which it then says in one line. `large` begins at room scale. */
-rs_visit *rs_visit_create(rs_desk *desk, bool large);
+/* Null if there is no headset to use, which it then says in one line. */
+rs_visit *rs_visit_create(rs_desk *desk);
 void rs_visit_destroy(rs_visit **visit);
 
 /* Waits for the headset's next frame, if it has frames. False if it is gone for good, which it then says.
@@ -19,8 +20,8 @@ bool rs_visit_heed(rs_visit *visit, rs_desk *desk);
 const rs_graph *rs_visit_build(rs_visit *visit, rs_desk *desk, const rs_glows *glows);
 void rs_visit_show(rs_visit *visit, rs_desk *desk, const rs_graph *graph);
 
-/* Into a box of the window's pixels. */
-void rs_visit_mirror(const rs_visit *visit, rs_box box, uint32_t window_height);
+/* Into a box of the window's pixels, with the words of a tour below. */
+void rs_visit_mirror(rs_visit *visit, const rs_desk *desk, rs_box box, rs_screen screen);
 
 /* True if beginning a frame waits for the headset, so that nothing else should. */
 bool rs_visit_is_paced(const rs_visit *visit);

@@ -86,8 +86,9 @@ static void show_status(rs_ui *ui, rs_desk *desk, rs_box *row)
 static void show_hint(rs_ui *ui, const rs_desk *desk, rs_box row)
 {
     rs_pen notable = {.type = RS_TYPE_SMALL, .color = ui->palette->caution};
-    const char *keys = desk->view.scene->spatial ? "Space plays · WASD flies · Home leads back · ? lists all keys"
-                                                 : "Space plays · ? lists all keys";
+    const char *keys = desk->mirroring             ? "A headset is in use · Space plays · ? lists all keys"
+                       : desk->view.scene->spatial ? "Space plays · WASD flies · Home leads back · ? lists all keys"
+                                                   : "Space plays · ? lists all keys";
     if (desk->finder.count > 0)
         write_lines(ui, rs_pen_faint(ui, RS_TYPE_SMALL), row, "Searching… Esc stops.");
     else if (desk->notice)

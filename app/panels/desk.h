@@ -42,6 +42,7 @@ typedef struct rs_habits {
     bool charts_beside; /* the scene, and not below it */
     float charts_share; /* of the room that they share with it; 0 lets their number decide */
     rs_stereo stereo;
+    bool room_scale; /* a headset shows scenes around its wearer, and not on a table */
 } rs_habits;
 
 /* What is being done with the charts. */

@@ -28,6 +28,8 @@ struct rs_display {
     rs_moments moments;
     rs_drop drop;
     char *title;
+    bool (*chore)(void *context);
+    void *chore_context;
     struct {
         int left;
         int top;
@@ -263,12 +265,19 @@ rs_size rs_display_size(const rs_display *display)
 
 void rs_display_wait(rs_display *display, rs_time longest)
 {
-    if (longest <= 0 || rs_moments_pending(&display->moments))
+    if ((display->chore && display->chore(display->chore_context)) || longest <= 0 ||
+        rs_moments_pending(&display->moments))
         glfwPollEvents();
     else if (longest == RS_DISPLAY_FOREVER)
         glfwWaitEvents();
     else
         glfwWaitEventsTimeout(rs_seconds(longest));
+}
+
+void rs_display_set_chore(rs_display *display, bool (*chore)(void *context), void *context)
+{
+    display->chore = chore;
+    display->chore_context = context;
 }
 
 void rs_display_wake(void *unused)

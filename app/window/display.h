@@ -38,6 +38,9 @@ rs_size rs_display_size(const rs_display *display);
 /* Sleeps until the user acts, rs_display_wake is called or the time is up. */
 void rs_display_wait(rs_display *display, rs_time longest);
 
+/* While there is a chore, every wait does that once in place of sleeping, unless it returns false. Null for none. */
+void rs_display_set_chore(rs_display *display, bool (*chore)(void *context), void *context);
+
 /* From any thread, while a display is open. */
 void rs_display_wake(void *unused);
 

@@ -4,9 +4,9 @@
 
 static bool holds(const rs_option *option, rs_dossier_options options)
 {
-    static const char *const lasting[] = {
-        "map",          "solo",           "device", "hearing", "memory",  "threads", "time-unit", "no-clock-correction",
-        "remote-shell", "remote-program", "stereo", "xr",      "xr-scale"};
+    static const char *const lasting[] = {"map",          "solo",           "device",    "hearing",
+                                          "memory",       "threads",        "time-unit", "no-clock-correction",
+                                          "remote-shell", "remote-program", "stereo",    "xr"};
     if (options == RS_OPTIONS_ALL || options == RS_OPTIONS_SAME_TRACE)
         return options == RS_OPTIONS_ALL || (option != rs_touring_options && strcmp(option->name, "follow") != 0);
     for (size_t index = 0; index < RS_COUNT(lasting); index++)

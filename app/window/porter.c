@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/cli/render_line.h"
+#include "app/cli/stereo.h"
 #include "app/panels/layout.h"
 #include "app/window/screenshot.h"
 
@@ -93,6 +94,13 @@ static void copy_command(rs_porter *porter, rs_desk *desk)
         return;
     }
     char *line = rs_render_line(study, compares ? desk->second.study : NULL, &shown->arguments, &view, ranks);
+    rs_stereo stereo = desk->habits.stereo;
+    if (stereo.mode != RS_STEREO_NONE && view.scene->spatial) {
+        char *plain = line;
+        line = rs_text_new("%s --stereo %s --eye-distance %.3g", plain, rs_stereo_name(stereo.mode),
+                           100 * stereo.eye_distance);
+        free(plain);
+    }
     bool unsaved = view.board.draft.edited && strcmp(view.scene->name, "pipeline") == 0;
     rs_error_set(&porter->notice, RS_ERROR_NONE, "The command that draws \"%s\" is on the clipboard%s",
                  view.scene->title, unsaved ? ". It lacks the pipeline's edits until they are saved" : "");

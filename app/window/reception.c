@@ -21,6 +21,7 @@ bool rs_porter_load(rs_porter *porter, rs_dossier *dossier, rs_error *error)
                                           .map_hidden = porter->habits.map_hidden,
                                           .muted = porter->habits.muted,
                                           .stereo = porter->habits.stereo,
+                                          .room_scale = porter->habits.room_scale,
                                           .side_hidden = present->side_hidden,
                                           .charts_beside = present->charts_beside,
                                           .charts_share = present->charts_share};

@@ -200,7 +200,7 @@ static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
     rs_desk *desk = state->desk;
     box = rs_box_on_screen(box, state->screen.scale);
     if (RS_HAVE_XR && pane == RS_PANE_MAIN && desk->mirroring) {
-        rs_visit_mirror(state->visit, box, state->screen.height);
+        rs_visit_mirror(state->visit, desk, box, state->screen);
         return;
     }
     const rs_graph *graph = rs_following_restamp(&state->following, build_pane(state, desk, pane, box, effort));
@@ -326,6 +326,22 @@ static void await_headset(viewer *state)
         rs_display_keep_pace(state->display, !state->desk->mirroring);
 }
 
+/* A headset's frames go on while the window shows a dialog, or opens another trace. */
+static bool keep_headset_going(void *context)
+{
+    viewer *state = context;
+    await_headset(state);
+    if (!RS_HAVE_XR || !state->visit)
+        return false;
+    advance_view(state);
+    rs_asker_begin_frame(state->desk->asker);
+    serve_headset(state);
+    rs_window_sound_update(&state->sound, state->desk, state->clock, is_moving(state));
+    if (!rs_visit_is_paced(state->visit))
+        rs_clock_sleep(METER_FRAME);
+    return true;
+}
+
 static bool run_frame(viewer *state, rs_error *error)
 {
     advance_view(state);
@@ -391,7 +407,10 @@ static bool run_frames(viewer *state, rs_error *error)
             return false;
         if (rs_arguments_has(state->loaded->request->arguments, "frame-times"))
             printf("%.2f\n", (double)(rs_clock_now() - state->clock) / RS_MILLISECOND);
-        if (!rs_porter_serve(porter, state->desk, error))
+        rs_display_set_chore(state->display, keep_headset_going, state);
+        bool served = rs_porter_serve(porter, state->desk, error);
+        rs_display_set_chore(state->display, NULL, NULL);
+        if (!served)
             return false;
         if (state->desk->wants_to_quit || porter->next)
             break;
@@ -420,7 +439,7 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
         if (loaded->settings->touring.wanted)
             rs_desk_begin_tour(state.desk, &loaded->settings->touring.file);
         if (loaded->settings->immersive)
-            state.visit = rs_visit_create(state.desk, loaded->settings->in_room);
+            state.visit = rs_visit_create(state.desk);
         well = run_frames(&state, error);
         if (RS_HAVE_XR)
             rs_visit_destroy(&state.visit);

@@ -19,8 +19,10 @@ static bool open_display(rs_porter *porter, rs_window_settings *settings, rs_err
     porter->lobby.theme = present->theme = rs_staging_theme(porter->arguments, present->theme, &present->dyes);
     if (wanted->board.count > 0)
         present->board = rs_preferences_board(&wanted->board);
-    porter->habits =
-        (rs_habits){.muted = settings->muted, .full_screen = settings->full_screen, .stereo = settings->stereo};
+    porter->habits = (rs_habits){.muted = settings->muted,
+                                 .full_screen = settings->full_screen,
+                                 .stereo = settings->stereo,
+                                 .room_scale = settings->in_room};
     porter->display = rs_display_open(settings->size, present->size, error);
     if (!porter->display || !rs_display_use_stereo(porter->display, settings->stereo.mode, error))
         return false;

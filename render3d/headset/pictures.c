@@ -138,7 +138,11 @@ rs_time rs_headset_finish(const rs_headset *headset)
 
 void rs_headset_mirror(const rs_headset *headset, int32_t left, int32_t bottom, int32_t width, int32_t height)
 {
+    static const float WIDEST = 1.5F; /* times the height; a wider part would cut off too much */
     const rs_target *eye = &headset->eyes[RS_LEFT].drawn;
+    int32_t spare = RS_MAX(width - (int32_t)(WIDEST * (float)height), 0);
+    left += spare / 2;
+    width -= spare;
     float zoom = fmaxf((float)width / (float)eye->width, (float)height / (float)eye->height);
     GLint aside = (eye->width - (GLint)((float)width / zoom)) / 2;
     GLint below = (eye->height - (GLint)((float)height / zoom)) / 2;

@@ -58,6 +58,25 @@ bool rs_room_floor_at(rs_ray ray, rs_point *at)
     return true;
 }
 
+bool rs_stance_pierce(const rs_stance *stance, rs_bulk bulk, rs_ray ray, rs_point *at)
+{
+    rs_ray own = rs_room_ray_to_world(stance, ray);
+    own.from.y -= bulk.floats ? 0 : bulk.half.y;
+    float enters = 0;
+    float leaves = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        float from = rs_vector_of(own.from).raw[axis];
+        float way = rs_vector_of(own.way).raw[axis];
+        float half = copysignf(rs_vector_of(bulk.half).raw[axis], way);
+        enters = fmaxf(enters, (-half - from) / way);
+        leaves = fminf(leaves, (half - from) / way);
+    }
+    if (enters >= leaves)
+        return false;
+    *at = rs_ray_at(ray, stance->scale * (bulk.floats ? (enters + leaves) / 2 : leaves));
+    return true;
+}
+
 void rs_stance_teleport(rs_stance *stance, rs_point head, rs_point goal, const rs_bulk *entered)
 {
     bool grows = entered && !rs_stance_is_large(stance);

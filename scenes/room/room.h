@@ -62,6 +62,9 @@ bool rs_stance_grab(rs_stance *stance, const rs_hand before[RS_SIDES], const rs_
 /* False if the ray does not meet the floor nearby. */
 bool rs_room_floor_at(rs_ray ray, rs_point *at);
 
+/* Where a ray leaves a scene's box, or is halfway through one that floats. False if it misses the box. */
+bool rs_stance_pierce(const rs_stance *stance, rs_bulk bulk, rs_ray ray, rs_point *at);
+
 /* Puts the goal under the head in one jump. A goal on a model makes that as large as the room. */
 void rs_stance_teleport(rs_stance *stance, rs_point head, rs_point goal, const rs_bulk *entered);
 

@@ -303,6 +303,16 @@ def test_the_headset_can_be_taken_off_and_put_on_again(wear):
     assert states(headset)[-3:] == ["stopping", "idle", "exiting"]
 
 
+def test_frames_go_on_while_the_window_shows_a_dialog(wear):
+    headset, window = wear("--mute", side=240)
+    window.keys("ctrl+o")
+    until(window.title, lambda title: " · ranks " not in title, "the dialog")
+    headset.press(SWITCH)
+    assert len(headset.shot().eyes) == 2
+    window.keys("Escape")
+    window.state(lambda state: state.scene.lower() == "tunnel")
+
+
 def test_recentring_sets_the_scene_up_before_the_head(wear):
     headset, window = wear("--scene", "topology", "--mute", side=640, period_ms=300)
     headset.head(yaw=90, pitch=-20)

@@ -91,6 +91,7 @@ def test_each_half_of_the_window_is_a_whole_window(view):
     window.picture(whole, lambda pixels: changed_share(*numpy.hsplit(pixels, 2)) == 0)
     window.keys(*["parenright"] * 6)
     window.picture(whole, lambda pixels: changed_share(*numpy.hsplit(pixels, 2)) > 0.01)
+    assert "--stereo side-by-side --eye-distance 3" in window.copy("ctrl+shift+c")
     window.click(WIDTH // 2 + 42, 11)
     window.state(lambda state: state.scene.lower() == "timeline")
     assert changed_share(*numpy.hsplit(window.final(whole), 2)) == 0

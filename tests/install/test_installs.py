@@ -163,8 +163,9 @@ def test_the_manual_is_installed_with_its_links(unpacked):
 
 COMPLETIONS = [("rep", "report"), ("view --sce", "--scene"), ("view --scene tu", "tunnel"), ("report tr", "trace.rks"),
                ("trace.rks --stereo an", "anaglyph"), ("reduce --from 1s trace.rks crit", "critical-path"),
-               ("replay trace.rks --machine infi", "infiniband"), ("learn dead", "deadlock"), ("synth wave", "wavefront"),
-               ("record --yield -- mpiexec.mpi", "mpiexec.mpich"), ("render -o tr", "trace.rks")]
+               ("replay trace.rks --machine infi", "infiniband"), ("learn dead", "deadlock"),
+               ("synth wave", "wavefront"), ("record --yield -- mpiexec.mpi", "mpiexec.mpich"),
+               ("render -o tr", "trace.rks")]
 
 
 @pytest.mark.parametrize("typed, offered", COMPLETIONS)

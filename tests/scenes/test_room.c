@@ -146,3 +146,12 @@ Test(room, the_floor_is_met_only_below_and_nearby)
     cr_expect(!rs_room_floor_at((rs_ray){{0, 1.2F, 0}, {0, 0, -1}}, &at));
     cr_expect(!rs_room_floor_at((rs_ray){{0, 1.2F, 0}, {0, -0.001F, -1}}, &at));
 }
+
+Test(room, a_ray_through_an_empty_part_of_a_model_finds_a_place_in_it)
+{
+    rs_stance stance = {{0, 1, -1}, 0, 0.5F};
+    rs_point at;
+    cr_expect(rs_stance_pierce(&stance, BULK, (rs_ray){{0, 1.6F, -0.2F}, {0, -0.6F, -0.8F}}, &at));
+    cr_expect_lt(apart(at, stance.origin), 1e-5);
+    cr_expect(!rs_stance_pierce(&stance, BULK, (rs_ray){{0, 1.6F, -0.2F}, {0, -1, 0}}, &at));
+}
