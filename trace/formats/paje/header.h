@@ -38,6 +38,7 @@ typedef enum rs_paje_field {
 
 typedef struct rs_paje_record {
     rs_paje_kind kind;
+    rs_time time;                       /* for the reader to set */
     const char *fields[RS_PAJE_FIELDS]; /* empty where it has none */
 } rs_paje_record;
 

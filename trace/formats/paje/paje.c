@@ -3,19 +3,25 @@
 
 #include "trace/formats/formats.h"
 #include "trace/formats/paje/links.h"
+#include "trace/import/ahead.h"
 
 typedef struct variable {
     uint32_t counter; /* from 1 */
     double value;
 } variable;
 
+/* What the thread that cuts lines works with. */
+typedef struct cutter {
+    _Alignas(64) rs_paje_header header;
+    rs_time unit;
+} cutter;
+
 typedef struct reader {
+    cutter cutting;
     rs_import *import;
-    rs_paje_header header;
     rs_paje_world world;
     rs_paje_links links;
     rs_map variables; /* by container and type */
-    rs_time unit;
     rs_time end;
 } reader;
 
@@ -93,10 +99,7 @@ static void take_event(reader *self, const rs_paje_record *record, rs_time time)
 
 static bool take_timed(reader *self, const rs_paje_record *record)
 {
-    const char *text = record->fields[RS_PAJE_TIME];
-    rs_time time = rs_scan_time(text, strlen(text), self->unit);
-    if (time == RS_NO_TIME)
-        return false;
+    rs_time time = record->time;
     if (!rs_import_moment(self->import, RS_NONE, time))
         return true;
     self->end = RS_MAX(self->end, time);
@@ -117,19 +120,29 @@ static bool take_timed(reader *self, const rs_paje_record *record)
     return true;
 }
 
-static bool take_line(void *context, char *line)
+static bool cut_line(void *context, char *line, void *made)
 {
-    reader *self = context;
+    cutter *self = &((reader *)context)->cutting;
+    rs_paje_record *record = made;
+    record->kind = RS_PAJE_OTHER;
     if (*line == '#' || *line == '%')
         return *line == '#' || rs_paje_declare(&self->header, line);
-    rs_paje_record record;
-    if (!rs_paje_split(&self->header, line, &record))
+    if (!rs_paje_split(&self->header, line, record))
         return false;
-    if (record.kind == RS_PAJE_DEFINE_TYPE)
-        rs_paje_define_type(&self->world, &record);
-    if (record.kind == RS_PAJE_DEFINE_VALUE)
-        rs_paje_define_value(&self->world, &record);
-    return record.kind < RS_PAJE_CREATE || take_timed(self, &record);
+    const char *time = record->fields[RS_PAJE_TIME];
+    record->time = record->kind < RS_PAJE_CREATE ? 0 : rs_scan_time(time, strlen(time), self->unit);
+    return record->time != RS_NO_TIME;
+}
+
+static bool take_record(void *context, const void *cut)
+{
+    reader *self = context;
+    const rs_paje_record *record = cut;
+    if (record->kind == RS_PAJE_DEFINE_TYPE)
+        rs_paje_define_type(&self->world, record);
+    if (record->kind == RS_PAJE_DEFINE_VALUE)
+        rs_paje_define_value(&self->world, record);
+    return record->kind < RS_PAJE_CREATE || take_timed(self, record);
 }
 
 static bool parse(rs_import *import, const char *path, rs_error *error)
@@ -141,20 +154,21 @@ static bool parse(rs_import *import, const char *path, rs_error *error)
         .import = import,
         .world = rs_paje_world_for(import),
         .variables = RS_MAP_OF(variable),
-        .unit = import->options->time_unit,
+        .cutting.unit = import->options->time_unit,
         .end = INT64_MIN,
     };
     self.links = rs_paje_links_for(&self.world, head);
     facts->simulated |= self.links.simgrid;
-    if (self.unit == 0 && self.links.simgrid)
-        self.unit = RS_SECOND;
-    if (self.unit == 0)
-        self.unit = facts->guessed_unit = guess_unit(head);
-    bool parsed = rs_importer_parse_lines(import, path, take_line, &self, error);
+    if (self.cutting.unit == 0 && self.links.simgrid)
+        self.cutting.unit = RS_SECOND;
+    if (self.cutting.unit == 0)
+        self.cutting.unit = facts->guessed_unit = guess_unit(head);
+    bool parsed = rs_importer_parse_ahead(
+        import, path, &(rs_line_stages){sizeof(rs_paje_record), cut_line, take_record, &self}, error);
     parsed = rs_paje_finish_links(&self.links, parsed, error);
     facts->lacks |= RS_LACKS_POSTINGS;
     rs_paje_end_lanes(&self.world, self.end);
-    rs_paje_header_release(&self.header);
+    rs_paje_header_release(&self.cutting.header);
     rs_paje_world_release(&self.world);
     rs_map_release(&self.variables);
     return parsed;

@@ -150,8 +150,11 @@ static void write_run(rs_sorter *sorter, const int64_t *rows, const uint64_t *or
     size_t columns = sorter->parameters.shape.columns;
     run_writer *writer = begin_run(sorter, rows + rs_order_row(order[0]) * columns);
     for (size_t index = 0; index < count; index++) {
-        if (index + PREFETCH_DISTANCE < count)
-            __builtin_prefetch(rows + rs_order_row(order[index + PREFETCH_DISTANCE]) * columns);
+        if (index + PREFETCH_DISTANCE < count) {
+            const int64_t *soon = rows + rs_order_row(order[index + PREFETCH_DISTANCE]) * columns;
+            __builtin_prefetch(soon);
+            __builtin_prefetch(soon + columns - 1);
+        }
         append(writer, rows + rs_order_row(order[index]) * columns);
     }
     rs_run run = end_run(writer);
