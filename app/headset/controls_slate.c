@@ -38,7 +38,8 @@ static void offer_actions(rs_slate *slate, rs_desk *desk, rs_visit *visit)
                    {"Out", RS_ACTION_ZOOM_OUT},
                    {"All", RS_ACTION_RESET}};
     rs_box row = rs_slate_row(slate, BUTTON_HEIGHT);
-    float width = rs_box_width(row) / (RS_COUNT(buttons) + 2.0F);
+    size_t count = RS_COUNT(buttons) + 2;
+    float width = rs_box_width(row) / (float)count;
     for (size_t index = 0; index < RS_COUNT(buttons); index++)
         if (rs_slate_button(slate, rs_box_cut_left(&row, width), buttons[index].text, false))
             rs_action_run(desk, buttons[index].action);

@@ -133,14 +133,16 @@ static void switch_scene(rs_visit *visit, rs_desk *desk)
     visit->switched = flicks || (visit->switched && fabsf(visit->wearer.levers[RS_LEVER_SCENE]) > LET_GO);
     if (!flicks)
         return;
-    size_t count = 0;
+    RS_ARRAY(const rs_scene *) spatial = {0};
     size_t place = 0;
-    for (; rs_scenes[count]; count++)
-        place = rs_scenes[count] == visit->scene ? count : place;
-    do
-        place = (place + (lever > 0 ? 1 : count - 1)) % count;
-    while (!rs_scenes[place]->spatial);
-    rs_desk_show_scene(desk, rs_scenes[place]);
+    for (const rs_scene *const *scene = rs_scenes; *scene; scene++) {
+        place = *scene == visit->scene ? spatial.count : place;
+        if ((*scene)->spatial)
+            RS_ARRAY_PUSH(spatial, *scene);
+    }
+    if (spatial.count > 0)
+        rs_desk_show_scene(desk, spatial.items[(place + (lever > 0 ? 1 : spatial.count - 1)) % spatial.count]);
+    RS_ARRAY_RELEASE(spatial);
 }
 
 /* Slates that the wearer has walked or turned away from are to be fetched, not hidden. */

@@ -40,21 +40,20 @@ struct rs_headset {
     uint32_t width; /* of an eye's picture */
     uint32_t height;
 
-    XrSession session;
-    XrSessionState state;
-    bool running;
     XrReferenceSpaceType room_type;
+    XrSession session;
     XrSpace room;
     XrSpace head;
-    bool recentring;
     XrTime recentred_at;
+    bool recentring;
+    bool running;
 
     bool in_frame;
+    GLuint framebuffer; /* through which the runtime's images are written */
     XrTime shown_at;
     XrView views[RS_SIDES];
     rs_chain eyes[RS_SIDES];
     rs_chain slates[RS_SLATES];
-    GLuint framebuffer; /* through which the runtime's images are written */
     rs_controllers controllers;
 };
 

@@ -175,7 +175,6 @@ rs_headset *rs_headset_open(rs_error *error)
 
 static void change_state(rs_headset *headset, XrSessionState state)
 {
-    headset->state = state;
     if (state == XR_SESSION_STATE_READY) {
         XrSessionBeginInfo info = {XR_TYPE_SESSION_BEGIN_INFO,
                                    .primaryViewConfigurationType = XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO};
