@@ -1,4 +1,4 @@
-/* The settings file: how the user likes the window, and the traces opened last. docs/viewing.md lists its keys. */
+/* The settings file: how the user likes the window, and the traces opened last. docs/settings.md lists its keys. */
 #pragma once
 
 #include "app/cli/look.h"
