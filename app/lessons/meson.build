@@ -1,2 +1,3 @@
-app_sources += files('answers.c', 'handout.c', 'judgement.c', 'lesson.c', 'panel.c', 'proof.c', 'quiz.c', 'sitting.c', 'site.c')
+app_sources += files('answers.c', 'handout.c', 'judgement.c', 'lesson.c', 'panel.c', 'proof.c', 'quiz.c', 'site.c',
+  'sitting.c')
 subdir('site')

@@ -1,2 +1,2 @@
-search_sources = files('details.c', 'snippet.c', 'extremes.c', 'meeting.c', 'hits.c', 'lookup.c', 'matches.c',
-  'needle.c', 'neighbours.c', 'trawl.c')
+search_sources = files('details.c', 'extremes.c', 'hits.c', 'lookup.c', 'matches.c', 'meeting.c', 'needle.c',
+  'neighbours.c', 'snippet.c', 'trawl.c')

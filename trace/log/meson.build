@@ -1,5 +1,6 @@
 trace_sources += files('alignment.c', 'binary.c', 'catalog.c', 'decode.c', 'live.c', 'meanings.c', 'named.c', 'pack.c',
-  'packed.c', 'packer.c', 'polls.c', 'reader.c', 'section.c', 'sources.c', 'stretches.c', 'survey.c', 'untraced.c', 'writer.c')
+  'packed.c', 'packer.c', 'polls.c', 'reader.c', 'section.c', 'sources.c', 'stretches.c', 'survey.c', 'untraced.c',
+  'writer.c')
 
 libdw = dependency('libdw', required: false)
 summary('Source lines (libdw)', libdw.found(), bool_yn: true)
