@@ -33,6 +33,17 @@ typedef struct rs_window {
 
 #define RS_COUNT(array) (sizeof(array) / sizeof((array)[0])) /* NOLINT(bugprone-sizeof-expression) */
 
+/* For qsort and bsearch: the lowest first. */
+static inline int rs_compare_uint32(const void *one, const void *other)
+{
+    return RS_COMPARE(*(const uint32_t *)one, *(const uint32_t *)other);
+}
+
+static inline int rs_compare_uint64(const void *one, const void *other)
+{
+    return RS_COMPARE(*(const uint64_t *)one, *(const uint64_t *)other);
+}
+
 /* How many bits the number needs. */
 static inline unsigned rs_bit_width(uint64_t number)
 {
@@ -42,6 +53,11 @@ static inline unsigned rs_bit_width(uint64_t number)
 static inline double rs_seconds(rs_time time)
 {
     return (double)time / (double)RS_SECOND;
+}
+
+static inline rs_time rs_window_length(rs_window window)
+{
+    return window.to - window.from;
 }
 
 /* How much of `from` to `to` lies in the window. */

@@ -25,16 +25,11 @@ uint32_t rs_rank_set_position(const rs_rank_set *set, uint32_t rank)
     return set->ranking && position != RS_NONE ? set->ranking->positions[position] : position;
 }
 
-static int compare_ranks(const void *one, const void *other)
-{
-    return RS_COMPARE(*(const uint32_t *)one, *(const uint32_t *)other);
-}
-
 rs_rank_set rs_rank_set_arrange(uint32_t *members, uint32_t count)
 {
     rs_ranking *ranking = RS_NEW(rs_ranking, 1);
     uint32_t *rising = memcpy(RS_NEW(uint32_t, count), members, count * sizeof *members);
-    qsort(rising, count, sizeof *rising, compare_ranks);
+    qsort(rising, count, sizeof *rising, rs_compare_uint32);
     ranking->rising = (rs_rank_set){count, rising};
     if (count > 0 && rising[count - 1] == count - 1) {
         free(rising);

@@ -21,18 +21,14 @@ static const float RIDING_CLOSENESS = 1.3F;
 static const float LEAST_CLOSENESS = -1;
 static const float MOST_CLOSENESS = 3;
 
-static rs_time length_of(rs_window window)
-{
-    return window.to - window.from;
-}
-
 void rs_view_fit(rs_view *view, rs_window bounds, uint32_t rank_count)
 {
     bounds.to = RS_MAX(bounds.to, bounds.from + 1);
     view->window = view->bounds = bounds;
     view->count_shown = view->rank_count = rank_count;
     view->first_shown = 0;
-    view->playback = (rs_playback){.playhead = bounds.from, .speed = rs_seconds(length_of(bounds)) / OVERVIEW_SECONDS};
+    view->playback =
+        (rs_playback){.playhead = bounds.from, .speed = rs_seconds(rs_window_length(bounds)) / OVERVIEW_SECONDS};
 }
 
 rs_view rs_view_of(const struct rs_scene *scene, rs_window bounds, uint32_t rank_count)
@@ -53,15 +49,15 @@ void rs_view_reset(rs_view *view)
 
 void rs_view_show_window(rs_view *view, rs_window window)
 {
-    rs_time length = RS_MIN(RS_MAX(length_of(window), SHORTEST_WINDOW), length_of(view->bounds));
+    rs_time length = RS_MIN(RS_MAX(rs_window_length(window), SHORTEST_WINDOW), rs_window_length(view->bounds));
     rs_time from = RS_CLAMP(window.from, view->bounds.from, view->bounds.to - length);
     view->window = (rs_window){from, from + length};
 }
 
 void rs_view_zoom_time(rs_view *view, double factor, double pivot)
 {
-    double length = (double)length_of(view->window);
-    double wanted = fmin(fmax(length / factor, (double)SHORTEST_WINDOW), (double)length_of(view->bounds));
+    double length = (double)rs_window_length(view->window);
+    double wanted = fmin(fmax(length / factor, (double)SHORTEST_WINDOW), (double)rs_window_length(view->bounds));
     wanted = factor < 1 ? ceil(wanted) : floor(wanted);
     rs_time from = view->window.from + llround((length - wanted) * pivot);
     rs_view_show_window(view, (rs_window){from, from + (rs_time)wanted});
@@ -69,8 +65,8 @@ void rs_view_zoom_time(rs_view *view, double factor, double pivot)
 
 void rs_view_pan_time(rs_view *view, double share)
 {
-    double most = (double)length_of(view->bounds);
-    double wanted = share * (double)length_of(view->window);
+    double most = (double)rs_window_length(view->bounds);
+    double wanted = share * (double)rs_window_length(view->window);
     rs_time shift = llround(RS_CLAMP(wanted, -most, most));
     rs_view_show_window(view, (rs_window){view->window.from + shift, view->window.to + shift});
 }
@@ -114,7 +110,7 @@ rs_window rs_view_own_time(const rs_view *view, rs_window window)
 
 void rs_view_frame(rs_view *view, rs_window window, uint32_t position)
 {
-    rs_time margin = RS_MAX(length_of(window) / 2, SHORTEST_WINDOW / 2);
+    rs_time margin = RS_MAX(rs_window_length(window) / 2, SHORTEST_WINDOW / 2);
     rs_view_show_window(view, (rs_window){window.from - margin, window.to + margin});
     rs_positions shown = rs_view_positions(view);
     if (position >= view->rank_count || (position - shown.first < shown.count && shown.count <= READABLE_RANKS))
@@ -142,7 +138,7 @@ void rs_view_play(rs_view *view, bool backward)
 static void loop_playhead(rs_view *view, rs_time step)
 {
     rs_window window = view->window;
-    rs_time length = length_of(window);
+    rs_time length = rs_window_length(window);
     rs_time offset = RS_CLAMP(view->playback.playhead, window.from, window.to) - window.from + step;
     view->playback.playhead = window.from + (offset % length + length) % length;
 }
@@ -157,13 +153,13 @@ static void follow_playhead(rs_view *view, rs_time step)
     playback->playing = playback->playhead != (playback->backward ? view->bounds.from : view->bounds.to);
     if (!was_visible || (playback->playhead >= window.from && playback->playhead <= window.to))
         return;
-    rs_time from = playback->playhead - (playback->backward ? length_of(window) : 0);
-    rs_view_show_window(view, (rs_window){from, from + length_of(window)});
+    rs_time from = playback->playhead - (playback->backward ? rs_window_length(window) : 0);
+    rs_view_show_window(view, (rs_window){from, from + rs_window_length(window)});
 }
 
 static void advance_playhead(rs_view *view, rs_time elapsed)
 {
-    rs_time step = (rs_time)fmin(ceil((double)elapsed * view->playback.speed), (double)length_of(view->bounds));
+    rs_time step = (rs_time)fmin(ceil((double)elapsed * view->playback.speed), (double)rs_window_length(view->bounds));
     if (view->playback.backward)
         step = -step;
     if (view->playback.loop)

@@ -28,11 +28,6 @@ const char *rs_live_sentence(rs_live_phase phase)
     return phases[phase].sentence;
 }
 
-static rs_time length_of(rs_window window)
-{
-    return window.to - window.from;
-}
-
 static void remember(rs_live *live, const rs_view *view)
 {
     live->window = view->window;
@@ -44,13 +39,13 @@ static void show_edge(const rs_live *live, rs_view *view)
     rs_time end = view->bounds.to;
     /* Where much arrives at a time, the playhead is far behind. */
     rs_time span = live->span ? live->span : RS_MAX(FIRST_SPAN, end - view->playback.playhead);
-    rs_view_show_window(view, (rs_window){end - RS_MIN(span, length_of(view->bounds)), end});
+    rs_view_show_window(view, (rs_window){end - RS_MIN(span, rs_window_length(view->bounds)), end});
 }
 
 static void join(rs_live *live, rs_view *view, rs_time clock)
 {
     live->at_edge = true;
-    live->starved = length_of(view->bounds) < RESERVE;
+    live->starved = rs_window_length(view->bounds) < RESERVE;
     view->playback = (rs_playback){.speed = 1, .playing = true};
     rs_view_seek(view, view->bounds.to - RESERVE);
     show_edge(live, view);
@@ -70,8 +65,9 @@ void rs_live_heed(rs_live *live, rs_view *view, rs_time clock)
 {
     rs_playback *now = &view->playback;
     const rs_playback *before = &live->playback;
-    if (length_of(view->window) != length_of(live->window))
-        live->span = length_of(view->window) == length_of(view->bounds) ? WHOLE_RUN : length_of(view->window);
+    if (rs_window_length(view->window) != rs_window_length(live->window))
+        live->span = rs_window_length(view->window) == rs_window_length(view->bounds) ? WHOLE_RUN
+                                                                                      : rs_window_length(view->window);
     bool moved = view->window.to < view->bounds.to;
     bool plays_otherwise = now->loop || now->backward || now->speed != before->speed;
     if (live->at_edge &&

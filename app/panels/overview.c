@@ -28,20 +28,16 @@ typedef struct strip {
     rs_window bounds;
 } strip;
 
-static double length_of(rs_window window)
-{
-    return (double)(window.to - window.from);
-}
-
 static float x_of(strip run, rs_time time)
 {
-    return run.box.left + (float)((double)(time - run.bounds.from) / length_of(run.bounds)) * rs_box_width(run.box);
+    return run.box.left +
+           (float)((double)(time - run.bounds.from) / (double)rs_window_length(run.bounds)) * rs_box_width(run.box);
 }
 
 static rs_time time_at(strip run, float x)
 {
     double share = (x - run.box.left) / rs_box_width(run.box);
-    return run.bounds.from + llround(RS_CLAMP(share, 0, 1) * length_of(run.bounds));
+    return run.bounds.from + llround(RS_CLAMP(share, 0, 1) * (double)rs_window_length(run.bounds));
 }
 
 /* The part of a column between two shares of its height, from the bottom. Waiting lies lowest, where it is easiest
@@ -82,7 +78,7 @@ static void draw_activity(rs_ui *ui, rs_desk *desk, const rs_answer *grid, rs_bo
 
 static void show_activity(rs_ui *ui, rs_desk *desk, strip run)
 {
-    double columns = fmin(fmin(rs_box_width(run.box), MOST_COLUMNS), length_of(run.bounds));
+    double columns = fmin(fmin(rs_box_width(run.box), MOST_COLUMNS), (double)rs_window_length(run.bounds));
     rs_positions all = {0, desk->ranks->count};
     rs_query query = rs_grid_query(desk->ranks, all, run.bounds, 1, (uint32_t)fmax(columns, 1));
     memcpy(query.filter, desk->view.filter, sizeof query.filter);
@@ -139,7 +135,8 @@ static void operate_strip(rs_ui *ui, rs_desk *desk, strip run)
     rs_window grabbed = desk->grabbed;
     rs_touch touch = rs_toolkit_touch(ui->toolkit, "strip", 0, run.box);
     rs_point start = touch.held ? touch.pressed_at : ui->pointer;
-    bool moves = length_of(grabbed) < length_of(run.bounds) && rs_box_holds(box_of(run, grabbed), start.x, start.y);
+    bool moves = rs_window_length(grabbed) < rs_window_length(run.bounds) &&
+                 rs_box_holds(box_of(run, grabbed), start.x, start.y);
     rs_time pointed = time_at(run, ui->pointer.x);
     rs_time shift = pointed - time_at(run, start.x);
     if (touch.hovered || touch.held) {
@@ -154,10 +151,11 @@ static void operate_strip(rs_ui *ui, rs_desk *desk, strip run)
     } else if (touch.double_clicked) {
         rs_view_show_window(view, view->bounds);
     } else if (touch.clicked) {
-        rs_view_pan_time(view, (double)(pointed - rs_window_edge(view->window, 1, 2)) / length_of(view->window));
+        rs_view_pan_time(view, (double)(pointed - rs_window_edge(view->window, 1, 2)) /
+                                   (double)rs_window_length(view->window));
         rs_view_seek(view, pointed);
     } else if (touch.hovered && ui->controls.notches != 0) {
-        double pivot = (double)(pointed - view->window.from) / length_of(view->window);
+        double pivot = (double)(pointed - view->window.from) / (double)rs_window_length(view->window);
         rs_view_zoom_time(view, pow(ZOOM_A_NOTCH, ui->controls.notches), RS_CLAMP(pivot, 0, 1));
     }
 }

@@ -47,18 +47,13 @@ void rs_supply_destroy(rs_supply **supply)
     *supply = NULL;
 }
 
-static rs_time length_of(rs_window window)
-{
-    return window.to - window.from;
-}
-
 /* Grids of one length do not overlap, and the first has the length that suits the speed. */
 static rs_stretches ask_along(rs_supply *supply, const rs_excerpt *excerpt, size_t subject, rs_query query)
 {
     rs_stretches stretches = {0};
     for (size_t index = 0; index < excerpt->count; index++) {
         query.window = excerpt->grids[index]->query.window;
-        if (length_of(query.window) != length_of(excerpt->grids[0]->query.window))
+        if (rs_window_length(query.window) != rs_window_length(excerpt->grids[0]->query.window))
             continue;
         memcpy(query.filter, excerpt->grids[index]->query.filter, sizeof query.filter);
         uint64_t slot = rs_hash_mix(rs_hash_mix(subject, (uint64_t)query.window.from), (uint64_t)query.window.to);

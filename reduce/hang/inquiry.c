@@ -196,15 +196,10 @@ static void choose_needs(const subject *self)
     }
 }
 
-static int compare_ranks(const void *one, const void *other)
-{
-    return RS_COMPARE(*(const uint32_t *)one, *(const uint32_t *)other);
-}
-
 static void list_peers(const subject *self, rs_unfinished_call *call, rs_arena *memory)
 {
     rs_inquiry *inquiry = self->inquiry;
-    RS_ARRAY_SORT(inquiry->peers, compare_ranks);
+    RS_ARRAY_SORT(inquiry->peers, rs_compare_uint32);
     uint32_t *items = RS_ARENA_NEW(memory, uint32_t, RS_MIN(inquiry->peers.count, inquiry->longest_list));
     size_t count = 0;
     for (size_t index = 0; index < inquiry->peers.count; index++) {

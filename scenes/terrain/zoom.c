@@ -22,22 +22,18 @@ typedef struct extent {
     double ranks;
 } extent;
 
-static double length_of(rs_window window)
-{
-    return (double)(window.to - window.from);
-}
-
 static extent way_to_goal(const rs_terrain *terrain, const rs_view *view)
 {
     const rs_summary *summary = rs_source_summary(terrain->source);
-    double visits = (double)summary->visits / summary->location_count * length_of(view->window) /
+    double visits = (double)summary->visits / summary->location_count * (double)rs_window_length(view->window) /
                     (double)RS_MAX(summary->duration, 1);
     return (extent){log(fmax(visits, 1) / GOAL_VISITS), log(view->count_shown / GOAL_RANKS)};
 }
 
 static extent way_to_whole(const rs_view *view)
 {
-    return (extent){log(length_of(view->bounds) / length_of(view->window)), log(view->rank_count / view->count_shown)};
+    return (extent){log((double)rs_window_length(view->bounds) / (double)rs_window_length(view->window)),
+                    log(view->rank_count / view->count_shown)};
 }
 
 static bool is_narrowed(const rs_view *view)
@@ -70,7 +66,7 @@ static void narrow(const rs_terrain *terrain, rs_view *view, const rs_pick *pick
     double along = 0.5;
     double across = 0.5;
     if (pick->kind != RS_PICK_NOTHING) {
-        along = (double)(pick->time - view->window.from) / length_of(view->window);
+        along = (double)(pick->time - view->window.from) / (double)rs_window_length(view->window);
         across = (rs_rank_set_position(terrain->space.ranks, pick->rank) + 0.5 - view->first_shown) / view->count_shown;
     }
     extent step = step_of(terrain, view, notches);

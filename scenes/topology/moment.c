@@ -29,11 +29,6 @@ typedef struct runs {
     rs_positions items[MOST_RUNS];
 } runs;
 
-static int compare_positions(const void *one, const void *other)
-{
-    return RS_COMPARE(*(const uint32_t *)one, *(const uint32_t *)other);
-}
-
 /* Joins positions that are at most `gap` apart. False if that leaves too many runs. */
 static bool join(runs *joined, const uint32_t *positions, size_t count, uint32_t gap)
 {
@@ -60,7 +55,7 @@ static bool cover(runs *covering, const rs_topology *topology, rs_patch patch)
         if (rs_loads_of(&topology->loads, rank))
             positions[count++] = rs_rank_set_position(topology->loads.ranks, rank);
     }
-    qsort(positions, count, sizeof *positions, compare_positions);
+    qsort(positions, count, sizeof *positions, rs_compare_uint32);
     for (uint32_t gap = 1; !join(covering, positions, count, gap);)
         gap *= 2;
     uint32_t asked = 0;

@@ -70,11 +70,6 @@ static void remove_folder(const char *path)
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-static int compare_ranks(const void *one, const void *other)
-{
-    return RS_COMPARE(*(const uint64_t *)one, *(const uint64_t *)other);
-}
-
 static rs_otf2_members *gather_members(const rs_definitions *definitions)
 {
     rs_otf2_members *all = RS_NEW(rs_otf2_members, definitions->communicators.count);
@@ -84,7 +79,7 @@ static rs_otf2_members *gather_members(const rs_definitions *definitions)
             RS_ARRAY_PUSH(all[enrolment->communicator].ranks, enrolment->ranks.first + member);
     }
     for (rs_otf2_members *own = all; own < all + definitions->communicators.count; own++) {
-        RS_ARRAY_SORT(own->ranks, compare_ranks);
+        RS_ARRAY_SORT(own->ranks, rs_compare_uint64);
         size_t kept = 0;
         for (size_t index = 0; index < own->ranks.count; index++)
             if (kept == 0 || own->ranks.items[index] != own->ranks.items[kept - 1])

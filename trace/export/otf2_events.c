@@ -23,17 +23,12 @@ typedef struct scribe {
     uint64_t accesses;
 } scribe;
 
-static int compare_ranks(const void *one, const void *other)
-{
-    return RS_COMPARE(*(const uint64_t *)one, *(const uint64_t *)other);
-}
-
 /* The peer's rank in the communicator. */
 static uint32_t position_of(const scribe *self, const rs_event *event)
 {
     const rs_otf2_members *members = &self->writer->communicators[event->communicator];
-    const uint64_t *found =
-        bsearch(&(uint64_t){event->peer}, members->ranks.items, members->ranks.count, sizeof(uint64_t), compare_ranks);
+    const uint64_t *found = bsearch(&(uint64_t){event->peer}, members->ranks.items, members->ranks.count,
+                                    sizeof(uint64_t), rs_compare_uint64);
     return found ? (uint32_t)(found - members->ranks.items) : OTF2_COLLECTIVE_ROOT_NONE;
 }
 

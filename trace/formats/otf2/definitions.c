@@ -33,7 +33,7 @@ typedef struct process {
 } process;
 
 typedef struct rs_otf2_found_location {
-    OTF2_LocationRef id;
+    OTF2_LocationRef id; /* first, so that locations are sorted and searched as numbers */
     OTF2_StringRef name;
     OTF2_LocationType type;
     OTF2_LocationGroupRef process;
@@ -210,26 +210,20 @@ static rs_region_definition describe_region(const collected *all, const region *
     return defined;
 }
 
-/* For ids, and for locations, which begin with theirs. */
-static int compare_ids(const void *one, const void *other)
-{
-    return RS_COMPARE(*(const uint64_t *)one, *(const uint64_t *)other);
-}
-
 /* MPI's own numbering comes first. Processes that it leaves out follow in the order of their ids. */
 static uint32_t number_ranks(collected *all)
 {
     uint32_t rank_count = 0;
     for (; rank_count < all->world.count; rank_count++) {
         location *first = bsearch(&all->world.items[rank_count], all->locations.items, all->locations.count,
-                                  sizeof(location), compare_ids);
+                                  sizeof(location), rs_compare_uint64);
         process *owner = first ? rs_map_find(&all->processes, first->process) : NULL;
         if (owner && owner->rank == RS_NONE) {
             owner->rank = rank_count;
             first->main = owner->has_main = true;
         }
     }
-    qsort(all->process_ids.items, all->process_ids.count, sizeof(uint64_t), compare_ids);
+    qsort(all->process_ids.items, all->process_ids.count, sizeof(uint64_t), rs_compare_uint64);
     for (size_t index = 0; index < all->process_ids.count; index++) {
         process *other = rs_map_find(&all->processes, all->process_ids.items[index]);
         if (other->rank == RS_NONE && other->type != OTF2_LOCATION_GROUP_TYPE_ACCELERATOR)
@@ -303,7 +297,8 @@ uint32_t rs_otf2_rank_of_scope(const collected *all, OTF2_MetricScope kind, uint
 {
     const process *owner = kind == OTF2_SCOPE_LOCATION_GROUP ? owner_of(all, id) : NULL;
     if (kind == OTF2_SCOPE_LOCATION) {
-        const location *found = bsearch(&id, all->locations.items, all->locations.count, sizeof(location), compare_ids);
+        const location *found =
+            bsearch(&id, all->locations.items, all->locations.count, sizeof(location), rs_compare_uint64);
         owner = found ? owner_of(all, found->process) : NULL;
     }
     return owner ? owner->rank : RS_NONE;
@@ -352,7 +347,7 @@ static void resolve(collected *all, rs_definitions *definitions)
         define_communicator(all, &all->communicators.items[index], definitions);
     if (all->locations.count == 0 || all->process_ids.count == 0)
         return;
-    qsort(all->locations.items, all->locations.count, sizeof(location), compare_ids);
+    qsort(all->locations.items, all->locations.count, sizeof(location), rs_compare_uint64);
     definitions->rank_count = archive->rank_count = number_ranks(all);
     adopt_devices(all);
     choose_main_threads(all);
