@@ -126,7 +126,7 @@ static void sound(ensemble *self, const double *wanted, rs_voice *voices)
         }
     }
     for (size_t zone = 0; zone < RS_ZONES; zone++)
-        rs_voice_stand_at(&voices[zone], self->spots[zone]);
+        rs_voice_place(&voices[zone], self->spots[zone]);
 }
 
 static void play_one(ensemble *self, const rs_sound_settings *settings, double strength, rs_voice *voices)

@@ -38,11 +38,3 @@ static inline void rs_spot_follow(rs_zone *spot, const rs_sound_settings *settin
     else if (largest->share > 0)
         *spot = *largest;
 }
-
-static inline void rs_voice_stand_at(rs_voice *voice, rs_zone spot)
-{
-    voice->placed = spot.share > 0;
-    voice->place = (float)spot.place;
-    voice->at_rank = spot.at_rank;
-    voice->rank = spot.rank;
-}

@@ -20,7 +20,7 @@ static void play(void *state, const rs_sound_settings *settings, rs_voice *voice
     if (self->pitch_hz == 0)
         self->pitch_hz = wanted[RS_SOUND_PITCH];
     rs_spot_follow(&self->spot, settings);
-    rs_voice_stand_at(voices, self->spot);
+    rs_voice_place(voices, self->spot);
     for (size_t frame = 0; frame < RS_BLOCK_FRAMES; frame++) {
         double level = rs_glide(&self->level[0], wanted[RS_SOUND_LEVEL], GLIDE_S / 2);
         level = rs_glide(&self->level[1], level, GLIDE_S / 2);
