@@ -9,7 +9,7 @@
  * a stamp or a request's manner can hold it. */
 typedef uint32_t rs_theme;
 
-enum { RS_THEME_DARK, RS_THEME_LIGHT, RS_THEME_BITS = 17 };
+enum { RS_THEME_DARK, RS_THEME_LIGHT, RS_THEME_BASES, RS_THEME_BITS = 17 };
 
 /* What a rank is doing, as a legend lists it and a cell shares it out. */
 typedef enum rs_state {

@@ -10,10 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "app/launch/child.h"
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { CHILD_DESCRIPTORS = 4, STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, COMPLAINT_SIZE = 240 };
+enum { CHILD_DESCRIPTORS = 4, COMPLAINT_SIZE = 240 };
 
 /* Without -xerror, a disk that fills while the index is written still ends in success. */
 #define COMMON_WORDS "ffmpeg -nostdin -hide_banner -loglevel error -xerror -y"
@@ -30,7 +31,7 @@ static _Noreturn void become(char *const *words, int descriptors[CHILD_DESCRIPTO
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
-        _exit(STATUS_CANNOT_RUN);
+        _exit(RS_STATUS_CANNOT_RUN);
     /* Out of the way first, as one may have the number that another is to get. */
     for (int number = 0; number < CHILD_DESCRIPTORS; number++)
         descriptors[number] = fcntl(descriptors[number], F_DUPFD_CLOEXEC, CHILD_DESCRIPTORS);
@@ -38,7 +39,7 @@ static _Noreturn void become(char *const *words, int descriptors[CHILD_DESCRIPTO
         if (descriptors[number] >= 0)
             dup2(descriptors[number], number);
     execvp(words[0], words);
-    _exit(errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
+    _exit(errno == ENOENT ? RS_STATUS_NOT_FOUND : RS_STATUS_CANNOT_RUN);
 }
 
 static pid_t spawn(const rs_ffmpeg_job *job, int input, int complaints)
@@ -123,7 +124,7 @@ static bool explain(const rs_ffmpeg *ffmpeg, int status, rs_error *error)
         return rs_fail(error,
                        "cannot write %s: ffmpeg was ended by a signal (%s). If memory ran out, try a smaller --size",
                        ffmpeg->path, strsignal(WTERMSIG(status)));
-    if (WEXITSTATUS(status) == STATUS_NOT_FOUND || WEXITSTATUS(status) == STATUS_CANNOT_RUN)
+    if (WEXITSTATUS(status) == RS_STATUS_NOT_FOUND || WEXITSTATUS(status) == RS_STATUS_CANNOT_RUN)
         return rs_fail(error,
                        "cannot write %s: a video needs the ffmpeg program, and there is none on the PATH that runs. "
                        "Install it (on Debian: apt-get install ffmpeg), or write a .png",

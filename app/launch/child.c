@@ -11,7 +11,7 @@
 
 #include "base/file.h"
 
-enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL_BASE = 128 };
+enum { STATUS_SIGNAL_BASE = 128 };
 
 void rs_signals_hold(rs_held_signals *signals)
 {
@@ -49,7 +49,7 @@ static _Noreturn void become(char *const *words, char *const *settings, const rs
     execvp(words[0], words);
     int cause = errno;
     rs_file_write(report, &cause, sizeof cause);
-    _exit(cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
+    _exit(cause == ENOENT ? RS_STATUS_NOT_FOUND : RS_STATUS_CANNOT_RUN);
 }
 
 /* The terminal signals its whole foreground group, so the command has had those already. A hang-up is the exception:
@@ -75,7 +75,7 @@ static int await(pid_t child, const rs_held_signals *signals)
 bool rs_child_run(char *const *words, char *const *settings, const rs_held_signals *signals, int *status,
                   rs_error *error)
 {
-    *status = STATUS_CANNOT_RUN;
+    *status = RS_STATUS_CANNOT_RUN;
     int report[2];
     if (pipe2(report, O_CLOEXEC) != 0)
         return rs_fail_errno(error, "cannot run %s", words[0]);

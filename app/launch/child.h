@@ -5,6 +5,9 @@
 
 #include "base/error.h"
 
+/* The exit statuses by which a shell says that a command did not start. */
+enum { RS_STATUS_CANNOT_RUN = 126, RS_STATUS_NOT_FOUND = 127 };
+
 /* From holding to releasing, the signals that would end this process wait for rs_child_run to pass them on. Those that
  * come when no command runs are dropped, so that what was begun is finished. */
 typedef struct rs_held_signals {

@@ -11,7 +11,7 @@ enum { PICTURE_WIDTH = 1440, TERRAIN_HEIGHT = 810, TALLEST_TIMELINE = 690, TIMEL
 static const float PICTURE_SCALE = 1.5F;
 
 /* The page's pictures share these bytes, a scene of the whole run counting as two of a finding. */
-enum { PICTURE_BUDGET = 3 * RS_MIB, THEMES = 2, SCENE_SHARES = 2, WHOLE_SCENES = 2 };
+enum { PICTURE_BUDGET = 3 * RS_MIB, SCENE_SHARES = 2, WHOLE_SCENES = 2 };
 
 typedef struct figure {
     rs_view view;
@@ -25,14 +25,14 @@ static uint32_t timeline_height(const rs_view *view)
     return RS_MIN(TIMELINE_FRAME + RANK_HEIGHT * RS_MAX(rs_view_positions(view).count, 6), TALLEST_TIMELINE);
 }
 
-static bool encode_themes(const rs_media *media, const figure *wanted, rs_png pictures[THEMES], rs_error *error)
+static bool encode_themes(const rs_media *media, const figure *wanted, rs_png pictures[RS_THEME_BASES], rs_error *error)
 {
-    size_t all_shares = THEMES * (media->pictured_findings + (size_t)SCENE_SHARES * WHOLE_SCENES);
+    size_t all_shares = RS_THEME_BASES * (media->pictured_findings + (size_t)SCENE_SHARES * WHOLE_SCENES);
     rs_frame frame = {.width = PICTURE_WIDTH, .height = wanted->height, .scale = PICTURE_SCALE, .legend = true};
     rs_easel *easel = rs_easel_create(media->study, &frame, error);
     rs_view view = wanted->view;
     bool drawn = easel != NULL;
-    for (view.theme = 0; view.theme < (rs_theme)THEMES && drawn; view.theme++) {
+    for (view.theme = 0; view.theme < (rs_theme)RS_THEME_BASES && drawn; view.theme++) {
         rs_image image;
         drawn = rs_easel_draw(easel, &view, &image, error) &&
                 rs_png_encode(&pictures[view.theme], &image, PICTURE_BUDGET * wanted->shares / all_shares, error);
@@ -44,7 +44,7 @@ static bool encode_themes(const rs_media *media, const figure *wanted, rs_png pi
 static bool write_figure(const rs_media *media, const figure *wanted, rs_error *error)
 {
     FILE *page = media->page;
-    rs_png pictures[THEMES] = {0};
+    rs_png pictures[RS_THEME_BASES] = {0};
     bool drawn = encode_themes(media, wanted, pictures, error);
     if (drawn) {
         fputs("<figure><picture><source media=\"screen and (prefers-color-scheme:dark)\" srcset=\"", page);
@@ -56,7 +56,7 @@ static bool write_figure(const rs_media *media, const figure *wanted, rs_error *
         rs_html_element(page, "figcaption", wanted->caption);
         fputs("</figure>\n", page);
     }
-    for (size_t theme = 0; theme < THEMES; theme++)
+    for (size_t theme = 0; theme < RS_THEME_BASES; theme++)
         free(pictures[theme].bytes);
     return drawn;
 }

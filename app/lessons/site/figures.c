@@ -12,7 +12,7 @@
 #include "base/user_file.h"
 #include "scenes/ticks.h"
 
-enum { MOST_PICTURE_BYTES = 250 * 1024, FRAMES_A_SECOND = 20, THEMES = 2 };
+enum { MOST_PICTURE_BYTES = 250 * 1024, FRAMES_A_SECOND = 20 };
 
 static const double BOTH_RUNS_SECONDS = 8; /* of the longer one */
 
@@ -101,7 +101,7 @@ static bool draw_shape(const picture *wanted, const shape *form, rs_error *error
     if (easel && wanted->second)
         rs_tableau_pair(rs_easel_tableau(easel), study, wanted->second);
     bool drawn = easel != NULL;
-    for (rs_theme theme = 0; theme < THEMES && drawn; theme++)
+    for (rs_theme theme = 0; theme < RS_THEME_BASES && drawn; theme++)
         drawn = save_picture(easel, wanted, form, theme, error);
     if (drawn && wanted->targets != RS_TARGET_NONE)
         rs_targets_write(wanted->step->page, rs_easel_tableau(easel), &frame, wanted->view.window, wanted->targets,
