@@ -1,6 +1,6 @@
 #include "scenes/chain.h"
 
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 
 enum { CHAIN_LINKS = 1024, REGION_NAME_SIZE = 40 };
 

@@ -9,34 +9,6 @@
 #include "scenes/hangs.h"
 #include "scenes/ticks.h"
 
-bool rs_is_main_thread(const rs_source *source, uint32_t location)
-{
-    return rs_source_rank(source, rs_source_location(source, location).rank).first_location == location;
-}
-
-const char *rs_region_title(const rs_source *source, uint32_t region)
-{
-    return region == RS_REGION_UNNAMED ? "computing" : rs_source_region(source, region).name;
-}
-
-rs_span_look rs_span_look_of(const rs_source *source, const rs_span *span)
-{
-    rs_region region = rs_source_region(source, span->region);
-    bool waits = span->depth == RS_NONE && span->waiting > 0;
-    return (rs_span_look){
-        .name = rs_region_title(source, span->region),
-        .state = waits ? RS_STATE_WAITING : rs_state_of(region.activity),
-        .tone = region.tone,
-    };
-}
-
-rs_color rs_span_color(const rs_source *source, const rs_view *view, const rs_span *span)
-{
-    if (rs_span_look_of(source, span).state == RS_STATE_WAITING)
-        return rs_palette_of(view->theme)->states[RS_STATE_WAITING];
-    return rs_dyes_color(&view->dyes, view->theme, rs_source_region(source, span->region));
-}
-
 /* Null while the slot still holds the answer to an earlier question. */
 static const rs_answer *exact_answer(const rs_stage_parameters *trace, rs_pick_role role, const rs_query *query)
 {
@@ -114,16 +86,6 @@ static void add_node(rs_description *description, const rs_source *source, uint3
     const char *node = rs_source_location(source, location).node;
     if (*node)
         add_fact(description, "Node", "%s", node);
-}
-
-const char *rs_wait_reason(rs_wait_kind kind)
-{
-    static const char *const reasons[RS_WAIT_KINDS] = {
-        [RS_WAIT_LATE_SENDER] = "sent late",
-        [RS_WAIT_LATE_RECEIVER] = "received late",
-        [RS_WAIT_COLLECTIVE] = "arrived last",
-    };
-    return reasons[kind];
 }
 
 static void add_waiting(rs_description *description, const rs_span *span)
@@ -211,27 +173,6 @@ static void describe_rank(const rs_stage_parameters *trace, const rs_view *view,
     add_fact(description, "Found by", RS_BLAME_METHOD);
     add_fact(description, "Kept waiting", "%.2f ranks on average", (double)cell->caused);
     add_fact(description, "Messages sent", "%s", rs_label_count((uint64_t)llroundf(cell->messages)).text);
-}
-
-rs_label rs_label_row(const rs_source *source, uint32_t rank)
-{
-    enum { LONGEST_NAME = 26 };
-    char name[LONGEST_NAME] = "";
-    if (rs_source_summary(source)->facts.by_thread)
-        rs_name_clean(name, sizeof name, rs_source_location(source, rs_source_rank(source, rank).first_location).name);
-    rs_label label;
-    snprintf(label.text, sizeof label.text, "%u%s%s", rank, *name ? " · " : "", name);
-    return label;
-}
-
-const char *rs_rows_title(const rs_source *source)
-{
-    return rs_source_summary(source)->facts.by_thread ? "Thread" : "Rank";
-}
-
-rs_label rs_label_size(const rs_source *source, uint64_t bytes)
-{
-    return rs_source_summary(source)->facts.lacks & RS_LACKS_SIZES ? (rs_label){"unknown size"} : rs_label_bytes(bytes);
 }
 
 static void describe_message(const rs_source *source, const rs_message *message, rs_description *description)

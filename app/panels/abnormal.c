@@ -1,7 +1,7 @@
 /* The most abnormal visits of the visible window. The section is left out where there are none. */
 #include "app/panels/actions.h"
 #include "app/panels/sections.h"
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 
 enum { MOST_ROWS = 3 };
 

@@ -3,7 +3,6 @@
 
 #include "scenes/charts/key.h"
 #include "scenes/charts/listing.h"
-#include "scenes/describe.h"
 #include "scenes/ticks.h"
 
 enum { MOST_REGIONS = 100000, LINE_POINTS = 20, HIGHEST_LINE_POINTS = 30, GAP_POINTS = 8 };

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "scenes/charts/key.h"
-#include "scenes/describe.h"
 
 enum { MOST_BARS = 128, GAP_POINTS = 6, WIDEST_BAR_POINTS = 120, TICK_HEIGHT_POINTS = 22, TERM_SIZE = 48 };
 

@@ -1,5 +1,5 @@
 /* Single calls: a dial round a ball, on which one iteration of that rank runs clockwise from the top. */
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 #include "scenes/scatter/scatter.h"
 #include "scenes/sifting.h"
 #include "scenes/ticks.h"

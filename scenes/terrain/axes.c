@@ -1,6 +1,6 @@
 /* The terrain's axes. */
 #include "scenes/space/axes.h"
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 
 #include "scenes/terrain/terrain.h"
 #include "scenes/ticks.h"

@@ -1,7 +1,7 @@
 /* Single calls, as blocks with names. */
 #include <string.h>
 
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 #include "scenes/terrain/terrain.h"
 
 enum { TRIANGLES_A_BLOCK = 6, MOST_NAMES = 48, FEWEST_RANKS_A_NAME = 8 };

@@ -1,7 +1,7 @@
 /* The timeline's ruler, its labels of ranks and lanes, and its playhead. */
 #include <math.h>
 
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 #include "scenes/ticks.h"
 #include "scenes/timeline/gutter.h"
 

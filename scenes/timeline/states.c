@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "scenes/boxes.h"
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 #include "scenes/sifting.h"
 #include "scenes/timeline/grids.h"
 #include "scenes/timeline/timeline.h"

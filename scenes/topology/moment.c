@@ -1,7 +1,7 @@
 /* What happens at the playhead: messages as pulses, and on each near column a lamp for what its rank is doing. Of many
  * ranks, only those around the focus are asked about. */
 #include "base/map.h"
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 #include "scenes/sifting.h"
 #include "scenes/topology/topology.h"
 

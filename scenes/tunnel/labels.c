@@ -1,5 +1,5 @@
 /* The floor with its times, the ranks round the mouth, and the names of collectives and calls. */
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 #include "scenes/sifting.h"
 #include "scenes/ticks.h"
 #include "scenes/tunnel/tunnel.h"
