@@ -3,7 +3,7 @@ subdir('charts')
 scene_sources = files('binding.c', 'blame.c', 'board.c', 'canvas.c', 'caption.c', 'chain.c', 'describe.c', 'dyes.c',
   'governor.c', 'halo.c', 'hangs.c', 'leads.c', 'lineup.c', 'loops.c', 'mosaic.c', 'naming.c', 'narration.c', 'order.c',
   'pair.c', 'palette.c', 'pins.c', 'portrait.c', 'reveal.c', 'scales.c', 'scene.c', 'sifting.c', 'stage.c', 'ticks.c',
-  'view.c',
+  'view.c', 'view_camera.c',
   'logical/blocks.c', 'logical/ground.c', 'logical/logical.c', 'logical/marks.c', 'logical/places.c', 'logical/sheet.c',
   'logical/terraces.c',
   'room/furniture.c', 'room/handling.c', 'room/optics.c', 'room/room.c',

@@ -6,20 +6,8 @@
 #include "scenes/scene.h"
 
 static const double OVERVIEW_SECONDS = 20;
-static const double EASING_SECONDS = 0.07; /* in which the camera covers 63% of its way */
-static const float CAMERA_AT_REST = 2e-3F;
 static const rs_time SHORTEST_WINDOW = 10;
 static const double READABLE_RANKS = 32;
-
-/* Radians above the ground. An orbit is never underground and never over the top; in flight one may look up. */
-static const float LOWEST_TILT = 0.02F;
-static const float LOWEST_TILT_IN_FLIGHT = -1.2F;
-static const float HIGHEST_TILT = 1.57F;
-static const float FRONT_TILT = 0.08F;
-static const float FLIGHT_RANGE = 200; /* of the target, which lies well ahead of the eye */
-static const float RIDING_CLOSENESS = 1.3F;
-static const float LEAST_CLOSENESS = -1;
-static const float MOST_CLOSENESS = 3;
 
 void rs_view_fit(rs_view *view, rs_window bounds, uint32_t rank_count)
 {
@@ -168,126 +156,17 @@ static void advance_playhead(rs_view *view, rs_time elapsed)
         follow_playhead(view, step);
 }
 
-/* one + share * other */
-static rs_camera camera_sum(rs_camera one, rs_camera other, float share)
-{
-    return (rs_camera){
-        .turn = one.turn + share * other.turn,
-        .tilt = one.tilt + share * other.tilt,
-        .closeness = one.closeness + share * other.closeness,
-        .target = {one.target.x + share * other.target.x, one.target.y + share * other.target.y,
-                   one.target.z + share * other.target.z},
-        .flight = one.flight + share * other.flight,
-        .following = one.following + share * other.following,
-        .riding = one.riding + share * other.riding,
-    };
-}
-
-rs_camera rs_camera_mix(rs_camera one, rs_camera other, float share)
-{
-    return camera_sum(one, camera_sum(other, one, -1), share);
-}
-
-static float camera_gap(rs_camera one, rs_camera other)
-{
-    rs_camera gap = camera_sum(one, other, -1);
-    return fabsf(gap.turn) + fabsf(gap.tilt) + fabsf(gap.closeness) + fabsf(gap.target.x) + fabsf(gap.target.y) +
-           fabsf(gap.target.z) + fabsf(gap.flight) + fabsf(gap.following) + fabsf(gap.riding);
-}
-
-bool rs_view_camera_moving(const rs_view *view)
-{
-    return camera_gap(view->camera, view->camera_goal) > 0;
-}
-
-static void ease_camera(rs_view *view, rs_time elapsed)
-{
-    float share = (float)-expm1(-rs_seconds(elapsed) / EASING_SECONDS);
-    view->camera = rs_camera_mix(view->camera, view->camera_goal, share);
-    if (camera_gap(view->camera, view->camera_goal) < CAMERA_AT_REST)
-        view->camera = view->camera_goal;
-}
-
 bool rs_view_advance(rs_view *view, rs_time elapsed)
 {
     if (view->playback.playing)
         advance_playhead(view, elapsed);
-    ease_camera(view, elapsed);
+    rs_view_ease_camera(view, elapsed);
     return view->playback.playing || rs_view_camera_moving(view);
-}
-
-void rs_view_move_camera(rs_view *view, rs_camera change, bool eased)
-{
-    rs_camera goal = camera_sum(view->camera_goal, change, 1);
-    float first_tilt = view->scene->first_tilt;
-    float lowest = goal.flight > 0 ? LOWEST_TILT_IN_FLIGHT : LOWEST_TILT;
-    float range = goal.flight > 0 ? FLIGHT_RANGE : 1;
-    goal.tilt = RS_CLAMP(goal.tilt, lowest - first_tilt, HIGHEST_TILT - first_tilt);
-    goal.closeness = RS_CLAMP(goal.closeness, LEAST_CLOSENESS, MOST_CLOSENESS);
-    goal.target = (rs_point){RS_CLAMP(goal.target.x, -range, range), RS_CLAMP(goal.target.y, -range, range),
-                             RS_CLAMP(goal.target.z, -range, range)};
-    view->camera_goal = goal;
-    if (!eased)
-        view->camera = goal;
-}
-
-void rs_view_drag_camera(rs_view *view, rs_camera change)
-{
-    rs_camera lag = camera_sum(view->camera, view->camera_goal, -1);
-    rs_view_move_camera(view, change, true);
-    view->camera = camera_sum(view->camera_goal, lag, 1);
-}
-
-const char *rs_camera_mode_name(rs_camera_mode mode)
-{
-    static const char *const names[RS_CAMERA_MODES] = {"orbit", "fly", "follow", "ride"};
-    return names[mode];
-}
-
-const char *rs_viewpoint_name(rs_viewpoint viewpoint)
-{
-    static const char *const names[RS_VIEWPOINTS] = {"first", "top", "front", "side"};
-    return names[viewpoint];
 }
 
 bool rs_view_shows_path(const rs_view *view)
 {
     return view->shows_path || view->camera_goal.riding > 0;
-}
-
-rs_camera_mode rs_view_camera_mode(const rs_view *view)
-{
-    const rs_camera *goal = &view->camera_goal;
-    if (goal->flight > 0)
-        return RS_CAMERA_FLY;
-    if (goal->riding > 0)
-        return RS_CAMERA_RIDE;
-    return goal->following > 0 ? RS_CAMERA_FOLLOW : RS_CAMERA_ORBIT;
-}
-
-void rs_view_set_camera_mode(rs_view *view, rs_camera_mode mode)
-{
-    rs_camera *goal = &view->camera_goal;
-    rs_camera_mode before = rs_view_camera_mode(view);
-    if (mode == before)
-        return;
-    goal->flight = mode == RS_CAMERA_FLY ? 1.0F : 0.0F;
-    goal->following = mode == RS_CAMERA_FOLLOW ? 1.0F : 0.0F;
-    goal->riding = mode == RS_CAMERA_RIDE ? 1.0F : 0.0F;
-    if (mode != RS_CAMERA_FLY)
-        goal->target = (rs_point){0};
-    if (mode == RS_CAMERA_RIDE || (before == RS_CAMERA_RIDE && mode != RS_CAMERA_FLY))
-        goal->closeness = mode == RS_CAMERA_RIDE ? RIDING_CLOSENESS : 0;
-    rs_view_move_camera(view, (rs_camera){0}, true);
-}
-
-void rs_view_look_from(rs_view *view, rs_viewpoint viewpoint)
-{
-    const float turns[RS_VIEWPOINTS] = {view->scene->first_turn, 0, 0, (float)M_PI / 2};
-    const float tilts[RS_VIEWPOINTS] = {view->scene->first_tilt, HIGHEST_TILT, FRONT_TILT, FRONT_TILT};
-    view->camera.turn = remainderf(view->camera.turn, 2 * (float)M_PI);
-    view->camera_goal =
-        (rs_camera){.turn = turns[viewpoint] - turns[RS_VIEW_FIRST], .tilt = tilts[viewpoint] - tilts[RS_VIEW_FIRST]};
 }
 
 static uint32_t expansion_index(const rs_expansion *expanded, uint32_t rank)
@@ -363,7 +242,7 @@ bool rs_view_differs(const rs_view *one, const rs_view *other)
            one->count_shown != other->count_shown || !same_expansion(&one->expanded, &other->expanded) ||
            !same_pick(&one->selection, &other->selection) ||
            !rs_arrangement_equal(&one->arrangement, &other->arrangement) ||
-           camera_gap(one->camera_goal, other->camera_goal) > 0;
+           rs_camera_gap(one->camera_goal, other->camera_goal) > 0;
 }
 
 rs_pick rs_pick_of_rank(const rs_source *source, uint32_t rank, rs_window window)

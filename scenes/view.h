@@ -155,6 +155,9 @@ void rs_view_reset(rs_view *view);
 
 /* Moves the playhead and the camera on by `elapsed` on the wall clock. True if either still moves. */
 bool rs_view_advance(rs_view *view, rs_time elapsed);
+
+/* The camera's part of that. */
+void rs_view_ease_camera(rs_view *view, rs_time elapsed);
 bool rs_view_camera_moving(const rs_view *view);
 
 /* Starts from the other end if the playhead has nowhere to go, and from the window's edge if it is out of sight. */
@@ -210,6 +213,9 @@ void rs_view_look_from(rs_view *view, rs_viewpoint viewpoint);
 
 /* `share` of the way from one to the other. */
 rs_camera rs_camera_mix(rs_camera one, rs_camera other, float share);
+
+/* The sum of their differences: 0 only if they are alike. */
+float rs_camera_gap(rs_camera one, rs_camera other);
 
 bool rs_view_expanded(const rs_view *view, uint32_t rank);
 
