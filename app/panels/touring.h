@@ -66,6 +66,12 @@ bool rs_bookmarks_press(struct rs_desk *desk, uint32_t key);
 /* Call once the ranks have changed and the bookmarks are read again. Only then can one that changes them be placed. */
 void rs_bookmarks_settle(struct rs_desk *desk);
 
+size_t rs_bookmarks_count(const struct rs_desk *desk);
+void rs_bookmarks_go_to(struct rs_desk *desk, size_t mark);
+
+/* Shows `success` as the desk's notice, or else why the bookmarks were not saved. */
+void rs_bookmarks_report(struct rs_desk *desk, bool saved, const char *success);
+
 /* Saves a caption that is being edited. */
 void rs_bookmarks_end_editing(struct rs_desk *desk);
 
