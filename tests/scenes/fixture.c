@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "scenes/space/orbit.h"
 #include "tests/support/halo.h"
 
 static float measure(void *context, const char *text, rs_font_style style)
@@ -102,6 +103,24 @@ rs_point fixture_spot(const fixture *self, uint32_t position, rs_time time)
     float across = (float)(time - window.from) / (float)(window.to - window.from);
     float down = ((float)(position - shown.first) + 0.5F) / (float)shown.count;
     return (rs_point){plot.left + across * (plot.right - plot.left), plot.top + down * (plot.bottom - plot.top)};
+}
+
+rs_point fixture_project(const fixture *self, rs_point at)
+{
+    mat4s view;
+    mat4s projection;
+    memcpy(view.raw, self->graph->eye.view, sizeof view.raw);
+    memcpy(projection.raw, self->graph->eye.projection, sizeof projection.raw);
+    rs_orbit orbit = {.transform = glms_mat4_mul(projection, view),
+                      .width = (float)self->graph->width,
+                      .height = (float)self->graph->height};
+    return rs_orbit_project(&orbit, at);
+}
+
+rs_pick fixture_pick(const fixture *self, rs_point at)
+{
+    rs_point pixel = fixture_project(self, at);
+    return rs_stage_pick(self->stage, pixel.x, pixel.y);
 }
 
 rs_description fixture_describe(fixture *self, rs_pick pick)

@@ -42,6 +42,10 @@ void fixture_press(fixture *self, const char *name, const char *part, rs_input_k
 /* The middle of a row of the timeline at that time, while no rank is expanded. */
 rs_point fixture_spot(const fixture *self, uint32_t position, rs_time time);
 
+/* The pixel of a point in a spatial scene's world, and what a click there picks. */
+rs_point fixture_project(const fixture *self, rs_point at);
+rs_pick fixture_pick(const fixture *self, rs_point at);
+
 rs_description fixture_describe(fixture *self, rs_pick pick);
 
 /* Empty if there is no such fact. */

@@ -1,5 +1,4 @@
 #include <criterion/criterion.h>
-#include <string.h>
 
 #include "reduce/replay/synth.h"
 #include "scenes/space/orbit.h"
@@ -38,24 +37,13 @@ static uint32_t hot_rows(const rs_image *image, uint32_t column)
     return count;
 }
 
-static rs_point pixel_of(const fixture *self, rs_point at)
-{
-    mat4s view;
-    mat4s projection;
-    memcpy(view.raw, self->graph->eye.view, sizeof view.raw);
-    memcpy(projection.raw, self->graph->eye.projection, sizeof projection.raw);
-    rs_orbit orbit = {.transform = glms_mat4_mul(projection, view),
-                      .width = (float)self->graph->width,
-                      .height = (float)self->graph->height};
-    return rs_orbit_project(&orbit, at);
-}
-
 static rs_point tower_top(const fixture *self)
 {
     const rs_node *towers = fixture_node(self, "towers", RS_NODE_SOLIDS);
     cr_assert(towers && towers->solids.count == 1);
     rs_solid tower = towers->solids.items[0];
-    return pixel_of(self, (rs_point){(tower.low.x + tower.high.x) / 2, tower.high.y, (tower.low.z + tower.high.z) / 2});
+    return fixture_project(
+        self, (rs_point){(tower.low.x + tower.high.x) / 2, tower.high.y, (tower.low.z + tower.high.z) / 2});
 }
 
 static void check_wave(uint32_t ranks)
@@ -129,7 +117,7 @@ Test(logical, a_double_click_leads_to_blocks_and_messages_with_the_same_numbers)
     const rs_node *messages = fixture_node(&self, "messages", RS_NODE_LINES);
     size_t picked = 0;
     for (size_t index = 1; messages && index < messages->lines.count; index += 4) {
-        rs_point middle = pixel_of(&self, messages->lines.items[index].to);
+        rs_point middle = fixture_project(&self, messages->lines.items[index].to);
         rs_pick pick = rs_stage_pick(self.stage, middle.x, middle.y);
         picked += pick.kind == RS_PICK_MESSAGE && pick.message.receiver == pick.message.sender + 1;
     }

@@ -4,24 +4,6 @@
 #include "scenes/space/orbit.h"
 #include "tests/scenes/fixture.h"
 
-static rs_point on_screen(const fixture *self, rs_point at)
-{
-    mat4s view;
-    mat4s projection;
-    memcpy(view.raw, self->graph->eye.view, sizeof view.raw);
-    memcpy(projection.raw, self->graph->eye.projection, sizeof projection.raw);
-    rs_orbit orbit = {.transform = glms_mat4_mul(projection, view),
-                      .width = (float)self->graph->width,
-                      .height = (float)self->graph->height};
-    return rs_orbit_project(&orbit, at);
-}
-
-static rs_pick pick_at(const fixture *self, rs_point at)
-{
-    rs_point pixel = on_screen(self, at);
-    return rs_stage_pick(self->stage, pixel.x, pixel.y);
-}
-
 static const rs_node *node_of(const fixture *self, const char *name, rs_node_kind kind)
 {
     const rs_node *node = fixture_node(self, name, kind);
@@ -54,12 +36,12 @@ static void assert_apart(const char *words, uint32_t slow, const char *label)
     fixture_open(&run, &rs_scene_scatter, words);
     rs_ball stray = only_stray(&run);
     cr_assert(is_hot(&run, stray.color));
-    cr_assert_eq(pick_at(&run, stray.at).rank, slow);
+    cr_assert_eq(fixture_pick(&run, stray.at).rank, slow);
     cr_assert_not_null(fixture_text(&run, "call-out", label));
-    rs_point pixel = on_screen(&run, stray.at);
+    rs_point pixel = fixture_project(&run, stray.at);
     const rs_node *crowd = node_of(&run, "crowd", RS_NODE_BALLS);
     for (size_t index = 0; index < crowd->balls.count; index++) {
-        rs_point other = on_screen(&run, crowd->balls.items[index].at);
+        rs_point other = fixture_project(&run, crowd->balls.items[index].at);
         cr_assert_gt(hypotf(other.x - pixel.x, other.y - pixel.y), (float)run.frame.width / 4);
         cr_assert_not(is_hot(&run, crowd->balls.items[index].color));
     }
@@ -94,7 +76,7 @@ Test(scatter, the_crowd_is_merged_and_resolves_as_the_camera_nears)
     cr_assert_not_null(fixture_text(&run, "crowd's name", "899 ranks"));
     size_t far = node_of(&run, "crowd", RS_NODE_BALLS)->balls.count;
     cr_assert_lt(far, 200);
-    rs_point pixel = on_screen(&run, node_of(&run, "crowd", RS_NODE_BALLS)->balls.items[0].at);
+    rs_point pixel = fixture_project(&run, node_of(&run, "crowd", RS_NODE_BALLS)->balls.items[0].at);
     fixture_input(&run, (rs_input){RS_INPUT_WHEEL, pixel.x, pixel.y, .notches = 12});
     cr_assert_gt(node_of(&run, "crowd", RS_NODE_BALLS)->balls.count, 3 * far);
     fixture_close(&run);
@@ -127,16 +109,16 @@ Test(scatter, the_hot_colour_follows_a_moving_imbalance_whose_trail_can_be_picke
     fixture run;
     fixture_open(&run, &rs_scene_scatter, "16 60 slow=3:50 move=20");
     seek(&run, 15);
-    uint32_t first = pick_at(&run, only_stray(&run).at).rank;
+    uint32_t first = fixture_pick(&run, only_stray(&run).at).rank;
     seek(&run, 85);
     rs_ball stray = only_stray(&run);
     cr_assert(is_hot(&run, stray.color));
-    cr_assert_neq(pick_at(&run, stray.at).rank, first);
+    cr_assert_neq(fixture_pick(&run, stray.at).rank, first);
 
     const rs_node *trails = node_of(&run, "trails", RS_NODE_LINES);
     size_t earlier = 0;
     for (size_t index = 0; index < trails->lines.count; index++) {
-        rs_pick pick = pick_at(&run, trails->lines.items[index].from);
+        rs_pick pick = fixture_pick(&run, trails->lines.items[index].from);
         earlier += pick.kind == RS_PICK_RANK && pick.rank == first && pick.window.to < run.view.playback.playhead;
     }
     cr_assert_gt(earlier, 0);
@@ -148,13 +130,13 @@ Test(scatter, a_selected_rank_shows_messages_that_can_be_picked)
     fixture run;
     fixture_open(&run, &rs_scene_scatter, "16 30 slow=5:50");
     cr_assert_null(fixture_node(&run, "messages", RS_NODE_LINES));
-    rs_point pixel = on_screen(&run, only_stray(&run).at);
+    rs_point pixel = fixture_project(&run, only_stray(&run).at);
     fixture_input(&run, (rs_input){RS_INPUT_CLICK, pixel.x, pixel.y});
     rs_description rank = fixture_describe(&run, run.view.selection);
     cr_assert_str_eq(rank.title, "Rank 5");
     cr_assert_str_eq(fact_of(&rank, "Cluster"), "Rank 5");
 
-    rs_pick pick = pick_at(&run, node_of(&run, "messages", RS_NODE_LINES)->lines.items[8].from);
+    rs_pick pick = fixture_pick(&run, node_of(&run, "messages", RS_NODE_LINES)->lines.items[8].from);
     cr_assert_eq(pick.kind, RS_PICK_MESSAGE);
     rs_description message = fixture_describe(&run, pick);
     cr_assert(strcmp(fact_of(&message, "From rank"), "5") == 0 || strcmp(fact_of(&message, "To rank"), "5") == 0);
@@ -176,7 +158,7 @@ Test(scatter, bound_metrics_name_their_axes_and_the_legend)
     fixture_build(&run);
     cr_assert_not_null(fixture_text(&run, "axes", "Messages sent"));
     cr_assert_not_null(strstr(rs_stage_legend(run.stage, &run.view).entries[0].name, "Colour: Waiting, 0% to "));
-    rs_description stray = fixture_describe(&run, pick_at(&run, only_stray(&run).at));
+    rs_description stray = fixture_describe(&run, fixture_pick(&run, only_stray(&run).at));
     cr_assert_str_not_empty(fact_of(&stray, "Waiting"));
     fixture_close(&run);
     rs_arena_release(&arena);
@@ -202,8 +184,8 @@ Test(scatter, a_dial_shows_single_calls_that_can_be_picked)
     fixture run;
     fixture_open(&run, &rs_scene_scatter, "16 30 slow=5:50");
     cr_assert_null(fixture_node(&run, "dials", RS_NODE_TRIANGLES));
-    rs_point middle = on_screen(&run, only_stray(&run).at);
-    run.view.selection = pick_at(&run, only_stray(&run).at);
+    rs_point middle = fixture_project(&run, only_stray(&run).at);
+    run.view.selection = fixture_pick(&run, only_stray(&run).at);
     fixture_build(&run);
     cr_assert_not_null(fixture_text(&run, "dials", "compute"));
 

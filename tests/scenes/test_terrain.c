@@ -28,22 +28,11 @@ static float rank_at(const fixture *self, rs_point place)
     return place.z * (float)self->ranks.count - 0.5F;
 }
 
-static rs_point projected(const fixture *self, rs_point at)
-{
-    rs_orbit orbit = {.width = (float)self->frame.width, .height = (float)self->frame.height};
-    mat4s view;
-    mat4s projection;
-    memcpy(view.raw, self->graph->eye.view, sizeof view.raw);
-    memcpy(projection.raw, self->graph->eye.projection, sizeof projection.raw);
-    orbit.transform = glms_mat4_mul(projection, view);
-    return rs_orbit_project(&orbit, at);
-}
-
 static rs_point on_screen(const fixture *self, rs_point place)
 {
     const rs_height_field *field = field_of(self);
     vec3s within = glms_vec3_mul(rs_vector_of(place), rs_vector_of(field->size));
-    return projected(self, rs_point_of(glms_vec3_add(rs_vector_of(field->origin), within)));
+    return fixture_project(self, rs_point_of(glms_vec3_add(rs_vector_of(field->origin), within)));
 }
 
 Test(terrain, a_slow_rank_is_an_even_ridge_at_rest_and_in_motion)
@@ -268,8 +257,8 @@ Test(terrain, blocks_are_picked_as_calls_and_arcs_as_messages)
     rs_solid tallest = {0};
     for (const rs_solid *block = blocks->solids.items; block < blocks->solids.items + blocks->solids.count; block++)
         tallest = block->high.x - block->low.x > 0.2F && block->high.y > tallest.high.y ? *block : tallest;
-    rs_point pixel =
-        projected(&self, rs_point_of(glms_vec3_lerp(rs_vector_of(tallest.low), rs_vector_of(tallest.high), 0.8F)));
+    rs_point pixel = fixture_project(
+        &self, rs_point_of(glms_vec3_lerp(rs_vector_of(tallest.low), rs_vector_of(tallest.high), 0.8F)));
     rs_pick call = rs_stage_pick(self.stage, pixel.x, pixel.y);
     cr_assert(call.kind == RS_PICK_CALL && call.rank == 5);
     rs_description description = fixture_describe(&self, call);
@@ -280,7 +269,7 @@ Test(terrain, blocks_are_picked_as_calls_and_arcs_as_messages)
     size_t picked = 0;
     size_t tried = 0;
     for (size_t index = 0; index < arcs->lines.count; index += 23, tried++) {
-        pixel = projected(&self, arcs->lines.items[index].to);
+        pixel = fixture_project(&self, arcs->lines.items[index].to);
         picked += rs_stage_pick(self.stage, pixel.x, pixel.y).kind == RS_PICK_MESSAGE;
     }
     cr_assert_gt(2 * picked, tried);

@@ -1,6 +1,5 @@
 #include <criterion/criterion.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/map.h"
 #include "scenes/space/orbit.h"
@@ -100,22 +99,6 @@ static const rs_solid *tallest(const fixture *scene, const char *name)
     return best;
 }
 
-static rs_point on_screen(const fixture *scene, rs_point point)
-{
-    mat4s view;
-    mat4s projection;
-    memcpy(view.raw, scene->graph->eye.view, sizeof view.raw);
-    memcpy(projection.raw, scene->graph->eye.projection, sizeof projection.raw);
-    rs_orbit orbit = {.transform = glms_mat4_mul(projection, view), 1280, 720};
-    return rs_orbit_project(&orbit, point);
-}
-
-static rs_pick pick_at(const fixture *scene, rs_point point)
-{
-    rs_point pixel = on_screen(scene, point);
-    return rs_stage_pick(scene->stage, pixel.x, pixel.y);
-}
-
 static rs_point top_of(const rs_solid *solid)
 {
     return (rs_point){(solid->low.x + solid->high.x) / 2, solid->high.y, (solid->low.z + solid->high.z) / 2};
@@ -143,14 +126,15 @@ static void check_slow_rank(uint32_t side, uint32_t x, uint32_t y)
     float pitch = fminf(2 / (float)side, 0.4F);
     cr_expect_float_eq(top.x / pitch + (float)(side - 1) / 2, (float)x, 0.01F);
     cr_expect_float_eq(top.z / pitch + (float)(side - 1) / 2, (float)y, 0.01F);
-    cr_expect_gt(on_screen(&scene, (rs_point){top.x, 0, top.z}).y - on_screen(&scene, top).y, 100);
-    cr_expect_gt(on_screen(&scene, (rs_point){column->high.x, top.y, top.z}).x - on_screen(&scene, top).x, 2);
+    cr_expect_gt(fixture_project(&scene, (rs_point){top.x, 0, top.z}).y - fixture_project(&scene, top).y, 100);
+    cr_expect_gt(fixture_project(&scene, (rs_point){column->high.x, top.y, top.z}).x - fixture_project(&scene, top).x,
+                 2);
     const rs_node *columns = fixture_node(&scene, "columns", RS_NODE_SOLIDS);
     for (const rs_solid *other = columns->solids.items; other < columns->solids.items + columns->solids.count; other++)
         cr_expect(other == column || other->high.y < top.y / 5);
 
-    rs_description description = fixture_describe(&scene, pick_at(&scene, top));
-    cr_expect_eq(pick_at(&scene, top).rank, x * side + y);
+    rs_description description = fixture_describe(&scene, fixture_pick(&scene, top));
+    cr_expect_eq(fixture_pick(&scene, top).rank, x * side + y);
     cr_expect_str_eq(fact_of(&description, "Load above typical"), "+50%");
     fixture_close(&scene);
 }
@@ -182,7 +166,7 @@ Test(topology, a_skin_resolves_into_columns_within_the_budget)
     fixture_build(&scene);
     cr_expect_not_null(fixture_node(&scene, "deck", RS_NODE_SKIN));
     cr_expect_eq(fixture_node(&scene, "columns", RS_NODE_SOLIDS)->solids.count, 1);
-    cr_expect_eq(pick_at(&scene, (rs_point){0.01F, 0, 0.01F}).rank, 48 * 96 + 48);
+    cr_expect_eq(fixture_pick(&scene, (rs_point){0.01F, 0, 0.01F}).rank, 48 * 96 + 48);
     rs_view_move_camera(&scene.view, (rs_camera){.closeness = 3}, false);
     place_playhead(&scene, WORK + ITERATION / 10);
     size_t count = fixture_node(&scene, "columns", RS_NODE_SOLIDS)->solids.count;
@@ -204,7 +188,7 @@ Test(topology, columns_follow_the_playhead_and_the_stack_shows_both)
     scene.frame.playhead = false;
     fixture_build(&scene);
     cr_expect_not_null(fixture_text(&scene, "axes", "Time"));
-    rs_pick last = pick_at(&scene, top_of(tallest(&scene, "stack")));
+    rs_pick last = fixture_pick(&scene, top_of(tallest(&scene, "stack")));
     cr_expect(last.rank == 14 && last.window.from > 9 * (rs_time)ITERATION);
     fixture_close(&scene);
 }
@@ -216,11 +200,11 @@ Test(topology, pulses_and_lamps_can_be_picked)
     place_playhead(&scene, 3 * ITERATION + (WORK + ITERATION) / 2);
     const rs_node *pulses = fixture_node(&scene, "pulses", RS_NODE_LINES);
     cr_assert(pulses && pulses->lines.count == 4);
-    rs_pick pulse = pick_at(&scene, pulses->lines.items[1].to);
+    rs_pick pulse = fixture_pick(&scene, pulses->lines.items[1].to);
     cr_expect(pulse.kind == RS_PICK_MESSAGE && pulse.message.sent == 3 * ITERATION + WORK);
     const rs_node *lamps = fixture_node(&scene, "lamps", RS_NODE_BALLS);
     cr_assert_not_null(lamps);
-    rs_description description = fixture_describe(&scene, pick_at(&scene, lamps->balls.items[0].at));
+    rs_description description = fixture_describe(&scene, fixture_pick(&scene, lamps->balls.items[0].at));
     cr_expect_str_eq(description.title, "MPI_Sendrecv");
     fixture_close(&scene);
 }
@@ -233,7 +217,7 @@ Test(topology, a_cube_opens_at_the_slow_rank)
     };
     fixture scene;
     show(&scene, (program){{4, 4, 4}, 2, 16 + 2 * 4 + 1});
-    cr_expect_eq(pick_at(&scene, top_of(tallest(&scene, "columns"))).rank, 25);
+    cr_expect_eq(fixture_pick(&scene, top_of(tallest(&scene, "columns"))).rank, 25);
     cr_expect_not_null(fixture_text(&scene, "layer numbers", "z = 0"));
     for (size_t index = 0; index < RS_COUNT(slices); index++) {
         cr_assert(rs_slice_read(&scene.view.arrangement.slice, slices[index][0], &(rs_error){0}));
@@ -315,7 +299,7 @@ Test(topology, metrics_give_height_and_colour)
     fixture_build(&scene);
     cr_expect_not_null(fixture_text(&scene, "axes", "Computing"));
     cr_expect_not_null(fixture_text(&scene, "legend", "Colour: Waiting, 0% to 100%"));
-    rs_pick pick = pick_at(&scene, top_of(tallest(&scene, "columns")));
+    rs_pick pick = fixture_pick(&scene, top_of(tallest(&scene, "columns")));
     cr_expect_eq(pick.rank, 5);
     cr_expect_str_eq(pick.notes[1].value, "90%");
     cr_expect_str_eq(pick.notes[2].name, "Waiting");

@@ -1,26 +1,7 @@
 #include <criterion/criterion.h>
-#include <string.h>
 
 #include "scenes/space/orbit.h"
 #include "tests/scenes/fixture.h"
-
-static rs_point pixel_of(const fixture *self, rs_point at)
-{
-    mat4s view;
-    mat4s projection;
-    memcpy(view.raw, self->graph->eye.view, sizeof view.raw);
-    memcpy(projection.raw, self->graph->eye.projection, sizeof projection.raw);
-    rs_orbit orbit = {.transform = glms_mat4_mul(projection, view),
-                      .width = (float)self->graph->width,
-                      .height = (float)self->graph->height};
-    return rs_orbit_project(&orbit, at);
-}
-
-static rs_pick pick_at(const fixture *self, rs_point at)
-{
-    rs_point pixel = pixel_of(self, at);
-    return rs_stage_pick(self->stage, pixel.x, pixel.y);
-}
 
 /* The first pick of that kind along the node's lines, which must have a note if one is wanted. */
 static rs_pick pick_along(const fixture *self, const char *name, rs_pick_kind kind, bool noted)
@@ -28,7 +9,7 @@ static rs_pick pick_along(const fixture *self, const char *name, rs_pick_kind ki
     const rs_node *node = fixture_node(self, name, RS_NODE_LINES);
     cr_assert_not_null(node, "%s", name);
     for (size_t index = node->lines.count; index-- > 0;) {
-        rs_pick pick = pick_at(self, node->lines.items[index].from);
+        rs_pick pick = fixture_pick(self, node->lines.items[index].from);
         if (pick.kind == kind && (!noted || *pick.notes[0].name))
             return pick;
     }
@@ -53,7 +34,7 @@ Test(tunnel, holds_six_iterations_and_names_the_slow_rank)
     cr_expect(fixture_text(&self, "summary", "384 messages"));
     cr_expect(fixture_text(&self, "ring names", "MPI_Allreduce"));
     cr_expect(fixture_text(&self, "call-out", "Rank 3 "));
-    rs_pick pick = pick_at(&self, fixture_node(&self, "rank at fault", RS_NODE_LINES)->lines.items[1].from);
+    rs_pick pick = fixture_pick(&self, fixture_node(&self, "rank at fault", RS_NODE_LINES)->lines.items[1].from);
     cr_expect(pick.kind == RS_PICK_CALL && pick.rank == 3);
     fixture_close(&self);
 }
