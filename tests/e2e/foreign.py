@@ -9,6 +9,10 @@ import sys
 from collections import namedtuple
 from pathlib import Path
 
+# Other tools' traces, as FORMAT/NAME/ with an expected.json each. They are no part of the project, and the tests that
+# need them are skipped without them.
+REAL_TRACES = Path(__file__).resolve().parents[3] / "shared/traces"
+
 Visit = namedtuple("Visit", "rank name start end")
 Message = namedtuple("Message", "sender receiver sent received tag size")
 

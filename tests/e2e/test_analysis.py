@@ -3,11 +3,11 @@ import csv
 import io
 import json
 import re
-from pathlib import Path
 
 import pytest
 
-REAL_TRACES = Path(__file__).resolve().parents[3] / "shared/traces/otf2"
+from foreign import REAL_TRACES
+
 NANOSECOND = 1.01e-9
 
 
@@ -88,7 +88,7 @@ def test_all_forms_of_a_table_hold_the_same_values(rankscape, run):
 
 @pytest.mark.skipif(not REAL_TRACES.is_dir(), reason="no other tools' traces beside the checkout")
 def test_other_tools_traces_give_their_known_answers(rankscape):
-    cases = sorted(REAL_TRACES.glob("*/expected.json"))
+    cases = sorted(REAL_TRACES.glob("otf2/*/expected.json"))
     assert cases
     for case in cases:
         expected = json.loads(case.read_text())

@@ -12,6 +12,7 @@ from decimal import Decimal
 
 import pytest
 
+from foreign import REAL_TRACES
 from recordings import ROOT, need
 
 ENDINGS = {"rks": ".rks", "otf2": ".otf2", "chrome": ".json", "sddf": ".sddf"}
@@ -91,7 +92,7 @@ def test_a_copy_reads_back_as_its_source(rankscape, convert, halo, simulated, so
 @every_format
 @pytest.mark.parametrize("case", ["otf2/pipit-pingpong-papi", "otf2/tracer-stencil4d-64", "clog/fpilog"])
 def test_real_traces(rankscape, convert, case, name):
-    folder = ROOT.parent / "shared/traces" / case
+    folder = REAL_TRACES / case
     if not folder.exists():
         pytest.skip("the real traces are not here")
     trace = folder / json.loads((folder / "expected.json").read_text())["open"]

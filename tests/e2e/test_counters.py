@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy
 import pytest
-from conftest import ROOT
+from foreign import REAL_TRACES
 from pytest import approx
 
 
@@ -73,7 +73,7 @@ def test_a_wrong_name_gets_a_suggestion(rankscape, sensors):
 
 
 def printed_sample(name):
-    trace = ROOT.parent / "shared/traces/otf2" / name / "traces.otf2"
+    trace = REAL_TRACES / "otf2" / name / "traces.otf2"
     if not trace.exists():
         pytest.skip("the sample traces are not here")
     return trace, subprocess.run(["otf2-print", trace], check=True, capture_output=True, text=True).stdout

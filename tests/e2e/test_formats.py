@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import foreign
-from foreign import FORMATS, TEXT_FORMATS, text, write
+from foreign import FORMATS, REAL_TRACES, TEXT_FORMATS, text, write
 
-SHARED = Path(__file__).resolve().parents[3] / "shared"
+CHECK_TRACES = REAL_TRACES.parent / "tools/check-traces"
 every_format = pytest.mark.parametrize("name", FORMATS)
 
 
@@ -272,9 +272,9 @@ def test_sddf_as_a_table_of_a_pipeline(rankscape, halo, tmp_path):
     assert "read.ini:3" in message and "NX send" in message
 
 
-@pytest.mark.skipif(not (SHARED / "tools/check-traces").exists(), reason="no real traces are beside the checkout")
+@pytest.mark.skipif(not CHECK_TRACES.exists(), reason="no real traces are beside the checkout")
 def test_real_traces(rankscape):
-    done = subprocess.run([SHARED / "tools/check-traces", "--program", rankscape.path, "--only",
+    done = subprocess.run([CHECK_TRACES, "--program", rankscape.path, "--only",
                            "info,regions,waits,efficiency"], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
 

@@ -2,8 +2,9 @@
 import pytest
 
 from conftest import ROOT
+from foreign import REAL_TRACES
 
-HYBRID = ROOT.parent / "shared/traces/otf2/casita-jacobi-hybrid/traces.otf2"
+HYBRID = REAL_TRACES / "otf2/casita-jacobi-hybrid/traces.otf2"
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from pytest import approx
 
 from conftest import ROOT
 from desktop import seconds, until
+from foreign import REAL_TRACES
 
 # In the window at its smallest.
 IN_THE_SCENE, IN_THE_CHART = (400, 250), (400, 480)
@@ -18,7 +19,7 @@ PLOT_MIDDLE_X = 335
 
 JOBS = {
     "recording": (ROOT / "assets/recordings/imbalance.rks", "MPI_Waitall"),
-    "score-p": (ROOT.parent / "shared/traces/otf2/casita-late-sender/traces.otf2", "MPI_Recv"),
+    "score-p": (REAL_TRACES / "otf2/casita-late-sender/traces.otf2", "MPI_Recv"),
 }
 
 

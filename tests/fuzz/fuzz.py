@@ -12,7 +12,6 @@ from pathlib import Path
 
 import seeds
 
-SHARED = seeds.ROOT.parent / "shared/traces"
 LONGEST_BYTES = 32 * 1024
 # Otherwise ASan spends most of the time on mapping the shadows of large buffers anew.
 SANITIZERS = {"ASAN_OPTIONS": "clear_shadow_mmap_threshold=1000000000:quarantine_size_mb=64",
@@ -25,7 +24,7 @@ def head(path, size=LONGEST_BYTES // 2):
 
 
 def add_real_traces(target, corpus):
-    for number, folder in enumerate(sorted(SHARED.glob(f"{target}/*"))):
+    for number, folder in enumerate(sorted(seeds.foreign.REAL_TRACES.glob(f"{target}/*"))):
         files = sorted(path for path in folder.iterdir() if path.is_file() and path.name != "expected.json")
         if target == "paraver":
             parts = [head(path, LONGEST_BYTES // 4) for ending in ("prv", "pcf", "row")
