@@ -2,8 +2,6 @@
 
 #include <png.h>
 
-enum { CHANNELS = 3 };
-
 /* Flat pictures pack as well the fast way, without filters. A step is the distance between a channel's levels, and
  * each keeps black and white. */
 static const struct attempt {

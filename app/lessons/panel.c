@@ -4,7 +4,7 @@
 #include "app/panels/sections.h"
 #include "reduce/remote/address.h"
 
-enum { TITLE_LINES = 3, TEXT_LINES = 60, COMMAND_LINES = 5 };
+enum { TITLE_LINES = 3, TEXT_LINES = 60 };
 
 static const float PROGRESS_HEIGHT = 4;
 static const float FOOTER_HEIGHT = 52;

@@ -229,7 +229,6 @@ rs_touch rs_toolkit_touch(rs_toolkit *toolkit, const char *name, size_t number, 
         return touch;
     int button = ImMax(was_active ? held_button : GImGui->ActiveIdMouseButton, 0);
     bool moved = io.MouseDragMaxDistanceSqr[button] >= io.MouseDragThreshold * io.MouseDragThreshold;
-    touch.pressed = io.MouseClicked[button];
     touch.dragged = touch.held && moved;
     touch.dropped = let_go && moved;
     touch.clicked = released && !moved && io.MouseReleased[ImGuiMouseButton_Left];

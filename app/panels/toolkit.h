@@ -52,7 +52,6 @@ void rs_toolkit_color_controls(rs_toolkit *toolkit, rs_color text, rs_color bar,
 
 typedef struct rs_touch {
     bool hovered;
-    bool pressed;        /* in this pass */
     bool held;           /* since it was pressed here, wherever the pointer is now */
     bool dragged;        /* held, and moved too far to be a click */
     bool dropped;        /* released after it was dragged */

@@ -17,8 +17,7 @@ rs_sighting rs_sighting_of(const char *path)
     struct stat status;
     if (stat(path, &status) != 0)
         return (rs_sighting){0};
-    rs_sighting seen = {.exists = true,
-                        .folder = S_ISDIR(status.st_mode),
+    rs_sighting seen = {.folder = S_ISDIR(status.st_mode),
                         .recording = rs_log_is_recording(path),
                         .identity = rs_hash_mix(rs_hash_mix(status.st_mode & S_IFMT, status.st_dev), status.st_ino)};
     seen.stamp = rs_hash_mix(seen.identity, seen.recording ? rs_format_recording.stamp(path) : 0);

@@ -5,13 +5,13 @@
 #include "base/units.h"
 
 typedef struct rs_sighting {
-    bool exists;
     bool folder;
     bool recording;
     uint64_t identity; /* of the file or folder itself */
     uint64_t stamp;    /* of that and its content */
 } rs_sighting;
 
+/* Zero if nothing is there. */
 rs_sighting rs_sighting_of(const char *path);
 
 /* True if no recorder holds the live folder. Ask only once that has events: a recorder that is just starting would

@@ -14,7 +14,6 @@ typedef struct session {
     rs_link *link;
     uint64_t rank_sets[RS_RANK_SLOTS]; /* their hashes */
     uint32_t sets_sent;
-    uint32_t renewals;
     struct session *earlier;
 } session;
 
@@ -183,7 +182,7 @@ static bool connect_anew(rs_remote *remote, rs_catalogue *catalogue, rs_progress
         return false;
     }
     session *fresh = RS_NEW(session, 1);
-    *fresh = (session){link, .renewals = earlier ? earlier->renewals + 1 : 0, .earlier = earlier};
+    *fresh = (session){link, .earlier = earlier};
     remote->present = fresh;
     return true;
 }
@@ -259,7 +258,7 @@ rs_connection rs_remote_connection(const rs_remote *remote)
 {
     const session *present = remote->present;
     rs_link_state state = rs_link_state_of(present->link);
-    return (rs_connection){remote->login.address.host, state.loss, present->renewals, state.round_trip, state.moved};
+    return (rs_connection){remote->login.address.host, state.loss, state.round_trip, state.moved};
 }
 
 void rs_remote_on_loss(rs_remote *remote, void (*wake)(void *context))

@@ -21,7 +21,6 @@ typedef struct rs_remote_options {
 typedef struct rs_connection {
     const char *host;     /* null for a trace on this machine */
     const rs_error *loss; /* null while it is connected. It lasts as long as the source */
-    uint32_t renewals;
     rs_time round_trip;
     uint64_t moved; /* bytes, in both directions, since the last renewal */
 } rs_connection;

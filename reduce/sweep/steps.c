@@ -34,8 +34,6 @@ typedef struct logical_clock {
     standing last;
     /* Of the receives so far in the call under way: */
     standing needed;
-    uint32_t sender;
-    uint64_t sender_step;
     rs_window wait; /* for a late sender, in that call */
     int64_t waited_for;
     rs_time awaited; /* the longest wait for one of its sends so far */
@@ -159,8 +157,6 @@ static bool take_step(numbering *self, const action_row *row, rs_step step, rs_e
     step.region = (uint32_t)row->region;
     step.lateness = RS_MAX(now.lateness, now.awaited);
     step.added = RS_MAX(RS_MAX(now.lateness - inherited, now.awaited - excused), 0);
-    step.sender = clock->sender_step ? clock->sender : RS_NONE;
-    step.sender_step = clock->sender_step;
     *clock = (logical_clock){.last = now};
     return self->sink(self->context, &step, error);
 }
@@ -208,11 +204,7 @@ static bool take_receive(numbering *self, const action_row *row, rs_error *error
     uint64_t key = message_key(row->peer, row->key.location, row->key.time - row->span);
     in_flight *message = rs_map_find(&self->messages, key);
     if (message) {
-        if (message->sent.lateness >= clock->needed.lateness) {
-            clock->sender = (uint32_t)row->peer;
-            clock->sender_step = message->sent.step;
-            clock->needed.lateness = message->sent.lateness;
-        }
+        clock->needed.lateness = RS_MAX(clock->needed.lateness, message->sent.lateness);
         clock->needed.step = RS_MAX(clock->needed.step, message->sent.step);
         clock->needed.awaited = RS_MAX(clock->needed.awaited, message->sent.awaited);
         if (--message->messages == 0)

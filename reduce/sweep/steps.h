@@ -16,8 +16,6 @@ typedef struct rs_step {
     rs_time time;     /* sent, received, or entered */
     rs_time lateness; /* after the earliest of any location at this step, or the wait for its message if longer */
     rs_time added;    /* the part of that which it did not inherit, from its step before or from a sender */
-    uint32_t sender;  /* of a receive, the location whose message was the latest for its step; otherwise RS_NONE */
-    uint64_t sender_step;
 } rs_step;
 
 typedef bool rs_step_sink(void *context, const rs_step *step, rs_error *error);
