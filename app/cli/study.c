@@ -33,8 +33,9 @@ bool rs_study_check(const rs_arguments *arguments, rs_error *error)
            rs_opening_read(arguments, &(rs_store_options){0}, error);
 }
 
-bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const char *name, rs_time *time,
-                   rs_error *error)
+/* Reads an option that is a TIME: 1.5s, 20ms, 40%, plain seconds, init or finalize. Leaves *time if it is absent. */
+static bool read_time_option(const rs_study *study, const rs_arguments *arguments, const char *name, rs_time *time,
+                             rs_error *error)
 {
     const char *text = rs_arguments_text(arguments, name);
     rs_moment moment;
@@ -70,8 +71,8 @@ static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_stu
     const rs_summary *summary = rs_source_summary(study->source);
     rs_window *window = &study->window;
     *window = (rs_window){0, summary->duration};
-    if (!rs_study_time(study, arguments, "from", &window->from, error) ||
-        !rs_study_time(study, arguments, "to", &window->to, error))
+    if (!read_time_option(study, arguments, "from", &window->from, error) ||
+        !read_time_option(study, arguments, "to", &window->to, error))
         return false;
     bool from_given = rs_arguments_has(arguments, "from");
     bool to_given = rs_arguments_has(arguments, "to");

@@ -41,10 +41,6 @@ bool rs_study_has_mpi(const rs_study *study);
 /* Finds mistakes in the common options that show without the trace. rs_study_open does so too. */
 bool rs_study_check(const rs_arguments *arguments, rs_error *error);
 
-/* Reads an option that is a TIME: 1.5s, 20ms, 40%, plain seconds, init or finalize. Leaves *time if it is absent. */
-bool rs_study_time(const rs_study *study, const rs_arguments *arguments, const char *name, rs_time *time,
-                   rs_error *error);
-
 /* The sentences that every summary and picture of this trace must begin with. Often there are none. */
 typedef struct rs_caveat {
     char text[320];

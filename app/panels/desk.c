@@ -140,7 +140,8 @@ void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene)
     view->camera = view->camera_goal;
 }
 
-bool rs_desk_typing(const rs_desk *desk)
+/* True while keys are for a text field. */
+static bool is_typing(const rs_desk *desk)
 {
     return desk->search.open || desk->chooser.open || desk->filter_form.open || desk->bookmarks.editing ||
            desk->console.typing || desk->editor->typing;
@@ -148,7 +149,7 @@ bool rs_desk_typing(const rs_desk *desk)
 
 void rs_desk_fly(rs_desk *desk, rs_point flown)
 {
-    if (desk->view.scene->spatial && !rs_desk_typing(desk))
+    if (desk->view.scene->spatial && !is_typing(desk))
         rs_stage_input(desk->panes[RS_PANE_MAIN].stage, &desk->view, &(rs_input){RS_INPUT_FLY, .flown = flown});
 }
 

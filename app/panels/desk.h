@@ -184,9 +184,6 @@ void rs_desk_copy(rs_desk *desk, char *text, const char *notice);
 /* Another spatial scene starts from its own first camera, but goes on following or riding. */
 void rs_desk_show_scene(rs_desk *desk, const rs_scene *scene);
 
-/* True while keys are for a text field. */
-bool rs_desk_typing(const rs_desk *desk);
-
 /* `flown` is as in rs_input. Nothing flies in the timeline, or while keys are for a text field. */
 void rs_desk_fly(rs_desk *desk, rs_point flown);
 

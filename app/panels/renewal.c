@@ -87,11 +87,6 @@ void rs_renewal_offer(rs_renewal *renewal, rs_sequel sequel)
     renewal->sequel = sequel;
 }
 
-bool rs_renewal_pending(const rs_renewal *renewal)
-{
-    return renewal->sequel.source;
-}
-
 void rs_renewal_hide_hangs(const rs_desk *desk)
 {
     if (desk->growing)

@@ -26,7 +26,6 @@ void rs_renewal_stop(rs_renewal *renewal);
 
 /* Only while none is pending. It takes over the source. */
 void rs_renewal_offer(rs_renewal *renewal, rs_sequel sequel);
-bool rs_renewal_pending(const rs_renewal *renewal);
 
 /* Call once a frame, after the lining and outside a pass. True if the desk has moved on. While it is `gripped` by the
  * mouse, it does not. */

@@ -31,9 +31,6 @@ typedef struct rs_timing_table {
     uint32_t members;             /* of the collective that was measured */
 } rs_timing_table;
 
-/* Linear between rows, level before the first, and beyond the last at its cost for a byte. The table has a row. */
-rs_timing_row rs_timing_at(const rs_timing_table *table, uint64_t bytes);
-
 typedef struct rs_network {
     rs_simple_figures figures;
     rs_timing_table messages;

@@ -19,7 +19,8 @@ typedef struct measured {
 /* A long message has a request and an answer before it. */
 enum { RENDEZVOUS_FLIGHTS = 3 };
 
-rs_timing_row rs_timing_at(const rs_timing_table *table, uint64_t bytes)
+/* Linear between rows, level before the first, and beyond the last at its cost for a byte. The table has a row. */
+static rs_timing_row timing_at(const rs_timing_table *table, uint64_t bytes)
 {
     const rs_timing_row *rows = table->rows.items;
     size_t low = 0;
@@ -47,7 +48,7 @@ rs_timing_row rs_timing_at(const rs_timing_table *table, uint64_t bytes)
 
 static rs_timing_row timing_of(const shifted_network *shifted, uint64_t bytes)
 {
-    rs_timing_row row = rs_timing_at(&shifted->network->messages, bytes);
+    rs_timing_row row = timing_at(&shifted->network->messages, bytes);
     double flights = bytes <= shifted->network->figures.eager_bytes ? 1 : RENDEZVOUS_FLIGHTS;
     double more = flights * shifted->latency + (double)bytes * shifted->nanoseconds_a_byte;
     double *times = row.nanoseconds;
@@ -100,7 +101,7 @@ static rs_machine_span collective(rs_machine *machine, const rs_machine_meeting 
     rs_collective_task sample = {task.operation, .members = table->members, .bytes = task.bytes};
     rs_round_timer unshifted = {time_round, &(shifted_network){shifted->network}};
     double expected = rs_collective_cost_of(sample, RS_ALGORITHM_AUTO, unshifted).whole;
-    double correction = expected > 0 ? rs_timing_at(table, task.bytes).nanoseconds[0] / expected : 1;
+    double correction = expected > 0 ? timing_at(table, task.bytes).nanoseconds[0] / expected : 1;
     return rs_span_of_cost((rs_collective_cost){round(cost.whole * correction), round(cost.part * correction)});
 }
 

@@ -54,11 +54,6 @@ static size_t rows_before(const rs_page *page, rs_time time)
     return low;
 }
 
-uint64_t rs_reader_wait_count(const rs_reader *reader, uint32_t location)
-{
-    return rs_track_of(reader->index, location, RS_TRACK_WAITS).rows;
-}
-
 uint64_t rs_reader_waits_before(rs_reader *reader, uint32_t location, rs_time time)
 {
     rs_track waits = rs_track_of(reader->index, location, RS_TRACK_WAITS);

@@ -9,8 +9,6 @@ typedef struct rs_reader rs_reader;
 rs_reader *rs_reader_create(rs_index *index);
 void rs_reader_destroy(rs_reader **reader);
 
-uint64_t rs_reader_wait_count(const rs_reader *reader, uint32_t location);
-
 /* How many of the location's waits begin before `time`. */
 uint64_t rs_reader_waits_before(rs_reader *reader, uint32_t location, rs_time time);
 

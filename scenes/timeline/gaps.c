@@ -79,17 +79,17 @@ static void draw_gaps_of(const rs_timeline *timeline, const rs_shot *shot, const
     }
 }
 
+static bool has_gaps(const rs_timeline *timeline)
+{
+    return timeline->trace.source && rs_source_summary(timeline->trace.source)->problems[RS_PROBLEM_RECORDING_GAPS] > 0;
+}
+
 void rs_timeline_draw_gaps(const rs_timeline *timeline, const rs_shot *shot)
 {
     const rs_layout *layout = &timeline->layout;
-    if (!rs_timeline_has_gaps(timeline) || shot->view->hidden & 1U << RS_STATE_UNRECORDED)
+    if (!has_gaps(timeline) || shot->view->hidden & 1U << RS_STATE_UNRECORDED)
         return;
     draw_gaps_of(timeline, shot, "timeline gaps", layout->shown);
     if (layout->pinned > 0)
         draw_gaps_of(timeline, shot, "timeline pinned gaps", (rs_positions){0, layout->pinned});
-}
-
-bool rs_timeline_has_gaps(const rs_timeline *timeline)
-{
-    return timeline->trace.source && rs_source_summary(timeline->trace.source)->problems[RS_PROBLEM_RECORDING_GAPS] > 0;
 }

@@ -92,7 +92,6 @@ void rs_timeline_draw_tools(rs_timeline *timeline, const rs_shot *shot);
 
 /* A part of the states, which lies under their names. */
 void rs_timeline_draw_gaps(const rs_timeline *timeline, const rs_shot *shot);
-bool rs_timeline_has_gaps(const rs_timeline *timeline);
 
 /* Draws a collective boldly, and gives the rows from its first member to its last. False if it is not drawn. */
 bool rs_timeline_mark_collective(const rs_timeline *timeline, rs_canvas *canvas, const rs_collective *collective,

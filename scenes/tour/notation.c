@@ -118,7 +118,8 @@ rs_label rs_label_shown_ranks(const rs_view *view, const rs_rank_set *ranks)
     return label;
 }
 
-const char *rs_state_word(rs_state state)
+/* "computing", "mpi", "waiting", "unrecorded". */
+static const char *state_word(unsigned state)
 {
     static const char *const words[RS_STATES] = {"computing", "mpi", "waiting", "unrecorded"};
     return words[state];
@@ -133,11 +134,6 @@ static rs_label next_word(const char **list, const char *between)
     snprintf(word.text, sizeof word.text, "%.*s", (int)length, *list);
     *list += length;
     return word;
-}
-
-static const char *state_word(unsigned state)
-{
-    return rs_state_word(state);
 }
 
 static bool find_word(const char *word, const char *kind, const char *(*word_of)(unsigned), unsigned count,
@@ -160,7 +156,7 @@ static bool find_word(const char *word, const char *kind, const char *(*word_of)
 static const char *hidden_word(unsigned number)
 {
     static const char *const overlays[RS_OVERLAYS] = {"messages", "collectives"};
-    return number < RS_STATES ? rs_state_word(number) : overlays[number - RS_STATES];
+    return number < RS_STATES ? state_word(number) : overlays[number - RS_STATES];
 }
 
 bool rs_hidden_read(rs_view *view, const char *text, rs_error *error)
@@ -242,7 +238,7 @@ const char *rs_colors_text(rs_arena *texts, rs_theme theme)
     const char *text = "";
     for (rs_state state = 0; state < RS_STATES; state++)
         if (rs_theme_paint(theme, state))
-            text = rs_arena_format(texts, "%s%s%s=%s", text, *text ? "," : "", rs_state_word(state),
+            text = rs_arena_format(texts, "%s%s%s=%s", text, *text ? "," : "", state_word(state),
                                    rs_paint_name(rs_theme_paint(theme, state)));
     return text;
 }

@@ -22,9 +22,6 @@ bool rs_target_read(rs_view *view, const char *text);
 bool rs_shown_ranks_read(rs_view *view, const rs_rank_set *ranks, const char *text);
 rs_label rs_label_shown_ranks(const rs_view *view, const rs_rank_set *ranks);
 
-/* "computing", "mpi", "waiting", "unrecorded". */
-const char *rs_state_word(rs_state state);
-
 /* These add to what is there, and fail as wrong usage: "mpi,messages", and "computing=green,region:MPI_Send=sky". */
 bool rs_hidden_read(rs_view *view, const char *text, rs_error *error);
 bool rs_colors_read(rs_theme *theme, rs_dyes *dyes, const char *text, rs_error *error);

@@ -68,7 +68,8 @@ static uint64_t append(rs_extent *extent, const void *bytes, size_t size)
     return extent->offset + extent->used - size;
 }
 
-uint64_t rs_extent_append(rs_extent *extent, const void *bytes, size_t size)
+/* Returns where in the file the bytes will be, aligned for any record. */
+static uint64_t append_aligned(rs_extent *extent, const void *bytes, size_t size)
 {
     append(extent, (const unsigned char[ALIGNMENT]){0}, aligned(extent->used) - extent->used);
     return append(extent, bytes, size);
@@ -85,7 +86,7 @@ void rs_extent_release(rs_extent *extent)
 static void end_directory_part(rs_track_writer *writer)
 {
     size_t size = writer->entries.count * sizeof(rs_directory_entry);
-    RS_ARRAY_PUSH(writer->parts, rs_extent_append(writer->extent, writer->entries.items, size));
+    RS_ARRAY_PUSH(writer->parts, append_aligned(writer->extent, writer->entries.items, size));
     writer->entries.count = 0;
 }
 
@@ -131,8 +132,7 @@ rs_track_record rs_track_writer_finish(rs_track_writer *writer)
     if (writer->parts.count == 1)
         record.directory = writer->parts.items[0];
     else if (writer->parts.count > 1)
-        record.directory =
-            rs_extent_append(writer->extent, writer->parts.items, writer->parts.count * sizeof(uint64_t));
+        record.directory = append_aligned(writer->extent, writer->parts.items, writer->parts.count * sizeof(uint64_t));
     writer->row_count = 0;
     writer->parts.count = 0;
     memset(writer->sums, 0, sizeof writer->sums);

@@ -43,9 +43,6 @@ typedef struct rs_extent {
     size_t capacity;
 } rs_extent;
 
-/* Returns where in the file the bytes will be, aligned for any record. */
-uint64_t rs_extent_append(rs_extent *extent, const void *bytes, size_t size);
-
 /* Writes what is buffered. */
 void rs_extent_release(rs_extent *extent);
 
