@@ -1,13 +1,13 @@
 app_needs = [reduce_dep]
 app_args = [version_argument, '-DRS_HAVE_VIEWER=@0@'.format(viewer.to_int())]
 app_sources = files(
-  'cli/arguments.c', 'cli/bar.c', 'cli/comparison.c', 'cli/filters.c', 'cli/help.c', 'cli/json.c', 'cli/lacks.c',
-  'cli/look.c', 'cli/metric_table.c', 'cli/module_table.c', 'cli/opening.c', 'cli/output.c', 'cli/pipelines.c',
+  'cli/arguments.c', 'cli/bar.c', 'cli/comparison.c', 'cli/filters.c', 'cli/help.c', 'cli/interruption.c', 'cli/json.c',
+  'cli/lacks.c', 'cli/look.c', 'cli/metric_table.c', 'cli/module_table.c', 'cli/opening.c', 'cli/output.c', 'cli/pipelines.c',
   'cli/question.c', 'cli/say.c', 'cli/series.c', 'cli/study.c', 'cli/summary.c', 'cli/tables.c', 'cli/verdict.c',
   'commands/cache.c', 'commands/calibrate.c', 'commands/command.c', 'commands/compare.c', 'commands/convert.c',
   'commands/demo.c', 'commands/index.c', 'commands/info.c', 'commands/joint_index.c', 'commands/record.c',
   'commands/reduce.c', 'commands/replay.c', 'commands/report.c', 'commands/serve.c', 'commands/synth.c',
-  'commands/table.c', 'listening/interruption.c')
+  'commands/table.c')
 subdir('launch')
 subdir('report')
 if viewer

@@ -23,6 +23,7 @@ fi
 gzip -9n "$root"/usr/share/man/man1/*
 printf 'rankscape (%s) unstable; urgency=medium\n\n  * Built from the source tree.\n\n -- %s  %s\n' \
     "$version" "$maintainer" "$(date -R -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}")" | gzip -9n >"$doc/changelog.gz"
+echo "Rankscape is the work of its maintainers. Its source tree states no licence." >"$doc/copyright"
 
 # What is linked to Open MPI runs only under its launcher, so whoever uses that has it.
 mapfile -t programs < <(find "$root/usr/bin" "$root/usr/lib" -type f ! -name '*-openmpi')

@@ -67,6 +67,9 @@ typedef struct rs_reduction {
     void *context; /* the sink's */
 } rs_reduction;
 
+/* The parts into which a series cuts its window, unless it is told otherwise. */
+enum { RS_DEFAULT_BINS = 20 };
+
 /* How a merging module is to be run. */
 typedef struct rs_plan {
     unsigned needs;

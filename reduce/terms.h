@@ -40,7 +40,6 @@ typedef struct rs_term_guide {
     const char *name;
     unsigned subject;     /* RS_FILTER_ flags */
     const char *example;  /* one term */
-    const char *help;     /* what it keeps, in a few words */
     const char *examples; /* its other forms, as part of a sentence */
 } rs_term_guide;
 

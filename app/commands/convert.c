@@ -5,9 +5,9 @@
 
 #include "app/cli/bar.h"
 #include "app/cli/filters.h"
+#include "app/cli/interruption.h"
 #include "app/cli/say.h"
 #include "app/commands/command.h"
-#include "app/listening/interruption.h"
 #include "trace/export/export.h"
 
 /* The part of the work that is reading the index. */

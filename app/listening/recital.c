@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/cli/interruption.h"
 #include "app/cli/say.h"
-#include "app/listening/interruption.h"
 #include "app/listening/narrator.h"
 #include "app/listening/prompter.h"
 #include "audio/device.h"

@@ -3,7 +3,7 @@
 #include "reduce/grouping.h"
 #include "reduce/ledger.h"
 
-enum { DEFAULT_BINS = 20, ROWS_A_ROUND = 1 << 15 };
+enum { ROWS_A_ROUND = 1 << 15 };
 
 /* The ledger's sums, under a group and a bin. Its MPI time includes the waiting. */
 enum { COMPUTING, MPI, WAITING, UNRECORDED, MESSAGES, BYTES };
@@ -18,7 +18,7 @@ static const rs_option options[] = {
 
 static uint32_t bins_of(const char *option)
 {
-    return rs_option_count(option, "bins", DEFAULT_BINS);
+    return rs_option_count(option, "bins", RS_DEFAULT_BINS);
 }
 
 static bool as_shares(const char *option)

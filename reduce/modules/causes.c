@@ -3,7 +3,7 @@
 #include "reduce/sweep/charges.h"
 #include "reduce/sweep/tally.h"
 
-enum { DEFAULT_BINS = 20, MOST_COLUMNS = 8 };
+enum { MOST_COLUMNS = 8 };
 
 static const rs_option options[] = {
     {"by", 0, "cause|rank|region|time", "one row a rank and region, a rank, a region, or each bin's worst cause"},
@@ -102,7 +102,7 @@ static void add_all(const causes *self, rs_table *table)
 
 static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
 {
-    uint32_t bin_count = by_time(job) ? rs_option_count(job->option, "bins", DEFAULT_BINS) : 1;
+    uint32_t bin_count = by_time(job) ? rs_option_count(job->option, "bins", RS_DEFAULT_BINS) : 1;
     causes self = {rs_region_tally_for(job), RS_NEW(bin, bin_count), bin_count, bin_count - 1};
     rs_rank_set everyone = rs_rank_set_all(rs_index_summary(job->index)->rank_count);
     bool done = rs_charge_waiting(job, &everyone, take_charge, &self, error);

@@ -3,8 +3,6 @@
 #include "reduce/pipeline.h"
 #include "reduce/readings.h"
 
-enum { DEFAULT_BINS = 20 };
-
 static const rs_option options[] = {
     {"as", 0, "rate|value", "of a counter that grows: its growth a second, or since its first sample"},
     {"bins", 0, "N", "cut the window into this many equal parts (default: 20)"},
@@ -121,7 +119,7 @@ static void add_rows(const survey *self, uint32_t number)
 static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
 {
     uint32_t count = job->index->header->counter_count;
-    survey self = {job, table, rs_option_count(job->option, "bins", DEFAULT_BINS),
+    survey self = {job, table, rs_option_count(job->option, "bins", RS_DEFAULT_BINS),
                    !rs_option_is(job->option, "as", "value"), .counters = RS_NEW(spread *, RS_MAX(count, 1))};
     if (*rs_option_text(job->option, "beside").text)
         self.beside = rs_option_ranks(job->option, "beside", rs_index_summary(job->index)->rank_count);

@@ -4,8 +4,6 @@
 #include "reduce/pipeline.h"
 #include "reduce/readings.h"
 
-enum { DEFAULT_BINS = 20 };
-
 static const rs_option options[] = {
     {"by", 0, "rank|region|time", "one row a counter and rank, region, or rank and stretch of time"},
     {"bins", 0, "N", "how many stretches --by time has (default 20)"},
@@ -57,7 +55,8 @@ static bool read_in_time(void *context, rs_series_range range, rs_error *error)
 {
     survey *self = context;
     const rs_reduction *job = self->job;
-    uint32_t count = rs_option_is(job->option, "by", "time") ? rs_option_count(job->option, "bins", DEFAULT_BINS) : 1;
+    uint32_t count =
+        rs_option_is(job->option, "by", "time") ? rs_option_count(job->option, "bins", RS_DEFAULT_BINS) : 1;
     rs_blend *bins = rs_blends_of(job->index, range, job->window, count);
     rs_counter counter = rs_index_counter(job->index, range.first->counter);
     bool sound = true;

@@ -1,6 +1,6 @@
 #include "scenes/space/axes.h"
 
-#include "scenes/describe.h"
+#include "scenes/naming.h"
 #include "scenes/ticks.h"
 
 /* In points. */

@@ -2,6 +2,7 @@
 
 Each is built from a copy of the tree, which is deleted before anything runs, and is moved after it was installed.
 """
+import gzip
 import json
 import os
 import re
@@ -142,10 +143,11 @@ def test_every_command_has_a_man_page_with_its_options(unpacked):
     commands = re.findall(r"^  ([a-z]+) ", unpacked("rankscape", "--help").stdout, re.M)
     assert {"record", "view"} < set(commands)
     pages = unpacked.prefix / "share/man/man1"
-    remarks = subprocess.run(["mandoc", "-Tlint", "-Wwarning", *pages.iterdir()], capture_output=True, text=True).stdout
-    assert [line for line in remarks.splitlines() if "missing date" not in line] == []
     for command in commands:
-        page = re.sub(".\b", "", unpacked("mandoc", "-Tascii", pages / f"rankscape-{command}.1.gz").stdout)
+        source = gzip.decompress((pages / f"rankscape-{command}.1.gz").read_bytes()).decode()
+        remarks = subprocess.run(["mandoc", "-Tlint", "-Wwarning"], input=source, capture_output=True, text=True).stdout
+        assert [line for line in remarks.splitlines() if "missing date" not in line] == []
+        page = re.sub(".\b", "", unpacked("mandoc", "-Tascii", input=source).stdout)
         for option in re.findall(r"^ +(?:-\w, )?(--[a-z-]+)", unpacked("rankscape", command, "--help").stdout, re.M):
             assert option in page
 

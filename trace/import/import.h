@@ -78,7 +78,7 @@ typedef struct rs_import {
     RS_ARRAY(const struct rs_mpi_function *) functions; /* for each region; null for most */
     RS_ARRAY(struct rs_import_member) members;
     rs_map member_numbers;
-    rs_map seats; /* rs_import_seat by communicator and rank */
+    rs_map seats; /* by communicator and rank */
     rs_map sizes; /* uint32_t by communicator */
     RS_ARRAY(struct rs_import_marker) markers;
     RS_ARRAY(uint32_t) located; /* the lane of each handle */

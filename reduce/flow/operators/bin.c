@@ -5,8 +5,6 @@
 #include "reduce/flow/formula.h"
 #include "reduce/flow/operator.h"
 
-enum { DEFAULT_BINS = 20 };
-
 typedef struct binning {
     const rs_formula *time;
     const rs_formula *duration; /* may be null */
@@ -26,7 +24,7 @@ static const rs_option options[] = {
 static bool read_cut(binning *self, const rs_stanza *section, rs_error *error)
 {
     const rs_setting *width = rs_stanza_find(section, "width");
-    self->bins = width ? 1 : DEFAULT_BINS;
+    self->bins = width ? 1 : RS_DEFAULT_BINS;
     if (!width)
         return rs_stanza_count(section, "bins", 1, RS_OPTION_COUNT_LIMIT, &self->bins, error);
     if (rs_stanza_find(section, "bins"))

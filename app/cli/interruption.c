@@ -1,4 +1,4 @@
-#include "app/listening/interruption.h"
+#include "app/cli/interruption.h"
 
 #include <pthread.h>
 #include <stdio.h>
