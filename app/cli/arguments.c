@@ -5,6 +5,15 @@
 
 #include "base/text.h"
 
+static bool has_option(const rs_syntax *syntax, const char *name)
+{
+    for (const rs_option *const *list = syntax->option_lists; *list; list++)
+        for (const rs_option *option = *list; option->name; option++)
+            if (strcmp(option->name, name) == 0)
+                return true;
+    return false;
+}
+
 static const rs_option *find_option(const rs_syntax *syntax, const char *word, rs_error *error)
 {
     bool is_long = word[1] == '-';
@@ -18,7 +27,12 @@ static const rs_option *find_option(const rs_syntax *syntax, const char *word, r
             rs_suggestion_offer(&suggestion, option->name);
         }
     }
-    if (suggestion.best)
+    if (strcmp(name, is_long ? "output" : "o") == 0 && has_option(syntax, "json"))
+        rs_error_set(error, RS_ERROR_USAGE, "unknown option %s. %s", word,
+                     has_option(syntax, "html")  ? "--html FILE writes a page"
+                     : has_option(syntax, "csv") ? "Redirect the output, as in --csv > FILE"
+                                                 : "Redirect the output, as in --json > FILE");
+    else if (suggestion.best && strlen(name) > 1)
         rs_error_set(error, RS_ERROR_USAGE, "unknown option %s. Did you mean --%s?", word, suggestion.best);
     else
         rs_error_set(error, RS_ERROR_USAGE, "unknown option %s", word);

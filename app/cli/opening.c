@@ -39,10 +39,20 @@ bool rs_opening_read(const rs_arguments *arguments, rs_store_options *options, r
     return read;
 }
 
+/* False if the path is not there, and a recording's ending was all that it lacked. */
+static bool check_ending(const char *path, rs_error *error)
+{
+    char *longer = rs_text_new("%s.rks", path);
+    bool sound = access(path, F_OK) == 0 || access(longer, F_OK) != 0 ||
+                 rs_fail(error, "there is no %s. Did you mean %s?", path, longer);
+    free(longer);
+    return sound;
+}
+
 bool rs_opening_check(const char *path, rs_error *error)
 {
     if (!rs_is_address(path))
-        return rs_format_detect(path, error);
+        return check_ending(path, error) && rs_format_detect(path, error);
     rs_arena texts = {0};
     bool sound = rs_address_parse(&(rs_address){0}, path, &texts, error);
     rs_arena_release(&texts);
@@ -97,7 +107,7 @@ static rs_source *connect_to(const char *name, const rs_arguments *arguments, co
 rs_source *rs_opening_run(const char *path, const rs_arguments *arguments, rs_progress *progress, rs_error *error)
 {
     rs_store_options options;
-    if (!rs_opening_read(arguments, &options, error))
+    if (!rs_opening_read(arguments, &options, error) || !check_ending(path, error))
         return NULL;
     bool remote = rs_is_address(path);
     /* A bar gets no such stage, since it would draw over the prompt. */

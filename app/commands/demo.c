@@ -53,6 +53,7 @@ static bool write_files(const rs_study *study, const char *folder, rs_arena *pat
 {
     static const char *const scenes[] = {"terrain", "timeline"};
     puts("\nIn place of the window:");
+    print_path("recording", study->path);
     for (size_t index = 0; index < RS_COUNT(scenes); index++) {
         const char *path = rs_arena_format(paths, "%s/%s.png", folder, scenes[index]);
         rs_picture picture = {.view =

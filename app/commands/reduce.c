@@ -4,6 +4,7 @@
 #include "app/cli/metric_table.h"
 #include "app/cli/module_table.h"
 #include "app/cli/pipelines.h"
+#include "app/cli/say.h"
 #include "app/commands/command.h"
 #include "reduce/module.h"
 
@@ -77,6 +78,21 @@ static bool list(rs_table_printer *printer, rs_error *error)
     return printed;
 }
 
+/* These tables have the figures of `report`, which leaves start-up out. */
+static void say_start_up(const rs_module *module, const rs_study *study, const rs_arguments *arguments)
+{
+    static const double NOTABLE_SHARE = 0.05;
+    double whole = (double)rs_window_length(study->window);
+    double outside = whole - (double)rs_window_length(rs_study_work(study));
+    bool in_report = strcmp(module->name, "efficiency") == 0 || strcmp(module->name, "factors") == 0 ||
+                     strcmp(module->name, "findings") == 0;
+    if (in_report && outside > NOTABLE_SHARE * whole && !rs_arguments_has(arguments, "from") &&
+        !rs_arguments_has(arguments, "to"))
+        rs_say("start-up and shutdown are %.0f%% of this window. --from init --to finalize leaves them out, as "
+               "`report` does.",
+               100 * outside / whole);
+}
+
 static bool print_module(const rs_module *module, const rs_arguments *arguments, rs_table_printer *printer,
                          rs_error *error)
 {
@@ -86,6 +102,7 @@ static bool print_module(const rs_module *module, const rs_arguments *arguments,
     if (!take_own_options(arguments, module->name, module->options, query.option, error) ||
         !rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WHOLE, NULL, error))
         return false;
+    say_start_up(module, &study, arguments);
     query.window = study.window;
     query.ranks = &study.ranks;
     bool reduced = rs_module_table_print(&study, &query, printer, error);

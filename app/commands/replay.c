@@ -128,12 +128,13 @@ static const rs_series *telling_series(const session *self)
 
 static void print_outcomes(const session *self)
 {
-    print_times(self->whole.prediction);
     if (self->has_work) {
-        printf("\nStart-up and shutdown are %.0f%% of that trace. Without them (--from init --to finalize):",
-               100 - 100 * (double)self->work.prediction.measured / (double)self->whole.prediction.measured);
+        fputs("\n\nFrom MPI_Init to MPI_Finalize:", stdout);
         print_times(self->work.prediction);
+        printf("\nWith start-up and shutdown, which are %.0f%% of the trace:",
+               100 - 100 * (double)self->work.prediction.measured / (double)self->whole.prediction.measured);
     }
+    print_times(self->whole.prediction);
     if (!self->sweeps)
         return;
     rs_series_print(telling_series(self));
@@ -153,6 +154,19 @@ static void say_written(const session *self)
         rs_say("it lacks the threads that were left out, so `rankscape compare` lists their regions as gone.");
 }
 
+/* A model replaces all the time in such calls, whatever it was spent on. */
+static void print_doubt(const session *self)
+{
+    static const double MUCH = 0.2;
+    double share = rs_script_facts_of(self->script).modelled_share;
+    rs_prediction times = self->has_work ? self->work.prediction : self->whole.prediction;
+    if (self->asked.machine && share > MUCH && (double)times.predicted < (1 - MUCH) * (double)times.measured)
+        printf("\nApart from waiting, messages and collectives took %.0f%% of the ranks' time. The gain holds only if "
+               "that\n"
+               "was the network's doing: packing, copies from a GPU and shared cores would stay.\n",
+               100 * share);
+}
+
 static void print_text(const session *self)
 {
     rs_text_print(stdout, self->study.path);
@@ -166,6 +180,7 @@ static void print_text(const session *self)
     }
     print_outcomes(self);
     print_kept(self);
+    print_doubt(self);
 }
 
 static bool is_same_file(const char *one, const char *other)

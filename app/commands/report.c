@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "app/cli/say.h"
 #include "app/commands/command.h"
 #include "app/launch/place.h"
@@ -47,7 +49,11 @@ static bool deliver(const rs_report *report, rs_requirements *requirements, cons
         rs_report_print(report, rs_arguments_has(arguments, "all"));
     fflush(stdout);
     say_outcomes(requirements);
-    return (!page || rs_page_write(report, requirements, page, error)) && met;
+    if (page && !rs_page_write(report, requirements, page, error))
+        return false;
+    if (page && isatty(STDERR_FILENO))
+        rs_say("%s is written.", page);
+    return met;
 }
 
 static int run(const rs_arguments *arguments, rs_error *error)

@@ -46,6 +46,7 @@ rs_desk *rs_desk_create(const rs_desk_parameters *parameters)
     desk->filter_form.source = study->source;
     desk->view = parameters->view;
     desk->examined = desk->view.window;
+    desk->picked = desk->view.selection.kind != RS_PICK_NOTHING;
     desk->habits = parameters->habits;
     desk->editor = rs_flow_editor_create(parameters->bindings);
     desk->chooser.trace = (rs_chooser_parameters){study->source, desk->ranks, parameters->bindings, parameters->wake};

@@ -108,3 +108,10 @@ def test_names_from_a_trace_stay_text(rankscape, copy):
 
 def test_an_unwritable_index_folder_is_named(rankscape, copy):
     assert "RANKSCAPE_CACHE" in rankscape.fails("info", copy, "--index", copy / "below a file")
+
+
+def test_likely_slips_get_the_way_out(rankscape, tmp_path):
+    rankscape("synth", "ring", "--ranks", 4, "-o", tmp_path / "run.rks")
+    assert "Did you mean run.rks?" in rankscape.fails("report", "run", cwd=tmp_path)
+    assert "--html FILE" in rankscape.fails("report", "run.rks", "-o", "page.html", status=2)
+    assert "--csv > FILE" in rankscape.fails("reduce", "run.rks", "profile", "-o", "table.csv", status=2)

@@ -275,7 +275,7 @@ def test_start_up_does_not_hide_the_answer(rankscape, tmp_path):
     assert (work["measured_s"], work["predicted_s"]) == pytest.approx((301 * US, 201 * US))
     assert "init_to_finalize" not in rankscape.json("replay", *trace, "--from", 0)
     said = rankscape("replay", *trace, "--machine", "ethernet", "--sweep", "latency").stdout
-    assert "--from init --to finalize" in said and "begins to suffer" in said
+    assert said.index("MPI_Init to MPI_Finalize") < said.index("With start-up") and "begins to suffer" in said
 
 
 @pytest.mark.parametrize("calls, swept, reason", [
