@@ -64,7 +64,8 @@ typedef struct rs_reduction {
     unsigned threads;
     rs_progress *progress;
     rs_rows_sink *sink;
-    void *context; /* the sink's */
+    void *context;               /* the sink's */
+    struct rs_script_loan *loan; /* may be null */
 } rs_reduction;
 
 /* The parts into which a series cuts its window, unless it is told otherwise. */

@@ -8,6 +8,7 @@
 #include "app/cli/bar.h"
 #include "app/cli/look.h"
 #include "base/parallel.h"
+#include "reduce/replay/loan.h"
 
 const rs_factor rs_factors[RS_FACTORS] = {
     {"parallel", "Parallel efficiency", "rank time that is useful", 0, "efficiency", "parallel"},
@@ -127,7 +128,13 @@ bool rs_report_gather(rs_report *report, const rs_study *study, rs_error *error)
     *report = (rs_report){.study = study, .name = rs_look_name(study->path), .extent = describe_extent(study)};
     gather_caveats(report);
     unsigned workers = rs_source_threads(study->source) == 1 ? 1 : 2;
-    if (!rs_parallel_run(&(rs_parallel){.workers = workers, .tasks = 2, .run = gather_half, .context = report}, error))
+    rs_script_loan loan = {study->window, &study->ranks, PTHREAD_MUTEX_INITIALIZER};
+    rs_source_lend(study->source, &loan);
+    bool gathered =
+        rs_parallel_run(&(rs_parallel){.workers = workers, .tasks = 2, .run = gather_half, .context = report}, error);
+    rs_source_lend(study->source, NULL);
+    rs_script_destroy(&loan.script);
+    if (!gathered)
         return false;
     explain_missing_transfer(report);
     report->verdict = rs_verdict_of(rs_source_summary(study->source), study->ranks.count,

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "reduce/findings/words.h"
+#include "reduce/replay/loan.h"
 
 /* Of the runtime: a smaller gain is not told in figures. */
 static const double LEAST_GAIN = 0.0005;
@@ -49,7 +50,8 @@ bool rs_predict_gains(rs_diagnosis *diagnosis, rs_error *error)
     }
     if (!any || rs_index_summary(job->index)->facts.totals_only)
         return true;
-    rs_script *script = rs_script_create(job, error);
+    rs_script *own;
+    const rs_script *script = rs_script_borrow(job, &own, error);
     trials self = {diagnosis, script, RS_NEW(rs_time, count + 1)};
     bool done =
         script && rs_parallel_run(&(rs_parallel){job->threads, count + 1, try_remedy, &self, job->progress}, error);
@@ -58,6 +60,6 @@ bool rs_predict_gains(rs_diagnosis *diagnosis, rs_error *error)
             state_gain(diagnosis, &diagnosis->findings.items[index],
                        RS_MAX(1 - (double)self.runtimes[index] / (double)self.runtimes[count], 0));
     free(self.runtimes);
-    rs_script_destroy(&script);
+    rs_script_destroy(&own);
     return done;
 }

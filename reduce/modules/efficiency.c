@@ -2,7 +2,7 @@
 
 #include "reduce/modules/modules.h"
 #include "reduce/pipeline.h"
-#include "reduce/replay/replay.h"
+#include "reduce/replay/loan.h"
 
 /* A window with more is not replayed where the answer is to be quick: this many take about a fifth of a second. */
 static const double QUICK_VISITS = 2e6;
@@ -94,9 +94,10 @@ static bool is_replayed(const rs_reduction *job)
 static bool replay_ideally(const rs_reduction *job, rs_time *runtime, rs_error *error)
 {
     rs_machine_file *ideal = rs_machine_file_open("ideal", error);
-    rs_script *script = ideal ? rs_script_create(job, error) : NULL;
+    rs_script *own = NULL;
+    const rs_script *script = ideal ? rs_script_borrow(job, &own, error) : NULL;
     bool done = script && rs_replay_runtime(script, &(rs_question){ideal, .progress = job->progress}, runtime, error);
-    rs_script_destroy(&script);
+    rs_script_destroy(&own);
     rs_machine_file_destroy(&ideal);
     return done;
 }

@@ -18,8 +18,9 @@ typedef struct rs_local_query {
     uint64_t memory;       /* bytes that a pipeline may hold */
     struct rs_dataset_cache *datasets;
     struct rs_step_shelf *steps;
-    const rs_filter *filter; /* the query's, compiled */
-    const rs_filter *shown;  /* the same with its highlight */
+    struct rs_script_loan *loan; /* may be null */
+    const rs_filter *filter;     /* the query's, compiled */
+    const rs_filter *shown;      /* the same with its highlight */
 } rs_local_query;
 
 /* Some tens of milliseconds. */

@@ -21,6 +21,7 @@ struct rs_source {
     char *index_folder;
     char *code_folder;
     rs_store_options options;
+    struct rs_script_loan *loan;
     /* A damaged index is replaced once. It stays mapped, since callers hold its texts and other queries may be in it.
      */
     rs_index *first;
@@ -130,6 +131,11 @@ void rs_source_destroy(rs_source **source)
     free(doomed->path);
     free(doomed);
     *source = NULL;
+}
+
+void rs_source_lend(rs_source *source, struct rs_script_loan *loan)
+{
+    source->loan = loan;
 }
 
 unsigned rs_source_threads(const rs_source *source)
@@ -314,6 +320,7 @@ static rs_local_query job_for(const rs_source *source, const rs_query *query, rs
         .memory = source->options.memory ? source->options.memory : RS_DEFAULT_MEMORY,
         .datasets = source->datasets,
         .steps = source->steps,
+        .loan = source->loan,
     };
 }
 

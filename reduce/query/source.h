@@ -35,6 +35,10 @@ rs_catalogue rs_source_catalogue(const rs_source *source);
 /* How many a query runs on. It is 0 for a trace on another machine. */
 unsigned rs_source_threads(const rs_source *source);
 
+/* Queries from now on share this script; null ends that. Call it while none runs. */
+struct rs_script_loan;
+void rs_source_lend(rs_source *source, struct rs_script_loan *loan);
+
 /* These take constant time, so a frame may call them. */
 const rs_summary *rs_source_summary(const rs_source *source);
 rs_region rs_source_region(const rs_source *source, uint32_t region);

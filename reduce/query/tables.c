@@ -20,6 +20,7 @@ bool rs_local_reduction(rs_reduction *run, const rs_local_query *job, rs_rows_si
         .progress = job->progress,
         .sink = sink,
         .context = context,
+        .loan = job->loan,
     };
     return true;
 }
