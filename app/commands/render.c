@@ -5,6 +5,7 @@
 #include "app/cli/chart_help.h"
 #include "app/cli/filters.h"
 #include "app/cli/pairing.h"
+#include "app/cli/say.h"
 #include "app/cli/staging.h"
 #include "app/cli/stereo.h"
 #include "app/commands/command.h"
@@ -19,7 +20,7 @@
 #include "base/file.h"
 #include "scenes/pair.h"
 
-enum { MOST_FRAMES_A_SECOND = 120 };
+enum { MOST_FRAMES_A_SECOND = 120, CRAMPED_HEIGHT = 280 };
 
 static const rs_size LEAST_SIZE = {320, 200};
 static const double FEWEST_SECONDS = 0.1;
@@ -222,6 +223,9 @@ static bool film_tour(const rs_study *study, order *wanted, rs_error *error)
 
 static bool write_file(const rs_study *study, order *wanted, rs_error *error)
 {
+    const rs_picture *picture = &wanted->film.picture;
+    if (wanted->product != VIDEO && !picture->bare && picture->size.height > 0 && picture->size.height < CRAMPED_HEIGHT)
+        rs_say("in so low a picture the title leaves the plot little room; --bare leaves it out.");
     if (wanted->product == PICTURE)
         return rs_picture_write(study, &wanted->film.picture, wanted->path, error);
     if (wanted->product != VIDEO)

@@ -146,8 +146,11 @@ void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot)
         return;
     rs_canvas_group(canvas, "waiting caused", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
     rs_canvas_box(canvas, (rs_box){margin.left - 1, margin.top, margin.left, margin.bottom}, palette->rule);
-    const char *heading =
-        rs_canvas_fit(canvas, "Waiting caused", rs_canvas_type(canvas, RS_TEXT_SMALL), margin.right - margin.left);
+    rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
+    float room = margin.right - margin.left;
+    const char *heading = "Waiting caused";
+    heading =
+        rs_canvas_fit(canvas, rs_canvas_measure(canvas, heading, style) <= room ? heading : "Caused", style, room);
     rs_canvas_write(canvas, heading, (rs_point){margin.left, rs_timeline_header_y(layout)}, 0, RS_TEXT_SMALL,
                     palette->text);
     if (!shot->blame.answer)
