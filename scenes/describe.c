@@ -256,6 +256,8 @@ static void describe_hang(const rs_stage_parameters *trace, const rs_pick *pick,
     rs_name_clean(description->title, sizeof description->title, title);
     add_location(description, "Rank", trace->source, hang.location);
     add_node(description, trace->source, hang.location);
+    if (*hang.place.text)
+        add_fact(description, "Called at", "%s", hang.place.text);
     add_instant(description, "Start", hang.time.from);
     if (hang.waits_for->count > 0)
         add_fact(description, "Waits for", "rank%s %s", rs_plural(hang.waits_for->count),

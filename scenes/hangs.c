@@ -28,6 +28,15 @@ static uint32_t rank_in(const rs_table *table, size_t row)
     return (uint32_t)rs_table_get(table, row, "rank").integer;
 }
 
+/* A server of an earlier release sends no places. */
+static rs_place_label place_in(const rs_table *table, size_t row)
+{
+    if (rs_table_column(table, "file") == RS_NO_COLUMN || rs_table_column(table, "line") == RS_NO_COLUMN)
+        return (rs_place_label){""};
+    int64_t line = rs_table_get(table, row, "line").integer;
+    return rs_label_place(rs_table_get(table, row, "file").text, line == RS_NO_INTEGER ? 0 : (uint32_t)line);
+}
+
 bool rs_hangs_find(const rs_stage_parameters *trace, const rs_answer *answer, uint32_t first, uint32_t last,
                    rs_hang *hang)
 {
@@ -56,6 +65,7 @@ bool rs_hangs_find(const rs_stage_parameters *trace, const rs_answer *answer, ui
         .reason = rs_table_get(table, row, "reason").text,
         .waits_for = rs_table_get(table, row, "waits_for").ranks,
         .cycle = (uint32_t)rs_table_get(table, row, "cycle").integer,
+        .place = place_in(table, row),
     };
     return true;
 }

@@ -1,6 +1,7 @@
 /* The MPI calls that never returned, which scenes draw as lasting to the trace's end. */
 #pragma once
 
+#include "reduce/hang/whereabouts.h"
 #include "scenes/scene.h"
 
 typedef struct rs_hang {
@@ -11,6 +12,7 @@ typedef struct rs_hang {
     const char *reason;
     const rs_rank_list *waits_for;
     uint32_t cycle;
+    rs_place_label place; /* empty if it is not known */
 } rs_hang;
 
 /* Null for a run that finished, and until the asker has it. It does not change with the view. */

@@ -1,6 +1,7 @@
 /* The finding about a run that ends with ranks blocked. */
 #include "reduce/findings/words.h"
 #include "reduce/hang/standstill.h"
+#include "reduce/hang/whereabouts.h"
 
 enum { NAMED_CALLS = 3, SHOWN_PART = 20 };
 
@@ -44,7 +45,18 @@ static void choose_culprits(rs_diagnosis *diagnosis, const rs_standstill *stands
     free(states);
 }
 
-/* "rank 0 waits in `MPI_Recv` for rank 1, and rank 1 in `MPI_Recv` for rank 0" */
+/* " at ring.c:12", or nothing. */
+static const char *state_place(rs_diagnosis *diagnosis, uint32_t number)
+{
+    if (number == RS_NONE)
+        return "";
+    rs_code_place place = rs_index_place(diagnosis->job->index, number);
+    if (place.first_line == 0 && *place.function)
+        return RS_WORDS(diagnosis, " from `%s`", place.function);
+    return *place.file ? RS_WORDS(diagnosis, " at %s", rs_label_place(place.file, place.first_line).text) : "";
+}
+
+/* "rank 0 waits in `MPI_Recv` at ring.c:12 for rank 1, rank 1 waits in `MPI_Recv` at ring.c:12 for rank 0" */
 static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found)
 {
     const char *text = "";
@@ -55,10 +67,33 @@ static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found)
         if (named == NAMED_CALLS)
             return RS_WORDS(diagnosis, "%s, and so on", text);
         const char *verb = call->awaited > 0 ? "waits" : "is";
-        text = RS_WORDS(diagnosis, "%s%srank %u %s %s", text, named++ ? ", " : "", rank_of(diagnosis, call), verb,
-                        rs_words_place(diagnosis, call->region));
+        text = RS_WORDS(diagnosis, "%s%srank %u %s %s%s", text, named++ ? ", " : "", rank_of(diagnosis, call), verb,
+                        rs_words_place(diagnosis, call->region), state_place(diagnosis, call->place));
         if (call->waits_for.count == call->awaited && call->awaited > 0)
             text = RS_WORDS(diagnosis, "%s for %s", text, rs_words_ranks(diagnosis, call->waits_for, false));
+    }
+    return text;
+}
+
+static bool is_in_call(const rs_diagnosis *diagnosis, const blockage *found, uint32_t rank)
+{
+    for (const rs_unfinished_call *call = found->calls; call < found->calls + found->count; call++)
+        if (rank_of(diagnosis, call) == rank)
+            return true;
+    return false;
+}
+
+/* " Rank 2 is outside MPI, and its last call was `MPI_Wait` at ring.c:12.", for the first ranks at fault. */
+static const char *state_last_calls(rs_diagnosis *diagnosis, const blockage *found)
+{
+    rs_index *index = diagnosis->job->index;
+    const char *text = "";
+    for (size_t culprit = 0; culprit < RS_MIN(found->culprit_count, NAMED_CALLS); culprit++) {
+        uint32_t rank = found->culprits[culprit];
+        rs_last_call last = rs_last_call_find(index, index->ranks[rank].first_location);
+        if (last.region != RS_NONE && !is_in_call(diagnosis, found, rank))
+            text = RS_WORDS(diagnosis, "%s Rank %u is outside MPI, and its last call was %s%s.", text, rank,
+                            rs_words_region(diagnosis, last.region), state_place(diagnosis, last.place));
     }
     return text;
 }
@@ -104,8 +139,9 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
         bool absent = standstill->waited_for[found.culprits[0]];
         finding.title = "Unfinished run";
         finding.text = RS_WORDS(
-            diagnosis, "The run ends unfinished, with %s in MPI: %s.%s", blocked, calls,
-            absent ? RS_WORDS(diagnosis, " It all hangs on %s.", rs_words_ranks(diagnosis, finding.ranks, false)) : "");
+            diagnosis, "The run ends unfinished, with %s in MPI: %s.%s%s", blocked, calls,
+            absent ? RS_WORDS(diagnosis, " It all hangs on %s.", rs_words_ranks(diagnosis, finding.ranks, false)) : "",
+            state_last_calls(diagnosis, &found));
         finding.advice = "If the run was not simply stopped, see whether the ranks at fault crashed, loop or skip a "
                          "call. `reduce hang` says what each was doing.";
     }

@@ -1,6 +1,7 @@
 #include "reduce/hang/standstill.h"
 
 #include "reduce/hang/inquiry.h"
+#include "reduce/hang/whereabouts.h"
 
 /* Every list is whole up to 2,048 unfinished calls and ranks. */
 enum { LISTED_RANKS = 1 << 22, SHORTEST_LIST = 16 };
@@ -21,6 +22,7 @@ static void gather(rs_inquiry *inquiry, rs_standstill *standstill, uint32_t loca
     }
     if (call.region == RS_NONE)
         return;
+    call.place = rs_place_of_unfinished(inquiry->index, location, call.region, call.since);
     RS_ARRAY_PUSH(standstill->calls, call);
     rs_inquiry_meet(inquiry, &call, collective.kind == RS_NEED_COLLECTIVE ? &collective : NULL);
 }

@@ -1,9 +1,12 @@
 """`reduce hang` on real MPI programs that never finish. They are in tests/capture/deadlocks.c."""
+import functools
 import json
 import subprocess
 import time
 
 import pytest
+
+from recordings import ROOT, need
 
 # For each rank: its call, whom that waits for, and its cycle.
 STANDSTILLS = {
@@ -15,6 +18,14 @@ STANDSTILLS = {
                       ("MPI_Finalize", [0, 1, 2], 0)],
     "in-halves": [("MPI_Barrier", [2], 1), ("MPI_Probe", [3], 2), ("MPI_Recv", [0], 1), ("MPI_Recv", [1], 2)],
     "one-computes": [("MPI_Bcast", [3], 0), ("MPI_Recv", [0, 2, 3], 0), ("MPI_Recv", [1], 0), ("computation", [], 0)],
+}
+
+MISTAKES_SOURCE = ROOT / "tests/capture/mistakes.c"
+MISTAKES = {
+    "skip": [("MPI_Allreduce", [2], 0), ("MPI_Allreduce", [2], 1), ("MPI_Waitall", [1], 1)],
+    "loop": [("MPI_Allreduce", [2], 0), ("MPI_Allreduce", [2], 0), ("computation", [], 0)],
+    "tag": [("MPI_Waitall", [2], 1), ("MPI_Allreduce", [0], 0), ("MPI_Allreduce", [0], 1)],
+    "communicator": [("MPI_Waitall", [2], 1), ("MPI_Allreduce", [0], 0), ("MPI_Allreduce", [0], 1)],
 }
 
 
@@ -79,6 +90,7 @@ def test_a_hang_after_tracing_has_stopped_is_named_with_what_is_not_known(ranksc
     expected = [("MPI_Waitall", [1, 3], 0), ("MPI_Recv", [0], 0), ("MPI_Barrier", [0, 1, 3], 0), ("computation", [], 0)]
     rows = hang_and_kill(rankscape, recording(build, output, "late", 4, options.split()), output, expected)
     assert all("untraced" in row["reason"] for row in rows[:3])
+    assert (rows[3]["last_call"], rows[3]["line"]) == ("", None)
     finding = rankscape.json("report", output)["findings"][0]
     assert (finding["kind"], finding["ranks"]) == ("hang", [3]) and "Tracing was off" in finding["text"]
 
@@ -92,6 +104,41 @@ def test_a_rank_that_died_is_named(rankscape, build, tmp_path, scenario, region,
     assert dead["reason"].startswith(reason)
     finding = rankscape.json("report", tmp_path / "run.rks")["findings"][0]
     assert "It all hangs on rank 0." in finding["text"] and finding["region"] == region
+
+
+@pytest.fixture(scope="module")
+def mistaken(rankscape, tmp_path_factory):
+    """mistaken(MISTAKE) gives the rows and the finding of a run of mistakes.c."""
+    need("mpicc.mpich")
+    folder = tmp_path_factory.mktemp("mistakes")
+    subprocess.run(["mpicc.mpich", "-g", "-O0", "-o", folder / "mistakes", MISTAKES_SOURCE], check=True)
+
+    @functools.cache
+    def run(mistake):
+        output = folder / f"{mistake}.rks"
+        words = ["record", "--yield", "-o", output, "--", "mpiexec.mpich", "-n", "3", folder / "mistakes", mistake]
+        rows = hang_and_kill(rankscape, words, output, MISTAKES[mistake])
+        return rows, rankscape.json("report", output)["findings"][0]
+
+    return run
+
+
+def line_of(call):
+    return next(number for number, text in enumerate(MISTAKES_SOURCE.read_text().splitlines(), 1) if call + "(" in text)
+
+
+def test_each_stuck_call_has_its_place(mistaken):
+    rows, finding = mistaken("skip")
+    assert [(row["last_call"], row["function"], row["file"], row["line"]) for row in rows[1:]] == [
+        ("MPI_Allreduce", "step", str(MISTAKES_SOURCE), line_of("MPI_Allreduce")),
+        ("MPI_Waitall", "exchange", str(MISTAKES_SOURCE), line_of("MPI_Waitall"))]
+    assert f"rank 2 waits in `MPI_Waitall` at mistakes.c:{line_of('MPI_Waitall')} for rank 1" in finding["text"]
+
+
+def test_a_rank_outside_mpi_has_its_last_call(mistaken):
+    rows, finding = mistaken("loop")
+    assert (rows[2]["last_call"], rows[2]["line"]) == ("MPI_Waitall", line_of("MPI_Waitall"))
+    assert f"its last call was `MPI_Waitall` at mistakes.c:{line_of('MPI_Waitall')}." in finding["text"]
 
 
 def test_a_finished_run_has_no_rows(rankscape, halo):

@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "reduce/hang/standstill.h"
+#include "reduce/hang/whereabouts.h"
 #include "tests/support/script.h"
 
 static void hang_in(script *run, size_t location, const char *function, rs_event event)
@@ -81,4 +82,26 @@ Test(hang, members_are_known_from_earlier_collectives_or_counted_as_unnamed)
     cr_expect(call->waits_for.count == 1 && call->waits_for.items[0] == 3 && call->awaited == 2);
     cr_expect(standstill.waited_for[3] && !standstill.waited_for[1]);
     rs_standstill_release(&standstill);
+}
+
+Test(hang, the_last_call_is_found_behind_any_number_of_visits)
+{
+    enum { RANKS = 12, STRIDE = 397 };
+    script run = script_begin(RANKS);
+    for (uint32_t rank = 0; rank < RANKS; rank++) {
+        uint32_t last = rank % 4 * STRIDE;
+        for (uint32_t visit = 0; visit <= last + rank / 4 * 3 * STRIDE; visit++) {
+            const char *name = visit < last ? "MPI_Test" : visit == last ? "MPI_Wait" : "work";
+            script_enter(&run, rank, 2 * (rs_time)visit, name);
+            script_leave(&run, rank, 2 * (rs_time)visit + 1, name);
+        }
+    }
+    rs_index *index = script_index(&run);
+    for (uint32_t rank = 0; rank < RANKS; rank++) {
+        rs_last_call last = rs_last_call_find(index, rank);
+        cr_assert_neq(last.region, RS_NONE, "rank %u", rank);
+        cr_expect_str_eq(rs_index_region(index, last.region).name, "MPI_Wait");
+    }
+    rs_index_destroy(&index);
+    script_release(&run);
 }

@@ -154,6 +154,7 @@ typedef enum rs_need_kind {
     /* peer, tag, amount (bytes): a send that was never received, though no call waits for it. Even a run that finished
      * may have these. Only the first few to each rank are kept. */
     RS_NEED_DELIVERY,
+    RS_NEED_RECORDING, /* no field: the location ends with recording off, so its last calls are not known */
 } rs_need_kind;
 
 typedef struct rs_need_row {

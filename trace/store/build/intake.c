@@ -413,6 +413,9 @@ static void finish_location(rs_intake *intake, uint32_t location)
     }
     end_state(intake, intake->extent.to);
     rs_operations_end(&intake->operations);
+    if (intake->recording_off && intake->ranked)
+        rs_worker_emit_need(intake->worker, location,
+                            (rs_need_row){.time = intake->extent.to, .kind = RS_NEED_RECORDING});
     if (intake->seat.shape.dimensions > 0)
         RS_ARRAY_PUSH(intake->worker->seats, intake->seat);
 
