@@ -107,6 +107,22 @@ static uint32_t culprit_region(const rs_diagnosis *diagnosis, const blockage *fo
     return RS_REGION_UNNAMED;
 }
 
+typedef bool call_test(const rs_diagnosis *diagnosis, const rs_unfinished_call *call);
+
+/* The first that passes, of those on cycles if there are any; or null. */
+static const rs_unfinished_call *find_call(const rs_diagnosis *diagnosis, const blockage *found, call_test *test)
+{
+    for (const rs_unfinished_call *call = found->calls; call < found->calls + found->count; call++)
+        if ((call->cycle > 0 || !found->circular) && test(diagnosis, call))
+            return call;
+    return NULL;
+}
+
+static bool misses_a_send(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->mismatch != NULL;
+}
+
 static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
 {
     blockage found = {standstill->calls.items, standstill->calls.count};
@@ -145,6 +161,9 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
         finding.advice = "If the run was not simply stopped, see whether the ranks at fault crashed, loop or skip a "
                          "call. `reduce hang` says what each was doing.";
     }
+    const rs_unfinished_call *missing = find_call(diagnosis, &found, misses_a_send);
+    if (missing)
+        finding.text = RS_WORDS(diagnosis, "%s A message does not match: %s.", finding.text, missing->mismatch);
     if (found.untraced)
         finding.text =
             RS_WORDS(diagnosis, "%s Tracing was off by then, so a rank may be named that had done its part already.",

@@ -16,6 +16,14 @@ typedef struct meeting {
     uint32_t regions[2];
 } meeting;
 
+typedef struct stray {
+    bool known;
+    uint32_t sender;
+    rs_time time;
+    int64_t tag;
+    int64_t communicator;
+} stray;
+
 /* One call while it is being explained. */
 typedef struct subject {
     rs_inquiry *inquiry;
@@ -24,6 +32,7 @@ typedef struct subject {
     uint32_t node;
     size_t unlisted;
     char reason[256];
+    char mismatch[256];
 } subject;
 
 #define SAY(self, ...) ((void)snprintf((self)->reason, sizeof(self)->reason, __VA_ARGS__))
@@ -32,6 +41,7 @@ void rs_inquiry_begin(rs_inquiry *inquiry, rs_index *index)
 {
     uint32_t rank_count = rs_index_summary(index)->rank_count;
     *inquiry = (rs_inquiry){.index = index, .inside_mpi = RS_NEW(bool, rank_count), .meetings = RS_MAP_OF(meeting)};
+    inquiry->strays = RS_MAP_OF(stray);
     inquiry->rosters = rs_rosters_begin(rank_count, &inquiry->graph);
     for (uint32_t rank = 0; rank < rank_count; rank++)
         rs_wait_graph_add(&inquiry->graph, RS_FOR_ANY);
@@ -73,6 +83,24 @@ void rs_inquiry_meet(rs_inquiry *inquiry, const rs_unfinished_call *call, const 
     }
 }
 
+/* The sender is RS_NONE for any. */
+static uint64_t stray_key(int64_t sender, int64_t receiver)
+{
+    return (uint64_t)(uint32_t)sender << 32 | (uint32_t)receiver;
+}
+
+void rs_inquiry_note_stray(rs_inquiry *inquiry, uint32_t rank, const rs_need_row *need)
+{
+    if ((need->kind != RS_NEED_RECEIVE && need->kind != RS_NEED_DELIVERY) || need->members > 0)
+        return;
+    const uint64_t keys[] = {stray_key(rank, need->peer), stray_key(RS_NONE, need->peer)};
+    for (size_t key = 0; key < RS_COUNT(keys); key++) {
+        stray *latest = rs_map_insert(&inquiry->strays, keys[key]);
+        if (!latest->known || need->time >= latest->time)
+            *latest = (stray){true, rank, need->time, need->tag, need->communicator};
+    }
+}
+
 static void await_rank(subject *self, int64_t rank)
 {
     RS_ARRAY_PUSH(self->inquiry->peers, (uint32_t)rank);
@@ -102,8 +130,23 @@ static rs_label label_tag(int64_t tag)
     return label;
 }
 
+/* While recording is off, a send may have been received unseen. */
+static void look_for_mismatch(subject *self, const rs_need_row *need)
+{
+    const stray *sent = rs_map_find(&self->inquiry->strays, stray_key(need->peer, self->rank));
+    if (!sent || self->call->untraced || (uint64_t)need->communicator == RS_UNKNOWN_COMMUNICATOR)
+        return;
+    bool elsewhere = sent->communicator != need->communicator;
+    if (elsewhere || (need->tag >= 0 && need->tag != sent->tag))
+        snprintf(self->mismatch, sizeof self->mismatch,
+                 "rank %u sent %s to rank %u, which was never received; rank %u awaits %s%s", sent->sender,
+                 label_tag(sent->tag).text, self->rank, self->rank, label_tag(need->tag).text,
+                 elsewhere ? " on another communicator" : "");
+}
+
 static void await_message(subject *self, const rs_need_row *need)
 {
+    look_for_mismatch(self, need);
     if (need->peer != RS_NONE) {
         await_rank(self, need->peer);
         SAY(self, "rank %" PRId64 " %s no message with %s", need->peer, self->call->untraced ? "is sending" : "sent",
@@ -236,9 +279,11 @@ void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t 
             await_receive(&self, need);
     }
     list_peers(&self, call, memory);
-    call->reason = inquiry->needs.count > 1 ? rs_arena_format(memory, "%zu operations are open; the latest: %s",
-                                                              inquiry->needs.count, self.reason)
-                                            : rs_arena_format(memory, "%s", self.reason);
+    call->mismatch = *self.mismatch ? rs_arena_format(memory, "%s", self.mismatch) : NULL;
+    call->reason = call->mismatch ? call->mismatch : rs_arena_format(memory, "%s", self.reason);
+    if (inquiry->needs.count > 1)
+        call->reason = rs_arena_format(memory, "%zu operations are open; %s%s", inquiry->needs.count,
+                                       call->mismatch ? "" : "the latest: ", call->reason);
     if (call->untraced)
         call->reason = rs_arena_format(memory, "%s (untraced: earlier calls are not known)", call->reason);
 }
@@ -248,6 +293,7 @@ void rs_inquiry_release(rs_inquiry *inquiry)
     rs_rosters_release(&inquiry->rosters);
     rs_wait_graph_release(&inquiry->graph);
     rs_map_release(&inquiry->meetings);
+    rs_map_release(&inquiry->strays);
     RS_ARRAY_RELEASE(inquiry->needs);
     RS_ARRAY_RELEASE(inquiry->peers);
     free(inquiry->inside_mpi);

@@ -19,6 +19,8 @@ static void gather(rs_inquiry *inquiry, rs_standstill *standstill, uint32_t loca
             collective = *need;
         else if (need->kind == RS_NEED_CALL)
             call = (rs_unfinished_call){location, (uint32_t)need->region, need->time, .untraced = need->amount != 0};
+        else
+            rs_inquiry_note_stray(inquiry, inquiry->index->locations[location].rank, need);
     }
     if (call.region == RS_NONE)
         return;

@@ -12,8 +12,9 @@ typedef struct rs_unfinished_call {
     size_t awaited;         /* how many ranks it waits for, named or not */
     uint32_t cycle;         /* counted from 1 in order of lowest rank, or 0 */
     const char *reason;
-    bool untraced;  /* recording was off, so what went before it is not known */
-    uint32_t place; /* in the source, or RS_NONE */
+    bool untraced;        /* recording was off, so what went before it is not known */
+    uint32_t place;       /* in the source, or RS_NONE */
+    const char *mismatch; /* the part of the reason that names a send which just misses its receive, or null */
 } rs_unfinished_call;
 
 typedef struct rs_standstill {

@@ -69,6 +69,8 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     rows = hang_and_kill(rankscape, recording(build, output, scenario, 4), output, STANDSTILLS[scenario])
     assert [row["rank"] for row in rows] == [0, 1, 2, 3]
     assert all(row["reason"].startswith("outside MPI") == (row["region"] == "computation") for row in rows)
+    # In waits-for-all, rank 1 has posted a receive for the message with the other tag.
+    assert not any("never received" in row["reason"] for row in rows)
     assert rankscape.rows(output, "hang", "--ranks", "2") == [rows[2]]
 
     finding = rankscape.json("report", output)["findings"][0]
@@ -139,6 +141,13 @@ def test_a_rank_outside_mpi_has_its_last_call(mistaken):
     rows, finding = mistaken("loop")
     assert (rows[2]["last_call"], rows[2]["line"]) == ("MPI_Waitall", line_of("MPI_Waitall"))
     assert f"its last call was `MPI_Waitall` at mistakes.c:{line_of('MPI_Waitall')}." in finding["text"]
+
+
+@pytest.mark.parametrize("mistake, tag, ending", [("tag", 8, ""), ("communicator", 7, " on another communicator")])
+def test_a_send_that_misses_its_receive_is_named(mistaken, mistake, tag, ending):
+    rows, finding = mistaken(mistake)
+    words = f"rank 2 sent tag {tag} to rank 0, which was never received; rank 0 awaits tag 7{ending}"
+    assert rows[0]["reason"] == words and words in finding["text"]
 
 
 def test_a_finished_run_has_no_rows(rankscape, halo):

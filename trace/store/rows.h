@@ -145,14 +145,15 @@ typedef enum rs_call_series {
 typedef enum rs_need_kind {
     RS_NEED_CALL,       /* region, amount (1 if recording was off): the location ends in this call */
     RS_NEED_MESSAGE,    /* peer (RS_NONE for any), tag (negative for any), communicator: none such was sent */
-    RS_NEED_RECEIVE,    /* peer, tag, amount (bytes), region (of the send): no receive was posted for it */
+    RS_NEED_RECEIVE,    /* peer, tag, communicator, amount (bytes), region (of the send): no receive was posted */
     RS_NEED_PROGRESS,   /* the same, but a receive was posted and has not completed */
     RS_NEED_COLLECTIVE, /* peer (a root that all need, or RS_NONE), communicator, series, amount (calls before), members
                          */
     /* communicator, series, amount (calls): how far this rank got, on each communicator that some need names. */
     RS_NEED_ATTENDANCE,
-    /* peer, tag, amount (bytes): a send that was never received, though no call waits for it. Even a run that finished
-     * may have these. Only the first few to each rank are kept. */
+    /* peer, tag, communicator, amount (bytes), members (1 if a receive was posted): a send that was never received,
+     * though no call waits for it. Even a run that finished may have these. Only the first few to each rank are kept.
+     */
     RS_NEED_DELIVERY,
     RS_NEED_RECORDING, /* no field: the location ends with recording off, so its last calls are not known */
 } rs_need_kind;

@@ -94,7 +94,8 @@ static bool meet(rs_leftovers *leftovers, const rs_message_end *send)
 void rs_leftovers_take(rs_leftovers *leftovers, const rs_message_end *send)
 {
     advance(leftovers, send->receiver);
-    rs_need_kind kind = meet(leftovers, send) ? RS_NEED_PROGRESS : RS_NEED_RECEIVE;
+    bool met = meet(leftovers, send);
+    rs_need_kind kind = met ? RS_NEED_PROGRESS : RS_NEED_RECEIVE;
     if (!rs_map_find(&leftovers->awaited_sends, send_key(send->location, send->serial))) {
         if (leftovers->strays == STRAYS_KEPT)
             return;
@@ -107,7 +108,9 @@ void rs_leftovers_take(rs_leftovers *leftovers, const rs_message_end *send)
                                       .region = send->blocked.region,
                                       .peer = send->receiver,
                                       .tag = (int32_t)send->tag,
-                                      .amount = send->bytes});
+                                      .communicator = send->communicator,
+                                      .amount = send->bytes,
+                                      .members = met});
 }
 
 void rs_leftovers_finish(rs_leftovers *leftovers)
