@@ -1,7 +1,10 @@
 /* The finding about a run that ends with ranks blocked. */
+#include <string.h>
+
 #include "reduce/findings/words.h"
 #include "reduce/hang/standstill.h"
 #include "reduce/hang/whereabouts.h"
+#include "trace/mpi/functions.h"
 
 enum { NAMED_CALLS = 3, SHOWN_PART = 20 };
 
@@ -123,6 +126,69 @@ static bool misses_a_send(const rs_diagnosis *diagnosis, const rs_unfinished_cal
     return call->mismatch != NULL;
 }
 
+static bool finalizes(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return strcmp(rs_index_region(diagnosis->job->index, call->region).name, "MPI_Finalize") == 0;
+}
+
+static bool disagrees(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->holdup == RS_HOLDUP_DISAGREEMENT;
+}
+
+static bool lacks_a_member(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->holdup == RS_HOLDUP_ABSENCE;
+}
+
+static bool knows_arrears(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->arrears.own_calls > 0;
+}
+
+static bool waits_for_requests(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return rs_mpi_completes_requests(rs_index_region(diagnosis->job->index, call->region).name);
+}
+
+/* A wrong tag leaves its receiver out of the next collective too, so the order matters. */
+static const char *advise_on_cycle(const rs_diagnosis *diagnosis, const blockage *found)
+{
+    static const struct {
+        call_test *test;
+        const char *advice;
+    } cases[] = {
+        {misses_a_send, "Give the send and the receive the same tag and communicator. If that message is meant for a "
+                        "later receive, look for the send that is missing before it."},
+        {disagrees, "Make every member call the same collectives in the same order."},
+        {finalizes, "A rank has reached MPI_Finalize while another still needs it. Look for a call that it skips, or "
+                    "a loop that it leaves early."},
+        {lacks_a_member, "A member has not joined a collective. See whether a branch lets it skip the call, or whether "
+                         "it first waits for something that the others do only afterwards."},
+        {waits_for_requests, "Break the cycle: have each rank start its sends and receives before it waits for any."},
+    };
+    for (size_t index = 0; index < RS_COUNT(cases); index++)
+        if (find_call(diagnosis, found, cases[index].test))
+            return cases[index].advice;
+    return "Break the cycle: use MPI_Sendrecv or nonblocking calls, or let one rank send first while its partner "
+           "receives first.";
+}
+
+/* What the trace shows of the mistake itself, as a sentence after a space; or nothing. */
+static const char *state_clue(rs_diagnosis *diagnosis, const blockage *found)
+{
+    const rs_unfinished_call *call = find_call(diagnosis, found, misses_a_send);
+    if (call)
+        return RS_WORDS(diagnosis, " A message does not match: %s.", call->mismatch);
+    call = find_call(diagnosis, found, knows_arrears);
+    if (!call || !found->circular)
+        return "";
+    uint64_t own = (uint64_t)call->arrears.own_calls;
+    return RS_WORDS(diagnosis, " Rank %u has entered %s collective%s on its communicator, and rank %u has entered %s.",
+                    rank_of(diagnosis, call), rs_label_count(own).text, rs_plural(own), call->arrears.absentee,
+                    rs_label_count((uint64_t)call->arrears.absentee_calls).text);
+}
+
 static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
 {
     blockage found = {standstill->calls.items, standstill->calls.count};
@@ -149,8 +215,7 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
         finding.title = found.untraced ? "Possible deadlock" : "Deadlock";
         finding.text =
             RS_WORDS(diagnosis, "The run never finishes, with %s blocked. The waiting goes round: %s.", blocked, calls);
-        finding.advice = "Break the cycle: use MPI_Sendrecv or nonblocking calls, and make every member call the same "
-                         "collectives in the same order. `reduce hang` lists all calls.";
+        finding.advice = RS_WORDS(diagnosis, "%s `reduce hang` lists all calls.", advise_on_cycle(diagnosis, &found));
     } else {
         bool absent = standstill->waited_for[found.culprits[0]];
         finding.title = "Unfinished run";
@@ -161,9 +226,7 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
         finding.advice = "If the run was not simply stopped, see whether the ranks at fault crashed, loop or skip a "
                          "call. `reduce hang` says what each was doing.";
     }
-    const rs_unfinished_call *missing = find_call(diagnosis, &found, misses_a_send);
-    if (missing)
-        finding.text = RS_WORDS(diagnosis, "%s A message does not match: %s.", finding.text, missing->mismatch);
+    finding.text = RS_WORDS(diagnosis, "%s%s", finding.text, state_clue(diagnosis, &found));
     if (found.untraced)
         finding.text =
             RS_WORDS(diagnosis, "%s Tracing was off by then, so a rank may be named that had done its part already.",

@@ -33,6 +33,8 @@ typedef struct subject {
     size_t unlisted;
     char reason[256];
     char mismatch[256];
+    rs_holdup holdup;
+    rs_arrears arrears;
 } subject;
 
 #define SAY(self, ...) ((void)snprintf((self)->reason, sizeof(self)->reason, __VA_ARGS__))
@@ -177,8 +179,19 @@ static void await_agreement(subject *self, const rs_need_row *need)
         return;
     }
     size_t other = met->regions[0] == self->call->region;
+    self->holdup = RS_HOLDUP_DISAGREEMENT;
     await_rank(self, met->ranks[other]);
     SAY(self, "rank %u called %s instead", met->ranks[other], name_of(self->inquiry, met->regions[other]));
+}
+
+/* The absentee is RS_NONE if the trace names none. Not every tracer logs the calls that set up. */
+static void note_absence(subject *self, const rs_need_row *need, uint32_t absentee)
+{
+    rs_rosters *rosters = &self->inquiry->rosters;
+    self->holdup = RS_HOLDUP_ABSENCE;
+    if (absentee != RS_NONE && need->series == RS_CALLS_TRANSFER && !self->call->untraced)
+        self->arrears = (rs_arrears){rs_rosters_calls(rosters, need, self->rank), absentee,
+                                     rs_rosters_calls(rosters, need, absentee)};
 }
 
 static void await_collective(subject *self, const rs_need_row *need)
@@ -186,6 +199,7 @@ static void await_collective(subject *self, const rs_need_row *need)
     rs_rosters *rosters = &self->inquiry->rosters;
     if (need->peer < rosters->rank_count && !rs_rosters_entered(rosters, need, (uint32_t)need->peer)) {
         await_rank(self, need->peer);
+        note_absence(self, need, (uint32_t)need->peer);
         SAY(self, "the root, rank %" PRId64 ", has not entered", need->peer);
         return;
     }
@@ -196,6 +210,7 @@ static void await_collective(subject *self, const rs_need_row *need)
         return;
     }
     await_crowd(self, absent, false);
+    note_absence(self, need, absent.count > 0 ? absent.ranks[0] : RS_NONE);
     uint64_t members = need->members ? (uint64_t)need->members : rosters->rank_count;
     SAY(self, "%s of %s members %s not entered%s", rs_label_count(count).text, rs_label_count(members).text,
         count == 1 ? "has" : "have", absent.unnamed ? "; the trace does not name every member" : "");
@@ -279,6 +294,8 @@ void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t 
             await_receive(&self, need);
     }
     list_peers(&self, call, memory);
+    call->holdup = self.holdup;
+    call->arrears = self.arrears;
     call->mismatch = *self.mismatch ? rs_arena_format(memory, "%s", self.mismatch) : NULL;
     call->reason = call->mismatch ? call->mismatch : rs_arena_format(memory, "%s", self.reason);
     if (inquiry->needs.count > 1)

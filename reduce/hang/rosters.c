@@ -101,14 +101,19 @@ static int compare_attendees(const void *one, const void *other)
     return RS_COMPARE(((const attendee *)one)->rank, ((const attendee *)other)->rank);
 }
 
-bool rs_rosters_entered(rs_rosters *rosters, const rs_need_row *collective, uint32_t rank)
+int64_t rs_rosters_calls(rs_rosters *rosters, const rs_need_row *collective, uint32_t rank)
 {
     const roster *list = rs_map_insert(&rosters->by_communicator, (uint64_t)collective->communicator);
     if (list->attendees.count == 0)
-        return false;
+        return 0;
     const attendee *found =
         bsearch(&(attendee){rank}, list->attendees.items, list->attendees.count, sizeof *found, compare_attendees);
-    return found && found->calls[collective->series] > collective->amount;
+    return found ? found->calls[collective->series] : 0;
+}
+
+bool rs_rosters_entered(rs_rosters *rosters, const rs_need_row *collective, uint32_t rank)
+{
+    return rs_rosters_calls(rosters, collective, rank) > collective->amount;
 }
 
 bool rs_rosters_complete(rs_rosters *rosters, const rs_need_row *collective)

@@ -25,6 +25,9 @@ rs_rosters rs_rosters_begin(uint32_t rank_count, rs_wait_graph *graph);
 /* Takes every RS_NEED_ATTENDANCE, in order of rank, before any question. */
 void rs_rosters_note(rs_rosters *rosters, uint32_t rank, const rs_need_row *attendance);
 
+/* How many calls the rank has entered in the collective's series, on its communicator. */
+int64_t rs_rosters_calls(rs_rosters *rosters, const rs_need_row *collective, uint32_t rank);
+
 /* Whether one rank, or every member, has entered the collective. */
 bool rs_rosters_entered(rs_rosters *rosters, const rs_need_row *collective, uint32_t rank);
 bool rs_rosters_complete(rs_rosters *rosters, const rs_need_row *collective);

@@ -4,6 +4,19 @@
 #include "reduce/table.h"
 #include "trace/store/index.h"
 
+typedef enum rs_holdup {
+    RS_HOLDUP_OTHER,        /* a send or a receive, or nothing that is known */
+    RS_HOLDUP_ABSENCE,      /* a member has not entered the collective */
+    RS_HOLDUP_DISAGREEMENT, /* a member has entered a different one */
+} rs_holdup;
+
+/* How many collectives a waiting rank has entered on a communicator, and the absent member that is furthest behind. */
+typedef struct rs_arrears {
+    int64_t own_calls; /* 0 if the trace does not tell */
+    uint32_t absentee;
+    int64_t absentee_calls;
+} rs_arrears;
+
 typedef struct rs_unfinished_call {
     uint32_t location;
     uint32_t region;
@@ -15,6 +28,8 @@ typedef struct rs_unfinished_call {
     bool untraced;        /* recording was off, so what went before it is not known */
     uint32_t place;       /* in the source, or RS_NONE */
     const char *mismatch; /* the part of the reason that names a send which just misses its receive, or null */
+    rs_holdup holdup;
+    rs_arrears arrears;
 } rs_unfinished_call;
 
 typedef struct rs_standstill {

@@ -76,6 +76,7 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     finding = rankscape.json("report", output)["findings"][0]
     on_cycles = [row["rank"] for row in rows if row["cycle"]]
     assert (finding["kind"], finding["ranks"]) == ("hang", on_cycles or [3])
+    assert ("MPI_Sendrecv" in finding["advice"]) == (scenario in ("both-receive", "all-send"))
 
 
 @pytest.mark.parametrize("scenario", ["both-receive", "all-send", "barrier-against-receive", "one-computes"])
@@ -148,6 +149,15 @@ def test_a_send_that_misses_its_receive_is_named(mistaken, mistake, tag, ending)
     rows, finding = mistaken(mistake)
     words = f"rank 2 sent tag {tag} to rank 0, which was never received; rank 0 awaits tag 7{ending}"
     assert rows[0]["reason"] == words and words in finding["text"]
+
+
+@pytest.mark.parametrize("mistake, advice", [("tag", "same tag"), ("communicator", "same tag and communicator"),
+                                             ("skip", "has not joined a collective"), ("loop", "crashed, loop")])
+def test_the_advice_fits_the_mistake(mistaken, mistake, advice):
+    finding = mistaken(mistake)[1]
+    assert advice in finding["advice"] and "MPI_Sendrecv" not in finding["advice"]
+    counts = "Rank 1 has entered 6 collectives on its communicator, and rank 2 has entered 5."
+    assert (counts in finding["text"]) == (mistake == "skip")
 
 
 def test_a_finished_run_has_no_rows(rankscape, halo):
