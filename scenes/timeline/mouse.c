@@ -115,18 +115,26 @@ static uint32_t blamed_rank_at(const rs_timeline *timeline, float y)
     return rank_at(timeline, y);
 }
 
-static const rs_hang_bar *hang_at(const rs_timeline *timeline, float x, float y)
+static const rs_hang_bar *hang_at(const rs_timeline *timeline, float x, float y, bool by_name)
 {
     for (size_t index = 0; index < timeline->hangs.count; index++) {
-        rs_box box = timeline->hangs.items[index].box;
+        rs_box box = by_name ? timeline->hangs.items[index].name_box : timeline->hangs.items[index].box;
         if (x >= box.left && x < box.right && y >= box.top && y < box.bottom)
             return &timeline->hangs.items[index];
     }
     return NULL;
 }
 
+static rs_pick pick_of_hang(const rs_hang_bar *hang)
+{
+    return (rs_pick){RS_PICK_HANG, hang->rank, hang->location, RS_NONE, hang->time.from, hang->time};
+}
+
 static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)
 {
+    const rs_hang_bar *named = hang_at(timeline, x, y, true);
+    if (named)
+        return pick_of_hang(named);
     const rs_pin *pin = rs_pins_at(&timeline->pins, x, y);
     if (pin)
         return pin->pick;
@@ -143,9 +151,9 @@ static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)
     const rs_rod *rod = rod_at(timeline, x, y);
     if (rod)
         return pick_of_collective(timeline->trace.source, &rod->collective);
-    const rs_hang_bar *hang = hang_at(timeline, x, y);
+    const rs_hang_bar *hang = hang_at(timeline, x, y, false);
     if (hang)
-        return (rs_pick){RS_PICK_HANG, hang->rank, hang->location, RS_NONE, hang->time.from, hang->time};
+        return pick_of_hang(hang);
     const rs_lane *lane = rs_layout_lane_at(&timeline->layout, y);
     uint32_t rank = rank_at(timeline, y);
     return (rs_pick){

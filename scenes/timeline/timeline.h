@@ -36,6 +36,8 @@ typedef struct rs_hang_bar {
     uint32_t rank;
     uint32_t location;
     rs_window time;
+    const char *name; /* lasts as long as the canvas's texts; null without one */
+    rs_box name_box;  /* where that is written */
 } rs_hang_bar;
 
 /* The line as which a collective is drawn. */
@@ -86,6 +88,7 @@ void rs_timeline_draw_path(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_markers(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_abnormal(rs_timeline *timeline, const rs_shot *shot);
+void rs_timeline_name_hangs(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot);
 void rs_timeline_draw_chain(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_tools(rs_timeline *timeline, const rs_shot *shot);

@@ -7,9 +7,10 @@
 Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
 {
     script run = script_begin(2);
+    CALL(&run, 0, "MPI_Send", 0, 10 * RS_MICROSECOND, sending(1, 3, RS_BLOCKING));
+    CALL(&run, 1, "MPI_Recv", 0, 20 * RS_MICROSECOND, receiving(0, 3, RS_BLOCKING));
     for (uint32_t rank = 0; rank < 2; rank++) {
         rs_time since = (1 + 9 * rank) * RS_MILLISECOND;
-        script_event(&run, rank, 0, (rs_event){.kind = RS_EVENT_OTHER});
         script_enter(&run, rank, since, "MPI_Recv");
         script_event(&run, rank, since, (rs_event){.kind = RS_EVENT_EXPECT, .peer = 1 - rank, .tag = 4});
     }
@@ -26,6 +27,14 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
     cr_expect_str_eq(fact_of(&description, "Waits for"), "rank 1");
     cr_expect_str_eq(fact_of(&description, "Because"), "rank 1 sent no message with tag 4");
     cr_expect_str_eq(fact_of(&description, "Deadlock"), "on cycle 1");
+
+    /* Rank 1's call has no length, so its label lies over the computation before it. */
+    const rs_text *tag = fixture_text(&self, "hangs", "waits for rank 0");
+    pick = rs_stage_pick(self.stage, tag->anchor.x, tag->anchor.y);
+    cr_expect(pick.kind == RS_PICK_HANG && pick.rank == 1);
+    const rs_node *labels = fixture_node(&self, "hangs", RS_NODE_TEXTS);
+    const rs_node *arrows = fixture_node(&self, "arrows", RS_NODE_LINES);
+    cr_expect(arrows && labels > arrows);
 
     for (const rs_scene *const *scene =
              (const rs_scene *[]){&rs_scene_terrain, &rs_scene_topology, &rs_scene_scatter, NULL};
