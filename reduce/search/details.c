@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "reduce/hang/whereabouts.h"
 #include "reduce/search/answers.h"
 #include "reduce/search/lookup.h"
 #include "reduce/search/meeting.h"
@@ -51,6 +52,8 @@ static void add_callers(rs_index *index, rs_call_details *call)
     if (whole->depth != RS_NONE && rs_lookup_visit(index, whole->location, whole->depth, whole->start, &own) &&
         own.region == whole->region && own.site > 0)
         call->place = (uint32_t)own.site - 1;
+    if (call->place == RS_NONE && whole->start == whole->end)
+        call->place = rs_place_of_unfinished(index, whole->location, whole->region, whole->start);
     for (uint32_t depth = call->depth; depth-- > 0 && call->caller_count < RS_DETAIL_CALLERS;) {
         rs_visit_row visit;
         if (!rs_lookup_visit(index, whole->location, depth, whole->start, &visit))
@@ -151,11 +154,25 @@ static void add_growths(rs_index *index, rs_call_details *call)
     }
 }
 
+/* A call that never returned has no length if it is its thread's last event, and then no state leads to it. */
+static bool find_empty_last_call(rs_index *index, const rs_subject *subject, rs_call_details *call)
+{
+    if (subject->depth != RS_NONE || subject->time != rs_index_location(index, subject->location).extent.to)
+        return false;
+    for (uint32_t depth = index->locations[subject->location].lane_count; depth-- > 0;) {
+        rs_subject visit = {RS_SUBJECT_CALL, subject->location, depth, .time = subject->time, .empty = true};
+        if (rs_lookup_span(index, &visit, &call->chosen, &call->folded) && is_mpi(index, &call->chosen))
+            return true;
+    }
+    return false;
+}
+
 static bool detail_call(const rs_local_query *job, rs_details *details)
 {
     rs_index *index = job->index;
     rs_call_details *call = &details->call;
-    if (!rs_lookup_span(index, &job->query->subject, &call->chosen, &call->folded))
+    const rs_subject *subject = &job->query->subject;
+    if (!find_empty_last_call(index, subject, call) && !rs_lookup_span(index, subject, &call->chosen, &call->folded))
         return false;
     find_whole(index, call);
     add_callers(index, call);

@@ -1,7 +1,10 @@
 /* Calls that never returned, in the timeline and in space. */
 #include <criterion/criterion.h>
 
+#include "scenes/hangs.h"
+#include "scenes/portrait.h"
 #include "tests/scenes/fixture.h"
+#include "tests/support/scratch.h"
 #include "tests/support/script.h"
 
 Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
@@ -49,4 +52,28 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
     }
     fixture_close(&self);
     script_release(&run);
+}
+
+Test(hangs, a_selected_call_shows_its_own_line_even_without_a_length)
+{
+    rs_error error = {0};
+    rs_source *source = rs_source_open(RS_TESTS_FOLDER "/../assets/recordings/deadlock-before.rks",
+                                       &(rs_store_options){.index_folder = scratch_path("indexes")}, NULL, &error);
+    cr_assert_not_null(source);
+    fixture self;
+    fixture_show(&self, &rs_scene_timeline, source, (rs_window){0, rs_source_summary(source)->duration});
+    rs_stage_parameters trace = {self.source, &self.ranks, self.asker, even_ruler};
+    for (uint32_t rank = 0; rank < self.ranks.count; rank++) {
+        rs_hang hang;
+        cr_assert(rs_hangs_find(&trace, rs_hangs_ask(&trace), rank, rank, &hang));
+        rs_pick pick = {RS_PICK_HANG, rank, hang.location, RS_NONE, hang.time.from, hang.time};
+        rs_portrait portrait;
+        rs_portrait_make(&portrait, &trace, &self.view, &pick);
+        cr_assert_neq(portrait.place, RS_NONE, "rank %u", rank);
+        rs_code_place place = rs_source_place(source, portrait.place);
+        rs_place_label label = rs_label_place(place.file, place.first_line);
+        rs_description description = fixture_describe(&self, pick);
+        cr_expect_str_eq(fact_of(&description, "Called at"), label.text);
+    }
+    fixture_close(&self);
 }
