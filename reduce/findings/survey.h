@@ -6,8 +6,8 @@
 enum { RS_SURVEYED_REGIONS = 12, RS_SMALL_MESSAGE_BYTES = 1024 };
 
 typedef struct rs_rank_totals {
-    rs_time in_region[RS_SURVEYED_REGIONS + 1]; /* on all its threads; the last is for the minor regions together */
-    rs_time in_mpi;                             /* without waiting, MPI_Init and MPI_Finalize */
+    rs_time_sum in_region[RS_SURVEYED_REGIONS + 1]; /* on all its threads; the last is for the minor regions together */
+    rs_time_sum in_mpi;                             /* without waiting, MPI_Init and MPI_Finalize */
     uint64_t sent;
     uint64_t small; /* of those sent */
     uint64_t received;

@@ -34,7 +34,8 @@ static inline void rs_region_times_add(rs_region_times *times, uint32_t region, 
     if (!times->listed[region])
         RS_ARRAY_PUSH(times->regions, region);
     times->listed[region] = true;
-    times->of[region] += time;
+    /* Only a damaged trace has threads that add up to centuries. */
+    times->of[region] = RS_CLAMP(times->of[region] + time, -4 * RS_TIME_LIMIT, 4 * RS_TIME_LIMIT);
 }
 
 /* Adds the location's states within the window, at a cost that grows with the logarithm of their number. */

@@ -5,7 +5,8 @@
 
 #include "trace/import/lines.h"
 
-enum { BATCH_LINES = 8192, BATCH_BYTES = 256 * RS_KIB };
+/* With several in hand, neither stage stands still while a sorter has the other's core. */
+enum { BATCHES = 8, BATCH_LINES = 4096, BATCH_BYTES = 256 * RS_KIB };
 
 typedef struct batch {
     rs_lines *lines;
@@ -17,9 +18,17 @@ typedef struct batch {
     bool readable[BATCH_LINES];
 } batch;
 
-static void *fill(void *argument)
+typedef struct relay {
+    batch batches[BATCHES];
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    uint64_t filled;
+    uint64_t taken;
+    bool stopped;
+} relay;
+
+static void fill(batch *self)
 {
-    batch *self = argument;
     rs_lines *lines = self->lines;
     self->text.count = self->count = 0;
     self->unended = false;
@@ -41,6 +50,27 @@ static void *fill(void *argument)
             !is_cut && stages->cut(stages->context, line, self->records + index * stages->record_size);
         line = next;
     }
+}
+
+/* The last batch that it fills is empty. */
+static void *fill_all(void *argument)
+{
+    relay *self = argument;
+    pthread_mutex_lock(&self->lock);
+    for (bool more = true; more && !self->stopped;) {
+        if (self->filled - self->taken == BATCHES) {
+            pthread_cond_wait(&self->changed, &self->lock);
+            continue;
+        }
+        batch *next = &self->batches[self->filled % BATCHES];
+        pthread_mutex_unlock(&self->lock);
+        fill(next);
+        more = next->count > 0;
+        pthread_mutex_lock(&self->lock);
+        self->filled++;
+        pthread_cond_signal(&self->changed);
+    }
+    pthread_mutex_unlock(&self->lock);
     return NULL;
 }
 
@@ -57,29 +87,45 @@ static void take_batch(rs_import *import, const batch *self)
     }
 }
 
+static void take_all(rs_import *import, relay *self)
+{
+    pthread_mutex_lock(&self->lock);
+    while (!self->stopped) {
+        if (self->filled == self->taken) {
+            pthread_cond_wait(&self->changed, &self->lock);
+            continue;
+        }
+        const batch *next = &self->batches[self->taken % BATCHES];
+        pthread_mutex_unlock(&self->lock);
+        take_batch(import, next);
+        pthread_mutex_lock(&self->lock);
+        self->stopped = next->count == 0 || !rs_import_goes_on(import);
+        self->taken++;
+        pthread_cond_signal(&self->changed);
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
 bool rs_importer_parse_ahead(rs_import *import, const char *path, const rs_line_stages *stages, rs_error *error)
 {
     rs_lines lines = {rs_inflow_open(path, import->options->progress, error)};
     if (!lines.inflow)
         return false;
-    batch *batches = RS_NEW(batch, 2);
-    for (size_t index = 0; index < 2; index++)
-        batches[index] = (batch){&lines, stages, .records = rs_allocate(BATCH_LINES, stages->record_size)};
-    fill(batches);
-    for (size_t turn = 0; batches[turn].count > 0 && rs_import_goes_on(import); turn = !turn) {
-        pthread_t helper;
-        bool helped = pthread_create(&helper, NULL, fill, &batches[!turn]) == 0;
-        take_batch(import, &batches[turn]);
-        if (helped)
-            pthread_join(helper, NULL);
-        else
-            fill(&batches[!turn]);
+    relay self = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    for (batch *each = self.batches; each < self.batches + BATCHES; each++)
+        *each = (batch){&lines, stages, .records = rs_allocate(BATCH_LINES, stages->record_size)};
+    pthread_t helper;
+    if (pthread_create(&helper, NULL, fill_all, &self) == 0) {
+        take_all(import, &self);
+        pthread_join(helper, NULL);
+    } else {
+        for (fill(self.batches); self.batches->count > 0 && rs_import_goes_on(import); fill(self.batches))
+            take_batch(import, self.batches);
     }
-    for (size_t index = 0; index < 2; index++) {
-        RS_ARRAY_RELEASE(batches[index].text);
-        free(batches[index].records);
+    for (batch *each = self.batches; each < self.batches + BATCHES; each++) {
+        RS_ARRAY_RELEASE(each->text);
+        free(each->records);
     }
-    free(batches);
     import->definitions->problems[RS_PROBLEM_UNREADABLE_RECORDS] += lines.overlong;
     rs_lines_release(&lines);
     return rs_importer_end_file(import, &lines.inflow, error);

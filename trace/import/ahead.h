@@ -1,4 +1,4 @@
-/* Parses lines in two stages, of which the first runs a batch ahead on another thread. */
+/* Parses lines in two stages, of which the first runs ahead on another thread. */
 #pragma once
 
 #include "trace/import/importer.h"
