@@ -181,6 +181,14 @@ static void begin_text(rs_table_printer *printer, const rs_table *table)
     for (size_t index = 0; index < table->columns.count; index++) {
         const rs_column *column = &table->columns.items[index];
         char *heading = rs_column_heading(column);
+        /* Beside `gain`, `gain_s` cannot do without its ending. */
+        for (const rs_column *other = table->columns.items; other < table->columns.items + table->columns.count;
+             other++)
+            if (other != column && strcmp(other->name, heading) == 0) {
+                free(heading);
+                heading = rs_text_new("%s", column->name);
+                break;
+            }
         size_t width = rs_text_length(heading);
         for (size_t row = 0; row < table->row_count; row++) {
             rs_value value = rs_table_row(table, row)[index];

@@ -93,7 +93,7 @@ static void print_kept(const session *self)
 {
     rs_script_facts facts = rs_script_facts_of(self->script);
     if (facts.kept_count > 0 && self->asked.machine)
-        printf("\nNot modelled, so they %s:\n",
+        printf("\nNot modelled, for want of a partner or of a model, so they %s:\n",
                self->whole.prediction.frees_calls ? "take no time on this machine" : "keep their recorded time");
     for (size_t index = 0; index < RS_MIN(facts.kept_count, LISTED_CALLS) && self->asked.machine; index++) {
         fputs("  ", stdout);
@@ -154,12 +154,18 @@ static void say_written(const session *self)
         rs_say("it lacks the threads that were left out, so `rankscape compare` lists their regions as gone.");
 }
 
-/* A model replaces all the time in such calls, whatever it was spent on. */
+/* A model replaces all the time in such calls, and the recorded machine keeps it, whatever it was spent on. */
 static void print_doubt(const session *self)
 {
     static const double MUCH = 0.2;
+    static const double SOME = 0.02;
     double share = rs_script_facts_of(self->script).modelled_share;
     rs_prediction times = self->has_work ? self->work.prediction : self->whole.prediction;
+    if (!self->asked.machine && self->asked.question.balance > 0 && share > SOME)
+        printf("\nMessages and collectives keep the %.1f%% of the ranks' time that the trace does not show as waiting. "
+               "If\n"
+               "some of that was, balance gains more; with --machine ideal it gains the most that it can.\n",
+               100 * share);
     if (self->asked.machine && share > MUCH && (double)times.predicted < (1 - MUCH) * (double)times.measured)
         printf("\nApart from waiting, messages and collectives took %.0f%% of the ranks' time. The gain holds only if "
                "that\n"

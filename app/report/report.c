@@ -8,6 +8,7 @@
 #include "app/cli/bar.h"
 #include "app/cli/look.h"
 #include "base/parallel.h"
+#include "reduce/findings/kinds.h"
 #include "reduce/replay/loan.h"
 
 const rs_factor rs_factors[RS_FACTORS] = {
@@ -113,6 +114,16 @@ static void explain_missing_transfer(rs_report *report)
                                        "--machine ideal` explains"));
 }
 
+static void explain_hang(rs_report *report)
+{
+    const rs_table *findings = &report->findings->table;
+    if (findings->row_count > 0 &&
+        strcmp(rs_finding_row_at(findings, 0).kind, rs_finding_kind_name(RS_FINDING_HANG)) == 0)
+        RS_ARRAY_PUSH(
+            report->caveats,
+            rs_text_new("The figures end with the last event, and leave out the time since the ranks got stuck."));
+}
+
 /* Either half has a long pass on one thread: the sweep for causes, and the replay on the ideal machine. */
 static bool gather_half(void *context, size_t half, unsigned worker, rs_error *error)
 {
@@ -137,6 +148,7 @@ bool rs_report_gather(rs_report *report, const rs_study *study, rs_error *error)
     if (!gathered)
         return false;
     explain_missing_transfer(report);
+    explain_hang(report);
     report->verdict = rs_verdict_of(rs_source_summary(study->source), study->ranks.count,
                                     report->findings->table.row_count, report->factors[RS_FACTOR_PARALLEL]);
     return true;
