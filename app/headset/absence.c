@@ -10,7 +10,7 @@ void rs_visit_tell_absence(rs_desk *desk, const char *reason)
 }
 
 #if !RS_HAVE_XR
-rs_visit *rs_visit_create(rs_desk *desk)
+rs_visit *rs_visit_create(rs_desk *desk, rs_display *display)
 {
     rs_visit_tell_absence(desk, "this build has no OpenXR");
     return NULL;

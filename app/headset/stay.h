@@ -9,6 +9,7 @@
 enum { RS_SLATE_FINDINGS, RS_SLATE_CONTROLS };
 
 struct rs_visit {
+    rs_display *display;
     rs_headset *headset;
     rs_headset_turn turn;
     rs_wearer wearer;

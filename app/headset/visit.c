@@ -15,10 +15,11 @@ static const rs_time LONGEST_STEP = 250 * RS_MILLISECOND;
 /* What a scene is set up by until it has something to show. */
 static const rs_bulk USUAL_BULK = {{1, 0.2F, 0.6F}};
 
-rs_visit *rs_visit_create(rs_desk *desk)
+rs_visit *rs_visit_create(rs_desk *desk, rs_display *display)
 {
     rs_error error = {0};
     rs_visit *visit = RS_NEW(rs_visit, 1);
+    visit->display = display;
     visit->large = desk->habits.room_scale;
     visit->scene = &rs_scene_terrain;
     visit->pointing = RS_RIGHT;
@@ -37,6 +38,7 @@ void rs_visit_destroy(rs_visit **visit)
     if (!self)
         return;
     rs_headset_destroy(&self->headset);
+    rs_display_keep_pace(self->display, true);
     rs_renderer_destroy(&self->renderer);
     for (size_t slate = 0; slate < RS_SLATES; slate++)
         rs_canvas_release(&self->slates[slate].canvas);
@@ -87,6 +89,8 @@ bool rs_visit_begin_frame(rs_visit *visit, rs_desk *desk)
     rs_time now = rs_clock_now();
     visit->elapsed = RS_MIN(now - visit->began, LONGEST_STEP);
     visit->began = now;
+    if (desk->mirroring != (visit->turn == RS_HEADSET_SEEN))
+        rs_display_keep_pace(visit->display, desk->mirroring);
     desk->mirroring = visit->turn == RS_HEADSET_SEEN;
     /* The run does not go on without one who was called away. */
     if (visit->before.focused && !(desk->mirroring && visit->wearer.focused))
@@ -172,7 +176,7 @@ void rs_visit_show(rs_visit *visit, rs_desk *desk, const rs_graph *graph)
             places[slate] = visit->slates[slate].place;
         }
     }
-    rs_governor_note(&visit->governor, RS_PACE_MOVING, rs_headset_finish(visit->headset) - visit->began);
+    rs_governor_note(&visit->governor, RS_PACE_MOVING, rs_display_finish(visit->display) - visit->began);
     rs_headset_end_frame(visit->headset, places);
 }
 

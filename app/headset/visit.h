@@ -3,12 +3,12 @@
 #pragma once
 
 #include "app/panels/desk.h"
-#include "app/panels/toolkit.h"
+#include "app/window/display.h"
 
 typedef struct rs_visit rs_visit;
 
 /* Null if there is no headset to use, which it then says in one line. */
-rs_visit *rs_visit_create(rs_desk *desk);
+rs_visit *rs_visit_create(rs_desk *desk, rs_display *display);
 void rs_visit_destroy(rs_visit **visit);
 
 /* Waits for the headset's next frame, if it has frames. False if it is gone for good, which it then says.

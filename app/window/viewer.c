@@ -317,13 +317,8 @@ static void serve_headset(viewer *state)
 /* Waits for the headset's next frame, and lets go of a headset that is gone. */
 static void await_headset(viewer *state)
 {
-    if (!RS_HAVE_XR || !state->visit)
-        return;
-    bool was_mirroring = state->desk->mirroring;
-    if (!rs_visit_begin_frame(state->visit, state->desk))
+    if (RS_HAVE_XR && state->visit && !rs_visit_begin_frame(state->visit, state->desk))
         rs_visit_destroy(&state->visit);
-    if (state->desk->mirroring != was_mirroring)
-        rs_display_keep_pace(state->display, !state->desk->mirroring);
 }
 
 /* A headset's frames go on while the window shows a dialog, or opens another trace. */
@@ -439,11 +434,10 @@ bool rs_viewer_run(rs_loading *loaded, rs_display *display, rs_ui *ui, rs_error 
         if (loaded->settings->touring.wanted)
             rs_desk_begin_tour(state.desk, &loaded->settings->touring.file);
         if (loaded->settings->immersive)
-            state.visit = rs_visit_create(state.desk);
+            state.visit = rs_visit_create(state.desk, display);
         well = run_frames(&state, error);
         if (RS_HAVE_XR)
             rs_visit_destroy(&state.visit);
-        rs_display_keep_pace(display, true);
         rs_porter_remember(loaded->porter, state.desk);
         rs_following_detach(&state.following, &state.desk);
     }

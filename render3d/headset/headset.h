@@ -30,9 +30,6 @@ void rs_headset_end_eye(rs_headset *headset, rs_side side);
 void rs_headset_begin_slate(rs_headset *headset, size_t slate);
 void rs_headset_end_slate(rs_headset *headset, size_t slate);
 
-/* Waits until all that was drawn so far is done, and gives the clock. */
-rs_time rs_headset_finish(const rs_headset *headset);
-
 typedef struct rs_slate_place {
     rs_pose pose; /* of its middle; it faces +z */
     float width;  /* metres; 0 hides it */

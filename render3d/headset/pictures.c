@@ -1,7 +1,6 @@
 /* The swapchains, through which pictures go to the runtime. */
 #include <math.h>
 
-#include "base/clock.h"
 #include "render3d/headset/parts.h"
 
 /* Colours are written as they are, already encoded for the eye, and only this format tells the runtime so. */
@@ -128,12 +127,6 @@ void rs_headset_begin_slate(rs_headset *headset, size_t slate)
 void rs_headset_end_slate(rs_headset *headset, size_t slate)
 {
     hand_over(headset, &headset->slates[slate]);
-}
-
-rs_time rs_headset_finish(const rs_headset *headset)
-{
-    glFinish();
-    return rs_clock_now();
 }
 
 void rs_headset_mirror(const rs_headset *headset, int32_t left, int32_t bottom, int32_t width, int32_t height)

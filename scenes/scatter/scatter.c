@@ -147,7 +147,12 @@ static void name_crowd(rs_scatter *scatter, rs_canvas *canvas)
         return;
     rs_point foot = rs_scatter_point(scatter, scatter->middle);
     foot.y = 0;
-    float below = rs_orbit_project(&space->orbit, foot).y;
+    rs_point seen = rs_orbit_project(&space->orbit, foot);
+    /* A dial there has the place, and names its own rank. */
+    for (const rs_dial *dial = scatter->dials; dial < scatter->dials + scatter->dial_count; dial++)
+        if (hypotf(seen.x - dial->middle.x, seen.y - dial->middle.y) < dial->outer)
+            return;
+    float below = seen.y;
     float gap = 0;
     for (const rs_scatter_ball *ball = scatter->balls.items; ball < scatter->balls.items + scatter->balls.count;
          ball++) {

@@ -77,6 +77,8 @@ static void late(int rank)
     for (int round = 0; round < 3000; round++)
         MPI_Sendrecv_replace(&(char){0}, 1, MPI_BYTE, rank ^ 1, TAG, rank ^ 1, TAG, WORLD, MPI_STATUS_IGNORE);
     nap(100 * 1000);
+    /* However quick the machine is, each rank makes a call after a short slice has ended. */
+    MPI_Sendrecv_replace(&(char){0}, 1, MPI_BYTE, rank ^ 1, TAG, rank ^ 1, TAG, WORLD, MPI_STATUS_IGNORE);
     if (rank == 0) {
         MPI_Irecv(incoming[0], ROOM, MPI_BYTE, 1, TAG, WORLD, &requests[0]);
         MPI_Irecv(incoming[1], ROOM, MPI_BYTE, 3, TAG, WORLD, &requests[1]);

@@ -93,9 +93,7 @@ def test_a_hang_after_tracing_has_stopped_is_named_with_what_is_not_known(ranksc
     expected = [("MPI_Waitall", [1, 3], 0), ("MPI_Recv", [0], 0), ("MPI_Barrier", [0, 1, 3], 0), ("computation", [], 0)]
     rows = hang_and_kill(rankscape, recording(build, output, "late", 4, options.split()), output, expected)
     assert all("untraced" in row["reason"] for row in rows[:3])
-    # A quick machine fits all of that rank's calls into the slice, and then its last one is known.
-    assert rows[3]["last_call"] in (["", "MPI_Sendrecv_replace"] if "--duration" in options else [""])
-    assert (rows[3]["line"] is None) == (rows[3]["last_call"] == "")
+    assert (rows[3]["last_call"], rows[3]["line"]) == ("", None)
     finding = rankscape.json("report", output)["findings"][0]
     assert (finding["kind"], finding["ranks"]) == ("hang", [3]) and "Tracing was off" in finding["text"]
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "trace/import/ahead.h"
 #include "trace/sample.h"
 
 /* The share of indexing that parsing is shown to take. */
@@ -181,20 +182,27 @@ bool rs_importer_end_file(rs_import *import, rs_inflow **inflow, rs_error *error
     return read;
 }
 
+typedef struct plain_stages {
+    rs_line_parser *parse;
+    void *context;
+} plain_stages;
+
+static bool keep_line(void *stages, char *line, void *record)
+{
+    *(char **)record = line;
+    return true;
+}
+
+static bool parse_kept(void *stages, const void *record)
+{
+    const plain_stages *self = stages;
+    return self->parse(self->context, *(char *const *)record);
+}
+
 bool rs_importer_parse_lines(rs_import *import, const char *path, rs_line_parser *parse, void *context, rs_error *error)
 {
-    rs_lines lines = {rs_inflow_open(path, import->options->progress, error)};
-    if (!lines.inflow)
-        return false;
-    for (char *line; rs_import_goes_on(import) && (line = rs_lines_next(&lines));) {
-        if (lines.unended && (rs_inflow_is_cut(lines.inflow) || !parse(context, line)))
-            rs_importer_note_cut(import);
-        else if (!lines.unended && !parse(context, line))
-            rs_import_count(import, RS_PROBLEM_UNREADABLE_RECORDS);
-    }
-    import->definitions->problems[RS_PROBLEM_UNREADABLE_RECORDS] += lines.overlong;
-    rs_lines_release(&lines);
-    return rs_importer_end_file(import, &lines.inflow, error);
+    rs_line_stages stages = {sizeof(char *), keep_line, parse_kept, &(plain_stages){parse, context}};
+    return rs_importer_parse_ahead(import, path, &stages, error);
 }
 
 static bool map_unpacked(rs_inflow *inflow, const char *folder, rs_mapping *file, rs_error *error)
