@@ -3,6 +3,7 @@
 enum {
     SLIGHT_DIVISOR = 10,
     ALONE_DIVISOR = 20,
+    TRIFLE_DIVISOR = 1000, /* a cost so much smaller than one charge does not widen the span */
     SLICES = 64,
     /* A spell is broken by a pause of this many times the length of a charge. */
     SPELL_PAUSE = 2,
@@ -18,7 +19,10 @@ void rs_cost_add(rs_cost *sum, const rs_cost *more)
 {
     if (more->total <= 0)
         return;
-    sum->span = sum->total > 0 ? rs_window_hull(sum->span, more->span) : more->span;
+    if (sum->total * TRIFLE_DIVISOR < more->worst_cost)
+        sum->span = more->span;
+    else if (more->total * TRIFLE_DIVISOR >= sum->worst_cost)
+        sum->span = rs_window_hull(sum->span, more->span);
     sum->total += more->total;
     sum->propagated += more->propagated;
     for (size_t kind = 0; kind < RS_WAIT_KINDS; kind++)

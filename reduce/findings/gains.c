@@ -7,6 +7,7 @@
 
 /* Of the runtime: a smaller gain is not told in figures. */
 static const double LEAST_GAIN = 0.0005;
+static const double ALWAYS_BUSY = 0.99;
 
 typedef struct trials {
     const rs_diagnosis *diagnosis;
@@ -23,13 +24,29 @@ static bool try_remedy(void *context, size_t task, unsigned worker, rs_error *er
     return !remedy.condition || rs_replay_runtime(self->script, &remedy.question, &self->runtimes[task], error);
 }
 
+/* Why a remedy gains nothing. */
+static const char *state_obstacle(rs_diagnosis *diagnosis, const rs_finding *finding)
+{
+    const rs_reduction *job = diagnosis->job;
+    if (finding->ranks.count == 1 && finding->remedy.question.balance == 0) {
+        uint32_t rank = finding->ranks.items[0];
+        double computing = 0;
+        for (size_t place = 0; place <= RS_SURVEYED_REGIONS; place++)
+            computing += (double)diagnosis->survey.ranks[rank].in_region[place];
+        if (job->index->ranks[rank].location_count == 1 &&
+            computing >= ALWAYS_BUSY * (double)(job->window.to - job->window.from))
+            return RS_WORDS(diagnosis, "rank %u computes all the time, so only less work for it would help", rank);
+    }
+    return "something else holds it up too";
+}
+
 static void state_gain(rs_diagnosis *diagnosis, rs_finding *finding, double share)
 {
     rs_time runtime = diagnosis->job->window.to - diagnosis->job->window.from;
     finding->gain = round(share * (double)runtime);
     if (share < LEAST_GAIN)
-        finding->prediction = RS_WORDS(diagnosis, "%s, the run would be no shorter: something else holds it up too.",
-                                       finding->remedy.condition);
+        finding->prediction = RS_WORDS(diagnosis, "%s, the run would be no shorter: %s.", finding->remedy.condition,
+                                       state_obstacle(diagnosis, finding));
     else
         finding->prediction =
             RS_WORDS(diagnosis, "%s, the run would be %.1f%% shorter: %s in place of %s.", finding->remedy.condition,

@@ -84,10 +84,7 @@ static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding 
  * from them, or works while they have nothing to do, is rather late. */
 static bool is_one_sided(const rs_diagnosis *diagnosis, const rs_load *load, uint32_t rank, rs_wait_kind kind)
 {
-    const rs_rank_totals *totals = &diagnosis->survey.ranks[rank];
-    bool one_way =
-        kind == RS_WAIT_LATE_SENDER ? totals->received * 2 < totals->sent : totals->sent * 2 < totals->received;
-    return one_way || others_stand_by(load, rank);
+    return rs_survey_is_one_way(&diagnosis->survey, rank, kind) || others_stand_by(load, rank);
 }
 
 static bool is_hub(const rs_diagnosis *diagnosis, uint32_t rank)
@@ -95,9 +92,12 @@ static bool is_hub(const rs_diagnosis *diagnosis, uint32_t rank)
     uint32_t rank_count = rs_index_summary(diagnosis->job->index)->rank_count;
     const rs_rank_totals *totals = diagnosis->survey.ranks;
     uint64_t messages = 0;
-    for (uint32_t other = 0; other < rank_count; other++)
+    uint32_t senders = 0;
+    for (uint32_t other = 0; other < rank_count; other++) {
         messages += totals[other].sent;
-    return rank_count >= FEWEST_RANKS_WITH_HUB && RS_MIN(totals[rank].sent, totals[rank].received) >= rank_count - 1 &&
+        senders += totals[other].sent > 0;
+    }
+    return senders >= FEWEST_RANKS_WITH_HUB && RS_MIN(totals[rank].sent, totals[rank].received) >= rank_count - 1 &&
            (double)(totals[rank].sent + totals[rank].received) > HUB_SHARE * (double)messages;
 }
 
@@ -253,7 +253,7 @@ static void find_uneven(rs_diagnosis *diagnosis, const rs_load *load)
         spent += suspect->spent;
         delay += suspect->delay;
     }
-    if (pool.cost.total >= MOVING_SHARE * diagnosis->rank_time)
+    if (pool.cost.total >= (load->drifts ? STEADY_SHARE : MOVING_SHARE) * diagnosis->rank_time)
         add_uneven(diagnosis, load, &pool, rs_words_longer(diagnosis, spent, spent - delay));
     rs_pool_release(&pool);
 }

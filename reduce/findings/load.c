@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "reduce/findings/drift.h"
 #include "reduce/findings/noise.h"
 
 /* A total over few rounds is high by chance more easily. So the excess that counts falls with the root of their
@@ -12,6 +13,9 @@ static const double LEAST_EXCESS = 0.02;
 /* Where the visits vary so little that less cannot be chance. Below this, two cores differ as much. */
 static const double LEAST_CERTAIN_EXCESS = 0.015;
 
+/* Of an excess that is known not to be chance: the bar that is then set for the other ranks. */
+static const double JUST_UNDER = 0.999;
+
 /* Of the heaviest rank's excess, below which another is not named beside it. */
 static const double LESSER_EXCESS = 1.0 / 3;
 
@@ -19,6 +23,13 @@ static const double LESSER_EXCESS = 1.0 / 3;
 static const double MOSTLY_HIDDEN = 0.5;
 static const double PARTLY_HIDDEN = 0.04;
 static const double STEADY_COVERAGE = 0.9;
+
+/* A drift counts if it costs this share of all rank time, is so many standard errors, and is so many times the excess
+ * that the totals show. Above the last excess, single visits show it. */
+static const double DRIFT_SHARE = 0.02;
+static const double DRIFT_ERRORS = 4;
+static const double DRIFT_OVER_TOTALS = 1.25;
+static const double PLAIN_EXCESS = 0.2;
 
 enum { MANY_ROUNDS = 50 };
 
@@ -89,6 +100,17 @@ static bool moves(const rs_load *load)
     return hidden > MOSTLY_HIDDEN * uneven || RS_MIN(hidden, elsewhere) > PARTLY_HIDDEN * uneven;
 }
 
+static void look_for_drift(rs_load *load, const rs_diagnosis *diagnosis, const rs_rounds *rounds, spread totals)
+{
+    rs_drift drift = rs_drift_of(rounds);
+    double cost = drift.excess * totals.mean * diagnosis->job->ranks->count;
+    load->drifts = cost >= DRIFT_SHARE * diagnosis->rank_time && drift.excess < PLAIN_EXCESS &&
+                   drift.excess > DRIFT_ERRORS * drift.uncertainty &&
+                   cost * (1 - 2 * drift.uncertainty / drift.excess) > DRIFT_OVER_TOTALS * load->shown;
+    if (load->drifts)
+        rs_drift_blame(drift, rounds, load->suspects, load->suspect_count);
+}
+
 uint32_t rs_load_region(const rs_diagnosis *diagnosis, const rs_load *load)
 {
     return load->region == RS_NONE ? diagnosis->worst_minor_region : load->region;
@@ -111,11 +133,18 @@ rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t c
     load.usual = load.usual_is_mean ? totals.mean : totals.median;
     double chance = rs_excess_by_chance(diagnosis, rs_load_region(diagnosis, &load), totals.heaviest, load.usual);
     chance = RS_MAX(chance, LEAST_CERTAIN_EXCESS);
+    load.shown = (totals.most - totals.mean) * diagnosis->job->ranks->count;
+    if (totals.most < totals.mean * (1 + PLAIN_EXCESS) && load.region != RS_NONE) {
+        rs_rounds sample = rs_rounds_sample(diagnosis->job, load.region, suspects, count);
+        if (rs_stands_high(&sample, totals.heaviest, summary->rank_count))
+            chance = RS_CLAMP(JUST_UNDER * (totals.most / load.usual - 1), LEAST_CERTAIN_EXCESS, chance);
+        look_for_drift(&load, diagnosis, &sample, totals);
+        rs_rounds_release(&sample);
+    }
     load.certain = rounds >= MANY_ROUNDS || totals.most > load.usual * (1 + chance);
     least = RS_MIN(least, chance);
     load.least_excess = RS_MAX(least * load.usual, LESSER_EXCESS * (totals.most - load.usual));
-    load.shown = (totals.most - totals.mean) * diagnosis->job->ranks->count;
-    load.moves = moves(&load);
+    load.moves = load.drifts || moves(&load);
     return load;
 }
 

@@ -14,10 +14,11 @@ typedef struct rs_load {
     double shown;        /* the waiting that the totals alone would explain */
     double least_excess; /* over the usual, for a rank to count as heavy */
     bool moves;          /* who is slow changes with time */
-    uint64_t slices;     /* in which anyone is */
+    bool drifts;         /* it does so by too little to show in one visit (drift.h) */
+    uint64_t slices;     /* in which anyone is slow */
 } rs_load;
 
-/* The suspects are all those of one region. */
+/* The suspects are all those of one region. Where it drifts, they are changed as by rs_drift_blame. */
 rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t count);
 void rs_load_release(rs_load *load);
 

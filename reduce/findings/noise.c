@@ -6,7 +6,7 @@
 
 static const double FALSE_ALARMS = 0.002;
 
-enum { SAMPLED_RANKS = 16, SAMPLED_STATES = 8192, FEWEST_STATES = 5 };
+enum { SAMPLED_RANKS = 16, SAMPLED_STATES = 8192, FEWEST_STATES = 5, MOST_PLACED_ROUNDS = 128 };
 
 typedef struct variation {
     double count;
@@ -65,4 +65,27 @@ double rs_excess_by_chance(const rs_diagnosis *diagnosis, uint32_t region, uint3
     /* Student's correction for a variance that is itself an estimate, and the uncertainty of the median. */
     deviation *= (1 + (deviation * deviation + 1) / (4 * freedom)) * sqrt(1 + 2.0 / rank_count);
     return deviation * sqrt(variance / (usual * own.mean));
+}
+
+/* Fisher's method: by chance, the negative logarithms of the visits' places sum to a gamma variate. */
+bool rs_stands_high(const rs_rounds *rounds, uint32_t rank, uint32_t rank_count)
+{
+    const rs_round_visit *own = rs_rounds_of_rank(rounds, rank);
+    if (!own || rounds->count > MOST_PLACED_ROUNDS)
+        return false;
+    size_t all = rounds->ranks.count * rounds->count;
+    double sum = 0;
+    for (size_t round = 0; round < rounds->count; round++) {
+        size_t place = 0;
+        for (size_t other = 0; other < all; other++)
+            place += rounds->visits[other].excess >= own[round].excess;
+        sum -= log(((double)place - 0.5) / (double)all);
+    }
+    double by_chance = 0;
+    double logarithm = -sum;
+    for (size_t term = 1; term <= rounds->count; term++) {
+        by_chance += exp(logarithm);
+        logarithm += log(sum / (double)term);
+    }
+    return by_chance * rank_count < FALSE_ALARMS;
 }

@@ -103,6 +103,12 @@ bool rs_survey_take(rs_survey *survey, const rs_reduction *job, rs_error *error)
     return done;
 }
 
+bool rs_survey_is_one_way(const rs_survey *survey, uint32_t rank, rs_wait_kind kind)
+{
+    const rs_rank_totals *totals = &survey->ranks[rank];
+    return kind == RS_WAIT_LATE_SENDER ? totals->received * 2 < totals->sent : totals->sent * 2 < totals->received;
+}
+
 void rs_survey_release(rs_survey *survey)
 {
     free(survey->minor);

@@ -82,9 +82,9 @@ static void word_lateness(rs_diagnosis *diagnosis, rs_finding *finding, rs_wait_
         rs_words_agree(finding->ranks, "it is", "they are"), reason, rs_words_waiting(diagnosis, finding));
 }
 
-/* The one rank that is late in that way for a good part of the cost, or RS_NONE. Where it works before a transfer and
- * its partner after, mending its lateness lets the two overlap. */
-static uint32_t sole_late_rank(rs_diagnosis *diagnosis, const rs_cost *cost, rs_wait_kind kind)
+/* The ranks that are late in that way for a good part of the cost, if that is one, or if they pass nothing on. Where
+ * they work before a transfer and their partners after, mending their lateness lets the two overlap. */
+static rs_rank_list late_ranks(rs_diagnosis *diagnosis, const rs_cost *cost, rs_wait_kind kind)
 {
     rs_pool pool = {0};
     for (size_t index = 0; index < diagnosis->evidence.suspects.count; index++) {
@@ -93,9 +93,12 @@ static uint32_t sole_late_rank(rs_diagnosis *diagnosis, const rs_cost *cost, rs_
             rs_pool_add(&pool, suspect->rank, &(rs_cost){.total = suspect->costs[RS_MANNER_ALONE].by_kind[kind]});
     }
     rs_rank_list ranks = rs_pool_ranks(diagnosis, &pool);
-    bool sole = ranks.count == 1 && pool.cost.total >= GOOD_PART * cost->total;
+    size_t one_way = 0;
+    for (size_t index = 0; index < ranks.count; index++)
+        one_way += rs_survey_is_one_way(&diagnosis->survey, ranks.items[index], kind);
+    bool late = (ranks.count == 1 || one_way == ranks.count) && pool.cost.total >= GOOD_PART * cost->total;
     rs_pool_release(&pool);
-    return sole ? ranks.items[0] : RS_NONE;
+    return late ? ranks : (rs_rank_list){0};
 }
 
 static void add_turns(rs_diagnosis *diagnosis, gathered *found)
@@ -106,14 +109,13 @@ static void add_turns(rs_diagnosis *diagnosis, gathered *found)
     rs_wait_kind kind = cost->by_kind[RS_WAIT_LATE_RECEIVER] > cost->by_kind[RS_WAIT_LATE_SENDER]
                             ? RS_WAIT_LATE_RECEIVER
                             : RS_WAIT_LATE_SENDER;
-    uint32_t *late = RS_ARENA_NEW(&diagnosis->arena, uint32_t, 1);
-    *late = sole_late_rank(diagnosis, cost, kind);
-    if (*late == RS_NONE && found->pool.shares.items[0].cost >= SOLE_SHARE * finding.cost) {
-        *late = finding.ranks.items[0];
+    rs_rank_list late = late_ranks(diagnosis, cost, kind);
+    if (late.count == 0 && found->pool.shares.items[0].cost >= SOLE_SHARE * finding.cost) {
+        late = (rs_rank_list){1, finding.ranks.items};
         kind = rs_cost_main_kind(cost);
     }
-    if (*late != RS_NONE) {
-        finding.ranks = (rs_rank_list){1, late};
+    if (late.count > 0) {
+        finding.ranks = late;
         word_lateness(diagnosis, &finding, kind, RS_WORDS(diagnosis, "first computing %s", place));
     } else {
         finding.title = "Ranks take turns";

@@ -1,4 +1,4 @@
-/* Stages one kind of wait on up to four ranks. Rank 1 is always the one at fault, and it sleeps, so few cores will do.
+/* Stages one kind of wait on up to four ranks. Rank 1 is always at fault, and it sleeps, so few cores will do.
  */
 #include <mpi.h>
 #include <pthread.h>
@@ -152,6 +152,23 @@ static void odd_ranks_barrier(int rank)
     MPI_Barrier(half);
 }
 
+static void senders_work_first(int rank)
+{
+    if (rank % 2 == 0)
+        MPI_Recv(large, 1, MPI_CHAR, rank + 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    usleep(DELAY_US);
+    if (rank % 2 == 1)
+        MPI_Send(large, 1, MPI_CHAR, rank - 1, 0, MPI_COMM_WORLD);
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void answer_late(int rank)
+{
+    dawdle(rank);
+    if (rank <= CULPRIT)
+        MPI_Sendrecv_replace(large, 1, MPI_CHAR, 1 - rank, 0, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -173,6 +190,8 @@ int main(int argc, char **argv)
         {"polls", late_for_polls},
         {"turns", receiver_works_first},
         {"master", serve},
+        {"pairs", senders_work_first},
+        {"aside", answer_late},
     };
     int provided;
     int rank;

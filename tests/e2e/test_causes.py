@@ -37,7 +37,7 @@ def findings(rankscape, trace):
 
 
 @pytest.mark.parametrize("ranks, iterations, slow, percent", [(2, 50, 1, 50), (4, 1, 0, 50), (7, 40, 6, 20),
-                                                              (9, 20, 5, 5), (8, 10, 4, 5), (128, 400, 9, 2),
+                                                              (40, 10, 20, 5), (8, 10, 4, 5), (128, 400, 9, 2),
                                                               (16, 50, 3, 1000), (400, 10, 77, 30)])
 def test_the_slow_rank_heads_every_table(rankscape, halo, ranks, iterations, slow, percent):
     trace, answers = halo(ranks, iterations, f"slow={slow}:{percent}")
@@ -68,7 +68,8 @@ def test_a_healthy_run_has_no_finding(rankscape, halo, ranks, iterations):
 
 
 @pytest.mark.parametrize("ranks, iterations, percent, move", [(40, 120, 50, 30), (40, 120, 50, 1), (2, 300, 20, 10),
-                                                              (16, 120, 50, 100), (8, 7, 250, 2), (200, 20, 250, 1)])
+                                                              (16, 120, 50, 100), (8, 7, 250, 2), (200, 20, 250, 1),
+                                                              (64, 100, 10, 10), (16, 100, 5, 25), (300, 100, 10, 50)])
 def test_a_moving_imbalance_heads_the_findings(rankscape, halo, ranks, iterations, percent, move):
     trace, _ = halo(ranks, iterations, f"slow=1:{percent}", f"move={move}")
     [finding] = findings(rankscape, trace)
@@ -177,6 +178,16 @@ def test_real_programs_that_stage_a_wait(rankscape, staged, stage, column, waite
 def test_real_programs_with_a_flaw_in_their_order(rankscape, staged, stage, ranks, title):
     costliest = findings(rankscape, staged(stage, ranks))[0]
     assert (costliest["title"], costliest["ranks"]) == (title, [1])
+
+
+def test_senders_that_pass_nothing_on_are_late_and_no_chain(rankscape, staged):
+    costliest = findings(rankscape, staged("pairs", 4))[0]
+    assert (costliest["kind"], sorted(costliest["ranks"])) == ("late-sender", [1, 3])
+
+
+def test_a_rank_with_one_partner_does_not_serve_all(rankscape, staged):
+    found = findings(rankscape, staged("aside", 4))
+    assert found[0]["ranks"] == [1] and all(finding["title"] != "One rank serves all" for finding in found)
 
 
 def test_a_loop_of_polls_waits(rankscape, staged):

@@ -1,0 +1,24 @@
+/* A bounded sample of one region's visits, lined up: the first of every rank, the second of every rank, and so on. */
+#pragma once
+
+#include "reduce/findings/diagnosis.h"
+
+typedef struct rs_round_visit {
+    rs_window time;
+    double excess; /* nanoseconds over the mean of its round; negative if it was shorter */
+} rs_round_visit;
+
+typedef struct rs_rounds {
+    RS_ARRAY(uint32_t) ranks;
+    size_t count;           /* of rounds. It is 0 where the ranks do not visit the region equally often */
+    rs_round_visit *visits; /* `count` for each of `ranks` */
+    bool whole;             /* it reaches the end of the window */
+    double mean_total;      /* of the ranks, in all rounds */
+} rs_rounds;
+
+/* Takes all ranks or, of very many, the first of the suspects. */
+rs_rounds rs_rounds_sample(const rs_reduction *job, uint32_t region, const rs_suspect *suspects, size_t count);
+void rs_rounds_release(rs_rounds *rounds);
+
+/* Null if the rank is not in the sample. */
+const rs_round_visit *rs_rounds_of_rank(const rs_rounds *rounds, uint32_t rank);
