@@ -43,7 +43,7 @@ static void find_spell(rs_suspect *suspect, const rs_rounds *rounds, double bar)
     double spent = 0;
     for (size_t first = 0, round = 0; visits && round < rounds->count; round++) {
         excess += visits[round].excess;
-        spent += (double)(visits[round].time.to - visits[round].time.from);
+        spent += visits[round].length;
         double above = excess - bar * (double)(round + 1 - first);
         if (above <= 0) {
             first = round + 1;

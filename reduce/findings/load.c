@@ -135,7 +135,7 @@ rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t c
     chance = RS_MAX(chance, LEAST_CERTAIN_EXCESS);
     load.shown = (totals.most - totals.mean) * diagnosis->job->ranks->count;
     if (totals.most < totals.mean * (1 + PLAIN_EXCESS) && load.region != RS_NONE) {
-        rs_rounds sample = rs_rounds_sample(diagnosis->job, load.region, suspects, count);
+        rs_rounds sample = rs_rounds_sample(diagnosis, load.region, suspects, count);
         if (rs_stands_high(&sample, totals.heaviest, summary->rank_count))
             chance = RS_CLAMP(JUST_UNDER * (totals.most / load.usual - 1), LEAST_CERTAIN_EXCESS, chance);
         look_for_drift(&load, diagnosis, &sample, totals);

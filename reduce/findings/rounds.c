@@ -8,18 +8,32 @@ enum { MOST_RANKS = 256, STATES_OF_ALL = 1 << 19, FEWEST_ROUNDS = 3 };
 
 typedef RS_ARRAY(rs_round_visit) visit_list;
 
-/* Appends the visits among so many states, and returns whether they are all that the rank has in the window. */
-static bool read_visits(visit_list *visits, const rs_reduction *job, uint32_t rank, uint32_t region, size_t states)
+static double length_without_incidents(const rs_diagnosis *diagnosis, uint32_t location, rs_window time)
 {
+    rs_time length = time.to - time.from;
+    for (size_t index = 0; index < diagnosis->evidence.incidents.count; index++) {
+        const rs_incident *incident = &diagnosis->evidence.incidents.items[index];
+        if (incident->location == location)
+            length -= RS_MIN(incident->excess, rs_window_overlap(time, incident->time.from, incident->time.to));
+    }
+    return (double)length;
+}
+
+/* Appends the visits among so many states, and returns whether they are all that the rank has in the window. */
+static bool read_visits(visit_list *visits, const rs_diagnosis *diagnosis, uint32_t rank, uint32_t region,
+                        size_t states)
+{
+    const rs_reduction *job = diagnosis->job;
+    uint32_t location = job->index->ranks[rank].first_location;
     rs_cursor rows;
-    rs_cursor_open(&rows, rs_track_of(job->index, job->index->ranks[rank].first_location, RS_TRACK_STATES),
-                   job->window.from);
+    rs_cursor_open(&rows, rs_track_of(job->index, location, RS_TRACK_STATES), job->window.from);
     const rs_state_row *state = rs_cursor_row(&rows);
     for (; state && rs_interval_end(&state->interval) <= job->window.to; state = rs_cursor_next(&rows)) {
         if (states-- == 0)
             return false;
-        if (state->region == region && state->interval.start >= job->window.from)
-            RS_ARRAY_PUSH(*visits, (rs_round_visit){{state->interval.start, rs_interval_end(&state->interval)}});
+        rs_window time = {state->interval.start, rs_interval_end(&state->interval)};
+        if (state->region == region && time.from >= job->window.from)
+            RS_ARRAY_PUSH(*visits, (rs_round_visit){time, length_without_incidents(diagnosis, location, time)});
     }
     return true;
 }
@@ -48,17 +62,17 @@ static void take_excesses(rs_rounds *rounds)
     for (size_t round = 0; round < rounds->count; round++) {
         double mean = 0;
         for (rs_round_visit *visit = rounds->visits + round; visit < end; visit += rounds->count)
-            mean += (double)(visit->time.to - visit->time.from) / (double)rounds->ranks.count;
+            mean += visit->length / (double)rounds->ranks.count;
         for (rs_round_visit *visit = rounds->visits + round; visit < end; visit += rounds->count)
-            visit->excess = (double)(visit->time.to - visit->time.from) - mean;
+            visit->excess = visit->length - mean;
         rounds->mean_total += mean;
     }
 }
 
-rs_rounds rs_rounds_sample(const rs_reduction *job, uint32_t region, const rs_suspect *suspects, size_t count)
+rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, uint32_t region, const rs_suspect *suspects, size_t count)
 {
     rs_rounds rounds = {.whole = true};
-    choose_ranks(&rounds, rs_index_summary(job->index)->rank_count, suspects, count);
+    choose_ranks(&rounds, rs_index_summary(diagnosis->job->index)->rank_count, suspects, count);
     size_t rank_count = rounds.ranks.count;
     visit_list visits = {0};
     size_t *firsts = RS_NEW(size_t, rank_count);
@@ -66,7 +80,7 @@ rs_rounds rs_rounds_sample(const rs_reduction *job, uint32_t region, const rs_su
     size_t most = 0;
     for (size_t place = 0; place < rank_count && fewest >= FEWEST_ROUNDS; place++) {
         firsts[place] = visits.count;
-        rounds.whole &= read_visits(&visits, job, rounds.ranks.items[place], region, STATES_OF_ALL / rank_count);
+        rounds.whole &= read_visits(&visits, diagnosis, rounds.ranks.items[place], region, STATES_OF_ALL / rank_count);
         fewest = RS_MIN(fewest, visits.count - firsts[place]);
         most = RS_MAX(most, visits.count - firsts[place]);
     }

@@ -5,7 +5,8 @@
 
 typedef struct rs_round_visit {
     rs_window time;
-    double excess; /* nanoseconds over the mean of its round; negative if it was shorter */
+    double length; /* in nanoseconds, without the incidents */
+    double excess; /* over the mean of its round; negative if it was shorter */
 } rs_round_visit;
 
 typedef struct rs_rounds {
@@ -17,7 +18,7 @@ typedef struct rs_rounds {
 } rs_rounds;
 
 /* Takes all ranks or, of very many, the first of the suspects. */
-rs_rounds rs_rounds_sample(const rs_reduction *job, uint32_t region, const rs_suspect *suspects, size_t count);
+rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, uint32_t region, const rs_suspect *suspects, size_t count);
 void rs_rounds_release(rs_rounds *rounds);
 
 /* Null if the rank is not in the sample. */

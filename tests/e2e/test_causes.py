@@ -77,6 +77,12 @@ def test_a_moving_imbalance_heads_the_findings(rankscape, halo, ranks, iteration
     assert set(finding["ranks"]) == {(1 + iteration // move) % ranks for iteration in range(iterations)}
 
 
+def test_a_spike_does_not_distort_a_small_imbalance_that_moves(rankscape, halo):
+    moving, spike = findings(rankscape, halo(64, 100, "slow=5:10", "move=10", "spike=40:77:400000")[0])
+    assert (sorted(moving["ranks"]), spike["kind"], spike["ranks"]) == (list(range(5, 15)), "outlier", [40])
+    assert "computes 10% longer" in moving["text"]
+
+
 def test_who_was_slow_when(rankscape, halo):
     trace, _ = halo(40, 120, "slow=1:50", "move=30")
     assert [row["rank"] for row in rankscape.rows(trace, "causes", "--by", "time", "--bins", 8, *WORK)] == [
