@@ -2,11 +2,21 @@
 
 #include <time.h>
 
-rs_time rs_clock_now(void)
+static rs_time read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * RS_SECOND + now.tv_nsec;
+}
+
+rs_time rs_clock_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+rs_time rs_clock_time_of_day(void)
+{
+    return read_clock(CLOCK_REALTIME);
 }
 
 void rs_clock_sleep(rs_time duration)

@@ -72,8 +72,8 @@ capture_library = shared_library('rankscape-capture',
   kwargs: preloaded)
 foreach flavour, mpi : mpis
   shared_library('rankscape-' + flavour,
-    files('mpi/clocks.c', 'mpi/collectives.c', 'mpi/communicators.c', 'mpi/completion.c', 'mpi/flavour.c', 'mpi/handles.c',
-      'mpi/library.c', 'mpi/members.c', 'mpi/messages.c', 'mpi/pending.c', 'mpi/recorders.c', 'mpi/topology.c'),
+    files('mpi/clocks.c', 'mpi/collectives.c', 'mpi/communicators.c', 'mpi/completion.c', 'mpi/epochs.c', 'mpi/flavour.c',
+      'mpi/handles.c', 'mpi/library.c', 'mpi/members.c', 'mpi/messages.c', 'mpi/pending.c', 'mpi/recorders.c', 'mpi/topology.c'),
     c_args: strict + quick + whole + mpi['compile_args'], link_args: whole, dependencies: guest_needs, kwargs: preloaded)
   executable('rankscape-calibrate-' + flavour, 'calibration/benchmark.c', 'calibration/trials.c', c_args: strict,
     dependencies: mpi['dependency'], kwargs: preloaded)

@@ -35,7 +35,7 @@ typedef enum rs_event_kind {
     RS_EVENT_ON,         /* recording goes on; count: 1 if that begins it */
     RS_EVENT_OTHER,      /* anything else: only its time counts */
     RS_EVENT_PROBLEM,    /* problem, count; no time */
-    RS_EVENT_EXPECT,     /* as POST: what the blocking receive or probe waits for that the location ends in */
+    RS_EVENT_EXPECT,     /* as POST: what the receive, probe or call on a window that the location ends in waits for */
     RS_EVENT_MEMBER,     /* communicator: the rank belongs to this new one */
     RS_EVENT_GRID,       /* communicator, grid, position: the rank has this cell in a Cartesian communicator */
     RS_EVENT_COUNTER,    /* counter, value, peer (the rank that it measures), request (which of several like sensors) */

@@ -178,4 +178,7 @@ typedef struct rs_run_facts {
     rs_time guessed_unit; /* of the file's times, if it states none and the user gave none */
     uint32_t lacks;
     uint32_t by_thread; /* 1 if each rank stands for one thread of the run */
+    /* In an index, these two count from its first event. */
+    rs_time time_of_day; /* of a recording that is still a folder: at its time 0, since 1970. Otherwise 0 */
+    rs_time stopped;     /* when the launcher of an unfinished run ended; or 0 */
 } rs_run_facts;

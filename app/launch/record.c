@@ -7,6 +7,7 @@
 #include "app/launch/place.h"
 #include "app/launch/preload.h"
 #include "app/launch/team.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "trace/log/live.h"
 
@@ -63,6 +64,7 @@ static void keep(rs_place *place, const rs_log_catalog *catalog, const char *pat
 
 static bool conclude(const rs_record_request *request, rs_place *place, rs_record_outcome *outcome, rs_error *error)
 {
+    rs_time ended = rs_clock_time_of_day();
     size_t late_spools = rs_place_await_spools(place);
     rs_arena texts = {0};
     rs_place_notes notes = rs_place_read_notes(place, &texts);
@@ -71,6 +73,8 @@ static bool conclude(const rs_record_request *request, rs_place *place, rs_recor
                     (catalog.streams.count > 0 ||
                      explain_nothing(request, notes.count ? *notes.items : NULL, outcome->status, error));
     if (recorded) {
+        if (catalog.problems[RS_PROBLEM_UNFINISHED_RANKS] > 0)
+            catalog.facts.stopped = RS_CLAMP(ended - catalog.facts.time_of_day, 0, RS_TIME_LIMIT);
         for (size_t index = 0; index < notes.count; index++)
             rs_say("%s.", notes.items[index]);
         outcome->rank_count = catalog.rank_count;

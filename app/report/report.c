@@ -1,12 +1,13 @@
 #include "app/report/report.h"
 
-#include "app/cli/lacks.h"
-
 #include <math.h>
 #include <string.h>
 
 #include "app/cli/bar.h"
+#include "app/cli/lacks.h"
 #include "app/cli/look.h"
+#include "app/launch/place.h"
+#include "base/clock.h"
 #include "base/parallel.h"
 #include "reduce/findings/kinds.h"
 #include "reduce/replay/loan.h"
@@ -117,11 +118,22 @@ static void explain_missing_transfer(rs_report *report)
 static void explain_hang(rs_report *report)
 {
     const rs_table *findings = &report->findings->table;
-    if (findings->row_count > 0 &&
-        strcmp(rs_finding_row_at(findings, 0).kind, rs_finding_kind_name(RS_FINDING_HANG)) == 0)
-        RS_ARRAY_PUSH(
-            report->caveats,
-            rs_text_new("The figures end with the last event, and leave out the time since the ranks got stuck."));
+    if (findings->row_count == 0 ||
+        strcmp(rs_finding_row_at(findings, 0).kind, rs_finding_kind_name(RS_FINDING_HANG)) != 0)
+        return;
+    const rs_summary *summary = rs_source_summary(report->study->source);
+    const rs_run_facts *facts = &summary->facts;
+    char *caveat;
+    if (facts->time_of_day && rs_place_is_live(report->study->path))
+        caveat =
+            rs_text_new("The job is still running. Its last event was %s ago, and the figures end there.",
+                        rs_label_time(RS_MAX(rs_clock_time_of_day() - facts->time_of_day - summary->duration, 0)).text);
+    else if (facts->stopped > summary->duration)
+        caveat = rs_text_new("The job ended %s after its last event. The figures leave that time out.",
+                             rs_label_time(facts->stopped - summary->duration).text);
+    else
+        caveat = rs_text_new("The figures end with the last event, and leave out the time since the ranks got stuck.");
+    RS_ARRAY_PUSH(report->caveats, caveat);
 }
 
 /* Either half has a long pass on one thread: the sweep for causes, and the replay on the ideal machine. */

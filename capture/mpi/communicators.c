@@ -71,6 +71,8 @@ void rs_communicator_drop(rs_communicator *communicator)
         return;
     rs_members_release(&communicator->local);
     rs_members_release(&communicator->remote);
+    for (size_t side = 0; side < RS_EPOCH_SIDES; side++)
+        rs_members_release(&communicator->partners[side]);
     free(communicator);
 }
 
@@ -116,9 +118,11 @@ static rs_communicator *describe(rs_caller *caller, MPI_Comm model)
     rs_library.Comm_group(model, &group);
     *communicator = (rs_communicator){.holders = 1, .rank = (uint32_t)rank};
     bool known = rs_members_read(&communicator->local, caller, group);
+    rs_library.Group_free(&group);
     if (known && inter) {
         rs_library.Comm_remote_group(model, &group);
         known = rs_members_read(&communicator->remote, caller, group);
+        rs_library.Group_free(&group);
     }
     if (known)
         return communicator;

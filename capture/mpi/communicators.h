@@ -5,6 +5,9 @@
 #include "capture/mpi/handles.h"
 #include "capture/mpi/members.h"
 
+/* The targets of a window's access epoch, and the origins of its exposure epoch. */
+typedef enum rs_epoch_side { RS_EPOCH_TARGETS, RS_EPOCH_ORIGINS, RS_EPOCH_SIDES } rs_epoch_side;
+
 typedef struct rs_communicator {
     rs_handle handle;
     uint64_t identity;
@@ -12,7 +15,8 @@ typedef struct rs_communicator {
     uint32_t holders;
     uint32_t rank; /* ours, in the local group */
     rs_members local;
-    rs_members remote; /* empty but for an intercommunicator */
+    rs_members remote;                   /* empty but for an intercommunicator */
+    rs_members partners[RS_EPOCH_SIDES]; /* of a window, in its latest epochs */
     /* Learnt at its first neighbourhood collective. */
     bool knows_neighbours;
     int destination_count;

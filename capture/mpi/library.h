@@ -24,7 +24,8 @@ typedef void *MPI_Session;
     X(ompi_mpi_byte)          \
     X(ompi_mpi_comm_null)     \
     X(ompi_mpi_comm_self)     \
-    X(ompi_mpi_comm_world) X(ompi_mpi_datatype_null) X(ompi_mpi_op_band) X(ompi_mpi_op_no_op) X(ompi_request_null)
+    X(ompi_mpi_comm_world)    \
+    X(ompi_mpi_datatype_null) X(ompi_mpi_group_null) X(ompi_mpi_op_band) X(ompi_mpi_op_no_op) X(ompi_request_null)
 
 typedef struct rs_mpi_library {
 #define X(name) __typeof__(PMPI_##name) *name; /* NOLINT(bugprone-macro-parentheses) */

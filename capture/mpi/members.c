@@ -22,14 +22,12 @@ static void translate(MPI_Group group, int count, int *list)
 
 bool rs_members_read(rs_members *members, rs_caller *caller, MPI_Group group)
 {
-    int count;
+    int count = 0;
     rs_library.Group_size(group, &count);
-    int *list = rs_caller_allocate(caller, NULL, (size_t)count * sizeof *list);
-    if (list)
-        translate(group, count, list);
-    rs_library.Group_free(&group);
+    int *list = count > 0 ? rs_caller_allocate(caller, NULL, (size_t)count * sizeof *list) : NULL;
     if (!list)
         return false;
+    translate(group, count, list);
     *members = (rs_members){.count = count, .first = list[0], .stride = count > 1 ? list[1] - list[0] : 0};
     bool even = true;
     bool in_world = true;

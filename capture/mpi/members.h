@@ -11,7 +11,7 @@ typedef struct rs_members {
     int *list;
 } rs_members;
 
-/* Frees the group. False if a member is no rank of this job, or without memory. */
+/* False for an empty group, if a member is no rank of this job, or without memory. */
 bool rs_members_read(rs_members *members, rs_caller *caller, MPI_Group group);
 void rs_members_release(rs_members *members);
 

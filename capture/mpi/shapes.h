@@ -6,6 +6,7 @@
 
 #include "capture/mpi/accesses.h"
 #include "capture/mpi/completion.h"
+#include "capture/mpi/epochs.h"
 #include "capture/mpi/messages.h"
 #include "capture/mpi/payload.h"
 
@@ -226,6 +227,29 @@
 #define SHAPE_MAKE_WINDOW(CALL, DATA) DERIVING(CALL, WINDOWS, *newwin, comm)
 #define SHAPE_FREE_WINDOW(CALL, DATA) DISSOLVING(CALL, WINDOWS, oldwin)
 #define SHAPE_FENCE(CALL, DATA) ATTENDING(CALL, MEETING_IN(WINDOWS, win))
+
+#define SHAPE_EXPOSE(CALL, DATA) \
+    CALL;                        \
+    if (SUCCEEDED)               \
+    rs_epoch_note_group(caller, win, RS_EPOCH_ORIGINS, group)
+
+#define AWAITING(CALL, side)                  \
+    rs_epoch_expect_group(caller, win, side); \
+    CALL
+
+#define SHAPE_END_EXPOSURE(CALL, DATA) AWAITING(CALL, RS_EPOCH_ORIGINS)
+#define SHAPE_END_ACCESS(CALL, DATA) AWAITING(CALL, RS_EPOCH_TARGETS)
+
+#define SHAPE_BEGIN_ACCESS(CALL, DATA)                         \
+    rs_epoch_note_group(caller, win, RS_EPOCH_TARGETS, group); \
+    AWAITING(CALL, RS_EPOCH_TARGETS)
+
+#define LOCKING(CALL, target)                    \
+    rs_epoch_expect_target(caller, win, target); \
+    CALL
+
+#define SHAPE_LOCK(CALL, DATA) LOCKING(CALL, dest)
+#define SHAPE_LOCK_ALL(CALL, DATA) LOCKING(CALL, MPI_ANY_SOURCE)
 
 /* By the target's side, since with MPI_NO_OP that of the origin is ignored. */
 #define SHAPE_ACCESS(CALL, DATA) \

@@ -227,6 +227,7 @@ static void describe_run(rs_excerpt *excerpt, const rs_rank_set *ranks)
     const rs_summary *summary = rs_index_summary(index);
     rs_definitions *definitions = &excerpt->definitions;
     definitions->facts = summary->facts;
+    definitions->facts.stopped = 0;
     for (size_t place = 0; place < RS_COUNT(lasting); place++)
         definitions->problems[lasting[place]] = summary->problems[lasting[place]];
     bool has_grid = ranks->count == summary->rank_count && index->header->grid.dimensions > 0;

@@ -141,6 +141,11 @@ static bool lacks_a_member(const rs_diagnosis *diagnosis, const rs_unfinished_ca
     return call->holdup == RS_HOLDUP_ABSENCE;
 }
 
+static bool waits_for_an_epoch(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->holdup == RS_HOLDUP_EPOCH;
+}
+
 static bool knows_arrears(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
 {
     return call->arrears.own_calls > 0;
@@ -161,6 +166,8 @@ static const char *advise_on_cycle(const rs_diagnosis *diagnosis, const blockage
         {misses_a_send, "Give the send and the receive the same tag and communicator. If that message is meant for a "
                         "later receive, look for the send that is missing before it."},
         {disagrees, "Make every member call the same collectives in the same order."},
+        {waits_for_an_epoch, "Call MPI_Win_post before MPI_Win_start and MPI_Win_complete before MPI_Win_wait, with "
+                             "groups that mirror each other, and hold no lock across a call that blocks."},
         {finalizes, "A rank has reached MPI_Finalize while another still needs it. Look for a call that it skips, or "
                     "a loop that it leaves early."},
         {lacks_a_member, "A member has not joined a collective. See whether a branch lets it skip the call, or whether "

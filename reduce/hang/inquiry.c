@@ -60,10 +60,11 @@ static uint64_t meeting_key(const rs_need_row *collective)
                        (uint64_t)collective->amount);
 }
 
-/* The trace does not say which request a wait was given, so any might be the one. */
+/* The trace does not say which request a wait was given, or which partners of an epoch have done their part. */
 static bool any_will_do(const char *function)
 {
-    return rs_mpi_completes_requests(function) && !strstr(function, "all");
+    return (rs_mpi_completes_requests(function) && !strstr(function, "all")) ||
+           rs_mpi_epoch_of(function) != RS_MPI_EPOCH_NONE;
 }
 
 void rs_inquiry_meet(rs_inquiry *inquiry, const rs_unfinished_call *call, const rs_need_row *collective)
@@ -161,6 +162,24 @@ static void await_message(subject *self, const rs_need_row *need)
     else
         SAY(self, "no rank %s a message with %s; any one would do", self->call->untraced ? "is sending" : "sent",
             label_tag(need->tag).text);
+}
+
+static void await_epoch(subject *self, const rs_need_row *need, rs_mpi_epoch epoch)
+{
+    self->holdup = RS_HOLDUP_EPOCH;
+    if (epoch == RS_MPI_EPOCH_LOCK || need->peer == RS_NONE)
+        await_crowd(self, rs_rosters_senders(&self->inquiry->rosters, need->communicator), true);
+    else
+        await_rank(self, need->peer);
+    if (epoch == RS_MPI_EPOCH_ACCESS)
+        SAY(self, "a target has not called MPI_Win_post, or stays out of MPI");
+    else if (epoch == RS_MPI_EPOCH_EXPOSURE)
+        SAY(self, "an origin has not called MPI_Win_complete");
+    else if (need->peer == RS_NONE)
+        SAY(self, "another member holds a lock on the window, or stays out of MPI");
+    else
+        SAY(self, "another member holds the lock on rank %" PRId64 "'s window, or that rank stays out of MPI",
+            need->peer);
 }
 
 static void await_receive(subject *self, const rs_need_row *need)
@@ -282,11 +301,14 @@ void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t 
 {
     subject self = {inquiry, call, inquiry->index->locations[call->location].rank, node};
     SAY(&self, "%s", reason_without_needs(name_of(inquiry, call->region)));
+    rs_mpi_epoch epoch = rs_mpi_epoch_of(name_of(inquiry, call->region));
     choose_needs(&self);
     inquiry->peers.count = 0;
     for (size_t index = 0; index < inquiry->needs.count; index++) {
         const rs_need_row *need = &inquiry->needs.items[index];
-        if (need->kind == RS_NEED_MESSAGE)
+        if (need->kind == RS_NEED_MESSAGE && epoch != RS_MPI_EPOCH_NONE)
+            await_epoch(&self, need, epoch);
+        else if (need->kind == RS_NEED_MESSAGE)
             await_message(&self, need);
         else if (need->kind == RS_NEED_COLLECTIVE)
             await_collective(&self, need);
@@ -298,7 +320,7 @@ void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t 
     call->arrears = self.arrears;
     call->mismatch = *self.mismatch ? rs_arena_format(memory, "%s", self.mismatch) : NULL;
     call->reason = call->mismatch ? call->mismatch : rs_arena_format(memory, "%s", self.reason);
-    if (inquiry->needs.count > 1)
+    if (inquiry->needs.count > 1 && call->holdup != RS_HOLDUP_EPOCH)
         call->reason = rs_arena_format(memory, "%zu operations are open; %s%s", inquiry->needs.count,
                                        call->mismatch ? "" : "the latest: ", call->reason);
     if (call->untraced)

@@ -45,6 +45,7 @@ static void code_facts(rs_codec *codec, rs_run_facts *facts)
     RS_CODE_LENGTH(codec, facts->guessed_unit);
     RS_CODE(codec, facts->lacks);
     RS_CODE(codec, facts->by_thread);
+    RS_CODE_LENGTH(codec, facts->stopped);
 }
 
 static void code_repair(rs_codec *codec, rs_clock_repair *repair)

@@ -92,6 +92,46 @@ static void late(int rank)
     pause();
 }
 
+static MPI_Win make_window(void)
+{
+    MPI_Win win;
+    char *memory;
+    MPI_Win_allocate(ROOM, 1, MPI_INFO_NULL, WORLD, &memory, &win);
+    return win;
+}
+
+/* Ranks 0 and 1 each wait for the end of an access that the other has yet to begin. Rank 2 waits for both. */
+static void exposed_first(int rank)
+{
+    static const int origins[RANKS][2] = {{1}, {0}, {0, 1}};
+    static const int counts[RANKS] = {1, 1, 2, 0};
+    MPI_Win win = make_window();
+    MPI_Group world;
+    MPI_Group group;
+    MPI_Comm_group(WORLD, &world);
+    MPI_Group_incl(world, counts[rank], origins[rank], &group);
+    MPI_Win_post(group, 0, win);
+    MPI_Win_wait(win);
+    pause();
+}
+
+/* Rank 3 keeps a lock that rank 0 asks for. */
+static void lock_kept(int rank)
+{
+    MPI_Win win = make_window();
+    if (rank == 3) {
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1, 0, win);
+        MPI_Put(outgoing, 1, MPI_BYTE, 1, 0, 1, MPI_BYTE, win);
+        MPI_Win_flush(1, win);
+    }
+    MPI_Barrier(WORLD);
+    if (rank == 3)
+        pause();
+    if (rank == 0)
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1, 0, win);
+    receive_tag(0, TAG, WORLD);
+}
+
 const scenario deadlock_scenarios[] = {
     {"late", late},
     {"both-receive", both_receive},
@@ -100,5 +140,7 @@ const scenario deadlock_scenarios[] = {
     {"waits-for-all", waits_for_all},
     {"in-halves", in_halves},
     {"one-computes", one_computes},
+    {"exposed-first", exposed_first},
+    {"lock-kept", lock_kept},
     {0},
 };

@@ -1,6 +1,7 @@
 """`reduce hang` on real MPI programs that never finish. They are in tests/capture/deadlocks.c."""
 import functools
 import json
+import re
 import subprocess
 import time
 
@@ -18,6 +19,7 @@ STANDSTILLS = {
                       ("MPI_Finalize", [0, 1, 2], 0)],
     "in-halves": [("MPI_Barrier", [2], 1), ("MPI_Probe", [3], 2), ("MPI_Recv", [0], 1), ("MPI_Recv", [1], 2)],
     "one-computes": [("MPI_Bcast", [3], 0), ("MPI_Recv", [0, 2, 3], 0), ("MPI_Recv", [1], 0), ("computation", [], 0)],
+    "lock-kept": [("MPI_Win_lock", [1, 2, 3], 0), ("MPI_Recv", [0], 0), ("MPI_Recv", [0], 0), ("computation", [], 0)],
 }
 
 MISTAKES_SOURCE = ROOT / "tests/capture/mistakes.c"
@@ -49,13 +51,14 @@ def watch(rankscape, output, expected):
     return False
 
 
-def hang_and_kill(rankscape, words, output, expected):
+def hang_and_kill(rankscape, words, output, expected, meanwhile=lambda: None):
     """The rows of the killed run, which must be those that it showed while it lasted."""
     line = ["timeout", "--kill-after=5", "60", rankscape.path, *words]
     with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
                           env=rankscape.environment) as process:
         try:
             seen_live = watch(rankscape, output, expected)
+            meanwhile()
         finally:
             process.terminate()
     rows = rankscape.rows(output, "hang")
@@ -77,6 +80,35 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     on_cycles = [row["rank"] for row in rows if row["cycle"]]
     assert (finding["kind"], finding["ranks"]) == ("hang", on_cycles or [3])
     assert ("MPI_Sendrecv" in finding["advice"]) == (scenario in ("both-receive", "all-send"))
+
+
+@pytest.mark.parametrize("options", [[], ["--profile"]])
+def test_a_deadlock_of_a_window_s_epochs(rankscape, build, tmp_path, options):
+    output = tmp_path / "run.rks"
+    expected = [("MPI_Win_wait", [1], 1), ("MPI_Win_wait", [0], 1), ("MPI_Win_wait", [0, 1], 0)]
+    rows = hang_and_kill(rankscape, recording(build, output, "exposed-first", 4, options), output, expected)
+    assert rows[2]["reason"].startswith("an origin has not called MPI_Win_complete")
+    report = rankscape.json("report", output)
+    assert report["findings"][0]["ranks"] == [0, 1] and "MPI_Win_complete before" in report["findings"][0]["advice"]
+    assert report["unmatched_receives"] == 0
+
+
+def test_the_report_says_how_long_a_job_has_hung(rankscape, build, tmp_path):
+    output = tmp_path / "run.rks"
+
+    def seconds(words):
+        [found] = filter(None, (re.search(words + r" ([\d.]+) s ", caveat)
+                                for caveat in rankscape.json("report", output)["caveats"]))
+        return float(found[1])
+
+    def wait_and_ask():
+        time.sleep(1.5)
+        assert 1.5 <= seconds("still running. Its last event was") <= time.monotonic() - began
+
+    began = time.monotonic()
+    hang_and_kill(rankscape, recording(build, output, "both-receive", 4), output, STANDSTILLS["both-receive"],
+                  wait_and_ask)
+    assert 1.5 <= seconds("The job ended") <= time.monotonic() - began
 
 
 @pytest.mark.parametrize("scenario", ["both-receive", "all-send", "barrier-against-receive", "one-computes"])

@@ -89,9 +89,13 @@ static unsigned char *put_run(unsigned char *at, const rs_log_catalog *catalog)
     at = rs_log_put_number(at, catalog->facts.sharing_ranks);
     at = rs_log_put_number(at, catalog->facts.shared_cores);
     at = rs_log_put_number(at, catalog->facts.simulated);
-    if (catalog->facts.event_cost_ps || catalog->facts.lacks)
-        at = rs_log_put_number(at, catalog->facts.event_cost_ps);
-    return catalog->facts.lacks ? rs_log_put_number(at, catalog->facts.lacks) : at;
+    const uint64_t optional[] = {catalog->facts.event_cost_ps, catalog->facts.lacks, (uint64_t)catalog->facts.stopped};
+    size_t count = RS_COUNT(optional);
+    while (count > 0 && optional[count - 1] == 0)
+        count--;
+    for (size_t index = 0; index < count; index++)
+        at = rs_log_put_number(at, optional[index]);
+    return at;
 }
 
 bool rs_log_catalog_encode(const rs_log_catalog *catalog, rs_log_chunk_sink *sink)
@@ -207,6 +211,8 @@ static void get_run(rs_log_catalog *catalog, rs_log_fields *fields)
     catalog->facts.simulated = rs_log_get_number(fields) != 0;
     catalog->facts.event_cost_ps = rs_log_get_at_most(fields, UINT32_MAX);
     catalog->facts.lacks = rs_log_get_at_most(fields, UINT32_MAX);
+    uint64_t stopped = rs_log_get_number(fields);
+    catalog->facts.stopped = (rs_time)RS_MIN(stopped, RS_TIME_LIMIT);
 }
 
 bool rs_log_catalog_decode(rs_log_catalog *catalog, const unsigned char *records, size_t size)

@@ -31,11 +31,12 @@ static void pass_on(rs_log_decoder *decoder, const rs_event *event)
         decoder->stopped = decoder->stopped || !decoder->events->take(decoder->events, event);
         return;
     }
-    decoder->expecting = event->kind == RS_EVENT_EXPECT;
-    if (decoder->expecting) {
-        decoder->expected = *event;
+    if (event->kind == RS_EVENT_EXPECT) {
+        if (decoder->expected_count < RS_COUNT(decoder->expected))
+            decoder->expected[decoder->expected_count++] = *event;
         return;
     }
+    decoder->expected_count = 0;
     deliver_held(decoder);
     decoder->holding =
         (event->kind == RS_EVENT_SEND || event->kind == RS_EVENT_COLLECTIVE) && event->request == RS_BLOCKING;
@@ -56,7 +57,8 @@ static void begin_call(rs_log_decoder *decoder)
 static rs_log_verdict get_failure(rs_log_decoder *decoder, rs_event *event)
 {
     bool delivered = (decoder->announced & 1) && !decoder->holding && decoder->calls > 0;
-    decoder->holding = decoder->expecting = false;
+    decoder->holding = false;
+    decoder->expected_count = 0;
     decoder->announced &= ~UINT64_C(1);
     *event = (rs_event){RS_EVENT_CANCEL, .time = event->time, .request = RS_BLOCKING};
     return delivered ? RS_LOG_DELIVER : RS_LOG_SKIP;
@@ -375,8 +377,8 @@ void rs_log_decoder_end(rs_log_decoder *decoder, rs_log_ending ending)
     deliver_held(decoder);
     close_names(decoder);
     decoder->stopped = decoder->stopped || !rs_poll_folder_end(&decoder->polls, decoder->events);
-    if (decoder->expecting)
-        deliver(decoder, &decoder->expected);
+    for (uint32_t index = 0; index < decoder->expected_count; index++)
+        deliver(decoder, &decoder->expected[index]);
     report(decoder, RS_PROBLEM_UNDEFINED_REFERENCES, decoder->undefined);
     report(decoder, RS_PROBLEM_CUT_STREAMS, decoder->damaged || ending == RS_LOG_CUT);
     report(decoder, RS_PROBLEM_MISSING_STREAMS, ending == RS_LOG_MISSING);

@@ -15,7 +15,7 @@ typedef struct rs_log_decoder {
     RS_ARRAY(const rs_log_meaning *) bound; /* by the stream's numbers; null for one that is not known */
     RS_ARRAY(uint32_t) open;                /* the regions of names that are entered, or RS_NONE */
     rs_event held;                          /* an operation that its call may yet take back */
-    rs_event expected;                      /* it matters only if the stream ends with it */
+    rs_event expected[RS_LOG_MOST_AWAITED]; /* they matter only if the stream ends with them */
     rs_event entered;                       /* the latest MPI call */
     rs_time time;                           /* of the latest record */
     /* What the latest event points at. */
@@ -26,8 +26,8 @@ typedef struct rs_log_decoder {
     rs_stretch_namer namer;
     uint64_t calls;     /* that are open: a callback makes one within another */
     uint64_t announced; /* a bit for each, the innermost lowest, that began with a blocking operation */
+    uint32_t expected_count;
     bool holding;
-    bool expecting;
     bool stopped; /* by the sink of events */
     bool damaged;
     uint64_t undefined; /* events that were skipped */

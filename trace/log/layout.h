@@ -117,7 +117,7 @@ typedef enum rs_log_record_kind {
     RS_LOG_POST = 4,
     RS_LOG_RECEIVE = 5,
     RS_LOG_PROBE = 6,
-    RS_LOG_EXPECT = 7, /* what a blocking receive or probe waits for */
+    RS_LOG_EXPECT = 7, /* what a blocking receive, a probe or a call on a window waits for */
     RS_LOG_COLLECTIVE = 8,
     RS_LOG_COMPLETE = 9,
     RS_LOG_CANCEL = 10,

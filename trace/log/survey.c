@@ -111,6 +111,7 @@ void rs_log_survey_conclude(rs_log_survey *survey, rs_log_catalog *catalog)
     qsort(survey->headers.items, survey->headers.count, sizeof(rs_log_live_header), compare_headers);
     keep_first_job(survey);
     catalog->rank_count = survey->headers.items[0].rank_count;
+    catalog->facts.time_of_day = (rs_time)RS_MIN(survey->headers.items[0].first.realtime_ns, INT64_MAX / 2);
     count_problems(survey, catalog);
     for (uint32_t number = 0; number < RS_MPI_NUMBER_LIMIT; number++) {
         const rs_mpi_function *function = rs_mpi_function_at(number);

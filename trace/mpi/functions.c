@@ -92,6 +92,17 @@ bool rs_mpi_completes_requests(const char *name)
     return function && function >= &functions[RS_MPI_NUMBER_Wait] && function <= &functions[RS_MPI_NUMBER_Testsome];
 }
 
+rs_mpi_epoch rs_mpi_epoch_of(const char *name)
+{
+    const rs_mpi_function *function = rs_mpi_function_find(name);
+    if (!function || function < &functions[RS_MPI_NUMBER_Win_start] ||
+        function > &functions[RS_MPI_NUMBER_Win_flush_local_all])
+        return RS_MPI_EPOCH_NONE;
+    if (function <= &functions[RS_MPI_NUMBER_Win_complete])
+        return RS_MPI_EPOCH_ACCESS;
+    return function <= &functions[RS_MPI_NUMBER_Win_test] ? RS_MPI_EPOCH_EXPOSURE : RS_MPI_EPOCH_LOCK;
+}
+
 bool rs_mpi_polls(const char *name)
 {
     /* Every call of a recording comes by here, under its standard name. */

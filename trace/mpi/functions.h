@@ -42,3 +42,13 @@ bool rs_mpi_polls(const char *name);
 
 /* Whether the name is that of a kernel of NCCL, or of AMD's twin of it, or Horovod's word for one. */
 bool rs_is_nccl_kernel(const char *name);
+
+/* The epoch of a window that a function begins or ends, if it may have to wait for that. */
+typedef enum rs_mpi_epoch {
+    RS_MPI_EPOCH_NONE,
+    RS_MPI_EPOCH_ACCESS,
+    RS_MPI_EPOCH_EXPOSURE,
+    RS_MPI_EPOCH_LOCK
+} rs_mpi_epoch;
+
+rs_mpi_epoch rs_mpi_epoch_of(const char *name);

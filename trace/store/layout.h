@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 35 };
+enum { RS_INDEX_VERSION = 36 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -132,7 +132,7 @@ typedef struct rs_index_header {
 
 _Static_assert(sizeof(rs_directory_entry) == 64, "an entry is one cache line");
 _Static_assert(sizeof(rs_location_record) == 48 + 16 * RS_FIXED_TRACKS, "records have no padding");
-_Static_assert(sizeof(rs_summary) == 376 + 8 * RS_PROBLEM_COUNT, "the summary has no padding");
+_Static_assert(sizeof(rs_summary) == 392 + 8 * RS_PROBLEM_COUNT, "the summary has no padding");
 
 static inline uint64_t rs_first_digest(const rs_location_record *record, uint32_t location)
 {

@@ -295,6 +295,8 @@ static void summarise(const rs_builder *builder, rs_index_header *header)
     *incomplete -= RS_MIN(*incomplete, all.skipped_collectives);
     header->origin = all.extent.from;
     summary->duration = all.extent.to - all.extent.from;
+    summary->facts.time_of_day += summary->facts.time_of_day ? header->origin : 0;
+    summary->facts.stopped = summary->facts.stopped ? RS_MAX(summary->facts.stopped - header->origin, 0) : 0;
     summary->covered = (rs_window){RS_MAX(all.covered.from, all.extent.from) - header->origin,
                                    RS_MIN(all.covered.to, all.extent.to) - header->origin};
     if (summary->covered.from >= summary->covered.to || summary->facts.totals_only)
