@@ -115,12 +115,14 @@ static void explain_missing_transfer(rs_report *report)
                                        "--machine ideal` explains"));
 }
 
+static bool hangs(const rs_table *findings)
+{
+    return findings->row_count > 0 &&
+           strcmp(rs_finding_row_at(findings, 0).kind, rs_finding_kind_name(RS_FINDING_HANG)) == 0;
+}
+
 static void explain_hang(rs_report *report)
 {
-    const rs_table *findings = &report->findings->table;
-    if (findings->row_count == 0 ||
-        strcmp(rs_finding_row_at(findings, 0).kind, rs_finding_kind_name(RS_FINDING_HANG)) != 0)
-        return;
     const rs_summary *summary = rs_source_summary(report->study->source);
     const rs_run_facts *facts = &summary->facts;
     char *caveat;
@@ -159,8 +161,10 @@ bool rs_report_gather(rs_report *report, const rs_study *study, rs_error *error)
     rs_script_destroy(&loan.script);
     if (!gathered)
         return false;
-    explain_missing_transfer(report);
-    explain_hang(report);
+    if (hangs(&report->findings->table))
+        explain_hang(report);
+    else
+        explain_missing_transfer(report);
     report->verdict = rs_verdict_of(rs_source_summary(study->source), study->ranks.count,
                                     report->findings->table.row_count, report->factors[RS_FACTOR_PARALLEL]);
     return true;

@@ -5,9 +5,12 @@
 #include "base/map.h"
 #include "reduce/sweep/steps.h"
 
-/* A part has as many sends, receives and collective calls as take a few seconds to sweep, and as fit in half of the
- * memory budget although each may be a step in a list that is half empty. */
+/* A trace is numbered whole if its sends, receives and collective calls take about a second to sweep, and fit in half
+ * of the memory budget although each may be a step in a list that is half empty. */
 enum { MOST_COMMUNICATIONS = 3 << 20, BYTES_A_COMMUNICATION = 4 * sizeof(rs_step_mark), SAMPLES_AN_EDGE = 256 };
+
+/* A part is swept whenever the view moves to it, so it is smaller, unless each location would then have too few. */
+enum { COMMUNICATIONS_A_PART = 1 << 19, FEWEST_A_LOCATION = 128 };
 
 static const rs_track_kind COMMUNICATIONS[] = {RS_TRACK_SENT, RS_TRACK_RECEIVED, RS_TRACK_COLLECTIVES};
 
@@ -100,7 +103,9 @@ static void cut_into_parts(const rs_local_query *job, instants *edges)
     uint64_t most = RS_MIN(job->memory / BYTES_A_COMMUNICATION, MOST_COMMUNICATIONS);
     RS_ARRAY_PUSH(*edges, 0);
     if (total > most) {
-        instants times = sample_times(job->index, RS_MAX(most / 2 / SAMPLES_AN_EDGE, 1));
+        uint64_t fewest = (uint64_t)FEWEST_A_LOCATION * rs_index_summary(job->index)->location_count;
+        uint64_t in_part = RS_MIN(most, RS_MAX(fewest, COMMUNICATIONS_A_PART));
+        instants times = sample_times(job->index, RS_MAX(in_part / 2 / SAMPLES_AN_EDGE, 1));
         for (size_t sample = SAMPLES_AN_EDGE; sample < times.count; sample += SAMPLES_AN_EDGE) {
             rs_time latest = times.items[RS_MIN(sample + SAMPLES_AN_EDGE / 2, times.count - 1)];
             RS_ARRAY_PUSH(*edges, clean_cut(job->index, times.items[sample], latest));

@@ -3,6 +3,7 @@ import shlex
 import sys
 
 from harness import BUILD, RANKSCAPE, Bench
+from scenes import SCENES
 
 DELAY_MS = 50
 SHELL = shlex.join([sys.executable, str(BUILD.parent / "tests/tools/remote_shell.py"), str(DELAY_MS)])
@@ -10,7 +11,9 @@ SHELL = shlex.join([sys.executable, str(BUILD.parent / "tests/tools/remote_shell
 
 def measure(bench: Bench) -> None:
     runs = [("64 x 3907", bench.halo(64, 3907), "timeline"), ("4096 x 60", bench.halo(4096, 60), "timeline"),
-            ("65,536 x 20", bench.simulated(65536, 20), "timeline"), ("4096 x 60", bench.halo(4096, 60), "terrain")]
+            ("65,536 x 20", bench.simulated(65536, 20), "timeline"),
+            *(("4096 x 60", bench.halo(4096, 60), scene) for scene in SCENES),
+            ("64 x 12,000", bench.halo(64, 12000), "logical")]
     for name, trace, scene in runs:
         bench.run(RANKSCAPE, "index", trace)
         words = "--benchmark", "--scene", scene, "--json"
