@@ -138,6 +138,24 @@ void rs_series_print_json(const rs_series *series)
     fputs("]}", stdout);
 }
 
+bool rs_series_tabulate(const rs_series *series, rs_rows_sink sink, void *context, rs_error *error)
+{
+    const rs_column columns[] = {
+        {kinds[series->swept].key, series->swept == RS_SWEPT_LATENCY ? RS_COLUMN_TIME : RS_COLUMN_BANDWIDTH},
+        {"predicted_s", RS_COLUMN_TIME},
+        {"longer", RS_COLUMN_NUMBER},
+    };
+    rs_table table = {.name = "sweep"};
+    rs_table_add_columns(&table, columns, RS_COUNT(columns));
+    for (size_t point = 0; point < RS_SERIES_POINTS; point++)
+        rs_table_add_row(&table, (rs_value[]){{.number = series->points[point].figure},
+                                              {.number = rs_seconds(series->points[point].predicted)},
+                                              {.number = rs_series_slowdown(series, point)}});
+    bool done = sink(context, &table, error);
+    rs_table_release(&table);
+    return done;
+}
+
 static double x_of(const rs_series *series, double figure)
 {
     double first = series->points[0].figure;

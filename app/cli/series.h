@@ -14,6 +14,7 @@ char *rs_series_conclusion(const rs_series *series);
 void rs_series_print(const rs_series *series);
 
 /* Keys of an object that is open, each after a comma. */
+bool rs_series_tabulate(const rs_series *series, rs_rows_sink sink, void *context, rs_error *error);
 void rs_series_print_json(const rs_series *series);
 
 /* As SVG. `title` may be any bytes. */

@@ -10,6 +10,7 @@
 #include "app/cli/question.h"
 #include "app/cli/say.h"
 #include "app/cli/series.h"
+#include "app/cli/tables.h"
 #include "app/commands/command.h"
 #include "base/file.h"
 #include "base/parallel.h"
@@ -26,7 +27,6 @@ static const rs_option options[] = {
     {"force", 0, NULL, "replace a recording that is there"},
     {"sweep", 0, "latency|bandwidth[=A,B]", "replay for a range of that, and say where the program begins to suffer"},
     {"plot", 0, "FILE.svg", "draw the sweep"},
-    {"json", 0, NULL, "print one JSON document"},
     {0},
 };
 
@@ -40,6 +40,7 @@ typedef struct session {
     rs_study study;
     rs_asked asked;
     rs_script *script;
+    rs_table_printer printer;
     bool sweeps;
     bool has_work;
     outcome whole;
@@ -205,6 +206,10 @@ static bool check_outputs(session *self, rs_error *error)
     self->sweeps = sweep;
     if (sweep && !self->asked.machine)
         return rs_fail_usage(error, "--sweep changes a machine. Name one, as in --machine infiniband");
+    if (!rs_table_printer_init(&self->printer, self->arguments, error))
+        return false;
+    if (self->printer.style && !sweep && !rs_arguments_has(self->arguments, "json"))
+        return rs_fail_usage(error, "--csv and --sddf print the table of a sweep. Add --sweep, or use --json");
     if (plot && (!sweep || !strrchr(plot, '.') || strcasecmp(strrchr(plot, '.'), ".svg") != 0))
         return rs_fail_usage(error, "--plot draws a sweep as SVG, as in --sweep latency --plot sweep.svg");
     if (output && is_same_file(output, self->arguments->operands.items[0]))
@@ -315,14 +320,25 @@ static bool plot(const session *self, rs_error *error)
     return written;
 }
 
+static bool print(session *self, rs_error *error)
+{
+    if (rs_arguments_has(self->arguments, "json"))
+        print_json(self);
+    else if (!self->printer.style)
+        print_text(self);
+    else
+        return rs_series_tabulate(telling_series(self), rs_table_print_rows, &self->printer, error);
+    return true;
+}
+
 static int run(const rs_arguments *arguments, rs_error *error)
 {
     session self = {arguments};
     bool done = rs_asked_read(&self.asked, arguments, error) && check_outputs(&self, error) &&
                 rs_study_open(&self.study, arguments->operands.items[0], arguments, RS_STUDY_WHOLE, NULL, error) &&
-                check_trace(&self, error) && check_ended(&self, error) && predict(&self, error) && plot(&self, error);
-    if (done)
-        (rs_arguments_has(arguments, "json") ? print_json : print_text)(&self);
+                check_trace(&self, error) && check_ended(&self, error) && predict(&self, error) && plot(&self, error) &&
+                print(&self, error);
+    rs_table_printer_release(&self.printer);
     if (done && self.asked.question.output)
         say_written(&self);
     rs_script_destroy(&self.script);
@@ -340,6 +356,6 @@ const rs_command rs_command_replay = {
     .example = "replay run.rks --machine infiniband --speedup compute=2 -o predicted.rks",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {rs_question_options, options, rs_study_options},
+    .options = {rs_question_options, options, rs_table_options, rs_study_options},
     .run = run,
 };

@@ -20,7 +20,9 @@ static const char *for_make(const char *word, rs_arena *texts)
 }
 
 #define ORIGINAL ".original"
-#define RECORD "$(RANKSCAPE) record --yield -o $@ -- $(MPIEXEC) -n $(RANKS) ./$<\n"
+#define RECORD                                                                               \
+    "$(RANKSCAPE) record --yield -o $@ -- $(MPIEXEC) -n $(RANKS) ./$< >$(@:.rks=.txt); \\\n" \
+    "\t    status=$$?; cat $(@:.rks=.txt); exit $$status\n"
 
 static const char HEAD[] = "# make report   build the program, record a run, and say what is wrong with it\n"
                            "# make view     look at the run, and listen to it\n"
@@ -28,17 +30,21 @@ static const char HEAD[] = "# make report   build the program, record a run, and
                            "# Each takes RANKS=2 for another number of ranks.\n"
                            "MPICC ?= mpicc\nMPIEXEC ?= mpiexec\nCFLAGS ?= -O1 -g -Wall -Wno-stringop-overflow\n";
 
-static const char RULES[] = "$(PROGRAM) " ORIGINAL ": %: %.c $(wildcard *.h)\n\t$(MPICC) $(CFLAGS) $< -o $@ -lm\n\n"
-                            "# A run that hangs is stopped after PATIENCE seconds.\n"
-                            "run.rks: $(PROGRAM)\n\trm -rf $@\n\t-timeout --foreground $(PATIENCE) " RECORD "\n"
-                            "# The program as it was handed over, to compare with.\n"
-                            "before-$(RANKS).rks: " ORIGINAL "\n\trm -rf $@\n\t" RECORD "\n"
-                            "# For a flaw that does not show on one computer: the run on a simulated cluster.\n"
-                            "simulated.rks: run.rks\n\t$(RANKSCAPE) replay $< --machine $(MACHINE) --force -o $@\n\n"
-                            "report view: $(SHOWN)\n\t$(RANKSCAPE) $@ $<\n\n"
-                            "check: $(BEFORE) run.rks\n"
-                            "\t$(RANKSCAPE) learn $(LESSON) --check run.rks $(BEFORE:%=--before %)\n\n"
-                            ".PHONY: run.rks report view check\n.DEFAULT_GOAL = $(PROGRAM)\n";
+static const char RULES[] =
+    "$(PROGRAM) " ORIGINAL ": %: %.c $(wildcard *.h)\n\t$(MPICC) $(CFLAGS) $< -o $@ -lm\n\n"
+    "# A run that hangs is stopped after PATIENCE seconds.\n"
+    "run.rks: $(PROGRAM)\n\trm -rf $@\n\t-timeout --foreground $(PATIENCE) " RECORD "\n"
+    "# The program as it was handed over, to compare with.\n"
+    "before-$(RANKS).rks: " ORIGINAL "\n\trm -rf $@\n\t" RECORD "\n"
+    "# For a flaw that does not show on one computer: the run on a simulated cluster.\n"
+    "simulated.rks: run.rks\n\t$(RANKSCAPE) replay $< --machine $(MACHINE) --force -o $@\n\n"
+    "report view: $(SHOWN)\n\t$(RANKSCAPE) $@ $<\n\n"
+    "check: $(BEFORE) run.rks\n"
+    "\t@was=$$(grep -s ^Result before-$(RANKS).txt); is=$$(grep ^Result run.txt); \\\n"
+    "\t    [ -z \"$$was\" ] || [ -z \"$$is\" ] || [ \"$$is\" = \"$$was\" ] || \\\n"
+    "\t    { echo \"Not fixed: it printed '$$was' before your change, and now '$$is'.\"; exit 1; }\n"
+    "\t$(RANKSCAPE) learn $(LESSON) --check run.rks $(BEFORE:%=--before %)\n\n"
+    ".PHONY: run.rks report view check\n.DEFAULT_GOAL = $(PROGRAM)\n";
 
 static const char *makefile_of(const rs_lesson *lesson, rs_arena *texts)
 {

@@ -12,6 +12,9 @@ static const double TRACE_OF_FLAW = 0.15;
 /* Of all rank time: with so much lost in other ways, one flaw was only swapped for another. */
 static const double OTHER_FLAW = 0.3;
 
+/* Of the computing before the change: no fix saves so much that less is left. */
+static const double LEAST_WORK = 1.0 / 3;
+
 typedef struct judgement {
     rs_lesson *lesson;
     rs_study taught;
@@ -111,6 +114,21 @@ static double seconds_of(const rs_study *study)
     return study->source ? rs_seconds(study->window.to - study->window.from) : NAN;
 }
 
+static bool compare_work(judgement *self, rs_error *error)
+{
+    if (!is_fixed(self) || !self->before.source)
+        return true;
+    rs_answer *before = rs_report_ask(&self->before, "efficiency", "", 1, error);
+    if (!before)
+        return false;
+    double parallel = before->table.row_count ? rs_table_get(&before->table, 0, "parallel").number : NAN;
+    if (self->report.factors[RS_FACTOR_PARALLEL] * seconds_of(&self->own) * self->own.ranks.count <
+        LEAST_WORK * parallel * seconds_of(&self->before) * self->before.ranks.count)
+        self->obstacle = "Not fixed: most of the work is gone too. The ranks must still do what they did before.";
+    rs_answer_destroy(&before);
+    return true;
+}
+
 static bool judge(judgement *self, const char *path, const char *before, rs_error *error)
 {
     rs_lesson *lesson = self->lesson;
@@ -129,7 +147,7 @@ static bool judge(judgement *self, const char *path, const char *before, rs_erro
             "Not yet: that flaw is gone, but the run is no faster. Do the ranks have more work than before?";
     if (is_fixed(self) && !before && self->other_share >= OTHER_FLAW)
         self->obstacle = "Not yet: the run does not have that flaw, but it has another.";
-    return true;
+    return compare_work(self, error);
 }
 
 static rs_phrase verdict_of(const judgement *self)
@@ -196,7 +214,8 @@ static void print_text(const judgement *self)
         print_finding(&finding, !is_fixed(self) && rs_lesson_is_about(self->lesson, &finding));
     }
     if (is_fixed(self))
-        puts("\nA trace cannot tell whether the result is still right: compare what the program prints.");
+        puts("\nA trace cannot tell whether the result is still right. `make check` compares the lines that begin with "
+             "Result.");
 }
 
 bool rs_judgement_print(rs_lesson *lesson, const char *path, const rs_arguments *arguments, bool *fixed,

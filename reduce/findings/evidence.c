@@ -116,7 +116,8 @@ static void take_charge(void *context, const rs_charge *whole)
     if (charge.delay <= 0 || total <= 0)
         return;
     rs_suspect *suspect = suspect_of(self, self->job->index->locations[charge.location].rank, charge.region);
-    rs_cost cost = {total, charge.propagated, .span = charge.time, .worst = charge.time, .worst_cost = total};
+    rs_cost cost = {total, charge.propagated, .span = {charge.time.from, charge.felt_until}, .worst = charge.time,
+                    .worst_cost = total};
     cost.by_kind[charge.kind] = total;
     rs_manner manner = manner_of(&charge);
     rs_cost_add(&suspect->costs[manner], &cost);

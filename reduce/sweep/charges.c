@@ -17,6 +17,9 @@ typedef struct reason_row {
 
 enum { OWN_WAITING = -1 };
 
+/* Of a rate: a smaller one beside it does not say how long a delay is felt. */
+static const double TRIFLE = 0.05;
+
 /* A cost that lies evenly on a location's waits, back to a time. */
 typedef struct burden {
     rs_time until;
@@ -25,8 +28,9 @@ typedef struct burden {
 } burden;
 
 typedef struct account {
-    double rate;      /* what each nanosecond of its waiting costs others */
-    uint32_t burdens; /* that make up the rate */
+    double rate;        /* what each nanosecond of its waiting costs others */
+    uint32_t burdens;   /* that make up the rate */
+    rs_time felt_until; /* the end of the last wait that has much of a part in it */
     /* For the present moment: */
     uint32_t creditors;  /* waits that have yet to pass a cost to it */
     uint32_t first_row;  /* of its wait, counted from 1; 0 if none ends now */
@@ -79,10 +83,15 @@ static void gather(void *context, unsigned worker, uint32_t location, rs_gatheri
     }
 }
 
-static void add_burden(ledger *self, burden added)
+static void add_burden(ledger *self, burden added, rs_time felt_until)
 {
-    self->accounts[added.location].rate += added.rate;
-    self->accounts[added.location].burdens++;
+    account *bearer = &self->accounts[added.location];
+    if (bearer->rate <= TRIFLE * added.rate)
+        bearer->felt_until = felt_until;
+    else if (added.rate > TRIFLE * bearer->rate)
+        bearer->felt_until = RS_MAX(bearer->felt_until, felt_until);
+    bearer->rate += added.rate;
+    bearer->burdens++;
     RS_ARRAY_PUSH(self->burdens, added);
     burden *heap = self->burdens.items;
     size_t place = self->burdens.count - 1;
@@ -137,6 +146,7 @@ static bool share_wait(ledger *self, const reason_row *first)
             .region = row->region == OWN_WAITING ? RS_REGION_UNNAMED : (uint32_t)row->region,
             .kind = (rs_wait_kind)row->kind,
             .time = {row->key.time - row->span, row->key.time},
+            .felt_until = own->rate > TRIFLE ? own->felt_until : row->key.time,
             .delay = row->delay,
             .spent = row->spent,
             .direct = suffers ? part : 0,
@@ -145,7 +155,7 @@ static bool share_wait(ledger *self, const reason_row *first)
         double cost = charge.direct + charge.propagated;
         /* Waits can form a ring where clocks disagree. The cost then stays with the location at which it closes. */
         if (row->region == OWN_WAITING && !self->accounts[row->culprit].already_shared) {
-            add_burden(self, (burden){charge.time.from, charge.location, cost / (double)row->spent});
+            add_burden(self, (burden){charge.time.from, charge.location, cost / (double)row->spent}, charge.felt_until);
             passed = true;
         } else if (cost > 0) {
             self->sink(self->context, &charge);

@@ -11,11 +11,12 @@ typedef struct rs_charge {
     uint32_t location;
     uint32_t region;
     rs_wait_kind kind;
-    rs_window time;    /* ends with the wait; the delay arose within it */
-    rs_time delay;     /* how much longer the location spent in the region than the one that waited */
-    rs_time spent;     /* all that it spent there */
-    double direct;     /* nanoseconds of that wait */
-    double propagated; /* and of the later waits of others that it led to */
+    rs_window time;     /* ends with the wait; the delay arose within it */
+    rs_time felt_until; /* the end of the last wait that it led to, trifles apart */
+    rs_time delay;      /* how much longer the location spent in the region than the one that waited */
+    rs_time spent;      /* all that it spent there */
+    double direct;      /* nanoseconds of that wait */
+    double propagated;  /* and of the later waits of others that it led to */
 } rs_charge;
 
 typedef void rs_charge_sink(void *context, const rs_charge *charge);

@@ -1,4 +1,5 @@
 """`replay`, and the figures of other commands that come from it. Most times are worked out by hand."""
+import csv
 import json
 import xml.etree.ElementTree as ElementTree
 
@@ -104,6 +105,10 @@ def test_a_sweep_finds_where_latency_begins_to_hurt(rankscape, ring, machine, tm
     assert sweep["threshold"] == pytest.approx(20 * US, rel=0.03)
     assert [row["predicted_s"] for row in sweep["rows"]] == pytest.approx(
         [4 * (600 * US + 3 * row["latency_s"]) for row in sweep["rows"]], abs=1e-8)
+    table = rankscape("replay", ring, "--machine", machine("latency = 1 us\nbandwidth = unlimited"),
+                      "--sweep", "latency", "--csv").stdout
+    assert [float(row["predicted_s"]) for row in csv.DictReader(table.splitlines())] == [
+        row["predicted_s"] for row in sweep["rows"]]
     assert "begins to suffer" in "".join(ElementTree.parse(tmp_path / "sweep.svg").getroot().itertext())
 
 
@@ -112,7 +117,7 @@ def test_a_sweep_finds_where_latency_begins_to_hurt(rankscape, ring, machine, tm
     ("--latency 1us", "--machine"), ("--machine ideal --bandwidth 5", "unit"), ("--sweep latency", "--machine"),
     ("--machine ideal --sweep speed", "latency"), ("--machine ideal --model quick", "contention"),
     ("--plot a.svg", "--sweep"), ("--compensate", "tracer"), ("--machine ideel", "ideal"),
-    ("--speedup *Send=2", "only MPI calls"), ("--eager-limit 1MiB", "--machine"),
+    ("--speedup *Send=2", "only MPI calls"), ("--eager-limit 1MiB", "--machine"), ("--csv", "--sweep"),
 ])
 def test_a_wrong_question_is_explained(rankscape, ring, words, reason):
     done = rankscape("replay", ring, *words.split(), status=None)
