@@ -19,7 +19,7 @@ static const rs_option TOP_KEYS[] = {
     {"task"}, {"machine"}, {"ranks"}, {"sketch", .value = "ROW..."}, {0},
 };
 static const rs_option QUESTION_KEYS[] = {{"answer"}, {"hint", .value = "TEXT..."}, {"explanation"}, {"by-ear"}, {0}};
-static const rs_option FIX_KEYS[] = {{"title"}, {"caption"}, {"scene"}, {0}};
+static const rs_option FIX_KEYS[] = {{"title"}, {"caption"}, {"scene"}, {"hide"}, {0}};
 /* clang-format on */
 
 static const char *printable(rs_lesson *lesson, const char *text)
@@ -222,6 +222,17 @@ static bool read_page(rs_lesson *lesson, const rs_stanza *section, rs_error *err
            rs_stop_check(&page->stop, error);
 }
 
+/* After a fix, the picture stays. */
+static void add_task(rs_lesson *lesson)
+{
+    rs_lesson_page task = {
+        RS_LESSON_TASK, "Your turn", lesson->task, {lesson->flaw_place, RS_STOP_HEADING}, .explanation = ""};
+    const rs_lesson_page *last = &lesson->pages.items[lesson->pages.count - 1];
+    for (size_t index = 0; last->kind == RS_LESSON_FIX && index < last->stop.settings.count; index++)
+        RS_ARRAY_PUSH(task.stop.settings, last->stop.settings.items[index]);
+    RS_ARRAY_PUSH(lesson->pages, task);
+}
+
 static bool read_lesson(rs_lesson *lesson, bool needs_flaw, rs_error *error)
 {
     if (!read_top(lesson, needs_flaw, error))
@@ -241,10 +252,7 @@ static bool read_lesson(rs_lesson *lesson, bool needs_flaw, rs_error *error)
         page->discreet = awaits_culprit || page->kind == RS_LESSON_QUESTION;
     }
     if (*lesson->task)
-        RS_ARRAY_PUSH(
-            lesson->pages,
-            (rs_lesson_page){
-                RS_LESSON_TASK, "Your turn", lesson->task, {lesson->flaw_place, RS_STOP_HEADING}, .explanation = ""});
+        add_task(lesson);
     return true;
 }
 

@@ -81,7 +81,9 @@ static void write_run(rs_ui *ui, const rs_desk *desk, size_t run, rs_box row)
     rs_time length = pair->spans[run].to - pair->spans[run].from;
     char figures[3 * sizeof(rs_label)];
     int used = snprintf(figures, sizeof figures, "%s", rs_label_time(length).text);
-    if (length != first && first > 0)
+    bool ended = rs_summary_complete(rs_source_summary(desk->source)) &&
+                 rs_summary_complete(rs_source_summary(desk->second.study->source));
+    if (length != first && first > 0 && ended)
         snprintf(figures + used, sizeof figures - (size_t)used, ", %s %s",
                  rs_label_share(fabs((double)(length - first)) / (double)first).text,
                  length < first ? "shorter" : "longer");

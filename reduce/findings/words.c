@@ -7,7 +7,7 @@ enum { NAMED_RANKS = 3, LONGEST_NAME = 60 };
 const char *rs_words_ranks(rs_diagnosis *diagnosis, rs_rank_list ranks, bool capital)
 {
     const char *text = RS_WORDS(diagnosis, "%cank%s", capital ? 'R' : 'r', rs_plural(ranks.count));
-    size_t named = ranks.count <= NAMED_RANKS + 1 ? ranks.count : NAMED_RANKS;
+    size_t named = ranks.count <= NAMED_RANKS + 2 ? ranks.count : NAMED_RANKS;
     for (size_t index = 0; index < named; index++) {
         const char *joint = index + 1 == ranks.count ? " and" : ",";
         text = RS_WORDS(diagnosis, "%s%s %u", text, index == 0 ? "" : joint, ranks.items[index]);
