@@ -5,15 +5,20 @@
 #include "app/report/report.h"
 
 static const double NEARLY_AS_LONG = 0.9;
+static const double HARDLY_ANY = 0.05;
 
 enum { TOLERANCES_A_RUN = 50 };
 
 #define KIND(name) (1U << RS_FINDING_##name)
 
+enum {
+    LATE_KINDS = KIND(LOAD_IMBALANCE) | KIND(LATE_SENDER) | KIND(LATE_RECEIVER) | KIND(LATE_COLLECTIVE),
+    WAITING_KINDS = LATE_KINDS | KIND(MOVING_IMBALANCE) | KIND(SERIALISATION),
+};
+
 const rs_diagnosis_choice rs_diagnosis_choices[RS_DIAGNOSIS_CHOICES] = {
     {"Nothing: it is healthy"},
-    {"The same rank is always late",
-     KIND(LOAD_IMBALANCE) | KIND(LATE_SENDER) | KIND(LATE_RECEIVER) | KIND(LATE_COLLECTIVE)},
+    {"The same rank is always late", LATE_KINDS},
     {"The slow rank keeps changing", KIND(MOVING_IMBALANCE)},
     {"There is one long delay", KIND(OUTLIER)},
     {"The ranks take turns", KIND(SERIALISATION)},
@@ -64,6 +69,34 @@ static bool find_victims(rs_answer_key *key, const rs_study *study, rs_error *er
     return true;
 }
 
+/* A finding about waiting begins with the work that is waited for, which looks healthy until somebody waits. */
+static bool narrow_to_waiting(rs_finding_row *flaw, const rs_study *study, rs_error *error)
+{
+    if (!flaw->kind || !(bit_of(flaw) & WAITING_KINDS))
+        return true;
+    rs_study part = *study;
+    rs_nanoseconds(flaw->from_s, &part.window.from);
+    rs_nanoseconds(flaw->to_s, &part.window.to);
+    rs_answer *activity = rs_report_ask(&part, "activity", "bins=100", UINT32_MAX, error);
+    if (!activity)
+        return false;
+    const rs_table *bins = &activity->table;
+    double most = 0;
+    for (size_t row = 0; row < bins->row_count; row++)
+        most = fmax(most, rs_table_get(bins, row, "waiting_s").number);
+    bool begun = false;
+    for (size_t row = 0; row < bins->row_count; row++) {
+        if (rs_table_get(bins, row, "waiting_s").number <= HARDLY_ANY * most)
+            continue;
+        double start = rs_table_get(bins, row, "time_s").number;
+        flaw->from_s = begun ? flaw->from_s : start;
+        flaw->to_s = start + rs_table_get(bins, row, "duration_s").number;
+        begun = true;
+    }
+    rs_answer_destroy(&activity);
+    return true;
+}
+
 static bool check_question(const rs_answer_key *key, const rs_lesson_page *page, rs_error *error)
 {
     bool has_answer = page->answer == RS_ANSWER_FLAW     ? key->choice < RS_DIAGNOSIS_CHOICES
@@ -77,7 +110,8 @@ static bool check_question(const rs_answer_key *key, const rs_lesson_page *page,
 bool rs_answer_key_find(rs_answer_key *key, const rs_lesson *lesson, const rs_study *study, rs_error *error)
 {
     *key = (rs_answer_key){0};
-    if (!find_flaw(key, lesson, study, error) || !find_victims(key, study, error))
+    if (!find_flaw(key, lesson, study, error) || !narrow_to_waiting(&key->flaw, study, error) ||
+        !find_victims(key, study, error))
         return false;
     rs_time tolerance = (study->window.to - study->window.from) / TOLERANCES_A_RUN;
     rs_nanoseconds(key->flaw.from_s, &key->moment.from);

@@ -47,7 +47,10 @@ function playInTurn(step) {
   };
   const mark = () => step.classList.toggle("playing", players.some(player => !player.paused));
   for (const player of players) {
+    // A film's controls would cover the time axis and the legend of its still picture.
+    if (player.matches("video") && step.querySelector(".play")) player.controls = false;
     player.onplay = () => {
+      player.controls = true;
       players.forEach(other => other !== player && other.pause());
       mark();
     };

@@ -64,7 +64,10 @@ def test_the_answer_key_is_that_of_the_analysis(rankscape, lesson):
         if sought == "flaw":
             assert (flaw["kind"], answer) == ("serialisation", "The ranks take turns")
         elif sought == "moment":
-            assert numbers == pytest.approx([flaw["from_s"], flaw["to_s"]], abs=0.02)
+            bins = rankscape.rows(trace(lesson), "activity", "--bins", 100)
+            waiting = [row["time_s"] for row in bins if row["waiting_s"] > 0.5 * row["duration_s"]]
+            assert numbers == pytest.approx([waiting[0], waiting[-1]], abs=0.02)
+            assert flaw["from_s"] <= numbers[0] and numbers[1] <= flaw["to_s"]
             assert flaw["to_s"] - flaw["from_s"] < 0.6 * report["efficiency"]["runtime_s"]
         elif sought == "culprit":
             assert numbers == sorted(flaw["ranks"]) and len(numbers) <= report["ranks"] / 4
