@@ -20,9 +20,18 @@ static const char *for_make(const char *word, rs_arena *texts)
 }
 
 #define ORIGINAL ".original"
+
+/* The output is kept only of a run that ends well. */
 #define RECORD                                                                               \
     "$(RANKSCAPE) record --yield -o $@ -- $(MPIEXEC) -n $(RANKS) ./$< >$(@:.rks=.txt); \\\n" \
-    "\t    status=$$?; cat $(@:.rks=.txt); exit $$status\n"
+    "\t    status=$$?; cat $(@:.rks=.txt); [ $$status = 0 ] || rm $(@:.rks=.txt); exit $$status\n"
+
+#define COMPARE_RESULTS                                                                               \
+    "\t@[ -e run.rks ] || { echo 'Not fixed: the program did not get through MPI_Init.'; exit 1; }\n" \
+    "\t@right=$(or $(RESULT_$(RANKS)),$$(grep -s ^" RS_RESULT_WORD " before-$(RANKS).txt)); \\\n"     \
+    "\t    own=$$(grep -s ^" RS_RESULT_WORD " run.txt); \\\n"                                         \
+    "\t    [ -z \"$$right\" ] || [ ! -e run.txt ] || [ \"$$own\" = \"$$right\" ] || \\\n"             \
+    "\t    { echo \"Not fixed: it should print '$$right', and prints '$$own'.\"; exit 1; }\n"
 
 static const char HEAD[] = "# make report   build the program, record a run, and say what is wrong with it\n"
                            "# make view     look at the run, and listen to it\n"
@@ -30,21 +39,17 @@ static const char HEAD[] = "# make report   build the program, record a run, and
                            "# Each takes RANKS=2 for another number of ranks.\n"
                            "MPICC ?= mpicc\nMPIEXEC ?= mpiexec\nCFLAGS ?= -O1 -g -Wall -Wno-stringop-overflow\n";
 
-static const char RULES[] =
-    "$(PROGRAM) " ORIGINAL ": %: %.c $(wildcard *.h)\n\t$(MPICC) $(CFLAGS) $< -o $@ -lm\n\n"
-    "# A run that hangs is stopped after PATIENCE seconds.\n"
-    "run.rks: $(PROGRAM)\n\trm -rf $@\n\t-timeout --foreground $(PATIENCE) " RECORD "\n"
-    "# The program as it was handed over, to compare with.\n"
-    "before-$(RANKS).rks: " ORIGINAL "\n\trm -rf $@\n\t" RECORD "\n"
-    "# For a flaw that does not show on one computer: the run on a simulated cluster.\n"
-    "simulated.rks: run.rks\n\t$(RANKSCAPE) replay $< --machine $(MACHINE) --force -o $@\n\n"
-    "report view: $(SHOWN)\n\t$(RANKSCAPE) $@ $<\n\n"
-    "check: $(BEFORE) run.rks\n"
-    "\t@was=$$(grep -s ^Result before-$(RANKS).txt); is=$$(grep ^Result run.txt); \\\n"
-    "\t    [ -z \"$$was\" ] || [ -z \"$$is\" ] || [ \"$$is\" = \"$$was\" ] || \\\n"
-    "\t    { echo \"Not fixed: it printed '$$was' before your change, and now '$$is'.\"; exit 1; }\n"
-    "\t$(RANKSCAPE) learn $(LESSON) --check run.rks $(BEFORE:%=--before %)\n\n"
-    ".PHONY: run.rks report view check\n.DEFAULT_GOAL = $(PROGRAM)\n";
+static const char RULES[] = "$(PROGRAM) " ORIGINAL ": %: %.c $(wildcard *.h)\n\t$(MPICC) $(CFLAGS) $< -o $@ -lm\n\n"
+                            "# A run that hangs is stopped after PATIENCE seconds.\n"
+                            "run.rks: $(PROGRAM)\n\trm -rf $@\n\t-timeout --foreground $(PATIENCE) " RECORD "\n"
+                            "# The program as it was handed over, to compare with.\n"
+                            "before-$(RANKS).rks: " ORIGINAL "\n\trm -rf $@\n\t" RECORD "\n"
+                            "# For a flaw that does not show on one computer: the run on a simulated cluster.\n"
+                            "simulated.rks: run.rks\n\t$(RANKSCAPE) replay $< --machine $(MACHINE) --force -o $@\n\n"
+                            "report view: $(SHOWN)\n\t$(RANKSCAPE) $@ $<\n\n"
+                            "check: $(BEFORE) run.rks\n" COMPARE_RESULTS
+                            "\t$(RANKSCAPE) learn $(LESSON) --check run.rks $(BEFORE:%=--before %)\n\n"
+                            ".PHONY: run.rks report view check\n.DEFAULT_GOAL = $(PROGRAM)\n";
 
 static const char *makefile_of(const rs_lesson *lesson, rs_arena *texts)
 {
@@ -52,14 +57,18 @@ static const char *makefile_of(const rs_lesson *lesson, rs_arena *texts)
     char *program = realpath("/proc/self/exe", NULL);
     const char *source = lesson->sources.items[0].name;
     bool hangs = lesson->flaws & 1U << RS_FINDING_HANG;
-    const char *text =
-        rs_arena_format(texts,
-                        "%sRANKSCAPE ?= %s\nPROGRAM = %.*s\nLESSON = %s\nRANKS = %u\nPATIENCE = %d\nMACHINE = "
-                        "%s\nSHOWN = %s\nBEFORE = %s\n\n%s",
-                        HEAD, for_make(program ? program : "rankscape", texts), (int)(strlen(source) - strlen(".c")),
-                        source, for_make(lesson->handle, texts), lesson->ranks, hangs ? HANG_PATIENCE_S : PATIENCE_S,
-                        for_make(lesson->machine ? lesson->machine : "ethernet", texts),
-                        lesson->machine ? "simulated.rks" : "run.rks", hangs ? "" : "before-$(RANKS).rks", RULES);
+    const char *results = "";
+    for (const rs_lesson_result *result = lesson->results.items; result < lesson->results.items + lesson->results.count;
+         result++)
+        results = rs_arena_format(texts, "%sRESULT_%u = %s\n", results, result->ranks, for_make(result->line, texts));
+    const char *text = rs_arena_format(
+        texts,
+        "%sRANKSCAPE ?= %s\nPROGRAM = %.*s\nLESSON = %s\nRANKS = %u\nPATIENCE = %d\nMACHINE = "
+        "%s\nSHOWN = %s\nBEFORE = %s\n%s\n%s",
+        HEAD, for_make(program ? program : "rankscape", texts), (int)(strlen(source) - strlen(".c")), source,
+        for_make(lesson->handle, texts), lesson->ranks, hangs ? HANG_PATIENCE_S : PATIENCE_S,
+        for_make(lesson->machine ? lesson->machine : "ethernet", texts), lesson->machine ? "simulated.rks" : "run.rks",
+        hangs ? "" : "before-$(RANKS).rks", results, RULES);
     free(program);
     return text;
 }

@@ -12,8 +12,11 @@ static const double TRACE_OF_FLAW = 0.15;
 /* Of all rank time: with so much lost in other ways, one flaw was only swapped for another. */
 static const double OTHER_FLAW = 0.3;
 
-/* Of the computing before the change: no fix saves so much that less is left. */
-static const double LEAST_WORK = 1.0 / 3;
+/* The share of the work that a fix must keep. Where the lesson's own fix keeps less than nearly all, what it saves
+ * depends on the number of ranks, so a fix need only keep the last share of what that does. */
+static const double KEPT_WORK = 0.85;
+static const double NEARLY_ALL = 0.95;
+static const double KEPT_OF_LESS = 0.5;
 
 typedef struct judgement {
     rs_lesson *lesson;
@@ -114,18 +117,48 @@ static double seconds_of(const rs_study *study)
     return study->source ? rs_seconds(study->window.to - study->window.from) : NAN;
 }
 
+/* The useful seconds of all ranks. */
+static bool measure_work(const rs_study *study, double *work, rs_error *error)
+{
+    rs_answer *answer = rs_report_ask(study, "efficiency", "", 1, error);
+    if (!answer)
+        return false;
+    double parallel = answer->table.row_count ? rs_table_get(&answer->table, 0, "parallel").number : NAN;
+    *work = parallel * seconds_of(study) * study->ranks.count;
+    rs_answer_destroy(&answer);
+    return true;
+}
+
+static bool find_least_work(judgement *self, double *share, rs_error *error)
+{
+    rs_lesson *lesson = self->lesson;
+    *share = KEPT_OF_LESS;
+    if (!lesson->fixed.name)
+        return true;
+    rs_study solved = {0};
+    double before;
+    double after;
+    bool found = open_run(&solved, rs_lesson_locate(lesson, &lesson->fixed, error), error) &&
+                 measure_work(&self->taught, &before, error) && measure_work(&solved, &after, error);
+    if (found)
+        *share = after >= NEARLY_ALL * before ? KEPT_WORK : KEPT_OF_LESS * after / before;
+    rs_study_release(&solved);
+    return found;
+}
+
 static bool compare_work(judgement *self, rs_error *error)
 {
     if (!is_fixed(self) || !self->before.source)
         return true;
-    rs_answer *before = rs_report_ask(&self->before, "efficiency", "", 1, error);
-    if (!before)
+    double least;
+    double before;
+    double after;
+    if (!find_least_work(self, &least, error) || !measure_work(&self->before, &before, error) ||
+        !measure_work(&self->own, &after, error))
         return false;
-    double parallel = before->table.row_count ? rs_table_get(&before->table, 0, "parallel").number : NAN;
-    if (self->report.factors[RS_FACTOR_PARALLEL] * seconds_of(&self->own) * self->own.ranks.count <
-        LEAST_WORK * parallel * seconds_of(&self->before) * self->before.ranks.count)
-        self->obstacle = "Not fixed: most of the work is gone too. The ranks must still do what they did before.";
-    rs_answer_destroy(&before);
+    if (after < least * before)
+        self->obstacle =
+            "Not fixed: some of the work is gone too. If the machine was only busy before, record that run again.";
     return true;
 }
 

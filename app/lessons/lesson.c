@@ -16,7 +16,7 @@ static const char PLAIN_LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQ
 /* clang-format off */
 static const rs_option TOP_KEYS[] = {
     {"version"}, {"title"}, {"summary"}, {"trace"}, {"flaw"}, {"fixed"}, {"source", .value = "FILE..."}, {"solution"},
-    {"task"}, {"machine"}, {"ranks"}, {"sketch", .value = "ROW..."}, {0},
+    {"task"}, {"machine"}, {"ranks"}, {"sketch", .value = "ROW..."}, {"result", .value = "LINE..."}, {0},
 };
 static const rs_option QUESTION_KEYS[] = {{"answer"}, {"hint", .value = "TEXT..."}, {"explanation"}, {"by-ear"}, {0}};
 static const rs_option FIX_KEYS[] = {{"title"}, {"caption"}, {"scene"}, {"hide"}, {0}};
@@ -110,6 +110,20 @@ static bool read_machine(rs_lesson *lesson, const rs_setting *setting, rs_error 
     return read;
 }
 
+/* "4: Result: 17" */
+static bool read_result(rs_lesson *lesson, const rs_setting *setting, rs_error *error)
+{
+    char *rest;
+    unsigned long ranks = strtoul(setting->value, &rest, 10);
+    const char *line = *rest == ':' ? rest + 1 + strspn(rest + 1, " \t") : "";
+    if (ranks < 1 || ranks > MOST_RANKS || strncmp(line, RS_RESULT_WORD, strlen(RS_RESULT_WORD)) != 0)
+        return rs_fail_at(
+            error, setting->place,
+            "'result' takes a number of ranks and the line that is right for it, as in `4: " RS_RESULT_WORD ": 17`");
+    RS_ARRAY_PUSH(lesson->results, (rs_lesson_result){(uint32_t)ranks, line});
+    return true;
+}
+
 static bool read_top_setting(rs_lesson *lesson, const rs_setting *setting, rs_error *error)
 {
     const char *key = setting->key;
@@ -124,6 +138,8 @@ static bool read_top_setting(rs_lesson *lesson, const rs_setting *setting, rs_er
                 lesson->sketch.count <= RS_SKETCH_ROWS) ||
                rs_fail_at(error, setting->place, "a sketch has up to %d rows of = and .", RS_SKETCH_ROWS);
     }
+    if (strcmp(key, "result") == 0)
+        return read_result(lesson, setting, error);
     if (strcmp(key, "solution") == 0)
         return read_source(lesson, setting, true, &lesson->solution, error);
     if (strcmp(key, "flaw") == 0)
@@ -307,6 +323,7 @@ void rs_lesson_destroy(rs_lesson **lesson)
     RS_ARRAY_RELEASE(doomed->pages);
     RS_ARRAY_RELEASE(doomed->sources);
     RS_ARRAY_RELEASE(doomed->sketch);
+    RS_ARRAY_RELEASE(doomed->results);
     rs_settings_release(&doomed->file);
     free(doomed);
     *lesson = NULL;

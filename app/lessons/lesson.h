@@ -42,6 +42,14 @@ typedef struct rs_lesson_file {
     rs_file_line place;
 } rs_lesson_file;
 
+/* The lines of a program's output that begin with this must be the same after a fix. */
+#define RS_RESULT_WORD "Result"
+
+typedef struct rs_lesson_result {
+    uint32_t ranks;
+    const char *line;
+} rs_lesson_result;
+
 typedef struct rs_lesson {
     rs_settings file;
     const char *name;   /* that of a built-in lesson, or the stem of its file */
@@ -56,7 +64,8 @@ typedef struct rs_lesson {
     rs_lesson_file fixed;
     RS_ARRAY(rs_lesson_file) sources; /* the program first */
     rs_lesson_file solution;
-    const char *machine; /* a name or a path; null unless the flaw needs simulation */
+    RS_ARRAY(rs_lesson_result) results; /* for a program that cannot print them before it is fixed */
+    const char *machine;                /* a name or a path; null unless the flaw needs simulation */
     uint32_t ranks;
     RS_ARRAY(rs_lesson_page) pages; /* at least one */
 } rs_lesson;

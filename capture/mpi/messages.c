@@ -28,6 +28,11 @@ rs_operation rs_message_from(rs_caller *caller, int source, int tag, MPI_Comm co
     if (!communicator)
         return (rs_operation){0};
     uint32_t peer = rs_communicator_peer(communicator, source);
+    /* A source that is no member must not pass for a wildcard. */
+    if (peer == RS_NONE && source != MPI_ANY_SOURCE) {
+        rs_communicator_drop(communicator);
+        return (rs_operation){0};
+    }
     return (rs_operation){
         .kind = RS_LOG_POST,
         .transfer = {.communicator = communicator->identity, .request = RS_BLOCKING, .peer = peer, .tag = tag},

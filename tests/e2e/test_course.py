@@ -129,16 +129,20 @@ def test_the_handed_out_program_shows_its_flaw_and_the_gain(rankscape, tmp_path,
             assert len(afters[-1].result) == 1 and befores[-1].result == ([] if hangs else afters[-1].result)
 
 
-@pytest.mark.parametrize("right, wrong, verdict", [("mix(crop, weather)", "mix(crop, 0)", "before your change"),
-                                                   ('"tend", 30', '"tend", 0', "most of the work is gone")])
-def test_a_fix_must_keep_the_result_and_the_work(rankscape, tmp_path, right, wrong, verdict):
+@pytest.mark.parametrize("lesson, right, wrong, verdict", [
+    ("late-sender", "mix(crop, weather)", "mix(crop, 0)", "it should print 'Result: "),
+    ("late-sender", '"Result:', '"Sum:', "and prints ''"),
+    ("late-sender", '"tend", 30', '"tend", 10', "the work is gone"),
+    ("deadlock", "DAYS = 24", "DAYS = 10", "it should print 'Result: "),
+    ("deadlock", "", "", "Fixed: "),
+])
+def test_a_fix_must_keep_the_result_and_the_work(rankscape, tmp_path, lesson, right, wrong, verdict):
     need("make", "mpicc.mpich", "mpiexec.mpich")
-    rankscape("learn", "late-sender", "--copy", tmp_path, "--solution")
-    solution = (tmp_path / "late-sender-fixed.c").read_text().replace('"sow", 15', '"sow", 5')
-    (tmp_path / "late-sender.c").write_text(solution.replace(right, wrong))
+    rankscape("learn", lesson, "--copy", tmp_path, "--solution")
+    (tmp_path / f"{lesson}.c").write_text((tmp_path / f"{lesson}-fixed.c").read_text().replace(right, wrong))
     for _ in range(ATTEMPTS):
-        done = subprocess.run(["make", "-s", "check", "RANKS=2", "MPICC=mpicc.mpich", "MPIEXEC=mpiexec.mpich"],
+        done = subprocess.run(["make", "-s", "check", "PATIENCE=60", "MPICC=mpicc.mpich", "MPIEXEC=mpiexec.mpich"],
                               cwd=tmp_path, env=rankscape.environment, capture_output=True, text=True, timeout=120)
-        if done.returncode != 0 and verdict in done.stdout:
+        if (done.returncode == 0) == (right == wrong) and verdict in done.stdout:
             return
     pytest.fail(done.stdout + done.stderr)

@@ -185,6 +185,7 @@ def test_the_handout_builds_records_and_judges(rankscape, folder, tmp_path):
     ("sketch = ==..==..", "sketch = abc", "rows of"), ("[stop]", "[step]", "'stop'"),
     ("scene = terrain", "scene = terain", "'terrain'"), ("answer = victim", "answer = rank", "culprit"),
     ("hint = It is blue.", "hints = It is blue.", "'hint'"), ("scene = timeline", "play = yes", "play"),
+    ("machine = infiniband", "result = 17", "4: Result"),
 ])
 def test_a_mistake_has_its_file_and_line(rankscape, folder, request, right, wrong, reason):
     text = (folder / "lesson.ini").read_text()
