@@ -56,7 +56,9 @@ bool rs_series_read(rs_series *series, const char *text, rs_error *error)
             return true;
     }
     return rs_fail_usage(
-        error, "--sweep takes latency or bandwidth, perhaps with two ends as in latency=1us,1ms, not '%s'", text);
+        error,
+        "--sweep takes latency or bandwidth, perhaps with two different ends above 0 as in latency=1us,1ms, not '%s'",
+        text);
 }
 
 static rs_label label_of(const rs_series *series, double figure)

@@ -77,7 +77,7 @@ static bool narrow_to_waiting(rs_finding_row *flaw, const rs_study *study, rs_er
     rs_study part = *study;
     rs_nanoseconds(flaw->from_s, &part.window.from);
     rs_nanoseconds(flaw->to_s, &part.window.to);
-    rs_answer *activity = rs_report_ask(&part, "activity", "bins=100", UINT32_MAX, error);
+    rs_answer *activity = rs_report_ask(&part, "activity", "bins=100\n", UINT32_MAX, error);
     if (!activity)
         return false;
     const rs_table *bins = &activity->table;

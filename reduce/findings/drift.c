@@ -2,34 +2,44 @@
 
 #include <math.h>
 
-/* The weight of the latest round in what counts as "of late". */
-static const double LATEST_WEIGHT = 0.4;
+/* The weight of the latest round in what counts as "of late": one for much noise, and one for short spells. */
+static const double PATIENT_WEIGHT = 0.35;
+static const double HASTY_WEIGHT = 0.6;
 /* Of the drift: visits with less excess end a spell. */
 static const double SPELL_BAR = 2.0 / 3;
 /* Of the weightiest suspect: noise alone gives a rank less. */
 static const double TAKING_PART = 0.3;
 
-rs_drift rs_drift_of(const rs_rounds *rounds)
+/* The noise is taken from the steps between rounds, since the excesses themselves also vary with the drift. */
+static rs_drift forecast(const rs_rounds *rounds, double latest_weight)
 {
-    if (rounds->count == 0 || rounds->mean_total <= 0)
-        return (rs_drift){0};
     double *of_late = RS_NEW(double, rounds->ranks.count);
     double sum = 0;
     double squares = 0;
     size_t slowest = 0;
     for (size_t round = 0; round < rounds->count; round++) {
-        double foreseen = round > 0 ? rounds->visits[slowest * rounds->count + round].excess : 0;
-        sum += foreseen;
-        squares += foreseen * foreseen;
+        if (round > 0) {
+            const rs_round_visit *foreseen = &rounds->visits[slowest * rounds->count + round];
+            sum += foreseen->excess;
+            squares += pow(foreseen->excess - foreseen[-1].excess, 2) / 2;
+        }
         slowest = 0;
         for (size_t place = 0; place < rounds->ranks.count; place++) {
-            of_late[place] += LATEST_WEIGHT * (rounds->visits[place * rounds->count + round].excess - of_late[place]);
+            of_late[place] += latest_weight * (rounds->visits[place * rounds->count + round].excess - of_late[place]);
             slowest = of_late[place] > of_late[slowest] ? place : slowest;
         }
     }
     free(of_late);
-    double scatter = sqrt(RS_MAX(squares - sum * sum / (double)rounds->count, 0));
-    return (rs_drift){sum / rounds->mean_total, scatter / rounds->mean_total};
+    return (rs_drift){sum / rounds->mean_total, sqrt(squares) / rounds->mean_total};
+}
+
+rs_drift rs_drift_of(const rs_rounds *rounds)
+{
+    if (rounds->count == 0 || rounds->mean_total <= 0)
+        return (rs_drift){0};
+    rs_drift patient = forecast(rounds, PATIENT_WEIGHT);
+    rs_drift hasty = forecast(rounds, HASTY_WEIGHT);
+    return hasty.excess > patient.excess ? hasty : patient;
 }
 
 /* The run of visits that is the furthest above `bar` in sum. */

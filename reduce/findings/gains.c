@@ -60,12 +60,14 @@ bool rs_predict_gains(rs_diagnosis *diagnosis, rs_error *error)
     if (count == 0)
         return true;
     bool any = false;
+    bool hangs = false;
     for (rs_finding *finding = diagnosis->findings.items; finding < diagnosis->findings.items + count; finding++) {
         finding->gain = NAN;
         finding->prediction = "";
+        hangs |= finding->kind == RS_FINDING_HANG;
         any |= finding->remedy.condition != NULL;
     }
-    if (!any || rs_index_summary(job->index)->facts.totals_only)
+    if (!any || hangs || rs_index_summary(job->index)->facts.totals_only)
         return true;
     rs_script *own;
     const rs_script *script = rs_script_borrow(job, &own, error);

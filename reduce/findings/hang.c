@@ -146,6 +146,16 @@ static bool waits_for_an_epoch(const rs_diagnosis *diagnosis, const rs_unfinishe
     return call->holdup == RS_HOLDUP_EPOCH;
 }
 
+static bool waits_for_a_lock(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->holdup == RS_HOLDUP_LOCK;
+}
+
+static bool polls_for_nobody(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->awaited == 0 && rs_mpi_polls(rs_index_region(diagnosis->job->index, call->region).name);
+}
+
 static bool knows_arrears(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
 {
     return call->arrears.own_calls > 0;
@@ -167,7 +177,8 @@ static const char *advise_on_cycle(const rs_diagnosis *diagnosis, const blockage
                         "later receive, look for the send that is missing before it."},
         {disagrees, "Make every member call the same collectives in the same order."},
         {waits_for_an_epoch, "Call MPI_Win_post before MPI_Win_start and MPI_Win_complete before MPI_Win_wait, with "
-                             "groups that mirror each other, and hold no lock across a call that blocks."},
+                             "groups that mirror each other."},
+        {waits_for_a_lock, "Take locks in the same order on every rank, and hold none across a call that blocks."},
         {finalizes, "A rank has reached MPI_Finalize while another still needs it. Look for a call that it skips, or "
                     "a loop that it leaves early."},
         {lacks_a_member, "A member has not joined a collective. See whether a branch lets it skip the call, or whether "
@@ -194,6 +205,20 @@ static const char *state_clue(rs_diagnosis *diagnosis, const blockage *found)
     return RS_WORDS(diagnosis, " Rank %u has entered %s collective%s on its communicator, and rank %u has entered %s.",
                     rank_of(diagnosis, call), rs_label_count(own).text, rs_plural(own), call->arrears.absentee,
                     rs_label_count((uint64_t)call->arrears.absentee_calls).text);
+}
+
+/* A sentence after a space, or nothing. */
+static const char *state_blame(rs_diagnosis *diagnosis, const rs_standstill *standstill, const blockage *found)
+{
+    if (find_call(diagnosis, found, waits_for_a_lock))
+        return " The trace does not say who holds a lock: it may also be a rank that is blocked itself.";
+    const rs_unfinished_call *poll = find_call(diagnosis, found, polls_for_nobody);
+    if (poll)
+        return RS_WORDS(diagnosis, " Rank %u polls, and the trace does not say for whom.", rank_of(diagnosis, poll));
+    if (!standstill->waited_for[found->culprits[0]])
+        return "";
+    return RS_WORDS(diagnosis, " It all hangs on %s.",
+                    rs_words_ranks(diagnosis, (rs_rank_list){found->culprit_count, found->culprits}, false));
 }
 
 static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
@@ -224,12 +249,9 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
             RS_WORDS(diagnosis, "The run never finishes, with %s blocked. The waiting goes round: %s.", blocked, calls);
         finding.advice = RS_WORDS(diagnosis, "%s `reduce hang` lists all calls.", advise_on_cycle(diagnosis, &found));
     } else {
-        bool absent = standstill->waited_for[found.culprits[0]];
         finding.title = "Unfinished run";
-        finding.text = RS_WORDS(
-            diagnosis, "The run ends unfinished, with %s in MPI: %s.%s%s", blocked, calls,
-            absent ? RS_WORDS(diagnosis, " It all hangs on %s.", rs_words_ranks(diagnosis, finding.ranks, false)) : "",
-            state_last_calls(diagnosis, &found));
+        finding.text = RS_WORDS(diagnosis, "The run ends unfinished, with %s in MPI: %s.%s%s", blocked, calls,
+                                state_blame(diagnosis, standstill, &found), state_last_calls(diagnosis, &found));
         finding.advice = "If the run was not simply stopped, see whether the ranks at fault crashed, loop or skip a "
                          "call. `reduce hang` says what each was doing.";
     }

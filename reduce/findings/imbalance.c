@@ -101,6 +101,20 @@ static bool is_hub(const rs_diagnosis *diagnosis, uint32_t rank)
            (double)(totals[rank].sent + totals[rank].received) > HUB_SHARE * (double)messages;
 }
 
+/* Workers are not overloaded because their master only hands out work. */
+static bool only_a_hub_is_light(const rs_diagnosis *diagnosis, const rs_load *load)
+{
+    uint32_t light = RS_NONE;
+    for (uint32_t rank = 0; rank < rs_index_summary(diagnosis->job->index)->rank_count; rank++) {
+        if (load->times[rank] - load->usual > load->least_excess)
+            continue;
+        if (light != RS_NONE)
+            return false;
+        light = rank;
+    }
+    return light != RS_NONE && is_hub(diagnosis, light);
+}
+
 static void add_bottleneck(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding)
 {
     finding.kind = RS_FINDING_SERIALISATION;
@@ -164,7 +178,7 @@ static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
             finding.cost -= part.cost;
         }
     }
-    if (finding.cost >= least) {
+    if (finding.cost >= least && !(load->usual_is_mean && only_a_hub_is_light(diagnosis, load))) {
         add_hidden_ranks(diagnosis, load, &finding);
         add_steady(diagnosis, load, finding);
     }

@@ -22,7 +22,7 @@ static const double LESSER_EXCESS = 1.0 / 3;
 /* An imbalance moves if totals hide most of it, or some of it and that arises while the worst rank is not slow. */
 static const double MOSTLY_HIDDEN = 0.5;
 static const double PARTLY_HIDDEN = 0.04;
-static const double STEADY_COVERAGE = 0.9;
+static const double STEADY_COVERAGE = 0.95;
 
 /* A drift counts if it costs this share of all rank time, is so many standard errors, and is so many times the excess
  * that the totals show. Above the last excess, single visits show it. */
@@ -31,7 +31,7 @@ static const double DRIFT_ERRORS = 4;
 static const double DRIFT_OVER_TOTALS = 1.25;
 static const double PLAIN_EXCESS = 0.2;
 
-enum { MANY_ROUNDS = 50 };
+enum { MANY_ROUNDS = 50, FEWEST_DRIFTING_ROUNDS = 16 };
 
 typedef struct spread {
     double median;
@@ -104,8 +104,8 @@ static void look_for_drift(rs_load *load, const rs_diagnosis *diagnosis, const r
 {
     rs_drift drift = rs_drift_of(rounds);
     double cost = drift.excess * totals.mean * diagnosis->job->ranks->count;
-    load->drifts = cost >= DRIFT_SHARE * diagnosis->rank_time && drift.excess < PLAIN_EXCESS &&
-                   drift.excess > DRIFT_ERRORS * drift.uncertainty &&
+    load->drifts = rounds->count >= FEWEST_DRIFTING_ROUNDS && cost >= DRIFT_SHARE * diagnosis->rank_time &&
+                   drift.excess < PLAIN_EXCESS && drift.excess > DRIFT_ERRORS * drift.uncertainty &&
                    cost * (1 - 2 * drift.uncertainty / drift.excess) > DRIFT_OVER_TOTALS * load->shown;
     if (load->drifts)
         rs_drift_blame(drift, rounds, load->suspects, load->suspect_count);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "trace/store/track.h"
-
 static const double FALSE_ALARMS = 0.002;
 
 enum { SAMPLED_RANKS = 16, SAMPLED_STATES = 8192, FEWEST_STATES = 5, MOST_PLACED_ROUNDS = 128 };
@@ -14,22 +12,18 @@ typedef struct variation {
     double squares; /* of the differences from the mean */
 } variation;
 
-static variation sample_rank(const rs_reduction *job, uint32_t rank, uint32_t region)
+static variation sample_rank(const rs_diagnosis *diagnosis, uint32_t rank, uint32_t region)
 {
     variation found = {0};
-    rs_cursor rows;
-    rs_cursor_open(&rows, rs_track_of(job->index, job->index->ranks[rank].first_location, RS_TRACK_STATES),
-                   job->window.from);
-    const rs_state_row *state = rs_cursor_row(&rows);
-    for (size_t seen = 0; seen < SAMPLED_STATES && state && rs_interval_end(&state->interval) <= job->window.to;
-         seen++, state = rs_cursor_next(&rows)) {
-        if (state->region != region)
-            continue;
-        double length = (double)state->interval.length;
+    rs_round_visits visits = {0};
+    rs_round_visits_read(&visits, diagnosis, rank, region, SAMPLED_STATES);
+    for (size_t index = 0; index < visits.count; index++) {
+        double length = visits.items[index].length;
         double step = length - found.mean;
         found.mean += step / ++found.count;
         found.squares += step * (length - found.mean);
     }
+    RS_ARRAY_RELEASE(visits);
     return found;
 }
 
@@ -44,15 +38,14 @@ static double rare_deviation(uint32_t count)
 
 double rs_excess_by_chance(const rs_diagnosis *diagnosis, uint32_t region, uint32_t heaviest_rank, double usual)
 {
-    const rs_reduction *job = diagnosis->job;
-    uint32_t rank_count = rs_index_summary(job->index)->rank_count;
-    variation own = sample_rank(job, heaviest_rank, region);
+    uint32_t rank_count = rs_index_summary(diagnosis->job->index)->rank_count;
+    variation own = sample_rank(diagnosis, heaviest_rank, region);
     if (own.count < FEWEST_STATES || own.mean <= 0 || usual <= 0)
         return INFINITY;
     double squares = 0;
     double freedom = 0;
     for (uint32_t rank = 0; rank < rank_count; rank += (rank_count + SAMPLED_RANKS - 1) / SAMPLED_RANKS) {
-        variation other = sample_rank(job, rank, region);
+        variation other = sample_rank(diagnosis, rank, region);
         squares += other.squares;
         freedom += RS_MAX(other.count - 1, 0);
     }

@@ -6,7 +6,11 @@
 
 enum { MOST_RANKS = 256, STATES_OF_ALL = 1 << 19, FEWEST_ROUNDS = 3 };
 
-typedef RS_ARRAY(rs_round_visit) visit_list;
+/* One rank's part of a list. */
+typedef struct stretch {
+    size_t first;
+    size_t count;
+} stretch;
 
 static double length_without_incidents(const rs_diagnosis *diagnosis, uint32_t location, rs_window time)
 {
@@ -19,21 +23,28 @@ static double length_without_incidents(const rs_diagnosis *diagnosis, uint32_t l
     return (double)length;
 }
 
-/* Appends the visits among so many states, and returns whether they are all that the rank has in the window. */
-static bool read_visits(visit_list *visits, const rs_diagnosis *diagnosis, uint32_t rank, uint32_t region,
-                        size_t states)
+bool rs_round_visits_read(rs_round_visits *visits, const rs_diagnosis *diagnosis, uint32_t rank, uint32_t region,
+                          size_t states)
 {
     const rs_reduction *job = diagnosis->job;
     uint32_t location = job->index->ranks[rank].first_location;
     rs_cursor rows;
     rs_cursor_open(&rows, rs_track_of(job->index, location, RS_TRACK_STATES), job->window.from);
+    bool inside = false;
+    bool interrupted = false;
     const rs_state_row *state = rs_cursor_row(&rows);
     for (; state && rs_interval_end(&state->interval) <= job->window.to; state = rs_cursor_next(&rows)) {
         if (states-- == 0)
             return false;
         rs_window time = {state->interval.start, rs_interval_end(&state->interval)};
-        if (state->region == region && time.from >= job->window.from)
-            RS_ARRAY_PUSH(*visits, (rs_round_visit){time, length_without_incidents(diagnosis, location, time)});
+        if (state->region == region) {
+            if (!interrupted)
+                RS_ARRAY_PUSH(*visits, (rs_round_visit){time});
+            visits->items[visits->count - 1].time.to = time.to;
+            visits->items[visits->count - 1].length += length_without_incidents(diagnosis, location, time);
+        }
+        interrupted = state->region == RS_REGION_TRACER && (inside || interrupted);
+        inside = state->region == region;
     }
     return true;
 }
@@ -69,26 +80,44 @@ static void take_excesses(rs_rounds *rounds)
     }
 }
 
+/* The window may begin within a round, so each rank starts at its visit that is nearest to the latest first one. */
+static void line_up(const rs_round_visits *visits, stretch *parts, size_t rank_count)
+{
+    rs_time start = 0;
+    for (const stretch *part = parts; part < parts + rank_count; part++)
+        start = part->count > 0 ? RS_MAX(start, visits->items[part->first].time.from) : start;
+    for (stretch *part = parts; part < parts + rank_count; part++) {
+        const rs_round_visit *own = part->count > 1 ? &visits->items[part->first] : NULL;
+        if (own && llabs(own[1].time.from - start) < llabs(own[0].time.from - start))
+            *part = (stretch){part->first + 1, part->count - 1};
+    }
+}
+
 rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, uint32_t region, const rs_suspect *suspects, size_t count)
 {
     rs_rounds rounds = {.whole = true};
     choose_ranks(&rounds, rs_index_summary(diagnosis->job->index)->rank_count, suspects, count);
     size_t rank_count = rounds.ranks.count;
-    visit_list visits = {0};
-    size_t *firsts = RS_NEW(size_t, rank_count);
+    rs_round_visits visits = {0};
+    stretch *parts = RS_NEW(stretch, rank_count);
+    for (size_t place = 0; place < rank_count; place++) {
+        size_t first = visits.count;
+        rounds.whole &=
+            rs_round_visits_read(&visits, diagnosis, rounds.ranks.items[place], region, STATES_OF_ALL / rank_count);
+        parts[place] = (stretch){first, visits.count - first};
+    }
+    line_up(&visits, parts, rank_count);
     size_t fewest = SIZE_MAX;
     size_t most = 0;
-    for (size_t place = 0; place < rank_count && fewest >= FEWEST_ROUNDS; place++) {
-        firsts[place] = visits.count;
-        rounds.whole &= read_visits(&visits, diagnosis, rounds.ranks.items[place], region, STATES_OF_ALL / rank_count);
-        fewest = RS_MIN(fewest, visits.count - firsts[place]);
-        most = RS_MAX(most, visits.count - firsts[place]);
+    for (size_t place = 0; place < rank_count; place++) {
+        fewest = RS_MIN(fewest, parts[place].count);
+        most = RS_MAX(most, parts[place].count);
     }
     rounds.visits = visits.items;
-    rounds.count = rank_count > 1 && fewest >= FEWEST_ROUNDS && (!rounds.whole || most == fewest) ? fewest : 0;
+    rounds.count = rank_count > 1 && fewest >= FEWEST_ROUNDS && (!rounds.whole || most <= fewest + 1) ? fewest : 0;
     for (size_t place = 0; place < rank_count && rounds.count > 0; place++)
-        memmove(rounds.visits + place * fewest, rounds.visits + firsts[place], fewest * sizeof *rounds.visits);
-    free(firsts);
+        memmove(rounds.visits + place * fewest, rounds.visits + parts[place].first, fewest * sizeof *rounds.visits);
+    free(parts);
     take_excesses(&rounds);
     return rounds;
 }

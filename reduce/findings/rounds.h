@@ -9,6 +9,13 @@ typedef struct rs_round_visit {
     double excess; /* over the mean of its round; negative if it was shorter */
 } rs_round_visit;
 
+typedef RS_ARRAY(rs_round_visit) rs_round_visits;
+
+/* Appends the rank's visits among its first so many states, without their excesses, and returns whether they are all
+ * that it has in the window. A visit is a stretch without nested calls, which the tracer's own work does not end. */
+bool rs_round_visits_read(rs_round_visits *visits, const rs_diagnosis *diagnosis, uint32_t rank, uint32_t region,
+                          size_t states);
+
 typedef struct rs_rounds {
     RS_ARRAY(uint32_t) ranks;
     size_t count;           /* of rounds. It is 0 where the ranks do not visit the region equally often */

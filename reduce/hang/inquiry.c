@@ -166,7 +166,7 @@ static void await_message(subject *self, const rs_need_row *need)
 
 static void await_epoch(subject *self, const rs_need_row *need, rs_mpi_epoch epoch)
 {
-    self->holdup = RS_HOLDUP_EPOCH;
+    self->holdup = epoch == RS_MPI_EPOCH_LOCK ? RS_HOLDUP_LOCK : RS_HOLDUP_EPOCH;
     if (epoch == RS_MPI_EPOCH_LOCK || need->peer == RS_NONE)
         await_crowd(self, rs_rosters_senders(&self->inquiry->rosters, need->communicator), true);
     else
@@ -320,7 +320,7 @@ void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t 
     call->arrears = self.arrears;
     call->mismatch = *self.mismatch ? rs_arena_format(memory, "%s", self.mismatch) : NULL;
     call->reason = call->mismatch ? call->mismatch : rs_arena_format(memory, "%s", self.reason);
-    if (inquiry->needs.count > 1 && call->holdup != RS_HOLDUP_EPOCH)
+    if (inquiry->needs.count > 1 && epoch == RS_MPI_EPOCH_NONE)
         call->reason = rs_arena_format(memory, "%zu operations are open; %s%s", inquiry->needs.count,
                                        call->mismatch ? "" : "the latest: ", call->reason);
     if (call->untraced)

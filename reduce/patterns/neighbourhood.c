@@ -6,6 +6,7 @@ enum {
     AMPLE_NEIGHBOURS = 8,
     TREND_REACH = 3,
     LONGEST_RHYTHM = 4,     /* lengths that repeat after up to this many visits are a rhythm, and not noise */
+    FEWEST_BEATS = 4,       /* of a rhythm of long and short stretches, with the suspect */
     LEVEL_SAMPLES = 9,      /* the nearest so many on a level give its typical time */
     NOISE_FACTOR = 4,       /* an excess is this many times the usual difference between neighbours */
     NEIGHBOURS_A_TWIN = 16, /* with more twins than one in so many, it is a habit */
@@ -172,7 +173,7 @@ static bool leaves_level(rs_suspect *suspect, const neighbourhood *around)
     return excess / NOISE_FACTOR >= noise && !has_twins(around, 2 * noise);
 }
 
-bool rs_suspect_stands_out(rs_suspect *suspect, const rs_stretch *like, size_t count, size_t place)
+static bool stands_out(rs_suspect *suspect, const rs_stretch *like, size_t count, size_t place)
 {
     neighbourhood around = {like, count, place};
     suspect->stretch = like[place];
@@ -188,4 +189,23 @@ bool rs_suspect_stands_out(rs_suspect *suspect, const rs_stretch *like, size_t c
     follow_trend(suspect, &around);
     rs_time excess = rs_suspect_excess(suspect);
     return excess >= RS_LEAST_EXCESS && (double)excess >= LEAST_SHARE_IN_DOUBT * (double)suspect->typical;
+}
+
+/* Where a call comes from one helper several times a round, long and short stretches are alike by their names. If
+ * every so many is long, only those are the suspect's like. */
+bool rs_suspect_stands_out(rs_suspect *suspect, const rs_stretch *like, size_t count, size_t place)
+{
+    if (!stands_out(suspect, like, count, place))
+        return false;
+    rs_time long_from = RS_MAX(2 * suspect->typical, suspect->typical + rs_suspect_excess(suspect) / 8);
+    for (size_t period = 2; period <= count / FEWEST_BEATS; period++) {
+        rs_stretch beats[RS_NEIGHBOURHOOD_REACH + 1];
+        size_t taken = 0;
+        size_t index = place % period;
+        for (; index < count && like[index].own > long_from; index += period)
+            beats[taken++] = like[index];
+        if (index >= count)
+            return stands_out(suspect, beats, taken, place / period);
+    }
+    return true;
 }

@@ -1,6 +1,7 @@
 #include "reduce/replay/series.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "base/parallel.h"
 
@@ -76,13 +77,21 @@ static const char *blindness_of(const rs_series *series, const rs_script *script
     return series->swept == RS_SWEPT_BANDWIDTH && facts.lacks_sizes ? "it has no message sizes" : NULL;
 }
 
+/* To nine digits, so that a power of ten is printed as one. */
+static double tidied(double figure)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.9g", figure);
+    return strtod(digits, NULL);
+}
+
 bool rs_series_run(rs_series *series, const rs_script *script, const rs_question *question, unsigned threads,
                    rs_error *error)
 {
     double first = series->points[0].figure;
     double ratio = series->points[RS_SERIES_POINTS - 1].figure / first;
     for (size_t point = 1; point + 1 < RS_SERIES_POINTS; point++)
-        series->points[point].figure = first * pow(ratio, (double)point / (RS_SERIES_POINTS - 1));
+        series->points[point].figure = tidied(first * pow(ratio, (double)point / (RS_SERIES_POINTS - 1)));
     sweeping self = {series, script, question};
     rs_progress_stage(question->progress, "replaying", 1, RS_SERIES_POINTS + 1 + REFINEMENTS);
     if (!rs_parallel_run(&(rs_parallel){threads, RS_SERIES_POINTS + 1, predict_point, &self, question->progress},

@@ -69,7 +69,7 @@ def test_a_healthy_run_has_no_finding(rankscape, halo, ranks, iterations):
 
 @pytest.mark.parametrize("ranks, iterations, percent, move", [(40, 120, 50, 30), (40, 120, 50, 1), (2, 300, 20, 10),
                                                               (16, 120, 50, 100), (8, 7, 250, 2), (200, 20, 250, 1),
-                                                              (64, 100, 10, 10), (16, 100, 5, 25), (300, 100, 10, 50)])
+                                                              (16, 100, 50, 90), (2, 40, 10, 10), (64, 100, 10, 10), (16, 100, 5, 25), (300, 100, 10, 50)])
 def test_a_moving_imbalance_heads_the_findings(rankscape, halo, ranks, iterations, percent, move):
     trace, _ = halo(ranks, iterations, f"slow=1:{percent}", f"move={move}")
     [finding] = findings(rankscape, trace)
@@ -81,6 +81,12 @@ def test_a_spike_does_not_distort_a_small_imbalance_that_moves(rankscape, halo):
     moving, spike = findings(rankscape, halo(64, 100, "slow=5:10", "move=10", "spike=40:77:400000")[0])
     assert (sorted(moving["ranks"]), spike["kind"], spike["ranks"]) == (list(range(5, 15)), "outlier", [40])
     assert "computes 10% longer" in moving["text"]
+
+
+def test_a_small_imbalance_that_moves_is_found_in_any_window(rankscape, halo):
+    trace, _ = halo(16, 100, "slow=1:5", "move=25")
+    for start in 400, 500, 512, 518:
+        assert rankscape.json("report", trace, "--from", f"{start}us")["findings"][0]["kind"] == "moving-imbalance"
 
 
 def test_who_was_slow_when(rankscape, halo):
@@ -214,3 +220,9 @@ def test_lost_events_are_named_and_not_mistaken(rankscape, halo, tmp_path, kept)
     assert "incomplete" in rankscape("report", trace, "--require", "parallel>=0.1", status=1).stderr
     compared = rankscape.json("compare", whole, trace, "--table", "runs")["rows"][1]
     assert (compared["speedup"], compared["complete"]) == (None, 0)
+
+
+def test_even_workers_are_not_blamed_for_an_idle_master(rankscape, tmp_path):
+    trace = tmp_path / "run.rks"
+    rankscape("synth", "master-worker", "--ranks", 16, "--iterations", 64, "--noise", 0, "-o", trace)
+    assert "load-imbalance" not in [finding["kind"] for finding in findings(rankscape, trace)]

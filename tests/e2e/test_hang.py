@@ -79,6 +79,7 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     finding = rankscape.json("report", output)["findings"][0]
     on_cycles = [row["rank"] for row in rows if row["cycle"]]
     assert (finding["kind"], finding["ranks"]) == ("hang", on_cycles or [3])
+    assert ("does not say who holds a lock" in finding["text"]) == (scenario == "lock-kept")
     assert ("MPI_Sendrecv" in finding["advice"]) == (scenario in ("both-receive", "all-send"))
 
 

@@ -83,6 +83,22 @@ Test(outliers, a_part_of_a_visit_is_named_and_a_step_of_all_ranks_is_none)
     script_release(&run);
 }
 
+Test(outliers, a_long_visit_among_short_ones_is_judged_by_its_rhythm)
+{
+    script run = script_begin(1);
+    writer out = {&run};
+    for (int visit = 0; visit < 90; visit++) {
+        call(&out, "work", visit == 45 ? 5200 : visit % 3 == 0 ? 4000 : 10);
+        call(&out, "sum", 5);
+    }
+    script_open(&run, NULL);
+    rs_answer *answer = reduce(&run, "outliers", "", out.now);
+    cr_assert_eq(answer->table.row_count, 1);
+    cr_expect_eq(microseconds(answer, 0, "typical_s"), 4000);
+    rs_answer_destroy(&answer);
+    script_release(&run);
+}
+
 Test(outliers, a_lone_visit_is_judged_against_other_ranks)
 {
     script run = script_begin(5);
