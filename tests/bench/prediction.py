@@ -8,6 +8,7 @@ SHARED_MEMORY: list[Word] = ["mpiexec.mpich", "-n", 2, "-bind-to", "core"]
 TCP: list[Word] = [*SHARED_MEMORY, "-genv", "UCX_TLS", "tcp,self", "-genv", "UCX_NET_DEVICES", "lo",
                    "-genv", "MPIR_CVAR_NOLOCAL", 1]
 PROGRAMS = ["halo", "collectives", "bulk"]
+MODELS = {"measured": 15, "simple": None}
 ROUNDS = 5
 
 
@@ -34,23 +35,22 @@ def report_error(bench: Bench, what: str, ratio: float, at_most: float | None = 
     bench.report(f"{what} is too {'long' if ratio > 1 else 'short'} by", abs(ratio - 1) * 100, "%", at_most)
 
 
-def measure_program(bench: Bench, name: str, own: Path, tcp: Path) -> None:
+def measure_round(bench: Bench, name: str, number: int, own: Path, tcp: Path) -> dict[str, float]:
     program: list[Word] = [BUILD / "tests/capture/workloads", name]
-    traces = []
-    real_runs = []
-    for number in range(ROUNDS):
-        traces.append(record(bench, f"{name}-{number}", *program))
-        real_runs.append(float(bench.run(*TCP, *program, "linger").split()[-1]))
-    real = statistics.median(real_runs)
-    at_home = [replay(bench, trace, own) for trace in traces]
-    bench.report(f"{name}: recorded over shared memory", statistics.median(pair[0] for pair in at_home), "s")
-    bench.report(f"{name}: really run over TCP", real, "s")
-    for model, target in (("measured", 15), ("simple", None)):
-        predicted = statistics.median(replay(bench, trace, tcp, "--compensate", "--model", model)[1]
-                                      for trace in traces)
-        report_error(bench, f"{name}: `{model}` for TCP", predicted / real, target)
-    report_error(bench, f"{name}: `measured` for its own machine",
-                 statistics.median(predicted / recorded for recorded, predicted in at_home), 5)
+    trace = record(bench, f"{name}-{number}", *program)
+    real = float(bench.run(*TCP, *program, "linger").split()[-1])
+    recorded, at_home = replay(bench, trace, own)
+    return {"recorded": recorded, "real": real, "at home": at_home / recorded,
+            **{model: replay(bench, trace, tcp, "--compensate", "--model", model)[1] for model in MODELS}}
+
+
+def report_program(bench: Bench, name: str, rounds: list[dict[str, float]]) -> None:
+    median = {key: statistics.median(figures[key] for figures in rounds) for key in rounds[0]}
+    bench.report(f"{name}: recorded over shared memory", median["recorded"], "s")
+    bench.report(f"{name}: really run over TCP", median["real"], "s")
+    for model, target in MODELS.items():
+        report_error(bench, f"{name}: `{model}` for TCP", median[model] / median["real"], target)
+    report_error(bench, f"{name}: `measured` for its own machine", median["at home"], 5)
 
 
 def measure_balance(bench: Bench, own: Path) -> None:
@@ -64,8 +64,13 @@ def measure_balance(bench: Bench, own: Path) -> None:
 
 
 def measure(bench: Bench) -> None:
-    own = calibrate(bench, "shared-memory", SHARED_MEMORY)
-    tcp = calibrate(bench, "tcp", TCP)
+    """Each round calibrates anew, since a virtual machine's speed changes from minute to minute."""
+    rounds: dict[str, list[dict[str, float]]] = {name: [] for name in PROGRAMS}
+    for number in range(ROUNDS):
+        own = calibrate(bench, f"shared-memory-{number}", SHARED_MEMORY)
+        tcp = calibrate(bench, f"tcp-{number}", TCP)
+        for name in PROGRAMS:
+            rounds[name].append(measure_round(bench, name, number, own, tcp))
     for name in PROGRAMS:
-        measure_program(bench, name, own, tcp)
+        report_program(bench, name, rounds[name])
     measure_balance(bench, own)
