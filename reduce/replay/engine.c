@@ -9,7 +9,7 @@
 /* A sender is held once its receiver has this many messages waiting. Otherwise one that never blocks would put all its
  * messages into memory at once. */
 enum { BACKLOG_LIMIT = 64, GATHERING_LIMIT = 1024 };
-enum { CACHE_LINE = 64, RANKS_IN_CACHE = 1024 };
+enum { CACHE_LINE = 64, RANKS_IN_CACHE = 1024, RANKS_AHEAD = 3, MOST_RANKS_WITH_HOMES = 1 << 18 };
 
 static inline void emit_visit(rs_simulator *engine, uint32_t rank, rs_event_kind kind)
 {
@@ -113,39 +113,43 @@ static void run_rank(rs_simulator *engine, uint32_t rank)
     }
 }
 
-static void fetch_state(const rs_rank_state *state)
+static void fetch(const void *memory, size_t size)
 {
-    for (size_t offset = 0; offset < sizeof *state + CACHE_LINE - 1; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)state + RS_MIN(offset, sizeof *state - 1));
+    for (size_t offset = 0; offset < size + CACHE_LINE - 1; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)memory + RS_MIN(offset, size - 1));
 }
 
-/* In order of time, many ranks come in no order of memory. The agenda tells who is next, and who may be after that. */
-static void look_ahead(const rs_simulator *engine)
+/* The soonest rank's own state has been fetched by an earlier call, and says what else it needs. */
+static void expect_rank(const rs_simulator *engine, uint32_t rank, bool soonest)
 {
     const rs_workload *workload = engine->simulation.workload;
-    const rs_turn *turns = engine->held.items;
-    if (engine->held.count < RANKS_IN_CACHE)
+    const rs_rank_state *state = &engine->ranks[rank];
+    fetch(state, sizeof *state);
+    if (workload->expect)
+        workload->expect(workload, rank, soonest);
+    if (!soonest)
         return;
-    for (size_t place = 0; place < 3; place++) {
-        fetch_state(&engine->ranks[turns[place].rank]);
-        if (workload->expect)
-            workload->expect(workload, turns[place].rank, place == 0);
-    }
-    const rs_rank_state *next = &engine->ranks[turns->rank];
-    __builtin_prefetch(next->pending.first);
-    __builtin_prefetch(next->pending.last);
-    if (next->instruction.kind == RS_INSTRUCTION_SEND)
-        fetch_state(&engine->ranks[next->instruction.peer]);
+    if (engine->home_count)
+        fetch(&engine->homes[(size_t)rank * RS_HOMES_A_RANK], RS_HOMES_A_RANK * sizeof(rs_transfer));
+    if (state->instruction.kind == RS_INSTRUCTION_SEND)
+        fetch(&engine->ranks[state->instruction.peer], sizeof *state);
 }
 
+/* Many ranks come in no order of memory, but it is known who is next, and who may be after that. */
 static bool choose_rank(rs_simulator *engine, uint32_t *rank)
 {
+    size_t ahead = engine->simulation.workload->rank_count > RANKS_IN_CACHE ? RANKS_AHEAD : 0;
     if (engine->ready.count == 0) {
         bool taken = rs_agenda_take(&engine->held, rank);
-        look_ahead(engine);
+        for (size_t place = 0; place < RS_MIN(ahead, engine->held.count); place++)
+            expect_rank(engine, engine->held.items[place].rank, place == 0);
         return taken;
     }
     *rank = engine->ready.items[--engine->ready.count];
+    if (ahead)
+        expect_rank(engine, *rank, true);
+    for (size_t place = 0; place < RS_MIN(ahead, engine->ready.count); place++)
+        expect_rank(engine, engine->ready.items[engine->ready.count - 1 - place], place == 0);
     return true;
 }
 
@@ -156,6 +160,7 @@ static void release(rs_simulator *engine)
     rs_arena_release(&engine->transfers);
     RS_ARRAY_RELEASE(engine->ready);
     RS_ARRAY_RELEASE(engine->held);
+    free(engine->homes);
     free(engine->ranks);
 }
 
@@ -168,7 +173,11 @@ bool rs_simulation_run(const rs_simulation *simulation, rs_time *duration, rs_er
         .gatherings = RS_MAP_OF(rs_gathering),
         .error = error,
     };
+    engine.home_count =
+        rank_count > RANKS_IN_CACHE && rank_count <= MOST_RANKS_WITH_HOMES ? (size_t)rank_count * RS_HOMES_A_RANK : 0;
+    engine.homes = rs_allocate_table(engine.home_count, sizeof(rs_transfer));
     for (uint32_t rank = rank_count; rank-- > 0;) {
+        engine.ranks[rank].free_homes = engine.home_count ? UINT8_MAX : 0;
         engine.ranks[rank].heard = RS_NONE;
         rs_simulator_wake(&engine, rank);
     }

@@ -1,8 +1,14 @@
 /* Transfers from their start to the end of the call that waits for them. */
 #include "reduce/replay/state.h"
 
-static rs_transfer *allocate(rs_simulator *engine)
+static rs_transfer *allocate(rs_simulator *engine, uint32_t owner)
 {
+    rs_rank_state *state = &engine->ranks[owner];
+    if (state->free_homes) {
+        unsigned home = (unsigned)__builtin_ctz(state->free_homes);
+        state->free_homes &= (uint8_t)(state->free_homes - 1);
+        return &engine->homes[(size_t)owner * RS_HOMES_A_RANK + home];
+    }
     rs_transfer *transfer = engine->spare_transfers;
     if (!transfer)
         return RS_ARENA_NEW(&engine->transfers, rs_transfer, 1);
@@ -15,7 +21,7 @@ rs_transfer *rs_transfer_begin(rs_simulator *engine, uint32_t rank)
     const rs_rank_state *state = &engine->ranks[rank];
     const rs_instruction *instruction = &state->instruction;
     bool sends = instruction->kind != RS_INSTRUCTION_RECEIVE;
-    rs_transfer *transfer = allocate(engine);
+    rs_transfer *transfer = allocate(engine, rank);
     *transfer = (rs_transfer){
         .communicator = instruction->communicator,
         .bytes = instruction->bytes,
@@ -31,13 +37,18 @@ rs_transfer *rs_transfer_begin(rs_simulator *engine, uint32_t rank)
 
 rs_transfer *rs_transfer_copy(rs_simulator *engine, const rs_transfer *transfer)
 {
-    rs_transfer *copy = allocate(engine);
+    rs_transfer *copy = allocate(engine, transfer->receiver);
     *copy = *transfer;
     return copy;
 }
 
 void rs_transfer_recycle(rs_simulator *engine, rs_transfer *transfer)
 {
+    size_t home = ((uintptr_t)transfer - (uintptr_t)engine->homes) / sizeof *transfer;
+    if (home < engine->home_count) {
+        engine->ranks[home / RS_HOMES_A_RANK].free_homes |= (uint8_t)(1U << home % RS_HOMES_A_RANK);
+        return;
+    }
     transfer->next[RS_BY_OWNER] = engine->spare_transfers;
     engine->spare_transfers = transfer;
 }

@@ -37,13 +37,17 @@ typedef enum rs_rank_phase {
     RS_RANK_ENDED,
 } rs_rank_phase;
 
+/* A rank's first few transfers have places side by side, since with very many ranks the time goes to fetching them. */
+enum { RS_HOMES_A_RANK = 8 };
+
 typedef struct rs_rank_state {
     rs_instruction instruction;
     rs_time clock;
     rs_rank_phase phase;
     uint32_t heard;
-    uint32_t untimed; /* among the awaited */
-    uint32_t backlog; /* the length of `unexpected` */
+    uint32_t untimed;   /* among the awaited */
+    uint32_t backlog;   /* the length of `unexpected` */
+    uint8_t free_homes; /* a bit for each */
     rs_transfer_queue posted;
     rs_transfer_queue unexpected;
     rs_transfer_queue pending;
@@ -67,7 +71,9 @@ typedef struct rs_simulator {
     rs_agenda held;
     rs_map gatherings; /* by rs_gathering_key */
     RS_ARRAY(rs_transfer *) ordered;
-    rs_arena transfers;
+    rs_transfer *homes;
+    size_t home_count;
+    rs_arena transfers; /* those without a home */
     rs_transfer *spare_transfers;
     rs_error *error;
     bool failed;
