@@ -17,6 +17,8 @@ if have_mpi
   executable('call_loops', '../tools/call_loops.c', dependencies: mpi_dep, kwargs: guest)
   executable('routine_loop', '../tools/routine_loop.c', c_args: '-finstrument-functions', dependencies: mpi_dep, kwargs: guest)
   executable('known_pattern', '../tools/known_pattern.c', dependencies: mpi_dep, kwargs: guest)
+  shared_module('prompt_ranks', '../tools/prompt_ranks.c', dependencies: mpi_dep.partial_dependency(compile_args: true, includes: true),
+    override_options: unsanitized)
   executable('workloads', '../tools/workloads.c', dependencies: mpi_dep, kwargs: guest)
   # The tests compile these in several ways. They stand here so that the linter knows their flags.
   static_library('compiled_by_tests', 'annotated.c', 'gaps.c', 'jumps.c', 'layered.c', 'mistakes.c', 'teams.c', viewer ? 'routines.cpp' : [],

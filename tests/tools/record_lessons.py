@@ -1,6 +1,7 @@
 """record_lessons.py RANKSCAPE [LESSON...] makes the lessons' built-in recordings again. `./dev lessons` runs it.
 
-Each program is recorded until a run is free of stray delays, so use a quiet machine.
+Each program is recorded until a run is free of stray delays, so use a quiet machine. With fewer cores than ranks that
+takes the real-time priorities of prompt_ranks.c, and so root.
 """
 import json
 import os
@@ -57,6 +58,7 @@ def record(name, run, hangs):
     as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
     line = ["unshare", *as_root, "--uts", "sh", "-c", 'hostname demo && exec "$@"', "sh",
             rankscape, "record", "--yield", "--force", "-o", "run.rks", "--",
+            "sh", "-c", 'LD_PRELOAD="$LD_PRELOAD:$0" exec "$@"', Path(rankscape).parent / "tests/capture/libprompt_ranks.so",
             "timeout", str(HANG_S if hangs else 60), "mpiexec.mpich", "-n", str(run.ranks), f"./{name}"]
     done = subprocess.run(line, capture_output=True, text=True)
     if (done.returncode != 0) != hangs:
