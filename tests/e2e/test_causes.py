@@ -69,7 +69,8 @@ def test_a_healthy_run_has_no_finding(rankscape, halo, ranks, iterations):
 
 @pytest.mark.parametrize("ranks, iterations, percent, move", [(40, 120, 50, 30), (40, 120, 50, 1), (2, 300, 20, 10),
                                                               (16, 120, 50, 100), (8, 7, 250, 2), (200, 20, 250, 1),
-                                                              (16, 100, 50, 90), (2, 40, 10, 10), (64, 100, 10, 10), (16, 100, 5, 25), (300, 100, 10, 50)])
+                                                              (16, 100, 50, 90), (2, 40, 10, 10), (64, 100, 10, 10),
+                                                              (16, 100, 5, 25), (300, 100, 10, 50)])
 def test_a_moving_imbalance_heads_the_findings(rankscape, halo, ranks, iterations, percent, move):
     trace, _ = halo(ranks, iterations, f"slow=1:{percent}", f"move={move}")
     [finding] = findings(rankscape, trace)

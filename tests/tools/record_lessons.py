@@ -56,9 +56,10 @@ def compile_program(name):
 def record(name, run, hangs):
     """Under a host name of its own, since a recording holds that."""
     as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
+    aid = Path(rankscape).parent / "tests/capture/libprompt_ranks.so"
     line = ["unshare", *as_root, "--uts", "sh", "-c", 'hostname demo && exec "$@"', "sh",
             rankscape, "record", "--yield", "--force", "-o", "run.rks", "--",
-            "sh", "-c", 'LD_PRELOAD="$LD_PRELOAD:$0" exec "$@"', Path(rankscape).parent / "tests/capture/libprompt_ranks.so",
+            "sh", "-c", 'LD_PRELOAD="$LD_PRELOAD:$0" exec "$@"', aid,
             "timeout", str(HANG_S if hangs else 60), "mpiexec.mpich", "-n", str(run.ranks), f"./{name}"]
     done = subprocess.run(line, capture_output=True, text=True)
     if (done.returncode != 0) != hangs:
