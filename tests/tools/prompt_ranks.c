@@ -16,13 +16,12 @@ int sched_yield(void)
     return clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = POLLING_PAUSE_NS}, NULL);
 }
 
-int nanosleep(const struct timespec *time,
-              struct timespec *rest) /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+int nanosleep(const struct timespec *time, struct timespec *remaining)
 {
     bool works = time->tv_nsec > SHORTEST_WORK_NS && sched_getscheduler(0) == SCHED_RR;
     if (works)
         sched_setparam(0, &(struct sched_param){WORKING_PRIORITY});
-    int result = REAL(nanosleep)(time, rest);
+    int result = REAL(nanosleep)(time, remaining);
     if (works)
         sched_setparam(0, &(struct sched_param){POLLING_PRIORITY});
     return result;
