@@ -50,7 +50,7 @@ static void store_stream(rs_log_live_header header, uint64_t ticks)
     rs_log_bench_release(&bench);
 }
 
-/* Reads the folder, and checks that packing it changes nothing. */
+/* Reads the folder, and checks that packing it changes nothing, but for leaving out the time of day. */
 static contents read_both_forms(void)
 {
     rs_log_catalog catalog = {0};
@@ -60,7 +60,9 @@ static contents read_both_forms(void)
     contents live = contents_read("run.rks");
     contents packed = contents_read("packed.rks");
     expect_same_events(&packed, &live);
-    cr_expect_arr_eq(&packed.definitions.facts, &live.definitions.facts, sizeof(rs_run_facts));
+    rs_run_facts facts = live.definitions.facts;
+    facts.time_of_day = 0;
+    cr_expect_arr_eq(&packed.definitions.facts, &facts, sizeof(rs_run_facts));
     contents_release(&packed);
     return live;
 }
@@ -81,6 +83,7 @@ Test(live, nodes_share_an_origin_and_a_node_shares_its_best_rate)
         store_stream(header, header.first.ticks + 400);
     }
     contents read = read_both_forms();
+    cr_expect_eq(read.definitions.facts.time_of_day, 7000);
     const rs_time expected[][2] = {{200, 250}, {300, 350}, {2100, 2125}};
     for (size_t rank = 0; rank < 3; rank++) {
         cr_assert_eq(read.events[rank].count, 2);
