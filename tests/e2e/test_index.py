@@ -68,7 +68,8 @@ def test_a_damaged_index_never_changes_an_answer(rankscape, halo, cache):
         rebuilt += index.read_bytes() != damaged
     assert rebuilt > 4
 
-    index.write_bytes(whole[:1000] + bytes(len(whole) // 2) + whole[1000 + len(whole) // 2:])
+    past_header = 2000
+    index.write_bytes(whole[:past_header] + bytes(len(whole) // 2) + whole[past_header + len(whole) // 2:])
     assert "was damaged" in rankscape("index", trace).stderr
     assert rankscape("index", trace).stderr == ""
 

@@ -145,7 +145,9 @@ def test_two_runs_reconnect_at_once_and_a_changed_one_opens_again(rankscape, vie
     def cut_off():
         shown = window.final(SCENE)
         for process in servers():
-            os.kill(process, signal.SIGKILL)
+            # The window may have ended the second by now.
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
         window.picture(SCENE, lambda picture: changed_share(picture, shown) > 0.05)
         window.keys("Return")
         return shown
