@@ -56,7 +56,8 @@ void rs_code_steps(rs_codec *codec, rs_step_grid *steps, const rs_query *query)
     RS_CODE(codec, steps->first);
     RS_CODE(codec, steps->count);
     RS_CODE(codec, steps->steps_a_column);
-    RS_CODE_UP_TO(codec, steps->columns, query->columns);
+    /* Columns count from step 1, so steps that are asked for in one may straddle two. */
+    RS_CODE_UP_TO(codec, steps->columns, RS_MAX(query->columns, 2));
     if (steps->count == 0 || !rs_codec_require(codec, (uint64_t)steps->steps_a_column * steps->columns >= steps->count))
         return;
     size_t count = (size_t)query->rows * steps->columns;
