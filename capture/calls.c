@@ -20,6 +20,25 @@ static rs_log_polls *tally_of(rs_thread *thread)
     return &rs_stream_header(&thread->stream)->polls;
 }
 
+/* A poll that succeeds ends the spin itself. */
+__attribute__((always_inline)) static inline void note_spin(rs_thread *thread, uint32_t function)
+{
+    rs_pen *pen = rs_thread_pen(thread);
+    rs_log_spin *spin = pen->spin;
+    if (!polls(function)) {
+        rs_pen_end_spin(pen);
+        return;
+    }
+    if (spin->function == 0) {
+        spin->polls = 0;
+        spin->long_from = pen->now + RS_LOG_MICROSECONDS_OF_A_LONG_SPIN * rs_process.ticks_a_microsecond;
+    }
+    spin->polls += spin->polls < RS_LOG_POLLS_OF_A_LONG_SPIN;
+    spin->untraced = thread->mode != RS_MODE_TRACING;
+    spin->ticks = pen->now;
+    spin->function = function + 1;
+}
+
 static void write_entry(rs_thread *thread, uint32_t function, const rs_name *site)
 {
     rs_pen *pen = rs_thread_pen(thread);
@@ -121,6 +140,7 @@ rs_thread *rs_call_enter(uint32_t function, rs_origin origin)
     } else {
         begin_untraced(thread, function);
     }
+    note_spin(thread, function);
     thread->function = function;
     thread->origin = origin;
     return thread;
@@ -182,6 +202,7 @@ static void end_polls(rs_thread *thread)
     rs_pen_reserve(rs_thread_pen(thread), RS_LOG_RECORD_ROOM);
     thread->polls = (rs_poll_run){0};
     thread->after_entry = NULL;
+    rs_pen_end_spin(rs_thread_pen(thread));
 }
 
 /* The mode stays that of the outer call, whose exit must fit its entry. */

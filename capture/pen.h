@@ -37,6 +37,8 @@ struct rs_pen {
     bool muted; /* recording is off: only what a recorded operation or communicator needs is written */
     bool final; /* and it stays off, so that no new communicator matters either */
     const rs_pen_services *services;
+    rs_log_spin *spin;
+    uint64_t polled[RS_LOG_MOST_AWAITED]; /* a key for each that the spin awaits */
 };
 
 static inline uint64_t rs_nanoseconds(clockid_t clock)
@@ -166,6 +168,12 @@ static inline void rs_pen_failed(rs_pen *pen)
         pen->services->skip(pen, NULL);
     else
         RS_PEN_WRITE(pen, rs_log_encode_mark, RS_LOG_FAILED, pen->now);
+}
+
+static inline void rs_pen_end_spin(rs_pen *pen)
+{
+    pen->spin->function = 0;
+    pen->spin->count = 0;
 }
 
 static inline void rs_pen_access(rs_pen *pen, rs_access_kind kind, uint32_t target, uint64_t bytes)

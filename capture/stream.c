@@ -11,6 +11,7 @@ static void begin_chunk(rs_stream *stream, rs_pen *pen)
 {
     pen->end = stream->chunk + stream->capacity;
     pen->committed = &rs_stream_header(stream)->committed;
+    pen->spin = &rs_stream_header(stream)->spin;
     pen->origin = (stream->sealed << RS_LOG_SEALED_SHIFT) - (uintptr_t)stream->chunk;
     pen->context = (rs_log_context){0};
     rs_pen_commit(pen, stream->chunk);

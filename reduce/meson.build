@@ -12,7 +12,7 @@ reduce_sources = files('calls.c', 'expression.c', 'feed.c', 'filter.c', 'labels.
   'pipeline.c', 'ranges.c', 'ranks.c', 'readings.c', 'table.c', 'terms.c',
   'compare/runs.c', 'compare/tables.c',
   'excerpt/excerpt.c', 'excerpt/placing.c', 'excerpt/traffic.c',
-  'hang/inquiry.c', 'hang/rosters.c', 'hang/standstill.c', 'hang/wait_graph.c', 'hang/whereabouts.c',
+  'hang/inquiry.c', 'hang/locks.c', 'hang/rosters.c', 'hang/standstill.c', 'hang/wait_graph.c', 'hang/whereabouts.c',
   'query/abnormal.c', 'query/asker.c', 'query/bundles.c', 'query/chords.c', 'query/collectives.c', 'query/dataset.c',
   'query/gaps.c', 'query/grid.c', 'query/markers.c', 'query/measure.c', 'query/messages.c', 'query/metric.c',
   'query/plan.c', 'query/query.c', 'query/raster.c', 'query/routes.c', 'query/sample.c', 'query/sieve.c',

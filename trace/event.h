@@ -44,6 +44,7 @@ typedef enum rs_event_kind {
     RS_EVENT_NEIGHBOUR,  /* communicator, peer: the rank's neighbourhood collectives there receive from that one */
     RS_EVENT_SKIPPED,    /* skip, communicator, count; for messages also peer and tag */
     RS_EVENT_COUNTED,    /* counted; no time */
+    RS_EVENT_LOCK,       /* communicator (a window), peer (RS_NONE for all), tag (an rs_lock_mode): held at the end */
 } rs_event_kind;
 
 /* Calls of which only totals were kept. */

@@ -88,6 +88,9 @@ static inline const char *rs_access_kind_name(rs_access_kind kind)
 /* What went by while recording was off. */
 typedef enum rs_skip_kind { RS_SKIP_SENDS, RS_SKIP_RECEIVES, RS_SKIP_COLLECTIVES, RS_SKIP_SETUPS } rs_skip_kind;
 
+/* Of a lock on a window. A release that a location ends with is of a lock that another one took. */
+typedef enum rs_lock_mode { RS_LOCK_RELEASED, RS_LOCK_SHARED, RS_LOCK_EXCLUSIVE } rs_lock_mode;
+
 /* The group of the regions that stand for the computation before a call site. */
 #define RS_COMPUTATION_GROUP "computation"
 

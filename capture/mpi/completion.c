@@ -69,6 +69,8 @@ static void settle(rs_caller *caller, MPI_Request request, int result, const MPI
 
 void rs_completion_record(rs_caller *caller, int result, int count, const int *indices, const MPI_Status *statuses)
 {
+    if (count != 0)
+        rs_pen_end_spin(&caller->pen);
     for (int done = 0; done < count && done < caller->scratch.handle_count; done++) {
         int index = indices ? indices[done] : done;
         int own_result = result == MPI_SUCCESS ? result : statuses[done].MPI_ERROR;

@@ -46,6 +46,13 @@ void rs_message_announce(rs_caller *caller, const rs_operation *operation)
                         &operation->transfer);
 }
 
+void rs_message_note_missed(rs_caller *caller, uint64_t key, int source, int tag, MPI_Comm comm)
+{
+    rs_operation receive = rs_message_from(caller, source, tag, comm);
+    rs_spin_add(&caller->pen, key, receive.communicator, receive.transfer.peer, tag);
+    rs_communicator_drop(receive.communicator);
+}
+
 /* Records the message that the status describes. */
 static rs_log_transfer record_arrival(rs_caller *caller, rs_log_record_kind kind, const rs_operation *receive,
                                       const MPI_Status *status)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/mpi/pending.h"
+#include "capture/mpi/spin.h"
 
 /* Describe an operation and record nothing. Whatever takes a receive, below, ends its hold on the communicator. */
 rs_operation rs_message_to(rs_caller *caller, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm);
@@ -9,6 +10,16 @@ rs_operation rs_message_from(rs_caller *caller, int source, int tag, MPI_Comm co
 
 /* Before a blocking call, so that a run that hangs or dies in it shows whom it waited for. */
 void rs_message_announce(rs_caller *caller, const rs_operation *operation);
+
+void rs_message_note_missed(rs_caller *caller, uint64_t key, int source, int tag, MPI_Comm comm);
+
+/* After a probe that found nothing. */
+static inline void rs_message_missed(rs_caller *caller, int source, int tag, MPI_Comm comm)
+{
+    uint64_t key = rs_spin_key(RS_HANDLE_KEY(comm), source, tag);
+    if (!rs_spin_has(&caller->pen, key))
+        rs_message_note_missed(caller, key, source, tag, comm);
+}
 
 /* After a call that completed the receive, or found its message. */
 void rs_message_received(rs_caller *caller, const rs_operation *receive, int result, const MPI_Status *status);

@@ -35,9 +35,13 @@
     status = rs_message_status(caller, status); \
     CALL
 
-#define POLLING(CALL)                           \
-    status = rs_message_status(caller, status); \
-    CALL;                                       \
+#define POLLING(CALL)                                     \
+    status = rs_message_status(caller, status);           \
+    CALL;                                                 \
+    if (!SUCCEEDED || *flag)                              \
+        rs_pen_end_spin(&caller->pen);                    \
+    else                                                  \
+        rs_message_missed(caller, source, recvtag, comm); \
     if (SUCCEEDED && *flag)
 
 #define SHAPE_SEND(CALL, DATA) SENDING(CALL)
@@ -240,16 +244,32 @@
 #define SHAPE_END_EXPOSURE(CALL, DATA) AWAITING(CALL, RS_EPOCH_ORIGINS)
 #define SHAPE_END_ACCESS(CALL, DATA) AWAITING(CALL, RS_EPOCH_TARGETS)
 
+#define SHAPE_POLL_EXPOSURE(CALL, DATA) \
+    CALL;                               \
+    if (!SUCCEEDED || *flag)            \
+        rs_pen_end_spin(&caller->pen);  \
+    else                                \
+        rs_epoch_missed(caller, win)
+
 #define SHAPE_BEGIN_ACCESS(CALL, DATA)                         \
     rs_epoch_note_group(caller, win, RS_EPOCH_TARGETS, group); \
     AWAITING(CALL, RS_EPOCH_TARGETS)
 
-#define LOCKING(CALL, target)                    \
-    rs_epoch_expect_target(caller, win, target); \
+#define FLUSHING(CALL, target, mode)                                \
+    rs_epoch_note_target(caller, RS_LOG_EXPECT, win, target, mode); \
     CALL
 
-#define SHAPE_LOCK(CALL, DATA) LOCKING(CALL, dest)
-#define SHAPE_LOCK_ALL(CALL, DATA) LOCKING(CALL, MPI_ANY_SOURCE)
+#define LOCKING(CALL, target, mode) \
+    FLUSHING(CALL, target, mode);   \
+    if (SUCCEEDED)                  \
+    rs_epoch_note_target(caller, RS_LOG_LOCK, win, target, mode)
+
+#define SHAPE_LOCK(CALL, DATA) LOCKING(CALL, dest, key == MPI_LOCK_EXCLUSIVE ? RS_LOCK_EXCLUSIVE : RS_LOCK_SHARED)
+#define SHAPE_LOCK_ALL(CALL, DATA) LOCKING(CALL, MPI_ANY_SOURCE, RS_LOCK_SHARED)
+#define SHAPE_UNLOCK(CALL, DATA) LOCKING(CALL, dest, RS_LOCK_RELEASED)
+#define SHAPE_UNLOCK_ALL(CALL, DATA) LOCKING(CALL, MPI_ANY_SOURCE, RS_LOCK_RELEASED)
+#define SHAPE_FLUSH(CALL, DATA) FLUSHING(CALL, dest, RS_LOCK_RELEASED)
+#define SHAPE_FLUSH_ALL(CALL, DATA) FLUSHING(CALL, MPI_ANY_SOURCE, RS_LOCK_RELEASED)
 
 /* By the target's side, since with MPI_NO_OP that of the origin is ignored. */
 #define SHAPE_ACCESS(CALL, DATA) \

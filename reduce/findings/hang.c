@@ -16,11 +16,17 @@ typedef struct blockage {
     size_t blocked_ranks;
     bool circular;
     bool untraced;
+    bool polling; /* a rank on a cycle */
 } blockage;
 
 static uint32_t rank_of(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
 {
     return diagnosis->job->index->locations[call->location].rank;
+}
+
+static bool polls(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return rs_mpi_polls(rs_index_region(diagnosis->job->index, call->region).name);
 }
 
 /* The ranks on cycles; without any, those that are waited for and wait for nobody; without any, all that are blocked.
@@ -35,6 +41,7 @@ static void choose_culprits(rs_diagnosis *diagnosis, const rs_standstill *stands
         unsigned char own = call->awaited > 0 ? WAITING : IN_CALL;
         found->blocked_ranks += *state == FREE;
         found->untraced |= call->untraced;
+        found->polling |= call->cycle > 0 && polls(diagnosis, call);
         found->circular |= call->cycle > 0;
         *state = call->cycle > 0 ? ON_CYCLE : RS_MAX(*state, own);
     }
@@ -69,7 +76,7 @@ static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found)
             continue;
         if (named == NAMED_CALLS)
             return RS_WORDS(diagnosis, "%s, and so on", text);
-        const char *verb = call->awaited > 0 ? "waits" : "is";
+        const char *verb = call->awaited == 0 ? "is" : polls(diagnosis, call) ? "polls" : "waits";
         text = RS_WORDS(diagnosis, "%s%srank %u %s %s%s", text, named++ ? ", " : "", rank_of(diagnosis, call), verb,
                         rs_words_place(diagnosis, call->region), state_place(diagnosis, call->place));
         if (call->waits_for.count == call->awaited && call->awaited > 0)
@@ -148,12 +155,22 @@ static bool waits_for_an_epoch(const rs_diagnosis *diagnosis, const rs_unfinishe
 
 static bool waits_for_a_lock(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
 {
+    return call->holdup == RS_HOLDUP_LOCK || call->holdup == RS_HOLDUP_HOLDER;
+}
+
+static bool knows_no_holder(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
     return call->holdup == RS_HOLDUP_LOCK;
+}
+
+static bool knows_a_holder(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->holdup == RS_HOLDUP_HOLDER;
 }
 
 static bool polls_for_nobody(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
 {
-    return call->awaited == 0 && rs_mpi_polls(rs_index_region(diagnosis->job->index, call->region).name);
+    return call->awaited == 0 && polls(diagnosis, call);
 }
 
 static bool knows_arrears(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
@@ -198,6 +215,9 @@ static const char *state_clue(rs_diagnosis *diagnosis, const blockage *found)
     const rs_unfinished_call *call = find_call(diagnosis, found, misses_a_send);
     if (call)
         return RS_WORDS(diagnosis, " A message does not match: %s.", call->mismatch);
+    call = find_call(diagnosis, found, knows_a_holder);
+    if (call)
+        return RS_WORDS(diagnosis, " Rank %u cannot go on since %s.", rank_of(diagnosis, call), call->reason);
     call = find_call(diagnosis, found, knows_arrears);
     if (!call || !found->circular)
         return "";
@@ -210,7 +230,7 @@ static const char *state_clue(rs_diagnosis *diagnosis, const blockage *found)
 /* A sentence after a space, or nothing. */
 static const char *state_blame(rs_diagnosis *diagnosis, const rs_standstill *standstill, const blockage *found)
 {
-    if (find_call(diagnosis, found, waits_for_a_lock))
+    if (find_call(diagnosis, found, knows_no_holder))
         return " The trace does not say who holds a lock: it may also be a rank that is blocked itself.";
     const rs_unfinished_call *poll = find_call(diagnosis, found, polls_for_nobody);
     if (poll)
@@ -244,7 +264,7 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
     const char *blocked =
         RS_WORDS(diagnosis, "%s rank%s", rs_label_count(found.blocked_ranks).text, rs_plural(found.blocked_ranks));
     if (found.circular) {
-        finding.title = found.untraced ? "Possible deadlock" : "Deadlock";
+        finding.title = found.untraced || found.polling ? "Possible deadlock" : "Deadlock";
         finding.text =
             RS_WORDS(diagnosis, "The run never finishes, with %s blocked. The waiting goes round: %s.", blocked, calls);
         finding.advice = RS_WORDS(diagnosis, "%s `reduce hang` lists all calls.", advise_on_cycle(diagnosis, &found));
@@ -256,6 +276,9 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
                          "call. `reduce hang` says what each was doing.";
     }
     finding.text = RS_WORDS(diagnosis, "%s%s", finding.text, state_clue(diagnosis, &found));
+    if (found.polling)
+        finding.text =
+            RS_WORDS(diagnosis, "%s A rank that polls may yet work between its polls, or give up.", finding.text);
     if (found.untraced)
         finding.text =
             RS_WORDS(diagnosis, "%s Tracing was off by then, so a rank may be named that had done its part already.",

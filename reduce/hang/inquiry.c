@@ -60,10 +60,11 @@ static uint64_t meeting_key(const rs_need_row *collective)
                        (uint64_t)collective->amount);
 }
 
-/* The trace does not say which request a wait was given, or which partners of an epoch have done their part. */
+/* The trace does not say which request a wait was given, or which partners of an epoch have done their part. A loop
+ * of probes may ask for several messages. */
 static bool any_will_do(const char *function)
 {
-    return (rs_mpi_completes_requests(function) && !strstr(function, "all")) ||
+    return ((rs_mpi_completes_requests(function) || rs_mpi_polls(function)) && !strstr(function, "all")) ||
            rs_mpi_epoch_of(function) != RS_MPI_EPOCH_NONE;
 }
 
@@ -166,20 +167,39 @@ static void await_message(subject *self, const rs_need_row *need)
 
 static void await_epoch(subject *self, const rs_need_row *need, rs_mpi_epoch epoch)
 {
-    self->holdup = epoch == RS_MPI_EPOCH_LOCK ? RS_HOLDUP_LOCK : RS_HOLDUP_EPOCH;
-    if (epoch == RS_MPI_EPOCH_LOCK || need->peer == RS_NONE)
+    self->holdup = RS_HOLDUP_EPOCH;
+    if (need->peer == RS_NONE)
         await_crowd(self, rs_rosters_senders(&self->inquiry->rosters, need->communicator), true);
     else
         await_rank(self, need->peer);
     if (epoch == RS_MPI_EPOCH_ACCESS)
         SAY(self, "a target has not called MPI_Win_post, or stays out of MPI");
-    else if (epoch == RS_MPI_EPOCH_EXPOSURE)
-        SAY(self, "an origin has not called MPI_Win_complete");
-    else if (need->peer == RS_NONE)
-        SAY(self, "another member holds a lock on the window, or stays out of MPI");
     else
-        SAY(self, "another member holds the lock on rank %" PRId64 "'s window, or that rank stays out of MPI",
-            need->peer);
+        SAY(self, "an origin has not called MPI_Win_complete");
+}
+
+static void await_lock(subject *self, const rs_need_row *need)
+{
+    rs_inquiry *inquiry = self->inquiry;
+    rs_holders holders = rs_held_locks_against(&inquiry->locks, self->rank, need);
+    bool target_is_out = need->peer < inquiry->rosters.rank_count && !inquiry->inside_mpi[need->peer];
+    rs_label window = {"the window"};
+    if (need->peer != RS_NONE)
+        snprintf(window.text, sizeof window.text, "rank %" PRId64 "'s window", need->peer);
+    self->holdup = holders.count > 0 ? RS_HOLDUP_HOLDER : RS_HOLDUP_LOCK;
+    if (holders.count == 0) {
+        await_crowd(self, rs_rosters_senders(&inquiry->rosters, need->communicator), true);
+        SAY(self, "no holder of a lock on %s is known%s", window.text,
+            target_is_out ? ", but that rank stays out of MPI" : "");
+        return;
+    }
+    for (size_t index = 0; index < holders.count; index++)
+        await_rank(self, holders.ranks[index]);
+    /* The rank may have the lock, and the others only have asked for it. */
+    if (need->tag == RS_LOCK_RELEASED && target_is_out)
+        await_rank(self, need->peer);
+    SAY(self, "rank%s %s hold%s a lock on %s", rs_plural(holders.count),
+        rs_label_ranks(&(rs_rank_list){holders.count, holders.ranks}).text, holders.count == 1 ? "s" : "", window.text);
 }
 
 static void await_receive(subject *self, const rs_need_row *need)
@@ -306,7 +326,9 @@ void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t 
     inquiry->peers.count = 0;
     for (size_t index = 0; index < inquiry->needs.count; index++) {
         const rs_need_row *need = &inquiry->needs.items[index];
-        if (need->kind == RS_NEED_MESSAGE && epoch != RS_MPI_EPOCH_NONE)
+        if (need->kind == RS_NEED_MESSAGE && epoch == RS_MPI_EPOCH_LOCK)
+            await_lock(&self, need);
+        else if (need->kind == RS_NEED_MESSAGE && epoch != RS_MPI_EPOCH_NONE)
             await_epoch(&self, need, epoch);
         else if (need->kind == RS_NEED_MESSAGE)
             await_message(&self, need);
@@ -321,7 +343,9 @@ void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t 
     call->mismatch = *self.mismatch ? rs_arena_format(memory, "%s", self.mismatch) : NULL;
     call->reason = call->mismatch ? call->mismatch : rs_arena_format(memory, "%s", self.reason);
     if (inquiry->needs.count > 1 && epoch == RS_MPI_EPOCH_NONE)
-        call->reason = rs_arena_format(memory, "%zu operations are open; %s%s", inquiry->needs.count,
+        call->reason = rs_arena_format(memory, "%zu %s; %s%s", inquiry->needs.count,
+                                       strstr(name_of(inquiry, call->region), "probe") ? "messages are asked for"
+                                                                                       : "operations are open",
                                        call->mismatch ? "" : "the latest: ", call->reason);
     if (call->untraced)
         call->reason = rs_arena_format(memory, "%s (untraced: earlier calls are not known)", call->reason);
@@ -333,6 +357,7 @@ void rs_inquiry_release(rs_inquiry *inquiry)
     rs_wait_graph_release(&inquiry->graph);
     rs_map_release(&inquiry->meetings);
     rs_map_release(&inquiry->strays);
+    RS_ARRAY_RELEASE(inquiry->locks);
     RS_ARRAY_RELEASE(inquiry->needs);
     RS_ARRAY_RELEASE(inquiry->peers);
     free(inquiry->inside_mpi);

@@ -3,6 +3,7 @@
  * The graph's nodes are the ranks, then the calls in the order in which they are met, then those of the rosters. */
 #pragma once
 
+#include "reduce/hang/locks.h"
 #include "reduce/hang/rosters.h"
 #include "reduce/hang/standstill.h"
 #include "trace/store/track.h"
@@ -11,6 +12,7 @@ typedef struct rs_inquiry {
     rs_index *index;
     rs_wait_graph graph;
     rs_rosters rosters;
+    rs_held_locks locks;
     size_t longest_list;
     bool *inside_mpi; /* for each rank: whether its main thread is */
     rs_map meetings;  /* for each collective, two members that are in different calls */

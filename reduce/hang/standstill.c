@@ -17,6 +17,8 @@ static void gather(rs_inquiry *inquiry, rs_standstill *standstill, uint32_t loca
             rs_rosters_note(&inquiry->rosters, inquiry->index->locations[location].rank, need);
         else if (need->kind == RS_NEED_COLLECTIVE)
             collective = *need;
+        else if (need->kind == RS_NEED_LOCK)
+            rs_held_locks_note(&inquiry->locks, inquiry->index->locations[location].rank, need);
         else if (need->kind == RS_NEED_CALL)
             call = (rs_unfinished_call){location, (uint32_t)need->region, need->time, .untraced = need->amount != 0};
         else
@@ -62,6 +64,7 @@ static void explain(rs_inquiry *inquiry, rs_standstill *standstill)
 {
     uint32_t rank_count = inquiry->rosters.rank_count;
     inquiry->longest_list = RS_MAX(LISTED_RANKS / standstill->calls.count, SHORTEST_LIST);
+    rs_held_locks_sort(&inquiry->locks);
     for (uint32_t call = 0; call < standstill->calls.count; call++)
         rs_inquiry_explain(inquiry, &standstill->calls.items[call], rank_count + call, &standstill->memory);
     standstill->waited_for = RS_ARENA_NEW(&standstill->memory, bool, rank_count);

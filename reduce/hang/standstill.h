@@ -10,6 +10,7 @@ typedef enum rs_holdup {
     RS_HOLDUP_DISAGREEMENT, /* a member has entered a different one */
     RS_HOLDUP_EPOCH,        /* a window's epoch cannot begin or end */
     RS_HOLDUP_LOCK,         /* a lock on a window is not granted, and its holder is not known */
+    RS_HOLDUP_HOLDER,       /* the same, but its holder is known */
 } rs_holdup;
 
 /* How many collectives a waiting rank has entered on a communicator, and the absent member that is furthest behind. */

@@ -115,21 +115,100 @@ static void exposed_first(int rank)
     pause();
 }
 
-/* Rank 3 keeps a lock that rank 0 asks for. */
+/* The access makes sure that the lock is granted. */
+static void take_lock(int mode, int target, MPI_Win win)
+{
+    static char incoming;
+    MPI_Win_lock(mode, target, 0, win);
+    MPI_Get(&incoming, 1, MPI_BYTE, target, 0, 1, MPI_BYTE, win);
+    MPI_Win_flush(target, win);
+}
+
+/* Rank 3 keeps a lock that rank 0 asks for. Rank 2 has had it, and rank 1 keeps another. */
 static void lock_kept(int rank)
 {
     MPI_Win win = make_window();
-    if (rank == 3) {
-        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1, 0, win);
-        MPI_Put(outgoing, 1, MPI_BYTE, 1, 0, 1, MPI_BYTE, win);
-        MPI_Win_flush(1, win);
+    if (rank == 2) {
+        take_lock(MPI_LOCK_EXCLUSIVE, 1, win);
+        MPI_Win_unlock(1, win);
     }
+    MPI_Barrier(WORLD);
+    if (rank % 2 == 1)
+        take_lock(MPI_LOCK_EXCLUSIVE, rank == 3 ? 1 : 2, win);
     MPI_Barrier(WORLD);
     if (rank == 3)
         pause();
     if (rank == 0)
-        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1, 0, win);
+        MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, win);
     receive_tag(0, TAG, WORLD);
+}
+
+/* Ranks 0 and 1 each ask for the lock that the other holds. Rank 3 shares that of rank 1, which stands in nobody's way
+ * but that of rank 0. */
+static void locks_crossed(int rank)
+{
+    MPI_Win win = make_window();
+    if (rank != 2)
+        take_lock(rank == 0 ? MPI_LOCK_EXCLUSIVE : MPI_LOCK_SHARED, rank == 0 ? 2 : 3, win);
+    MPI_Barrier(WORLD);
+    if (rank < 2)
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, rank == 0 ? 3 : 2, 0, win);
+    receive_tag(0, TAG, WORLD);
+}
+
+/* Each rank polls in its own way: rank 0 for rank 1 or 2, rank 1 for rank 0, rank 2 for rank 3 and rank 3 for rank 0.
+ */
+static void poll_for_ever(int rank, int pause_microseconds)
+{
+    MPI_Win win = make_window();
+    MPI_Group world;
+    MPI_Group origin;
+    MPI_Comm_group(WORLD, &world);
+    MPI_Group_incl(world, rank == 2, (int[]){3}, &origin);
+    MPI_Win_post(origin, 0, win);
+    int found = 0;
+    /* What an earlier loop asked for does not count. */
+    MPI_Iprobe(3, TAG, WORLD, &found, MPI_STATUS_IGNORE);
+    char incoming[ROOM];
+    MPI_Request request;
+    MPI_Irecv(incoming, ROOM, MPI_BYTE, rank == 3 ? 0 : MPI_PROC_NULL, TAG, WORLD, &request);
+    for (int poll = 0; !found; poll = !poll) {
+        if (rank == 0)
+            MPI_Iprobe(1 + poll, TAG, WORLD, &found, MPI_STATUS_IGNORE);
+        else if (rank == 1)
+            MPI_Improbe(0, TAG, WORLD, &found, &(MPI_Message){0}, MPI_STATUS_IGNORE);
+        else if (rank == 2)
+            MPI_Win_test(win, &found);
+        else
+            MPI_Test(&request, &found, MPI_STATUS_IGNORE);
+        if (pause_microseconds > 0)
+            nap(pause_microseconds);
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void spinning(int rank)
+{
+    poll_for_ever(rank, 0);
+}
+
+static void napping(int rank)
+{
+    poll_for_ever(rank, 5000);
+}
+
+/* Rank 3 polls for a while, finds its message, and then stays out of MPI. */
+static void polled_before(int rank)
+{
+    if (rank == 0) {
+        nap(400 * 1000);
+        send_tag(3, TAG, WORLD);
+    }
+    for (int found = 0; rank == 3 && !found; nap(1000))
+        MPI_Iprobe(0, TAG, WORLD, &found, MPI_STATUS_IGNORE);
+    if (rank == 3)
+        pause();
+    receive_tag(3, TAG, WORLD);
 }
 
 const scenario deadlock_scenarios[] = {
@@ -142,5 +221,9 @@ const scenario deadlock_scenarios[] = {
     {"one-computes", one_computes},
     {"exposed-first", exposed_first},
     {"lock-kept", lock_kept},
+    {"locks-crossed", locks_crossed},
+    {"spinning", spinning},
+    {"napping", napping},
+    {"polled-before", polled_before},
     {0},
 };

@@ -36,6 +36,7 @@ static bool print(rs_event_sink *sink, const rs_event *event)
         [RS_EVENT_NEIGHBOUR] = "neighbour",
         [RS_EVENT_SKIPPED] = "skipped",
         [RS_EVENT_COUNTED] = "counted",
+        [RS_EVENT_LOCK] = "lock",
     };
     const printer *self = (printer *)sink;
     printf("{\"rank\":%u,\"location\":%" PRIu64 ",\"kind\":\"%s\",\"time\":%" PRId64 ",\"region\":\"%s\",\"peer\":%d,"

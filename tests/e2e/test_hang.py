@@ -10,6 +10,7 @@ import pytest
 from recordings import ROOT, need
 
 # For each rank: its call, whom that waits for, and its cycle.
+POLLING = [("MPI_Iprobe", [1, 2], 1), ("MPI_Improbe", [0], 1), ("MPI_Win_test", [3], 1), ("MPI_Test", [0], 1)]
 STANDSTILLS = {
     "both-receive": [("MPI_Recv", [1], 1), ("MPI_Recv", [0], 1), ("MPI_Recv", [3], 2), ("MPI_Recv", [2], 2)],
     "all-send": [("MPI_Send", [1], 1), ("MPI_Send", [2], 1), ("MPI_Send", [3], 1), ("MPI_Send", [0], 1)],
@@ -19,7 +20,12 @@ STANDSTILLS = {
                       ("MPI_Finalize", [0, 1, 2], 0)],
     "in-halves": [("MPI_Barrier", [2], 1), ("MPI_Probe", [3], 2), ("MPI_Recv", [0], 1), ("MPI_Recv", [1], 2)],
     "one-computes": [("MPI_Bcast", [3], 0), ("MPI_Recv", [0, 2, 3], 0), ("MPI_Recv", [1], 0), ("computation", [], 0)],
-    "lock-kept": [("MPI_Win_lock", [1, 2, 3], 0), ("MPI_Recv", [0], 0), ("MPI_Recv", [0], 0), ("computation", [], 0)],
+    "lock-kept": [("MPI_Win_lock", [3], 0), ("MPI_Recv", [0], 0), ("MPI_Recv", [0], 0), ("computation", [], 0)],
+    "locks-crossed": [("MPI_Win_lock", [1, 3], 1), ("MPI_Win_lock", [0], 1), ("MPI_Recv", [0], 0),
+                      ("MPI_Recv", [0], 1)],
+    "spinning": POLLING,
+    "napping": POLLING,
+    "polled-before": [("MPI_Recv", [3], 0)] * 3 + [("computation", [], 0)],
 }
 
 MISTAKES_SOURCE = ROOT / "tests/capture/mistakes.c"
@@ -79,7 +85,9 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     finding = rankscape.json("report", output)["findings"][0]
     on_cycles = [row["rank"] for row in rows if row["cycle"]]
     assert (finding["kind"], finding["ranks"]) == ("hang", on_cycles or [3])
-    assert ("does not say who holds a lock" in finding["text"]) == (scenario == "lock-kept")
+    assert ("rank 3 holds a lock on rank 1's window" in finding["text"]) == (scenario == "lock-kept")
+    assert ("Take locks in the same order" in finding["advice"]) == (scenario == "locks-crossed")
+    assert (finding["title"] == "Possible deadlock") == (STANDSTILLS[scenario] is POLLING)
     assert ("MPI_Sendrecv" in finding["advice"]) == (scenario in ("both-receive", "all-send"))
 
 
@@ -92,6 +100,13 @@ def test_a_deadlock_of_a_window_s_epochs(rankscape, build, tmp_path, options):
     report = rankscape.json("report", output)
     assert report["findings"][0]["ranks"] == [0, 1] and "MPI_Win_complete before" in report["findings"][0]["advice"]
     assert report["unmatched_receives"] == 0
+
+
+def test_the_holder_of_a_lock_is_not_guessed_while_tracing_is_off(rankscape, build, tmp_path):
+    output = tmp_path / "run.rks"
+    expected = [("MPI_Win_lock", [1, 2, 3], 0), *STANDSTILLS["lock-kept"][1:]]
+    hang_and_kill(rankscape, recording(build, output, "lock-kept", 4, ["--profile"]), output, expected)
+    assert "does not say who holds a lock" in rankscape.json("report", output)["findings"][0]["text"]
 
 
 def test_the_report_says_how_long_a_job_has_hung(rankscape, build, tmp_path):
@@ -112,7 +127,8 @@ def test_the_report_says_how_long_a_job_has_hung(rankscape, build, tmp_path):
     assert 1.5 <= seconds("The job ended") <= time.monotonic() - began
 
 
-@pytest.mark.parametrize("scenario", ["both-receive", "all-send", "barrier-against-receive", "one-computes"])
+@pytest.mark.parametrize("scenario", ["both-receive", "all-send", "barrier-against-receive", "one-computes",
+                                      "napping"])
 def test_a_profile_names_who_waits_for_whom(rankscape, build, tmp_path, scenario):
     output = tmp_path / "run.rks"
     rows = hang_and_kill(rankscape, recording(build, output, scenario, 4, ["--profile"]), output, STANDSTILLS[scenario])

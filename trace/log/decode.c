@@ -18,6 +18,16 @@ static void deliver_held(rs_log_decoder *decoder)
     decoder->holding = false;
 }
 
+static void note_lock(rs_log_decoder *decoder, const rs_event *event)
+{
+    uint64_t key = rs_hash_mix(event->communicator, event->peer);
+    const rs_event *held = rs_map_find(&decoder->locks, key);
+    if (event->tag == RS_LOCK_RELEASED && held && held->tag != RS_LOCK_RELEASED)
+        rs_map_remove(&decoder->locks, key);
+    else
+        *(rs_event *)rs_map_insert(&decoder->locks, key) = *event;
+}
+
 /* A blocking operation is logged before it is known to succeed, so it waits here for the record that follows it. */
 static void pass_on(rs_log_decoder *decoder, const rs_event *event)
 {
@@ -36,6 +46,13 @@ static void pass_on(rs_log_decoder *decoder, const rs_event *event)
             decoder->expected[decoder->expected_count++] = *event;
         return;
     }
+    if (event->kind == RS_EVENT_LOCK) {
+        note_lock(decoder, event);
+        return;
+    }
+    /* They may be given up unseen. */
+    if (event->kind == RS_EVENT_OFF)
+        rs_map_release(&decoder->locks);
     decoder->expected_count = 0;
     deliver_held(decoder);
     decoder->holding =
@@ -105,7 +122,8 @@ static rs_log_verdict get_transfer(const rs_log_decoder *decoder, rs_log_context
     if (event->peer < decoder->catalog->rank_count)
         return RS_LOG_DELIVER;
     event->peer = RS_NONE;
-    return event->kind == RS_EVENT_POST || event->kind == RS_EVENT_EXPECT ? RS_LOG_DELIVER : RS_LOG_UNDEFINED;
+    bool for_any = event->kind == RS_EVENT_POST || event->kind == RS_EVENT_EXPECT || event->kind == RS_EVENT_LOCK;
+    return for_any ? RS_LOG_DELIVER : RS_LOG_UNDEFINED;
 }
 
 static rs_log_verdict get_grid(rs_log_decoder *decoder, rs_log_fields *fields, rs_event *event)
@@ -207,6 +225,17 @@ static rs_log_verdict get_polls(rs_log_decoder *decoder, rs_time since, rs_log_f
     return RS_LOG_DELIVER;
 }
 
+/* Between two polls, the next one begins at once. */
+static rs_log_verdict get_spin(rs_log_decoder *decoder, rs_event *event)
+{
+    if (decoder->calls > 0 || decoder->entered.region < RS_FIRST_NAMED_REGION)
+        return RS_LOG_SKIP;
+    *event = decoder->entered;
+    event->time = decoder->time;
+    begin_call(decoder);
+    return RS_LOG_DELIVER;
+}
+
 static rs_event_kind event_kind(unsigned kind)
 {
     static const rs_event_kind kinds[] = {
@@ -237,6 +266,8 @@ static rs_event_kind event_kind(unsigned kind)
         [RS_LOG_SKIPPED] = RS_EVENT_SKIPPED,
         [RS_LOG_NEIGHBOUR] = RS_EVENT_NEIGHBOUR,
         [RS_LOG_DROPPED] = RS_EVENT_MARKER,
+        [RS_LOG_SPIN] = RS_EVENT_ENTER,
+        [RS_LOG_LOCK] = RS_EVENT_LOCK,
     };
     return kind < RS_COUNT(kinds) ? kinds[kind] : RS_EVENT_OTHER;
 }
@@ -247,7 +278,11 @@ static rs_log_verdict get_event(rs_log_decoder *decoder, rs_log_context *context
     context->ticks += rs_log_get_number(fields);
     event->kind = event_kind(kind);
     rs_time before = decoder->time;
-    event->time = decoder->time = rs_log_clock_time(decoder->clock, context->ticks);
+    event->time = rs_log_clock_time(decoder->clock, context->ticks);
+    /* What a spin leaves is dated by its last poll's entry. */
+    if (kind == RS_LOG_SPIN || kind == RS_LOG_EXPECT)
+        event->time = RS_MAX(event->time, before);
+    decoder->time = event->time;
     switch (kind) {
     case RS_LOG_ENTER:
     case RS_LOG_LEAVE:
@@ -257,7 +292,10 @@ static rs_log_verdict get_event(rs_log_decoder *decoder, rs_log_context *context
     case RS_LOG_RECEIVE:
     case RS_LOG_PROBE:
     case RS_LOG_EXPECT:
+    case RS_LOG_LOCK:
         return get_transfer(decoder, context, fields, event);
+    case RS_LOG_SPIN:
+        return get_spin(decoder, event);
     case RS_LOG_MEMBER:
         event->communicator = rs_log_get_number(fields);
         return RS_LOG_DELIVER;
@@ -350,6 +388,7 @@ void rs_log_decoder_begin(rs_log_decoder *decoder, const rs_log_catalog *catalog
         .stream = own,
         .clock = corrects_clock || domain->uncorrected.rate == 0 ? &domain->clock : &domain->uncorrected,
         .meanings = meanings,
+        .locks = RS_MAP_OF(rs_event),
     };
     rs_stretch_namer_begin(&decoder->namer, meanings, events);
     if ((own->flags & RS_LOG_MAIN) && meanings->computations.count > 1)
@@ -372,13 +411,24 @@ static void report(rs_log_decoder *decoder, rs_problem problem, uint64_t count)
         deliver(decoder, &(rs_event){.kind = RS_EVENT_PROBLEM, .problem = problem, .count = count});
 }
 
+static void deliver_unfinished(rs_log_decoder *decoder)
+{
+    for (uint32_t index = 0; index < decoder->expected_count && decoder->calls > 0; index++)
+        deliver(decoder, &decoder->expected[index]);
+    size_t cursor = 0;
+    for (rs_event *lock; (lock = rs_map_next(&decoder->locks, &cursor, NULL));) {
+        lock->time = decoder->time;
+        deliver(decoder, lock);
+    }
+    rs_map_release(&decoder->locks);
+}
+
 void rs_log_decoder_end(rs_log_decoder *decoder, rs_log_ending ending)
 {
     deliver_held(decoder);
     close_names(decoder);
     decoder->stopped = decoder->stopped || !rs_poll_folder_end(&decoder->polls, decoder->events);
-    for (uint32_t index = 0; index < decoder->expected_count; index++)
-        deliver(decoder, &decoder->expected[index]);
+    deliver_unfinished(decoder);
     report(decoder, RS_PROBLEM_UNDEFINED_REFERENCES, decoder->undefined);
     report(decoder, RS_PROBLEM_CUT_STREAMS, decoder->damaged || ending == RS_LOG_CUT);
     report(decoder, RS_PROBLEM_MISSING_STREAMS, ending == RS_LOG_MISSING);

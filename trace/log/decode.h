@@ -1,6 +1,7 @@
 /* Turns the chunks of one stream into events. */
 #pragma once
 
+#include "base/map.h"
 #include "trace/log/polls.h"
 #include "trace/log/stretches.h"
 
@@ -16,6 +17,7 @@ typedef struct rs_log_decoder {
     RS_ARRAY(uint32_t) open;                /* the regions of names that are entered, or RS_NONE */
     rs_event held;                          /* an operation that its call may yet take back */
     rs_event expected[RS_LOG_MOST_AWAITED]; /* they matter only if the stream ends with them */
+    rs_map locks;                           /* that are held: a LOCK event for each window and target */
     rs_event entered;                       /* the latest MPI call */
     rs_time time;                           /* of the latest record */
     /* What the latest event points at. */

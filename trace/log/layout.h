@@ -137,6 +137,8 @@ typedef enum rs_log_record_kind {
     RS_LOG_SKIPPED = 24,
     RS_LOG_NEIGHBOUR = 25,
     RS_LOG_DROPPED = 26, /* a routine is only counted from here on */
+    RS_LOG_SPIN = 27,    /* the thread has long been polling in vain, and counts as being in that call */
+    RS_LOG_LOCK = 28,    /* it has taken a lock on a window, or given one up */
     RS_LOG_READING = 48, /* of a counter that a COUNTER record defines */
 
     RS_LOG_FIRST_UNTIMED = 128, /* the kinds below begin with a time step, known or not */
@@ -167,7 +169,7 @@ enum { RS_LOG_RATE_SHIFT = 32 }; /* a clock's rate is in 2^-32 nanoseconds a tic
 
 static_assert(RS_COLLECTIVE_BARRIER == 1 && RS_COLLECTIVE_ALL_TO_ALL == 2 && RS_COLLECTIVE_ONE_TO_ALL == 3 &&
                   RS_COLLECTIVE_ALL_TO_ONE == 4 && RS_COLLECTIVE_SCAN == 5 && RS_COLLECTIVE_SETUP == 6 &&
-                  RS_COLLECTIVE_NEIGHBOURS == 7 && RS_ACCESS_READ == 4 && RS_SKIP_SETUPS == 3,
+                  RS_COLLECTIVE_NEIGHBOURS == 7 && RS_ACCESS_READ == 4 && RS_SKIP_SETUPS == 3 && RS_LOCK_EXCLUSIVE == 2,
               "records hold these numbers");
 static_assert(RS_COUNTER_INCREMENT == 1 && RS_COUNTER_LEVEL == 2 && RS_TIMING_SINCE_LAST == 1 &&
                   RS_TIMING_UNTIL_NEXT == 2,
@@ -263,6 +265,19 @@ typedef struct rs_log_untraced {
     rs_log_awaited awaited[RS_LOG_MOST_AWAITED];
 } rs_log_untraced;
 
+/* A thread's latest calls, if they are all polls that have failed. */
+typedef struct rs_log_spin {
+    uint32_t function; /* the number plus one of the latest; 0 if there is no spin */
+    uint32_t count;
+    uint32_t polls;                              /* counted up to RS_LOG_POLLS_OF_A_LONG_SPIN */
+    uint32_t untraced;                           /* 1 or 0 */
+    uint64_t ticks;                              /* of the latest */
+    uint64_t long_from;                          /* the ticks from which it has lasted long */
+    rs_log_awaited awaited[RS_LOG_MOST_AWAITED]; /* what its probes and tests of windows ask for */
+} rs_log_spin;
+
+enum { RS_LOG_POLLS_OF_A_LONG_SPIN = 4, RS_LOG_MICROSECONDS_OF_A_LONG_SPIN = 250 * 1000 };
+
 typedef struct rs_log_live_header {
     rs_log_signature signature;
     uint64_t committed; /* the sealed chunks, shifted by RS_LOG_SEALED_SHIFT, and the bytes in the open one */
@@ -284,8 +299,9 @@ typedef struct rs_log_live_header {
     uint64_t counted; /* changes with the stream's totals */
     uint64_t event_cost_ps;
     rs_log_untraced untraced;
+    rs_log_spin spin;
 } rs_log_live_header;
 
 static_assert(sizeof(rs_log_signature) == 16 && sizeof(rs_log_section) == 24 && sizeof(rs_log_entry) == 16 &&
-                  sizeof(rs_log_live_header) == 2120 && sizeof(rs_log_awaited) == 40 && sizeof(rs_log_total) == 72,
+                  sizeof(rs_log_live_header) == 3432 && sizeof(rs_log_awaited) == 40 && sizeof(rs_log_total) == 72,
               "the layout is fixed");

@@ -1,4 +1,5 @@
-/* Turns the untraced call that a live stream's header holds into ordinary records. */
+/* Turns what a live stream's header holds of the thread's last call, an untraced one or a poll, into ordinary records.
+ */
 #pragma once
 
 #include "trace/log/section.h"

@@ -116,6 +116,9 @@ static unsigned char *encode(unsigned char *at, rs_log_context *context, const r
     case RS_EVENT_EXPECT:
         transfer.request = RS_BLOCKING;
         return rs_log_encode_transfer(at, context, RS_LOG_EXPECT, ticks, &transfer);
+    case RS_EVENT_LOCK:
+        transfer.request = RS_BLOCKING;
+        return rs_log_encode_transfer(at, context, RS_LOG_LOCK, ticks, &transfer);
     case RS_EVENT_MEMBER:
         return rs_log_encode_member(at, context, ticks, event->communicator);
     case RS_EVENT_GRID:

@@ -169,19 +169,19 @@ enum { RS_MPI_LARGE = 256, RS_MPI_NUMBER_LIMIT = 2 * RS_MPI_LARGE };
     RS_MPI(X, 153, Win_set_info, 3, INT, VISIT, NONE, NONE, win, info)                                                 \
     RS_MPI(X, 154, Win_attach, 3, INT, VISIT, NONE, NONE, win, recvbuf, extent)                                        \
     RS_MPI(X, 155, Win_detach, 3, INT, VISIT, NONE, NONE, win, sendbuf)                                                \
-    RS_MPI(X, 156, Win_post, 3, INT, EXPOSE, NONE, NONE, group, assertion, win)                                         \
-    RS_MPI(X, 157, Win_start, 3, INT, BEGIN_ACCESS, NONE, NONE, group, assertion, win)                                        \
-    RS_MPI(X, 158, Win_complete, 3, INT, END_ACCESS, NONE, NONE, win)                                                       \
-    RS_MPI(X, 159, Win_wait, 3, INT, END_EXPOSURE, NONE, NONE, win)                                                           \
-    RS_MPI(X, 160, Win_test, 3, INT, VISIT, NONE, NONE, win, flag)                                                     \
-    RS_MPI(X, 161, Win_lock, 3, INT, LOCK, NONE, NONE, key, dest, assertion, win)                                     \
-    RS_MPI(X, 162, Win_unlock, 3, INT, LOCK, NONE, NONE, dest, win)                                                   \
-    RS_MPI(X, 163, Win_lock_all, 3, INT, LOCK_ALL, NONE, NONE, assertion, win)                                            \
-    RS_MPI(X, 164, Win_unlock_all, 3, INT, LOCK_ALL, NONE, NONE, win)                                                     \
-    RS_MPI(X, 165, Win_flush, 3, INT, LOCK, NONE, NONE, dest, win)                                                    \
-    RS_MPI(X, 166, Win_flush_all, 3, INT, LOCK_ALL, NONE, NONE, win)                                                      \
-    RS_MPI(X, 167, Win_flush_local, 3, INT, LOCK, NONE, NONE, dest, win)                                              \
-    RS_MPI(X, 168, Win_flush_local_all, 3, INT, LOCK_ALL, NONE, NONE, win)                                                \
+    RS_MPI(X, 156, Win_post, 3, INT, EXPOSE, NONE, NONE, group, assertion, win)                                        \
+    RS_MPI(X, 157, Win_start, 3, INT, BEGIN_ACCESS, NONE, NONE, group, assertion, win)                                 \
+    RS_MPI(X, 158, Win_complete, 3, INT, END_ACCESS, NONE, NONE, win)                                                  \
+    RS_MPI(X, 159, Win_wait, 3, INT, END_EXPOSURE, NONE, NONE, win)                                                    \
+    RS_MPI(X, 160, Win_test, 3, INT, POLL_EXPOSURE, NONE, NONE, win, flag)                                             \
+    RS_MPI(X, 161, Win_lock, 3, INT, LOCK, NONE, NONE, key, dest, assertion, win)                                      \
+    RS_MPI(X, 162, Win_unlock, 3, INT, UNLOCK, NONE, NONE, dest, win)                                                  \
+    RS_MPI(X, 163, Win_lock_all, 3, INT, LOCK_ALL, NONE, NONE, assertion, win)                                         \
+    RS_MPI(X, 164, Win_unlock_all, 3, INT, UNLOCK_ALL, NONE, NONE, win)                                                \
+    RS_MPI(X, 165, Win_flush, 3, INT, FLUSH, NONE, NONE, dest, win)                                                    \
+    RS_MPI(X, 166, Win_flush_all, 3, INT, FLUSH_ALL, NONE, NONE, win)                                                  \
+    RS_MPI(X, 167, Win_flush_local, 3, INT, FLUSH, NONE, NONE, dest, win)                                              \
+    RS_MPI(X, 168, Win_flush_local_all, 3, INT, FLUSH_ALL, NONE, NONE, win)                                            \
     RS_MPI(X, 169, Win_sync, 3, INT, VISIT, NONE, NONE, win)                                                           \
     RS_MPI(X, 170, Put, 3, BOTH, ACCESS, NONE, PUT, sendbuf, count, datatype, dest, displacement, targetcount,         \
            targettype, win)                                                                                            \

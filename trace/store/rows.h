@@ -156,6 +156,7 @@ typedef enum rs_need_kind {
      */
     RS_NEED_DELIVERY,
     RS_NEED_RECORDING, /* no field: the location ends with recording off, so its last calls are not known */
+    RS_NEED_LOCK,      /* communicator, peer, tag: as RS_EVENT_LOCK */
 } rs_need_kind;
 
 typedef struct rs_need_row {

@@ -245,6 +245,11 @@ void rs_operations_take(rs_operations *operations, const rs_event *event, rs_cal
         RS_ARRAY_PUSH(operations->worker->neighbours,
                       (rs_neighbour){event->communicator, operations->rank, event->peer});
         break;
+    case RS_EVENT_LOCK:
+        rs_worker_emit_need(operations->worker, operations->location,
+                            (rs_need_row){event->time, RS_NEED_LOCK, .peer = event->peer, .tag = event->tag,
+                                          .communicator = (int64_t)event->communicator});
+        break;
     case RS_EVENT_SKIPPED:
         take_skipped(operations, event, call);
         break;
