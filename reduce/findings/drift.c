@@ -1,90 +1,102 @@
 #include "reduce/findings/drift.h"
 
-#include <math.h>
+/* Of the most that any rank has: noise alone gives a rank fewer slow rounds, and less cost. */
+static const double FEW_ROUNDS = 0.08;
+static const double LITTLE_COST = 0.6;
 
-/* The weight of the latest round in what counts as "of late": one for much noise, and one for short spells. */
-static const double PATIENT_WEIGHT = 0.35;
-static const double HASTY_WEIGHT = 0.6;
-/* Of the drift: visits with less excess end a spell. */
-static const double SPELL_BAR = 2.0 / 3;
-/* Of the weightiest suspect: noise alone gives a rank less. */
-static const double TAKING_PART = 0.3;
+enum { FEWEST_ROUNDS = 8 };
 
-/* The noise is taken from the steps between rounds, since the excesses themselves also vary with the drift. */
-static rs_drift forecast(const rs_rounds *rounds, double latest_weight)
+/* What one rank of the sample has to do with the drift. */
+typedef struct part {
+    double slow_rounds;
+    double delay;     /* its excess in the rounds in which it is the last */
+    double explained; /* as much of that as falls in its spells */
+    rs_spell longest; /* its cost is the number of rounds */
+    rs_spell present;
+} part;
+
+static const rs_round_visit *visit_at(const rs_rounds *rounds, size_t place, size_t round)
 {
-    double *of_late = RS_NEW(double, rounds->ranks.count);
-    double sum = 0;
-    double squares = 0;
-    size_t slowest = 0;
-    for (size_t round = 0; round < rounds->count; round++) {
-        if (round > 0) {
-            const rs_round_visit *foreseen = &rounds->visits[slowest * rounds->count + round];
-            sum += foreseen->excess;
-            squares += pow(foreseen->excess - foreseen[-1].excess, 2) / 2;
-        }
-        slowest = 0;
-        for (size_t place = 0; place < rounds->ranks.count; place++) {
-            of_late[place] += latest_weight * (rounds->visits[place * rounds->count + round].excess - of_late[place]);
-            slowest = of_late[place] > of_late[slowest] ? place : slowest;
-        }
-    }
-    free(of_late);
-    return (rs_drift){sum / rounds->mean_total, sqrt(squares) / rounds->mean_total};
+    return &rounds->visits[place * rounds->count + round];
 }
 
 rs_drift rs_drift_of(const rs_rounds *rounds)
 {
-    if (rounds->count == 0 || rounds->mean_total <= 0)
-        return (rs_drift){0};
-    rs_drift patient = forecast(rounds, PATIENT_WEIGHT);
-    rs_drift hasty = forecast(rounds, HASTY_WEIGHT);
-    return hasty.excess > patient.excess ? hasty : patient;
+    rs_drift drift = {0};
+    if (rounds->count < FEWEST_ROUNDS || rounds->mean_total <= 0 || !rs_trail_find(&drift.trail, rounds))
+        return drift;
+    size_t ranks = rounds->ranks.count;
+    double sureness = 0;
+    double in_hindsight = 0;
+    for (size_t cell = 0; cell < ranks * rounds->count; cell++) {
+        double excess = visit_at(rounds, cell % ranks, cell / ranks)->excess / rounds->mean_total;
+        double chance = drift.trail.foreseen[cell];
+        drift.foreseen += chance * excess;
+        in_hindsight += drift.trail.slow[cell] * excess;
+        sureness += chance * (chance - 1 / (double)ranks) / (double)rounds->count;
+    }
+    /* Either estimate errs upwards: hindsight picks up noise, and a regression on the forecast its modesty. */
+    drift.excess = RS_MIN(in_hindsight, drift.foreseen * (1 - 1 / (double)ranks) / sureness);
+    return drift;
 }
 
-/* The run of visits that is the furthest above `bar` in sum. */
-static void find_spell(rs_suspect *suspect, const rs_rounds *rounds, double bar)
+void rs_drift_release(rs_drift *drift)
+{
+    rs_trail_release(&drift->trail);
+}
+
+static part *parts_of(const rs_drift *drift, const rs_rounds *rounds)
+{
+    part *parts = RS_NEW(part, rounds->ranks.count);
+    size_t before = SIZE_MAX;
+    for (size_t round = 0; round < rounds->count; round++) {
+        const double *slow = drift->trail.slow + round * rounds->ranks.count;
+        size_t likeliest = 0;
+        size_t last = 0;
+        for (size_t place = 0; place < rounds->ranks.count; place++) {
+            likeliest = slow[place] > slow[likeliest] ? place : likeliest;
+            last = visit_at(rounds, place, round)->excess > visit_at(rounds, last, round)->excess ? place : last;
+        }
+        parts[last].delay += visit_at(rounds, last, round)->excess;
+        parts[last].explained += slow[last] * visit_at(rounds, last, round)->excess;
+
+        part *own = &parts[likeliest];
+        rs_window time = visit_at(rounds, likeliest, round)->time;
+        if (likeliest != before)
+            own->present = (rs_spell){time, 0};
+        own->present = (rs_spell){rs_window_hull(own->present.time, time), own->present.cost + slow[likeliest]};
+        own->longest = own->present.cost > own->longest.cost ? own->present : own->longest;
+        own->slow_rounds += slow[likeliest];
+        before = likeliest;
+    }
+    return parts;
+}
+
+static part part_of(const rs_suspect *suspect, const rs_rounds *rounds, const part *parts)
 {
     const rs_round_visit *visits = rs_rounds_of_rank(rounds, suspect->rank);
-    suspect->longest = (rs_spell){0};
-    suspect->delay = suspect->spent = 0;
-    double best = 0;
-    double excess = 0;
-    double spent = 0;
-    for (size_t first = 0, round = 0; visits && round < rounds->count; round++) {
-        excess += visits[round].excess;
-        spent += visits[round].length;
-        double above = excess - bar * (double)(round + 1 - first);
-        if (above <= 0) {
-            first = round + 1;
-            excess = spent = 0;
-        } else if (above > best) {
-            best = above;
-            /* The mean includes the rank itself. */
-            suspect->delay = excess * (double)rounds->ranks.count / (double)(rounds->ranks.count - 1);
-            suspect->spent = spent;
-            suspect->longest = (rs_spell){{visits[first].time.from, visits[round].time.to}, excess};
-        }
-    }
+    return visits ? parts[(size_t)(visits - rounds->visits) / rounds->count] : (part){0};
 }
 
-/* A spell that lies beyond the sample shows only in the suspect's cost. */
-static double weight_of(const rs_suspect *suspect, const rs_rounds *rounds)
+void rs_drift_blame(const rs_drift *drift, const rs_rounds *rounds, rs_suspect *suspects, size_t count)
 {
-    return rounds->whole ? suspect->longest.cost : rs_suspect_cost(suspect).total;
-}
-
-void rs_drift_blame(rs_drift drift, const rs_rounds *rounds, rs_suspect *suspects, size_t count)
-{
-    double most = 0;
+    part *parts = parts_of(drift, rounds);
+    part all = {0};
+    for (const part *own = parts; own < parts + rounds->ranks.count; own++)
+        all = (part){RS_MAX(all.slow_rounds, own->slow_rounds), all.delay + own->delay, all.explained + own->explained};
+    double costliest = rs_suspect_cost(suspects).total;
     for (rs_suspect *suspect = suspects; suspect < suspects + count; suspect++) {
-        find_spell(suspect, rounds, SPELL_BAR * drift.excess * rounds->mean_total / (double)rounds->count);
-        most = RS_MAX(most, weight_of(suspect, rounds));
+        part own = part_of(suspect, rounds, parts);
+        suspect->longest = own.longest;
+        /* The mean includes the slow rank itself. */
+        suspect->spent = 1 + drift->excess;
+        suspect->delay = drift->excess * (double)rounds->ranks.count / (double)(rounds->ranks.count - 1);
+        /* A spell that the sample leaves out shows only in the suspect's cost. */
+        if (own.slow_rounds < FEW_ROUNDS * all.slow_rounds || own.delay <= 0)
+            own = !rounds->whole && rs_suspect_cost(suspect).total >= LITTLE_COST * costliest ? all : (part){0};
+        if (own.delay > 0)
+            rs_cost_move(&suspect->costs[RS_MANNER_UNEVEN], &suspect->costs[RS_MANNER_SLIGHT],
+                         own.explained / own.delay);
     }
-    for (rs_suspect *suspect = suspects; suspect < suspects + count; suspect++) {
-        if (weight_of(suspect, rounds) >= TAKING_PART * most) {
-            rs_cost_add(&suspect->costs[RS_MANNER_UNEVEN], &suspect->costs[RS_MANNER_SLIGHT]);
-            suspect->costs[RS_MANNER_SLIGHT] = (rs_cost){0};
-        }
-    }
+    free(parts);
 }

@@ -33,6 +33,22 @@ void rs_cost_add(rs_cost *sum, const rs_cost *more)
     }
 }
 
+static rs_cost scaled(rs_cost cost, double factor)
+{
+    cost.total *= factor;
+    cost.propagated *= factor;
+    for (size_t kind = 0; kind < RS_WAIT_KINDS; kind++)
+        cost.by_kind[kind] *= factor;
+    return cost;
+}
+
+void rs_cost_move(rs_cost *to, rs_cost *from, double share)
+{
+    rs_cost moved = scaled(*from, share);
+    rs_cost_add(to, &moved);
+    *from = scaled(*from, 1 - share);
+}
+
 rs_wait_kind rs_cost_main_kind(const rs_cost *cost)
 {
     rs_wait_kind most = RS_WAIT_LATE_SENDER;

@@ -15,6 +15,7 @@ typedef struct rs_cost {
 } rs_cost;
 
 void rs_cost_add(rs_cost *sum, const rs_cost *more);
+void rs_cost_move(rs_cost *to, rs_cost *from, double share);
 rs_wait_kind rs_cost_main_kind(const rs_cost *cost);
 
 /* How a delay compares with the time that the waiting location spent in the same region. */

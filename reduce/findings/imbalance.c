@@ -3,9 +3,8 @@
 #include "reduce/findings/remedies.h"
 #include "reduce/findings/words.h"
 
-/* Of all rank time. Every machine has some noise, so what moves must cost more to be worth a word. */
-static const double PERSISTENT_SHARE = 0.0025;
-static const double STEADY_SHARE = 0.01;
+/* Of all rank time. Every machine has some noise, so what moves must cost this much to be worth a word, unless
+ * it is known to drift. */
 static const double MOVING_SHARE = 0.03;
 
 /* Of the heaviest rank's time: with less, the others do not take part in the region. */
@@ -164,7 +163,7 @@ static rs_pool take_steady_costs(const rs_load *load)
 static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
 {
     rs_pool pool = take_steady_costs(load);
-    double least = (load->certain ? PERSISTENT_SHARE : STEADY_SHARE) * diagnosis->rank_time;
+    double least = load->least_cost;
     rs_finding finding = rs_pool_finding(diagnosis, &pool, RS_FINDING_LOAD_IMBALANCE, rs_load_region(diagnosis, load));
     if (finding.cost >= least && finding.ranks.count == 1 && is_hub(diagnosis, finding.ranks.items[0])) {
         add_bottleneck(diagnosis, load, finding);
@@ -267,7 +266,7 @@ static void find_uneven(rs_diagnosis *diagnosis, const rs_load *load)
         spent += suspect->spent;
         delay += suspect->delay;
     }
-    if (pool.cost.total >= (load->drifts ? STEADY_SHARE : MOVING_SHARE) * diagnosis->rank_time)
+    if (pool.cost.total > (load->drifts ? 0 : MOVING_SHARE * diagnosis->rank_time))
         add_uneven(diagnosis, load, &pool, rs_words_longer(diagnosis, spent, spent - delay));
     rs_pool_release(&pool);
 }

@@ -10,8 +10,18 @@
 static const double EXCESS_IN_ONE_ROUND = 0.14;
 static const double MOST_EXCESS = 0.10;
 static const double LEAST_EXCESS = 0.02;
-/* Where the visits vary so little that less cannot be chance. Below this, two cores differ as much. */
-static const double LEAST_CERTAIN_EXCESS = 0.015;
+/* Where the visits vary so little that less cannot be chance. */
+static const double LEAST_CERTAIN_EXCESS = 0.0075;
+
+/* No two cores are equally fast. In a run that computes for this share of its time, that is all that a small imbalance
+ * is likely to be. So it needs this excess, or if it drifts, this share of all rank time. */
+static const double EFFICIENT_SHARE = 0.95;
+static const double EXCESS_IF_EFFICIENT = 0.03;
+static const double DRIFT_SHARE_IF_EFFICIENT = 0.02;
+
+/* Of all rank time: what a steady imbalance must cost, and what it must if it cannot be chance. */
+static const double STEADY_SHARE = 0.01;
+static const double CERTAIN_SHARE = 0.001;
 
 /* Of an excess that is known not to be chance: the bar that is then set for the other ranks. */
 static const double JUST_UNDER = 0.999;
@@ -24,14 +34,15 @@ static const double MOSTLY_HIDDEN = 0.5;
 static const double PARTLY_HIDDEN = 0.04;
 static const double STEADY_COVERAGE = 0.95;
 
-/* A drift counts if it costs this share of all rank time, is so many standard errors, and is so many times the excess
- * that the totals show. Above the last excess, single visits show it. */
-static const double DRIFT_SHARE = 0.02;
-static const double DRIFT_ERRORS = 4;
-static const double DRIFT_OVER_TOTALS = 1.25;
+/* A drift counts if it costs this share of all rank time, and so many times what the totals show. Above
+ * the last excess, single visits show it. */
+static const double DRIFT_SHARE = 0.004;
+static const double DRIFT_OVER_TOTALS = 1.08;
 static const double PLAIN_EXCESS = 0.2;
 
-enum { MANY_ROUNDS = 50, FEWEST_DRIFTING_ROUNDS = 16 };
+static const double NEARLY_AS_MUCH = 0.9;
+
+enum { MANY_ROUNDS = 50 };
 
 typedef struct spread {
     double median;
@@ -100,15 +111,30 @@ static bool moves(const rs_load *load)
     return hidden > MOSTLY_HIDDEN * uneven || RS_MIN(hidden, elsewhere) > PARTLY_HIDDEN * uneven;
 }
 
-static void look_for_drift(rs_load *load, const rs_diagnosis *diagnosis, const rs_rounds *rounds, spread totals)
+static bool is_efficient(const rs_diagnosis *diagnosis)
 {
-    rs_drift drift = rs_drift_of(rounds);
-    double cost = drift.excess * totals.mean * diagnosis->job->ranks->count;
-    load->drifts = rounds->count >= FEWEST_DRIFTING_ROUNDS && cost >= DRIFT_SHARE * diagnosis->rank_time &&
-                   drift.excess < PLAIN_EXCESS && drift.excess > DRIFT_ERRORS * drift.uncertainty &&
-                   cost * (1 - 2 * drift.uncertainty / drift.excess) > DRIFT_OVER_TOTALS * load->shown;
+    return rs_survey_computing(&diagnosis->survey, diagnosis->job) >= EFFICIENT_SHARE;
+}
+
+/* Short spells show only in unbroken rounds, and long ones only in rounds from all over the window. */
+static void look_for_drift(rs_load *load, const rs_diagnosis *diagnosis, const rs_rounds *start, spread totals)
+{
+    rs_rounds scattered = {0};
+    if (!start->whole)
+        scattered = rs_rounds_sample(diagnosis, RS_SAMPLE_SPREAD, load->region, load->suspects, load->suspect_count);
+    rs_drift early = rs_drift_of(start);
+    rs_drift overall = rs_drift_of(&scattered);
+    bool slowly = overall.foreseen > NEARLY_AS_MUCH * early.foreseen;
+    const rs_drift *drift = slowly ? &overall : &early;
+    double cost = drift->excess * totals.mean * diagnosis->job->ranks->count;
+    double least = is_efficient(diagnosis) ? DRIFT_SHARE_IF_EFFICIENT : DRIFT_SHARE;
+    load->drifts =
+        cost >= least * diagnosis->rank_time && drift->excess < PLAIN_EXCESS && cost > DRIFT_OVER_TOTALS * load->shown;
     if (load->drifts)
-        rs_drift_blame(drift, rounds, load->suspects, load->suspect_count);
+        rs_drift_blame(drift, slowly ? &scattered : start, load->suspects, load->suspect_count);
+    rs_drift_release(&overall);
+    rs_drift_release(&early);
+    rs_rounds_release(&scattered);
 }
 
 uint32_t rs_load_region(const rs_diagnosis *diagnosis, const rs_load *load)
@@ -132,17 +158,18 @@ rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t c
     load.usual_is_mean = totals.median > totals.mean * (1 + least / 2) && rs_summary_complete(summary);
     load.usual = load.usual_is_mean ? totals.mean : totals.median;
     double chance = rs_excess_by_chance(diagnosis, rs_load_region(diagnosis, &load), totals.heaviest, load.usual);
-    chance = RS_MAX(chance, LEAST_CERTAIN_EXCESS);
+    double lowest = is_efficient(diagnosis) ? EXCESS_IF_EFFICIENT : LEAST_CERTAIN_EXCESS;
     load.shown = (totals.most - totals.mean) * diagnosis->job->ranks->count;
     if (totals.most < totals.mean * (1 + PLAIN_EXCESS) && load.region != RS_NONE) {
-        rs_rounds sample = rs_rounds_sample(diagnosis, load.region, suspects, count);
+        rs_rounds sample = rs_rounds_sample(diagnosis, RS_SAMPLE_START, load.region, suspects, count);
         if (rs_stands_high(&sample, totals.heaviest, summary->rank_count))
-            chance = RS_CLAMP(JUST_UNDER * (totals.most / load.usual - 1), LEAST_CERTAIN_EXCESS, chance);
+            chance = RS_MIN(JUST_UNDER * (totals.most / load.usual - 1), chance);
         look_for_drift(&load, diagnosis, &sample, totals);
         rs_rounds_release(&sample);
     }
-    load.certain = rounds >= MANY_ROUNDS || totals.most > load.usual * (1 + chance);
-    least = RS_MIN(least, chance);
+    bool certain = rounds >= MANY_ROUNDS || totals.most > load.usual * (1 + chance);
+    load.least_cost = (certain && !is_efficient(diagnosis) ? CERTAIN_SHARE : STEADY_SHARE) * diagnosis->rank_time;
+    least = RS_MAX(RS_MIN(least, chance), lowest);
     load.least_excess = RS_MAX(least * load.usual, LESSER_EXCESS * (totals.most - load.usual));
     load.moves = load.drifts || moves(&load);
     return load;

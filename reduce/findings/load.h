@@ -10,7 +10,7 @@ typedef struct rs_load {
     double *times; /* for each rank of the trace, without the incidents; NAN for a rank with no events */
     double usual; /* the median, or the mean where that is clearly lower, as when most ranks are busy and few are not */
     bool usual_is_mean;
-    bool certain;        /* the heaviest rank is so too often, or too steadily, for chance */
+    double least_cost;   /* for a steady imbalance to count */
     double shown;        /* the waiting that the totals alone would explain */
     double least_excess; /* over the usual, for a rank to count as heavy */
     bool moves;          /* who is slow changes with time */

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-static const double FALSE_ALARMS = 0.002;
-
 enum { SAMPLED_RANKS = 16, SAMPLED_STATES = 8192, FEWEST_STATES = 5, MOST_PLACED_ROUNDS = 128 };
 
 typedef struct variation {
@@ -16,7 +14,7 @@ static variation sample_rank(const rs_diagnosis *diagnosis, uint32_t rank, uint3
 {
     variation found = {0};
     rs_round_visits visits = {0};
-    rs_round_visits_read(&visits, diagnosis, rank, region, SAMPLED_STATES);
+    rs_round_visits_read(&visits, diagnosis, rank, region, diagnosis->job->window, SAMPLED_STATES);
     for (size_t index = 0; index < visits.count; index++) {
         double length = visits.items[index].length;
         double step = length - found.mean;
@@ -31,7 +29,7 @@ static variation sample_rank(const rs_diagnosis *diagnosis, uint32_t rank, uint3
 static double rare_deviation(uint32_t count)
 {
     double deviation = 0;
-    while (count * erfc(deviation / M_SQRT2) / 2 > FALSE_ALARMS)
+    while (count * erfc(deviation / M_SQRT2) / 2 > RS_FALSE_ALARMS)
         deviation += 1.0 / 64;
     return deviation;
 }
@@ -80,5 +78,5 @@ bool rs_stands_high(const rs_rounds *rounds, uint32_t rank, uint32_t rank_count)
         by_chance += exp(logarithm);
         logarithm += log(sum / (double)term);
     }
-    return by_chance * rank_count < FALSE_ALARMS;
+    return by_chance * rank_count < RS_FALSE_ALARMS;
 }

@@ -3,10 +3,10 @@
 
 #include "reduce/findings/rounds.h"
 
-/* The excess over the median rank, as a share of it, that chance gives some rank in about one run of 500.
+/* The excess over the median rank, as a share of it, that chance gives some rank as seldom as RS_FALSE_ALARMS.
  * INFINITY where there are too few visits to tell. It reads a bounded sample of the states. */
 double rs_excess_by_chance(const rs_diagnosis *diagnosis, uint32_t region, uint32_t heaviest_rank, double usual);
 
-/* Whether the rank's visits stand higher among all visits than chance gives some rank in about one run of 500. Where
- * the noise has an upper bound, that needs fewer visits than a test of their total. */
+/* Whether the rank's visits stand higher among all visits than chance gives some rank as seldom as RS_FALSE_ALARMS.
+ * Where the noise has an upper bound, that needs fewer visits than a test of their total. */
 bool rs_stands_high(const rs_rounds *rounds, uint32_t rank, uint32_t rank_count);

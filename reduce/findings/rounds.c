@@ -1,10 +1,15 @@
 #include "reduce/findings/rounds.h"
 
-#include <string.h>
-
 #include "trace/store/track.h"
 
-enum { MOST_RANKS = 256, STATES_OF_ALL = 1 << 19, FEWEST_ROUNDS = 3 };
+enum {
+    MOST_RANKS = 256,
+    STATES_OF_ALL = 1 << 19,
+    MOST_STATES = 1 << 15,
+    FEWEST_ROUNDS = 3,
+    STATES_AT_A_TIME = 256,
+    MOST_PLACES = 64
+};
 
 /* One rank's part of a list. */
 typedef struct stretch {
@@ -24,16 +29,16 @@ static double length_without_incidents(const rs_diagnosis *diagnosis, uint32_t l
 }
 
 bool rs_round_visits_read(rs_round_visits *visits, const rs_diagnosis *diagnosis, uint32_t rank, uint32_t region,
-                          size_t states)
+                          rs_window within, size_t states)
 {
     const rs_reduction *job = diagnosis->job;
     uint32_t location = job->index->ranks[rank].first_location;
     rs_cursor rows;
-    rs_cursor_open(&rows, rs_track_of(job->index, location, RS_TRACK_STATES), job->window.from);
+    rs_cursor_open(&rows, rs_track_of(job->index, location, RS_TRACK_STATES), within.from);
     bool inside = false;
     bool interrupted = false;
     const rs_state_row *state = rs_cursor_row(&rows);
-    for (; state && rs_interval_end(&state->interval) <= job->window.to; state = rs_cursor_next(&rows)) {
+    for (; state && rs_interval_end(&state->interval) <= within.to; state = rs_cursor_next(&rows)) {
         if (states-- == 0)
             return false;
         rs_window time = {state->interval.start, rs_interval_end(&state->interval)};
@@ -93,17 +98,17 @@ static void line_up(const rs_round_visits *visits, stretch *parts, size_t rank_c
     }
 }
 
-rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, uint32_t region, const rs_suspect *suspects, size_t count)
+/* Adds the first rounds `within` to `all`, one round after the other, and returns whether they are all that it has. */
+static bool read_rounds(rs_round_visits *all, const rs_rounds *rounds, const rs_diagnosis *diagnosis, uint32_t region,
+                        rs_window within, size_t states)
 {
-    rs_rounds rounds = {.whole = true};
-    choose_ranks(&rounds, rs_index_summary(diagnosis->job->index)->rank_count, suspects, count);
-    size_t rank_count = rounds.ranks.count;
+    size_t rank_count = rounds->ranks.count;
     rs_round_visits visits = {0};
     stretch *parts = RS_NEW(stretch, rank_count);
+    bool whole = true;
     for (size_t place = 0; place < rank_count; place++) {
         size_t first = visits.count;
-        rounds.whole &=
-            rs_round_visits_read(&visits, diagnosis, rounds.ranks.items[place], region, STATES_OF_ALL / rank_count);
+        whole &= rs_round_visits_read(&visits, diagnosis, rounds->ranks.items[place], region, within, states);
         parts[place] = (stretch){first, visits.count - first};
     }
     line_up(&visits, parts, rank_count);
@@ -113,11 +118,36 @@ rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, uint32_t region, const
         fewest = RS_MIN(fewest, parts[place].count);
         most = RS_MAX(most, parts[place].count);
     }
-    rounds.visits = visits.items;
-    rounds.count = rank_count > 1 && fewest >= FEWEST_ROUNDS && (!rounds.whole || most <= fewest + 1) ? fewest : 0;
-    for (size_t place = 0; place < rank_count && rounds.count > 0; place++)
-        memmove(rounds.visits + place * fewest, rounds.visits + parts[place].first, fewest * sizeof *rounds.visits);
+    bool usable = rank_count > 1 && fewest >= FEWEST_ROUNDS && (!whole || most <= fewest + 1);
+    for (size_t round = 0; usable && round < fewest; round++)
+        for (size_t place = 0; place < rank_count; place++)
+            RS_ARRAY_PUSH(*all, visits.items[parts[place].first + round]);
     free(parts);
+    RS_ARRAY_RELEASE(visits);
+    return whole;
+}
+
+rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, rs_sampling sampling, uint32_t region,
+                           const rs_suspect *suspects, size_t count)
+{
+    rs_rounds rounds = {0};
+    choose_ranks(&rounds, rs_index_summary(diagnosis->job->index)->rank_count, suspects, count);
+    size_t rank_count = rounds.ranks.count;
+    size_t states = RS_MIN(STATES_OF_ALL / rank_count, MOST_STATES);
+    size_t places = sampling == RS_SAMPLE_SPREAD ? RS_MIN(states / STATES_AT_A_TIME, MOST_PLACES) : 1;
+    rs_window window = diagnosis->job->window;
+    rs_time step = (window.to - window.from) / (rs_time)places;
+    rs_round_visits all = {0};
+    for (size_t place = 0; place < places; place++) {
+        rs_time from = window.from + (rs_time)place * step;
+        rs_window within = {from, place + 1 < places ? from + step : window.to};
+        rounds.whole = read_rounds(&all, &rounds, diagnosis, region, within, states / places) && places == 1;
+    }
+    rounds.count = all.count / rank_count;
+    rounds.visits = RS_NEW(rs_round_visit, all.count);
+    for (size_t visit = 0; visit < all.count; visit++)
+        rounds.visits[visit % rank_count * rounds.count + visit / rank_count] = all.items[visit];
+    RS_ARRAY_RELEASE(all);
     take_excesses(&rounds);
     return rounds;
 }

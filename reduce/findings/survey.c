@@ -25,6 +25,16 @@ size_t rs_survey_place(const rs_survey *survey, uint32_t region)
     return RS_SURVEYED_REGIONS;
 }
 
+double rs_survey_computing(const rs_survey *survey, const rs_reduction *job)
+{
+    const rs_summary *summary = rs_index_summary(job->index);
+    double computing = 0;
+    for (uint32_t rank = 0; rank < summary->rank_count; rank++)
+        for (size_t place = 0; place <= RS_SURVEYED_REGIONS; place++)
+            computing += (double)survey->ranks[rank].in_region[place];
+    return computing / summary->location_count / (double)(job->window.to - job->window.from);
+}
+
 static void add_location(const rs_reduction *job, surveyor *own, uint32_t location, rs_rank_totals *totals)
 {
     rs_window window = job->window;

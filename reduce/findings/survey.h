@@ -28,6 +28,9 @@ bool rs_survey_take(rs_survey *survey, const rs_reduction *job, rs_error *error)
 /* Where a surveyed region, or RS_NONE for the minor ones, is in `in_region`. */
 size_t rs_survey_place(const rs_survey *survey, uint32_t region);
 
+/* The share of all locations' time in the window that is spent computing. */
+double rs_survey_computing(const rs_survey *survey, const rs_reduction *job);
+
 /* Whether the rank mainly sends, for a late sender, or else mainly receives. */
 bool rs_survey_is_one_way(const rs_survey *survey, uint32_t rank, rs_wait_kind kind);
 

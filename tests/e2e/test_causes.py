@@ -70,12 +70,34 @@ def test_a_healthy_run_has_no_finding(rankscape, halo, ranks, iterations):
 @pytest.mark.parametrize("ranks, iterations, percent, move", [(40, 120, 50, 30), (40, 120, 50, 1), (2, 300, 20, 10),
                                                               (16, 120, 50, 100), (8, 7, 250, 2), (200, 20, 250, 1),
                                                               (16, 100, 50, 90), (2, 40, 10, 10), (64, 100, 10, 10),
-                                                              (16, 100, 5, 25), (300, 100, 10, 50)])
+                                                              (16, 100, 5, 25), (300, 100, 10, 50), (2, 100, 5, 2),
+                                                              (4, 100, 5, 1), (16, 1000, 2, 100), (16, 100, 8, 90),
+                                                              (64, 2000, 4, 700), (1024, 100, 6, 10)])
 def test_a_moving_imbalance_heads_the_findings(rankscape, halo, ranks, iterations, percent, move):
     trace, _ = halo(ranks, iterations, f"slow=1:{percent}", f"move={move}")
     [finding] = findings(rankscape, trace)
     assert (finding["kind"], finding["region"]) == ("moving-imbalance", "compute")
     assert set(finding["ranks"]) == {(1 + iteration // move) % ranks for iteration in range(iterations)}
+
+
+@pytest.mark.parametrize("ranks", [2, 16, 64])
+def test_one_percent_is_found_in_a_long_run(rankscape, halo, ranks):
+    [finding] = findings(rankscape, halo(ranks, 1000, "slow=1:1")[0])
+    assert (finding["kind"], finding["ranks"], finding["region"]) == ("load-imbalance", [1], "compute")
+
+
+@pytest.mark.parametrize("percent, kinds", [(2, []), (5, ["load-imbalance"])])
+def test_an_efficient_run_may_have_cores_that_differ_a_little(rankscape, synth, percent, kinds):
+    trace = synth("ring", "--slow", f"1:{percent}", ranks=4)
+    assert rankscape.json("report", trace)["efficiency"]["parallel"] > 0.95
+    assert [finding["kind"] for finding in findings(rankscape, trace)] == kinds
+
+
+def test_a_small_imbalance_that_moves_is_sized_and_dated(rankscape, halo):
+    trace, _ = halo(16, 100, "slow=1:5", "move=25")
+    [finding] = findings(rankscape, trace)
+    assert "computes 5% longer" in finding["text"] and "rank 1 from 50 µs to 3.1" in finding["text"]
+    assert finding["cost_s"] < 0.7 * sum(row["caused_s"] for row in rankscape.rows(trace, "causes", *WORK))
 
 
 def test_a_spike_does_not_distort_a_small_imbalance_that_moves(rankscape, halo):
