@@ -146,6 +146,8 @@ static inline uint32_t rs_grid_cell_count(const rs_grid_shape *shape)
 
 /* The parts of a mix of ranks that can be left out, which saves reading them. */
 enum { RS_OMIT_CAUSED = 1, RS_OMIT_TRAFFIC = 2 };
+/* The tone, the culprit and its part. It saves no reading, but half of what a grid takes to send. */
+enum { RS_OMIT_NUANCES = 4 };
 
 /* What a trace does not tell, though it has the calls. Recordings store these bits. */
 enum {

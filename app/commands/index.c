@@ -3,6 +3,11 @@
 #include "app/cli/study.h"
 #include "app/commands/command.h"
 
+static const rs_option options[] = {
+    {"steps", 0, NULL, "also number the logical steps, so that the logical scene need not as the view moves"},
+    {0},
+};
+
 static bool verify(const rs_study *study, rs_error *error)
 {
     rs_progress progress = {0};
@@ -15,12 +20,21 @@ static bool verify(const rs_study *study, rs_error *error)
     return sound;
 }
 
+static bool store_steps(const rs_study *study, rs_error *error)
+{
+    rs_progress progress = {0};
+    rs_bar *bar = rs_bar_create(&progress);
+    bool stored = rs_source_store_steps(study->source, &progress, error);
+    rs_bar_destroy(&bar);
+    return stored;
+}
+
 static int run(const rs_arguments *arguments, rs_error *error)
 {
     rs_study study;
     if (!rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WHOLE, NULL, error))
         return RS_EXIT_FAILED;
-    if (!verify(&study, error)) {
+    if (!verify(&study, error) || (rs_arguments_has(arguments, "steps") && !store_steps(&study, error))) {
         rs_study_release(&study);
         return RS_EXIT_FAILED;
     }
@@ -42,6 +56,6 @@ const rs_command rs_command_index = {
     .example = "index run.rks",
     .fewest_operands = 1,
     .most_operands = 1,
-    .options = {rs_study_options},
+    .options = {options, rs_study_options},
     .run = run,
 };

@@ -234,14 +234,25 @@ static bool fill_dyes(const rs_local_query *job, rs_parallel rows, rs_error *err
     return filled;
 }
 
+static void drop_nuances(rs_cell *cells, size_t count)
+{
+    for (rs_cell *cell = cells; cell < cells + count; cell++) {
+        cell->tone = cell->caused_peak = 0;
+        cell->culprit = RS_NONE;
+    }
+}
+
 static bool fill_all(const rs_local_query *job, bool from_tiles, rs_parallel rows, rs_error *error)
 {
-    unsigned omits = job->query->omits;
+    unsigned omits = job->query->omits & ~(unsigned)RS_OMIT_NUANCES;
     unsigned subjects = RS_FILTER_VISITS | (omits & RS_OMIT_TRAFFIC ? 0 : RS_FILTER_MESSAGES | RS_FILTER_COLLECTIVES);
     bool sifts = rs_local_sifts(job, job->filter, subjects);
     grid_job grid = {job, from_tiles && !sifts, sifts ? job->filter : NULL, omits};
-    return fill(grid, rows, &job->answer->cells, error) && fill_highlights(job, rows, error) &&
-           fill_dyes(job, rows, error);
+    if (!fill(grid, rows, &job->answer->cells, error))
+        return false;
+    if (job->query->omits & RS_OMIT_NUANCES)
+        drop_nuances(job->answer->cells, (size_t)job->query->rows * job->query->columns);
+    return fill_highlights(job, rows, error) && fill_dyes(job, rows, error);
 }
 
 bool rs_answer_grid(const rs_local_query *job, rs_error *error)

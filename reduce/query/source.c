@@ -324,6 +324,13 @@ static rs_local_query job_for(const rs_source *source, const rs_query *query, rs
     };
 }
 
+bool rs_source_store_steps(rs_source *source, rs_progress *progress, rs_error *error)
+{
+    rs_local_query job = job_for(source, NULL, progress);
+    job.index = source->present;
+    return is_here(source, "index --steps", error) && rs_step_books_store(&job, error);
+}
+
 static bool answer_filtered(rs_local_query job, rs_error *error)
 {
     const rs_query *query = job.query;

@@ -54,6 +54,9 @@ uint32_t rs_source_find_region(const rs_source *source, const char *name);
 /* Reads the whole index unless it was just built, and rebuilds it if any of it is damaged. */
 bool rs_source_verify(rs_source *source, rs_progress *progress, bool *rebuilt, rs_error *error);
 
+/* Numbers the logical steps of the whole trace, and keeps them beside its index. Only on this machine. */
+bool rs_source_store_steps(rs_source *source, rs_progress *progress, rs_error *error);
+
 /* Blocks until the answer is there, so a frame asks through an rs_asker instead. `progress` may be null. */
 rs_answer *rs_source_ask(rs_source *source, const rs_query *query, rs_progress *progress, rs_error *error);
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "base/map.h"
+#include "reduce/query/step_file.h"
 #include "reduce/sweep/steps.h"
 
 /* A trace is numbered whole if its sends, receives and collective calls take about a second to sweep, and fit in half
@@ -115,12 +116,22 @@ static void cut_into_parts(const rs_local_query *job, instants *edges)
     RS_ARRAY_PUSH(*edges, rs_index_summary(job->index)->duration);
 }
 
+static size_t part_count(const instants *edges)
+{
+    return RS_MAX(edges->count, 3) - 2;
+}
+
+static rs_window part_at(const instants *edges, size_t part)
+{
+    return (rs_window){edges->items[part], edges->items[RS_MIN(part + 2, edges->count - 1)]};
+}
+
 static rs_window part_for(const instants *edges, rs_time time)
 {
     size_t part = 0;
-    while (part + 3 < edges->count && edges->items[part + 1] <= time)
+    while (part + 1 < part_count(edges) && edges->items[part + 1] <= time)
         part++;
-    return (rs_window){edges->items[part], edges->items[RS_MIN(part + 2, edges->count - 1)]};
+    return part_at(edges, part);
 }
 
 static bool keep_step(void *context, const rs_step *step, rs_error *error)
@@ -155,6 +166,8 @@ static bool write_book(rs_step_book *book, const rs_local_query *job, rs_window 
     *book = (rs_step_book){.swept = part,
                            .location_count = summary->location_count,
                            .steps = RS_NEW(rs_step_list, summary->location_count)};
+    if (rs_step_file_read(job->index, book))
+        return true;
     rs_reduction run = {.index = job->index, .window = part, .threads = job->threads, .progress = job->progress};
     if (!rs_number_steps(&run, keep_step, book, error)) {
         release_book(book);
@@ -184,4 +197,23 @@ const rs_step_book *rs_step_book_borrow(const rs_local_query *job, rs_error *err
 void rs_step_book_give_back(const rs_local_query *job)
 {
     pthread_mutex_unlock(&job->steps->lock);
+}
+
+bool rs_step_books_store(const rs_local_query *job, rs_error *error)
+{
+    instants edges = {0};
+    cut_into_parts(job, &edges);
+    rs_progress_stage(job->progress, "numbering logical steps", 1, part_count(&edges));
+    rs_step_book book = {0};
+    rs_step_file *file = rs_step_file_create(job->index, part_count(&edges), error);
+    bool stored = file != NULL;
+    for (size_t part = 0; stored && part < part_count(&edges); part++) {
+        stored = write_book(&book, job, part_at(&edges, part), error) && rs_step_file_add(file, &book, error);
+        rs_progress_advance(job->progress, 1);
+    }
+    stored = stored && rs_index_sound(job->index, error) && rs_step_file_commit(file, error);
+    rs_step_file_destroy(&file);
+    release_book(&book);
+    RS_ARRAY_RELEASE(edges);
+    return stored;
 }

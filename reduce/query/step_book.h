@@ -24,3 +24,6 @@ void rs_step_shelf_destroy(rs_step_shelf **shelf);
 /* The book for the query's window. Other borrowers wait until it is given back. */
 const rs_step_book *rs_step_book_borrow(const rs_local_query *job, rs_error *error);
 void rs_step_book_give_back(const rs_local_query *job);
+
+/* Sweeps every part that is not stored yet, and stores them all beside the index. The job needs no query. */
+bool rs_step_books_store(const rs_local_query *job, rs_error *error);

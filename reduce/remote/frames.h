@@ -6,7 +6,7 @@
 #include "reduce/remote/codec.h"
 
 /* Raise it with any change to a frame, a query, an answer or a module's columns. */
-enum { RS_PROTOCOL = 1 };
+enum { RS_PROTOCOL = 2 };
 
 /* Then come the protocol's number, a blank, the program's version and a newline. */
 #define RS_GREETING "rankscape serves protocol "

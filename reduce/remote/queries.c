@@ -52,7 +52,7 @@ static void code_query(rs_codec *codec, rs_query *query, rs_arena *texts)
 {
     RS_CODE_UP_TO(codec, query->kind, RS_QUERY_DETAILS);
     code_extent(codec, query);
-    RS_CODE_UP_TO(codec, query->omits, RS_OMIT_CAUSED | RS_OMIT_TRAFFIC);
+    RS_CODE_UP_TO(codec, query->omits, RS_OMIT_CAUSED | RS_OMIT_TRAFFIC | RS_OMIT_NUANCES);
     RS_CODE_FLAG(codec, query->folds_habits);
     RS_CODE_FLAG(codec, query->exact);
     RS_CODE_FLAG(codec, query->backward);

@@ -187,7 +187,7 @@ void rs_courses_ask(rs_courses *courses, const rs_shot *shot)
     if (loops)
         cut_into_steps(&grid, courses->period);
     rs_view_sift_query(view, &grid);
-    grid.omits = RS_OMIT_TRAFFIC;
+    grid.omits = RS_OMIT_TRAFFIC | RS_OMIT_NUANCES;
 
     const rs_answer *answers[RS_CHANNEL_COUNT] = {0};
     uint64_t stamp = 0;

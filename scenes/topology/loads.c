@@ -8,7 +8,7 @@
 #include "scenes/ticks.h"
 
 /* Many ranks get fewer steps. */
-enum { MOST_CELLS = 1 << 19, FEWEST_STEPS = 8, MOST_EPISODES = 1 << 14 };
+enum { MOST_CELLS = 1 << 19, FEWEST_STEPS = 2, MOST_EPISODES = 1 << 14 };
 
 /* A run of fewer iterations than this is cut as one without any is: into so many steps at most. */
 enum { FEWEST_ITERATIONS = 4, STEPS_WITHOUT_LOOP = 32 };

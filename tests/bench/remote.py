@@ -10,12 +10,11 @@ SHELL = shlex.join([sys.executable, str(BUILD.parent / "tests/tools/remote_shell
 
 
 def measure(bench: Bench) -> None:
-    runs = [("64 x 3907", bench.halo(64, 3907), "timeline"), ("4096 x 60", bench.halo(4096, 60), "timeline"),
-            ("65,536 x 20", bench.simulated(65536, 20), "timeline"),
-            *(("4096 x 60", bench.halo(4096, 60), scene) for scene in SCENES),
-            ("64 x 12,000", bench.halo(64, 12000), "logical")]
+    runs = [("64 x 3907", bench.halo(64, 3907), "timeline"), ("64 x 12,000", bench.halo(64, 12000), "logical"),
+            *(("4096 x 60", bench.halo(4096, 60), scene) for scene in ["timeline", *SCENES]),
+            *(("65,536 x 20", bench.simulated(65536, 20), scene) for scene in ["timeline", *SCENES])]
     for name, trace, scene in runs:
-        bench.run(RANKSCAPE, "index", trace)
+        bench.run(RANKSCAPE, "index", trace, *(["--steps"] if scene == "logical" else []))
         words = "--benchmark", "--scene", scene, "--json"
         here = bench.json(RANKSCAPE, "render", trace, *words)
         there = bench.json(RANKSCAPE, "render", f"host:{trace}", *words, "--remote-shell", SHELL,

@@ -156,3 +156,30 @@ def test_a_kept_index_serves_the_trace_under_another_path(rankscape, halo, tmp_p
     before = index.stat().st_ino
     rankscape("info", moved / "run/traces.otf2", "--index", moved / "index")
     assert [file.stat().st_ino for file in indexes(moved / "index")] == [before]
+
+
+@pytest.mark.parametrize("memory", ["768M", "32M"], ids=["whole", "in-parts"])
+def test_stored_steps_give_the_same_picture_without_a_sweep(rankscape, halo, cache, tmp_path, memory):
+    trace, _ = halo(64, 1000, "spike=9:700:400000")
+    # A sweep needs a scratch file.
+    no_sweep = {"TMPDIR": str(tmp_path / "nowhere")}
+    words = "render", trace, "--scene", "logical", "--from", "69%", "--to", "72%", "--size", "400x240", "--memory", memory
+
+    def picture(**options):
+        rankscape(*words, "-o", tmp_path / "steps.png", **options)
+        return (tmp_path / "steps.png").read_bytes()
+
+    swept = picture()
+    assert "scratch file" in rankscape(*words, "-o", tmp_path / "none.png", environment=no_sweep, status=1).stderr
+    rankscape("index", "--steps", trace, "--memory", memory)
+    assert picture(environment=no_sweep) == swept
+    entries = rankscape.json("cache")["indexes"]
+    assert sorted((entry["steps"], entry["trace"]) for entry in entries) == [(False, str(trace)), (True, str(trace))]
+
+    [file] = cache.glob("*.steps")
+    whole = file.read_bytes()
+    for damaged in whole[:20], whole[:len(whole) // 2], whole[:1000] + bytes(byte ^ 1 for byte in whole[1000:]):
+        file.write_bytes(damaged)
+        assert picture() == swept
+    rankscape("index", "--steps", trace, "--memory", memory)
+    assert file.read_bytes() == whole

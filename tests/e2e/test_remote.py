@@ -210,8 +210,8 @@ def test_a_large_index_is_built_only_by_consent(rankscape, shell, trace, tmp_pat
     ("echo 'rankscape serves protocol 999 9.0'; exec cat >/dev/null", "Rankscape 9.0, which speaks protocol 999"),
     ("echo 'no command serve' >&2; exit 2", "Install version"),
     ("exec yes", "login scripts"),
-    ("echo 'rankscape serves protocol 1 0'; sleep 0.1; exec yes", "no answer"),
-    ("echo 'rankscape serves protocol 1 0'; head -c 1 >/dev/null; exit 137", "connection to host is lost"),
+    ("echo 'rankscape serves protocol 2 0'; sleep 0.1; exec yes", "no answer"),
+    ("echo 'rankscape serves protocol 2 0'; head -c 1 >/dev/null; exit 137", "connection to host is lost"),
 ])
 def test_a_host_that_does_not_serve_is_explained(rankscape, shell, script, reason):
     assert reason in rankscape("info", "host:run.rks", *shell(script), status=1).stderr.splitlines()[-1]

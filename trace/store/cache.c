@@ -31,8 +31,10 @@ bool rs_cache_locate(rs_cache *cache, rs_error *error)
     return true;
 }
 
-static const char *trace_of(rs_cache *cache, const char *file)
+static const char *trace_of(rs_cache *cache, const rs_cache_entry *entry)
 {
+    size_t length = strlen(entry->file) - (entry->steps ? strlen(RS_STEPS_ENDING) : 0);
+    const char *file = rs_arena_format(&cache->texts, "%.*s", (int)length, entry->file);
     rs_index *index = rs_index_open(file, RS_ANY_IDENTITY);
     const char *trace = index ? rs_arena_format(&cache->texts, "%s", index->texts + index->header->path) : NULL;
     rs_index_destroy(&index);
@@ -56,10 +58,11 @@ void rs_cache_list(rs_cache *cache, bool with_traces)
             continue;
         rs_cache_entry entry = {
             .file = rs_arena_format(&cache->texts, "%s/%s", cache->folder, found->d_name),
+            .steps = strcmp(strrchr(found->d_name, '.'), RS_STEPS_ENDING) == 0,
             .size = (uint64_t)status.st_size,
             .used = status.st_mtim.tv_sec * RS_SECOND + status.st_mtim.tv_nsec,
         };
-        entry.trace = with_traces ? trace_of(cache, entry.file) : NULL;
+        entry.trace = with_traces ? trace_of(cache, &entry) : NULL;
         cache->size += entry.size;
         RS_ARRAY_PUSH(cache->entries, entry);
     }

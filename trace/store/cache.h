@@ -7,9 +7,13 @@
 /* Only files with this ending are listed or removed, so an index that a user keeps in the same folder stays. */
 #define RS_CACHED_ENDING ".cached-index"
 
+/* After an index's name, that of the file of its logical steps. */
+#define RS_STEPS_ENDING ".steps"
+
 typedef struct rs_cache_entry {
     const char *file;
     const char *trace; /* null if the index is damaged, unfinished or from another version */
+    bool steps;        /* it is the file of an index's logical steps */
     uint64_t size;
     rs_time used; /* since 1970 */
 } rs_cache_entry;

@@ -81,8 +81,10 @@ rs_index *rs_index_open(const char *path, uint64_t identity)
 
 void rs_index_destroy(rs_index **index)
 {
-    if (*index)
-        rs_mapping_release(&(*index)->file);
+    if (!*index)
+        return;
+    rs_mapping_release(&(*index)->file);
+    free((*index)->path);
     free(*index);
     *index = NULL;
 }

@@ -30,6 +30,7 @@ typedef struct rs_index {
     const rs_band_record *bands;
     const rs_track_record *tiles;
     const rs_track_record *digests;
+    char *path; /* of the file, if the store has opened it */
     atomic_bool damaged;
     bool fresh; /* this process built it */
 } rs_index;

@@ -130,6 +130,8 @@ rs_index *rs_store_open(const char *path, const rs_store_options *options, bool 
             rs_cache_list(&cache, false);
         rs_cache_trim(&cache, cache.limit, file, &(rs_error){0});
     }
+    if (index)
+        index->path = rs_text_new("%s", file);
     free(file);
     free(absolute);
     rs_cache_release(&cache);
