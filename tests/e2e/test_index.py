@@ -163,10 +163,10 @@ def test_stored_steps_give_the_same_picture_without_a_sweep(rankscape, halo, cac
     trace, _ = halo(64, 1000, "spike=9:700:400000")
     # A sweep needs a scratch file.
     no_sweep = {"TMPDIR": str(tmp_path / "nowhere")}
-    words = "render", trace, "--scene", "logical", "--from", "69%", "--to", "72%", "--size", "400x240", "--memory", memory
+    words = "render", trace, "--scene", "logical", "--from", "69%", "--to", "72%", "--memory", memory
 
     def picture(**options):
-        rankscape(*words, "-o", tmp_path / "steps.png", **options)
+        rankscape(*words, "--size", "400x240", "-o", tmp_path / "steps.png", **options)
         return (tmp_path / "steps.png").read_bytes()
 
     swept = picture()
