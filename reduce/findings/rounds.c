@@ -118,7 +118,7 @@ static bool read_rounds(rs_round_visits *all, const rs_rounds *rounds, const rs_
         fewest = RS_MIN(fewest, parts[place].count);
         most = RS_MAX(most, parts[place].count);
     }
-    bool usable = rank_count > 1 && fewest >= FEWEST_ROUNDS && (!whole || most <= fewest + 1);
+    bool usable = fewest >= FEWEST_ROUNDS && (!whole || most <= fewest + 1);
     for (size_t round = 0; usable && round < fewest; round++)
         for (size_t place = 0; place < rank_count; place++)
             RS_ARRAY_PUSH(*all, visits.items[parts[place].first + round]);
@@ -133,6 +133,8 @@ rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, rs_sampling sampling, 
     rs_rounds rounds = {0};
     choose_ranks(&rounds, rs_index_summary(diagnosis->job->index)->rank_count, suspects, count);
     size_t rank_count = rounds.ranks.count;
+    if (rank_count < 2)
+        return rounds;
     size_t states = RS_MIN(STATES_OF_ALL / rank_count, MOST_STATES);
     size_t places = sampling == RS_SAMPLE_SPREAD ? RS_MIN(states / STATES_AT_A_TIME, MOST_PLACES) : 1;
     rs_window window = diagnosis->job->window;

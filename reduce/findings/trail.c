@@ -155,9 +155,9 @@ static double choose(chain *self, const double *odds, const size_t *order)
         }
     }
     weigh(self, odds);
-    double mean = sum / (double)(all.count * RS_COUNT(CONTRASTS));
+    size_t chains = all.count * RS_COUNT(CONTRASTS);
     RS_ARRAY_RELEASE(all);
-    return best + log(mean);
+    return best + log(sum / (double)chains);
 }
 
 static size_t *rounds_in_order(size_t count, bool backwards)
