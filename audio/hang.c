@@ -47,6 +47,8 @@ rs_cue rs_hang_cue(const rs_source *source, const rs_answer *answer)
             cue.strength = 1;
         const rs_rank_list *awaited = rs_table_get(calls, row, "waits_for").ranks;
         size_t waiting = awaited->count > 0 ? count_waiting_for(calls, awaited->items[0]) : 0;
+        /* A call on a cycle goes before those that only stand by. */
+        waiting += waiting > 0 && rs_table_get(calls, row, "cycle").integer > 0 ? calls->row_count : 0;
         if (row == 0 || waiting > most_waiting)
             snprintf(cue.name, sizeof cue.name, "%s", rs_table_get(calls, row, "region").text);
         if (waiting > most_waiting) {

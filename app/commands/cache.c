@@ -43,7 +43,7 @@ static void print_text(const rs_cache *cache)
             strftime(used, sizeof used, "%Y-%m-%d %H:%M", &local);
         printf("  %9s  %s  ", rs_label_bytes(entry->size).text, used);
         rs_text_print(stdout, entry->trace ? entry->trace : "(unfinished, damaged or from another version)");
-        puts(entry->steps ? " (logical steps)" : "");
+        puts(entry->steps ? " (with logical steps)" : "");
     }
 }
 

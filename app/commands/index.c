@@ -2,9 +2,10 @@
 #include "app/cli/say.h"
 #include "app/cli/study.h"
 #include "app/commands/command.h"
+#include "reduce/remote/address.h"
 
 static const rs_option options[] = {
-    {"steps", 0, NULL, "also number the logical steps, so that the logical scene need not as the view moves"},
+    {"steps", 0, NULL, "also store the logical steps, for a quicker logical scene; not with HOST:PATH"},
     {0},
 };
 
@@ -31,17 +32,24 @@ static bool store_steps(const rs_study *study, rs_error *error)
 
 static int run(const rs_arguments *arguments, rs_error *error)
 {
+    bool steps = rs_arguments_has(arguments, "steps");
+    if (steps && rs_is_address(arguments->operands.items[0])) {
+        rs_error_set(error, RS_ERROR_FAILED,
+                     "--steps works where the trace is. Run this command on the host, without HOST:");
+        return RS_EXIT_FAILED;
+    }
     rs_study study;
     if (!rs_study_open(&study, arguments->operands.items[0], arguments, RS_STUDY_WHOLE, NULL, error))
         return RS_EXIT_FAILED;
-    if (!verify(&study, error) || (rs_arguments_has(arguments, "steps") && !store_steps(&study, error))) {
+    if (!verify(&study, error) || (steps && !store_steps(&study, error))) {
         rs_study_release(&study);
         return RS_EXIT_FAILED;
     }
     const rs_summary *summary = rs_source_summary(study.source);
     rs_text_print(stdout, study.path);
-    printf(" is indexed: %s events on %s rank%s.\n", rs_label_count(summary->events).text,
-           rs_label_count(summary->rank_count).text, rs_plural(summary->rank_count));
+    printf(" is indexed: %s events on %s rank%s%s.\n", rs_label_count(summary->events).text,
+           rs_label_count(summary->rank_count).text, rs_plural(summary->rank_count),
+           steps ? ", with their logical steps" : "");
     rs_study_release(&study);
     return RS_EXIT_DONE;
 }

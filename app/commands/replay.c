@@ -160,7 +160,7 @@ static void print_doubt(const session *self)
 {
     static const double MUCH = 0.2;
     static const double SOME = 0.02;
-    double share = rs_script_facts_of(self->script).modelled_share;
+    double share = rs_script_facts_of(self->script).transfer_share;
     rs_prediction times = self->has_work ? self->work.prediction : self->whole.prediction;
     if (!self->asked.machine && self->asked.question.balance > 0 && share > SOME)
         printf("\nMessages and collectives keep the %.1f%% of the ranks' time that the trace does not show as waiting. "

@@ -62,14 +62,16 @@ static void let_hear(guide *self)
     view->playback = (rs_playback){view->window.from, length / stop->seconds, .playing = true};
 }
 
-static void add_opening(guide *self, const rs_table *efficiency)
+static void add_opening(guide *self, const rs_table *efficiency, bool hangs)
 {
     rs_view view = whole_run(self, "terrain");
     double parallel = rs_table_get(efficiency, 0, "parallel").number;
     rs_window whole = rs_view_own_time(&view, view.bounds);
     const char *title = rs_arena_format(&self->texts, "%s rank%s for %s", rs_label_count(view.rank_count).text,
                                         rs_plural(view.rank_count), rs_label_time(whole.to - whole.from).text);
-    if (isfinite(parallel))
+    if (hangs)
+        title = rs_arena_format(&self->texts, "%s, and then no further", title);
+    else if (isfinite(parallel))
         title = rs_arena_format(&self->texts, "%s, %s efficient", title, rs_label_percent(parallel).text);
     add_stop(self, view, title,
              "Efficiency is the share of the ranks' time that goes into computing. The land rises where a rank keeps "
@@ -120,7 +122,8 @@ static void add_end(guide *self, const rs_table *findings, rs_verdict verdict)
 void rs_guide_make(rs_tour *tour, const rs_tour_ground *ground, const rs_table *efficiency, const rs_table *findings)
 {
     guide self = {tour, ground};
-    add_opening(&self, efficiency);
+    const char *first = findings->row_count > 0 ? rs_finding_row_at(findings, 0).kind : "";
+    add_opening(&self, efficiency, strcmp(first, rs_finding_kind_name(RS_FINDING_HANG)) == 0);
     for (size_t row = 0; row < RS_MIN(findings->row_count, MOST_FINDINGS); row++) {
         rs_finding_row finding = rs_finding_row_at(findings, row);
         add_finding(&self, &finding);

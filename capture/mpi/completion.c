@@ -61,6 +61,7 @@ static void end_operation(rs_caller *caller, rs_operation *operation, int result
 static void settle(rs_caller *caller, MPI_Request request, int result, const MPI_Status *status)
 {
     for (bool more = request != MPI_REQUEST_NULL; more;) {
+        rs_pen_end_spin(&caller->pen);
         rs_operation operation = rs_pending_complete(caller, request);
         end_operation(caller, &operation, result, status);
         more = operation.has_twin;
@@ -69,8 +70,6 @@ static void settle(rs_caller *caller, MPI_Request request, int result, const MPI
 
 void rs_completion_record(rs_caller *caller, int result, int count, const int *indices, const MPI_Status *statuses)
 {
-    if (count != 0)
-        rs_pen_end_spin(&caller->pen);
     for (int done = 0; done < count && done < caller->scratch.handle_count; done++) {
         int index = indices ? indices[done] : done;
         int own_result = result == MPI_SUCCESS ? result : statuses[done].MPI_ERROR;

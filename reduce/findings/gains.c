@@ -67,7 +67,9 @@ bool rs_predict_gains(rs_diagnosis *diagnosis, rs_error *error)
         hangs |= finding->kind == RS_FINDING_HANG;
         any |= finding->remedy.condition != NULL;
     }
-    if (!any || hangs || rs_index_summary(job->index)->facts.totals_only)
+    /* A replay of some ranks lacks the others, which they wait for. */
+    const rs_summary *summary = rs_index_summary(job->index);
+    if (!any || hangs || summary->facts.totals_only || job->ranks->count < summary->rank_count)
         return true;
     rs_script *own;
     const rs_script *script = rs_script_borrow(job, &own, error);

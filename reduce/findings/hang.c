@@ -241,6 +241,18 @@ static const char *state_blame(rs_diagnosis *diagnosis, const rs_standstill *sta
                     rs_words_ranks(diagnosis, (rs_rank_list){found->culprit_count, found->culprits}, false));
 }
 
+/* The time in polls that never succeed is that of the hang. */
+static void drop_findings_of_polls(rs_diagnosis *diagnosis)
+{
+    size_t kept = 0;
+    for (size_t index = 0; index < diagnosis->findings.count; index++) {
+        rs_finding finding = diagnosis->findings.items[index];
+        if (finding.region == RS_NONE || !rs_mpi_polls(rs_index_region(diagnosis->job->index, finding.region).name))
+            diagnosis->findings.items[kept++] = finding;
+    }
+    diagnosis->findings.count = kept;
+}
+
 static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
 {
     blockage found = {standstill->calls.items, standstill->calls.count};
@@ -265,15 +277,20 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
         RS_WORDS(diagnosis, "%s rank%s", rs_label_count(found.blocked_ranks).text, rs_plural(found.blocked_ranks));
     if (found.circular) {
         finding.title = found.untraced || found.polling ? "Possible deadlock" : "Deadlock";
-        finding.text =
-            RS_WORDS(diagnosis, "The run never finishes, with %s blocked. The waiting goes round: %s.", blocked, calls);
-        finding.advice = RS_WORDS(diagnosis, "%s `reduce hang` lists all calls.", advise_on_cycle(diagnosis, &found));
+        finding.text = RS_WORDS(diagnosis,
+                                found.polling ? "The run has not finished, with %s waiting or polling. If no poll ever "
+                                                "succeeds, the waiting goes round: %s."
+                                              : "The run never finishes, with %s blocked. The waiting goes round: %s.",
+                                blocked, calls);
+        finding.advice = RS_WORDS(diagnosis, "%s%s `rankscape reduce TRACE hang` lists all calls.",
+                                  found.polling ? "First see whether the ranks still make progress. " : "",
+                                  advise_on_cycle(diagnosis, &found));
     } else {
         finding.title = "Unfinished run";
         finding.text = RS_WORDS(diagnosis, "The run ends unfinished, with %s in MPI: %s.%s%s", blocked, calls,
                                 state_blame(diagnosis, standstill, &found), state_last_calls(diagnosis, &found));
         finding.advice = "If the run was not simply stopped, see whether the ranks at fault crashed, loop or skip a "
-                         "call. `reduce hang` says what each was doing.";
+                         "call. `rankscape reduce TRACE hang` says what each was doing.";
     }
     finding.text = RS_WORDS(diagnosis, "%s%s", finding.text, state_clue(diagnosis, &found));
     if (found.polling)
@@ -283,6 +300,8 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
         finding.text =
             RS_WORDS(diagnosis, "%s Tracing was off by then, so a rank may be named that had done its part already.",
                      finding.text);
+    if (found.polling)
+        drop_findings_of_polls(diagnosis);
     RS_ARRAY_PUSH(diagnosis->findings, finding);
 }
 

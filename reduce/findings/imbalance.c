@@ -241,6 +241,13 @@ static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *po
                                 rs_words_ranks(diagnosis, finding.ranks, true), rs_words_agree(finding.ranks, "s", ""),
                                 longer, place, rs_words_waiting(diagnosis, &finding));
         finding.advice = "See what is different then. `reduce causes --by time` says when.";
+    } else if (load->random) {
+        finding.title = "Moving imbalance";
+        finding.text =
+            RS_WORDS(diagnosis, "The slow rank changes at random, and computes %s its peers %s. The others wait %s.",
+                     longer, place, rs_words_cost(diagnosis, finding.cost, ""));
+        finding.advice = "No round foretells the next, so rebalancing would not help. Synchronise less often, or hand "
+                         "out work on demand. If the work is equal, pin the ranks and look for other load.";
     } else {
         finding.title = "Moving imbalance";
         finding.text =

@@ -42,7 +42,7 @@ static const double PLAIN_EXCESS = 0.2;
 
 static const double NEARLY_AS_MUCH = 0.9;
 
-enum { MANY_ROUNDS = 50 };
+enum { MANY_ROUNDS = 50, ROUNDS_TO_TELL_ORDER = 30 };
 
 typedef struct spread {
     double median;
@@ -130,6 +130,7 @@ static void look_for_drift(rs_load *load, const rs_diagnosis *diagnosis, const r
     double least = is_efficient(diagnosis) ? DRIFT_SHARE_IF_EFFICIENT : DRIFT_SHARE;
     load->drifts =
         cost >= least * diagnosis->rank_time && drift->excess < PLAIN_EXCESS && cost > DRIFT_OVER_TOTALS * load->shown;
+    load->random = start->count >= ROUNDS_TO_TELL_ORDER && !drift->trail.slow;
     if (load->drifts)
         rs_drift_blame(drift, slowly ? &scattered : start, load->suspects, load->suspect_count);
     rs_drift_release(&overall);

@@ -15,6 +15,7 @@ typedef struct rs_load {
     double least_excess; /* over the usual, for a rank to count as heavy */
     bool moves;          /* who is slow changes with time */
     bool drifts;         /* it does so by too little to show in one visit (drift.h) */
+    bool random;         /* enough rounds were seen to tell that none foretells the next */
     uint64_t slices;     /* in which anyone is slow */
 } rs_load;
 

@@ -328,7 +328,10 @@ bool rs_source_store_steps(rs_source *source, rs_progress *progress, rs_error *e
 {
     rs_local_query job = job_for(source, NULL, progress);
     job.index = source->present;
-    return is_here(source, "index --steps", error) && rs_step_books_store(&job, error);
+    if (!is_here(source, "index --steps", error) || !rs_step_books_store(&job, error))
+        return false;
+    rs_store_make_room(job.index, &source->options);
+    return true;
 }
 
 static bool answer_filtered(rs_local_query job, rs_error *error)

@@ -159,21 +159,25 @@ static rs_time beat_of(const rs_step_book *book, rs_time start)
     return sum > 0 ? (rs_time)(squares / sum) : 0;
 }
 
+/* If it is not stored, the book is left ready to be swept. */
+static bool read_book(rs_step_book *book, rs_index *index, rs_window part)
+{
+    uint32_t count = rs_index_summary(index)->location_count;
+    release_book(book);
+    *book = (rs_step_book){.swept = part, .location_count = count, .steps = RS_NEW(rs_step_list, count)};
+    return rs_step_file_read(index, book);
+}
+
 static bool write_book(rs_step_book *book, const rs_local_query *job, rs_window part, rs_error *error)
 {
-    const rs_summary *summary = rs_index_summary(job->index);
-    release_book(book);
-    *book = (rs_step_book){.swept = part,
-                           .location_count = summary->location_count,
-                           .steps = RS_NEW(rs_step_list, summary->location_count)};
-    if (rs_step_file_read(job->index, book))
+    if (read_book(book, job->index, part))
         return true;
     rs_reduction run = {.index = job->index, .window = part, .threads = job->threads, .progress = job->progress};
     if (!rs_number_steps(&run, keep_step, book, error)) {
         release_book(book);
         return false;
     }
-    book->beat = beat_of(book, summary->init);
+    book->beat = beat_of(book, rs_index_summary(job->index)->init);
     return true;
 }
 
@@ -199,20 +203,29 @@ void rs_step_book_give_back(const rs_local_query *job)
     pthread_mutex_unlock(&job->steps->lock);
 }
 
-bool rs_step_books_store(const rs_local_query *job, rs_error *error)
+static bool store_books(const rs_local_query *job, const instants *edges, rs_step_book *book, rs_error *error)
 {
-    instants edges = {0};
-    cut_into_parts(job, &edges);
-    rs_progress_stage(job->progress, "numbering logical steps", 1, part_count(&edges));
-    rs_step_book book = {0};
-    rs_step_file *file = rs_step_file_create(job->index, part_count(&edges), error);
+    rs_progress_stage(job->progress, "numbering logical steps", 1, part_count(edges));
+    rs_step_file *file = rs_step_file_create(job->index, part_count(edges), error);
     bool stored = file != NULL;
-    for (size_t part = 0; stored && part < part_count(&edges); part++) {
-        stored = write_book(&book, job, part_at(&edges, part), error) && rs_step_file_add(file, &book, error);
+    for (size_t part = 0; stored && part < part_count(edges); part++) {
+        stored = write_book(book, job, part_at(edges, part), error) && rs_step_file_add(file, book, error);
         rs_progress_advance(job->progress, 1);
     }
     stored = stored && rs_index_sound(job->index, error) && rs_step_file_commit(file, error);
     rs_step_file_destroy(&file);
+    return stored;
+}
+
+bool rs_step_books_store(const rs_local_query *job, rs_error *error)
+{
+    instants edges = {0};
+    cut_into_parts(job, &edges);
+    rs_step_book book = {0};
+    size_t whole = 0;
+    while (whole < part_count(&edges) && read_book(&book, job->index, part_at(&edges, whole)))
+        whole++;
+    bool stored = whole == part_count(&edges) || store_books(job, &edges, &book, error);
     release_book(&book);
     RS_ARRAY_RELEASE(edges);
     return stored;

@@ -1,9 +1,5 @@
 #include "reduce/query/step_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/map.h"
 #include "base/text.h"
 #include "trace/log/fields.h"
@@ -109,9 +105,6 @@ bool rs_step_file_read(const rs_index *index, rs_step_book *book)
     char *path = path_of(index);
     rs_mapping file = {0};
     bool found = rs_mapping_open(&file, path, &(rs_error){0}) && read_book(&file, key_of(index, book->swept), book);
-    /* The cache goes by the time of last use. */
-    if (found)
-        utimensat(AT_FDCWD, path, NULL, 0);
     rs_mapping_release(&file);
     free(path);
     return found;
@@ -122,8 +115,11 @@ rs_step_file *rs_step_file_create(const rs_index *index, size_t book_count, rs_e
     char *path = path_of(index);
     rs_output *output = rs_output_open(path, error);
     free(path);
-    if (!output)
+    if (!output) {
+        rs_error_set_errno(error, "cannot keep logical steps beside %s", index->path);
+        rs_error_set(error, RS_ERROR_FAILED, "%s. Name another folder with --index or RANKSCAPE_CACHE", error->message);
         return NULL;
+    }
     rs_step_file *file = RS_NEW(rs_step_file, 1);
     *file = (rs_step_file){index, output, .size = sizeof(uint64_t) + book_count * sizeof(entry)};
     return file;

@@ -360,8 +360,10 @@ static void put_stalls(rs_scribe *self, rs_window call, rs_time own)
 static void count_call(rs_scribe *self, uint32_t region, rs_call_kind kind, rs_time length, rs_time own)
 {
     const rs_mpi_function *function = self->script->regions[region].function;
-    if (!function || function->role == RS_MPI_OTHER)
+    if (!function || function->role == RS_MPI_OTHER) {
         *(kind == RS_CALL_KEPT ? &self->tally.kept : &self->tally.modelled) += length;
+        self->tally.transfers += kind == RS_CALL_MODELLED ? own : 0;
+    }
     if (kind == RS_CALL_KEPT && own > 0) {
         rs_kept_calls *kept = rs_map_insert(&self->kept, region);
         *kept = (rs_kept_calls){region, kept->calls + 1, kept->time + own};
@@ -485,7 +487,8 @@ void rs_scribe_destroy(rs_scribe **scribe)
         add_kept(doomed->script, kept);
     rs_script_tally *sum = &doomed->script->tally;
     *sum = (rs_script_tally){sum->communicates || doomed->tally.communicates, sum->has_sizes || doomed->tally.has_sizes,
-                             sum->modelled + doomed->tally.modelled, sum->kept + doomed->tally.kept};
+                             sum->modelled + doomed->tally.modelled, sum->kept + doomed->tally.kept,
+                             sum->transfers + doomed->tally.transfers};
     rs_map_release(&doomed->attendances);
     rs_map_release(&doomed->kept);
     rs_operation_queue_release(&doomed->operations);

@@ -74,6 +74,7 @@ typedef struct rs_script_tally {
     bool has_sizes;
     rs_time_sum modelled; /* the time in such calls */
     rs_time_sum kept;
+    rs_time_sum transfers; /* the part of `modelled` that is not waiting */
 } rs_script_tally;
 
 struct rs_script {

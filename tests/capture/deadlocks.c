@@ -211,6 +211,26 @@ static void polled_before(int rank)
     receive_tag(3, TAG, WORLD);
 }
 
+/* Rank 0 tests a request for rank 1, which stays out of MPI, and probes for rank 2. Rank 3 has polled only briefly. */
+static void tests_and_probes(int rank)
+{
+    char incoming[ROOM];
+    int found = 0;
+    MPI_Request request;
+    MPI_Irecv(incoming, ROOM, MPI_BYTE, rank == 0 ? 1 : MPI_PROC_NULL, TAG, WORLD, &request);
+    for (; rank == 0 && !found; nap(1000)) {
+        MPI_Test(&request, &found, MPI_STATUS_IGNORE);
+        MPI_Test(&(MPI_Request){MPI_REQUEST_NULL}, &(int){0}, MPI_STATUS_IGNORE);
+        MPI_Iprobe(2, TAG, WORLD, &(int){0}, MPI_STATUS_IGNORE);
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    for (int poll = 0; poll < 20 && rank == 3; poll++)
+        MPI_Iprobe(0, TAG, WORLD, &found, MPI_STATUS_IGNORE);
+    if (rank == 2)
+        receive_tag(0, TAG, WORLD);
+    pause();
+}
+
 const scenario deadlock_scenarios[] = {
     {"late", late},
     {"both-receive", both_receive},
@@ -224,6 +244,7 @@ const scenario deadlock_scenarios[] = {
     {"locks-crossed", locks_crossed},
     {"spinning", spinning},
     {"napping", napping},
+    {"tests-and-probes", tests_and_probes},
     {"polled-before", polled_before},
     {0},
 };

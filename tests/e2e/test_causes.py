@@ -93,6 +93,16 @@ def test_an_efficient_run_may_have_cores_that_differ_a_little(rankscape, synth, 
     assert [finding["kind"] for finding in findings(rankscape, trace)] == kinds
 
 
+def test_noise_is_said_to_move_at_random_and_a_hot_spot_is_not(rankscape, synth):
+    assert "changes at random" in findings(rankscape, synth("halo2d", "--noise", 30))[0]["text"]
+    assert "at random" not in findings(rankscape, synth("halo2d", "--noise", 30, "--drift", "--force"))[0]["text"]
+
+
+def test_no_gain_is_predicted_from_some_ranks_alone(rankscape, halo):
+    finding = rankscape.json("report", halo(16, 100, "slow=5:50")[0], "--ranks", "8-15")["findings"][0]
+    assert (finding["ranks"], finding["gain"]) == ([5], None)
+
+
 def test_a_small_imbalance_that_moves_is_sized_and_dated(rankscape, halo):
     trace, _ = halo(16, 100, "slow=1:5", "move=25")
     [finding] = findings(rankscape, trace)

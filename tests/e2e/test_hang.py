@@ -102,6 +102,13 @@ def test_a_deadlock_of_a_window_s_epochs(rankscape, build, tmp_path, options):
     assert report["unmatched_receives"] == 0
 
 
+def test_a_loop_of_several_polls_waits_for_any_of_them(rankscape, build, tmp_path):
+    output = tmp_path / "run.rks"
+    expected = [("MPI_Iprobe", [1, 2], 0), ("computation", [], 0), ("MPI_Recv", [0], 0)]
+    hang_and_kill(rankscape, recording(build, output, "tests-and-probes", 4), output, expected)
+    assert "It all hangs on rank 1." in rankscape.json("report", output)["findings"][0]["text"]
+
+
 def test_the_holder_of_a_lock_is_not_guessed_while_tracing_is_off(rankscape, build, tmp_path):
     output = tmp_path / "run.rks"
     expected = [("MPI_Win_lock", [1, 2, 3], 0), *STANDSTILLS["lock-kept"][1:]]

@@ -173,8 +173,8 @@ def test_stored_steps_give_the_same_picture_without_a_sweep(rankscape, halo, cac
     assert "scratch file" in rankscape(*words, "-o", tmp_path / "none.png", environment=no_sweep, status=1).stderr
     rankscape("index", "--steps", trace, "--memory", memory)
     assert picture(environment=no_sweep) == swept
-    entries = rankscape.json("cache")["indexes"]
-    assert sorted((entry["steps"], entry["trace"]) for entry in entries) == [(False, str(trace)), (True, str(trace))]
+    [entry] = rankscape.json("cache")["indexes"]
+    assert (entry["steps"], entry["bytes"]) == (True, sum(file.stat().st_size for file in indexes(cache)))
 
     [file] = cache.glob("*.steps")
     whole = file.read_bytes()
@@ -183,3 +183,10 @@ def test_stored_steps_give_the_same_picture_without_a_sweep(rankscape, halo, cac
         assert picture() == swept
     rankscape("index", "--steps", trace, "--memory", memory)
     assert file.read_bytes() == whole
+
+
+def test_stored_steps_go_with_their_index(rankscape, halo, cache):
+    rankscape("index", "--steps", halo(4, 10)[0])
+    rankscape("index", halo(4, 11)[0], environment={"RANKSCAPE_CACHE_SIZE": "1K"})
+    assert [file.suffix for file in indexes(cache)] == [".cached-index"]
+    assert "on the host" in rankscape.fails("index", "--steps", "host:run.rks", "--remote-shell", "false")

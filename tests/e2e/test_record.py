@@ -206,7 +206,7 @@ def test_a_signal_to_the_whole_job_loses_no_call(rankscape, build, job, output, 
 
 def await_deadlock(rankscape, output):
     deadline = time.monotonic() + 60
-    while "each other" not in (said := rankscape("report", output, status=None).stdout) and "Deadlock" not in said:
+    while "deadlock\n" not in (said := rankscape("report", output, status=None).stdout).lower():
         assert time.monotonic() < deadline, said
         time.sleep(0.2)
     return {row["rank"]: (row["region"], row["waits_for"]) for row in rankscape.rows(output, "hang")}
@@ -221,6 +221,7 @@ def test_a_spooled_run_can_be_read_while_it_hangs(rankscape, job, output, tmp_pa
 def test_a_hang_in_a_loop_of_polls_is_named(rankscape, job, output):
     with hanging(rankscape, job, output, scenario="spins"):
         assert {region for region, _ in await_deadlock(rankscape, output).values()} == {"MPI_Test"}
+        assert "transfer" not in [finding["kind"] for finding in rankscape.json("report", output)["findings"]]
 
 
 def test_a_spool_of_many_chunks_arrives_whole_and_one_that_cannot_be_made_is_done_without(record, tmp_path):

@@ -312,3 +312,9 @@ def test_a_prediction_says_what_it_is_and_what_it_lacks(rankscape, tmp_path):
     said = rankscape("replay", trace, "-o", tmp_path / "predicted.json").stderr
     assert "whatever its name" in said and "lacks the threads" in said
     assert "never communicate are left out" in rankscape("compare", trace, tmp_path / "predicted.json").stderr
+
+
+def test_waiting_is_not_taken_for_the_network(rankscape, tmp_path):
+    rankscape("synth", "halo2d", "--ranks", 16, "--slow", "3:50", "-o", tmp_path / "run.rks")
+    said = rankscape("replay", tmp_path / "run.rks", "--balance", "--machine", "ideal").stdout
+    assert "Apart from waiting" not in said

@@ -16,9 +16,6 @@
 /* A writer that seals a chunk during every one of these tries is ahead of us, and its open chunk is left out. */
 enum { SNAPSHOT_TRIES = 8, NAME_BYTES = 32, MOST_SIDE_BYTES = 1 << 28 };
 
-/* A thread whose last calls are so many polls in a row is taken to be polling still. */
-enum { POLLS_OF_A_SPIN = 2 };
-
 static bool names_stream(const char *name)
 {
     const char *dot = strchr(name, '.');
@@ -175,9 +172,8 @@ static void add_polls(const rs_log_live_header *header, rs_log_bytes *open_chunk
     if (polls->count == 0 || polls->committed != header->committed || open_chunk->count == 0)
         return;
     RS_ARRAY_RESERVE(*open_chunk, open_chunk->count + RS_LOG_RECORD_ROOM);
-    uint64_t fields[] = {polls->count, polls->count >= POLLS_OF_A_SPIN && (header->flags & RS_LOG_MAIN)};
     unsigned char *end = rs_log_encode_numbers(open_chunk->items + open_chunk->count, &(rs_log_context){0},
-                                               RS_LOG_POLLS, polls->step, fields, RS_COUNT(fields));
+                                               RS_LOG_POLLS, polls->step, &polls->count, 1);
     open_chunk->count = (size_t)(end - open_chunk->items);
 }
 

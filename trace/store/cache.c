@@ -31,10 +31,8 @@ bool rs_cache_locate(rs_cache *cache, rs_error *error)
     return true;
 }
 
-static const char *trace_of(rs_cache *cache, const rs_cache_entry *entry)
+static const char *trace_of(rs_cache *cache, const char *file)
 {
-    size_t length = strlen(entry->file) - (entry->steps ? strlen(RS_STEPS_ENDING) : 0);
-    const char *file = rs_arena_format(&cache->texts, "%.*s", (int)length, entry->file);
     rs_index *index = rs_index_open(file, RS_ANY_IDENTITY);
     const char *trace = index ? rs_arena_format(&cache->texts, "%s", index->texts + index->header->path) : NULL;
     rs_index_destroy(&index);
@@ -46,6 +44,13 @@ static int compare_use(const void *one, const void *other)
     return RS_COMPARE(((const rs_cache_entry *)other)->used, ((const rs_cache_entry *)one)->used);
 }
 
+static bool is_part_of_an_index(rs_cache *cache, int folder, const char *name)
+{
+    const char *ending = strrchr(name, '.');
+    return strcmp(ending, RS_STEPS_ENDING) == 0 &&
+           faccessat(folder, rs_arena_format(&cache->texts, "%.*s", (int)(ending - name), name), F_OK, 0) == 0;
+}
+
 /* The ending may be followed by more, in the locks and parts that a killed process left. */
 void rs_cache_list(rs_cache *cache, bool with_traces)
 {
@@ -54,20 +59,29 @@ void rs_cache_list(rs_cache *cache, bool with_traces)
         return;
     for (const struct dirent *found; (found = readdir(folder));) {
         struct stat status;
-        if (!strstr(found->d_name, RS_CACHED_ENDING) || fstatat(dirfd(folder), found->d_name, &status, 0) != 0)
+        if (!strstr(found->d_name, RS_CACHED_ENDING) || fstatat(dirfd(folder), found->d_name, &status, 0) != 0 ||
+            is_part_of_an_index(cache, dirfd(folder), found->d_name))
             continue;
         rs_cache_entry entry = {
             .file = rs_arena_format(&cache->texts, "%s/%s", cache->folder, found->d_name),
-            .steps = strcmp(strrchr(found->d_name, '.'), RS_STEPS_ENDING) == 0,
             .size = (uint64_t)status.st_size,
             .used = status.st_mtim.tv_sec * RS_SECOND + status.st_mtim.tv_nsec,
         };
-        entry.trace = with_traces ? trace_of(cache, &entry) : NULL;
+        entry.steps = stat(rs_arena_format(&cache->texts, "%s" RS_STEPS_ENDING, entry.file), &status) == 0;
+        entry.size += entry.steps ? (uint64_t)status.st_size : 0;
+        entry.trace = with_traces ? trace_of(cache, entry.file) : NULL;
         cache->size += entry.size;
         RS_ARRAY_PUSH(cache->entries, entry);
     }
     closedir(folder);
     RS_ARRAY_SORT(cache->entries, compare_use);
+}
+
+void rs_cache_drop_steps(const char *index_file)
+{
+    char *path = rs_text_new("%s" RS_STEPS_ENDING, index_file);
+    unlink(path);
+    free(path);
 }
 
 bool rs_cache_trim(rs_cache *cache, uint64_t limit, const char *spared, rs_error *error)
@@ -76,6 +90,7 @@ bool rs_cache_trim(rs_cache *cache, uint64_t limit, const char *spared, rs_error
         const rs_cache_entry *entry = &cache->entries.items[index];
         if (spared && strcmp(entry->file, spared) == 0)
             continue;
+        rs_cache_drop_steps(entry->file);
         if (unlink(entry->file) != 0 && errno != ENOENT)
             return rs_fail_errno(error, "cannot remove %s", entry->file);
         cache->size -= entry->size;

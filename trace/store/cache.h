@@ -13,7 +13,7 @@
 typedef struct rs_cache_entry {
     const char *file;
     const char *trace; /* null if the index is damaged, unfinished or from another version */
-    bool steps;        /* it is the file of an index's logical steps */
+    bool steps;        /* it has a file of logical steps, which counts in its size and goes with it */
     uint64_t size;
     rs_time used; /* since 1970 */
 } rs_cache_entry;
@@ -34,5 +34,8 @@ void rs_cache_list(rs_cache *cache, bool with_traces);
 
 /* Removes listed entries, but never the file `spared`, until the size is at most `limit`. */
 bool rs_cache_trim(rs_cache *cache, uint64_t limit, const char *spared, rs_error *error);
+
+/* Removes the file of an index's logical steps, if there is one. */
+void rs_cache_drop_steps(const char *index_file);
 
 void rs_cache_release(rs_cache *cache);

@@ -69,8 +69,10 @@ static rs_index *build_in_turn(rs_build_parameters *build, const char *file, boo
     int lock = wait_for_turn(lock_path, build->progress, &waited);
     rs_joint_sweep(build->folder, lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0 ? file : NULL);
     rs_index *index = rebuild && !waited ? NULL : rs_index_open(file, build->identity);
-    if (!index)
+    if (!index) {
+        rs_cache_drop_steps(file);
         index = build_into(build, output, error);
+    }
     if (lock >= 0) {
         unlink(lock_path);
         close(lock);
@@ -101,6 +103,16 @@ static bool may_build(const rs_build_parameters *build, rs_error *error)
     return small;
 }
 
+void rs_store_make_room(const rs_index *index, const rs_store_options *options)
+{
+    rs_cache cache = {0};
+    if (!options->index_folder && rs_cache_locate(&cache, &(rs_error){0})) {
+        rs_cache_list(&cache, false);
+        rs_cache_trim(&cache, cache.limit, index->path, &(rs_error){0});
+    }
+    rs_cache_release(&cache);
+}
+
 rs_index *rs_store_open(const char *path, const rs_store_options *options, bool rebuild, rs_progress *progress,
                         rs_error *error)
 {
@@ -123,15 +135,13 @@ rs_index *rs_store_open(const char *path, const rs_store_options *options, bool 
     bool built = !index;
     if (built && may_build(&build, error))
         index = build_in_turn(&build, file, rebuild, error);
-    if (index && !options->index_folder) {
-        /* The time of last use is the file's time. A cache that cannot be written to is still good for reading. */
-        utimensat(AT_FDCWD, file, NULL, 0);
-        if (built)
-            rs_cache_list(&cache, false);
-        rs_cache_trim(&cache, cache.limit, file, &(rs_error){0});
-    }
     if (index)
         index->path = rs_text_new("%s", file);
+    /* The time of last use is the file's time. A cache that cannot be written to is still good for reading. */
+    if (index && !options->index_folder)
+        utimensat(AT_FDCWD, file, NULL, 0);
+    if (index && built)
+        rs_store_make_room(index, options);
     free(file);
     free(absolute);
     rs_cache_release(&cache);

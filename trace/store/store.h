@@ -8,3 +8,6 @@
 /* With `rebuild`, an index that is there is not trusted. */
 rs_index *rs_store_open(const char *path, const rs_store_options *options, bool rebuild, rs_progress *progress,
                         rs_error *error);
+
+/* After the index has grown: keeps the cache within its cap, at the cost of the others. */
+void rs_store_make_room(const rs_index *index, const rs_store_options *options);

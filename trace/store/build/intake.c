@@ -135,6 +135,13 @@ static void note_role(rs_intake *intake, const open_visit *visit, rs_time end)
     rs_operations_take(&intake->operations, &everyone, (rs_call){visit->start, visit->depth, visit->region});
 }
 
+/* A loop of probes may test requests too. */
+static bool may_await_requests(const char *function)
+{
+    return rs_mpi_completes_requests(function) ||
+           (rs_mpi_polls(function) && rs_mpi_epoch_of(function) == RS_MPI_EPOCH_NONE);
+}
+
 static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t folded)
 {
     end_state(intake, time);
@@ -159,10 +166,9 @@ static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t 
     if (use->role != RS_MPI_OTHER && !visit.recursive)
         note_role(intake, &visit, time);
     if (visit.unfinished)
-        rs_operations_hang(
-            &intake->operations, (rs_call){visit.start, visit.depth, visit.region},
-            rs_mpi_completes_requests(intake->worker->builder->definitions.regions.items[visit.region].name),
-            intake->recording_off);
+        rs_operations_hang(&intake->operations, (rs_call){visit.start, visit.depth, visit.region},
+                           may_await_requests(intake->worker->builder->definitions.regions.items[visit.region].name),
+                           intake->recording_off);
     if (intake->operations.ending.count > 0)
         rs_operations_leave(&intake->operations, visit.depth, time);
 }
