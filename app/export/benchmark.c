@@ -91,6 +91,8 @@ static void draw(player *self)
     self->frame.moving = effort.moving;
     self->frame.detail = effort.detail;
     rs_tableau_build(self->tableau, &self->view, &self->frame);
+    if (rs_rest_awaits_answers(self->source, self->asker, self->refreshed_at - self->moved_at))
+        effort.rough = rs_governor_effort(&self->governor, RS_PACE_MOVING).rough;
     rs_tableau_draw(self->tableau, (rs_part){0, 0, self->frame.width, self->frame.height}, effort.rough);
     rs_offscreen_finish(self->offscreen);
     note_frame(self, rs_clock_now());

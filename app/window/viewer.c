@@ -43,8 +43,9 @@ typedef struct viewer {
     rs_visit *visit; /* null without a headset */
 
     rs_screen screen;
-    rs_time clock;    /* up to which the view has advanced */
-    rs_time moved_at; /* when the user last changed the view */
+    rs_time clock;       /* up to which the view has advanced */
+    rs_time moved_at;    /* when the user last changed the view */
+    bool owes_smoothing; /* the last picture stayed rough, since answers were on their way */
     rs_time wheeled_at;
     uint64_t gesture;
     bool dragging;
@@ -204,6 +205,10 @@ static void draw_pane(viewer *state, size_t pane, rs_box box, rs_effort effort)
         return;
     }
     const rs_graph *graph = rs_following_restamp(&state->following, build_pane(state, desk, pane, box, effort));
+    if (pane == RS_PANE_MAIN) {
+        state->owes_smoothing = rs_rest_awaits_answers(desk->source, desk->asker, state->clock - state->moved_at);
+        effort.rough |= state->owes_smoothing && rs_governor_effort(&state->governor, RS_PACE_MOVING).rough;
+    }
     rs_placement placement = {(int32_t)box.left, (int32_t)state->screen.height - (int32_t)box.bottom, effort.rough};
     for (rs_side side = 0; side < eye_count(desk); side++) {
         rs_gaze gaze = rs_stereo_gaze(graph, desk->habits.stereo.eye_distance, side);
@@ -387,6 +392,8 @@ static rs_time frame_length(const viewer *state)
         return METER_FRAME;
     if (is_moving(state))
         return state->moved_at + RS_REST_AFTER - state->clock;
+    if (state->owes_smoothing)
+        return RS_MAX(RS_MIN(state->moved_at + RS_SMOOTH_BY - state->clock, PROGRESS_FRAME), 0);
     return rs_what_if_is_busy(&state->desk->what_if) ? PROGRESS_FRAME : RS_DISPLAY_FOREVER;
 }
 

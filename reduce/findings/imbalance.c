@@ -246,7 +246,7 @@ static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *po
         finding.text =
             RS_WORDS(diagnosis, "The slow rank changes at random, and computes %s its peers %s. The others wait %s.",
                      longer, place, rs_words_cost(diagnosis, finding.cost, ""));
-        finding.advice = "No round foretells the next, so rebalancing would not help. Synchronise less often, or hand "
+        finding.advice = "No round foretells the next, so no fixed shares would help. Synchronise less often, or hand "
                          "out work on demand. If the work is equal, pin the ranks and look for other load.";
     } else {
         finding.title = "Moving imbalance";

@@ -7,7 +7,7 @@
 
 enum {
     MOST_STEPS = 32,
-    MOST_CELLS = 1 << 19, /* of all ranks, which have fewer steps where they are many */
+    MOST_CELLS = 1 << 18, /* of all ranks, which have fewer steps where they are many */
     STEPS_WITHOUT_RHYTHM = 12,
     /* With fewer, the steps fill the window and are only about an iteration long: a rest would be much of it. */
     FEWEST_EXACT_ITERATIONS = 6,
