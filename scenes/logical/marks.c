@@ -134,9 +134,9 @@ void rs_logical_call_out(rs_logical *self, const rs_shot *shot)
     rs_label added = rs_label_time(highest->added);
     const char *words =
         habit ? rs_arena_format(&canvas->texts, "Rank %u falls behind again and again, by up to %s", rank, added.text)
-              : rs_arena_format(&canvas->texts, "The %sdelay starts here: rank %u, step %s, +%s",
-                                self->towers.count > 1 ? "longest " : "", rank, rs_label_count(highest->number).text,
-                                added.text);
+              : rs_arena_format(&canvas->texts, "%s here: rank %u, step %s, +%s",
+                                self->towers.count > 1 ? "The most lateness is added" : "The delay starts", rank,
+                                rs_label_count(highest->number).text, added.text);
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, self->space.scenery.area);
     /* Where the notes leave no room above the tower, the words lie on it. */
     static const float stems[] = {CALL_OUT_STEM, CALL_OUT_STEM / 2.0F, -CALL_OUT_STEM / 2.0F, -CALL_OUT_STEM};
