@@ -209,6 +209,7 @@ static rs_log_verdict get_skipped(const rs_log_decoder *decoder, rs_log_fields *
 static rs_log_verdict get_polls(rs_log_decoder *decoder, rs_time since, rs_log_fields *fields, rs_event *event)
 {
     uint64_t count = rs_log_get_number(fields);
+    /* Stored recordings may have this field in place of a Spin record. */
     bool goes_on = rs_log_get_number(fields) != 0;
     if (count == 0 || decoder->calls > 0 || decoder->entered.region < RS_FIRST_NAMED_REGION)
         return RS_LOG_UNDEFINED;
