@@ -118,7 +118,8 @@ static void choose_regions(rs_diagnosis *self)
 
 static bool gather_evidence(rs_diagnosis *self, rs_error *error)
 {
-    if (!rs_evidence_gather(&self->evidence, self->job, error))
+    if (!rs_evidence_gather(&self->evidence, self->job, error) ||
+        (rs_dismiss_turns(self) && !rs_evidence_gather(&self->evidence, self->job, error)))
         return false;
     choose_regions(self);
     return rs_survey_take(&self->survey, self->job, error);

@@ -4,6 +4,9 @@
 static const double FEW_ROUNDS = 0.08;
 static const double LITTLE_COST = 0.6;
 
+/* Of all rounds of a sample. */
+static const double LONG_SPELL = 1.0 / 16;
+
 enum { FEWEST_ROUNDS = 8 };
 
 /* What one rank of the sample has to do with the drift. */
@@ -78,12 +81,22 @@ static part part_of(const rs_suspect *suspect, const rs_rounds *rounds, const pa
     return visits ? parts[(size_t)(visits - rounds->visits) / rounds->count] : (part){0};
 }
 
+/* A sample from all over the window meets every long spell. */
+static bool may_miss_spells(const rs_rounds *rounds, const part *parts)
+{
+    for (const part *own = parts; own < parts + rounds->ranks.count && rounds->sampling == RS_SAMPLE_SPREAD; own++)
+        if (own->longest.cost > LONG_SPELL * (double)rounds->count)
+            return false;
+    return !rounds->whole;
+}
+
 void rs_drift_blame(const rs_drift *drift, const rs_rounds *rounds, rs_suspect *suspects, size_t count)
 {
     part *parts = parts_of(drift, rounds);
     part all = {0};
     for (const part *own = parts; own < parts + rounds->ranks.count; own++)
         all = (part){RS_MAX(all.slow_rounds, own->slow_rounds), all.delay + own->delay, all.explained + own->explained};
+    bool gappy = may_miss_spells(rounds, parts);
     double costliest = rs_suspect_cost(suspects).total;
     for (rs_suspect *suspect = suspects; suspect < suspects + count; suspect++) {
         part own = part_of(suspect, rounds, parts);
@@ -92,8 +105,9 @@ void rs_drift_blame(const rs_drift *drift, const rs_rounds *rounds, rs_suspect *
         suspect->spent = 1 + drift->excess;
         suspect->delay = drift->excess * (double)rounds->ranks.count / (double)(rounds->ranks.count - 1);
         /* A spell that the sample leaves out shows only in the suspect's cost. */
+        bool unseen = gappy || !rs_rounds_of_rank(rounds, suspect->rank);
         if (own.slow_rounds < FEW_ROUNDS * all.slow_rounds || own.delay <= 0)
-            own = !rounds->whole && rs_suspect_cost(suspect).total >= LITTLE_COST * costliest ? all : (part){0};
+            own = unseen && rs_suspect_cost(suspect).total >= LITTLE_COST * costliest ? all : (part){0};
         if (own.delay > 0)
             rs_cost_move(&suspect->costs[RS_MANNER_UNEVEN], &suspect->costs[RS_MANNER_SLIGHT],
                          own.explained / own.delay);

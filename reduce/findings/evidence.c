@@ -4,6 +4,7 @@ enum {
     SLIGHT_DIVISOR = 10,
     ALONE_DIVISOR = 20,
     TRIFLE_DIVISOR = 1000, /* a cost so much smaller than one charge does not widen the span */
+    LIKE_FACTOR = 2,
     SLICES = 64,
     /* A spell is broken by a pause of this many times the length of a charge. */
     SPELL_PAUSE = 2,
@@ -65,6 +66,11 @@ rs_cost rs_suspect_cost(const rs_suspect *suspect)
     return sum;
 }
 
+bool rs_delays_are_alike(rs_time one, rs_time other)
+{
+    return one <= other * LIKE_FACTOR && other <= one * LIKE_FACTOR;
+}
+
 static rs_suspect *suspect_of(hearing *self, uint32_t rank, uint32_t region)
 {
     size_t *place = rs_map_insert(&self->places, (uint64_t)rank << 32 | region);
@@ -99,6 +105,20 @@ static rs_manner manner_of(const rs_charge *charge)
     if (theirs < charge->spent / ALONE_DIVISOR)
         return RS_MANNER_ALONE;
     return charge->delay > theirs / SLIGHT_DIVISOR ? RS_MANNER_UNEVEN : RS_MANNER_SLIGHT;
+}
+
+static void compare_with_incidents(rs_evidence *evidence, const rs_charge *charge)
+{
+    for (size_t index = 0; index < evidence->incidents.count; index++) {
+        rs_incident *incident = &evidence->incidents.items[index];
+        bool new_round = incident->like_rounds == 0 || charge->time.to <= incident->last_round;
+        if (new_round && incident->location != charge->location && incident->region == charge->region &&
+            rs_delays_are_alike(incident->excess, charge->delay)) {
+            incident->like_rounds++;
+            incident->like_delays += (double)charge->delay;
+            incident->last_round = charge->time.from;
+        }
+    }
 }
 
 static unsigned slice_at(rs_window window, rs_time time)
@@ -137,8 +157,10 @@ static void take_charge(void *context, const rs_charge *whole)
     cost.by_kind[charge.kind] = total;
     rs_manner manner = manner_of(&charge);
     rs_cost_add(&suspect->costs[manner], &cost);
-    if (manner == RS_MANNER_UNEVEN)
+    if (manner == RS_MANNER_UNEVEN) {
         note_unevenness(suspect, self->job->window, &charge);
+        compare_with_incidents(self->evidence, &charge);
+    }
     if (charge.time.to <= suspect->last_round) {
         suspect->rounds++;
         suspect->last_round = charge.time.from;
@@ -164,6 +186,12 @@ static int compare_suspects(const void *left, const void *right)
 
 bool rs_evidence_gather(rs_evidence *evidence, const rs_reduction *job, rs_error *error)
 {
+    evidence->suspects.count = 0;
+    for (size_t index = 0; index < evidence->incidents.count; index++) {
+        rs_incident *incident = &evidence->incidents.items[index];
+        incident->caused = incident->like_delays = 0;
+        incident->like_rounds = 0;
+    }
     hearing self = {evidence, job, RS_MAP_OF(size_t)};
     bool done = rs_charge_waiting(job, job->ranks, take_charge, &self, error);
     rs_map_release(&self.places);

@@ -55,15 +55,22 @@ typedef struct rs_incident {
     rs_window time;
     rs_time excess;
     rs_time typical;
+    uint64_t visits; /* of its like, on its location */
+    /* From the charges: */
     double caused;
+    uint64_t like_rounds; /* in which another location is about as late in that region */
+    double like_delays;   /* their sum */
+    rs_time last_round;
 } rs_incident;
+
+bool rs_delays_are_alike(rs_time one, rs_time other);
 
 typedef struct rs_evidence {
     RS_ARRAY(rs_incident) incidents; /* set these first */
     RS_ARRAY(rs_suspect) suspects;   /* by region, and then the costliest first */
 } rs_evidence;
 
-/* Counts the waiting of the job's ranks, whoever causes it. */
+/* Counts the waiting of the job's ranks, whoever causes it, in place of what was counted before. */
 bool rs_evidence_gather(rs_evidence *evidence, const rs_reduction *job, rs_error *error);
 
 /* Makes one region, RS_NONE, of all those that are set in `minor`. */

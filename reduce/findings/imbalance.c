@@ -1,23 +1,17 @@
-/* Findings about ranks that compute longer than others: all the time, for a while, or one after another. */
-#include "reduce/findings/load.h"
+/* Findings about ranks that compute longer than others all the time. */
+#include "reduce/findings/moving.h"
 #include "reduce/findings/remedies.h"
 #include "reduce/findings/words.h"
 
-/* Of all rank time. Every machine has some noise, so what moves must cost this much to be worth a word, unless
- * it is known to drift. */
-static const double MOVING_SHARE = 0.03;
-
 /* Of the heaviest rank's time: with less, the others do not take part in the region. */
 static const double BYSTANDER_SHARE = 0.05;
-/* Of the uneven cost: with more, it is one rank's doing. */
-static const double SOLE_SHARE = 0.9;
 
 static const double FAR_MORE = 1.5;
 
 /* Of all messages: a rank that sends or receives more, among enough ranks, serves the others. */
 static const double HUB_SHARE = 0.8;
 
-enum { NAMED_SPELLS = 3, FEWEST_RANKS_WITH_HUB = 4 };
+enum { FEWEST_RANKS_WITH_HUB = 4 };
 
 static bool others_stand_by(const rs_load *load, uint32_t rank)
 {
@@ -184,100 +178,6 @@ static void find_steady(rs_diagnosis *diagnosis, const rs_load *load)
     rs_pool_release(&pool);
 }
 
-static bool is_uneven(const rs_suspect *suspect)
-{
-    return suspect->costs[RS_MANNER_UNEVEN].total > 0;
-}
-
-static int by_start(const void *left, const void *right)
-{
-    const rs_suspect *one = *(const rs_suspect *const *)left;
-    const rs_suspect *other = *(const rs_suspect *const *)right;
-    rs_time start = one->longest.time.from;
-    return start != other->longest.time.from ? RS_COMPARE(start, other->longest.time.from)
-                                             : RS_COMPARE(one->rank, other->rank);
-}
-
-/* "rank 8 from 0 s to 4.8 ms, rank 9 from 4.8 ms to 9.6 ms, and 7 more": the earliest of the costly spells. */
-static const char *state_spells(rs_diagnosis *diagnosis, const rs_load *load, size_t rank_count, rs_window *show)
-{
-    RS_ARRAY(const rs_suspect *) slow = {0};
-    double costliest = 0;
-    const rs_suspect *end = load->suspects + load->suspect_count;
-    for (const rs_suspect *suspect = load->suspects; suspect < end; suspect++)
-        costliest = is_uneven(suspect) ? RS_MAX(costliest, suspect->longest.cost) : costliest;
-    for (double least = costliest / 2; slow.count < RS_MIN(rank_count, NAMED_SPELLS) && least > 0; least /= 2) {
-        slow.count = 0;
-        for (const rs_suspect *suspect = load->suspects; suspect < end; suspect++)
-            if (is_uneven(suspect) && suspect->longest.cost >= least)
-                RS_ARRAY_PUSH(slow, suspect);
-    }
-    RS_ARRAY_SORT(slow, by_start);
-    const char *text = "";
-    size_t named = RS_MIN(slow.count, NAMED_SPELLS);
-    for (size_t index = 0; index < named; index++) {
-        rs_window time = slow.items[index]->longest.time;
-        text = RS_WORDS(diagnosis, "%s%srank %u from %s to %s", text, index ? ", " : "", slow.items[index]->rank,
-                        rs_label_time(time.from).text, rs_label_time(time.to).text);
-        *show = index ? rs_window_hull(*show, time) : time;
-    }
-    RS_ARRAY_RELEASE(slow);
-    if (rank_count > named)
-        text = RS_WORDS(diagnosis, "%s, and so on among %s ranks", text, rs_label_count(rank_count).text);
-    return text;
-}
-
-static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *pool, const char *longer)
-{
-    rs_finding finding = rs_pool_finding(diagnosis, pool, RS_FINDING_MOVING_IMBALANCE, rs_load_region(diagnosis, load));
-    const char *place = rs_words_place(diagnosis, load->region);
-    if (pool->shares.items[0].cost >= SOLE_SHARE * finding.cost && !load->moves)
-        finding.ranks.count = 1;
-    finding.remedy = rs_remedy_balance(finding.ranks, load->region);
-    if (finding.ranks.count == 1 || !load->moves) {
-        finding.kind = RS_FINDING_LOAD_IMBALANCE;
-        finding.title = "Load imbalance at times";
-        finding.text = RS_WORDS(diagnosis, "%s at times compute%s %s others %s. %s",
-                                rs_words_ranks(diagnosis, finding.ranks, true), rs_words_agree(finding.ranks, "s", ""),
-                                longer, place, rs_words_waiting(diagnosis, &finding));
-        finding.advice = "See what is different then. `reduce causes --by time` says when.";
-    } else if (load->random) {
-        finding.title = "Moving imbalance";
-        finding.text =
-            RS_WORDS(diagnosis, "The slow rank changes at random, and computes %s its peers %s. The others wait %s.",
-                     longer, place, rs_words_cost(diagnosis, finding.cost, ""));
-        finding.advice = "No round foretells the next, so no fixed shares would help. Synchronise less often, or hand "
-                         "out work on demand. If the work is equal, pin the ranks and look for other load.";
-    } else {
-        finding.title = "Moving imbalance";
-        finding.text =
-            RS_WORDS(diagnosis, "The slow rank changes, and computes %s its peers %s: %s. The others wait %s.", longer,
-                     place, state_spells(diagnosis, load, finding.ranks.count, &finding.show),
-                     rs_words_cost(diagnosis, finding.cost, ""));
-        finding.show = rs_with_margin(diagnosis, finding.show, 1.0 / NAMED_SPELLS);
-        finding.advice = "Rebalance as the run goes, or synchronise less often. If the work is equal, pin the ranks "
-                         "and look for other load. `reduce causes --by time` says who is slow when.";
-    }
-    RS_ARRAY_PUSH(diagnosis->findings, finding);
-}
-
-static void find_uneven(rs_diagnosis *diagnosis, const rs_load *load)
-{
-    rs_pool pool = {0};
-    double spent = 0;
-    double delay = 0;
-    for (const rs_suspect *suspect = load->suspects; suspect < load->suspects + load->suspect_count; suspect++) {
-        if (!is_uneven(suspect))
-            continue;
-        rs_pool_add(&pool, suspect->rank, &suspect->costs[RS_MANNER_UNEVEN]);
-        spent += suspect->spent;
-        delay += suspect->delay;
-    }
-    if (pool.cost.total > (load->drifts ? 0 : MOVING_SHARE * diagnosis->rank_time))
-        add_uneven(diagnosis, load, &pool, rs_words_longer(diagnosis, spent, spent - delay));
-    rs_pool_release(&pool);
-}
-
 bool rs_find_imbalance(rs_diagnosis *diagnosis, rs_error *error)
 {
     rs_suspect *suspects = diagnosis->evidence.suspects.items;
@@ -288,8 +188,9 @@ bool rs_find_imbalance(rs_diagnosis *diagnosis, rs_error *error)
         if (region != RS_NONE && rs_survey_place(&diagnosis->survey, region) == RS_SURVEYED_REGIONS)
             continue;
         rs_load load = rs_load_of(diagnosis, suspects + first, end - first);
+        rs_find_handover(diagnosis, &load);
         find_steady(diagnosis, &load);
-        find_uneven(diagnosis, &load);
+        rs_find_uneven(diagnosis, &load);
         rs_load_release(&load);
     }
     return true;

@@ -1,6 +1,7 @@
 /* Findings about single delays. */
 #include <math.h>
 
+#include "reduce/findings/rounds.h"
 #include "reduce/findings/words.h"
 #include "reduce/modules/modules.h"
 #include "reduce/pipeline.h"
@@ -8,12 +9,15 @@
 /* Of all rank time. */
 static const double OUTLIER_SHARE = 0.005;
 
+/* Of the delay that a rank has in its turn: more than this is a turn too. */
+static const double TURN_SHARE = 2.0 / 3;
+
 enum {
+    STATES_IN_A_ROUND = 64,
     MOST_INCIDENTS = 16,
     MOST_FINDINGS = 3,
     /* Delays of a like size in more than one visit of this many are a pattern, which is an imbalance. */
     RARE_DIVISOR = 10,
-    LIKE_FACTOR = 2,
 };
 
 static rs_time time_at(const rs_table *table, size_t row, const char *column)
@@ -26,10 +30,8 @@ static bool is_rare(const rs_table *outliers, size_t row)
     int64_t visits = rs_table_get(outliers, row, "visits").integer;
     rs_time excess = time_at(outliers, row, "excess_s");
     int64_t like = 0;
-    for (size_t other = 0; other < outliers->row_count; other++) {
-        rs_time theirs = time_at(outliers, other, "excess_s");
-        like += theirs <= excess * LIKE_FACTOR && theirs * LIKE_FACTOR >= excess;
-    }
+    for (size_t other = 0; other < outliers->row_count; other++)
+        like += rs_delays_are_alike(excess, time_at(outliers, other, "excess_s"));
     return visits > 1 && like <= RS_CLAMP(visits / RARE_DIVISOR, 1, MOST_INCIDENTS);
 }
 
@@ -77,6 +79,7 @@ bool rs_choose_incidents(rs_diagnosis *diagnosis, rs_error *error)
             .time = {start, start + time_at(&outliers, row, "duration_s")},
             .excess = time_at(&outliers, row, "excess_s"),
             .typical = time_at(&outliers, row, "typical_s"),
+            .visits = (uint64_t)rs_table_get(&outliers, row, "visits").integer,
         };
         bool may_be_waiting = incident.region != RS_NONE && rs_lacks_events(diagnosis) &&
                               rs_index_region(index, incident.region).activity == RS_ACTIVITY_MPI;
@@ -84,10 +87,53 @@ bool rs_choose_incidents(rs_diagnosis *diagnosis, rs_error *error)
             !is_stalled(diagnosis, &incident))
             RS_ARRAY_PUSH(diagnosis->evidence.incidents, incident);
     }
-    for (size_t number = 0; number < diagnosis->evidence.incidents.count; number++)
-        credit_stalls(diagnosis, &diagnosis->evidence.incidents.items[number]);
     rs_table_release(&outliers);
     return done;
+}
+
+/* Whether another rank has a visit longer than `slow` at the same time. */
+static bool has_rival(const rs_diagnosis *diagnosis, const rs_incident *incident, double slow)
+{
+    const rs_index *index = diagnosis->job->index;
+    rs_window onwards = {incident->time.from, diagnosis->job->window.to};
+    rs_round_visits visits = {0};
+    bool found = false;
+    for (uint32_t rank = 0; rank < rs_index_summary(index)->rank_count && !found; rank++) {
+        visits.count = 0;
+        if (rank != index->locations[incident->location].rank)
+            rs_round_visits_read(&visits, diagnosis, rank, incident->region, onwards, STATES_IN_A_ROUND);
+        for (size_t place = 0; place < visits.count; place++) {
+            const rs_round_visit *visit = &visits.items[place];
+            found |= visit->length > slow &&
+                     rs_window_overlap(incident->time, visit->time.from, visit->time.to) > incident->typical / 2;
+        }
+    }
+    RS_ARRAY_RELEASE(visits);
+    return found;
+}
+
+static bool takes_its_turn(const rs_diagnosis *diagnosis, const rs_incident *incident)
+{
+    if (incident->like_rounds < RS_MAX(incident->visits / 2, 2))
+        return false;
+    double delay = incident->like_delays / (double)incident->like_rounds;
+    return (double)incident->excess * TURN_SHARE < delay &&
+           !has_rival(diagnosis, incident, (double)incident->typical + TURN_SHARE * delay);
+}
+
+bool rs_dismiss_turns(rs_diagnosis *diagnosis)
+{
+    bool dismissed[MOST_INCIDENTS];
+    rs_incident *incidents = diagnosis->evidence.incidents.items;
+    size_t count = diagnosis->evidence.incidents.count;
+    for (size_t index = 0; index < count; index++)
+        dismissed[index] = takes_its_turn(diagnosis, &incidents[index]);
+    size_t kept = 0;
+    for (size_t index = 0; index < count; index++)
+        if (!dismissed[index])
+            incidents[kept++] = incidents[index];
+    diagnosis->evidence.incidents.count = kept;
+    return kept < count;
 }
 
 /* The waiting that it causes, and the delay itself where that is rank time. */
@@ -127,8 +173,10 @@ static void add_outlier(rs_diagnosis *diagnosis, const rs_incident *incident)
 
 bool rs_find_outliers(rs_diagnosis *diagnosis, rs_error *error)
 {
-    const rs_incident *incidents = diagnosis->evidence.incidents.items;
+    rs_incident *incidents = diagnosis->evidence.incidents.items;
     size_t count = diagnosis->evidence.incidents.count;
+    for (size_t index = 0; index < count; index++)
+        credit_stalls(diagnosis, &incidents[index]);
     for (size_t index = 0; index < count; index++) {
         double cost = cost_of(diagnosis, &incidents[index]);
         size_t costlier = 0;

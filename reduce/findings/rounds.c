@@ -127,17 +127,28 @@ static bool read_rounds(rs_round_visits *all, const rs_rounds *rounds, const rs_
     return whole;
 }
 
+/* The end of the window in which the rank has clearly fewer states than that, so that the others' fit too. */
+static rs_window last_stretch(const rs_diagnosis *diagnosis, uint32_t rank, size_t states)
+{
+    rs_window last = diagnosis->job->window;
+    rs_round_visits none = {0};
+    while (last.to - last.from > 1 && !rs_round_visits_read(&none, diagnosis, rank, RS_NONE, last, states / 2))
+        last.from += (last.to - last.from) / 2;
+    return last;
+}
+
 rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, rs_sampling sampling, uint32_t region,
                            const rs_suspect *suspects, size_t count)
 {
-    rs_rounds rounds = {0};
+    rs_rounds rounds = {sampling};
     choose_ranks(&rounds, rs_index_summary(diagnosis->job->index)->rank_count, suspects, count);
     size_t rank_count = rounds.ranks.count;
     if (rank_count < 2)
         return rounds;
     size_t states = RS_MIN(STATES_OF_ALL / rank_count, MOST_STATES);
     size_t places = sampling == RS_SAMPLE_SPREAD ? RS_MIN(states / STATES_AT_A_TIME, MOST_PLACES) : 1;
-    rs_window window = diagnosis->job->window;
+    rs_window window =
+        sampling == RS_SAMPLE_END ? last_stretch(diagnosis, suspects->rank, states) : diagnosis->job->window;
     rs_time step = (window.to - window.from) / (rs_time)places;
     rs_round_visits all = {0};
     for (size_t place = 0; place < places; place++) {
@@ -145,6 +156,9 @@ rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, rs_sampling sampling, 
         rs_window within = {from, place + 1 < places ? from + step : window.to};
         rounds.whole = read_rounds(&all, &rounds, diagnosis, region, within, states / places) && places == 1;
     }
+    if (sampling == RS_SAMPLE_END && !rounds.whole)
+        all.count = 0;
+    rounds.whole &= window.from == diagnosis->job->window.from;
     rounds.count = all.count / rank_count;
     rounds.visits = RS_NEW(rs_round_visit, all.count);
     for (size_t visit = 0; visit < all.count; visit++)

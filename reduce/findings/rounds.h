@@ -20,18 +20,20 @@ typedef RS_ARRAY(rs_round_visit) rs_round_visits;
 bool rs_round_visits_read(rs_round_visits *visits, const rs_diagnosis *diagnosis, uint32_t rank, uint32_t region,
                           rs_window within, size_t states);
 
+typedef enum rs_sampling {
+    RS_SAMPLE_START,  /* unbroken rounds from the window's start */
+    RS_SAMPLE_END,    /* and up to its end */
+    RS_SAMPLE_SPREAD, /* a few at a time, from all over the window */
+} rs_sampling;
+
 typedef struct rs_rounds {
+    rs_sampling sampling;
     RS_ARRAY(uint32_t) ranks;
     size_t count;           /* of rounds. It is 0 where the ranks do not visit the region equally often */
     rs_round_visit *visits; /* `count` for each of `ranks` */
     bool whole;             /* it leaves nothing of the window out */
     double mean_total;      /* of the ranks, in all rounds */
 } rs_rounds;
-
-typedef enum rs_sampling {
-    RS_SAMPLE_START,  /* unbroken rounds from the window's start */
-    RS_SAMPLE_SPREAD, /* a few at a time, from all over the window */
-} rs_sampling;
 
 /* Takes all ranks or, of very many, the first of the suspects. */
 rs_rounds rs_rounds_sample(const rs_diagnosis *diagnosis, rs_sampling sampling, uint32_t region,

@@ -110,7 +110,8 @@ static bool exceeds_peers(const testimony *heard, rs_suspect *suspect)
     rs_time taken = rs_median_time(times, heard->count);
     for (size_t peer = 0; peer < heard->count; peer++)
         times[peer] = predict(suspect, heard->peers[peer]);
-    suspect->typical = rs_median_time(times, heard->count);
+    /* Of two peers, one may have been slow at the reference, and so predict too little. */
+    suspect->typical = heard->count == 2 ? RS_MAX(times[0], times[1]) : rs_median_time(times, heard->count);
     for (size_t peer = 0; peer < heard->count; peer++)
         times[peer] = llabs(times[peer] - suspect->typical);
     rs_time own = suspect->stretch.own;

@@ -72,7 +72,9 @@ def test_a_healthy_run_has_no_finding(rankscape, halo, ranks, iterations):
                                                               (16, 100, 50, 90), (2, 40, 10, 10), (64, 100, 10, 10),
                                                               (16, 100, 5, 25), (300, 100, 10, 50), (2, 100, 5, 2),
                                                               (4, 100, 5, 1), (16, 1000, 2, 100), (16, 100, 8, 90),
-                                                              (64, 2000, 4, 700), (1024, 100, 6, 10)])
+                                                              (64, 2000, 4, 700), (1024, 100, 6, 10), (16, 720, 50, 700),
+                                                              (2, 11, 250, 10), (16, 701, 50, 700), (4, 730, 5, 700),
+                                                              (256, 1050, 30, 1000), (2, 21000, 30, 20000)])
 def test_a_moving_imbalance_heads_the_findings(rankscape, halo, ranks, iterations, percent, move):
     trace, _ = halo(ranks, iterations, f"slow=1:{percent}", f"move={move}")
     [finding] = findings(rankscape, trace)
@@ -120,6 +122,34 @@ def test_a_small_imbalance_that_moves_is_found_in_any_window(rankscape, halo):
     trace, _ = halo(16, 100, "slow=1:5", "move=25")
     for start in 400, 500, 512, 518:
         assert rankscape.json("report", trace, "--from", f"{start}us")["findings"][0]["kind"] == "moving-imbalance"
+
+
+def test_a_load_that_changes_hands_near_the_window_s_ends_is_dated(rankscape, halo):
+    trace, _ = halo(16, 300, "slow=5:50", "move=100")
+    whole = findings(rankscape, trace)[0]["text"]
+    [finding] = rankscape.json("report", trace, "--from", "15.8ms", "--to", "33.3ms")["findings"]
+    assert (finding["kind"], finding["ranks"]) == ("moving-imbalance", [6, 5, 7])
+    assert "rank 7 from 32.61 ms" in whole and "rank 7 from 32.61 ms to 33.3 ms" in finding["text"]
+    assert "computes 48% longer" in finding["text"] and "rank 5 from 15.8 ms to 16.29 ms" in finding["text"]
+
+
+@pytest.mark.parametrize("ranks, spike", [(2, "0:19:100000"), (2, "0:0:100000"), (16, "9:19:50000"),
+                                          (64, "30:19:100000")])
+def test_a_delay_at_an_end_of_the_run_is_no_handover(rankscape, halo, ranks, spike):
+    found = findings(rankscape, halo(ranks, 20, "slow=1:50", f"spike={spike}")[0])
+    assert (found[0]["kind"], found[0]["ranks"]) == ("load-imbalance", [1])
+    assert {finding["kind"] for finding in found[1:]} <= {"outlier"}
+
+
+@pytest.mark.parametrize("ranks, slow, seed", [(4, "2:15", 18), (16, "11:12", 71)])
+def test_a_rank_s_turn_at_being_slow_is_no_outlier_finding(rankscape, halo, ranks, slow, seed):
+    trace, _ = halo(ranks, 20, f"slow={slow}", f"seed={seed}", "move=1")
+    assert [finding["kind"] for finding in findings(rankscape, trace)] == ["moving-imbalance"]
+
+
+def test_a_rank_that_no_long_spell_falls_on_is_not_named(rankscape, halo):
+    [finding] = findings(rankscape, halo(5, 2000, "slow=4:2", "seed=23", "move=700")[0])
+    assert sorted(finding["ranks"]) == [0, 1, 4]
 
 
 def test_who_was_slow_when(rankscape, halo):
