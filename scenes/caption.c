@@ -62,11 +62,14 @@ static void write_title(const rs_shot *shot, rs_box *area)
     area->top += rs_canvas_pixels(canvas, TITLE_POINTS);
 }
 
-static bool shows_hang(const rs_shot *shot)
+static const char *state_hang(const rs_shot *shot)
 {
-    const rs_answer *answer = rs_hangs_ask(shot->trace);
-    rs_hang hang;
-    return answer && rs_hangs_find(shot->trace, answer, 0, RS_NONE, &hang) && hang.time.from <= shot->view->window.to;
+    const rs_summary *summary = rs_source_summary(shot->trace->source);
+    const char *fact = "The trace ends with MPI calls that have not returned.";
+    return summary->facts.stopped > summary->duration
+               ? rs_arena_format(&shot->canvas->texts, "%s The job ended %s later.", fact,
+                                 rs_label_time(summary->facts.stopped - summary->duration).text)
+               : fact;
 }
 
 /* One long delay is waited for only briefly, and then travels on from rank to rank. */
@@ -103,8 +106,8 @@ static const char *verdict(const rs_shot *shot)
     rs_arena *texts = &shot->canvas->texts;
     if (!blame->answer)
         return "";
-    if (shows_hang(shot))
-        return "The trace ends with MPI calls that have not returned.";
+    if (rs_hangs_begin_by(shot->trace, shot->view->window.to))
+        return state_hang(shot);
     if (blame->muted > 0)
         return filtered_verdict(shot);
     if (rs_source_summary(shot->trace->source)->facts.by_thread)

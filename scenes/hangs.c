@@ -28,6 +28,11 @@ static uint32_t rank_in(const rs_table *table, size_t row)
     return (uint32_t)rs_table_get(table, row, "rank").integer;
 }
 
+static bool is_call(const char *region)
+{
+    return strncmp(region, "MPI_", strlen("MPI_")) == 0;
+}
+
 /* A server of an earlier release sends no places. */
 static rs_place_label place_in(const rs_table *table, size_t row)
 {
@@ -49,8 +54,7 @@ bool rs_hangs_find(const rs_stage_parameters *trace, const rs_answer *answer, ui
         else
             end = middle;
     }
-    while (row < table->row_count && rank_in(table, row) <= last &&
-           strncmp(rs_table_get(table, row, "region").text, "MPI_", strlen("MPI_")) != 0)
+    while (row < table->row_count && rank_in(table, row) <= last && !is_call(rs_table_get(table, row, "region").text))
         row++;
     if (row == table->row_count || rank_in(table, row) > last)
         return false;
@@ -79,4 +83,57 @@ bool rs_hangs_find_among(const rs_stage_parameters *trace, const rs_answer *answ
         if (rs_hangs_find(trace, answer, rs_rank_set_at(ranks, first), rs_rank_set_at(ranks, first + step - 1), hang))
             return true;
     return false;
+}
+
+bool rs_hangs_begin_by(const rs_stage_parameters *trace, rs_time time)
+{
+    const rs_answer *answer = rs_hangs_ask(trace);
+    rs_hang hang;
+    return answer && rs_hangs_find(trace, answer, 0, RS_NONE, &hang) && hang.time.from <= time;
+}
+
+rs_pick rs_hang_pick(const rs_hang *hang)
+{
+    return (rs_pick){RS_PICK_HANG, hang->rank, hang->location, RS_NONE, hang->time.from, hang->time};
+}
+
+static int telling_first(const void *left, const void *right)
+{
+    const rs_hang_group *one = left;
+    const rs_hang_group *other = right;
+    if (one->on_cycle != other->on_cycle)
+        return RS_COMPARE(other->on_cycle, one->on_cycle);
+    if (one->count != other->count)
+        return RS_COMPARE(one->count, other->count);
+    return one->ranks[0] != other->ranks[0] ? RS_COMPARE(one->ranks[0], other->ranks[0])
+                                            : strcmp(one->function, other->function);
+}
+
+size_t rs_hangs_group(const rs_answer *answer, rs_hang_group *groups, size_t most)
+{
+    enum { MOST_FUNCTIONS = 16 };
+    const rs_table *table = &answer->table;
+    size_t rank_column = rs_table_column(table, "rank");
+    size_t region_column = rs_table_column(table, "region");
+    size_t cycle_column = rs_table_column(table, "cycle");
+    rs_hang_group all[MOST_FUNCTIONS];
+    size_t count = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const rs_value *values = rs_table_row(table, row);
+        uint32_t rank = (uint32_t)values[rank_column].integer;
+        rs_hang_group *group = all;
+        while (group < all + count && strcmp(group->function, values[region_column].text) != 0)
+            group++;
+        if (group == all + MOST_FUNCTIONS || !is_call(values[region_column].text))
+            continue;
+        if (group == all + count)
+            all[count++] = (rs_hang_group){values[region_column].text, .last = RS_NONE};
+        group->on_cycle |= values[cycle_column].integer > 0;
+        if (group->last != rank && group->count++ < RS_NAMED_HANGING_RANKS)
+            group->ranks[group->count - 1] = rank;
+        group->last = rank;
+    }
+    qsort(all, count, sizeof *all, telling_first);
+    memcpy(groups, all, RS_MIN(count, most) * sizeof *all);
+    return RS_MIN(count, most);
 }

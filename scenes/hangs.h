@@ -21,6 +21,25 @@ const rs_answer *rs_hangs_ask(const rs_stage_parameters *trace);
 /* There are none in the asker's present frame. */
 void rs_hangs_hide(rs_asker *asker);
 
+/* Whether one of the chosen ranks is in such a call by that time. */
+bool rs_hangs_begin_by(const rs_stage_parameters *trace, rs_time time);
+
+rs_pick rs_hang_pick(const rs_hang *hang);
+
+enum { RS_NAMED_HANGING_RANKS = 4 };
+
+/* The ranks that hang in one function. */
+typedef struct rs_hang_group {
+    const char *function;
+    bool on_cycle;
+    uint32_t count;
+    uint32_t last;
+    uint32_t ranks[RS_NAMED_HANGING_RANKS]; /* the first of them */
+} rs_hang_group;
+
+/* Fills in up to `most`, the telling ones first: those on a cycle, and then those of few ranks. Returns how many. */
+size_t rs_hangs_group(const rs_answer *answer, rs_hang_group *groups, size_t most);
+
 /* That of the lowest rank from `first` to `last`. False if none of them has one. */
 bool rs_hangs_find(const rs_stage_parameters *trace, const rs_answer *answer, uint32_t first, uint32_t last,
                    rs_hang *hang);

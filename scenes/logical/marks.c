@@ -5,6 +5,9 @@
 /* A plot of the ground has one tower at most. */
 enum { PLOT_COLUMNS = 96, PLOT_ROWS = 48, TRIANGLES_A_TOWER = 24 };
 
+/* Where towers are few, plots are narrower than they, so that a rank that is always late is a wall without gaps. */
+enum { FINE_COLUMNS = 384, MOST_FINE_TOWERS = 8 * FINE_COLUMNS };
+
 /* A tower is at least this part of the highest, and of what is serious. */
 enum { LEAST_PART_OF_SCALE = 2 };
 
@@ -33,33 +36,46 @@ static int compare_candidates(const void *first, const void *second)
     return one->added != other->added ? RS_COMPARE(other->added, one->added) : RS_COMPARE(one->cell, other->cell);
 }
 
+typedef RS_ARRAY(candidate) candidates;
+
+/* The highest cell of each plot, where that is a tower; the highest first. */
+static candidates towers_on(const rs_logical *self, size_t columns)
+{
+    const rs_sheet *sheet = &self->whole;
+    candidate *plots = RS_NEW(candidate, columns * PLOT_ROWS);
+    rs_time highest = self->gauges.serious;
+    for (size_t cell = 0; cell < rs_sheet_size(sheet); cell++) {
+        size_t column = cell % sheet->grid.columns * columns / sheet->grid.columns;
+        candidate *plot = &plots[cell / sheet->grid.columns * PLOT_ROWS / sheet->query.rows * columns + column];
+        if (adding_at(self, cell)->added > plot->added)
+            *plot = (candidate){adding_at(self, cell)->added, cell};
+        highest = RS_MAX(highest, plot->added);
+    }
+    candidates chosen = {0};
+    for (const candidate *plot = plots; plot < plots + columns * PLOT_ROWS; plot++)
+        if (plot->added > highest / LEAST_PART_OF_SCALE)
+            RS_ARRAY_PUSH(chosen, *plot);
+    RS_ARRAY_SORT(chosen, compare_candidates);
+    free(plots);
+    return chosen;
+}
+
 void rs_logical_choose_towers(rs_logical *self)
 {
     const rs_sheet *sheet = &self->whole;
     if (self->towers_serial == sheet->serial)
         return;
     self->towers_serial = sheet->serial;
-    candidate *plots = RS_NEW(candidate, (size_t)PLOT_COLUMNS * PLOT_ROWS);
-    rs_time highest = self->gauges.serious;
-    for (size_t cell = 0; cell < rs_sheet_size(sheet); cell++) {
-        size_t column = cell % sheet->grid.columns * PLOT_COLUMNS / sheet->grid.columns;
-        candidate *plot = &plots[cell / sheet->grid.columns * PLOT_ROWS / sheet->query.rows * PLOT_COLUMNS + column];
-        if (adding_at(self, cell)->added > plot->added)
-            *plot = (candidate){adding_at(self, cell)->added, cell};
-        highest = RS_MAX(highest, plot->added);
-    }
-    RS_ARRAY(candidate) chosen = {0};
-    for (const candidate *plot = plots; plot < plots + (size_t)PLOT_COLUMNS * PLOT_ROWS; plot++)
-        if (plot->added > highest / LEAST_PART_OF_SCALE)
-            RS_ARRAY_PUSH(chosen, *plot);
-    RS_ARRAY_SORT(chosen, compare_candidates);
+    candidates coarse = towers_on(self, PLOT_COLUMNS);
+    candidates fine = towers_on(self, FINE_COLUMNS);
     size_t plot_count = (size_t)RS_MIN(sheet->grid.columns, PLOT_COLUMNS) * RS_MIN(sheet->query.rows, PLOT_ROWS);
-    self->late_all_over = chosen.count > RS_MAX(FOREST_TOWERS, plot_count / FOREST_PART);
+    self->late_all_over = coarse.count > RS_MAX(FOREST_TOWERS, plot_count / FOREST_PART);
+    const candidates *chosen = fine.count <= MOST_FINE_TOWERS ? &fine : &coarse;
     self->towers.count = 0;
-    for (size_t index = 0; !self->late_all_over && index < chosen.count; index++)
-        RS_ARRAY_PUSH(self->towers, chosen.items[index].cell);
-    RS_ARRAY_RELEASE(chosen);
-    free(plots);
+    for (size_t index = 0; !self->late_all_over && index < chosen->count; index++)
+        RS_ARRAY_PUSH(self->towers, chosen->items[index].cell);
+    RS_ARRAY_RELEASE(coarse);
+    RS_ARRAY_RELEASE(fine);
 }
 
 /* On its tower, if there are towers. */

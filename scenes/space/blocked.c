@@ -2,10 +2,10 @@
 
 #include "scenes/hangs.h"
 
-enum { NAMED_CALLS = 4, ARC_SEGMENTS = 12 };
+enum { NAMED_CALLS = 3, ARC_SEGMENTS = 12 };
 
 /* In points. */
-enum { MARK_RADIUS = 6, STEM = 30, ARROW_HEAD = 9 };
+enum { MARK_RADIUS = 6, STEM = 44, NAME_PITCH = 24, ARROW_HEAD = 9 };
 
 static const float BOW = 0.3F; /* of an arrow's length; two that oppose each other bow to different sides */
 
@@ -55,20 +55,28 @@ static void draw_mark(rs_space *space, rs_canvas *canvas, const rs_hang *hang, r
         draw_arrow(canvas, pixel, awaited, hang->cycle ? palette->caused[1] : palette->faint_text);
     rs_canvas_line(canvas, pixel, pixel, (2 * MARK_RADIUS + 3) * canvas->scale, palette->background);
     rs_canvas_line(canvas, pixel, pixel, 2 * MARK_RADIUS * canvas->scale, palette->states[RS_STATE_WAITING]);
-    space->blocked[space->blocked_count++] =
-        (rs_blocked_mark){pixel,
-                          MARK_RADIUS * canvas->scale,
-                          {RS_PICK_HANG, hang->rank, hang->location, RS_NONE, hang->time.from, hang->time}};
+    space->blocked[space->blocked_count++] = (rs_blocked_mark){pixel, MARK_RADIUS * canvas->scale, rs_hang_pick(hang)};
 }
 
-static void name_call(rs_space *space, rs_canvas *canvas, const rs_hang *hang)
+static const char *state_group(rs_canvas *canvas, const rs_hang_group *group)
 {
-    rs_point at = {0};
-    rs_space_locate(space, hang->rank, space->scenery.shown.to, &at);
     char function[32];
-    rs_name_clean(function, sizeof function, hang->function);
-    rs_space_flag(space, canvas, at, STEM, rs_arena_format(&canvas->texts, "Rank %u hangs in %s", hang->rank, function),
-                  canvas->palette->states[RS_STATE_WAITING]);
+    rs_name_clean(function, sizeof function, group->function);
+    if (group->count > RS_NAMED_HANGING_RANKS)
+        return rs_arena_format(&canvas->texts, "%s ranks hang in %s", rs_label_count(group->count).text, function);
+    return rs_arena_format(&canvas->texts, group->count > 1 ? "Ranks %s hang in %s" : "Rank %s hangs in %s",
+                           rs_label_ranks(&(rs_rank_list){group->count, group->ranks}).text, function);
+}
+
+/* The names stand one above the other over the topmost mark, where they cover neither the marks nor the arrows. */
+static void name_calls(rs_space *space, rs_canvas *canvas, const rs_answer *answer, rs_point over)
+{
+    rs_hang_group groups[NAMED_CALLS];
+    size_t count = rs_hangs_group(answer, groups, NAMED_CALLS);
+    rs_canvas_group(canvas, "hung calls", RS_LAYER_SCREEN, space->scenery.area);
+    for (size_t index = 0; index < count; index++)
+        rs_space_flag(space, canvas, over, STEM + NAME_PITCH * (float)index,
+                      state_group(canvas, &groups[count - 1 - index]), canvas->palette->states[RS_STATE_WAITING]);
 }
 
 void rs_blocked_draw(rs_space *space, const rs_shot *shot)
@@ -77,8 +85,8 @@ void rs_blocked_draw(rs_space *space, const rs_shot *shot)
     if (!answer)
         return;
     rs_canvas_group(shot->canvas, "hangs", RS_LAYER_SCREEN, space->scenery.area);
-    rs_hang named[NAMED_CALLS];
-    size_t named_count = 0;
+    rs_point topmost = {0};
+    float top = INFINITY;
     /* Of many ranks, the first of each group stands for it. */
     rs_positions shown = rs_view_positions(shot->view);
     uint32_t group = (shown.count + RS_BLOCKED_MARKS - 1) / RS_BLOCKED_MARKS;
@@ -90,13 +98,12 @@ void rs_blocked_draw(rs_space *space, const rs_shot *shot)
         if (!rs_hangs_find_among(shot->trace, answer, (rs_positions){first, last + 1 - first}, &hang) ||
             !place_of(space, hang.rank, hang.time.from, &at, &pixel))
             continue;
-        if (named_count < NAMED_CALLS)
-            named[named_count++] = hang;
+        topmost = pixel.y < top ? at : topmost;
+        top = fminf(top, pixel.y);
         draw_mark(space, shot->canvas, &hang, pixel);
     }
-    rs_canvas_group(shot->canvas, "hung calls", RS_LAYER_SCREEN, space->scenery.area);
-    for (size_t index = 0; index < named_count; index++)
-        name_call(space, shot->canvas, &named[index]);
+    if (isfinite(top))
+        name_calls(space, shot->canvas, answer, topmost);
 }
 
 const rs_pick *rs_blocked_pick(const rs_space *space, float x, float y)

@@ -1,5 +1,6 @@
 /* What lies over every spatial scene. */
 #include "scenes/halo.h"
+#include "scenes/hangs.h"
 #include "scenes/space/blocked.h"
 #include "scenes/space/locator.h"
 #include "scenes/space/routes.h"
@@ -63,7 +64,8 @@ void rs_space_call_out(rs_space *space, const rs_shot *shot, rs_time time)
     rs_canvas *canvas = shot->canvas;
     const rs_blame *blame = &shot->blame;
     rs_point at;
-    if (!blame->stands_out || !rs_space_locate(space, blame->culprit, time, &at))
+    if (!blame->stands_out || rs_hangs_begin_by(shot->trace, space->scenery.shown.to) ||
+        !rs_space_locate(space, blame->culprit, time, &at))
         return;
     rs_canvas_group(canvas, "call-out", RS_LAYER_SCREEN, space->scenery.area);
     const char *text = rs_arena_format(&canvas->texts, "Rank %u causes %s of the waiting", blame->culprit,

@@ -63,7 +63,8 @@ struct rs_space {
 /* Aims the camera. */
 void rs_space_begin(rs_space *space, const rs_shot *shot, const rs_scenery *scenery);
 
-/* Names the rank at fault, if one stands out, at its place at that time. Call it before other labels are set. */
+/* Names the rank at fault, if one stands out and none hangs, at its place at that time. Call it before other labels are
+ * set. */
 void rs_space_call_out(rs_space *space, const rs_shot *shot, rs_time time);
 
 /* A tag on a stem of so many points that stands on a place of the world, unless it is out of sight or has no room. */

@@ -1,19 +1,13 @@
 /* The timeline's ruler, its labels of ranks and lanes, and its playhead. */
 #include <math.h>
 
+#include "scenes/boxes.h"
 #include "scenes/naming.h"
 #include "scenes/ticks.h"
 #include "scenes/timeline/gutter.h"
 
 /* In points. */
-enum {
-    TICK_LENGTH = 4,
-    TICK_SPACING = 40,
-    LABEL_GAP = 7,
-    LABEL_HEIGHT = 13,
-    SPARSE_LABEL_HEIGHT = 24,
-    RULER_MIDDLE = 15
-};
+enum { TICK_LENGTH = 4, TICK_SPACING = 40, LABEL_GAP = 7, LABEL_HEIGHT = 13, SPARSE_LABEL_HEIGHT = 24 };
 
 static bool overlaps(rs_box box, float left, float right)
 {
@@ -30,7 +24,7 @@ static rs_box draw_playhead(const rs_layout *layout, const rs_shot *shot)
     rs_box plot = layout->plot;
     float x = roundf(RS_CLAMP((float)rs_layout_x(layout, playhead), plot.left, plot.right));
     float half = rs_canvas_pixels(canvas, 0.8F);
-    float ruler = plot.bottom + rs_canvas_pixels(canvas, RULER_MIDDLE);
+    float ruler = rs_layout_ruler_y(layout);
     rs_canvas_group(canvas, "playhead", RS_LAYER_SCREEN, layout->area);
     rs_canvas_box(canvas, (rs_box){x - half - 1, plot.top + layout->gap, x + half + 1, plot.bottom},
                   rs_color_faded(canvas->palette->background, 0.5F));
@@ -53,10 +47,11 @@ static void draw_ruler(const rs_layout *layout, rs_canvas *canvas, rs_box taken)
     rs_box plot = layout->plot;
     rs_font_style style = rs_canvas_type(canvas, RS_TEXT_SMALL);
     rs_time_ticks ticks = choose_ticks(layout, canvas);
-    float y = plot.bottom + rs_canvas_pixels(canvas, RULER_MIDDLE);
+    float y = rs_layout_ruler_y(layout);
     float thickness = rs_canvas_pixels(canvas, 1);
     float title_right = layout->area.left + rs_canvas_measure(canvas, "Time", style) + style.size / 2;
     bool titled = !overlaps(taken, layout->area.left, title_right);
+    float end = rs_box_width(layout->aftermath) > 0 ? layout->aftermath.left : (float)canvas->graph.width;
     rs_canvas_group(canvas, "ruler", RS_LAYER_SCREEN, rs_canvas_whole(canvas));
     for (rs_time time = ticks.first; time <= layout->window.to; time += ticks.step) {
         float x = fminf(floorf((float)rs_layout_x(layout, time)), plot.right - thickness);
@@ -65,7 +60,7 @@ static void draw_ruler(const rs_layout *layout, rs_canvas *canvas, rs_box taken)
                       canvas->palette->faint_text);
         rs_label label = rs_time_ticks_label(&ticks, time);
         float half = rs_canvas_measure(canvas, label.text, style) / 2;
-        if (overlaps(taken, x - half, x + half) || x - half < 0 || x + half > (float)canvas->graph.width)
+        if (overlaps(taken, x - half, x + half) || x - half < 0 || x + half > end)
             continue;
         titled = titled && x - half > title_right;
         rs_canvas_write(canvas, label.text, (rs_point){x, y}, 0.5F, RS_TEXT_SMALL, canvas->palette->faint_text);

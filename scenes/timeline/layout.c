@@ -2,16 +2,21 @@
 
 #include <math.h>
 
+#include "scenes/hangs.h"
+
 /* In points. */
 enum {
     HEADER_HEIGHT = 22,
     RULER_HEIGHT = 26,
+    RULER_MIDDLE = 15,
     RANK_LABELS_WIDTH = 50,
     LANE_LABELS_WIDTH = 108,
     THREAD_LABELS_WIDTH = 170,
     LONG_NUMBERS_WIDTH = 14, /* more, where they would reach the pins */
     GUTTER_WIDTH = 96,
     BLAME_WIDTH = 150,
+    AFTERMATH_WIDTH = 156,
+    AFTERMATH_GAP = 4,
     PINNED_ROW = 22,
     PARTING = 7,
     TALLEST_ROW = 150,
@@ -238,7 +243,13 @@ static void place_sides(rs_layout *layout, const rs_shot *shot)
         labels = rs_canvas_pixels(canvas, THREAD_LABELS_WIDTH);
     layout->labels_left = area.left + fminf(gutter, roundf(widest_side * 0.75F));
     layout->plot.left = layout->labels_left + fminf(labels, widest_side);
-    layout->plot.right = fmaxf(area.right - fminf(blame, widest_side), layout->plot.left + 1);
+    float right = area.right - fminf(blame, widest_side);
+    bool hangs = rs_hangs_begin_by(shot->trace, RS_TIME_LIMIT);
+    float aftermath = hangs ? fminf(rs_canvas_pixels(canvas, AFTERMATH_WIDTH), roundf(widest_side * 0.75F)) : 0;
+    layout->plot.right = fmaxf(right - aftermath, layout->plot.left + 1);
+    layout->aftermath = layout->plot;
+    layout->aftermath.left = layout->plot.right + (hangs ? rs_canvas_pixels(canvas, AFTERMATH_GAP) : 0);
+    layout->aftermath.right = fmaxf(right, layout->aftermath.left);
 }
 
 void rs_layout_make(rs_layout *layout, const rs_shot *shot, rs_box area)
@@ -265,6 +276,11 @@ void rs_layout_release(rs_layout *layout)
 uint32_t rs_layout_columns(const rs_layout *layout)
 {
     return (uint32_t)(layout->plot.right - layout->plot.left);
+}
+
+float rs_layout_ruler_y(const rs_layout *layout)
+{
+    return layout->plot.bottom + roundf(RULER_MIDDLE * layout->scale);
 }
 
 double rs_layout_x(const rs_layout *layout, rs_time time)

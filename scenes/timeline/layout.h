@@ -24,6 +24,9 @@ typedef struct rs_opening {
 typedef struct rs_layout {
     rs_box area;
     rs_box plot;
+    /* Beside the plot and as high, for the calls that last beyond the trace's end. It has no width if there are none.
+     */
+    rs_box aftermath;
     float scale;
     /* The view's window, moved by less than a pixel onto a lattice of pixels, so that panning changes no colour. */
     rs_window window;
@@ -46,6 +49,9 @@ void rs_layout_make(rs_layout *layout, const rs_shot *shot, rs_box area);
 void rs_layout_release(rs_layout *layout);
 
 uint32_t rs_layout_columns(const rs_layout *layout);
+
+/* The middle of the ruler's labels. */
+float rs_layout_ruler_y(const rs_layout *layout);
 
 /* May lie far outside the plot. */
 double rs_layout_x(const rs_layout *layout, rs_time time);

@@ -139,7 +139,7 @@ void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot)
     const rs_layout *layout = &timeline->layout;
     rs_canvas *canvas = shot->canvas;
     const rs_palette *palette = canvas->palette;
-    rs_box margin = {layout->plot.right + rs_canvas_pixels(canvas, MARGIN_GAP), layout->plot.top + layout->gap,
+    rs_box margin = {layout->aftermath.right + rs_canvas_pixels(canvas, MARGIN_GAP), layout->plot.top + layout->gap,
                      layout->area.right, layout->plot.bottom};
     timeline->bars.count = 0;
     if (margin.left >= margin.right || shot->view->discreet)

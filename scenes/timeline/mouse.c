@@ -7,7 +7,7 @@
 static const float ARROW_REACH = 3;
 static const float BAR_REACH = 6;
 
-typedef enum zone { ZONE_NONE, ZONE_PLOT, ZONE_LABELS, ZONE_MARGIN, ZONE_RULER } zone;
+typedef enum zone { ZONE_NONE, ZONE_PLOT, ZONE_LABELS, ZONE_AFTERMATH, ZONE_MARGIN, ZONE_RULER } zone;
 
 static zone zone_at(const rs_layout *layout, float x, float y)
 {
@@ -16,7 +16,9 @@ static zone zone_at(const rs_layout *layout, float x, float y)
         return ZONE_NONE;
     if (y >= plot.bottom)
         return ZONE_RULER;
-    return x < plot.left ? ZONE_LABELS : x < plot.right ? ZONE_PLOT : ZONE_MARGIN;
+    if (x >= plot.right)
+        return x < layout->aftermath.right ? ZONE_AFTERMATH : ZONE_MARGIN;
+    return x < plot.left ? ZONE_LABELS : ZONE_PLOT;
 }
 
 static float distance_to(rs_point from, rs_point to, float x, float y)
@@ -115,26 +117,18 @@ static uint32_t blamed_rank_at(const rs_timeline *timeline, float y)
     return rank_at(timeline, y);
 }
 
-static const rs_hang_bar *hang_at(const rs_timeline *timeline, float x, float y, bool by_name)
+static rs_pick hang_at(const rs_timeline *timeline, float x, float y)
 {
     for (size_t index = 0; index < timeline->hangs.count; index++) {
-        rs_box box = by_name ? timeline->hangs.items[index].name_box : timeline->hangs.items[index].box;
-        if (x >= box.left && x < box.right && y >= box.top && y < box.bottom)
-            return &timeline->hangs.items[index];
+        const rs_hang_bar *bar = &timeline->hangs.items[index];
+        if (rs_box_holds(bar->box, x, y) || rs_box_holds(bar->after, x, y))
+            return rs_hang_pick(&bar->hang);
     }
-    return NULL;
-}
-
-static rs_pick pick_of_hang(const rs_hang_bar *hang)
-{
-    return (rs_pick){RS_PICK_HANG, hang->rank, hang->location, RS_NONE, hang->time.from, hang->time};
+    return (rs_pick){0};
 }
 
 static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)
 {
-    const rs_hang_bar *named = hang_at(timeline, x, y, true);
-    if (named)
-        return pick_of_hang(named);
     const rs_pin *pin = rs_pins_at(&timeline->pins, x, y);
     if (pin)
         return pin->pick;
@@ -151,9 +145,9 @@ static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)
     const rs_rod *rod = rod_at(timeline, x, y);
     if (rod)
         return pick_of_collective(timeline->trace.source, &rod->collective);
-    const rs_hang_bar *hang = hang_at(timeline, x, y, false);
-    if (hang)
-        return pick_of_hang(hang);
+    rs_pick hang = hang_at(timeline, x, y);
+    if (hang.kind != RS_PICK_NOTHING)
+        return hang;
     const rs_lane *lane = rs_layout_lane_at(&timeline->layout, y);
     uint32_t rank = rank_at(timeline, y);
     return (rs_pick){
@@ -171,6 +165,8 @@ rs_pick rs_timeline_pick(const void *state, float x, float y)
     zone where = zone_at(&timeline->layout, x, y);
     if (where == ZONE_PLOT)
         return pick_in_plot(timeline, x, y);
+    if (where == ZONE_AFTERMATH)
+        return hang_at(timeline, x, y);
     rs_pick pick;
     if (rs_gutter_pick(timeline, x, y, &pick))
         return pick;
@@ -188,6 +184,7 @@ const char *rs_timeline_hint(const void *state, float x, float y)
     static const char *const hints[] = {
         [ZONE_NONE] = "Wheel: zoom time",
         [ZONE_LABELS] = "Click: show or hide threads and calls · Wheel: zoom ranks",
+        [ZONE_AFTERMATH] = "Click: select the call, to see why it does not return · Wheel: zoom time",
         [ZONE_MARGIN] = "Click: select the rank · Double click: go to it · Wheel: zoom ranks",
         [ZONE_RULER] = "Click or drag: move the playhead · Wheel: zoom time",
     };

@@ -88,7 +88,6 @@ static void build(void *state, const rs_shot *shot, rs_box area)
     rs_timeline_draw_markers(timeline, shot);
     rs_halos_draw(shot, &(rs_halo_ground){&timeline->layout, find_pixel, timeline->layout.plot});
     rs_timeline_draw_abnormal(timeline, shot);
-    rs_timeline_name_hangs(timeline, shot);
     rs_timeline_draw_axes(&timeline->layout, shot);
     rs_timeline_draw_chain(timeline, shot);
     rs_timeline_draw_tools(timeline, shot);

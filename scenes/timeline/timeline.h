@@ -1,6 +1,7 @@
 /* The parts of the timeline: ranks down, time across. */
 #pragma once
 
+#include "scenes/hangs.h"
 #include "scenes/pins.h"
 #include "scenes/timeline/layout.h"
 
@@ -33,11 +34,8 @@ typedef struct rs_blame_bar {
 /* A call that never returned. */
 typedef struct rs_hang_bar {
     rs_box box;
-    uint32_t rank;
-    uint32_t location;
-    rs_window time;
-    const char *name; /* lasts as long as the canvas's texts; null without one */
-    rs_box name_box;  /* where that is written */
+    rs_box after; /* in the layout's aftermath */
+    rs_hang hang;
 } rs_hang_bar;
 
 /* The line as which a collective is drawn. */
@@ -88,7 +86,6 @@ void rs_timeline_draw_path(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_blame(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_markers(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_abnormal(rs_timeline *timeline, const rs_shot *shot);
-void rs_timeline_name_hangs(rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_axes(const rs_layout *layout, const rs_shot *shot);
 void rs_timeline_draw_chain(const rs_timeline *timeline, const rs_shot *shot);
 void rs_timeline_draw_tools(rs_timeline *timeline, const rs_shot *shot);

@@ -20,9 +20,9 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
     fixture self;
     fixture_show_script(&self, &run, (rs_window){0, 10 * RS_MILLISECOND});
 
-    const rs_text *name = fixture_text(&self, "hangs", "Unfinished MPI_Recv: waits for rank 1");
-    cr_assert(name && fixture_text(&self, "hangs", "waits for rank 0"));
-    rs_pick pick = rs_stage_pick(self.stage, name->anchor.x + 500, name->anchor.y);
+    const rs_text *name = fixture_text(&self, "hangs", "waits for rank 1");
+    cr_assert(name && fixture_text(&self, "hangs", "waits for rank 0") && fixture_text(&self, "hangs", "MPI_Recv"));
+    rs_pick pick = rs_stage_pick(self.stage, name->anchor.x - 200, name->anchor.y);
     cr_assert(pick.kind == RS_PICK_HANG && pick.rank == 0);
     cr_expect(pick.window.from == RS_MILLISECOND && pick.window.to == 10 * RS_MILLISECOND);
     rs_description description = fixture_describe(&self, pick);
@@ -31,20 +31,18 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
     cr_expect_str_eq(fact_of(&description, "Because"), "rank 1 sent no message with tag 4");
     cr_expect_str_eq(fact_of(&description, "Deadlock"), "on cycle 1");
 
-    /* Rank 1's call has no length, so its label lies over the computation before it. */
+    /* Rank 1's call has no length, so it shows only beside the plot. */
     const rs_text *tag = fixture_text(&self, "hangs", "waits for rank 0");
     pick = rs_stage_pick(self.stage, tag->anchor.x, tag->anchor.y);
     cr_expect(pick.kind == RS_PICK_HANG && pick.rank == 1);
-    const rs_node *labels = fixture_node(&self, "hangs", RS_NODE_TEXTS);
-    const rs_node *arrows = fixture_node(&self, "arrows", RS_NODE_LINES);
-    cr_expect(arrows && labels > arrows);
+    cr_expect_eq(rs_stage_pick(self.stage, tag->anchor.x - 40, tag->anchor.y).kind, RS_PICK_CALL);
 
     for (const rs_scene *const *scene =
              (const rs_scene *[]){&rs_scene_terrain, &rs_scene_topology, &rs_scene_scatter, NULL};
          *scene; scene++) {
         self.view.scene = *scene;
         fixture_build(&self);
-        cr_expect_not_null(fixture_text(&self, "hung calls", "Rank 0 hangs in MPI_Recv"), "%s", (*scene)->name);
+        cr_expect_not_null(fixture_text(&self, "hung calls", "Ranks 0, 1 hang in MPI_Recv"), "%s", (*scene)->name);
         const rs_node *marks = fixture_node(&self, "hangs", RS_NODE_LINES);
         rs_point last = marks->lines.items[marks->lines.count - 1].from;
         pick = rs_stage_pick(self.stage, last.x, last.y);
