@@ -37,12 +37,17 @@ typedef struct rs_summary {
     rs_missing_files missing;
 } rs_summary;
 
+/* Whether events that took place are lost. */
+static inline bool rs_summary_lacks_events(const rs_summary *summary)
+{
+    const uint64_t *problems = summary->problems;
+    return problems[RS_PROBLEM_CUT_STREAMS] || problems[RS_PROBLEM_MISSING_STREAMS] || problems[RS_PROBLEM_LOST_EVENTS];
+}
+
 /* False if a rank never finished, or its end is lost. */
 static inline bool rs_summary_complete(const rs_summary *summary)
 {
-    const uint64_t *problems = summary->problems;
-    return !problems[RS_PROBLEM_UNFINISHED_RANKS] && !problems[RS_PROBLEM_CUT_STREAMS] &&
-           !problems[RS_PROBLEM_MISSING_STREAMS] && !problems[RS_PROBLEM_LOST_EVENTS];
+    return !summary->problems[RS_PROBLEM_UNFINISHED_RANKS] && !rs_summary_lacks_events(summary);
 }
 
 /* The texts in these come from the trace: any bytes but zero. They last as long as it is open. */

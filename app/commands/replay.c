@@ -162,6 +162,10 @@ static void print_doubt(const session *self)
     static const double SOME = 0.02;
     double share = rs_script_facts_of(self->script).transfer_share;
     rs_prediction times = self->has_work ? self->work.prediction : self->whole.prediction;
+    if (rs_summary_lacks_events(rs_source_summary(self->study.source))) {
+        puts("\nDo not trust this prediction: events are missing from the trace, so the ranks' calls do not line up.");
+        return;
+    }
     if (!self->asked.machine && self->asked.question.balance > 0 && share > SOME)
         printf("\nMessages and collectives keep the %.1f%% of the ranks' time that the trace does not show as waiting. "
                "If\n"

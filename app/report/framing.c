@@ -1,6 +1,9 @@
 #include "app/report/framing.h"
 
+#include <math.h>
 #include <string.h>
+
+#include "reduce/findings/kinds.h"
 
 enum { MOST_FRAMED_RANKS = 128, NEIGHBOURS = 2 };
 
@@ -19,6 +22,13 @@ static void widen_to_culprits(const rs_rank_list *culprits, const rs_rank_set *r
     }
 }
 
+/* A selected rank shows the cause of its longest wait. Beside a single delay, that is another story. */
+static rs_window selected_time(const rs_finding_row *finding)
+{
+    rs_window own = {llround(finding->from_s * (double)RS_SECOND), llround(finding->to_s * (double)RS_SECOND)};
+    return strcmp(finding->kind, rs_finding_kind_name(RS_FINDING_OUTLIER)) == 0 ? own : finding->shown;
+}
+
 void rs_finding_frame(const rs_finding_row *finding, const rs_source *source, const rs_rank_set *ranks, rs_view *view)
 {
     rs_view_reset(view);
@@ -28,12 +38,12 @@ void rs_finding_frame(const rs_finding_row *finding, const rs_source *source, co
         uint32_t position = rs_rank_set_position(ranks, rank);
         if (position == RS_NONE)
             continue;
-        view->selection = rs_pick_of_rank(source, rank, finding->shown);
+        view->selection = rs_pick_of_rank(source, rank, selected_time(finding));
         rs_view_frame(view, finding->shown, position);
     }
     widen_to_culprits(finding->ranks, ranks, view);
     /* Its worst rank of the whole run may be blameless in the stretch that is shown. */
-    if (strcmp(finding->kind, "moving-imbalance") == 0)
+    if (strcmp(finding->kind, rs_finding_kind_name(RS_FINDING_MOVING_IMBALANCE)) == 0)
         view->selection = (rs_pick){0};
     rs_view_show_window(view, finding->shown.to > finding->shown.from ? finding->shown : view->bounds);
     rs_view_seek(view, view->window.from);

@@ -3,9 +3,7 @@
 
 bool rs_lacks_events(const rs_diagnosis *diagnosis)
 {
-    const uint64_t *problems = rs_index_summary(diagnosis->job->index)->problems;
-    return problems[RS_PROBLEM_CUT_STREAMS] + problems[RS_PROBLEM_MISSING_STREAMS] + problems[RS_PROBLEM_LOST_EVENTS] >
-           0;
+    return rs_summary_lacks_events(rs_index_summary(diagnosis->job->index));
 }
 
 /* The streams that end first are those that are cut. */

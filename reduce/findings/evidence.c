@@ -1,19 +1,31 @@
 #include "reduce/findings/evidence.h"
 
+#include "reduce/patterns/stretches.h"
+
+static const double NEARLY_AS_COSTLY = 0.6;
+
 enum {
     SLIGHT_DIVISOR = 10,
     ALONE_DIVISOR = 20,
     TRIFLE_DIVISOR = 1000, /* a cost so much smaller than one charge does not widen the span */
     LIKE_FACTOR = 2,
+    KERNEL_SEARCH = 256, /* stretches */
     SLICES = 64,
     /* A spell is broken by a pause of this many times the length of a charge. */
     SPELL_PAUSE = 2,
 };
 
+/* What has been heard of one region's uneven charges. */
+typedef struct unevenness {
+    rs_time most;   /* delay */
+    rs_charge last; /* the largest of the round that was heard last */
+} unevenness;
+
 typedef struct hearing {
     rs_evidence *evidence;
     const rs_reduction *job;
     rs_map places; /* of the suspects, counted from 1 */
+    unevenness *regions;
 } hearing;
 
 void rs_cost_add(rs_cost *sum, const rs_cost *more)
@@ -99,12 +111,46 @@ static void credit_incidents(rs_evidence *evidence, rs_charge *charge)
     }
 }
 
-static rs_manner manner_of(const rs_charge *charge)
+/* Judges by the first visit in the charge's time. */
+static bool is_kernel(rs_index *index, const rs_charge *charge)
+{
+    rs_stretch_reader reader;
+    rs_stretch_reader_open(&reader, index, charge->location, charge->time.from, 1);
+    rs_stretch stretch;
+    for (int read = 0; read < KERNEL_SEARCH && rs_stretch_read(&reader, &stretch); read++) {
+        if (stretch.region == charge->region) {
+            rs_stretch_place place = rs_stretch_locate(&stretch, index, charge->location);
+            return !place.follows_call && !place.precedes_call;
+        }
+    }
+    return false;
+}
+
+/* A little of `main` is only the way from one call to the next, but a little of a kernel is a share of the work. */
+static bool shares_work(const hearing *self, rs_suspect *suspect, const rs_charge *charge)
+{
+    rs_index *index = self->job->index;
+    if (charge->spent <= charge->delay || charge->region < RS_FIRST_NAMED_REGION ||
+        rs_index_region(index, charge->region).activity != RS_ACTIVITY_COMPUTING)
+        return false;
+    suspect->in_kernel = suspect->examined ? suspect->in_kernel : is_kernel(index, charge);
+    suspect->examined = true;
+    return suspect->in_kernel;
+}
+
+static rs_manner manner_of(const hearing *self, rs_suspect *suspect, const rs_charge *charge)
 {
     rs_time theirs = charge->spent - charge->delay;
-    if (theirs < charge->spent / ALONE_DIVISOR)
+    if (theirs < charge->spent / ALONE_DIVISOR && !shares_work(self, suspect, charge))
         return RS_MANNER_ALONE;
     return charge->delay > theirs / SLIGHT_DIVISOR ? RS_MANNER_UNEVEN : RS_MANNER_SLIGHT;
+}
+
+/* The waiting location may have done its part before the window. That is likely if later rounds have such delays. */
+static bool is_cut_round(const hearing *self, const rs_charge *charge)
+{
+    return charge->time.from <= self->job->window.from &&
+           charge->delay <= LIKE_FACTOR * self->regions[charge->region].most;
 }
 
 static void compare_with_incidents(rs_evidence *evidence, const rs_charge *charge)
@@ -127,20 +173,39 @@ static unsigned slice_at(rs_window window, rs_time time)
     return (unsigned)RS_CLAMP(slice, 0, SLICES - 1);
 }
 
-static void note_unevenness(rs_suspect *suspect, rs_window window, const rs_charge *charge)
+/* The charges come backward, so this one is before the spell. A pause for an incident does not count. */
+static bool breaks_spell(const hearing *self, const rs_spell *spell, const rs_charge *charge)
 {
+    rs_window pause = {charge->time.to, spell->time.from};
+    const rs_charge *other = &self->regions[charge->region].last;
+    if (other->time.from >= pause.from && other->time.to <= pause.to &&
+        rs_delays_are_alike(other->delay, charge->delay))
+        return true;
+    rs_time length = pause.to - pause.from;
+    for (size_t index = 0; index < self->evidence->incidents.count && length > 0; index++) {
+        const rs_incident *incident = &self->evidence->incidents.items[index];
+        length -= RS_MIN(incident->excess, rs_window_overlap(incident->time, pause.from, pause.to));
+    }
+    return length > SPELL_PAUSE * (charge->time.to - charge->time.from);
+}
+
+static void note_unevenness(const hearing *self, rs_suspect *suspect, const rs_charge *charge)
+{
+    rs_window window = self->job->window;
     rs_window time = charge->time;
-    suspect->delay += (double)charge->delay;
-    suspect->spent += (double)charge->spent;
     suspect->slices |=
         UINT64_MAX << slice_at(window, time.from) & UINT64_MAX >> (SLICES - 1 - slice_at(window, time.to));
 
     rs_spell *spell = &suspect->present;
-    if (spell->cost == 0 || spell->time.from - time.to > SPELL_PAUSE * (time.to - time.from))
+    if (spell->cost == 0 || breaks_spell(self, spell, charge))
         *spell = (rs_spell){time, 0};
     *spell = (rs_spell){rs_window_hull(spell->time, time), spell->cost + charge->direct + charge->propagated};
-    if (spell->cost > suspect->longest.cost)
+    suspect->costliest_spell = RS_MAX(suspect->costliest_spell, spell->cost);
+    if (spell->cost >= NEARLY_AS_COSTLY * suspect->costliest_spell)
         suspect->longest = *spell;
+    rs_charge *last = &self->regions[charge->region].last;
+    if (charge->time.to <= last->time.from || charge->delay > last->delay)
+        *last = *charge;
 }
 
 static void take_charge(void *context, const rs_charge *whole)
@@ -155,12 +220,17 @@ static void take_charge(void *context, const rs_charge *whole)
     rs_cost cost = {total, charge.propagated, .span = {charge.time.from, charge.felt_until}, .worst = charge.time,
                     .worst_cost = total};
     cost.by_kind[charge.kind] = total;
-    rs_manner manner = manner_of(&charge);
-    rs_cost_add(&suspect->costs[manner], &cost);
+    rs_manner manner = manner_of(self, suspect, &charge);
     if (manner == RS_MANNER_UNEVEN) {
-        note_unevenness(suspect, self->job->window, &charge);
+        suspect->delay += (double)charge.delay;
+        suspect->spent += (double)charge.spent;
+        self->regions[charge.region].most = RS_MAX(self->regions[charge.region].most, charge.delay);
         compare_with_incidents(self->evidence, &charge);
     }
+    manner = manner == RS_MANNER_ALONE && is_cut_round(self, &charge) ? RS_MANNER_UNEVEN : manner;
+    rs_cost_add(&suspect->costs[manner], &cost);
+    if (manner == RS_MANNER_UNEVEN)
+        note_unevenness(self, suspect, &charge);
     if (charge.time.to <= suspect->last_round) {
         suspect->rounds++;
         suspect->last_round = charge.time.from;
@@ -192,8 +262,9 @@ bool rs_evidence_gather(rs_evidence *evidence, const rs_reduction *job, rs_error
         incident->caused = incident->like_delays = 0;
         incident->like_rounds = 0;
     }
-    hearing self = {evidence, job, RS_MAP_OF(size_t)};
+    hearing self = {evidence, job, RS_MAP_OF(size_t), RS_NEW(unevenness, rs_index_summary(job->index)->region_count)};
     bool done = rs_charge_waiting(job, job->ranks, take_charge, &self, error);
+    free(self.regions);
     rs_map_release(&self.places);
     RS_ARRAY_SORT(evidence->suspects, compare_suspects);
     return done;
@@ -206,6 +277,7 @@ static void add_suspect(rs_suspect *sum, const rs_suspect *more)
     sum->rounds = RS_MAX(sum->rounds, more->rounds);
     sum->delay += more->delay;
     sum->spent += more->spent;
+    sum->in_kernel |= more->in_kernel;
     sum->slices |= more->slices;
     if (more->longest.cost > sum->longest.cost)
         sum->longest = more->longest;

@@ -37,13 +37,17 @@ typedef struct rs_suspect {
     rs_cost costs[RS_MANNERS]; /* a finding clears those that it takes */
     uint64_t rounds;           /* charges whose times do not overlap */
     rs_time last_round;
+    /* The region is a named one without nested calls, which the waiting ranks visit too. That is only examined where
+     * they spend next to no time in it. */
+    bool in_kernel;
+    bool examined;
     /* Of the uneven charges: */
     double delay;
     double spent;
     uint64_t slices;  /* a bit for each 64th of the window in which there is one */
-    rs_spell longest; /* the costliest unbroken run of them */
+    rs_spell longest; /* the earliest unbroken run of them that is nearly the costliest */
     rs_spell present;
-
+    double costliest_spell;
 } rs_suspect;
 
 rs_cost rs_suspect_cost(const rs_suspect *suspect);

@@ -67,9 +67,10 @@ bool rs_predict_gains(rs_diagnosis *diagnosis, rs_error *error)
         hangs |= finding->kind == RS_FINDING_HANG;
         any |= finding->remedy.condition != NULL;
     }
-    /* A replay of some ranks lacks the others, which they wait for. */
+    /* A replay of some ranks lacks the others, which they wait for, and so does one of a trace that is cut. */
     const rs_summary *summary = rs_index_summary(job->index);
-    if (!any || hangs || summary->facts.totals_only || job->ranks->count < summary->rank_count)
+    if (!any || hangs || summary->facts.totals_only || job->ranks->count < summary->rank_count ||
+        rs_summary_lacks_events(summary))
         return true;
     rs_script *own;
     const rs_script *script = rs_script_borrow(job, &own, error);

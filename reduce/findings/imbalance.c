@@ -77,7 +77,8 @@ static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding 
  * from them, or works while they have nothing to do, is rather late. */
 static bool is_one_sided(const rs_diagnosis *diagnosis, const rs_load *load, uint32_t rank, rs_wait_kind kind)
 {
-    return rs_survey_is_one_way(&diagnosis->survey, rank, kind) || others_stand_by(load, rank);
+    return rs_survey_is_one_way(&diagnosis->survey, rank, kind) ||
+           (others_stand_by(load, rank) && !load->suspects->in_kernel);
 }
 
 static bool is_hub(const rs_diagnosis *diagnosis, uint32_t rank)

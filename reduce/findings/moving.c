@@ -11,6 +11,8 @@ static const double MOVING_SHARE = 0.03;
 /* Of the uneven cost: with more, it is one rank's doing. */
 static const double SOLE_SHARE = 0.9;
 
+static const double MOST_OF_THE_TIME = 0.85;
+
 enum { NAMED_SPELLS = 3 };
 
 static bool is_uneven(const rs_suspect *suspect)
@@ -54,14 +56,18 @@ static void tell_spells(rs_diagnosis *diagnosis, const rs_load *load, rs_finding
                         const rs_holder *spells, size_t count)
 {
     const char *list = "";
+    double told = 0;
     for (size_t index = 0; index < count; index++) {
         rs_window time = spells[index].time;
         list = RS_WORDS(diagnosis, "%s%srank %u from %s to %s", list, index ? ", " : "", spells[index].rank,
                         rs_label_time(time.from).text, rs_label_time(time.to).text);
+        told += (double)(time.to - time.from);
         finding->show = index ? rs_window_hull(finding->show, time) : time;
     }
     if (finding->ranks.count > count)
         list = RS_WORDS(diagnosis, "%s, and so on among %s ranks", list, rs_label_count(finding->ranks.count).text);
+    else if (told < MOST_OF_THE_TIME * (double)(finding->time.to - finding->time.from))
+        list = RS_WORDS(diagnosis, "%s, and at other times", list);
     finding->title = "Moving imbalance";
     finding->text =
         RS_WORDS(diagnosis, "The slow rank changes, and computes %s its peers %s: %s. The others wait %s.", longer,
@@ -111,7 +117,7 @@ void rs_find_uneven(rs_diagnosis *diagnosis, const rs_load *load)
         spent += suspect->spent;
         delay += suspect->delay;
     }
-    if (pool.cost.total > (load->drifts ? 0 : MOVING_SHARE * diagnosis->rank_time))
+    if (spent > 0 && pool.cost.total > (load->drifts ? 0 : MOVING_SHARE * diagnosis->rank_time))
         add_uneven(diagnosis, load, &pool, rs_words_longer(diagnosis, spent, spent - delay));
     rs_pool_release(&pool);
 }

@@ -116,7 +116,7 @@ static void add_turns(rs_diagnosis *diagnosis, gathered *found)
     }
     if (late.count > 0) {
         finding.ranks = late;
-        word_lateness(diagnosis, &finding, kind, RS_WORDS(diagnosis, "first computing %s", place));
+        word_lateness(diagnosis, &finding, kind, RS_WORDS(diagnosis, "still computing %s", place));
     } else {
         finding.title = "Ranks take turns";
         finding.remedy = rs_remedy_overlap(finding.ranks, rs_cost_main_kind(cost));

@@ -62,6 +62,9 @@ static void hear_peer(testimony *heard, rs_index *index, uint64_t rank, const rs
     rs_time reach = RS_MAX(suspect->stretch.length, skew);
     rs_time now = find_like(index, peer, suspect, time, reach);
     rs_time then = alone || now < 0 ? now : find_like(index, peer, suspect, suspect->reference, reach);
+    /* A peer that only rises to what the suspect's rank took before has taken over its load. */
+    if (suspect->evidence == RS_EVIDENCE_AMPLE && then >= 0 && rs_excess_is_alike(suspect->reference_own, now))
+        then = RS_MAX(then, now);
     if (then >= 0)
         heard->peers[heard->count++] = (witness){now, then};
 }

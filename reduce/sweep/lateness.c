@@ -9,7 +9,11 @@ enum {
 
 rs_examiner rs_examiner_for(rs_index *index, rs_window window)
 {
-    return (rs_examiner){rs_reader_create(index), window, rs_region_times_for(index), rs_region_times_for(index),
+    return (rs_examiner){index,
+                         rs_reader_create(index),
+                         window,
+                         rs_region_times_for(index),
+                         rs_region_times_for(index),
                          rs_region_times_for(index)};
 }
 
@@ -68,15 +72,26 @@ static rs_time last_in_step(const rs_examiner *examiner, side *waiting, side *la
     }
 }
 
-/* Fills `times` with the location's time by region, without its waiting. Returns the waiting. */
-static rs_time measure(rs_reader *reader, const side *one, rs_window window, rs_region_times *times)
+static void read_times(rs_reader *reader, uint32_t location, rs_window window, rs_region_times *times)
 {
     rs_region_times_clear(times);
     if (window.from >= window.to)
-        return 0;
-    rs_reader_add_states(reader, one->location, window, times);
+        return;
+    rs_reader_add_states(reader, location, window, times);
+    /* The location had not begun, or is a thread that was outside every region. */
+    rs_time stateless = window.to - window.from;
+    for (size_t index = 0; index < times->regions.count; index++)
+        stateless -= times->of[times->regions.items[index]];
+    if (stateless > 0)
+        rs_region_times_add(times, RS_REGION_UNNAMED, stateless);
+}
+
+/* Fills `times` with the location's time by region, without its waiting. Returns the waiting. */
+static rs_time measure(rs_reader *reader, const side *one, rs_window window, rs_region_times *times)
+{
+    read_times(reader, one->location, window, times);
     rs_time waited = 0;
-    for (const rs_wait_row *wait = one->passed; wait < one->passed + one->count; wait++) {
+    for (const rs_wait_row *wait = one->passed; wait < one->passed + one->count && window.from < window.to; wait++) {
         rs_time within = rs_window_overlap(window, wait->interval.start, rs_interval_end(&wait->interval));
         rs_region_times_add(times, (uint32_t)wait->region, -within);
         waited += within;
@@ -126,8 +141,7 @@ static void add_reasons(rs_examiner *examiner, const side *late, rs_reason waiti
     rs_time before = 0;
     if (waiting.spent > 0) {
         rs_window after = {rs_interval_end(&late->passed[0].interval), lateness->since.to};
-        rs_region_times_clear(&examiner->after);
-        rs_reader_add_states(examiner->reader, late->location, after, &examiner->after);
+        read_times(examiner->reader, late->location, after, &examiner->after);
         for (size_t index = 0; index < count; index++)
             before += delay_before_waiting(examiner, regions[index]);
     }
@@ -139,6 +153,12 @@ static void add_reasons(rs_examiner *examiner, const side *late, rs_reason waiti
         rs_time cut = absorbed ? (rs_time)((rs_time_sum)delay_before_waiting(examiner, region) * absorbed / before) : 0;
         add_reason(lateness, (rs_reason){region, delay_in(examiner, region) - cut, examiner->late.of[region] - cut});
     }
+}
+
+/* The time before a location's first event counts only as far as it is waited for. */
+static rs_time begun_by(const rs_examiner *examiner, uint32_t location, rs_time from, rs_time wait_start)
+{
+    return RS_MAX(from, RS_MIN(examiner->index->locations[location].extent.from, wait_start));
 }
 
 void rs_examine_wait(rs_examiner *examiner, uint32_t location, uint64_t number, rs_lateness *lateness)
@@ -155,13 +175,14 @@ void rs_examine_wait(rs_examiner *examiner, uint32_t location, uint64_t number, 
     rs_time in_step = last_in_step(examiner, &waiting, &late, start);
     rs_window since = {RS_MIN(in_step, end), end};
 
-    rs_time more_waiting = measure(reader, &late, since, &examiner->late) -
-                           measure(reader, &waiting, (rs_window){since.from, start}, &examiner->waiting);
+    rs_window of_late = {begun_by(examiner, culprit, since.from, start), end};
+    rs_window of_waiting = {begun_by(examiner, location, since.from, start), start};
+    rs_time more_waiting =
+        measure(reader, &late, of_late, &examiner->late) - measure(reader, &waiting, of_waiting, &examiner->waiting);
     lateness->since = since;
     lateness->count = 0;
     add_reasons(examiner, &late, (rs_reason){RS_NONE, more_waiting, length_of_waits_ending_in(examiner, &late, since)},
                 lateness);
-    /* The late location had not begun, or is a thread that was outside every region. */
     if (lateness->count == 0)
         add_reason(lateness, (rs_reason){RS_REGION_UNNAMED, RS_MAX(end - start, 1), RS_MAX(end - start, 1)});
     while (lateness->count > 1 &&

@@ -24,6 +24,7 @@ typedef struct rs_lateness {
 
 /* One thread uses an examiner. Nothing outside the window exists for it. */
 typedef struct rs_examiner {
+    const rs_index *index;
     rs_reader *reader;
     rs_window window;
     rs_region_times late;

@@ -83,19 +83,25 @@ static void late_for_probe(int rank)
     late_sender(rank);
 }
 
-static void *receive_as_thread(void *unused)
+static void *run_late_sender(void *rank)
 {
-    late_sender(0);
+    late_sender(*(const int *)rank);
     return NULL;
+}
+
+static void late_on_threads(int rank)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run_late_sender, &rank) == 0)
+        pthread_join(thread, NULL);
 }
 
 static void late_for_thread(int rank)
 {
-    pthread_t thread;
-    if (rank != 0)
+    if (rank == 0)
+        late_on_threads(rank);
+    else
         late_sender(rank);
-    else if (pthread_create(&thread, NULL, receive_as_thread, NULL) == 0)
-        pthread_join(thread, NULL);
 }
 
 /* From rank 1 through 2 and 3 to 0. */
@@ -180,6 +186,7 @@ int main(int argc, char **argv)
         {"isend", late_nonblocking_sender},
         {"probe", late_for_probe},
         {"thread", late_for_thread},
+        {"workers", late_on_threads},
         {"relay", relay},
         {"barrier", barrier},
         {"broadcast", broadcast},

@@ -1,4 +1,6 @@
 """Who is to blame: causes, the critical path, logical steps and findings, on traces with planted faults."""
+import os
+import re
 import shutil
 
 import pytest
@@ -74,7 +76,7 @@ def test_a_healthy_run_has_no_finding(rankscape, halo, ranks, iterations):
                                                               (4, 100, 5, 1), (16, 1000, 2, 100), (16, 100, 8, 90),
                                                               (64, 2000, 4, 700), (1024, 100, 6, 10), (16, 720, 50, 700),
                                                               (2, 11, 250, 10), (16, 701, 50, 700), (4, 730, 5, 700),
-                                                              (256, 1050, 30, 1000), (2, 21000, 30, 20000)])
+                                                              (16, 100, 5000, 10), (2, 100, 100000, 1), (256, 1050, 30, 1000), (2, 21000, 30, 20000)])
 def test_a_moving_imbalance_heads_the_findings(rankscape, halo, ranks, iterations, percent, move):
     trace, _ = halo(ranks, iterations, f"slow=1:{percent}", f"move={move}")
     [finding] = findings(rankscape, trace)
@@ -150,6 +152,39 @@ def test_a_rank_s_turn_at_being_slow_is_no_outlier_finding(rankscape, halo, rank
 def test_a_rank_that_no_long_spell_falls_on_is_not_named(rankscape, halo):
     [finding] = findings(rankscape, halo(5, 2000, "slow=4:2", "seed=23", "move=700")[0])
     assert sorted(finding["ranks"]) == [0, 1, 4]
+
+
+@pytest.mark.parametrize("ranks", [2, 16])
+def test_a_rank_with_fifty_times_the_work_is_out_of_balance_and_not_late(rankscape, halo, ranks):
+    [finding] = findings(rankscape, halo(ranks, 100, "slow=1:5000")[0])
+    assert (finding["kind"], finding["ranks"]) == ("load-imbalance", [1]) and finding["gain"] > 0.45
+
+
+def test_a_spike_does_not_end_a_spell_and_another_rank_s_turn_does(rankscape, halo):
+    text = findings(rankscape, halo(16, 600, "move=200", "spike=3:300:900000")[0])[0]["text"]
+    assert "rank 9 from 32.71 ms to 66.12 ms, rank 10 from 66.12 ms" in text
+    text = findings(rankscape, halo(2, 100, "slow=0:100", "move=1")[0])[0]["text"]
+    assert re.search(r"rank 0 from 50 µs to 2\d\d\S* µs, rank 1 from 2\d\d\S* µs to 4\d\d\S* µs, and at other", text)
+
+
+def test_a_round_that_the_window_cuts_is_no_finding_of_its_own(rankscape, halo):
+    trace, _ = halo(64, 51, "seed=40", "slow=4:400", "move=10")
+    found = rankscape.json("report", trace, "--from", "73.4%", "--to", "99%")["findings"]
+    assert [(finding["kind"], finding["ranks"]) for finding in found] == [("moving-imbalance", [8, 7])]
+
+
+def test_a_spike_shows_just_as_the_other_rank_takes_its_turn(rankscape, halo):
+    [row] = rankscape.rows(halo(2, 200, "slow=0:100", "move=2", "spike=0:15:300000")[0], "outliers")
+    assert row["rank"] == 0 and row["duration_s"] > 400e-6
+
+
+def test_nothing_is_predicted_from_a_trace_that_is_cut(rankscape, halo, tmp_path):
+    trace = shutil.copytree(halo(16, 100)[0].parent, tmp_path / "cut")
+    os.truncate(trace / "traces" / "5.evt", 5000)
+    imbalance = next(found for found in rankscape.json("report", trace)["findings"]
+                     if found["kind"] == "load-imbalance")
+    assert (imbalance["ranks"], imbalance["gain"]) == ([8], None)
+    assert "Do not trust this prediction" in rankscape("replay", trace, "--balance").stdout
 
 
 def test_who_was_slow_when(rankscape, halo):
@@ -228,6 +263,7 @@ def test_a_scratch_folder_that_is_missing_is_named(rankscape, halo, tmp_path):
     ("isend", "late_sender_s", {0}, "late-sender"),
     ("probe", "late_sender_s", {0}, "late-sender"),
     ("thread", "late_sender_s", {0}, "late-sender"),
+    ("workers", "late_sender_s", {0}, "late-sender"),
     ("relay", "late_sender_s", {0, 2, 3}, "late-sender"),
     ("receiver", "late_receiver_s", {0}, "late-receiver"),
     ("barrier", "collective_s", {0, 2, 3}, "load-imbalance"),
@@ -240,12 +276,13 @@ def test_a_scratch_folder_that_is_missing_is_named(rankscape, halo, tmp_path):
 def test_real_programs_that_stage_a_wait(rankscape, staged, stage, column, waiters, kind):
     """Rank 1 sleeps for 240 ms in all. What others wait for it is told from the machine's noise by half of that."""
     # To others, a main thread that joins a waiting one would look like the cause.
-    trace = staged(stage, 2 if stage == "thread" else 4)
+    threaded = stage in ("thread", "workers")
+    trace = staged(stage, 2 if threaded else 4)
     waits = rankscape.rows(trace, "waits", "--filter", "region!=MPI_Finalize")
     assert {(row["rank"], name) for row in waits for name in WAIT_COLUMNS if row[name] > 0.12} == {
         (rank, column) for rank in waiters}
     rank, region = culprit(rankscape.rows(trace, "causes", *WORK)[0])
-    assert rank == 1 and ("(staged_waits.c:" in region or region == "computation" and stage == "thread")
+    assert rank == 1 and ("(staged_waits.c:" in region or region == "computation" and threaded)
     assert any(finding["kind"] == kind and finding["ranks"][0] == 1 for finding in findings(rankscape, trace))
 
 
