@@ -72,6 +72,14 @@ def indexes(program):
         return made
 
 
+def steps(program):
+    """The one book of the file, without its directory."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([program, "index", SAMPLES / "packed.rks", "--steps", "--index", folder], check=True,
+                       capture_output=True)
+        return [path.read_bytes()[40:] for path in Path(folder).glob("*.steps")]
+
+
 def otf2_events():
     """The size of a chunk, and two chunks with a time, a short record and a long one."""
     chunk = b"\x03" + bytes(17) + b"\x05" + bytes(8) + b"\x0c\x02ab" + b"\x0d\xff" + struct.pack("<Q", 3) + b"abc"
@@ -115,7 +123,8 @@ def conversations():
 
 
 def makers(program):
-    return {"recording": recordings, "live": live, "index": lambda: indexes(program), "otf2": otf2_events,
+    return {"recording": recordings, "live": live, "index": lambda: indexes(program),
+            "steps": lambda: steps(program), "otf2": otf2_events,
             **{name: lambda name=name: imported(name) for name in foreign.FORMATS},
             "detection": packings, "settings": settings, "protocol": conversations}
 

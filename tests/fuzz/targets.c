@@ -12,6 +12,7 @@ static const fuzz_target targets[] = {
     {"recording", fuzz_recording},
     {"live", fuzz_live},
     {"index", fuzz_index},
+    {"steps", fuzz_steps},
     {"otf2", fuzz_otf2},
     {"paraver", fuzz_paraver},
     {"chrome", fuzz_importer, &rs_format_chrome},

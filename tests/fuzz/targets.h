@@ -22,6 +22,7 @@ const fuzz_target *fuzz_target_begin(const char *name);
 void fuzz_recording(fuzz_input input, const void *subject);
 void fuzz_live(fuzz_input input, const void *subject);
 void fuzz_index(fuzz_input input, const void *subject);
+void fuzz_steps(fuzz_input input, const void *subject);
 void fuzz_otf2(fuzz_input input, const void *subject);
 void fuzz_paraver(fuzz_input input, const void *subject);
 void fuzz_importer(fuzz_input input, const void *format);
