@@ -252,17 +252,17 @@ static void describe_hang(const rs_stage_parameters *trace, const rs_pick *pick,
     if (!answer || !rs_hangs_find(trace, answer, pick->rank, pick->rank, &hang))
         return;
     char title[2 * RS_DESCRIPTION_TEXT_SIZE];
-    snprintf(title, sizeof title, "Unfinished: %s", hang.function);
+    snprintf(title, sizeof title, "%s: %s", hang.outside ? "Outside MPI" : "Unfinished", hang.function);
     rs_name_clean(description->title, sizeof description->title, title);
     add_location(description, "Rank", trace->source, hang.location);
     add_node(description, trace->source, hang.location);
     if (*hang.place.text)
-        add_fact(description, "Called at", "%s", hang.place.text);
-    add_instant(description, "Start", hang.time.from);
+        add_fact(description, hang.outside ? "Last MPI call" : "Called at", "%s", hang.place.text);
+    add_instant(description, hang.outside ? "Last event" : "Start", hang.time.from);
     if (hang.waits_for->count > 0)
         add_fact(description, "Waits for", "rank%s %s", rs_plural(hang.waits_for->count),
                  rs_label_ranks(hang.waits_for).text);
-    add_fact(description, "Because", "%s", hang.reason);
+    add_fact(description, hang.outside ? "It is" : "Because", "%s", hang.reason);
     if (hang.cycle > 0)
         add_fact(description, "Deadlock", "on cycle %u", hang.cycle);
 }

@@ -118,7 +118,7 @@ static bool ask_hang_leads(const rs_stage_parameters *trace, const rs_pick *pick
         rs_pick next = rs_pick_of_rank(trace->source, rank, pick->window);
         rs_hang other;
         if (rs_hangs_find(trace, answer, rank, rank, &other))
-            next = (rs_pick){RS_PICK_HANG, rank, other.location, RS_NONE, other.time.from, other.time};
+            next = rs_hang_pick(&other);
         leads->items[leads->count] = (rs_lead){next, "Go to a rank that it waits for"};
     }
     return true;

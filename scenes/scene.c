@@ -69,7 +69,7 @@ void rs_legend_add_states(rs_legend *legend, const rs_view *view)
         [RS_STATE_COMPUTING] = "Outside MPI; each region has its own shade",
         [RS_STATE_MPI] = "In an MPI call, and not held up by another rank",
         [RS_STATE_WAITING] = "In an MPI call, until another rank arrives",
-        [RS_STATE_UNRECORDED] = "The tracer's own work, or recording was off",
+        [RS_STATE_UNRECORDED] = "The tracer's own work, a time when recording was off, or another tool's idle state",
     };
     const rs_palette *palette = rs_palette_of(view->theme);
     for (rs_state state = 0; state < RS_STATES; state++) {

@@ -80,8 +80,9 @@ typedef struct rs_frame {
     const char *caveat; /* may be null or empty */
     rs_pick hover;      /* gets a light mark */
     rs_narration narration;
-    const rs_glows *glows;     /* may be null */
-    bool gutter;               /* a timeline leaves room for brackets even if it has none, to line up with another */
+    const rs_glows *glows; /* may be null */
+    bool gutter;           /* a timeline leaves room for brackets even if it has none, to line up with another */
+    bool paired; /* a timeline shares its time axis with another, so its plot keeps its width whatever it shows */
     const rs_visitor *visitor; /* in place of a spatial scene's camera; may be null */
 } rs_frame;
 

@@ -121,12 +121,14 @@ static void build_pair(rs_tableau *tableau, const rs_view *view, const rs_frame 
     rs_frame upper = *frame;
     upper.legend = false;
     upper.gutter = tableau->pair.gutter;
+    upper.paired = true;
     upper.height = (uint32_t)(((float)frame->height - LEGEND_HEIGHT * frame->scale) / 2);
     tableau->panes[SCENE].graph = rs_stage_build(tableau->panes[SCENE].stage, view, &upper);
 
     rs_frame lower = *frame;
     lower.height -= upper.height;
     lower.gutter = upper.gutter;
+    lower.paired = true;
     lower.title = tableau->pair.names[RS_RUN_SECOND];
     lower.caveat = tableau->second_caveat;
     rs_view second = rs_pair_second_view(&tableau->pair, view);

@@ -185,6 +185,7 @@ static const rs_graph *build_pane(viewer *state, rs_desk *desk, size_t pane, rs_
         .hover = desk->panes[pane].hover,
         .narration = pane == RS_PANE_MAIN ? rs_desk_narration(desk) : (rs_narration){0},
         .gutter = desk->second.pair.gutter && pane != RS_PANE_LINKED,
+        .paired = desk->second.study && pane != RS_PANE_LINKED,
         .glows = pane == RS_PANE_SECOND ? NULL : &state->sound.glows,
     };
     return rs_stage_build(desk->panes[pane].stage, &view, &frame);

@@ -43,6 +43,7 @@ enum { RS_BLOCKED_MARKS = 32 };
 typedef struct rs_blocked_mark {
     rs_point pixel;
     float radius;
+    rs_box name; /* of its group, if that stands on it */
     rs_pick pick;
 } rs_blocked_mark;
 

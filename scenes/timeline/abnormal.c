@@ -29,5 +29,6 @@ void rs_timeline_draw_abnormal(rs_timeline *timeline, const rs_shot *shot)
         pin->at = (rs_point){roundf((bar.left + bar.right) / 2), top + height / 2};
         rs_canvas_box(canvas, (rs_box){bar.left, top, bar.right, top + height}, canvas->palette->abnormal);
     }
+    plot.top += layout->gap;
     rs_pins_draw(&timeline->pins, canvas, plot, NULL, 0);
 }

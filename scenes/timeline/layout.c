@@ -16,6 +16,7 @@ enum {
     GUTTER_WIDTH = 96,
     BLAME_WIDTH = 150,
     AFTERMATH_WIDTH = 156,
+    NAMELESS_AFTERMATH_WIDTH = 12,
     AFTERMATH_GAP = 4,
     PINNED_ROW = 22,
     PARTING = 7,
@@ -243,13 +244,24 @@ static void place_sides(rs_layout *layout, const rs_shot *shot)
         labels = rs_canvas_pixels(canvas, THREAD_LABELS_WIDTH);
     layout->labels_left = area.left + fminf(gutter, roundf(widest_side * 0.75F));
     layout->plot.left = layout->labels_left + fminf(labels, widest_side);
-    float right = area.right - fminf(blame, widest_side);
-    bool hangs = rs_hangs_begin_by(shot->trace, RS_TIME_LIMIT);
-    float aftermath = hangs ? fminf(rs_canvas_pixels(canvas, AFTERMATH_WIDTH), roundf(widest_side * 0.75F)) : 0;
-    layout->plot.right = fmaxf(right - aftermath, layout->plot.left + 1);
-    layout->aftermath = layout->plot;
-    layout->aftermath.left = layout->plot.right + (hangs ? rs_canvas_pixels(canvas, AFTERMATH_GAP) : 0);
-    layout->aftermath.right = fmaxf(right, layout->aftermath.left);
+    layout->plot.right = fmaxf(area.right - fminf(blame, widest_side), layout->plot.left + 1);
+}
+
+/* It takes its room from the plot, or in a pair of runs from the margin. */
+static void place_aftermath(rs_layout *layout, const rs_shot *shot)
+{
+    rs_box *plot = &layout->plot;
+    rs_time end = rs_source_summary(shot->trace->source)->duration;
+    layout->aftermath = (rs_box){plot->right, plot->top, plot->right, plot->bottom};
+    if (shot->view->window.to < end || !rs_hangs_begin_by(shot->trace, end))
+        return;
+    float width = rs_canvas_pixels(shot->canvas, shot->view->discreet ? NAMELESS_AFTERMATH_WIDTH : AFTERMATH_WIDTH);
+    if (shot->frame->paired)
+        layout->aftermath.right = fminf(plot->right + width, layout->area.right);
+    else
+        plot->right -= fminf(width, floorf((plot->right - plot->left) / 3));
+    layout->aftermath.left =
+        fminf(plot->right + rs_canvas_pixels(shot->canvas, AFTERMATH_GAP), layout->aftermath.right);
 }
 
 void rs_layout_make(rs_layout *layout, const rs_shot *shot, rs_box area)
@@ -263,6 +275,7 @@ void rs_layout_make(rs_layout *layout, const rs_shot *shot, rs_box area)
     plot->bottom = fmaxf(area.bottom - rs_canvas_pixels(canvas, RULER_HEIGHT), plot->top + 1);
     place_rows(layout, open_ranks(layout, shot));
     place_sides(layout, shot);
+    place_aftermath(layout, shot);
     layout->window = on_lattice(shot->view, rs_layout_columns(layout));
 }
 

@@ -24,7 +24,8 @@ typedef struct rs_opening {
 typedef struct rs_layout {
     rs_box area;
     rs_box plot;
-    /* Beside the plot and as high, for the calls that last beyond the trace's end. It has no width if there are none.
+    /* Beside the plot and as high, for the calls that last beyond the trace's end. It has no width if there are none,
+     * or the end is out of sight.
      */
     rs_box aftermath;
     float scale;

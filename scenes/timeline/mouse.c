@@ -119,12 +119,15 @@ static uint32_t blamed_rank_at(const rs_timeline *timeline, float y)
 
 static rs_pick hang_at(const rs_timeline *timeline, float x, float y)
 {
+    /* The name of a rank at fault may lie over others. */
+    rs_pick pick = {0};
     for (size_t index = 0; index < timeline->hangs.count; index++) {
         const rs_hang_bar *bar = &timeline->hangs.items[index];
-        if (rs_box_holds(bar->box, x, y) || rs_box_holds(bar->after, x, y))
-            return rs_hang_pick(&bar->hang);
+        if ((rs_box_holds(bar->box, x, y) || rs_box_holds(bar->after, x, y)) &&
+            (pick.kind == RS_PICK_NOTHING || bar->hang.at_fault))
+            pick = rs_hang_pick(&bar->hang);
     }
-    return (rs_pick){0};
+    return pick;
 }
 
 static rs_pick pick_in_plot(const rs_timeline *timeline, float x, float y)

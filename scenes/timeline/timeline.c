@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "scenes/boxes.h"
 #include "scenes/describe.h"
 #include "scenes/halo.h"
 #include "scenes/timeline/gutter.h"
@@ -118,6 +119,10 @@ static void extend_legend(const void *state, const rs_view *view, rs_legend *leg
         legend, RS_LEGEND_SWATCH, "Waiting caused",
         "The bars at the right: how long a rank keeps the others waiting, summed over them. `reduce causes` can differ",
         palette->caused[0], palette->caused[1]);
+    if (rs_box_width(((const rs_timeline *)state)->layout.aftermath) > 0 && !view->discreet)
+        rs_legend_add(legend, RS_LEGEND_SWATCH, "Holds up the end",
+                      "At the end of an unfinished run: a rank on a deadlock's cycle, or one that waits for nobody",
+                      palette->caused[1], palette->caused[1]);
     rs_legend_add_overlay(legend, view, RS_OVERLAY_MESSAGES, RS_LEGEND_LINE,
                           "An arrow from the send to the end of its receive; many form bundles, wider for more bytes",
                           palette->message);

@@ -20,8 +20,9 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
     fixture self;
     fixture_show_script(&self, &run, (rs_window){0, 10 * RS_MILLISECOND});
 
-    const rs_text *name = fixture_text(&self, "hangs", "waits for rank 1");
-    cr_assert(name && fixture_text(&self, "hangs", "waits for rank 0") && fixture_text(&self, "hangs", "MPI_Recv"));
+    const rs_text *name = fixture_text(&self, "hangs at fault", "waits for rank 1");
+    cr_assert(name && fixture_text(&self, "hangs at fault", "waits for rank 0") &&
+              fixture_text(&self, "hangs at fault", "MPI_Recv"));
     rs_pick pick = rs_stage_pick(self.stage, name->anchor.x - 200, name->anchor.y);
     cr_assert(pick.kind == RS_PICK_HANG && pick.rank == 0);
     cr_expect(pick.window.from == RS_MILLISECOND && pick.window.to == 10 * RS_MILLISECOND);
@@ -32,7 +33,7 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
     cr_expect_str_eq(fact_of(&description, "Deadlock"), "on cycle 1");
 
     /* Rank 1's call has no length, so it shows only beside the plot. */
-    const rs_text *tag = fixture_text(&self, "hangs", "waits for rank 0");
+    const rs_text *tag = fixture_text(&self, "hangs at fault", "waits for rank 0");
     pick = rs_stage_pick(self.stage, tag->anchor.x, tag->anchor.y);
     cr_expect(pick.kind == RS_PICK_HANG && pick.rank == 1);
     cr_expect_eq(rs_stage_pick(self.stage, tag->anchor.x - 40, tag->anchor.y).kind, RS_PICK_CALL);
@@ -48,6 +49,38 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
         pick = rs_stage_pick(self.stage, last.x, last.y);
         cr_expect(pick.kind == RS_PICK_HANG && pick.rank == 1, "%s", (*scene)->name);
     }
+    fixture_close(&self);
+    script_release(&run);
+}
+
+Test(hangs, a_rank_outside_mpi_that_all_wait_for_is_named_however_thin_its_row)
+{
+    enum { RANKS = 3000, CULPRIT = 1234 };
+    script run = script_begin(RANKS);
+    for (uint32_t rank = 0; rank < RANKS; rank++) {
+        CALL(&run, rank, "MPI_Init", 0, RS_MILLISECOND);
+        script_enter(&run, rank, 10 * RS_MILLISECOND, rank == CULPRIT ? "solve" : "MPI_Recv");
+        if (rank != CULPRIT)
+            script_event(&run, rank, 10 * RS_MILLISECOND, (rs_event){.kind = RS_EVENT_EXPECT, .peer = CULPRIT});
+    }
+    fixture self;
+    fixture_show_script(&self, &run, (rs_window){0, 10 * RS_MILLISECOND});
+    const rs_text *name = fixture_text(&self, "hangs at fault", "Rank 1234: solve");
+    cr_assert(name && fixture_text(&self, "hangs", "MPI_Recv"));
+    rs_pick pick = rs_stage_pick(self.stage, name->anchor.x, name->anchor.y + 4);
+    cr_expect(pick.kind == RS_PICK_HANG && pick.rank == CULPRIT);
+    cr_expect_str_eq(fixture_describe(&self, pick).title, "Outside MPI: solve");
+
+    self.view.scene = &rs_scene_terrain;
+    fixture_build(&self);
+    name = fixture_text(&self, "hung calls", "Rank 1234 is outside MPI, in solve");
+    cr_assert_not_null(name);
+    cr_expect_eq(rs_stage_pick(self.stage, name->anchor.x, name->anchor.y).rank, CULPRIT);
+
+    self.view.scene = &rs_scene_timeline;
+    self.view.window.to = 5 * RS_MILLISECOND;
+    fixture_build(&self);
+    cr_expect_null(fixture_text(&self, "hangs", "MPI_Recv"));
     fixture_close(&self);
     script_release(&run);
 }
