@@ -34,10 +34,8 @@ rs_cue rs_hang_cue(const rs_source *source, const rs_answer *answer)
 {
     const rs_table *calls = &answer->table;
     const rs_summary *summary = rs_source_summary(source);
-    const uint64_t *problems = summary->problems;
     /* A file that is cut short ends inside a call too. */
-    bool certain =
-        !problems[RS_PROBLEM_CUT_STREAMS] && !problems[RS_PROBLEM_MISSING_STREAMS] && !problems[RS_PROBLEM_LOST_EVENTS];
+    bool certain = !rs_summary_lacks_events(summary);
     rs_cue cue = {.kind = RS_CUE_HANG, .rank = RS_NONE, .region = RS_NONE};
     size_t most_waiting = 0;
     for (size_t row = 0; row < calls->row_count; row++) {

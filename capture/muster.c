@@ -33,7 +33,11 @@ bool rs_muster_join(const rs_log_live_header *header)
     leave_link(name, "-");
     snprintf(name, sizeof name, RS_LOG_JOINED_PREFIX "%u", header->rank);
     int failure = leave_link(name, "-");
-    if (failure == EEXIST)
+    if (failure == EEXIST && header->rank_count == 1)
+        rs_leave_note("jobs", "the command ran several MPI jobs of one rank, and only the first is recorded. If it was "
+                              "meant to be one job, the launcher belongs to another MPI than the program: use the "
+                              "mpiexec that goes with its mpicc");
+    else if (failure == EEXIST)
         rs_leave_note("jobs",
                       "the command ran several MPI jobs, and only the first is recorded. Record each job by itself");
     else if (failure != 0)

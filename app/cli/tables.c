@@ -10,7 +10,8 @@
 #include "trace/export/quoting.h"
 
 /* Longer names push their own row's other cells along, and leave the other rows in line. */
-enum { WIDEST_COLUMN = 48 };
+/* One long name must not push all other rows apart, unless they are few. */
+enum { WIDEST_COLUMN = 48, FEW_ROWS = 24 };
 
 const rs_option rs_table_options[] = {
     {"json", 0, NULL, "print one JSON document"},
@@ -196,7 +197,7 @@ static void begin_text(rs_table_printer *printer, const rs_table *table)
                                                            : rs_text_length(rs_label_value(column->type, value).text);
             width = RS_MAX(width, length);
         }
-        RS_ARRAY_PUSH(printer->widths, RS_MIN(width, WIDEST_COLUMN));
+        RS_ARRAY_PUSH(printer->widths, RS_MIN(width, table->row_count <= FEW_ROWS ? 2 * WIDEST_COLUMN : WIDEST_COLUMN));
         print_cell(printer, table, index, heading);
         free(heading);
     }

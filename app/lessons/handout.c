@@ -22,9 +22,11 @@ static const char *for_make(const char *word, rs_arena *texts)
 #define ORIGINAL ".original"
 
 /* The output is kept only of a run that ends well. */
-#define RECORD                                                                               \
-    "$(RANKSCAPE) record --yield -o $@ -- $(MPIEXEC) -n $(RANKS) ./$< >$(@:.rks=.txt); \\\n" \
-    "\t    status=$$?; cat $(@:.rks=.txt); [ $$status = 0 ] || rm $(@:.rks=.txt); exit $$status\n"
+#define RECORD                                                                                                      \
+    "$(RANKSCAPE) record --yield -o $@ -- $(MPIEXEC) -n $(RANKS) ./$< >$(@:.rks=.txt); \\\n"                        \
+    "\t    status=$$?; cat $(@:.rks=.txt); \\\n"                                                                    \
+    "\t    [ $$status != 124 ] || echo 'The run did not end in $(PATIENCE) s, so it was stopped on purpose.'; \\\n" \
+    "\t    [ $$status = 0 ] || rm $(@:.rks=.txt); exit $$status\n"
 
 #define COMPARE_RESULTS                                                                               \
     "\t@[ -e run.rks ] || { echo 'Not fixed: the program did not get through MPI_Init.'; exit 1; }\n" \

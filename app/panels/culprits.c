@@ -170,7 +170,10 @@ void rs_section_culprits(rs_ui *ui, rs_desk *desk, rs_box *column)
     }
     blame found = blame_of(grid);
     if (found.count == 0) {
-        rs_section_remark(ui, column, "Nobody waits for these ranks here.");
+        const rs_summary *summary = rs_source_summary(desk->source);
+        rs_section_remark(ui, column,
+                          summary->messages + summary->collectives > 0 ? "Nobody waits for these ranks here."
+                                                                       : "The trace does not tell.");
         return;
     }
     char text[4 * sizeof(rs_label)];

@@ -95,6 +95,9 @@ static void gather_caveats(rs_report *report)
     for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++)
         others += problems[problem];
     others -= sends + receives + problems[RS_PROBLEM_RECORDING_GAPS];
+    if (report->hangs)
+        others -= problems[RS_PROBLEM_UNFINISHED_RANKS] + problems[RS_PROBLEM_UNCLOSED_VISITS] +
+                  problems[RS_PROBLEM_INCOMPLETE_COLLECTIVES];
     if (others > 0)
         RS_ARRAY_PUSH(report->caveats, rs_text_new("The trace has %s flaw%s; `rankscape info` has the details.",
                                                    rs_label_count(others).text, rs_plural(others)));
@@ -121,11 +124,27 @@ static bool hangs(const rs_table *findings)
            strcmp(rs_finding_row_at(findings, 0).kind, rs_finding_kind_name(RS_FINDING_HANG)) == 0;
 }
 
+/* Some ranks may go on after others are stuck, as one that polls does. A replay would take that time for transfer. */
+static bool explain_long_hang(rs_report *report)
+{
+    enum { MUCH_DIVISOR = 5 };
+    rs_window window = report->study->window;
+    rs_time stuck = llround(rs_finding_row_at(&report->findings->table, 0).from_s * (double)RS_SECOND);
+    if (window.to - stuck <= (window.to - window.from) / MUCH_DIVISOR || stuck <= window.from)
+        return false;
+    report->factors[RS_FACTOR_SERIALISATION] = report->factors[RS_FACTOR_TRANSFER] = NAN;
+    RS_ARRAY_PUSH(report->caveats,
+                  rs_text_new("Ranks are stuck for the last %s; --to %.0fus leaves that out.",
+                              rs_label_time(window.to - stuck).text, floor((double)stuck / RS_MICROSECOND)));
+    return true;
+}
+
 static void explain_hang(rs_report *report)
 {
     const rs_summary *summary = rs_source_summary(report->study->source);
     const rs_run_facts *facts = &summary->facts;
-    char *caveat;
+    bool long_hang = explain_long_hang(report);
+    char *caveat = NULL;
     if (facts->time_of_day && rs_place_is_live(report->study->path))
         caveat =
             rs_text_new("The job is still running. Its last event was %s ago, and the figures end there.",
@@ -133,9 +152,10 @@ static void explain_hang(rs_report *report)
     else if (facts->stopped > summary->duration)
         caveat = rs_text_new("The job ended %s after its last event. The figures leave that time out.",
                              rs_label_time(facts->stopped - summary->duration).text);
-    else
+    else if (!long_hang)
         caveat = rs_text_new("The figures end with the last event, and leave out the time since the ranks got stuck.");
-    RS_ARRAY_PUSH(report->caveats, caveat);
+    if (caveat)
+        RS_ARRAY_PUSH(report->caveats, caveat);
 }
 
 /* Either half has a long pass on one thread: the sweep for causes, and the replay on the ideal machine. */
@@ -151,7 +171,6 @@ static bool gather_half(void *context, size_t half, unsigned worker, rs_error *e
 bool rs_report_gather(rs_report *report, const rs_study *study, rs_error *error)
 {
     *report = (rs_report){.study = study, .name = rs_look_name(study->path), .extent = describe_extent(study)};
-    gather_caveats(report);
     unsigned workers = rs_source_threads(study->source) == 1 ? 1 : 2;
     rs_script_loan loan = {study->window, &study->ranks, PTHREAD_MUTEX_INITIALIZER};
     rs_source_lend(study->source, &loan);
@@ -161,7 +180,9 @@ bool rs_report_gather(rs_report *report, const rs_study *study, rs_error *error)
     rs_script_destroy(&loan.script);
     if (!gathered)
         return false;
-    if (hangs(&report->findings->table))
+    report->hangs = hangs(&report->findings->table);
+    gather_caveats(report);
+    if (report->hangs)
         explain_hang(report);
     else
         explain_missing_transfer(report);

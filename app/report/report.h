@@ -14,7 +14,7 @@ typedef struct rs_factor {
     const char *column;
 } rs_factor;
 
-enum { RS_FACTOR_PARALLEL, RS_FACTOR_TRANSFER = 4, RS_FACTORS = 6 };
+enum { RS_FACTOR_PARALLEL, RS_FACTOR_SERIALISATION = 3, RS_FACTOR_TRANSFER, RS_FACTORS = 6 };
 
 extern const rs_factor rs_factors[RS_FACTORS];
 
@@ -26,6 +26,7 @@ typedef struct rs_report {
     double factors[RS_FACTORS]; /* NAN where the trace does not have one */
     rs_answer *findings;
     rs_verdict verdict;
+    bool hangs; /* that is the first finding */
 } rs_report;
 
 /* The study must outlive the report. Release it after a failure too. */

@@ -127,58 +127,93 @@ static void print_details(sheet *page, const rs_finding_row *finding)
         paragraph(page, look, "Predicted: %s", finding->prediction);
 }
 
-/* The first `whole` findings in full, and those up to `named` by their headlines. */
-static void print_findings(sheet *page, const rs_table *findings, size_t whole, size_t named)
+/* Of the findings: from `first` up to `whole` in full, and then up to `named` by their headlines. */
+typedef struct portion {
+    size_t first;
+    size_t whole;
+    size_t named;
+} portion;
+
+static void print_findings(sheet *page, const rs_table *findings, portion part)
 {
-    for (size_t row = 0; row < named; row++) {
+    for (size_t row = part.first; row < part.named; row++) {
         rs_finding_row finding = rs_finding_row_at(findings, row);
-        if (row <= whole)
+        if (row <= part.whole)
             skip_line(page);
-        print_headline(page, &finding, row, row >= whole);
-        if (row < whole)
+        print_headline(page, &finding, row, row >= part.whole);
+        if (row < part.whole)
             print_details(page, &finding);
     }
-    size_t more = findings->row_count - whole;
+}
+
+static void print_portion(sheet *page, const rs_table *findings, portion part)
+{
+    print_findings(page, findings, part);
+    size_t more = findings->row_count - part.whole;
     if (more > 0)
         paragraph(page, (manner){0}, "--all shows %zu more finding%s in full.", more, rs_plural(more));
 }
 
 /* A line is left for the prompt. */
-static bool fits(sheet page, const rs_table *findings, size_t whole, size_t named)
+static bool fits(sheet page, const rs_table *findings, portion part)
 {
     page.measuring = true;
-    print_findings(&page, findings, whole, named);
+    print_portion(&page, findings, part);
     return page.lines < page.height;
 }
 
-static void print_what_fits(sheet *page, const rs_table *findings)
+static void print_what_fits(sheet *page, const rs_table *findings, size_t first)
 {
     size_t whole = 1;
-    while (whole < findings->row_count && fits(*page, findings, whole + 1, whole + 1))
+    while (whole < findings->row_count && fits(*page, findings, (portion){first, whole + 1, whole + 1}))
         whole++;
     size_t named = whole;
-    while (named < findings->row_count && fits(*page, findings, whole, named + 1))
+    while (named < findings->row_count && fits(*page, findings, (portion){first, whole, named + 1}))
         named++;
-    print_findings(page, findings, whole, named);
+    print_portion(page, findings, (portion){first, whole, named});
+}
+
+static void print_caveats(sheet *page, const rs_report *report)
+{
+    for (size_t index = 0; index < report->caveats.count; index++)
+        paragraph(page, (manner){0}, "%s", report->caveats.items[index]);
+}
+
+static void print_factors(sheet *page, const rs_report *report)
+{
+    for (size_t index = 0; index < RS_FACTORS; index++)
+        if (!isnan(report->factors[index]))
+            print_factor(page, index, report->factors[index]);
+}
+
+/* Whoever has a hang wants that first. All else is about the run before it. Returns how many findings it prints. */
+static size_t print_opening(sheet *page, const rs_report *report)
+{
+    if (!report->hangs)
+        print_caveats(page, report);
+    paragraph(page, (manner){.bold = true}, "%s: %s", report->name, report->extent);
+    if (report->hangs) {
+        print_findings(page, &report->findings->table, (portion){0, 1, 1});
+        skip_line(page);
+        print_caveats(page, report);
+    } else {
+        skip_line(page);
+    }
+    print_factors(page, report);
+    return report->hangs;
 }
 
 void rs_report_print(const rs_report *report, bool all)
 {
     sheet page = sheet_of_output();
     const rs_table *findings = &report->findings->table;
-    for (size_t index = 0; index < report->caveats.count; index++)
-        paragraph(&page, (manner){0}, "%s", report->caveats.items[index]);
-    paragraph(&page, (manner){.bold = true}, "%s: %s", report->name, report->extent);
-    skip_line(&page);
-    for (size_t index = 0; index < RS_FACTORS; index++)
-        if (!isnan(report->factors[index]))
-            print_factor(&page, index, report->factors[index]);
+    size_t first = print_opening(&page, report);
     if (findings->row_count == 0) {
         skip_line(&page);
         paragraph(&page, (manner){.bold = true}, "%s. %s", report->verdict.title.text, report->verdict.text);
     } else if (all) {
-        print_findings(&page, findings, findings->row_count, findings->row_count);
+        print_findings(&page, findings, (portion){first, findings->row_count, findings->row_count});
     } else {
-        print_what_fits(&page, findings);
+        print_what_fits(&page, findings, first);
     }
 }

@@ -71,11 +71,15 @@ static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found)
 {
     const char *text = "";
     size_t named = 0;
+    size_t count = 0;
+    for (const rs_unfinished_call *call = found->calls; call < found->calls + found->count; call++)
+        count += !found->circular || call->cycle > 0;
     for (const rs_unfinished_call *call = found->calls; call < found->calls + found->count; call++) {
         if (found->circular && call->cycle == 0)
             continue;
-        if (named == NAMED_CALLS)
-            return RS_WORDS(diagnosis, "%s, and so on", text);
+        if (named == NAMED_CALLS && count > NAMED_CALLS + 1)
+            return RS_WORDS(diagnosis, "%s, and %s more%s", text, rs_label_count(count - named).text,
+                            found->circular ? " close the circle" : "");
         const char *verb = call->awaited == 0 ? "is" : polls(diagnosis, call) ? "polls" : "waits";
         text = RS_WORDS(diagnosis, "%s%srank %u %s %s%s", text, named++ ? ", " : "", rank_of(diagnosis, call), verb,
                         rs_words_place(diagnosis, call->region), state_place(diagnosis, call->place));
@@ -101,9 +105,13 @@ static const char *state_last_calls(rs_diagnosis *diagnosis, const blockage *fou
     for (size_t culprit = 0; culprit < RS_MIN(found->culprit_count, NAMED_CALLS); culprit++) {
         uint32_t rank = found->culprits[culprit];
         rs_last_call last = rs_last_call_find(index, index->ranks[rank].first_location);
-        if (last.region != RS_NONE && !is_in_call(diagnosis, found, rank))
-            text = RS_WORDS(diagnosis, "%s Rank %u is outside MPI, and its last call was %s%s.", text, rank,
-                            rs_words_region(diagnosis, last.region), state_place(diagnosis, last.place));
+        if (last.region == RS_NONE || is_in_call(diagnosis, found, rank))
+            continue;
+        uint32_t region = rs_absence_of(index, index->ranks[rank].first_location).region;
+        text = RS_WORDS(diagnosis, "%s Rank %u is outside MPI%s%s, and its last call was %s%s.", text, rank,
+                        region >= RS_FIRST_NAMED_REGION ? ", " : "",
+                        region >= RS_FIRST_NAMED_REGION ? rs_words_place(diagnosis, region) : "",
+                        rs_words_region(diagnosis, last.region), state_place(diagnosis, last.place));
     }
     return text;
 }
@@ -114,7 +122,8 @@ static uint32_t culprit_region(const rs_diagnosis *diagnosis, const blockage *fo
     for (const rs_unfinished_call *call = found->calls; call < found->calls + found->count; call++)
         if (rank_of(diagnosis, call) == found->culprits[0] && (call->cycle > 0 || !found->circular))
             return call->region;
-    return RS_REGION_UNNAMED;
+    rs_index *index = diagnosis->job->index;
+    return rs_absence_of(index, index->ranks[found->culprits[0]].first_location).region;
 }
 
 typedef bool call_test(const rs_diagnosis *diagnosis, const rs_unfinished_call *call);
@@ -173,6 +182,11 @@ static bool polls_for_nobody(const rs_diagnosis *diagnosis, const rs_unfinished_
     return call->awaited == 0 && polls(diagnosis, call);
 }
 
+static bool polls_in_vain(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->awaited > 0 && call->holdup == RS_HOLDUP_OTHER && polls(diagnosis, call);
+}
+
 static bool knows_arrears(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
 {
     return call->arrears.own_calls > 0;
@@ -198,6 +212,7 @@ static const char *advise_on_cycle(const rs_diagnosis *diagnosis, const blockage
         {waits_for_a_lock, "Take locks in the same order on every rank, and hold none across a call that blocks."},
         {finalizes, "A rank has reached MPI_Finalize while another still needs it. Look for a call that it skips, or "
                     "a loop that it leaves early."},
+        {polls_in_vain, "Then look for the rank that should answer the poll."},
         {lacks_a_member, "A member has not joined a collective. See whether a branch lets it skip the call, or whether "
                          "it first waits for something that the others do only afterwards."},
         {waits_for_requests, "Break the cycle: have each rank start its sends and receives before it waits for any."},
@@ -216,6 +231,7 @@ static const char *state_clue(rs_diagnosis *diagnosis, const blockage *found)
     if (call)
         return RS_WORDS(diagnosis, " A message does not match: %s.", call->mismatch);
     call = find_call(diagnosis, found, knows_a_holder);
+    call = call || !found->circular ? call : find_call(diagnosis, found, polls_in_vain);
     if (call)
         return RS_WORDS(diagnosis, " Rank %u cannot go on since %s.", rank_of(diagnosis, call), call->reason);
     call = find_call(diagnosis, found, knows_arrears);

@@ -103,3 +103,40 @@ rs_place_label rs_label_place(const char *file, uint32_t line)
         snprintf(label.text, sizeof label.text, "%.*s", (int)(end - name), name);
     return label;
 }
+
+static bool is_poll(const char *function)
+{
+    return strncmp(function, "MPI_Test", strlen("MPI_Test")) == 0 || strcmp(function, "MPI_Iprobe") == 0 ||
+           strcmp(function, "MPI_Improbe") == 0;
+}
+
+rs_unfinished_call rs_absence_of(rs_index *index, uint32_t location)
+{
+    rs_unfinished_call absence = {
+        .location = location,
+        .region = RS_REGION_UNNAMED,
+        .since = rs_index_location(index, location).extent.to,
+        .reason = "outside MPI: still computing, or crashed",
+        .place = RS_NONE,
+    };
+    if (index->locations[location].extent.from > index->locations[location].extent.to) {
+        absence.region = RS_REGION_GAP;
+        absence.reason = "outside MPI, as far as is known: its events are missing";
+    }
+    for (uint32_t depth = 0; depth < index->locations[location].lane_count; depth++) {
+        rs_track lane = rs_track_of_lane(index, location, depth);
+        rs_cursor cursor;
+        rs_cursor_open_at(&cursor, lane, lane.rows - 1);
+        const rs_visit_row *visit = rs_cursor_row(&cursor);
+        if (!visit)
+            break;
+        rs_region region = rs_index_region(index, (uint32_t)visit->region);
+        if (rs_interval_end(&visit->interval) == absence.since && is_poll(region.name))
+            absence.reason = "outside MPI just after a poll: between two polls, computing, or crashed";
+        if (strcmp(region.name, "MPI_Finalize") == 0)
+            absence.reason = "outside MPI: it has finished";
+        else if (region.activity == RS_ACTIVITY_COMPUTING && rs_interval_end(&visit->interval) == absence.since)
+            absence.region = (uint32_t)visit->region;
+    }
+    return absence;
+}

@@ -1,9 +1,6 @@
-#include <string.h>
-
 #include "reduce/hang/standstill.h"
 #include "reduce/hang/whereabouts.h"
 #include "reduce/pipeline.h"
-#include "trace/store/track.h"
 
 static void describe(const rs_reduction *job, rs_table *table)
 {
@@ -42,44 +39,6 @@ static void add_row(const rs_reduction *job, const rs_unfinished_call *call, rs_
                             });
 }
 
-static bool is_poll(const char *function)
-{
-    return strncmp(function, "MPI_Test", strlen("MPI_Test")) == 0 || strcmp(function, "MPI_Iprobe") == 0 ||
-           strcmp(function, "MPI_Improbe") == 0;
-}
-
-/* What becomes of a rank that is waited for, and is in no MPI call itself. */
-static rs_unfinished_call describe_absence(rs_index *index, uint32_t location)
-{
-    rs_unfinished_call absence = {
-        .location = location,
-        .region = RS_REGION_UNNAMED,
-        .since = rs_index_location(index, location).extent.to,
-        .reason = "outside MPI: still computing, or crashed",
-        .place = RS_NONE,
-    };
-    if (index->locations[location].extent.from > index->locations[location].extent.to) {
-        absence.region = RS_REGION_GAP;
-        absence.reason = "outside MPI, as far as is known: its events are missing";
-    }
-    for (uint32_t depth = 0; depth < index->locations[location].lane_count; depth++) {
-        rs_track lane = rs_track_of_lane(index, location, depth);
-        rs_cursor cursor;
-        rs_cursor_open_at(&cursor, lane, lane.rows - 1);
-        const rs_visit_row *visit = rs_cursor_row(&cursor);
-        if (!visit)
-            break;
-        rs_region region = rs_index_region(index, (uint32_t)visit->region);
-        if (rs_interval_end(&visit->interval) == absence.since && is_poll(region.name))
-            absence.reason = "outside MPI just after a poll: between two polls, computing, or crashed";
-        if (strcmp(region.name, "MPI_Finalize") == 0)
-            absence.reason = "outside MPI: it has finished";
-        else if (region.activity == RS_ACTIVITY_COMPUTING && rs_interval_end(&visit->interval) == absence.since)
-            absence.region = (uint32_t)visit->region;
-    }
-    return absence;
-}
-
 static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
 {
     rs_standstill standstill = rs_standstill_find(job->index);
@@ -96,7 +55,7 @@ static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
         for (; next < count && calls[next].location < own.first_location + own.location_count; next++)
             add_row(job, &calls[next], (rs_last_call){calls[next].region, calls[next].place}, table);
         if (next == first && standstill.waited_for[rank]) {
-            rs_unfinished_call absence = describe_absence(job->index, own.first_location);
+            rs_unfinished_call absence = rs_absence_of(job->index, own.first_location);
             add_row(job, &absence, rs_last_call_find(job->index, own.first_location), table);
         }
         sound = rs_reduction_pass_on(job, table, error);

@@ -197,6 +197,15 @@ static void napping(int rank)
     poll_for_ever(rank, 5000);
 }
 
+/* After some work, rank 0 polls for a message that nobody sends, and so never joins the barrier. */
+static void unanswered(int rank)
+{
+    nap(200 * 1000);
+    for (int found = 0; rank == 0 && !found;)
+        MPI_Iprobe(1, TAG, WORLD, &found, MPI_STATUS_IGNORE);
+    MPI_Barrier(WORLD);
+}
+
 /* Rank 3 polls for a while, finds its message, and then stays out of MPI. */
 static void polled_before(int rank)
 {
@@ -246,5 +255,6 @@ const scenario deadlock_scenarios[] = {
     {"napping", napping},
     {"tests-and-probes", tests_and_probes},
     {"polled-before", polled_before},
+    {"unanswered", unanswered},
     {0},
 };

@@ -89,6 +89,20 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     assert ("Take locks in the same order" in finding["advice"]) == (scenario == "locks-crossed")
     assert (finding["title"] == "Possible deadlock") == (STANDSTILLS[scenario] is POLLING)
     assert ("MPI_Sendrecv" in finding["advice"]) == (scenario in ("both-receive", "all-send"))
+    assert not re.search(r"and \d+ more", finding["text"])
+    text = rankscape("report", output).stdout
+    assert text.splitlines()[2] == f"1. {finding['title']}" and "flaw" not in text
+
+
+def test_the_time_of_a_hang_that_polls_is_not_called_transfer(rankscape, build, tmp_path):
+    output = tmp_path / "run.rks"
+    expected = [("MPI_Iprobe", [1], 1), ("MPI_Barrier", [0], 1), ("MPI_Barrier", [0], 0), ("MPI_Barrier", [0], 0)]
+    hang_and_kill(rankscape, recording(build, output, "unanswered", 4), output, expected, lambda: time.sleep(1.5))
+    report = rankscape.json("report", output)
+    assert "tag 5" in report["findings"][0]["text"] and "should answer the poll" in report["findings"][0]["advice"]
+    assert report["efficiency"]["transfer"] is None
+    assert any(re.fullmatch(r"Ranks are stuck for the last .*; --to \d+us leaves that out.", caveat)
+               for caveat in report["caveats"])
 
 
 @pytest.mark.parametrize("options", [[], ["--profile"]])

@@ -126,6 +126,12 @@ def test_a_moved_installation_with_spaces_in_its_path(rankscape, build, job, tmp
     assert rankscape.json("info", home / "my run.rks")["messages"] == 1
 
 
+def test_a_launcher_of_another_mpi_is_suspected(rankscape, build, output):
+    """Such a launcher starts each process as a job of its own, as this script does."""
+    script = "; ".join([f"{build}/tests/capture/scenarios collectives"] * 2)
+    assert "belongs to another MPI" in rankscape("record", "-o", output, "--", "sh", "-c", script, status=None).stderr
+
+
 def test_only_the_first_of_two_jobs_is_recorded(rankscape, job, output):
     script = " ".join([*job(), "&&", *job("collectives", ranks=4)])
     assert "several MPI jobs" in rankscape("record", "--yield", "-o", output, "--", "sh", "-c", script).stderr
