@@ -17,8 +17,10 @@ typedef struct tool {
     tool_data data;
 } tool;
 
-enum { ON_PARALLEL_BEGIN = 3, ON_PARALLEL_END = 4, ON_IMPLICIT_TASK = 7, ON_SYNC_REGION_WAIT = 16 };
-enum { SCOPE_BEGIN = 1, SCOPE_END = 2, INITIAL_TASK = 1 };
+enum { ON_PARALLEL_BEGIN = 3, ON_PARALLEL_END = 4, ON_TASK_CREATE = 5, ON_TASK_SCHEDULE = 6 };
+enum { ON_IMPLICIT_TASK = 7, ON_SYNC_REGION_WAIT = 16 };
+enum { SCOPE_BEGIN = 1, SCOPE_END = 2, INITIAL_TASK = 1, EXPLICIT_TASK = 4 };
+enum { TASK_COMPLETE = 1, TASK_YIELD = 2, TASK_CANCEL = 3, TASK_DETACH = 4, TASK_SWITCH = 7 };
 enum { SYNC_BARRIER = 1, SYNC_EXPLICIT_BARRIER = 3, SYNC_TASKWAIT = 5, SYNC_TASKGROUP = 6, SYNC_REDUCTION = 7 };
 
 /* A runtime tells a worker that a region has ended only when the next begins, so the true ends are kept here. */
@@ -29,6 +31,10 @@ typedef struct team {
 } team;
 
 enum { TEAMS = 1024 };
+
+/* An implicit task's data is the serial of its team. An explicit one's is its address with these flags. */
+static const uint64_t IS_EXPLICIT = UINT64_C(1) << 63;
+static const uint64_t IS_RUNNING = UINT64_C(1) << 62;
 
 static team teams[TEAMS];
 static uint64_t last_serial;
@@ -116,6 +122,27 @@ static void on_implicit_task(int scope, tool_data *parallel, tool_data *task, un
     }
 }
 
+static void on_task_create(tool_data *parent, const void *frame, tool_data *task, int flags, int dependent,
+                           const void *address)
+{
+    if (flags & EXPLICIT_TASK)
+        task->value = (uintptr_t)address | IS_EXPLICIT;
+}
+
+/* A switch either starts a task within the present one, or suspends an untied task and goes back to the one before. */
+static void on_task_schedule(tool_data *prior, int status, tool_data *next)
+{
+    bool switches = status == TASK_SWITCH || status == TASK_YIELD;
+    bool ends = status == TASK_COMPLETE || status == TASK_CANCEL || status == TASK_DETACH;
+    if (switches && next && (next->value & (IS_EXPLICIT | IS_RUNNING)) == IS_EXPLICIT) {
+        open_visit(RS_LOG_TASK_NAME, next->value & ~IS_EXPLICIT);
+        next->value |= IS_RUNNING;
+    } else if ((switches || ends) && prior && prior->value & IS_RUNNING) {
+        prior->value &= ~IS_RUNNING;
+        close_visit(RS_LOG_TASK_NAME, 0);
+    }
+}
+
 static uint32_t name_kind_of(int sync)
 {
     if (sync == SYNC_TASKWAIT || sync == SYNC_TASKGROUP)
@@ -125,7 +152,7 @@ static uint32_t name_kind_of(int sync)
 
 static void on_wait(int sync, int scope, tool_data *parallel, tool_data *task, const void *address)
 {
-    uint64_t serial = task ? task->value : 0;
+    uint64_t serial = task && !(task->value & IS_EXPLICIT) ? task->value : 0;
     if (sync == SYNC_REDUCTION)
         return;
     if (scope == SCOPE_BEGIN)
@@ -141,6 +168,8 @@ static int initialise(lookup_function *lookup, int initial_device, tool_data *da
         return 0;
     set(ON_PARALLEL_BEGIN, (rs_function)on_parallel_begin);
     set(ON_PARALLEL_END, (rs_function)on_parallel_end);
+    set(ON_TASK_CREATE, (rs_function)on_task_create);
+    set(ON_TASK_SCHEDULE, (rs_function)on_task_schedule);
     set(ON_IMPLICIT_TASK, (rs_function)on_implicit_task);
     set(ON_SYNC_REGION_WAIT, (rs_function)on_wait);
     __atomic_store_n(&started, true, __ATOMIC_RELAXED);

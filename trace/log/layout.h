@@ -185,6 +185,7 @@ typedef enum rs_log_name_kind {
     RS_LOG_BARRIER_NAME,
     RS_LOG_IMPLICIT_BARRIER_NAME,
     RS_LOG_TASKWAIT_NAME,
+    RS_LOG_TASK_NAME,
     RS_LOG_REGION_NAME = 16,
     RS_LOG_LOCAL_CALL_NAME,
     RS_LOG_LEVEL_NAME,   /* a counter that the program sets */

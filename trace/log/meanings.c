@@ -51,7 +51,8 @@ static uint32_t define_region(rs_definitions *definitions, const rs_log_name *na
     static const char *const constructs[] = {[RS_LOG_PARALLEL_NAME] = "parallel",
                                              [RS_LOG_BARRIER_NAME] = "barrier",
                                              [RS_LOG_IMPLICIT_BARRIER_NAME] = "implicit barrier",
-                                             [RS_LOG_TASKWAIT_NAME] = "taskwait"};
+                                             [RS_LOG_TASKWAIT_NAME] = "taskwait",
+                                             [RS_LOG_TASK_NAME] = "task"};
     const char *construct = name->kind < RS_COUNT(constructs) ? constructs[name->kind] : NULL;
     char *where = short_place(name);
     char *title =
