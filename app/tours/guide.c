@@ -28,6 +28,7 @@ static const treatment TREATMENTS[RS_FINDING_KIND_COUNT] = {
     [RS_FINDING_TRANSFER] = {"tunnel", "timeline"},
     [RS_FINDING_OUTLIER] = {"terrain", "timeline"},
     [RS_FINDING_IDLE_THREADS] = {"timeline", "timeline", true},
+    [RS_FINDING_POLLING] = {"timeline", "timeline", true},
     [RS_FINDING_TRACER_OVERHEAD] = {"timeline", "timeline", true},
     [RS_FINDING_HANG] = {"timeline", "timeline", true},
 };

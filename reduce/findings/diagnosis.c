@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* A computing region that causes less of all rank time is judged together with the other such ones. */
+/* A computing region that causes less of all rank time, incidents apart, is judged together with the other such ones.
+ */
 static const double MAJOR_SHARE = 0.01;
 
 enum { LISTED_DIVISOR = 10, SHOWN_ROUNDS = 3 };
@@ -105,7 +106,7 @@ static void choose_regions(rs_diagnosis *self)
         survey->minor[region] = activity == RS_ACTIVITY_COMPUTING || activity == RS_ACTIVITY_GAP;
     }
     uint32_t worst = costliest_minor(self, costs);
-    for (; worst != RS_NONE && costs[worst] >= MAJOR_SHARE * self->rank_time &&
+    for (; worst != RS_NONE && costs[worst] > MAJOR_SHARE * rs_ordinary_time(self) &&
            survey->region_count < RS_SURVEYED_REGIONS;
          worst = costliest_minor(self, costs)) {
         survey->regions[survey->region_count++] = worst;
@@ -135,9 +136,9 @@ static int compare_findings(const void *left, const void *right)
 bool rs_diagnose(rs_diagnosis *diagnosis, const rs_reduction *job, rs_error *error)
 {
     static rs_detector *const steps[] = {
-        rs_gather_stalls,     rs_choose_incidents, gather_evidence, rs_find_outliers,
-        rs_find_imbalance,    rs_find_turns,       rs_find_stalls,  rs_find_traffic,
-        rs_find_idle_threads, rs_find_hang,        rs_find_damage,  rs_predict_gains,
+        rs_gather_stalls, rs_choose_incidents, gather_evidence,  rs_find_outliers,     rs_find_imbalance,
+        rs_find_turns,    rs_find_stalls,      rs_find_traffic,  rs_find_idle_threads, rs_find_hang,
+        rs_find_polling,  rs_find_damage,      rs_predict_gains,
     };
     *diagnosis =
         (rs_diagnosis){.job = job, .rank_time = (double)(job->window.to - job->window.from) * job->ranks->count};

@@ -57,12 +57,16 @@ rs_detector rs_find_stalls;       /* stalled.c */
 rs_detector rs_find_traffic;      /* traffic.c */
 rs_detector rs_find_idle_threads; /* threads.c */
 rs_detector rs_find_hang;         /* hang.c */
+rs_detector rs_find_polling;      /* polling.c */
 rs_detector rs_find_damage;       /* damage.c */
 rs_detector rs_predict_gains;     /* gains.c: it adds no finding, but what mending each would gain */
 
 /* Drops the incidents that only take their turn: in most other rounds another rank is as late, and in theirs none.
  * Returns whether there were any, and so whether the evidence must be gathered again. */
 bool rs_dismiss_turns(rs_diagnosis *diagnosis);
+
+/* The rank time without the incidents and the waiting for them. */
+double rs_ordinary_time(const rs_diagnosis *diagnosis);
 
 /* Whether some of the trace's events are lost. No finding can then be made of the time in MPI itself. */
 bool rs_lacks_events(const rs_diagnosis *diagnosis);

@@ -1,5 +1,7 @@
 #include "reduce/findings/evidence.h"
 
+#include "reduce/findings/weights.h"
+#include "reduce/patterns/openmp.h"
 #include "reduce/patterns/stretches.h"
 
 static const double NEARLY_AS_COSTLY = 0.6;
@@ -25,6 +27,7 @@ typedef struct hearing {
     const rs_reduction *job;
     rs_map places; /* of the suspects, counted from 1 */
     unevenness *regions;
+    rs_openmp_role *roles;
 } hearing;
 
 rs_cost rs_suspect_cost(const rs_suspect *suspect)
@@ -50,15 +53,34 @@ static rs_suspect *suspect_of(hearing *self, uint32_t rank, uint32_t region)
     return &self->evidence->suspects.items[*place - 1];
 }
 
-/* Takes the incidents' parts of the delay out of the charge. */
-static void credit_incidents(rs_evidence *evidence, rs_charge *charge)
+rs_time rs_incident_within(const rs_incident *incident, rs_window time)
 {
-    for (size_t index = 0; index < evidence->incidents.count && charge->delay > 0; index++) {
-        rs_incident *incident = &evidence->incidents.items[index];
-        if (incident->location != charge->location || incident->region != charge->region)
+    return rs_window_overlap(time, incident->time.to - incident->excess, incident->time.to);
+}
+
+/* An OpenMP thread holds up other ranks through the one that waits for it. */
+static bool may_explain(const hearing *self, const rs_incident *incident, const rs_charge *charge)
+{
+    if (incident->location == charge->location)
+        return incident->region == charge->region;
+    const rs_location_record *locations = self->job->index->locations;
+    return rs_openmp_waits(self->roles, charge->region) &&
+           locations[incident->location].rank == locations[charge->location].rank;
+}
+
+/* Takes the incidents' parts of the delay out of the charge. */
+static void credit_incidents(const hearing *self, rs_charge *charge)
+{
+    for (size_t index = 0; index < self->evidence->incidents.count && charge->delay > 0; index++) {
+        rs_incident *incident = &self->evidence->incidents.items[index];
+        if (!may_explain(self, incident, charge))
             continue;
         rs_time within = rs_window_overlap(charge->time, incident->time.from, incident->time.to);
         rs_time delay = RS_MIN(RS_MIN(incident->excess, within), charge->delay);
+        if (delay > incident->excess / 2) {
+            incident->felt_on = charge->location;
+            incident->felt_in = charge->region;
+        }
         double part = (double)delay / (double)charge->delay;
         incident->caused += part * (charge->direct + charge->propagated);
         charge->direct *= 1 - part;
@@ -93,6 +115,30 @@ static bool shares_work(const hearing *self, rs_suspect *suspect, const rs_charg
     suspect->in_kernel = suspect->examined ? suspect->in_kernel : is_kernel(index, charge);
     suspect->examined = true;
     return suspect->in_kernel;
+}
+
+static bool state_at(rs_index *index, uint32_t location, rs_time time, rs_state_row *found)
+{
+    rs_cursor rows;
+    rs_cursor_open(&rows, rs_track_of(index, location, RS_TRACK_STATES), time);
+    const rs_state_row *state = rs_cursor_row(&rows);
+    if (state)
+        *found = *state;
+    return state && state->interval.start <= time;
+}
+
+rs_time rs_shared_before_window(const rs_reduction *job, uint32_t location, uint32_t region)
+{
+    rs_index *index = job->index;
+    rs_state_row own;
+    rs_state_row other;
+    if (!state_at(index, location, job->window.from, &own) || own.region != region)
+        return 0;
+    rs_time before = job->window.from - own.interval.start;
+    uint32_t next = (index->locations[location].rank + 1) % rs_index_summary(index)->rank_count;
+    bool shared = state_at(index, index->ranks[next].first_location, own.interval.start + before / 2, &other) &&
+                  other.region == region;
+    return shared ? before : 0;
 }
 
 static rs_manner manner_of(const hearing *self, rs_suspect *suspect, const rs_charge *charge)
@@ -169,10 +215,12 @@ static void take_charge(void *context, const rs_charge *whole)
 {
     hearing *self = context;
     rs_charge charge = *whole;
-    credit_incidents(self->evidence, &charge);
+    credit_incidents(self, &charge);
     double total = charge.direct + charge.propagated;
     if (charge.delay <= 0 || total <= 0)
         return;
+    if (charge.time.from <= self->job->window.from)
+        charge.spent += rs_shared_before_window(self->job, charge.location, charge.region);
     rs_suspect *suspect = suspect_of(self, self->job->index->locations[charge.location].rank, charge.region);
     rs_cost cost = {total, charge.propagated, .span = {charge.time.from, charge.felt_until}, .worst = charge.time,
                     .worst_cost = total};
@@ -218,9 +266,15 @@ bool rs_evidence_gather(rs_evidence *evidence, const rs_reduction *job, rs_error
         rs_incident *incident = &evidence->incidents.items[index];
         incident->caused = incident->like_delays = 0;
         incident->like_rounds = 0;
+        incident->felt_on = incident->location;
+        incident->felt_in = incident->region;
     }
     hearing self = {evidence, job, RS_MAP_OF(size_t), RS_NEW(unevenness, rs_index_summary(job->index)->region_count)};
-    bool done = rs_charge_waiting(job, job->ranks, take_charge, &self, error);
+    self.roles = rs_openmp_roles(job->index);
+    double *weights = rs_waiting_weights(job);
+    bool done = rs_charge_waiting(job, weights, take_charge, &self, error);
+    free(weights);
+    free(self.roles);
     free(self.regions);
     rs_map_release(&self.places);
     RS_ARRAY_SORT(evidence->suspects, compare_suspects);

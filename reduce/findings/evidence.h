@@ -48,10 +48,15 @@ typedef struct rs_incident {
     uint64_t visits; /* of its like, on its location */
     /* From the charges: */
     double caused;
+    uint32_t felt_on; /* the location and region that other ranks wait for: its own, or those that wait for it */
+    uint32_t felt_in;
     uint64_t like_rounds; /* in which another location is about as late in that region */
     double like_delays;   /* their sum */
     rs_time last_round;
 } rs_incident;
+
+/* How much of its excess falls in that time. The excess is taken to come last. */
+rs_time rs_incident_within(const rs_incident *incident, rs_window time);
 
 bool rs_delays_are_alike(rs_time one, rs_time other);
 
@@ -62,6 +67,10 @@ typedef struct rs_evidence {
 
 /* Counts the waiting of the job's ranks, whoever causes it, in place of what was counted before. */
 bool rs_evidence_gather(rs_evidence *evidence, const rs_reduction *job, rs_error *error);
+
+/* If the window begins within the location's stretch in that region, and the next rank worked there too: the part that
+ * it cuts off. Without that, the rest of a round makes any small delay look large. */
+rs_time rs_shared_before_window(const rs_reduction *job, uint32_t location, uint32_t region);
 
 /* Makes one region, RS_NONE, of all those that are set in `minor`. */
 void rs_evidence_fold(rs_evidence *evidence, const bool *minor);

@@ -4,10 +4,13 @@
 #include "base/parallel.h"
 #include "reduce/findings/words.h"
 #include "reduce/replay/loan.h"
+#include "trace/mpi/functions.h"
 
 /* Of the runtime: a smaller gain is not told in figures. */
 static const double LEAST_GAIN = 0.0005;
 static const double ALWAYS_BUSY = 0.99;
+/* Of a finding's cost: a smaller gain is not believed where the replay leaves as much unmodelled. */
+static const double GOOD_PART = 0.25;
 
 typedef struct trials {
     const rs_diagnosis *diagnosis;
@@ -30,9 +33,7 @@ static const char *state_obstacle(rs_diagnosis *diagnosis, const rs_finding *fin
     const rs_reduction *job = diagnosis->job;
     if (finding->ranks.count == 1 && finding->remedy.question.balance == 0) {
         uint32_t rank = finding->ranks.items[0];
-        double computing = 0;
-        for (size_t place = 0; place <= RS_SURVEYED_REGIONS; place++)
-            computing += (double)diagnosis->survey.ranks[rank].in_region[place];
+        double computing = (double)rs_totals_computing(&diagnosis->survey.ranks[rank]);
         if (job->index->ranks[rank].location_count == 1 &&
             computing >= ALWAYS_BUSY * (double)(job->window.to - job->window.from))
             return RS_WORDS(diagnosis, "rank %u computes all the time, so only less work for it would help", rank);
@@ -40,8 +41,42 @@ static const char *state_obstacle(rs_diagnosis *diagnosis, const rs_finding *fin
     return "something else holds it up too";
 }
 
-static void state_gain(rs_diagnosis *diagnosis, rs_finding *finding, double share)
+/* The share of rank time that a replay keeps as it was, although it may be waiting: calls that are not modelled, scans,
+ * in which a library may also hold up the lower ranks, and a main thread's time while other threads communicate. */
+static double unmodelled_share(const rs_diagnosis *diagnosis, const rs_script *script)
 {
+    const rs_index *index = diagnosis->job->index;
+    rs_script_facts facts = rs_script_facts_of(script);
+    double share = facts.has_threads ? 1 : facts.kept_share;
+    for (uint32_t region = 0; region < rs_index_summary(index)->region_count; region++) {
+        const rs_mpi_function *function =
+            diagnosis->survey.in_call[region] > 0 ? rs_mpi_function_find(rs_index_region(index, region).name) : NULL;
+        if (function && function->collective == RS_COLLECTIVE_SCAN)
+            share += diagnosis->survey.in_call[region] / diagnosis->rank_time;
+    }
+    return share;
+}
+
+/* A balanced replay also spreads the incidents of the ranks that it relieves. */
+static bool spreads_incident(const rs_diagnosis *diagnosis, const rs_question *question)
+{
+    for (size_t index = 0; index < diagnosis->evidence.incidents.count; index++) {
+        const rs_incident *incident = &diagnosis->evidence.incidents.items[index];
+        for (size_t place = 0; place < question->relieved.count; place++)
+            if (question->relieved.items[place] == diagnosis->job->index->locations[incident->location].rank &&
+                (question->balanced_region == 0 || question->balanced_region == incident->felt_in + 1))
+                return true;
+    }
+    return false;
+}
+
+static void state_gain(rs_diagnosis *diagnosis, rs_finding *finding, double share, double unmodelled)
+{
+    double cost = finding->cost / diagnosis->rank_time;
+    if (share < GOOD_PART * cost && unmodelled >= GOOD_PART * cost)
+        return;
+    if (spreads_incident(diagnosis, &finding->remedy.question))
+        share = RS_MIN(share, cost);
     rs_time runtime = diagnosis->job->window.to - diagnosis->job->window.from;
     finding->gain = round(share * (double)runtime);
     if (share < LEAST_GAIN)
@@ -77,10 +112,11 @@ bool rs_predict_gains(rs_diagnosis *diagnosis, rs_error *error)
     trials self = {diagnosis, script, RS_NEW(rs_time, count + 1)};
     bool done =
         script && rs_parallel_run(&(rs_parallel){job->threads, count + 1, try_remedy, &self, job->progress}, error);
+    double unmodelled = done ? unmodelled_share(diagnosis, script) : 0;
     for (size_t index = 0; done && index < count; index++)
         if (self.runtimes[index] > 0 && self.runtimes[count] > 0)
             state_gain(diagnosis, &diagnosis->findings.items[index],
-                       RS_MAX(1 - (double)self.runtimes[index] / (double)self.runtimes[count], 0));
+                       RS_MAX(1 - (double)self.runtimes[index] / (double)self.runtimes[count], 0), unmodelled);
     free(self.runtimes);
     rs_script_destroy(&own);
     return done;

@@ -18,15 +18,25 @@ static bool others_stand_by(const rs_load *load, uint32_t rank)
     return load->usual < BYSTANDER_SHARE * load->times[rank];
 }
 
+static bool waits_for_threads(const rs_diagnosis *diagnosis, const rs_load *load)
+{
+    return load->region != RS_NONE && rs_openmp_waits(diagnosis->survey.roles, load->region);
+}
+
 /* "Rank 32 computes 48% longer than the median in `solve`" */
 static const char *state_excess(rs_diagnosis *diagnosis, const rs_load *load, rs_rank_list ranks)
 {
     double most = 0;
     for (size_t index = 0; index < ranks.count; index++)
         most = RS_MAX(most, load->times[ranks.items[index]]);
-    const char *subject = RS_WORDS(diagnosis, "%s compute%s", rs_words_ranks(diagnosis, ranks, true),
-                                   rs_words_agree(ranks, "s", " up to"));
+    bool waits = waits_for_threads(diagnosis, load);
+    const char *subject = RS_WORDS(diagnosis, "%s %s%s", rs_words_ranks(diagnosis, ranks, true),
+                                   waits ? "wait" : "compute", rs_words_agree(ranks, "s", " up to"));
     const char *place = rs_words_place(diagnosis, load->region);
+    if (waits)
+        place = RS_WORDS(diagnosis, "for %s own threads %s", rs_words_agree(ranks, "its", "their"), place);
+    else if (load->apart)
+        place = RS_WORDS(diagnosis, "in all, working %s while others run other code", place);
     if (others_stand_by(load, ranks.items[0]))
         return RS_WORDS(diagnosis, "%s %s %s, where the median rank spends %s", subject,
                         rs_label_seconds(most / RS_SECOND).text, place,
@@ -55,7 +65,7 @@ static void add_late_side(rs_diagnosis *diagnosis, const rs_load *load, rs_findi
 static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding)
 {
     finding.title = "Load imbalance";
-    finding.remedy = rs_remedy_balance(finding.ranks, load->region);
+    finding.remedy = rs_remedy_balance(finding.ranks, load->apart ? RS_NONE : load->region);
     finding.text = RS_WORDS(diagnosis, "%s. %s", state_excess(diagnosis, load, finding.ranks),
                             rs_words_waiting(diagnosis, &finding));
     finding.advice =
@@ -64,8 +74,11 @@ static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding 
     if (load->usual_is_mean && finding.ranks.count > 1)
         finding.advice = "A few ranks have too little of this work: give them a share. A master that only hands out "
                          "work is expected to wait.";
-    if (finding.ranks.count == 1 && others_stand_by(load, finding.ranks.items[0]) && load->region != RS_NONE &&
-        load->region >= RS_FIRST_NAMED_REGION && load->usual == 0) {
+    if (waits_for_threads(diagnosis, load)) {
+        finding.advice =
+            "One thread has too much work in that parallel region. Give it less, or try a dynamic schedule.";
+    } else if (finding.ranks.count == 1 && others_stand_by(load, finding.ranks.items[0]) && load->region != RS_NONE &&
+               load->region >= RS_FIRST_NAMED_REGION && load->usual == 0) {
         finding.kind = RS_FINDING_SERIALISATION;
         finding.title = "Serial work";
         finding.advice = "Share that work among the ranks, or give the others something to do meanwhile.";

@@ -25,14 +25,15 @@ static rs_time time_at(const rs_table *table, size_t row, const char *column)
     return llround(rs_table_get(table, row, column).number * RS_SECOND);
 }
 
-static bool is_rare(const rs_table *outliers, size_t row)
+/* The only visit of its like is a step of the program, unless the window is too short to hold another. */
+static bool is_rare(const rs_table *outliers, const rs_incident *incident, rs_window window)
 {
-    int64_t visits = rs_table_get(outliers, row, "visits").integer;
-    rs_time excess = time_at(outliers, row, "excess_s");
-    int64_t like = 0;
+    uint64_t like = 0;
     for (size_t other = 0; other < outliers->row_count; other++)
-        like += rs_delays_are_alike(excess, time_at(outliers, other, "excess_s"));
-    return visits > 1 && like <= RS_CLAMP(visits / RARE_DIVISOR, 1, MOST_INCIDENTS);
+        like += rs_delays_are_alike(incident->excess, time_at(outliers, other, "excess_s"));
+    bool cut = incident->time.from < window.from || incident->time.to > window.to;
+    return (incident->visits > 1 || (cut && incident->typical > 0)) &&
+           like <= RS_CLAMP(incident->visits / RARE_DIVISOR, 1, MOST_INCIDENTS);
 }
 
 /* The delay is the outlier, not the call that it stalls. */
@@ -83,7 +84,7 @@ bool rs_choose_incidents(rs_diagnosis *diagnosis, rs_error *error)
         };
         bool may_be_waiting = incident.region != RS_NONE && rs_lacks_events(diagnosis) &&
                               rs_index_region(index, incident.region).activity == RS_ACTIVITY_MPI;
-        if (incident.region != RS_NONE && !may_be_waiting && is_rare(&outliers, row) &&
+        if (incident.region != RS_NONE && !may_be_waiting && is_rare(&outliers, &incident, job.window) &&
             !is_stalled(diagnosis, &incident))
             RS_ARRAY_PUSH(diagnosis->evidence.incidents, incident);
     }
@@ -143,8 +144,15 @@ static double cost_of(const rs_diagnosis *diagnosis, const rs_incident *incident
     uint32_t rank = index->locations[incident->location].rank;
     bool counts = rs_rank_set_position(diagnosis->job->ranks, rank) != RS_NONE &&
                   index->ranks[rank].first_location == incident->location;
-    rs_time within = rs_window_overlap(diagnosis->job->window, incident->time.from, incident->time.to);
-    return incident->caused + (counts ? (double)RS_MIN(incident->excess, within) : 0);
+    return incident->caused + (counts ? (double)rs_incident_within(incident, diagnosis->job->window) : 0);
+}
+
+double rs_ordinary_time(const rs_diagnosis *diagnosis)
+{
+    double time = diagnosis->rank_time;
+    for (size_t index = 0; index < diagnosis->evidence.incidents.count; index++)
+        time -= cost_of(diagnosis, &diagnosis->evidence.incidents.items[index]);
+    return RS_MAX(time, 0);
 }
 
 static void add_outlier(rs_diagnosis *diagnosis, const rs_incident *incident)
@@ -159,7 +167,7 @@ static void add_outlier(rs_diagnosis *diagnosis, const rs_incident *incident)
         .show = rs_with_margin(diagnosis, incident->time, 2),
         .cost = cost_of(diagnosis, incident),
         .title = "One slow visit",
-        .remedy = {"Without that delay", {.cut = {incident->location, incident->time, incident->excess}}},
+        .remedy = {"Without that delay", {.cut = {incident->felt_on, incident->time, incident->excess}}},
         .advice = "Record again. If it comes back at the same place, look for I/O, allocation or a rare branch; if "
                   "not, the machine was busy.",
     };

@@ -14,7 +14,8 @@
     X(IDLE_THREADS, "idle-threads")         \
     X(TRACER_OVERHEAD, "tracer-overhead")   \
     X(MISSING_EVENTS, "missing-events")     \
-    X(HANG, "hang")
+    X(HANG, "hang")                         \
+    X(POLLING, "polling")
 
 typedef enum rs_finding_kind {
 #define X(constant, name) RS_FINDING_##constant,

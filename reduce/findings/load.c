@@ -42,7 +42,7 @@ static const double PLAIN_EXCESS = 0.2;
 
 static const double NEARLY_AS_MUCH = 0.9;
 
-enum { MANY_ROUNDS = 50, ROUNDS_TO_TELL_ORDER = 30 };
+enum { MANY_ROUNDS = 50, ROUNDS_TO_TELL_ORDER = 30, OWN_WORK_DIVISOR = 5 };
 
 typedef struct spread {
     double median;
@@ -56,21 +56,48 @@ static int compare_times(const void *left, const void *right)
     return RS_COMPARE(*(const double *)left, *(const double *)right);
 }
 
-static double *times_of(const rs_diagnosis *diagnosis, uint32_t region)
+static bool is_part_of(const rs_diagnosis *diagnosis, uint32_t region, uint32_t whole)
+{
+    return region == whole || (whole == RS_NONE && diagnosis->survey.minor[region]);
+}
+
+static double *times_of(const rs_diagnosis *diagnosis, const rs_load *load)
 {
     const rs_index *index = diagnosis->job->index;
-    size_t place = rs_survey_place(&diagnosis->survey, region);
+    size_t place = rs_survey_place(&diagnosis->survey, load->region);
     double *times = RS_NEW(double, rs_index_summary(index)->rank_count);
     for (uint32_t rank = 0; rank < rs_index_summary(index)->rank_count; rank++) {
         rs_window extent = index->locations[index->ranks[rank].first_location].extent;
-        times[rank] = extent.from <= extent.to ? (double)diagnosis->survey.ranks[rank].in_region[place] : NAN;
+        const rs_rank_totals *totals = &diagnosis->survey.ranks[rank];
+        rs_time_sum time = load->apart ? rs_totals_computing(totals) : totals->in_region[place];
+        times[rank] = extent.from <= extent.to ? (double)time : NAN;
     }
     for (size_t number = 0; number < diagnosis->evidence.incidents.count; number++) {
         const rs_incident *incident = &diagnosis->evidence.incidents.items[number];
-        if (incident->region == region || (region == RS_NONE && diagnosis->survey.minor[incident->region]))
-            times[index->locations[incident->location].rank] -= (double)incident->excess;
+        if (is_part_of(diagnosis, incident->region, load->region) ||
+            is_part_of(diagnosis, incident->felt_in, load->region))
+            times[index->locations[incident->location].rank] -=
+                (double)rs_incident_within(incident, diagnosis->job->window);
     }
     return times;
+}
+
+/* Whether several ranks run the region, and at least as many others have work of their own in its place. */
+static bool runs_apart(const rs_diagnosis *diagnosis, uint32_t region, uint32_t culprit)
+{
+    const rs_rank_totals *ranks = diagnosis->survey.ranks;
+    size_t place = rs_survey_place(&diagnosis->survey, region);
+    uint32_t rank_count = rs_index_summary(diagnosis->job->index)->rank_count;
+    uint32_t inside = 0;
+    uint32_t elsewhere = 0;
+    for (uint32_t rank = 0; rank < rank_count && region != RS_NONE; rank++) {
+        rs_time_sum own = 0;
+        for (size_t other = 0; other <= RS_SURVEYED_REGIONS; other++)
+            own += RS_MAX(ranks[rank].in_region[other] - ranks[culprit].in_region[other], 0);
+        inside += ranks[rank].in_region[place] > 0;
+        elsewhere += ranks[rank].in_region[place] == 0 && own > ranks[culprit].in_region[place] / OWN_WORK_DIVISOR;
+    }
+    return inside > 1 && 2 * elsewhere >= rank_count;
 }
 
 static spread spread_of(const double *times, uint32_t rank_count)
@@ -111,9 +138,13 @@ static bool moves(const rs_load *load)
     return hidden > MOSTLY_HIDDEN * uneven || RS_MIN(hidden, elsewhere) > PARTLY_HIDDEN * uneven;
 }
 
+/* Apart from its incidents and the waiting for them. */
 static bool is_efficient(const rs_diagnosis *diagnosis)
 {
-    return rs_survey_computing(&diagnosis->survey, diagnosis->job) >= EFFICIENT_SHARE;
+    double computing = rs_survey_computing(&diagnosis->survey, diagnosis->job) * diagnosis->rank_time;
+    for (size_t index = 0; index < diagnosis->evidence.incidents.count; index++)
+        computing -= (double)rs_incident_within(&diagnosis->evidence.incidents.items[index], diagnosis->job->window);
+    return computing >= EFFICIENT_SHARE * rs_ordinary_time(diagnosis);
 }
 
 /* Short spells show only in unbroken rounds, and long ones only in rounds from all over the window. */
@@ -130,7 +161,7 @@ static void look_for_drift(rs_load *load, const rs_diagnosis *diagnosis, const r
     double least = is_efficient(diagnosis) ? DRIFT_SHARE_IF_EFFICIENT : DRIFT_SHARE;
     load->drifts =
         cost >= least * diagnosis->rank_time && drift->excess < PLAIN_EXCESS && cost > DRIFT_OVER_TOTALS * load->shown;
-    load->random = start->count >= ROUNDS_TO_TELL_ORDER && !drift->trail.slow;
+    load->random = start->count >= ROUNDS_TO_TELL_ORDER && !drift->trail.slow && !rs_has_rhythm(start);
     if (load->drifts)
         rs_drift_blame(drift, slowly ? &scattered : start, load->suspects, load->suspect_count);
     rs_drift_release(&overall);
@@ -146,7 +177,9 @@ uint32_t rs_load_region(const rs_diagnosis *diagnosis, const rs_load *load)
 rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t count)
 {
     const rs_summary *summary = rs_index_summary(diagnosis->job->index);
-    rs_load load = {suspects->region, suspects, count, times_of(diagnosis, suspects->region)};
+    rs_load load = {suspects->region, suspects, count};
+    load.apart = runs_apart(diagnosis, load.region, suspects->rank);
+    load.times = times_of(diagnosis, &load);
     uint64_t rounds = 1;
     for (size_t index = 0; index < count; index++) {
         rounds = RS_MAX(rounds, suspects[index].rounds);
@@ -168,10 +201,12 @@ rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t c
         look_for_drift(&load, diagnosis, &sample, totals);
         rs_rounds_release(&sample);
     }
-    bool certain = rounds >= MANY_ROUNDS || totals.most > load.usual * (1 + chance);
+    bool certain = rounds >= MANY_ROUNDS || (load.region != RS_NONE && totals.most > load.usual * (1 + chance));
     load.least_cost = (certain && !is_efficient(diagnosis) ? CERTAIN_SHARE : STEADY_SHARE) * diagnosis->rank_time;
     least = RS_MAX(RS_MIN(least, chance), lowest);
-    load.least_excess = RS_MAX(least * load.usual, LESSER_EXCESS * (totals.most - load.usual));
+    rs_time cut_off = rs_shared_before_window(
+        diagnosis->job, diagnosis->job->index->ranks[totals.heaviest].first_location, rs_load_region(diagnosis, &load));
+    load.least_excess = RS_MAX(least * (load.usual + (double)cut_off), LESSER_EXCESS * (totals.most - load.usual));
     load.moves = load.drifts || moves(&load);
     return load;
 }

@@ -11,6 +11,10 @@ static const double MOVING_SHARE = 0.03;
 /* Of the uneven cost: with more, it is one rank's doing. */
 static const double SOLE_SHARE = 0.9;
 
+/* A delay costs each rank its own length at most. Where the waiting is this many times that, it is the order of the
+ * work that keeps it up, as in a ring that passes a token. */
+static const double FAR_MORE = 1.5;
+
 static const double MOST_OF_THE_TIME = 0.85;
 
 enum { NAMED_SPELLS = 3 };
@@ -117,7 +121,11 @@ void rs_find_uneven(rs_diagnosis *diagnosis, const rs_load *load)
         spent += suspect->spent;
         delay += suspect->delay;
     }
-    if (spent > 0 && pool.cost.total > (load->drifts ? 0 : MOVING_SHARE * diagnosis->rank_time))
+    bool counts = spent > 0 && pool.cost.total > (load->drifts ? 0 : MOVING_SHARE * diagnosis->rank_time);
+    if (counts && !load->drifts && pool.cost.total > FAR_MORE * delay * diagnosis->job->ranks->count)
+        for (rs_suspect *suspect = load->suspects; suspect < load->suspects + load->suspect_count; suspect++)
+            rs_cost_move(&suspect->costs[RS_MANNER_ALONE], &suspect->costs[RS_MANNER_UNEVEN], 1);
+    else if (counts)
         add_uneven(diagnosis, load, &pool, rs_words_longer(diagnosis, spent, spent - delay));
     rs_pool_release(&pool);
 }

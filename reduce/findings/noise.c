@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-enum { SAMPLED_RANKS = 16, SAMPLED_STATES = 8192, FEWEST_STATES = 5, MOST_PLACED_ROUNDS = 128 };
+enum { SAMPLED_RANKS = 16, SAMPLED_STATES = 8192, FEWEST_STATES = 5, MOST_PLACED_ROUNDS = 128, LONGEST_RHYTHM = 8 };
+
+static const double RHYTHM_CORRELATION = 0.7;
 
 typedef struct variation {
     double count;
@@ -79,4 +81,25 @@ bool rs_stands_high(const rs_rounds *rounds, uint32_t rank, uint32_t rank_count)
         logarithm += log(sum / (double)term);
     }
     return by_chance * rank_count < RS_FALSE_ALARMS;
+}
+
+bool rs_has_rhythm(const rs_rounds *rounds)
+{
+    for (size_t lag = 1; lag <= LONGEST_RHYTHM; lag++) {
+        double products = 0;
+        double squares = 0;
+        for (size_t rank = 0; rank < rounds->ranks.count; rank++) {
+            const rs_round_visit *own = rounds->visits + rank * rounds->count;
+            double mean = 0;
+            for (size_t round = 0; round < rounds->count; round++)
+                mean += own[round].excess / (double)rounds->count;
+            for (size_t round = lag; round < rounds->count; round++) {
+                products += (own[round].excess - mean) * (own[round - lag].excess - mean);
+                squares += (own[round].excess - mean) * (own[round].excess - mean);
+            }
+        }
+        if (products > RHYTHM_CORRELATION * squares)
+            return true;
+    }
+    return false;
 }

@@ -25,13 +25,20 @@ size_t rs_survey_place(const rs_survey *survey, uint32_t region)
     return RS_SURVEYED_REGIONS;
 }
 
+rs_time_sum rs_totals_computing(const rs_rank_totals *totals)
+{
+    rs_time_sum computing = 0;
+    for (size_t place = 0; place <= RS_SURVEYED_REGIONS; place++)
+        computing += totals->in_region[place];
+    return computing;
+}
+
 double rs_survey_computing(const rs_survey *survey, const rs_reduction *job)
 {
     const rs_summary *summary = rs_index_summary(job->index);
     double computing = 0;
     for (uint32_t rank = 0; rank < summary->rank_count; rank++)
-        for (size_t place = 0; place <= RS_SURVEYED_REGIONS; place++)
-            computing += (double)survey->ranks[rank].in_region[place];
+        computing += (double)rs_totals_computing(&survey->ranks[rank]);
     return computing / summary->location_count / (double)(job->window.to - job->window.from);
 }
 
@@ -65,8 +72,14 @@ static bool survey_rank(void *context, size_t rank, unsigned worker, rs_error *e
                           RS_NEW(rs_time_sum, rs_index_summary(job->index)->region_count)};
     rs_rank_totals *totals = &self->survey->ranks[rank];
     rs_region_times_clear(&own->times);
-    for (uint32_t thread = 0; thread < job->index->ranks[rank].location_count; thread++)
+    for (uint32_t thread = 1; thread < job->index->ranks[rank].location_count; thread++)
         add_location(job, own, job->index->ranks[rank].first_location + thread, totals);
+    for (size_t index = 0; index < own->times.regions.count; index++) {
+        uint32_t region = own->times.regions.items[index];
+        if (rs_openmp_waits(self->survey->roles, region))
+            rs_region_times_add(&own->times, region, -own->times.of[region]);
+    }
+    add_location(job, own, job->index->ranks[rank].first_location, totals);
 
     bool chosen = rs_rank_set_position(job->ranks, (uint32_t)rank) != RS_NONE;
     for (size_t index = 0; index < own->times.regions.count; index++) {
@@ -90,6 +103,7 @@ static bool is_call(rs_region region)
 bool rs_survey_take(rs_survey *survey, const rs_reduction *job, rs_error *error)
 {
     const rs_summary *summary = rs_index_summary(job->index);
+    survey->roles = rs_openmp_roles(job->index);
     survey->ranks = RS_NEW(rs_rank_totals, summary->rank_count);
     survey->in_call = RS_NEW(double, summary->region_count);
     work self = {survey, job, RS_NEW(bool, summary->region_count), RS_NEW(surveyor, job->threads)};
@@ -122,6 +136,7 @@ bool rs_survey_is_one_way(const rs_survey *survey, uint32_t rank, rs_wait_kind k
 void rs_survey_release(rs_survey *survey)
 {
     free(survey->minor);
+    free(survey->roles);
     free(survey->ranks);
     free(survey->in_call);
     *survey = (rs_survey){0};

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "reduce/module.h"
+#include "reduce/patterns/openmp.h"
 
 enum { RS_SURVEYED_REGIONS = 12, RS_SMALL_MESSAGE_BYTES = 1024 };
 
+/* Waiting for other OpenMP threads counts only on the main thread. */
 typedef struct rs_rank_totals {
     rs_time_sum in_region[RS_SURVEYED_REGIONS + 1]; /* on all its threads; the last is for the minor regions together */
     rs_time_sum in_mpi;                             /* without waiting, MPI_Init and MPI_Finalize */
@@ -13,12 +15,15 @@ typedef struct rs_rank_totals {
     uint64_t received;
 } rs_rank_totals;
 
+rs_time_sum rs_totals_computing(const rs_rank_totals *totals);
+
 typedef struct rs_survey {
     /* Set these first. */
     uint32_t regions[RS_SURVEYED_REGIONS];
     size_t region_count;
     bool *minor; /* for each region of the trace */
 
+    rs_openmp_role *roles;
     rs_rank_totals *ranks; /* for each rank of the trace */
     double *in_call;       /* for each region: the job's ranks' part of in_mpi */
 } rs_survey;

@@ -27,7 +27,7 @@ static void add_idle_threads(rs_diagnosis *diagnosis, const rs_table *by_rank, c
     rs_time *spared = RS_ARENA_NEW(&diagnosis->arena, rs_time, rs_index_summary(diagnosis->job->index)->rank_count);
     for (size_t row = 0; row < by_rank->row_count; row++) {
         double threads = (double)rs_table_get(by_rank, row, "threads").integer;
-        rs_cost cost = {.total = idle_seconds(by_rank, row) / threads * RS_SECOND, .span = diagnosis->job->window};
+        rs_cost cost = {.total = idle_seconds(by_rank, row) / threads * RS_SECOND};
         uint32_t rank = (uint32_t)rs_table_get(by_rank, row, "rank").integer;
         rs_pool_add(&pool, rank, &cost);
         spared[rank] = (rs_time)cost.total;
@@ -38,7 +38,7 @@ static void add_idle_threads(rs_diagnosis *diagnosis, const rs_table *by_rank, c
     rs_pool_release(&pool);
     if (finding.cost < IDLE_SHARE * diagnosis->rank_time)
         return;
-    finding.show = finding.time;
+    finding.show = finding.time = diagnosis->job->window;
     finding.title = "Idle threads";
     finding.remedy = (rs_remedy){"If the threads shared all their rank's work", {.spared = spared}};
     finding.text = RS_WORDS(diagnosis,

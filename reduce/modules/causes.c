@@ -104,8 +104,7 @@ static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
 {
     uint32_t bin_count = by_time(job) ? rs_option_count(job->option, "bins", RS_DEFAULT_BINS) : 1;
     causes self = {rs_region_tally_for(job), RS_NEW(bin, bin_count), bin_count, bin_count - 1};
-    rs_rank_set everyone = rs_rank_set_all(rs_index_summary(job->index)->rank_count);
-    bool done = rs_charge_waiting(job, &everyone, take_charge, &self, error);
+    bool done = rs_charge_waiting(job, NULL, take_charge, &self, error);
     if (done && by_time(job))
         add_bins(&self, table);
     else if (done)

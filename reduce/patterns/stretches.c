@@ -27,24 +27,53 @@ bool rs_stretch_read(rs_stretch_reader *reader, rs_stretch *stretch)
     const rs_state_row *state = rs_cursor_row(&reader->states);
     if (!state)
         return false;
-    rs_window time = {state->interval.start, rs_interval_end(&state->interval)};
     *stretch = (rs_stretch){
-        .start = time.from,
-        .length = state->interval.length,
-        .own = state->interval.length - waiting_within(&reader->waits, time),
+        .start = state->interval.start,
         .region = (uint32_t)state->region,
         .previous = reader->previous,
         .activity = (rs_activity)rs_weight_bucket(state->interval.weight),
     };
+    bool interrupted = false;
+    do {
+        rs_window time = {state->interval.start, rs_interval_end(&state->interval)};
+        stretch->length = time.to - stretch->start;
+        stretch->own += state->interval.length - waiting_within(&reader->waits, time);
+        state = rs_cursor_next(&reader->states);
+        for (interrupted = false; state && state->region == RS_REGION_TRACER; state = rs_cursor_next(&reader->states))
+            interrupted = true;
+    } while (interrupted && state && state->region == stretch->region);
     reader->previous = stretch->region;
-    state = rs_cursor_next(&reader->states);
     stretch->next = state ? (uint32_t)state->region : RS_NONE;
     return true;
+}
+
+static bool is_tracer(rs_track states, uint64_t number, rs_window *time)
+{
+    rs_cursor rows;
+    rs_cursor_open_at(&rows, states, number);
+    const rs_state_row *state = rs_cursor_row(&rows);
+    if (!state || state->region != RS_REGION_TRACER)
+        return false;
+    *time = rs_window_hull(*time, (rs_window){state->interval.start, rs_interval_end(&state->interval)});
+    return true;
+}
+
+/* With the tracer's work before and after it. */
+static rs_window reach_of(const rs_stretch *stretch, rs_index *index, uint32_t location)
+{
+    rs_track states = rs_track_of(index, location, RS_TRACK_STATES);
+    rs_window time = {stretch->start, stretch->start + stretch->length};
+    for (uint64_t row = rs_track_count_before(&states, time.from); row > 0 && is_tracer(states, row - 1, &time);)
+        row--;
+    for (uint64_t row = rs_track_count_before(&states, time.to); is_tracer(states, row, &time);)
+        row++;
+    return time;
 }
 
 rs_stretch_place rs_stretch_locate(const rs_stretch *stretch, rs_index *index, uint32_t location)
 {
     rs_stretch_place place = {true, true};
+    rs_window time = reach_of(stretch, index, location);
     rs_cursor lane;
     for (uint32_t depth = 0; depth < index->locations[location].lane_count; depth++) {
         rs_cursor_open(&lane, rs_track_of_lane(index, location, depth), stretch->start);
@@ -53,8 +82,8 @@ rs_stretch_place rs_stretch_locate(const rs_stretch *stretch, rs_index *index, u
             visit = rs_cursor_next(&lane);
         if (!visit || visit->interval.start > stretch->start)
             break;
-        place.follows_call = visit->interval.start < stretch->start;
-        place.precedes_call = rs_interval_end(&visit->interval) > stretch->start + stretch->length;
+        place.follows_call = visit->interval.start < time.from;
+        place.precedes_call = rs_interval_end(&visit->interval) > time.to;
     }
     return place;
 }

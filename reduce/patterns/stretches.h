@@ -1,4 +1,5 @@
-/* Reads a location as stretches: times in one region without a nested call, each with its waiting taken out. */
+/* Reads a location as stretches: times in one region without a nested call, each with its waiting taken out.
+ * A stretch goes on after the tracer's own work. */
 #pragma once
 
 #include "base/memory.h"
@@ -7,7 +8,7 @@
 typedef struct rs_stretch {
     rs_time start;
     rs_time length;
-    rs_time own; /* the length without waiting */
+    rs_time own; /* the length without waiting and the tracer's work */
     uint32_t region;
     uint32_t previous; /* the regions of the stretches around it, or RS_NONE */
     uint32_t next;
@@ -29,7 +30,8 @@ bool rs_stretch_read(rs_stretch_reader *reader, rs_stretch *stretch);
 /* Passes over the next stretch, which is much quicker than reading it. There must be one. */
 static inline void rs_stretch_skip(rs_stretch_reader *reader)
 {
-    reader->previous = (uint32_t)((const rs_state_row *)rs_cursor_row(&reader->states))->region;
+    uint32_t region = (uint32_t)((const rs_state_row *)rs_cursor_row(&reader->states))->region;
+    reader->previous = region == RS_REGION_TRACER ? reader->previous : region;
     rs_cursor_next(&reader->states);
 }
 

@@ -153,8 +153,7 @@ static void read_location(location_search *self)
         rs_stretch stretch;
         if (self->chosen_on[state->region] != self->location + 1)
             rs_stretch_skip(&reader);
-        else if (rs_stretch_read(&reader, &stretch) && stretch.next != RS_REGION_TRACER &&
-                 stretch.next != RS_REGION_GAP)
+        else if (rs_stretch_read(&reader, &stretch) && stretch.next != RS_REGION_GAP)
             take(self, &stretch, is_whole(self, &stretch));
     }
 }

@@ -76,6 +76,7 @@ typedef struct rs_kept_calls {
 typedef struct rs_script_facts {
     uint64_t calls;            /* of MPI */
     uint32_t idle_threads;     /* that make no MPI call, and are left out */
+    bool has_threads;          /* that are replayed beside their main thread */
     bool communicates;         /* some message or collective is modelled, besides those that set up */
     bool has_sizes;            /* of one of them at least */
     bool lacks_sizes;          /* of all its messages */

@@ -200,6 +200,7 @@ rs_script_facts rs_script_facts_of(const rs_script *script)
     double rank_time = RS_MAX((double)(script->window.to - script->window.from), 1) * script->ranks->count;
     rs_script_facts facts = {
         .idle_threads = script->idle_threads,
+        .has_threads = script->actor_count > script->ranks->count,
         .communicates = script->tally.communicates,
         .has_sizes = script->tally.has_sizes,
         .lacks_sizes = rs_index_summary(script->index)->facts.lacks & RS_LACKS_SIZES,

@@ -39,7 +39,7 @@ typedef struct account {
 
 typedef struct ledger {
     const rs_reduction *job;
-    const rs_rank_set *sufferers;
+    const double *weights;
     rs_charge_sink *sink;
     void *context;
     rs_examiner *examiners;   /* for each thread */
@@ -136,8 +136,7 @@ static bool share_wait(ledger *self, const reason_row *first)
         delays += (double)row->delay;
     account *own = &self->accounts[first->key.location];
     own->already_shared = true;
-    bool suffers =
-        rs_rank_set_position(self->sufferers, self->job->index->locations[first->key.location].rank) != RS_NONE;
+    double weight = self->weights ? self->weights[first->key.location] : 1;
     bool passed = false;
     for (const reason_row *row = first; row < end; row++) {
         double part = (double)row->length * (double)row->delay / delays;
@@ -149,7 +148,7 @@ static bool share_wait(ledger *self, const reason_row *first)
             .felt_until = own->rate > TRIFLE ? own->felt_until : row->key.time,
             .delay = row->delay,
             .spent = row->spent,
-            .direct = suffers ? part : 0,
+            .direct = part * weight,
             .propagated = part * own->rate,
         };
         double cost = charge.direct + charge.propagated;
@@ -201,12 +200,12 @@ static bool visit(void *context, const void *rows, size_t count, rs_error *error
     return true;
 }
 
-bool rs_charge_waiting(const rs_reduction *job, const rs_rank_set *sufferers, rs_charge_sink *sink, void *context,
+bool rs_charge_waiting(const rs_reduction *job, const double *weights, rs_charge_sink *sink, void *context,
                        rs_error *error)
 {
     ledger self = {
         .job = job,
-        .sufferers = sufferers,
+        .weights = weights,
         .sink = sink,
         .context = context,
         .examiners = RS_NEW(rs_examiner, job->threads),

@@ -21,7 +21,7 @@ typedef struct rs_charge {
 
 typedef void rs_charge_sink(void *context, const rs_charge *charge);
 
-/* The charges come by falling time.to, and sum to the waiting of `sufferers` in the job's window. Neither the job's
- * ranks nor its filter applies. */
-bool rs_charge_waiting(const rs_reduction *job, const rs_rank_set *sufferers, rs_charge_sink *sink, void *context,
+/* The charges come by falling time.to, and sum to the waiting in the job's window, each location's times its weight.
+ * Null weights are all 1. Neither the job's ranks nor its filter applies. */
+bool rs_charge_waiting(const rs_reduction *job, const double *weights, rs_charge_sink *sink, void *context,
                        rs_error *error);

@@ -12,6 +12,7 @@ if have_mpi
   endif
   shared_module('scenarios', scenario_sources, dependencies: scenario_needs, kwargs: guest)
   shared_library('other_tool', 'other_tool.c', dependencies: mpi_dep, kwargs: guest)
+  executable('staged_loops', 'staged_loops.c', dependencies: scenario_needs, kwargs: guest)
   executable('staged_waits', 'staged_waits.c', dependencies: scenario_needs, kwargs: guest)
   executable('late_loader', 'late_loader.c', dependencies: cc.find_library('dl', required: false), kwargs: guest)
   executable('call_loops', '../tools/call_loops.c', dependencies: mpi_dep, kwargs: guest)

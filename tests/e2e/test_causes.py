@@ -69,14 +69,13 @@ def test_a_healthy_run_has_no_finding(rankscape, halo, ranks, iterations):
         assert findings(rankscape, halo(ranks, iterations, "slow=0:0", f"seed={seed}")[0]) == []
 
 
-@pytest.mark.parametrize("ranks, iterations, percent, move", [(40, 120, 50, 30), (40, 120, 50, 1), (2, 300, 20, 10),
-                                                              (16, 120, 50, 100), (8, 7, 250, 2), (200, 20, 250, 1),
-                                                              (16, 100, 50, 90), (2, 40, 10, 10), (64, 100, 10, 10),
-                                                              (16, 100, 5, 25), (300, 100, 10, 50), (2, 100, 5, 2),
-                                                              (4, 100, 5, 1), (16, 1000, 2, 100), (16, 100, 8, 90),
-                                                              (64, 2000, 4, 700), (1024, 100, 6, 10), (16, 720, 50, 700),
-                                                              (2, 11, 250, 10), (16, 701, 50, 700), (4, 730, 5, 700),
-                                                              (16, 100, 5000, 10), (2, 100, 100000, 1), (256, 1050, 30, 1000), (2, 21000, 30, 20000)])
+@pytest.mark.parametrize("ranks, iterations, percent, move", [
+    (40, 120, 50, 30), (40, 120, 50, 1), (2, 300, 20, 10), (16, 120, 50, 100), (8, 7, 250, 2), (200, 20, 250, 1),
+    (16, 100, 50, 90), (2, 40, 10, 10), (64, 100, 10, 10), (16, 100, 5, 25), (300, 100, 10, 50), (2, 100, 5, 2),
+    (4, 100, 5, 1), (16, 1000, 2, 100), (16, 100, 8, 90), (64, 2000, 4, 700), (1024, 100, 6, 10), (16, 720, 50, 700),
+    (2, 11, 250, 10), (16, 701, 50, 700), (4, 730, 5, 700), (16, 100, 5000, 10), (2, 100, 100000, 1),
+    (256, 1050, 30, 1000), (2, 21000, 30, 20000),
+])
 def test_a_moving_imbalance_heads_the_findings(rankscape, halo, ranks, iterations, percent, move):
     trace, _ = halo(ranks, iterations, f"slow=1:{percent}", f"move={move}")
     [finding] = findings(rankscape, trace)
@@ -176,6 +175,21 @@ def test_a_round_that_the_window_cuts_is_no_finding_of_its_own(rankscape, halo):
 def test_a_spike_shows_just_as_the_other_rank_takes_its_turn(rankscape, halo):
     [row] = rankscape.rows(halo(2, 200, "slow=0:100", "move=2", "spike=0:15:300000")[0], "outliers")
     assert row["rank"] == 0 and row["duration_s"] > 400e-6
+
+
+@pytest.mark.parametrize("words, window, kinds", [
+    ((4, 200, "slow=0:0", "spike=0:60:10000000"), ("--from", 0.0168), ["outlier"]),
+    ((16, 200, "slow=9:300", "spike=3:27:100000000"), ("--from", 0.07, "--to", 0.125), ["outlier", "load-imbalance"]),
+    ((16, 200, "slow=9:300", "spike=3:27:100000000"), ("--from", 0.05, "--to", 0.06), ["outlier"]),
+    ((16, 100, "slow=14:0"), ("--from", 0.00414778, "--to", 0.004503088), []),
+])
+def test_a_window_that_cuts_a_spike_or_a_round_invents_nothing(rankscape, halo, words, window, kinds):
+    assert [finding["kind"] for finding in rankscape.rows(halo(*words)[0], "findings", *window)] == kinds
+
+
+def test_the_gain_of_balancing_leaves_out_the_rank_s_spike(rankscape, halo):
+    spike, steady = findings(rankscape, halo(8, 50, "slow=3:20", "spike=3:20:10000000")[0])
+    assert (spike["kind"], steady["kind"]) == ("outlier", "load-imbalance") and 0 < steady["gain"] < 0.1
 
 
 def test_nothing_is_predicted_from_a_trace_that_is_cut(rankscape, halo, tmp_path):
