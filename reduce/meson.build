@@ -10,7 +10,7 @@ version_argument = '-DRS_VERSION="@0@"'.format(meson.project_version())
 
 reduce_sources = files('calls.c', 'expression.c', 'feed.c', 'filter.c', 'labels.c', 'ledger.c', 'options.c',
   'pipeline.c', 'ranges.c', 'ranks.c', 'readings.c', 'table.c', 'terms.c',
-  'compare/runs.c', 'compare/tables.c',
+  'compare/lines.c', 'compare/runs.c', 'compare/tables.c',
   'excerpt/excerpt.c', 'excerpt/placing.c', 'excerpt/traffic.c',
   'hang/inquiry.c', 'hang/locks.c', 'hang/rosters.c', 'hang/standstill.c', 'hang/wait_graph.c', 'hang/whereabouts.c',
   'query/abnormal.c', 'query/asker.c', 'query/bundles.c', 'query/chords.c', 'query/collectives.c', 'query/dataset.c',
@@ -23,7 +23,7 @@ reduce_sources = files('calls.c', 'expression.c', 'feed.c', 'filter.c', 'labels.
   'replay/meetings.c', 'replay/messages.c', 'replay/operations.c', 'replay/patterns.c', 'replay/performance.c', 'replay/rank_grid.c',
   'replay/replay.c', 'replay/requests.c', 'replay/scribe.c', 'replay/script.c', 'replay/series.c', 'replay/stalls.c',
   'replay/synth.c',
-  'sweep/charges.c', 'sweep/lateness.c', 'sweep/path.c', 'sweep/reader.c', 'sweep/steps.c', 'sweep/sweep.c',
+  'sweep/charges.c', 'sweep/lateness.c', 'sweep/path.c', 'sweep/reader.c', 'sweep/siblings.c', 'sweep/steps.c', 'sweep/sweep.c',
   'sweep/tally.c',
   'topology/embedding.c', 'topology/floor_plan.c', 'topology/inference.c', 'topology/links.c',
   'topology/process_grid.c', 'topology/unshuffle.c')

@@ -1,6 +1,8 @@
 /* The vocabulary of a trace, shared by the readers, the store and everything above them. */
 #pragma once
 
+#include <string.h>
+
 #include "base/units.h"
 
 /* No rank, location or region. */
@@ -93,6 +95,11 @@ typedef enum rs_lock_mode { RS_LOCK_RELEASED, RS_LOCK_SHARED, RS_LOCK_EXCLUSIVE 
 
 /* The group of the regions that stand for the computation before a call site. */
 #define RS_COMPUTATION_GROUP "computation"
+
+static inline bool rs_leads_to_call(const char *group)
+{
+    return strcmp(group, RS_COMPUTATION_GROUP) == 0;
+}
 
 /* The group of the regions that stand for a thread's state outside any call, as Paraver has them. */
 #define RS_STATE_GROUP "state"

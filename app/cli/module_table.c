@@ -67,6 +67,18 @@ static bool print_known(void *context, const rs_table *rows, rs_error *error)
     return printed;
 }
 
+/* A helper that only wraps an MPI call would otherwise seem to do the work. */
+static void explain_site_names(const rs_study *study)
+{
+    for (uint32_t number = RS_FIRST_NAMED_REGION; number < rs_source_summary(study->source)->region_count; number++) {
+        rs_region region = rs_source_region(study->source, number);
+        if (region.visited && rs_leads_to_call(region.group)) {
+            rs_say("computing is named after the MPI call that follows it, in whichever function it is done.");
+            return;
+        }
+    }
+}
+
 bool rs_module_table_print(const rs_study *study, rs_query *query, rs_table_printer *printer, rs_error *error)
 {
     const rs_module *module = rs_module_find(query->module, error);
@@ -82,5 +94,8 @@ bool rs_module_table_print(const rs_study *study, rs_query *query, rs_table_prin
         return false;
     if (printer->rows == 0 && module->if_empty && !lacking && !printer->style)
         rs_say("%s", module->if_empty);
+    if (printer->rows > 0 && !printer->style &&
+        (as_tree || module == &rs_module_profile || module == &rs_module_causes || module == &rs_module_critical_path))
+        explain_site_names(study);
     return true;
 }

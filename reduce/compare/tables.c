@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "reduce/compare/comparison.h"
+#include "reduce/compare/lines.h"
 
 /* A smaller change is only the rounding of a division by the ranks. */
 static const double NOISE_SECONDS = 1e-12;
@@ -162,10 +163,12 @@ static void fill_regions(rs_comparison *self, rs_table *table)
     RS_ARRAY(mention) mentions = {0};
     for (size_t number = 0; number < self->runs.count; number++) {
         const rs_compared_run *run = &self->runs.items[number];
+        const char **names = rs_names_as_in(&run->profile, &self->runs.items[self->runs.count - 1].profile);
         for (size_t row = 0; row < run->profile.row_count; row++)
             RS_ARRAY_PUSH(mentions,
-                          (mention){rs_table_get(&run->profile, row, "region").text, number,
+                          (mention){names[row], number,
                                     ratio(rs_table_get(&run->profile, row, "exclusive_s").number, run->ranks)});
+        free(names);
     }
     RS_ARRAY_SORT(mentions, compare_mentions);
     sheet figures = {0};

@@ -30,11 +30,18 @@ typedef struct rs_finding {
     const char *prediction; /* the gain in a sentence; may be empty */
 } rs_finding;
 
+/* A main thread's time between the polls of its loops. */
+typedef struct rs_pauses {
+    rs_time time;
+    uint32_t poll; /* the region */
+} rs_pauses;
+
 typedef struct rs_diagnosis {
     const rs_reduction *job;
     double rank_time;  /* the window's length times the job's ranks */
     rs_stalls stalls;  /* of all ranks */
     rs_time *credited; /* for each stall, the part that is an incident's cost */
+    rs_pauses *pauses; /* for each rank of the trace */
     rs_evidence evidence;
     rs_survey survey;
     uint32_t worst_minor_region; /* stands for the minor regions where one must be named */
@@ -46,9 +53,10 @@ typedef struct rs_diagnosis {
 bool rs_diagnose(rs_diagnosis *diagnosis, const rs_reduction *job, rs_error *error);
 void rs_diagnosis_release(rs_diagnosis *diagnosis);
 
-/* The detectors, in the order in which they run. The first two run before there is evidence. */
+/* The detectors, in the order in which they run. The first three run before there is evidence. */
 typedef bool rs_detector(rs_diagnosis *diagnosis, rs_error *error);
 rs_detector rs_gather_stalls;     /* stalled.c */
+rs_detector rs_measure_pauses;    /* polling.c */
 rs_detector rs_choose_incidents;  /* incidents.c */
 rs_detector rs_find_outliers;     /* incidents.c */
 rs_detector rs_find_imbalance;    /* imbalance.c */

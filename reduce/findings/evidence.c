@@ -77,10 +77,7 @@ static void credit_incidents(const hearing *self, rs_charge *charge)
             continue;
         rs_time within = rs_window_overlap(charge->time, incident->time.from, incident->time.to);
         rs_time delay = RS_MIN(RS_MIN(incident->excess, within), charge->delay);
-        if (delay > incident->excess / 2) {
-            incident->felt_on = charge->location;
-            incident->felt_in = charge->region;
-        }
+        incident->felt_in = delay > incident->excess / 2 ? charge->region : incident->felt_in;
         double part = (double)delay / (double)charge->delay;
         incident->caused += part * (charge->direct + charge->propagated);
         charge->direct *= 1 - part;
@@ -225,6 +222,7 @@ static void take_charge(void *context, const rs_charge *whole)
     rs_cost cost = {total, charge.propagated, .span = {charge.time.from, charge.felt_until}, .worst = charge.time,
                     .worst_cost = total};
     cost.by_kind[charge.kind] = total;
+    suspect->on_threads += self->job->index->ranks[suspect->rank].first_location != charge.location ? total : 0;
     rs_manner manner = manner_of(self, suspect, &charge);
     if (manner == RS_MANNER_UNEVEN) {
         suspect->delay += (double)charge.delay;
@@ -266,7 +264,6 @@ bool rs_evidence_gather(rs_evidence *evidence, const rs_reduction *job, rs_error
         rs_incident *incident = &evidence->incidents.items[index];
         incident->caused = incident->like_delays = 0;
         incident->like_rounds = 0;
-        incident->felt_on = incident->location;
         incident->felt_in = incident->region;
     }
     hearing self = {evidence, job, RS_MAP_OF(size_t), RS_NEW(unevenness, rs_index_summary(job->index)->region_count)};
@@ -286,6 +283,7 @@ static void add_suspect(rs_suspect *sum, const rs_suspect *more)
     for (size_t manner = 0; manner < RS_MANNERS; manner++)
         rs_cost_add(&sum->costs[manner], &more->costs[manner]);
     sum->rounds = RS_MAX(sum->rounds, more->rounds);
+    sum->on_threads += more->on_threads;
     sum->delay += more->delay;
     sum->spent += more->spent;
     sum->in_kernel |= more->in_kernel;

@@ -21,6 +21,7 @@ typedef struct rs_suspect {
     uint32_t rank;
     uint32_t region;
     rs_cost costs[RS_MANNERS]; /* a finding clears those that it takes */
+    double on_threads;         /* the part of all costs that is not the main thread's */
     uint64_t rounds;           /* charges whose times do not overlap */
     rs_time last_round;
     /* The region is a named one without nested calls, which the waiting ranks visit too. That is only examined where
@@ -48,8 +49,7 @@ typedef struct rs_incident {
     uint64_t visits; /* of its like, on its location */
     /* From the charges: */
     double caused;
-    uint32_t felt_on; /* the location and region that other ranks wait for: its own, or those that wait for it */
-    uint32_t felt_in;
+    uint32_t felt_in;     /* the region that others wait for: its own, or a barrier in which its rank waits for it */
     uint64_t like_rounds; /* in which another location is about as late in that region */
     double like_delays;   /* their sum */
     rs_time last_round;

@@ -10,7 +10,7 @@
 static const double LEAST_GAIN = 0.0005;
 static const double ALWAYS_BUSY = 0.99;
 /* Of a finding's cost: a smaller gain is not believed where the replay leaves as much unmodelled. */
-static const double GOOD_PART = 0.25;
+static const double GOOD_PART = 0.1;
 
 typedef struct trials {
     const rs_diagnosis *diagnosis;
@@ -27,18 +27,15 @@ static bool try_remedy(void *context, size_t task, unsigned worker, rs_error *er
     return !remedy.condition || rs_replay_runtime(self->script, &remedy.question, &self->runtimes[task], error);
 }
 
-/* Why a remedy gains nothing. */
-static const char *state_obstacle(rs_diagnosis *diagnosis, const rs_finding *finding)
+/* Whether the one rank at fault computes all the time, so that no other order of its calls would help. */
+static bool is_always_busy(const rs_diagnosis *diagnosis, const rs_finding *finding)
 {
     const rs_reduction *job = diagnosis->job;
-    if (finding->ranks.count == 1 && finding->remedy.question.balance == 0) {
-        uint32_t rank = finding->ranks.items[0];
-        double computing = (double)rs_totals_computing(&diagnosis->survey.ranks[rank]);
-        if (job->index->ranks[rank].location_count == 1 &&
-            computing >= ALWAYS_BUSY * (double)(job->window.to - job->window.from))
-            return RS_WORDS(diagnosis, "rank %u computes all the time, so only less work for it would help", rank);
-    }
-    return "something else holds it up too";
+    if (finding->ranks.count != 1 || finding->remedy.question.balance > 0)
+        return false;
+    uint32_t rank = finding->ranks.items[0];
+    return job->index->ranks[rank].location_count == 1 && (double)rs_totals_computing(&diagnosis->survey.ranks[rank]) >=
+                                                              ALWAYS_BUSY * (double)(job->window.to - job->window.from);
 }
 
 /* The share of rank time that a replay keeps as it was, although it may be waiting: calls that are not modelled, scans,
@@ -79,9 +76,14 @@ static void state_gain(rs_diagnosis *diagnosis, rs_finding *finding, double shar
         share = RS_MIN(share, cost);
     rs_time runtime = diagnosis->job->window.to - diagnosis->job->window.from;
     finding->gain = round(share * (double)runtime);
+    bool busy = share < LEAST_GAIN && is_always_busy(diagnosis, finding);
+    if (busy && (finding->kind == RS_FINDING_LATE_SENDER || finding->kind == RS_FINDING_LATE_RECEIVER))
+        finding->advice = "Give it less work, or share its work with the ranks that wait.";
     if (share < LEAST_GAIN)
-        finding->prediction = RS_WORDS(diagnosis, "%s, the run would be no shorter: %s.", finding->remedy.condition,
-                                       state_obstacle(diagnosis, finding));
+        finding->prediction =
+            RS_WORDS(diagnosis, "%s, the run would be no shorter: %s.", finding->remedy.condition,
+                     busy ? RS_WORDS(diagnosis, "rank %u computes all the time", finding->ranks.items[0])
+                          : "something else holds it up too");
     else
         finding->prediction =
             RS_WORDS(diagnosis, "%s, the run would be %.1f%% shorter: %s in place of %s.", finding->remedy.condition,

@@ -298,7 +298,7 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
                                                 "succeeds, the waiting goes round: %s."
                                               : "The run never finishes, with %s blocked. The waiting goes round: %s.",
                                 blocked, calls);
-        finding.advice = RS_WORDS(diagnosis, "%s%s `rankscape reduce TRACE hang` lists all calls.",
+        finding.advice = RS_WORDS(diagnosis, "%s%s The `hang` table of `rankscape reduce` lists all calls.",
                                   found.polling ? "First see whether the ranks still make progress. " : "",
                                   advise_on_cycle(diagnosis, &found));
     } else {
@@ -306,7 +306,7 @@ static void add_hang(rs_diagnosis *diagnosis, const rs_standstill *standstill)
         finding.text = RS_WORDS(diagnosis, "The run ends unfinished, with %s in MPI: %s.%s%s", blocked, calls,
                                 state_blame(diagnosis, standstill, &found), state_last_calls(diagnosis, &found));
         finding.advice = "If the run was not simply stopped, see whether the ranks at fault crashed, loop or skip a "
-                         "call. `rankscape reduce TRACE hang` says what each was doing.";
+                         "call. The `hang` table of `rankscape reduce` says what each was doing.";
     }
     finding.text = RS_WORDS(diagnosis, "%s%s", finding.text, state_clue(diagnosis, &found));
     if (found.polling)

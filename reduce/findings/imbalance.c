@@ -46,6 +46,27 @@ static const char *state_excess(rs_diagnosis *diagnosis, const rs_load *load, rs
                     load->usual_is_mean ? "mean" : usual, place);
 }
 
+/* Time between polls counts as work, but a rank whose excess lies there may only be waiting. */
+static void doubt_pollers(rs_diagnosis *diagnosis, const rs_load *load, rs_finding *finding)
+{
+    uint32_t *ranks = RS_ARENA_NEW(&diagnosis->arena, uint32_t, finding->ranks.count);
+    rs_rank_list pollers = {0, ranks};
+    for (size_t index = 0; index < finding->ranks.count; index++) {
+        uint32_t rank = finding->ranks.items[index];
+        if ((double)diagnosis->pauses[rank].time > (load->times[rank] - load->usual) / 2)
+            ranks[pollers.count++] = rank;
+    }
+    if (pollers.count == 0)
+        return;
+    finding->text = RS_WORDS(diagnosis, "%s %s spend%s that time between calls of %s, and may only be waiting there.",
+                             finding->text, rs_words_ranks(diagnosis, pollers, true), rs_words_agree(pollers, "s", ""),
+                             rs_words_region(diagnosis, diagnosis->pauses[ranks[0]].poll));
+    finding->advice = RS_WORDS(
+        diagnosis, "If that loop only sleeps or spins, record with a blocking call in its place. If it works: %s",
+        finding->advice);
+    finding->remedy.condition = NULL;
+}
+
 static void add_late_side(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding, rs_wait_kind kind)
 {
     bool sender = kind == RS_WAIT_LATE_SENDER;
@@ -59,13 +80,14 @@ static void add_late_side(rs_diagnosis *diagnosis, const rs_load *load, rs_findi
                               "until they need the data."
                             : "Post the receives with MPI_Irecv before that work, or let the senders use MPI_Isend "
                               "and work on.";
+    doubt_pollers(diagnosis, load, &finding);
     RS_ARRAY_PUSH(diagnosis->findings, finding);
 }
 
 static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding finding)
 {
     finding.title = "Load imbalance";
-    finding.remedy = rs_remedy_balance(finding.ranks, load->apart ? RS_NONE : load->region);
+    finding.remedy = rs_remedy_balance(finding.ranks, load->to_balance);
     finding.text = RS_WORDS(diagnosis, "%s. %s", state_excess(diagnosis, load, finding.ranks),
                             rs_words_waiting(diagnosis, &finding));
     finding.advice =
@@ -83,6 +105,7 @@ static void add_steady(rs_diagnosis *diagnosis, const rs_load *load, rs_finding 
         finding.title = "Serial work";
         finding.advice = "Share that work among the ranks, or give the others something to do meanwhile.";
     }
+    doubt_pollers(diagnosis, load, &finding);
     RS_ARRAY_PUSH(diagnosis->findings, finding);
 }
 
@@ -126,7 +149,7 @@ static void add_bottleneck(rs_diagnosis *diagnosis, const rs_load *load, rs_find
 {
     finding.kind = RS_FINDING_SERIALISATION;
     finding.title = "One rank serves all";
-    finding.remedy = rs_remedy_balance(finding.ranks, load->region);
+    finding.remedy = rs_remedy_balance(finding.ranks, load->to_balance);
     finding.text = RS_WORDS(diagnosis, "%s, and nearly every message goes to or from it. %s",
                             state_excess(diagnosis, load, finding.ranks), rs_words_waiting(diagnosis, &finding));
     finding.advice = "Hand out larger pieces of work, move its own work to the others, or let several ranks serve.";

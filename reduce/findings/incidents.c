@@ -5,6 +5,7 @@
 #include "reduce/findings/words.h"
 #include "reduce/modules/modules.h"
 #include "reduce/pipeline.h"
+#include "trace/store/track.h"
 
 /* Of all rank time. */
 static const double OUTLIER_SHARE = 0.005;
@@ -155,6 +156,17 @@ double rs_ordinary_time(const rs_diagnosis *diagnosis)
     return RS_MAX(time, 0);
 }
 
+/* A replay leaves out a thread that makes no MPI call, and keeps the time that the main thread waits for it. */
+static uint32_t replayed_location(const rs_diagnosis *diagnosis, const rs_incident *incident)
+{
+    rs_index *index = diagnosis->job->index;
+    rs_track states = rs_track_of(index, incident->location, RS_TRACK_STATES);
+    uint64_t sums[RS_SUMS];
+    rs_track_total(&states, diagnosis->job->window, sums);
+    return sums[RS_ACTIVITY_MPI] > 0 ? incident->location
+                                     : index->ranks[index->locations[incident->location].rank].first_location;
+}
+
 static void add_outlier(rs_diagnosis *diagnosis, const rs_incident *incident)
 {
     uint32_t *rank = RS_ARENA_NEW(&diagnosis->arena, uint32_t, 1);
@@ -167,7 +179,8 @@ static void add_outlier(rs_diagnosis *diagnosis, const rs_incident *incident)
         .show = rs_with_margin(diagnosis, incident->time, 2),
         .cost = cost_of(diagnosis, incident),
         .title = "One slow visit",
-        .remedy = {"Without that delay", {.cut = {incident->felt_on, incident->time, incident->excess}}},
+        .remedy = {"Without that delay",
+                   {.cut = {replayed_location(diagnosis, incident), incident->time, incident->excess}}},
         .advice = "Record again. If it comes back at the same place, look for I/O, allocation or a rare branch; if "
                   "not, the machine was busy.",
     };

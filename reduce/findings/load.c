@@ -179,6 +179,7 @@ rs_load rs_load_of(const rs_diagnosis *diagnosis, rs_suspect *suspects, size_t c
     const rs_summary *summary = rs_index_summary(diagnosis->job->index);
     rs_load load = {suspects->region, suspects, count};
     load.apart = runs_apart(diagnosis, load.region, suspects->rank);
+    load.to_balance = load.apart || suspects->on_threads > rs_suspect_cost(suspects).total / 2 ? RS_NONE : load.region;
     load.times = times_of(diagnosis, &load);
     uint64_t rounds = 1;
     for (size_t index = 0; index < count; index++) {

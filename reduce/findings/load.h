@@ -8,7 +8,8 @@ typedef struct rs_load {
     rs_suspect *suspects;
     size_t suspect_count;
     bool apart; /* other ranks run other code in its place, as in a coupled model. `times` are then of all computing */
-    double *times; /* for each rank of the trace, without the incidents; NAN for a rank with no events */
+    uint32_t to_balance; /* the region, or RS_NONE where evening it out alone on the main threads would not do */
+    double *times;       /* for each rank of the trace, without the incidents; NAN for a rank with no events */
     double usual; /* the median, or the mean where that is clearly lower, as when most ranks are busy and few are not */
     bool usual_is_mean;
     double least_cost;   /* for a steady imbalance to count */

@@ -87,7 +87,7 @@ static void add_uneven(rs_diagnosis *diagnosis, const rs_load *load, rs_pool *po
     const char *place = rs_words_place(diagnosis, load->region);
     if (pool->shares.items[0].cost >= SOLE_SHARE * finding.cost && !load->moves)
         finding.ranks.count = 1;
-    finding.remedy = rs_remedy_balance(finding.ranks, load->region);
+    finding.remedy = rs_remedy_balance(finding.ranks, load->to_balance);
     if (finding.ranks.count == 1 || !load->moves) {
         finding.kind = RS_FINDING_LOAD_IMBALANCE;
         finding.title = "Load imbalance at times";
@@ -162,7 +162,7 @@ void rs_find_handover(rs_diagnosis *diagnosis, rs_load *load)
     }
     rs_finding finding = rs_pool_finding(diagnosis, &pool, RS_FINDING_MOVING_IMBALANCE, load->region);
     finding.ranks = (rs_rank_list){count, ranks};
-    finding.remedy = rs_remedy_balance(finding.ranks, load->region);
+    finding.remedy = rs_remedy_balance(finding.ranks, load->to_balance);
     tell_spells(diagnosis, load, &finding, rs_words_longer(diagnosis, 1 + handover.excess, 1), handover.holders,
                 handover.count);
     RS_ARRAY_PUSH(diagnosis->findings, finding);

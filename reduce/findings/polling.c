@@ -9,23 +9,18 @@ static const double POLLING_SHARE = 0.1;
 
 enum { PAUSES_IN_A_LOOP = 3 };
 
-typedef struct pauses {
-    rs_time time;
-    uint32_t poll; /* the region */
-} pauses;
-
 typedef struct search {
     const rs_reduction *job;
     bool *is_poll; /* for each region */
-    pauses *ranks; /* for each of the job's */
+    rs_pauses *ranks;
 } search;
 
-static bool measure_rank(void *context, size_t position, unsigned worker, rs_error *error)
+static bool measure_rank(void *context, size_t rank, unsigned worker, rs_error *error)
 {
     const search *self = context;
     const rs_reduction *job = self->job;
-    uint32_t location = job->index->ranks[rs_rank_set_at(job->ranks, (uint32_t)position)].first_location;
-    pauses *own = &self->ranks[position];
+    uint32_t location = job->index->ranks[rank].first_location;
+    rs_pauses *own = &self->ranks[rank];
     uint64_t polls = 0; /* in a row */
     rs_time pending = 0;
     rs_cursor rows;
@@ -39,20 +34,45 @@ static bool measure_rank(void *context, size_t position, unsigned worker, rs_err
             polls = 0;
             pending = 0;
         } else if (activity == RS_ACTIVITY_MPI && ++polls > PAUSES_IN_A_LOOP) {
-            *own = (pauses){own->time + pending, (uint32_t)state->region};
+            *own = (rs_pauses){own->time + pending, (uint32_t)state->region};
             pending = 0;
         }
     }
     return true;
 }
 
-static void add_polling(rs_diagnosis *diagnosis, const pauses *ranks)
+bool rs_measure_pauses(rs_diagnosis *diagnosis, rs_error *error)
+{
+    const rs_reduction *job = diagnosis->job;
+    const rs_summary *summary = rs_index_summary(job->index);
+    diagnosis->pauses = RS_ARENA_NEW(&diagnosis->arena, rs_pauses, summary->rank_count);
+    search self = {job, RS_NEW(bool, summary->region_count), diagnosis->pauses};
+    bool any = false;
+    for (uint32_t number = 0; number < summary->region_count; number++) {
+        rs_region region = rs_index_region(job->index, number);
+        self.is_poll[number] = region.visited && region.activity == RS_ACTIVITY_MPI && rs_mpi_polls(region.name);
+        any |= self.is_poll[number];
+    }
+    bool done =
+        !any ||
+        rs_parallel_run(&(rs_parallel){job->threads, summary->rank_count, measure_rank, &self, job->progress}, error);
+    free(self.is_poll);
+    return done;
+}
+
+static const rs_pauses *pauses_at(const rs_diagnosis *diagnosis, uint32_t position)
+{
+    return &diagnosis->pauses[rs_rank_set_at(diagnosis->job->ranks, position)];
+}
+
+bool rs_find_polling(rs_diagnosis *diagnosis, rs_error *error)
 {
     const rs_rank_set *chosen = diagnosis->job->ranks;
-    const pauses *least = ranks;
-    const pauses *most = ranks;
+    const rs_pauses *least = pauses_at(diagnosis, 0);
+    const rs_pauses *most = least;
     double total = 0;
-    for (const pauses *own = ranks; own < ranks + chosen->count; own++) {
+    for (uint32_t position = 0; position < chosen->count; position++) {
+        const rs_pauses *own = pauses_at(diagnosis, position);
         least = own->time < least->time ? own : least;
         most = own->time > most->time ? own : most;
         total += (double)own->time;
@@ -64,9 +84,9 @@ static void add_polling(rs_diagnosis *diagnosis, const pauses *ranks)
         explained += diagnosis->findings.items[index].cost;
     rs_pool late = {0};
     for (uint32_t position = 0; position < chosen->count; position++)
-        if (ranks[position].time < least->time + (most->time - least->time) / 2)
+        if (pauses_at(diagnosis, position)->time < least->time + (most->time - least->time) / 2)
             rs_pool_add(&late, rs_rank_set_at(chosen, position),
-                        &(rs_cost){.total = (double)(most->time - ranks[position].time)});
+                        &(rs_cost){.total = (double)(most->time - pauses_at(diagnosis, position)->time)});
     if (cost >= POLLING_SHARE * diagnosis->rank_time && explained < cost / 2 &&
         2 * late.shares.count <= chosen->count) {
         rs_finding finding = rs_pool_finding(diagnosis, &late, RS_FINDING_POLLING, most->poll);
@@ -84,24 +104,5 @@ static void add_polling(rs_diagnosis *diagnosis, const pauses *ranks)
         RS_ARRAY_PUSH(diagnosis->findings, finding);
     }
     rs_pool_release(&late);
-}
-
-bool rs_find_polling(rs_diagnosis *diagnosis, rs_error *error)
-{
-    const rs_reduction *job = diagnosis->job;
-    uint32_t region_count = rs_index_summary(job->index)->region_count;
-    search self = {job, RS_NEW(bool, region_count), RS_NEW(pauses, job->ranks->count)};
-    bool any = false;
-    for (uint32_t region = 0; region < region_count; region++) {
-        self.is_poll[region] =
-            diagnosis->survey.in_call[region] > 0 && rs_mpi_polls(rs_index_region(job->index, region).name);
-        any |= self.is_poll[region];
-    }
-    bool done = !any || rs_parallel_run(
-                            &(rs_parallel){job->threads, job->ranks->count, measure_rank, &self, job->progress}, error);
-    if (any && done)
-        add_polling(diagnosis, self.ranks);
-    free(self.is_poll);
-    free(self.ranks);
-    return done;
+    return true;
 }

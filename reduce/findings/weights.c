@@ -20,7 +20,7 @@ static bool only_listens(const rs_reduction *job, uint32_t main_thread, uint32_t
     rs_track states = rs_track_of(job->index, location, RS_TRACK_STATES);
     uint64_t sums[RS_SUMS];
     rs_track_total(&states, job->window, sums);
-    rs_window extent = job->index->locations[location].extent;
+    rs_window extent = rs_index_location(job->index, location).extent;
     rs_window alive = {RS_MAX(extent.from, job->window.from), RS_MIN(extent.to, job->window.to)};
     return (double)sums[RS_ACTIVITY_MPI] >= LISTENING_SHARE * (double)(job->window.to - job->window.from) &&
            2 * states_within(job, main_thread, alive) > states_within(job, location, alive);

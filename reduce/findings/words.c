@@ -44,7 +44,7 @@ const char *rs_words_place(rs_diagnosis *diagnosis, uint32_t region)
         return "while recording is off";
     if (region == RS_REGION_TRACER)
         return "in the tracer";
-    if (strcmp(rs_index_region(diagnosis->job->index, region).group, RS_COMPUTATION_GROUP) == 0)
+    if (rs_leads_to_call(rs_index_region(diagnosis->job->index, region).group))
         return RS_WORDS(diagnosis, "on the way to the MPI call in %s", rs_words_region(diagnosis, region));
     return RS_WORDS(diagnosis, "in %s", rs_words_region(diagnosis, region));
 }

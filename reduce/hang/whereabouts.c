@@ -123,6 +123,8 @@ rs_unfinished_call rs_absence_of(rs_index *index, uint32_t location)
         absence.region = RS_REGION_GAP;
         absence.reason = "outside MPI, as far as is known: its events are missing";
     }
+    /* A visit that lasts until the last event is still open, unless that event is its own exit. */
+    uint32_t around = absence.region;
     for (uint32_t depth = 0; depth < index->locations[location].lane_count; depth++) {
         rs_track lane = rs_track_of_lane(index, location, depth);
         rs_cursor cursor;
@@ -135,8 +137,11 @@ rs_unfinished_call rs_absence_of(rs_index *index, uint32_t location)
             absence.reason = "outside MPI just after a poll: between two polls, computing, or crashed";
         if (strcmp(region.name, "MPI_Finalize") == 0)
             absence.reason = "outside MPI: it has finished";
-        else if (region.activity == RS_ACTIVITY_COMPUTING && rs_interval_end(&visit->interval) == absence.since)
-            absence.region = (uint32_t)visit->region;
+        if (rs_interval_end(&visit->interval) != absence.since)
+            continue;
+        absence.region = around;
+        around = region.activity == RS_ACTIVITY_COMPUTING ? (uint32_t)visit->region : around;
+        absence.region = visit->interval.length == 0 ? around : absence.region;
     }
     return absence;
 }

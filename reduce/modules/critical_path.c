@@ -9,6 +9,7 @@ static const rs_option options[] = {
 };
 
 typedef struct path {
+    const rs_index *index;
     rs_reader *reader;
     rs_region_times times;
     rs_region_tally tally;
@@ -32,14 +33,15 @@ static void take_leg(void *context, uint32_t location, rs_window time)
         rs_region_tally_add(&self->tally, location, region, (double)self->times.of[region], 0);
         unseen -= self->times.of[region];
     }
-    /* Before the location's first event, or after its last. */
+    /* The rest is before a main thread's first event or after its last, or outside the regions of another thread. */
+    bool is_main = self->index->ranks[self->index->locations[location].rank].first_location == location;
     if (unseen > 0)
-        rs_region_tally_add(&self->tally, location, RS_REGION_GAP, (double)unseen, 0);
+        rs_region_tally_add(&self->tally, location, is_main ? RS_REGION_GAP : RS_REGION_UNNAMED, (double)unseen, 0);
 }
 
 static bool run(const rs_reduction *job, rs_table *table, rs_error *error)
 {
-    path self = {rs_reader_create(job->index), rs_region_times_for(job->index), rs_region_tally_for(job)};
+    path self = {job->index, rs_reader_create(job->index), rs_region_times_for(job->index), rs_region_tally_for(job)};
     bool done = rs_follow_critical_path(job, self.reader, take_leg, &self, error);
     rs_tally_entry *sorted = rs_region_tally_sorted(&self.tally);
     for (size_t index = 0; index < self.tally.entries.count; index++) {

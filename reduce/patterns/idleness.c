@@ -63,6 +63,19 @@ static void charge(measurement *self, rs_window time, bool barrier, uint32_t par
     }
 }
 
+/* A runtime tells a worker that its region has ended only when the next begins, so its last barrier has no end in the
+ * trace. Returns the end of the main thread's visit to that region, or `time` if it is in none such. */
+static rs_time last_barrier_end(measurement *self, uint32_t region, rs_time time)
+{
+    const rs_calls *calls = &self->main.calls;
+    if (region == RS_NONE || parallel_region(&self->main, self->roles, time) != region)
+        return time;
+    uint32_t depth = calls->depth - 1;
+    while (calls->stack[depth].visit.region != region)
+        depth--;
+    return RS_MAX(rs_interval_end(&calls->stack[depth].visit.interval), time);
+}
+
 static void measure_thread(measurement *self, uint32_t main_location, uint32_t location)
 {
     thread_reader own;
@@ -79,7 +92,13 @@ static void measure_thread(measurement *self, uint32_t main_location, uint32_t l
             charge(self, time, true, parallel_region(&own, self->roles, RS_MAX(time.from, self->window.from)));
         busy_until = time.to;
     }
-    charge(self, (rs_window){busy_until, self->window.to}, false, RS_NONE);
+    rs_time released = busy_until;
+    if (busy_until > self->window.from && busy_until == rs_index_location(self->job->index, location).extent.to) {
+        uint32_t region = parallel_region(&own, self->roles, busy_until - 1);
+        released = last_barrier_end(self, region, busy_until);
+        charge(self, (rs_window){busy_until, released}, true, region);
+    }
+    charge(self, (rs_window){released, self->window.to}, false, RS_NONE);
     rs_calls_release(&own.calls);
     rs_calls_release(&self->main.calls);
     self->team.threads++;

@@ -150,6 +150,7 @@ bool rs_answer_chain(const rs_local_query *job, rs_error *error)
         link.waiting = wait.interval.length;
         RS_ARRAY_PUSH(answer->spans, link);
         uint32_t region = lateness.reasons[0].region;
+        location = lateness.reasons[0].location;
         going = region == RS_NONE &&
                 find_longest_wait(examiner.reader, location, lateness.since, lateness.since.to, &number);
         if (!going)

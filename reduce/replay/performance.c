@@ -93,7 +93,7 @@ static void take_edge(const rs_performance *self, player *own, const rs_step *st
         own->speedup = own->sped_visits ? own->speedup : self->speedups[region];
         own->sped_visits += step->code == RS_STEP_ENTER ? 1 : UINT32_MAX;
     }
-    if (self->event_cost > 0 && strcmp(rs_index_region(self->script->index, region).group, RS_COMPUTATION_GROUP) != 0)
+    if (self->event_cost > 0 && !rs_leads_to_call(rs_index_region(self->script->index, region).group))
         own->debt += self->event_cost;
 }
 
@@ -289,18 +289,19 @@ static void expect(const rs_workload *workload, uint32_t actor, bool next)
     __builtin_prefetch(next ? (const void *)(own->reader.at + 32) : &own->balanced.added);
 }
 
-/* A call site's computation is named "function (file.c:12)". */
-static bool names_region(const char *pattern, const char *name)
+/* A call site's computation is named "function (file.c:12)", and is outside every region of the program's own. */
+static bool names_region(const char *pattern, rs_region region)
 {
     size_t length = strlen(pattern);
-    return rs_glob_matches(pattern, name) ||
-           (strncmp(pattern, name, length) == 0 && strncmp(name + length, " (", 2) == 0);
+    return rs_glob_matches(pattern, region.name) ||
+           (strncmp(pattern, region.name, length) == 0 && strncmp(region.name + length, " (", 2) == 0) ||
+           (strcmp(pattern, RS_COMPUTATION_GROUP) == 0 && rs_leads_to_call(region.group));
 }
 
 static bool is_sped(const char *pattern, rs_region region)
 {
     bool may_be_mpi = strcasestr(pattern, "mpi") || strcasestr(pattern, "ccl") || strcmp(pattern, region.name) == 0;
-    return (region.activity != RS_ACTIVITY_MPI || may_be_mpi) && names_region(pattern, region.name);
+    return (region.activity != RS_ACTIVITY_MPI || may_be_mpi) && names_region(pattern, region);
 }
 
 static bool find_speedups(rs_performance *self, rs_error *error)
@@ -321,7 +322,7 @@ static bool find_speedups(rs_performance *self, rs_error *error)
             rs_suggestion_offer(&suggestion, region.name);
             self->speedups[number] = is_sped(wish->region, region) ? wish->factor : self->speedups[number];
             found |= is_sped(wish->region, region);
-            fits |= names_region(wish->region, region.name);
+            fits |= names_region(wish->region, region);
         }
         if (!found && fits)
             return rs_fail_usage(

@@ -72,7 +72,7 @@ static void gather(void *context, unsigned worker, uint32_t location, rs_gatheri
                 .key = {lateness.since.to, location, (int64_t)index},
                 .length = length,
                 .kind = rs_weight_bucket(wait.interval.weight),
-                .culprit = wait.waited_for,
+                .culprit = reason->location,
                 .span = lateness.since.to - lateness.since.from,
                 .region = reason->region == RS_NONE ? OWN_WAITING : (int64_t)reason->region,
                 .delay = reason->delay,
@@ -127,8 +127,8 @@ static const reason_row *end_of_wait(const ledger *self, const reason_row *first
     return row;
 }
 
-/* Returns whether a part went to the culprit's waits. */
-static bool share_wait(ledger *self, const reason_row *first)
+/* Returns a wait of the present moment that has got all its costs by this one, or null. */
+static const reason_row *share_wait(ledger *self, const reason_row *first)
 {
     const reason_row *end = end_of_wait(self, first);
     double delays = 0;
@@ -137,7 +137,7 @@ static bool share_wait(ledger *self, const reason_row *first)
     account *own = &self->accounts[first->key.location];
     own->already_shared = true;
     double weight = self->weights ? self->weights[first->key.location] : 1;
-    bool passed = false;
+    const reason_row *freed = NULL;
     for (const reason_row *row = first; row < end; row++) {
         double part = (double)row->length * (double)row->delay / delays;
         rs_charge charge = {
@@ -155,21 +155,13 @@ static bool share_wait(ledger *self, const reason_row *first)
         /* Waits can form a ring where clocks disagree. The cost then stays with the location at which it closes. */
         if (row->region == OWN_WAITING && !self->accounts[row->culprit].already_shared) {
             add_burden(self, (burden){charge.time.from, charge.location, cost / (double)row->spent}, charge.felt_until);
-            passed = true;
+            account *next = &self->accounts[row->culprit];
+            freed = --next->creditors == 0 && next->first_row ? &self->rows[next->first_row - 1] : freed;
         } else if (cost > 0) {
             self->sink(self->context, &charge);
         }
     }
-    return passed;
-}
-
-/* Shares a wait, and then along the chain each that has got all its costs by that. */
-static void share_chain(ledger *self, const reason_row *wait)
-{
-    while (wait && share_wait(self, wait)) {
-        account *next = &self->accounts[wait->culprit];
-        wait = --next->creditors == 0 && next->first_row ? &self->rows[next->first_row - 1] : NULL;
-    }
+    return freed;
 }
 
 /* Waits that end together may hang on each other. Each is shared once all that pass a cost to it have been. */
@@ -188,8 +180,9 @@ static bool visit(void *context, const void *rows, size_t count, rs_error *error
     for (int rings = 0; rings <= 1; rings++) {
         for (const reason_row *row = self->rows; row < self->rows_end; row++) {
             const account *own = &self->accounts[row->key.location];
-            if (!own->already_shared && (own->creditors == 0 || rings))
-                share_chain(self, row);
+            const reason_row *wait = !own->already_shared && (own->creditors == 0 || rings) ? row : NULL;
+            while (wait)
+                wait = share_wait(self, wait);
         }
     }
     for (const reason_row *row = self->rows; row < self->rows_end; row++) {

@@ -5,6 +5,9 @@ enum {
     MOST_WAITS_BACK = 96,
     /* A reason below this part of the largest is left out. */
     SLIGHT_DIVISOR = 50,
+    /* So many states back, a reason of at least this part of the largest is searched for a wait for another thread. */
+    MOST_STATES_BACK = 64,
+    GOOD_DIVISOR = 4,
 };
 
 rs_examiner rs_examiner_for(rs_index *index, rs_window window)
@@ -14,12 +17,14 @@ rs_examiner rs_examiner_for(rs_index *index, rs_window window)
                          window,
                          rs_region_times_for(index),
                          rs_region_times_for(index),
-                         rs_region_times_for(index)};
+                         rs_region_times_for(index),
+                         rs_openmp_roles(index)};
 }
 
 void rs_examiner_release(rs_examiner *examiner)
 {
     rs_reader_destroy(&examiner->reader);
+    free(examiner->roles);
     rs_region_times_release(&examiner->late);
     rs_region_times_release(&examiner->waiting);
     rs_region_times_release(&examiner->after);
@@ -151,14 +156,71 @@ static void add_reasons(rs_examiner *examiner, const side *late, rs_reason waiti
     for (size_t index = 0; index < count; index++) {
         uint32_t region = regions[index];
         rs_time cut = absorbed ? (rs_time)((rs_time_sum)delay_before_waiting(examiner, region) * absorbed / before) : 0;
-        add_reason(lateness, (rs_reason){region, delay_in(examiner, region) - cut, examiner->late.of[region] - cut});
+        add_reason(lateness, (rs_reason){region, delay_in(examiner, region) - cut, examiner->late.of[region] - cut,
+                                         late->location});
     }
+}
+
+static rs_state_row longest_state(rs_reader *reader, const rs_reason *reason, rs_window since)
+{
+    rs_state_row longest = {0};
+    rs_time time = since.to;
+    for (int back = 0; back < MOST_STATES_BACK && time > since.from; back++) {
+        rs_state_row state = rs_reader_state_before(reader, reason->location, time);
+        if (state.interval.length == 0)
+            break;
+        rs_time end = rs_interval_end(&state.interval);
+        if (state.region == reason->region && end > since.from && state.interval.length > longest.interval.length)
+            longest = state;
+        time = state.interval.start;
+    }
+    return longest;
+}
+
+/* Adds what the thread did in `last`. Returns false, and adds nothing, if it has too many waits to follow. */
+static bool add_sibling(rs_examiner *examiner, uint32_t location, rs_window last, rs_lateness *lateness)
+{
+    rs_window since = lateness->since;
+    side own;
+    begin_side(examiner->reader, &own, location, rs_reader_waits_before(examiner->reader, location, since.to));
+    while (own.next_end > since.from && own.count < MOST_WAITS_BACK)
+        pass_wait(examiner->reader, &own);
+    if (own.next_end > since.from)
+        return false;
+    rs_time waited = measure(examiner->reader, &own, last, &examiner->after);
+    rs_time begun = RS_CLAMP(rs_index_location(examiner->index, location).extent.from, since.from, last.from);
+    measure(examiner->reader, &own, (rs_window){begun, last.to}, &examiner->late);
+    add_reason(lateness, (rs_reason){RS_NONE, waited, length_of_waits_ending_in(examiner, &own, since), location});
+    for (size_t index = 0; index < examiner->after.regions.count; index++) {
+        uint32_t region = examiner->after.regions.items[index];
+        add_reason(lateness, (rs_reason){region, examiner->after.of[region], examiner->late.of[region], location});
+    }
+    return true;
+}
+
+static void follow_threads(rs_examiner *examiner, rs_lateness *lateness)
+{
+    rs_lateness own = *lateness;
+    lateness->count = 0;
+    for (rs_reason *reason = own.reasons; reason < own.reasons + own.count; reason++) {
+        bool good = reason->region != RS_NONE && reason->delay >= own.reasons->delay / GOOD_DIVISOR;
+        rs_state_row state = good ? longest_state(examiner->reader, reason, own.since) : (rs_state_row){0};
+        rs_sibling sibling =
+            rs_awaited_sibling(examiner->index, examiner->reader, examiner->roles, reason->location, &state);
+        rs_time ready = RS_MIN(sibling.ready, own.since.to);
+        rs_time part = RS_MIN(reason->delay, ready - RS_MAX(state.interval.start, own.since.from));
+        bool passed = sibling.location != RS_NONE && part > 0 &&
+                      add_sibling(examiner, sibling.location, (rs_window){ready - part, ready}, lateness);
+        part = passed ? part : 0;
+        add_reason(lateness, (rs_reason){reason->region, reason->delay - part, reason->spent - part, reason->location});
+    }
+    *lateness = lateness->count > 0 ? *lateness : own;
 }
 
 /* The time before a location's first event counts only as far as it is waited for. */
 static rs_time begun_by(const rs_examiner *examiner, uint32_t location, rs_time from, rs_time wait_start)
 {
-    return RS_MAX(from, RS_MIN(examiner->index->locations[location].extent.from, wait_start));
+    return RS_MAX(from, RS_MIN(rs_index_location(examiner->index, location).extent.from, wait_start));
 }
 
 void rs_examine_wait(rs_examiner *examiner, uint32_t location, uint64_t number, rs_lateness *lateness)
@@ -181,10 +243,13 @@ void rs_examine_wait(rs_examiner *examiner, uint32_t location, uint64_t number, 
         measure(reader, &late, of_late, &examiner->late) - measure(reader, &waiting, of_waiting, &examiner->waiting);
     lateness->since = since;
     lateness->count = 0;
-    add_reasons(examiner, &late, (rs_reason){RS_NONE, more_waiting, length_of_waits_ending_in(examiner, &late, since)},
+    add_reasons(examiner, &late,
+                (rs_reason){RS_NONE, more_waiting, length_of_waits_ending_in(examiner, &late, since), culprit},
                 lateness);
     if (lateness->count == 0)
-        add_reason(lateness, (rs_reason){RS_REGION_UNNAMED, RS_MAX(end - start, 1), RS_MAX(end - start, 1)});
+        add_reason(lateness, (rs_reason){RS_REGION_UNNAMED, RS_MAX(end - start, 1), RS_MAX(end - start, 1), culprit});
+    else if (rs_has_siblings(examiner->index, culprit))
+        follow_threads(examiner, lateness);
     while (lateness->count > 1 &&
            lateness->reasons[lateness->count - 1].delay < lateness->reasons[0].delay / SLIGHT_DIVISOR)
         lateness->count--;

@@ -3,15 +3,17 @@
  * The two were last in step when one stopped waiting for the other, or both for a third. Since then they have spent
  * the same time, so whatever the late one did for longer than the waiting one is what made it late. That is time in a
  * region, which is a cause, or waiting of its own, whose causes lie further back. A delay that is followed by waiting
- * held nobody up, as far as that waiting goes, so that part counts as waiting too. */
+ * held nobody up, as far as that waiting goes, so that part counts as waiting too. Where it waits for another
+ * thread of its rank, what that thread does is the reason. */
 #pragma once
 
-#include "reduce/sweep/reader.h"
+#include "reduce/sweep/siblings.h"
 
 typedef struct rs_reason {
-    uint32_t region; /* RS_NONE for the late location's own waiting */
-    rs_time delay;   /* how much longer than the waiting location it spent there; above 0 */
-    rs_time spent;   /* all that it spent there. Of waiting: the length of its waits that end in `since` */
+    uint32_t region;   /* RS_NONE for the late location's own waiting */
+    rs_time delay;     /* how much longer than the waiting location it spent there; above 0 */
+    rs_time spent;     /* all that it spent there. Of waiting: the length of its waits that end in `since` */
+    uint32_t location; /* the late one, or that thread */
 } rs_reason;
 
 enum { RS_REASON_LIMIT = 12 };
@@ -30,6 +32,7 @@ typedef struct rs_examiner {
     rs_region_times late;
     rs_region_times waiting;
     rs_region_times after; /* the late location's, since its last wait */
+    rs_openmp_role *roles;
 } rs_examiner;
 
 rs_examiner rs_examiner_for(rs_index *index, rs_window window);

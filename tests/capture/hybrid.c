@@ -39,11 +39,31 @@ static void share_work(int worker_factor)
         usleep(WORK_US * (thread == 1 ? worker_factor : 1));
 }
 
+/* Each odd rank's second thread sends to that of the rank before it. */
+static void workers_communicate(int rank)
+{
+#pragma omp parallel for num_threads(2) schedule(static)
+    for (int thread = 0; thread < 2; thread++) {
+        usleep(WORK_US * (thread == 1 && rank == CULPRIT ? 3 : 1));
+        if (thread == 1 && rank % 2 == 1)
+            MPI_Send(NULL, 0, MPI_INT, rank - 1, 0, MPI_COMM_WORLD);
+        else if (thread == 1)
+            MPI_Recv(NULL, 0, MPI_INT, rank + 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+}
+
+static void main_thread_works_alone(void)
+{
+#pragma omp parallel for num_threads(2) schedule(static)
+    for (int thread = 0; thread < 2; thread++)
+        usleep(WORK_US * (thread == 0 ? 2 * ROUNDS : 1));
+}
+
 int main(int argc, char **argv)
 {
     int level;
     int rank;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     for (int round = 0; round < ROUNDS && argc == 2; round++) {
         bool slow = rank == CULPRIT && (strcmp(argv[1], "spike") != 0 || round == SPIKE_ROUND);
@@ -51,9 +71,13 @@ int main(int argc, char **argv)
             tied_tasks();
         else if (strcmp(argv[1], "untied") == 0)
             untied_tasks();
+        else if (strcmp(argv[1], "messages") == 0)
+            workers_communicate(rank);
         else
             share_work(!slow ? 1 : strcmp(argv[1], "spike") == 0 ? 20 : 3);
         MPI_Barrier(MPI_COMM_WORLD);
     }
+    if (argc == 1)
+        main_thread_works_alone();
     return MPI_Finalize();
 }

@@ -97,6 +97,41 @@ static void sleeping_polls(void)
     }
 }
 
+static void one_rank_polls(void)
+{
+    for (int round = 0; round < ROUNDS; round++) {
+        work();
+        if (rank == CULPRIT)
+            MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        for (int found = rank != 0; !found; usleep(PAUSE_US))
+            MPI_Iprobe(CULPRIT, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+        if (rank == 0)
+            MPI_Recv(NULL, 0, MPI_INT, CULPRIT, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+}
+
+static void *receive_from_culprit(void *unused)
+{
+    MPI_Recv(NULL, 0, MPI_INT, CULPRIT, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return NULL;
+}
+
+/* Rank 0 is the last at each barrier, but only because its thread has waited. */
+static void joining(void)
+{
+    for (int round = 0; round < ROUNDS / 4; round++) {
+        pthread_t thread;
+        if (rank == 0 && pthread_create(&thread, NULL, receive_from_culprit, NULL) == 0) {
+            pthread_join(thread, NULL);
+        } else if (rank == CULPRIT) {
+            usleep(12 * WORK_US);
+            MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        }
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+}
+
 static void slow_start(void)
 {
     for (int round = 0; round < ROUNDS; round++) {
@@ -111,8 +146,8 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } stages[] = {
-        {"listener", with_listener}, {"threads", on_threads},   {"neighbours", among_neighbours},
-        {"coupled", coupled},        {"polls", sleeping_polls}, {"start", slow_start},
+        {"listener", with_listener}, {"threads", on_threads}, {"neighbours", among_neighbours}, {"coupled", coupled},
+        {"polls", sleeping_polls},   {"start", slow_start},   {"poller", one_rank_polls},       {"join", joining},
     };
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);

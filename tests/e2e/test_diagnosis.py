@@ -1,4 +1,6 @@
 """Findings about runs that are easily misjudged: threads, tasks, coupled codes, polls and pipelines."""
+import subprocess
+
 import pytest
 from pytest import approx
 
@@ -75,8 +77,66 @@ def test_tasks_that_run_in_a_barrier_are_work(diagnose, hybrid, stage):
     assert diagnose(hybrid, stage)["efficiency"]["openmp"] > 0.6
 
 
-@pytest.mark.parametrize("stage, kind, words", [("steady", "load-imbalance", "its own threads"),
-                                                ("spike", "outlier", "!$omp parallel")])
-def test_a_slow_openmp_thread_is_followed_through_its_barrier(diagnose, hybrid, stage, kind, words):
+@pytest.mark.parametrize("stage, kind", [("steady", "load-imbalance"), ("spike", "outlier")])
+def test_a_slow_openmp_thread_is_followed_through_its_barrier(diagnose, hybrid, stage, kind):
     first = diagnose(hybrid, stage)["findings"][0]
-    assert (first["kind"], first["ranks"][0]) == (kind, 1) and words in first["text"] and first["gain"] > 0.2
+    assert (first["kind"], first["ranks"][0]) == (kind, 1) and first["gain"] > 0.2
+    assert first["region"].startswith("!$omp parallel")
+
+
+@pytest.mark.parametrize("stage", ["messages", "join"])
+def test_a_rank_whose_thread_waits_only_passes_the_delay_on(rankscape, diagnose, request, tmp_path, stage):
+    diagnose(request.getfixturevalue("hybrid") if stage == "messages" else "staged_loops", stage)
+    for module in "causes", "critical-path":
+        first = rankscape.rows(tmp_path / "run.rks", module, "--from", "init", "--to", "finalize")[0]
+        assert first["rank"] == 1 and "barrier" not in first["region"] and first["share"] > 0.5
+
+
+def test_workers_wait_at_the_last_region_s_barrier_too(rankscape, diagnose, hybrid, tmp_path):
+    diagnose(hybrid)
+    for row in rankscape.rows(tmp_path / "run.rks", "threads", "--from", "init", "--to", "finalize"):
+        assert row["barrier_s"] > max(0.3, row["serial_s"])
+
+
+def test_a_rank_that_polls_is_not_simply_called_overloaded(diagnose):
+    findings = diagnose("staged_loops", "poller", "uneven")["findings"]
+    blamed = [finding for finding in findings if 0 in finding["ranks"] and finding["share"] > 0.1]
+    assert any("may only be waiting" in finding["text"] and finding["gain"] is None for finding in blamed)
+
+
+WRAPPED = """#include <mpi.h>
+#include <unistd.h>
+void helper(void) { usleep(1000); }
+void solve(int hangs) { usleep(100000); helper(); while (hangs) pause(); }
+int main(int argc, char **argv)
+{
+    int rank;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    solve(argc > 1 && rank == 1);
+    MPI_Barrier(MPI_COMM_WORLD);
+    return MPI_Finalize();
+}
+"""
+
+
+def test_computing_before_a_call_is_matched_across_an_edit_and_sped_up(rankscape, make, tmp_path):
+    for name, lead in ("old", ""), ("new", "\n"):
+        (tmp_path / "wrapped.c").write_text(lead + WRAPPED)
+        rankscape("record", "-o", tmp_path / f"{name}.rks", "--", "mpiexec.mpich", "-n", 2,
+                  make(name, "mpicc.mpich", "wrapped.c"), timeout=60)
+    rows = rankscape.json("compare", tmp_path / "old.rks", tmp_path / "new.rks")["regions"]
+    [row] = [row for row in rows if row["region"] == "main (wrapped.c:12)"]
+    assert min(row["run1_s"], row["run2_s"]) > 0.05
+    replay = rankscape.json("replay", tmp_path / "new.rks", "--speedup", "computation=2")
+    assert replay["measured_s"] - replay["predicted_s"] > 0.04
+    assert "named after the MPI call" in rankscape("reduce", tmp_path / "new.rks", "profile").stderr
+
+
+def test_a_stuck_rank_is_not_placed_in_a_routine_that_it_has_left(rankscape, make, tmp_path):
+    (tmp_path / "wrapped.c").write_text(WRAPPED)
+    program = make("wrapped", "mpicc.mpich", "-finstrument-functions", "wrapped.c")
+    subprocess.run([rankscape.path, "record", "--yield", "-o", tmp_path / "run.rks", "--", "timeout", "4",
+                    "mpiexec.mpich", "-n", "2", program, "hang"], env=rankscape.environment, timeout=60)
+    assert {row["rank"]: row["region"] for row in rankscape.rows(tmp_path / "run.rks", "hang")} == {
+        0: "MPI_Barrier", 1: "solve"}
