@@ -19,14 +19,20 @@ static void print_overview(FILE *stream)
     fputs("\n`rankscape COMMAND --help` explains one.\n\nexample: rankscape demo\n", stream);
 }
 
-static bool check_operands(const rs_command *command, const rs_arguments *arguments, rs_error *error)
+static bool check_operands(const rs_command *command, const rs_option *const *lists, const rs_arguments *arguments,
+                           rs_error *error)
 {
     if (arguments->operands.count < command->fewest_operands)
         return rs_fail_usage(error, "%s needs %s, as in `rankscape %s`", command->name, command->operands,
                              command->example);
-    if (arguments->operands.count > command->most_operands)
-        return rs_fail_usage(error, "'%s' is one word too many", arguments->operands.items[command->most_operands]);
-    return true;
+    if (arguments->operands.count <= command->most_operands)
+        return true;
+    const char *word = arguments->operands.items[command->most_operands];
+    for (const rs_option *const *list = lists; *list; list++)
+        for (const rs_option *option = *list; option->name; option++)
+            if (strcmp(option->name, word) == 0)
+                return rs_fail_usage(error, "'%s' is one word too many. Did you mean --%s?", word, word);
+    return rs_fail_usage(error, "'%s' is one word too many", word);
 }
 
 static int explain(const rs_command *command, const rs_error *error)
@@ -55,7 +61,7 @@ static int run(const rs_command *command, char **words)
     if (rs_arguments_parse(&arguments, &syntax, words, &error)) {
         if (rs_arguments_has(&arguments, "help"))
             rs_help_command("rankscape", command);
-        else if (check_operands(command, &arguments, &error))
+        else if (check_operands(command, lists.items, &arguments, &error))
             status = command->run(&arguments, &error);
     }
     if (error.kind == RS_ERROR_NONE && (fflush(stdout) != 0 || ferror(stdout)))
@@ -91,6 +97,12 @@ static int reject(const char *word)
     rs_suggestion suggestion = {.typed = word};
     for (const rs_command *const *command = rs_commands; *command; command++)
         rs_suggestion_offer(&suggestion, (*command)->name);
+    static const char *const meanings[][2] = {{"version", "--version"}, {"play", "listen"},   {"hear", "listen"},
+                                              {"open", "view"},         {"show", "view"},     {"run", "record"},
+                                              {"trace", "record"},      {"diff", "compare"},  {"analyse", "report"},
+                                              {"analyze", "report"},    {"export", "convert"}};
+    for (size_t index = 0; index < RS_COUNT(meanings); index++)
+        suggestion.best = strcmp(word, meanings[index][0]) == 0 ? meanings[index][1] : suggestion.best;
     if (suggestion.best)
         rs_say("'%s' is no command and no file. Did you mean `rankscape %s`?", word, suggestion.best);
     else

@@ -239,3 +239,15 @@ void rs_suggestion_offer(rs_suggestion *suggestion, const char *candidate)
         suggestion->distance = distance;
     }
 }
+
+bool rs_text_breaks_at(const char *text, const char *place)
+{
+    static const char *const units[] = {"s", "ms", "µs", "ns", "B", "KiB", "MiB", "GiB"};
+    if (*place != ' ' || place == text || place[-1] < '0' || place[-1] > '9')
+        return *place == ' ';
+    size_t length = strcspn(place + 1, " ,.:;)");
+    for (size_t index = 0; index < RS_COUNT(units); index++)
+        if (strlen(units[index]) == length && strncmp(place + 1, units[index], length) == 0)
+            return false;
+    return true;
+}

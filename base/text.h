@@ -46,6 +46,9 @@ char *rs_text_safe(const char *text);
 /* The characters that rs_text_print writes. */
 size_t rs_text_length(const char *text);
 
+/* Whether a line may break at that place of the text: at a blank, unless it parts a number from its unit. */
+bool rs_text_breaks_at(const char *text, const char *place);
+
 /* Finds the known word that a mistyped one is closest to: start with {.typed = word}, and offer each candidate. */
 typedef struct rs_suggestion {
     const char *typed;

@@ -88,13 +88,13 @@ static void add_node(rs_description *description, const rs_source *source, uint3
         add_fact(description, "Node", "%s", node);
 }
 
-static void add_waiting(rs_description *description, const rs_span *span)
+static void add_waiting(rs_description *description, const rs_view *view, const rs_span *span)
 {
     if (span->waiting <= 0)
         return;
     if (span->depth != RS_NONE)
         add_fact(description, "Waiting", "%s", rs_label_time(span->waiting).text);
-    if (span->waited_for != RS_NONE)
+    if (span->waited_for != RS_NONE && !view->discreet)
         add_fact(description, "Waits for", "rank %u, which %s", span->waited_for, rs_wait_reason(span->wait_kind));
 }
 
@@ -134,14 +134,19 @@ static void describe_call(const rs_stage_parameters *trace, const rs_view *view,
         return;
     }
     rs_span_look look = rs_span_look_of(trace->source, span);
+    bool before_call = rs_leads_to_call(rs_source_region(trace->source, span->region).group);
     char title[2 * RS_DESCRIPTION_TEXT_SIZE];
-    snprintf(title, sizeof title, "%s%s", look.state == RS_STATE_WAITING ? "Waiting in " : "", look.name);
+    snprintf(title, sizeof title, "%s%s",
+             look.state == RS_STATE_WAITING ? "Waiting in "
+             : before_call                  ? "Computing before the call in "
+                                            : "",
+             look.name);
     rs_name_clean(description->title, sizeof description->title, title);
     description->color = rs_span_color(trace->source, view, span);
     add_fact(description, "Length", "%s", rs_label_time(span->end - span->start).text);
     add_instant(description, "Start", span->start);
     add_instant(description, "End", span->end);
-    add_waiting(description, span);
+    add_waiting(description, view, span);
     add_context(description, trace->source, answer, span);
 }
 

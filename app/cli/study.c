@@ -124,9 +124,11 @@ static void say_problems(const rs_study *study)
     for (rs_problem problem = 0; problem < RS_PROBLEM_COUNT; problem++) {
         size_t length = strlen(list);
         if (summary->problems[problem] > 0 && problem != RS_PROBLEM_RECORDING_GAPS)
-            snprintf(list + length, sizeof list - length, "%s%s %s", length ? ", " : "", rs_problem_name(problem),
+            snprintf(list + length, sizeof list - length, "%s%s: %s", length ? ", " : "", rs_problem_name(problem),
                      rs_label_count(summary->problems[problem]).text);
     }
+    for (char *joint = strchr(list, '_'); joint; joint = strchr(joint, '_'))
+        *joint = ' ';
     if (summary->missing.count > 0)
         rs_say("%s: %s%s missing or empty. Copy the trace again with all its files.", study->path,
                summary->missing.first, summary->missing.count > 1 ? " and others are" : " is");
@@ -157,7 +159,7 @@ static rs_caveat circumstances(const rs_study *study)
     else if (summary->covered.to - summary->covered.from < summary->duration)
         add_sentence(&caveat, "Only part of the run was recorded, so what happened outside it is not known.");
     else if (summary->problems[RS_PROBLEM_RECORDING_GAPS] > 0)
-        add_sentence(&caveat, "Recording was off for a time, which counts as useful, so the efficiency is too high.");
+        add_sentence(&caveat, "Recording was off for a time, and that time counts as useful.");
     if (facts->guessed_unit)
         add_sentence(&caveat, facts->guessed_unit == RS_SECOND
                                   ? "The file states no time unit: seconds are a guess, which --time-unit overrides."

@@ -209,6 +209,8 @@ static void print_problems(const rs_summary *summary)
     }
     if (*heading)
         printf("  %-12s none\n", heading);
+    if (summary->problems[RS_PROBLEM_UNFINISHED_RANKS] > 0)
+        printf("  %-12s `rankscape report` says whether the run hangs, and where\n", "");
     if (summary->missing.count == 0)
         return;
     printf("  %-12s ", "missing");

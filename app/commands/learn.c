@@ -1,5 +1,6 @@
 /* `rankscape learn`: the lessons, in the window, as source to mend, as a quiz and as pages. */
 #include <assert.h>
+#include <unistd.h>
 
 #include "app/cli/json.h"
 #include "app/commands/command.h"
@@ -44,6 +45,8 @@ static bool check_options(const rs_arguments *arguments, rs_error *error)
     size_t named = arguments->operands.count;
     if (named == 0 && (use == uses[0] || use == uses[1]))
         return rs_fail_usage(error, "--%s needs a lesson, as in `rankscape learn imbalance --%s ...`", use, use);
+    if (named == 1 && !use && strcmp(arguments->operands.items[0], "quiz") == 0 && access("quiz", F_OK) != 0)
+        return rs_fail_usage(error, "there is no lesson 'quiz'. Did you mean --quiz?");
     size_t most = use == uses[2] ? 0 : use == uses[3] ? named : 1;
     if (named > most)
         return rs_fail_usage(error, "'%s' is one word too many", arguments->operands.items[most]);

@@ -1,4 +1,5 @@
 #include <string.h>
+#include <unistd.h>
 
 #include "app/cli/filters.h"
 #include "app/cli/metric_table.h"
@@ -120,6 +121,8 @@ static bool reduce(const rs_arguments *arguments, rs_table_printer *printer, rs_
     for (size_t number = 0; rs_module_at(number); number++)
         if (rs_choice_offer(&choice, rs_module_at(number)->name))
             return print_module(rs_module_at(number), arguments, printer, error);
+    if (rs_module_find(trace, &(rs_error){0}) && access(trace, F_OK) != 0)
+        return rs_fail_usage(error, "the trace comes before the module, as in `rankscape reduce run.rks %s`", trace);
     if (rs_choice_offer(&choice, METRIC))
         return refuse_others(arguments, rs_metric_options, "a metric takes --name, --bins and --rows", error) &&
                rs_metric_table_print(trace, arguments, printer, error);

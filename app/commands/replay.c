@@ -357,7 +357,7 @@ const rs_command rs_command_replay = {
     .summary = "predict the run on another machine, or after a fix",
     .description = "Keeps each rank's calls and computation, and times the communication anew. Without --machine each\n"
                    "call takes what it did apart from its waiting, which suits questions about the program alone.",
-    .example = "replay run.rks --machine infiniband --speedup compute=2 -o predicted.rks",
+    .example = "replay run.rks --machine infiniband --speedup computation=2 -o predicted.rks",
     .fewest_operands = 1,
     .most_operands = 1,
     .options = {rs_question_options, options, rs_table_options, rs_study_options},

@@ -83,7 +83,10 @@ static void show_choices(rs_ui *ui, rs_desk *desk, rs_box *column)
             rs_ui_tint(ui, touch.hovered ? ui->palette->accent : ui->palette->text, touch.hovered ? 0.2F : 0.07F));
         rs_pen_write(ui, (rs_pen){RS_TYPE_STRONG, ui->palette->accent, 0.5F}, rs_box_cut_left(&row, RS_UI_CONTROL),
                      rs_label_count(index + 1).text);
-        rs_pen_write(ui, rs_pen_plain(ui, RS_TYPE_BODY), row, rs_diagnosis_choices[index].text);
+        const rs_attempts *attempts = &desk->sitting.attempts[desk->sitting.page];
+        bool missed = attempts->misses > 0 && attempts->last == (int64_t)index;
+        rs_pen_write(ui, missed ? (rs_pen){RS_TYPE_BODY, ui->palette->caution} : rs_pen_plain(ui, RS_TYPE_BODY), row,
+                     rs_diagnosis_choices[index].text);
         if (touch.clicked)
             rs_sitting_answer(desk, (int64_t)index);
     }

@@ -9,14 +9,16 @@ enum { FEWEST_RANKS = 12, RANK_CHOICES = 6, ITERATIONS = 32, BLOCKS = 10 };
 
 typedef enum fault { NONE, SLOW_RANK, HOT_SPOT, DELAY, TURNS, FAULTS } fault;
 
-static const char BY_EAR[] = "[question]\ntitle = By ear\nanswer = flaw\nby-ear = yes\nplay = yes\nscene = terrain\n"
-                             "caption = This is a simulated run that you have not seen. What is wrong with it?\n"
-                             "hint = The long tone is the efficiency: the lower, the more ranks wait. Beating is "
-                             "uneven work, and comes from the "
-                             "side of the rank at fault. A bell is a single delay.\n"
-                             "hint = Does the beating stay on one side, or does it wander? Does it last, or pass? Is "
-                             "the tone low from start to end?\n"
-                             "explanation = Now see what you heard. Height is the waiting that a rank causes.\n";
+static const char BY_EAR[] =
+    "[question]\ntitle = By ear\nanswer = flaw\nby-ear = yes\nplay = yes\nscene = terrain\n"
+    "caption = This is a simulated run that you have not seen. What is wrong with it?\n"
+    "hint = The long tone is the efficiency: the lower, the more ranks wait. Beating is "
+    "uneven work, and comes from the "
+    "side of the rank at fault. A bell is a single delay. In the picture, the land rises at the "
+    "rank at fault.\n"
+    "hint = Does the beating stay on one side, or does it wander? Does it last, or pass? Is "
+    "the tone low from start to end?\n"
+    "explanation = Now see what you heard. Height is the waiting that a rank causes.\n";
 
 static const char *const BY_EYE[FAULTS] = {
     [NONE] = "[stop]\ntitle = Up close\nplay = yes\ncaption = Every rank computes nearly all the time, so the tone "

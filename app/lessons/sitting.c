@@ -182,6 +182,7 @@ bool rs_sitting_advance(rs_desk *desk)
     rs_sitting *self = &desk->sitting;
     if (self->work && self->leaves) {
         desk->view.playback.playing = desk->second.heard = desk->view.discreet = false;
+        desk->notice = "For more, run “rankscape learn” or “rankscape learn --quiz”";
         rs_sitting_release(self);
     }
     if (!self->work)

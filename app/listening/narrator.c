@@ -200,7 +200,7 @@ static void tell_cue(const rs_narrator *narrator, const rs_cue *cue, double at_s
         rs_captions_add(captions, caption, "Bell: rank %u takes %s in %s", cue->rank, rs_label_time(cue->duration).text,
                         rs_source_region(narrator->source, cue->region).name);
     else if (placed && *cue->name)
-        rs_captions_add(captions, caption, "The run hangs: rank %u is waited for in %s", cue->rank, cue->name);
+        rs_captions_add(captions, caption, "The run hangs, with rank %u stuck in %s", cue->rank, cue->name);
     else
         rs_captions_add(captions, caption, "The run hangs");
 }

@@ -45,7 +45,10 @@ void rs_section_efficiency(rs_ui *ui, rs_desk *desk, rs_box *column)
     rs_window time = rs_section_time(desk);
     snprintf(scope, sizeof scope, "in %s visible %s", desk->second.study ? "its" : "the",
              rs_label_time(time.to - time.from).text);
-    rs_pen_write(ui, (rs_pen){.type = RS_TYPE_SMALL, .color = ui->palette->faint_text, .align = 1}, heading, scope);
+    const rs_summary *summary = rs_source_summary(desk->source);
+    bool cut_off = summary->problems[RS_PROBLEM_UNFINISHED_RANKS] > 0 && time.to >= summary->duration;
+    rs_pen_write(ui, (rs_pen){.type = RS_TYPE_SMALL, .color = ui->palette->faint_text, .align = 1}, heading,
+                 cut_off ? "only up to the last event" : scope);
 
     rs_box box = rs_box_cut_top(column, HEIGHT);
     rs_box figure = rs_box_cut_left(&box, FIGURE_WIDTH);

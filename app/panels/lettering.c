@@ -47,7 +47,7 @@ static stretch fit(rs_ui *ui, rs_pen pen, const char *text, float width, bool at
     stretch fitting = {text, 0};
     stretch words = fitting;
     for (unsigned count = 0; *fitting.end; count++) {
-        if (*fitting.end == ' ')
+        if (rs_text_breaks_at(text, fitting.end))
             words = fitting;
         stretch longer = fitting;
         longer.width += advance_of(ui, pen, next_glyph(ui, pen, &longer.end));

@@ -47,9 +47,18 @@ rs_label rs_label_percent(double share)
 rs_phrase rs_finding_ranks(const rs_finding_row *finding)
 {
     rs_phrase phrase = {"no rank in particular"};
-    if (finding->ranks->count > 0)
-        snprintf(phrase.text, sizeof phrase.text, "rank%s %s", rs_plural(finding->ranks->count),
-                 rs_label_ranks(finding->ranks).text);
+    /* Among many, their order by cost says less than their ranges do. */
+    enum { MOST_BY_COST = 5 };
+    size_t count = finding->ranks->count;
+    uint32_t *ranks = RS_NEW(uint32_t, count);
+    for (size_t index = 0; index < count; index++)
+        ranks[index] = finding->ranks->items[index];
+    if (count > MOST_BY_COST)
+        qsort(ranks, count, sizeof *ranks, rs_compare_uint32);
+    if (count > 0)
+        snprintf(phrase.text, sizeof phrase.text, "rank%s %s", rs_plural(count),
+                 rs_label_ranks(&(rs_rank_list){count, ranks}).text);
+    free(ranks);
     return phrase;
 }
 

@@ -33,9 +33,10 @@ static sheet sheet_of_output(void)
 /* Where the first line of the text ends: after a word, unless the word alone is too long. */
 static const char *line_end(const char *text, size_t width)
 {
+    const char *start = text;
     const char *blank = NULL;
     for (size_t count = 0; *text; count++) {
-        if (*text == ' ' && count > 0)
+        if (count > 0 && rs_text_breaks_at(start, text))
             blank = text;
         if (count == width)
             return blank ? blank : text;

@@ -209,8 +209,18 @@ static void show_machine(rs_ui *ui, const rs_what_if *self, rs_box row)
     show_choice(ui, MACHINE_MENU, row, name_of(self->supposed.machine), "Click: choose the machine to run on");
 }
 
-static void show_dial(rs_ui *ui, rs_supposition *supposed, rs_dial dial, rs_box *column)
+static const char *name_dial(const rs_desk *desk, rs_dial dial)
 {
+    const char *name = desk->what_if.supposed.region;
+    uint32_t region = dial == RS_DIAL_SPEEDUP && name ? rs_source_find_region(desk->source, name) : RS_NONE;
+    bool before_call = region != RS_NONE && region >= RS_FIRST_NAMED_REGION &&
+                       rs_leads_to_call(rs_source_region(desk->source, region).group);
+    return before_call ? "Speed-up before" : DIALS[dial].name;
+}
+
+static void show_dial(rs_ui *ui, rs_desk *desk, rs_dial dial, rs_box *column)
+{
+    rs_supposition *supposed = &desk->what_if.supposed;
     rs_dial_range range = rs_dial_range_of(supposed, dial);
     bool usable = range.least < range.most;
     rs_box line = rs_box_cut_top(column, LABEL_HEIGHT);
@@ -224,7 +234,7 @@ static void show_dial(rs_ui *ui, rs_supposition *supposed, rs_dial dial, rs_box 
     rs_pen figure = supposed->notches[dial] ? rs_pen_plain(ui, RS_TYPE_CAPTION) : rs_pen_faint(ui, RS_TYPE_SMALL);
     rs_pen_write_cut(ui, rs_pen_figures(figure), &line, rs_dial_label(supposed, dial).text);
     rs_pen_write_cut(ui, usable ? rs_pen_plain(ui, RS_TYPE_BODY) : rs_pen_faint(ui, RS_TYPE_BODY), &line,
-                     DIALS[dial].name);
+                     name_dial(desk, dial));
     if (dial == RS_DIAL_SPEEDUP)
         show_choice(ui, REGION_MENU, rs_box_inset(line, RS_UI_GAP, 0), usable ? supposed->region : "a region",
                     "Click: choose among the costliest regions, or the selected one");
@@ -297,7 +307,7 @@ static void show_controls(rs_ui *ui, rs_desk *desk, float air, rs_box *column)
     show_machine(ui, self, rs_box_cut_top(column, RS_UI_CONTROL));
     for (rs_dial dial = 0; dial < RS_DIALS; dial++) {
         column->top += 2 + air;
-        show_dial(ui, &self->supposed, dial, column);
+        show_dial(ui, desk, dial, column);
     }
     column->top += RS_UI_GAP + air;
     show_buttons(ui, desk, rs_box_cut_top(column, RS_UI_CONTROL));

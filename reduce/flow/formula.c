@@ -224,9 +224,9 @@ bool rs_formula_read(const rs_formula **formula, const rs_stanza *section, const
         return true;
     *formula = parse_text(setting->value, setting->place, &(rs_scope){columns}, arena, error);
     if (*formula && !rs_quantity_fits((*formula)->quantity, type))
-        return rs_fail_at(error, setting->place, "'%s' takes %s, and '%s' is %s", key,
-                          rs_quantity_name(rs_quantity_of(type)), setting->value,
-                          rs_quantity_name((*formula)->quantity));
+        return rs_fail_at(
+            error, setting->place, "'%s' takes %s, and '%s' is %s. Compare it, or convert it by arithmetic", key,
+            rs_quantity_name(rs_quantity_of(type)), setting->value, rs_quantity_name((*formula)->quantity));
     return *formula != NULL;
 }
 

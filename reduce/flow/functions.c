@@ -229,6 +229,8 @@ bool rs_callable_bind(rs_formula *call, const char *name, rs_file_line place, rs
 {
     rs_choice choice = {.nearest.typed = name};
     call->function = find(call, &choice);
+    if (!call->function && (strcmp(name, "avg") == 0 || strcmp(name, "average") == 0))
+        return rs_fail_at(error, place, "there is no function '%s'. Did you mean 'mean'?", name);
     if (!call->function)
         return rs_fail_choice(error, place, &choice, "there is no function '%s'", name);
     if (!check_arguments(call->function, call, place, error))

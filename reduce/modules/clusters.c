@@ -77,7 +77,7 @@ static char *describe_traits(const clustering *self, uint32_t number)
             break;
         weights.features[top] = 0;
         char *longer = rs_text_new("%s%s%s %s%s%s", text, named > 0 ? "; " : "", feature_name(self, top),
-                                   feature_amount(self, centre, top).text, number > 0 ? ", not " : "",
+                                   feature_amount(self, centre, top).text, number > 0 ? ", against " : "",
                                    number > 0 ? feature_amount(self, usual, top).text : "");
         free(text);
         text = longer;

@@ -136,9 +136,7 @@ static const char *count_text(rs_arena *texts, const rs_timeline *timeline, cons
     if (answer->sent + more == 0)
         return answer->estimated ? "No messages in a sample of the ranks" : "";
     bool bundled = answer->bundles.count + answer->stubs.count > 0;
-    const char *form = !answer->truncated || brief ? ""
-                       : bundled                   ? ", bundled by bracket"
-                                                   : ": show fewer ranks for arrows";
+    const char *form = !answer->truncated || brief ? "" : bundled ? ", bundled" : ": show fewer ranks for arrows";
     bool rough = answer->estimated || (answer->truncated && !bundled);
     const char *others = more > 0 && !brief ? rs_arena_format(texts, ", %s more in flight",
                                                               rs_label_count(rough ? two_figures(more) : more).text)

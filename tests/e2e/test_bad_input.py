@@ -115,3 +115,13 @@ def test_likely_slips_get_the_way_out(rankscape, tmp_path):
     assert "Did you mean run.rks?" in rankscape.fails("report", "run", cwd=tmp_path)
     assert "--html FILE" in rankscape.fails("report", "run.rks", "-o", "page.html", status=2)
     assert "--csv > FILE" in rankscape.fails("reduce", "run.rks", "profile", "-o", "table.csv", status=2)
+
+
+@pytest.mark.parametrize("words, said", [
+    (["reduce", "hang", "run.rks"], "the trace comes before the module"),
+    (["cache", "clear"], "Did you mean --clear?"),
+    (["diff", "a.rks", "b.rks"], "`rankscape compare`"),
+    (["version"], "`rankscape --version`"),
+])
+def test_a_plausible_mistake_gets_the_right_words(rankscape, words, said):
+    assert said in rankscape(*words, status=2).stderr

@@ -97,7 +97,7 @@ Test(marks, a_bundle_tells_its_figures_and_a_double_click_leads_to_arrows)
 {
     fixture self;
     fixture_open(&self, &rs_scene_timeline, "64 60");
-    cr_assert_not_null(fixture_text(&self, "message count", "15,360 messages sent, bundled by bracket"));
+    cr_assert_not_null(fixture_text(&self, "message count", "15,360 messages sent, bundled"));
     for (int clicks = 0; !fixture_node(&self, "arrows", RS_NODE_LINES); clicks++) {
         cr_assert_lt(clicks, 4);
         const rs_node *node = fixture_node(&self, "bundles", RS_NODE_LINES);
