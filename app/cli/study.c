@@ -1,6 +1,7 @@
 #include "app/cli/study.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "app/cli/filters.h"
 #include "app/cli/opening.h"
@@ -93,6 +94,15 @@ static bool choose_window(rs_study *study, const rs_arguments *arguments, rs_stu
     return true;
 }
 
+/* "run.rks: " before a remark, where the command names several files. */
+static rs_caveat whose(const rs_study *study, const rs_arguments *arguments)
+{
+    rs_caveat lead = {""};
+    if (arguments->operands.count > 1 && access(arguments->operands.items[1], F_OK) == 0)
+        snprintf(lead.text, sizeof lead.text, "%s: ", study->path);
+    return lead;
+}
+
 static void say_default_window(const rs_study *study, const rs_arguments *arguments)
 {
     bool after_init = !rs_arguments_has(arguments, "from") && study->window.from > 0;
@@ -102,7 +112,7 @@ static void say_default_window(const rs_study *study, const rs_arguments *argume
     const char *start = study->window.from == covered.from ? " (once all ranks record)" : " (after MPI_Init)";
     const char *end = study->window.to == covered.to ? " (while all ranks record)" : " (before MPI_Finalize)";
     if (after_init || before_finalize)
-        rs_say("the window is %s%s to %s%s; --from 0 --to 100%% takes the whole trace.",
+        rs_say("%sthe window is %s%s to %s%s; --from 0 --to 100%% takes the whole trace.", whose(study, arguments).text,
                rs_label_time(study->window.from).text, after_init ? start : "", rs_label_time(study->window.to).text,
                before_finalize ? end : "");
 }
@@ -274,7 +284,7 @@ bool rs_study_open(rs_study *study, const char *path, const rs_arguments *argume
     if (span == RS_STUDY_SUMMARY || span == RS_STUDY_WORK_SUMMARY)
         return true;
     if (*circumstances(study).text)
-        rs_say("%s", circumstances(study).text);
+        rs_say("%s%s", whose(study, arguments).text, circumstances(study).text);
     if (rs_source_summary(study->source)->repair.largest_shift > 0)
         rs_say("The clocks of %s were repaired; `rankscape info` says how.", path);
     say_problems(study);

@@ -8,6 +8,9 @@
 /* A situation is told once it has held for a moment. */
 static const double SETTLING_S = 0.3;
 
+/* A new share of the same culprits must hold for longer, since a slow playback hears it swing within an iteration. */
+static const double SHARE_SETTLING_S = 1;
+
 /* Shares of the ranks that wait. The two differ so that a beating at the edge of hearing does not come and go. */
 static const double BEATING_BEGINS = 0.08;
 static const double BEATING_ENDS = 0.06;
@@ -168,7 +171,12 @@ void rs_narrator_hear(rs_narrator *narrator, rs_sound_choice choice, const rs_he
     narrator->begun = true;
     narrator->kind = now.kind;
     bool read = narrator->told.kind == RS_SITUATION_NONE || at_s >= narrator->told_s + RS_CAPTION_READING_S;
-    if (!read || at_s < narrator->kind_s + SETTLING_S || !is_news(narrator, &now))
+    bool news = is_news(narrator, &now);
+    bool same_culprits = now.kind == RS_SITUATION_CULPRITS && narrator->told.kind == now.kind &&
+                         memcmp(now.ranks, narrator->told.ranks, sizeof now.ranks) == 0;
+    narrator->confirmed_s = news ? narrator->confirmed_s : at_s;
+    if (!read || at_s < narrator->kind_s + SETTLING_S || !news ||
+        (same_culprits && at_s < narrator->confirmed_s + SHARE_SETTLING_S))
         return;
     tell(narrator, &now, at_s, time);
     narrator->told = now;

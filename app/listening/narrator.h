@@ -29,6 +29,7 @@ typedef struct rs_narrator {
     bool begun;
     rs_situation told;
     double told_s;
+    double confirmed_s;             /* when what was told last held */
     rs_situation_kind kind;         /* at present, */
     double kind_s;                  /* and since when it has beaten, or has not */
     rs_cue cues[RS_CUE_KIND_COUNT]; /* the last that was told of each kind, if any */
