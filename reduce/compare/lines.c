@@ -67,7 +67,7 @@ const char **rs_names_as_in(const rs_table *profile, const rs_table *reference)
         while (other < theirs.count && by_stem(&theirs.items[other], like) < 0)
             other++;
         count = count_like(&own, first, like);
-        bool matches = count_like(&theirs, other, like) == count;
+        bool matches = other < theirs.count && count_like(&theirs, other, like) == count;
         for (size_t index = 0; index < count && matches; index++)
             names[own.items[first + index].row] = theirs.items[other + index].name;
     }
