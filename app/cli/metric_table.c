@@ -56,7 +56,8 @@ static bool print_grid(const rs_answer *grid, bool merged, rs_table_printer *pri
     for (uint32_t row = 0; row < grid->query.rows; row++)
         add_grid_row(&table, grid, row, merged);
     if (!printer->begun && !printer->style)
-        rs_say("the value is %s%s%s.", grid->scale.title, *grid->scale.unit ? ", in " : "", grid->scale.unit);
+        rs_say("the column `value` holds %s%s%s.", grid->scale.title, *grid->scale.unit ? ", in " : "",
+               grid->scale.unit);
     bool printed = rs_table_print_rows(printer, &table, error);
     rs_table_release(&table);
     return printed;

@@ -160,7 +160,8 @@ static void print_doubt(const session *self)
 {
     static const double MUCH = 0.2;
     static const double SOME = 0.02;
-    double share = rs_script_facts_of(self->script).transfer_share;
+    rs_script_facts facts = rs_script_facts_of(self->script);
+    double share = facts.transfer_share - (self->asked.machine ? 0 : facts.stalled_share);
     rs_prediction times = self->has_work ? self->work.prediction : self->whole.prediction;
     if (rs_summary_lacks_events(rs_source_summary(self->study.source))) {
         puts("\nDo not trust this prediction: events are missing from the trace, so the ranks' calls do not line up.");

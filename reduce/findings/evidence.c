@@ -58,6 +58,11 @@ rs_time rs_incident_within(const rs_incident *incident, rs_window time)
     return rs_window_overlap(time, incident->time.to - incident->excess, incident->time.to);
 }
 
+double rs_incident_reach(const rs_incident *incident, const rs_index *index)
+{
+    return (double)incident->excess * (rs_index_summary(index)->location_count - 1);
+}
+
 /* An OpenMP thread holds up other ranks through the one that waits for it. */
 static bool may_explain(const hearing *self, const rs_incident *incident, const rs_charge *charge)
 {
@@ -78,8 +83,13 @@ static void credit_incidents(const hearing *self, rs_charge *charge)
         rs_time within = rs_window_overlap(charge->time, incident->time.from, incident->time.to);
         rs_time delay = RS_MIN(RS_MIN(incident->excess, within), charge->delay);
         incident->felt_in = delay > incident->excess / 2 ? charge->region : incident->felt_in;
+        /* In a chain of turns, a charge is many times its delay. */
+        double most = rs_incident_reach(incident, self->job->index);
+        double total = charge->direct + charge->propagated;
         double part = (double)delay / (double)charge->delay;
-        incident->caused += part * (charge->direct + charge->propagated);
+        if (delay < charge->delay && part * total > most)
+            part = most / total;
+        incident->caused += part * total;
         charge->direct *= 1 - part;
         charge->propagated *= 1 - part;
         charge->delay -= delay;

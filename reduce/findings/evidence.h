@@ -58,6 +58,9 @@ typedef struct rs_incident {
 /* How much of its excess falls in that time. The excess is taken to come last. */
 rs_time rs_incident_within(const rs_incident *incident, rs_window time);
 
+/* The most waiting that it can cause: it holds up each other location once. */
+double rs_incident_reach(const rs_incident *incident, const rs_index *index);
+
 bool rs_delays_are_alike(rs_time one, rs_time other);
 
 typedef struct rs_evidence {

@@ -59,7 +59,8 @@ static void credit_stalls(rs_diagnosis *diagnosis, rs_incident *incident)
             rs_rank_set_position(job->ranks, job->index->locations[stall->waiter].rank) == RS_NONE)
             continue;
         rs_time part = RS_MIN(rs_window_overlap(incident->time, stall->time.from, stall->time.to), incident->excess);
-        incident->caused += (double)part;
+        double room = RS_MAX(rs_incident_reach(incident, job->index) - incident->caused, 0);
+        incident->caused += RS_MIN((double)part, room);
         diagnosis->credited[index] += part;
     }
 }

@@ -1,4 +1,4 @@
-/* Findings about transfers that stand still until a rank that computes calls MPI again. */
+/* Findings about transfers and collectives that stand still until a rank that computes calls MPI again. */
 #include "reduce/findings/remedies.h"
 #include "reduce/findings/words.h"
 
@@ -9,8 +9,15 @@ static const double OUT_OF_STEP_SHARE = 0.10;
 /* With so many times the work of the rank that waits for it, a rank is overloaded and not just out of step. */
 static const double MORE_WORK = 1.1;
 
+/* Which stalls make one finding. */
+typedef struct sort {
+    bool in_collective;
+    bool overloaded;
+} sort;
+
 typedef struct gathered {
     rs_pool pool;
+    double *in_call;  /* the cost for each call that stood still */
     double *in_work;  /* the cost for each region that the busy ranks were in */
     double busy_work; /* the totals of those ranks, and of the ones that wait, each times the stall's length */
     double waiter_work;
@@ -30,11 +37,17 @@ static bool is_overloaded(const rs_diagnosis *diagnosis, const rs_stall *stall)
     return work_of(diagnosis, stall->busy) > MORE_WORK * work_of(diagnosis, stall->waiter);
 }
 
-static bool belongs(const rs_diagnosis *diagnosis, const rs_stall *stall, bool overloaded)
+static bool belongs(const rs_diagnosis *diagnosis, const rs_stall *stall, sort wanted)
 {
     const rs_reduction *job = diagnosis->job;
     return rs_rank_set_position(job->ranks, job->index->locations[stall->waiter].rank) != RS_NONE &&
-           is_overloaded(diagnosis, stall) == overloaded;
+           stall->in_collective == wanted.in_collective && is_overloaded(diagnosis, stall) == wanted.overloaded;
+}
+
+/* A member that is itself in MPI only hands a delay on. */
+static bool is_for_work(const rs_diagnosis *diagnosis, const rs_stall *stall)
+{
+    return !stall->in_collective || rs_index_region(diagnosis->job->index, stall->work).activity != RS_ACTIVITY_MPI;
 }
 
 static void gather(gathered *found, const rs_diagnosis *diagnosis, const rs_stall *stall)
@@ -42,6 +55,7 @@ static void gather(gathered *found, const rs_diagnosis *diagnosis, const rs_stal
     double length = (double)(stall->time.to - stall->time.from - diagnosis->credited[stall - diagnosis->stalls.items]);
     rs_pool_add(&found->pool, diagnosis->job->index->locations[stall->busy].rank,
                 &(rs_cost){length, .span = stall->time, .worst = stall->time, .worst_cost = length});
+    found->in_call[stall->call] += length;
     found->in_work[stall->work] += length;
     found->busy_work += length * work_of(diagnosis, stall->busy);
     found->waiter_work += length * work_of(diagnosis, stall->waiter);
@@ -55,54 +69,87 @@ static void take_from_survey(rs_diagnosis *diagnosis, const rs_stall *stall, rs_
     survey->ranks[diagnosis->job->index->locations[stall->waiter].rank].in_mpi -= length;
 }
 
-static void add_finding(rs_diagnosis *diagnosis, gathered *found, bool overloaded)
+static uint32_t costliest(const rs_diagnosis *diagnosis, const double *costs)
 {
     uint32_t region = 0;
     for (uint32_t other = 0; other < rs_index_summary(diagnosis->job->index)->region_count; other++)
-        region = found->in_work[other] > found->in_work[region] ? other : region;
-    rs_finding finding = rs_pool_finding(diagnosis, &found->pool,
-                                         overloaded ? RS_FINDING_LOAD_IMBALANCE : RS_FINDING_LATE_SENDER, region);
+        region = costs[other] > costs[region] ? other : region;
+    return region;
+}
+
+/* Returns the sentence that says what stands still. */
+static const char *word_transfers(rs_diagnosis *diagnosis, rs_finding *finding, bool overloaded)
+{
+    rs_rank_list ranks = finding->ranks;
+    finding->title = overloaded ? "Load imbalance stalls transfers" : "Transfers stall";
+    finding->advice =
+        overloaded ? RS_WORDS(diagnosis,
+                              "Give %s less work. Or call MPI_Testall now and then during that work, so that the "
+                              "transfers go on.",
+                              rs_words_agree(ranks, "it", "them"))
+                   : "Call MPI_Testall now and then during that work, or turn on the MPI library's asynchronous "
+                     "progress.";
+    return RS_WORDS(diagnosis, "%s nonblocking transfers wait until %s MPI again.",
+                    rs_words_agree(ranks, "Its", "Their"), rs_words_agree(ranks, "it calls", "they call"));
+}
+
+static const char *word_collectives(rs_diagnosis *diagnosis, rs_finding *finding, bool overloaded, uint32_t call)
+{
+    rs_rank_list ranks = finding->ranks;
+    finding->title = overloaded ? "Load imbalance stalls collectives" : "Collectives stall";
+    finding->advice = overloaded ? RS_WORDS(diagnosis, "Give %s less work. Or use the collective's nonblocking form.",
+                                            rs_words_agree(ranks, "it", "them"))
+                                 : "Start the collective with a nonblocking call, and work meanwhile.";
+    return RS_WORDS(diagnosis, "The library holds others in %s until %s.", rs_words_region(diagnosis, call),
+                    rs_words_agree(ranks, "it joins", "they join"));
+}
+
+static void add_finding(rs_diagnosis *diagnosis, gathered *found, sort which)
+{
+    uint32_t region = costliest(diagnosis, found->in_work);
+    rs_finding_kind late = which.in_collective ? RS_FINDING_LATE_COLLECTIVE : RS_FINDING_LATE_SENDER;
+    rs_finding finding =
+        rs_pool_finding(diagnosis, &found->pool, which.overloaded ? RS_FINDING_LOAD_IMBALANCE : late, region);
     rs_rank_list ranks = finding.ranks;
     const char *excess = "";
-    if (overloaded) {
-        finding.title = "Load imbalance stalls transfers";
+    if (which.overloaded) {
         finding.remedy = rs_remedy_balance(ranks, RS_NONE);
-        finding.advice = RS_WORDS(diagnosis,
-                                  "Give %s less work. Or call MPI_Testall now and then during that work, so that the "
-                                  "transfers go on.",
-                                  rs_words_agree(ranks, "it", "them"));
         excess = RS_WORDS(diagnosis, " %s %s partners, mostly",
                           rs_words_longer(diagnosis, found->busy_work, found->waiter_work),
                           rs_words_agree(ranks, "its", "their"));
     } else {
-        finding.title = "Transfers stall";
-        finding.remedy = rs_remedy_overlap(ranks, RS_WAIT_LATE_SENDER);
-        finding.advice = "Call MPI_Testall now and then during that work, or turn on the MPI library's asynchronous "
-                         "progress.";
+        finding.remedy = rs_remedy_overlap(ranks, which.in_collective ? RS_WAIT_COLLECTIVE : RS_WAIT_LATE_SENDER);
     }
-    finding.text = RS_WORDS(diagnosis, "%s compute%s%s %s. %s nonblocking transfers wait until %s MPI again. %s",
-                            rs_words_ranks(diagnosis, ranks, true), rs_words_agree(ranks, "s", ""), excess,
-                            rs_words_place(diagnosis, region), rs_words_agree(ranks, "Its", "Their"),
-                            rs_words_agree(ranks, "it calls", "they call"), rs_words_waiting(diagnosis, &finding));
+    const char *effect = which.in_collective ? word_collectives(diagnosis, &finding, which.overloaded,
+                                                                costliest(diagnosis, found->in_call))
+                                             : word_transfers(diagnosis, &finding, which.overloaded);
+    finding.text = RS_WORDS(diagnosis, "%s compute%s%s %s. %s %s", rs_words_ranks(diagnosis, ranks, true),
+                            rs_words_agree(ranks, "s", ""), excess, rs_words_place(diagnosis, region), effect,
+                            rs_words_waiting(diagnosis, &finding));
     RS_ARRAY_PUSH(diagnosis->findings, finding);
 }
 
-static void find_among(rs_diagnosis *diagnosis, const rs_stalls *stalls, bool overloaded)
+static void find_among(rs_diagnosis *diagnosis, sort which)
 {
-    gathered found = {.in_work = RS_NEW(double, rs_index_summary(diagnosis->job->index)->region_count)};
+    const rs_stalls *stalls = &diagnosis->stalls;
+    uint32_t regions = rs_index_summary(diagnosis->job->index)->region_count;
+    gathered found = {.in_call = RS_NEW(double, regions), .in_work = RS_NEW(double, regions)};
     for (size_t index = 0; index < stalls->count; index++)
-        if (belongs(diagnosis, &stalls->items[index], overloaded))
+        if (belongs(diagnosis, &stalls->items[index], which) && is_for_work(diagnosis, &stalls->items[index]))
             gather(&found, diagnosis, &stalls->items[index]);
-    bool matters = found.pool.cost.total >= (overloaded ? OVERLOADED_SHARE : OUT_OF_STEP_SHARE) * diagnosis->rank_time;
+    bool matters =
+        found.pool.cost.total >= (which.overloaded ? OVERLOADED_SHARE : OUT_OF_STEP_SHARE) * diagnosis->rank_time;
     if (matters)
-        add_finding(diagnosis, &found, overloaded);
+        add_finding(diagnosis, &found, which);
     for (size_t index = 0; index < stalls->count; index++) {
         const rs_stall *stall = &stalls->items[index];
-        if (belongs(diagnosis, stall, overloaded))
+        if (belongs(diagnosis, stall, which))
             take_from_survey(diagnosis, stall,
-                             matters ? stall->time.to - stall->time.from : diagnosis->credited[index]);
+                             matters && is_for_work(diagnosis, stall) ? stall->time.to - stall->time.from
+                                                                      : diagnosis->credited[index]);
     }
     rs_pool_release(&found.pool);
+    free(found.in_call);
     free(found.in_work);
 }
 
@@ -118,7 +165,8 @@ bool rs_gather_stalls(rs_diagnosis *diagnosis, rs_error *error)
 
 bool rs_find_stalls(rs_diagnosis *diagnosis, rs_error *error)
 {
-    find_among(diagnosis, &diagnosis->stalls, true);
-    find_among(diagnosis, &diagnosis->stalls, false);
+    static const sort sorts[] = {{false, true}, {false, false}, {true, true}, {true, false}};
+    for (size_t index = 0; index < RS_COUNT(sorts); index++)
+        find_among(diagnosis, sorts[index]);
     return true;
 }

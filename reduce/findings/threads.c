@@ -1,6 +1,7 @@
 /* The finding about idle OpenMP threads. What they lose while the main thread is in MPI belongs to other findings. */
 #include "reduce/findings/words.h"
 #include "reduce/modules/modules.h"
+#include "reduce/patterns/openmp.h"
 #include "reduce/pipeline.h"
 
 /* Of all thread time. */
@@ -17,6 +18,18 @@ static uint32_t worst_region(const rs_diagnosis *diagnosis, const rs_table *by_r
     for (size_t row = 1; row < by_region->row_count; row++)
         worst = idle_seconds(by_region, row) > idle_seconds(by_region, worst) ? row : worst;
     return rs_region_named(diagnosis->job->index, rs_table_get(by_region, worst, "region").text);
+}
+
+static const char *advice_for_barriers(const rs_index *index)
+{
+    rs_openmp_role *roles = rs_openmp_roles(index);
+    bool has_tasks = false;
+    for (uint32_t region = 0; roles && region < rs_index_summary(index)->region_count; region++)
+        has_tasks |= roles[region] == RS_OPENMP_TASK;
+    free(roles);
+    return has_tasks ? "Split the longest tasks, and drop dependences that they can do without. For loops, try a "
+                       "dynamic schedule."
+                     : "Even out the parallel region: try a dynamic or guided schedule, or drop barriers with nowait.";
 }
 
 static void add_idle_threads(rs_diagnosis *diagnosis, const rs_table *by_rank, const rs_table *by_region)
@@ -47,10 +60,9 @@ static void add_idle_threads(rs_diagnosis *diagnosis, const rs_table *by_rank, c
                             rs_words_ranks(diagnosis, finding.ranks, false), rs_label_seconds(idle - at_barriers).text,
                             rs_label_seconds(at_barriers).text, rs_words_place(diagnosis, finding.region),
                             rs_words_cost(diagnosis, finding.cost, ""));
-    finding.advice =
-        at_barriers > idle / 2
-            ? "Even out the parallel region: try a dynamic or guided schedule, or drop barriers with nowait."
-            : "Put that code in a parallel region, or run more ranks with fewer threads each.";
+    finding.advice = at_barriers > idle / 2
+                         ? advice_for_barriers(diagnosis->job->index)
+                         : "Put that code in a parallel region, or run more ranks with fewer threads each.";
     RS_ARRAY_PUSH(diagnosis->findings, finding);
 }
 

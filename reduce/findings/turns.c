@@ -15,6 +15,9 @@ static const double CHAIN_SHARE = 0.5;
 static const double SOLE_SHARE = 0.75;
 static const double GOOD_PART = 0.35;
 
+/* Two totals are much the same if the smaller is this share of the larger. */
+static const double NEAR_SHARE = 0.8;
+
 typedef struct gathered {
     rs_pool pool;
     uint32_t region; /* the costliest */
@@ -101,6 +104,34 @@ static rs_rank_list late_ranks(rs_diagnosis *diagnosis, const rs_cost *cost, rs_
     return late ? ranks : (rs_rank_list){0};
 }
 
+static bool are_near(double one, double other)
+{
+    return RS_MIN(one, other) >= NEAR_SHARE * RS_MAX(one, other);
+}
+
+/* Waiting is passed back to the first lap, so a ring's last rank is charged little. It shows by working and receiving
+ * as the costliest does. */
+static rs_rank_list ranks_in_turn(rs_diagnosis *diagnosis, rs_rank_list costly, uint32_t region)
+{
+    uint32_t rank_count = rs_index_summary(diagnosis->job->index)->rank_count;
+    const rs_rank_totals *totals = diagnosis->survey.ranks;
+    const rs_rank_totals *model = &totals[costly.items[0]];
+    size_t place = rs_survey_place(&diagnosis->survey, region);
+    bool *listed = RS_NEW(bool, rank_count);
+    uint32_t *ranks = RS_ARENA_NEW(&diagnosis->arena, uint32_t, rank_count);
+    size_t count = 0;
+    for (; count < costly.count; count++) {
+        ranks[count] = costly.items[count];
+        listed[ranks[count]] = true;
+    }
+    for (uint32_t rank = 0; rank < rank_count && model->received > 0; rank++)
+        if (!listed[rank] && are_near((double)totals[rank].in_region[place], (double)model->in_region[place]) &&
+            are_near((double)totals[rank].received, (double)model->received))
+            ranks[count++] = rank;
+    free(listed);
+    return (rs_rank_list){count, ranks};
+}
+
 static void add_turns(rs_diagnosis *diagnosis, gathered *found)
 {
     rs_finding finding = begin_finding(diagnosis, found, RS_FINDING_SERIALISATION);
@@ -119,6 +150,7 @@ static void add_turns(rs_diagnosis *diagnosis, gathered *found)
         word_lateness(diagnosis, &finding, kind, RS_WORDS(diagnosis, "still computing %s", place));
     } else {
         finding.title = "Ranks take turns";
+        finding.ranks = ranks_in_turn(diagnosis, finding.ranks, found->region);
         finding.remedy = rs_remedy_overlap(finding.ranks, rs_cost_main_kind(cost));
         finding.text =
             RS_WORDS(diagnosis, "%s compute%s %s one after another, and not at the same time. Ranks wait %s.",

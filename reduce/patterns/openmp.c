@@ -29,6 +29,7 @@ static rs_openmp_role role_of(rs_region region)
         {"wait_barrier", RS_OPENMP_BARRIER},
         {"target", RS_OPENMP_NONE},
         {"taskwait", RS_OPENMP_BARRIER},
+        {"task", RS_OPENMP_TASK},
         {"idle", RS_OPENMP_IDLE},
     };
     const char *construct = construct_of(region);

@@ -4,8 +4,9 @@
 #include "trace/store/index.h"
 
 typedef enum rs_openmp_role {
-    RS_OPENMP_NONE,     /* also what is offloaded to a device */
-    RS_OPENMP_OTHER,    /* a loop, a task, a critical section */
+    RS_OPENMP_NONE,  /* also what is offloaded to a device */
+    RS_OPENMP_OTHER, /* a loop, a critical section */
+    RS_OPENMP_TASK,
     RS_OPENMP_PARALLEL, /* a parallel region */
     RS_OPENMP_BARRIER,  /* a thread waits for others */
     RS_OPENMP_IDLE,     /* a thread sleeps between parallel regions */

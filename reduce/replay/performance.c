@@ -140,7 +140,8 @@ static bool make_stall(const rs_performance *self, player *own, const rs_step *s
                              .communicator = RS_STALL_COMMUNICATOR,
                              .request = RS_BLOCKING,
                              .protocol = RS_PROTOCOL_EAGER};
-    return !self->excused || !(self->excused[waiter] || self->excused[busy]);
+    const bool *spared = stall->in_collective ? self->absent : self->excused;
+    return !spared || !(spared[waiter] || spared[busy]);
 }
 
 static uint32_t actor_of_rank(const rs_script *script, uint32_t rank)

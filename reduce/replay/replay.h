@@ -82,6 +82,7 @@ typedef struct rs_script_facts {
     bool lacks_sizes;          /* of all its messages */
     double modelled_share;     /* of all rank time, in calls that are modelled; without MPI_Init and MPI_Finalize */
     double transfer_share;     /* the same without their waiting */
+    double stalled_share;      /* the part of that which the recorded machine replays as waiting for a partner */
     double kept_share;         /* likewise, in those that are not */
     const rs_kept_calls *kept; /* the longest first */
     size_t kept_count;

@@ -352,8 +352,10 @@ static void put_stalls(rs_scribe *self, rs_window call, rs_time own)
         if (stall->waiter != self->actor->location || stall->time.from - script->window.from >= call.to)
             return;
         own -= stall->time.to - stall->time.from;
-        if (own >= 0)
-            PUT(self, RS_STEP_STALL, self->next_stall);
+        if (own < 0)
+            continue;
+        PUT(self, RS_STEP_STALL, self->next_stall);
+        self->tally.stalled += stall->time.to - stall->time.from;
     }
 }
 
@@ -361,7 +363,9 @@ static void count_call(rs_scribe *self, uint32_t region, rs_call_kind kind, rs_t
 {
     const rs_mpi_function *function = self->script->regions[region].function;
     if (!function || function->role == RS_MPI_OTHER) {
-        *(kind == RS_CALL_KEPT ? &self->tally.kept : &self->tally.modelled) += length;
+        rs_time kept = kind == RS_CALL_KEPT ? own : 0;
+        self->tally.kept += kept;
+        self->tally.modelled += length - kept;
         self->tally.transfers += kind == RS_CALL_MODELLED ? own : 0;
     }
     if (kind == RS_CALL_KEPT && own > 0) {
@@ -487,8 +491,8 @@ void rs_scribe_destroy(rs_scribe **scribe)
         add_kept(doomed->script, kept);
     rs_script_tally *sum = &doomed->script->tally;
     *sum = (rs_script_tally){sum->communicates || doomed->tally.communicates, sum->has_sizes || doomed->tally.has_sizes,
-                             sum->modelled + doomed->tally.modelled, sum->kept + doomed->tally.kept,
-                             sum->transfers + doomed->tally.transfers};
+                             sum->modelled + doomed->tally.modelled,          sum->kept + doomed->tally.kept,
+                             sum->transfers + doomed->tally.transfers,        sum->stalled + doomed->tally.stalled};
     rs_map_release(&doomed->attendances);
     rs_map_release(&doomed->kept);
     rs_operation_queue_release(&doomed->operations);

@@ -205,6 +205,7 @@ rs_script_facts rs_script_facts_of(const rs_script *script)
         .has_sizes = script->tally.has_sizes,
         .lacks_sizes = rs_index_summary(script->index)->facts.lacks & RS_LACKS_SIZES,
         .transfer_share = (double)script->tally.transfers / rank_time,
+        .stalled_share = (double)script->tally.stalled / rank_time,
         .modelled_share = (double)script->tally.modelled / rank_time,
         .kept_share = (double)script->tally.kept / rank_time,
         .kept = script->kept.items,

@@ -75,6 +75,7 @@ typedef struct rs_script_tally {
     rs_time_sum modelled; /* the time in such calls */
     rs_time_sum kept;
     rs_time_sum transfers; /* the part of `modelled` that is not waiting */
+    rs_time_sum stalled;   /* and the part of that in stalls */
 } rs_script_tally;
 
 struct rs_script {

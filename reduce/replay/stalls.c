@@ -1,6 +1,7 @@
 #include "reduce/replay/stalls.h"
 
 #include "base/parallel.h"
+#include "reduce/replay/held.h"
 #include "reduce/sweep/reader.h"
 
 /* Below this, two ranks that enter their calls one after the other cannot be told from a stall. */
@@ -141,6 +142,7 @@ bool rs_stalls_find(rs_stalls *stalls, const rs_reduction *job, rs_error *error)
         rs_reader_destroy(&own->reader);
     }
     free(self.finders);
+    rs_stalls_add_held(stalls, job, self.shortest);
     keep_one_a_call(stalls);
     return done;
 }

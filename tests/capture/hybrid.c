@@ -32,6 +32,14 @@ static void untied_tasks(void)
     }
 }
 
+static void one_task(void)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp single
+#pragma omp task
+    usleep(WORK_US);
+}
+
 static void share_work(int worker_factor)
 {
 #pragma omp parallel for num_threads(2) schedule(static)
@@ -71,6 +79,8 @@ int main(int argc, char **argv)
             tied_tasks();
         else if (strcmp(argv[1], "untied") == 0)
             untied_tasks();
+        else if (strcmp(argv[1], "one-task") == 0)
+            one_task();
         else if (strcmp(argv[1], "messages") == 0)
             workers_communicate(rank);
         else

@@ -140,14 +140,47 @@ static void slow_start(void)
     }
 }
 
+/* By the definitions, rank 0 needs nobody in a scan. */
+static void scanning(void)
+{
+    for (int round = 0, sum; round < ROUNDS; round++) {
+        work();
+        MPI_Scan(&round, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    }
+}
+
+/* In a binomial tree of four with the root at 2, rank 0 passes on what rank 1 gives. */
+static void reducing(void)
+{
+    for (int round = 0, sum; round < ROUNDS; round++) {
+        work();
+        MPI_Reduce(&round, &sum, 1, MPI_INT, MPI_SUM, 2, MPI_COMM_WORLD);
+    }
+}
+
+static void probing(void)
+{
+    for (int round = 0; round < ROUNDS; round++) {
+        work();
+        if (rank == CULPRIT) {
+            MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        } else if (rank == 0) {
+            MPI_Probe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+            MPI_Recv(NULL, 0, MPI_INT, CULPRIT, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
     } stages[] = {
-        {"listener", with_listener}, {"threads", on_threads}, {"neighbours", among_neighbours}, {"coupled", coupled},
-        {"polls", sleeping_polls},   {"start", slow_start},   {"poller", one_rank_polls},       {"join", joining},
+        {"listener", with_listener}, {"threads", on_threads},   {"neighbours", among_neighbours},
+        {"coupled", coupled},        {"polls", sleeping_polls}, {"start", slow_start},
+        {"poller", one_rank_polls},  {"join", joining},         {"scan", scanning},
+        {"reduce", reducing},        {"probe", probing},
     };
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);

@@ -48,23 +48,91 @@ def test_sleep_between_polls_does_not_pass_for_health(diagnose):
     assert first["share"] == approx(0.375, abs=0.15)
 
 
-def test_equal_work_at_different_times_is_no_imbalance(rankscape, tmp_path):
-    """Each rank works for 16 s, receives a token, works for 8 s more, and passes it on."""
-    ranks, events, free, sent = 4, [], [0] * 4, 0
+def paje(folder, ranks, events):
+    """Each event is a time, and a line with a place for it."""
+    events = events + [(0, f"{code} {{}} S r{rank}{state}") for rank in range(ranks)
+                       for code, state in ((6, " init"), (7, ""))]
+    lines = [*PAJE_HEADER, "0 R 0 MPI", "1 S R MPI_STATE", "2 L 0 R R MPI_LINK", "3 init S MPI_Init",
+             "3 recv S MPI_Recv", "3 send S MPI_Send", "3 scan S MPI_Scan",
+             *(f"4 0 r{rank} R 0 rank-{rank}" for rank in range(ranks)),
+             *(line.format(f"{time:.6f}") for time, line in sorted(events))]
+    (folder / "run.paje").write_text("\n".join(lines) + "\n")
+    return folder / "run.paje"
+
+
+def token_ring(folder, before, holding, ranks=4):
+    """Each rank works for `before` seconds, receives a token, works for `holding(turn)` more, and passes it on."""
+    events, free, sent = [], [0] * ranks, 0
     for turn in range(20 * ranks):
         rank = turn % ranks
-        got = max(free[rank] + 16, sent) + 0.002
-        events += [(free[rank] + 16, f"6 {{}} S r{rank} recv"), (got, f"7 {{}} S r{rank}")]
+        got = max(free[rank] + before, sent) + 0.002
+        events += [(free[rank] + before, f"6 {{}} S r{rank} recv"), (got, f"7 {{}} S r{rank}")]
         events += [(got - 0.001, f"9 {{}} L 0 PTP r{rank} m{turn}")] if turn else []
-        sent, free[rank] = got + 8, got + 8.002
+        sent, free[rank] = got + holding(turn), got + holding(turn) + 0.002
         events += [(sent, f"6 {{}} S r{rank} send"), (free[rank], f"7 {{}} S r{rank}"),
                    (sent + 0.001, f"8 {{}} L 0 PTP r{rank} m{turn + 1} 8")]
-    events += [(0, f"{code} {{}} S r{rank}{state}") for rank in range(ranks) for code, state in ((6, " init"), (7, ""))]
-    lines = [*PAJE_HEADER, "0 R 0 MPI", "1 S R MPI_STATE", "2 L 0 R R MPI_LINK", "3 init S MPI_Init",
-             "3 recv S MPI_Recv", "3 send S MPI_Send", *(f"4 0 r{rank} R 0 rank-{rank}" for rank in range(ranks)),
-             *(line.format(f"{time:.6f}") for time, line in sorted(events))]
-    (tmp_path / "run.paje").write_text("\n".join(lines) + "\n")
-    assert [finding["title"] for finding in rankscape.rows(tmp_path / "run.paje", "findings")] == ["Ranks take turns"]
+    return paje(folder, ranks, events)
+
+
+def test_equal_work_at_different_times_is_no_imbalance(rankscape, tmp_path):
+    trace = token_ring(tmp_path, 16, lambda turn: 8)
+    assert [finding["title"] for finding in rankscape.rows(trace, "findings")] == ["Ranks take turns"]
+
+
+def test_the_last_rank_of_a_ring_takes_turns_too(rankscape, tmp_path):
+    finding, = rankscape.json("report", token_ring(tmp_path, 0.001, lambda turn: 8))["findings"]
+    assert (finding["title"], sorted(finding["ranks"])) == ("Ranks take turns", [0, 1, 2, 3])
+
+
+def test_a_delay_in_a_ring_holds_up_each_rank_once(rankscape, tmp_path):
+    trace = token_ring(tmp_path, 0.001, lambda turn: 14 if turn == 1 else 8)
+    outlier, = (found for found in rankscape.json("report", trace)["findings"] if found["kind"] == "outlier")
+    assert outlier["cost_s"] == approx(4 * 6, rel=0.01)
+
+
+def scans(folder, works, transfer):
+    """In each round the ranks work, and all leave a scan `transfer` seconds after the last has entered it."""
+    events, start = [], 0
+    for work in works:
+        end = start + max(work) + transfer
+        for rank, seconds in enumerate(work):
+            events += [(start + seconds, f"6 {{}} S r{rank} scan"), (end, f"7 {{}} S r{rank}")]
+        start = end
+    return paje(folder, len(works[0]), events)
+
+
+def test_a_scan_that_holds_the_lower_ranks_is_the_slow_rank_s_fault(rankscape, tmp_path):
+    trace = scans(tmp_path, [(10, 10, 10, 30)] * 10, 1)
+    assert all(row["collective_s"] == 0 for row in rankscape.rows(trace, "waits"))
+    finding, = rankscape.json("report", trace)["findings"]
+    assert (finding["kind"], finding["ranks"]) == ("load-imbalance", [3]) and "`MPI_Scan` until" in finding["text"]
+    assert (finding["cost_s"], finding["gain_s"]) == approx((10 * 3 * 20, 10 * 15))
+    assert rankscape.json("replay", trace)["predicted_s"] == approx(10 * 31)
+    assert "gains more" not in rankscape("replay", scans(tmp_path, [(10, 10, 10, 30)] * 10, 0.1), "--balance").stdout
+
+
+def test_equal_ranks_that_hold_a_scan_in_turn_are_late_and_not_overloaded(rankscape, tmp_path):
+    findings = rankscape.json("report", scans(tmp_path, [(10, 30), (30, 10)] * 10, 0.1))["findings"]
+    held, = (finding for finding in findings if finding["title"] == "Collectives stall")
+    assert (held["kind"], held["ranks"], held["cost_s"]) == ("late-collective", [1], approx(10 * 20))
+    assert held["gain_s"] == approx(10 * 20, rel=0.1)
+
+
+def test_a_long_collective_is_not_blamed_on_a_rank_that_enters_meanwhile(rankscape, tmp_path):
+    findings = rankscape.json("report", scans(tmp_path, [(10, 10, 10, 30)] * 10, 15))["findings"]
+    assert [finding["kind"] for finding in findings] == ["transfer"]
+
+
+@pytest.mark.parametrize("stage", ["scan", "reduce"])
+def test_balance_frees_the_ranks_that_a_library_holds_in_a_collective(diagnose, stage):
+    findings = diagnose("staged_loops", stage, "uneven")["findings"]
+    assert (findings[0]["kind"], findings[0]["ranks"][0]) == ("load-imbalance", 1) and findings[0]["gain"] > 0.2
+    assert any(finding["title"] == "Load imbalance stalls collectives" for finding in findings)
+
+
+def test_waiting_in_a_probe_does_not_withhold_the_prediction(diagnose):
+    findings = diagnose("staged_loops", "probe", "uneven")["findings"]
+    assert findings[0]["ranks"][0] == 1 and all(finding["prediction"] for finding in findings)
 
 
 def test_a_delay_before_the_first_call_from_a_site_is_an_outlier(diagnose):
@@ -75,6 +143,11 @@ def test_a_delay_before_the_first_call_from_a_site_is_an_outlier(diagnose):
 @pytest.mark.parametrize("stage", ["tasks", "untied"])
 def test_tasks_that_run_in_a_barrier_are_work(diagnose, hybrid, stage):
     assert diagnose(hybrid, stage)["efficiency"]["openmp"] > 0.6
+
+
+def test_threads_that_lack_tasks_get_advice_about_tasks(diagnose, hybrid):
+    idle, = (found for found in diagnose(hybrid, "one-task")["findings"] if found["kind"] == "idle-threads")
+    assert "tasks" in idle["advice"]
 
 
 @pytest.mark.parametrize("stage, kind", [("steady", "load-imbalance"), ("spike", "outlier")])
