@@ -137,7 +137,7 @@ bool rs_diagnose(rs_diagnosis *diagnosis, const rs_reduction *job, rs_error *err
 {
     static rs_detector *const steps[] = {
         rs_gather_stalls,  rs_measure_pauses, rs_choose_incidents, gather_evidence,  rs_find_outliers,
-        rs_find_imbalance, rs_find_turns,     rs_find_stalls,      rs_find_traffic,  rs_find_idle_threads,
+        rs_find_imbalance, rs_find_stalls,    rs_find_turns,       rs_find_traffic,  rs_find_idle_threads,
         rs_find_hang,      rs_find_polling,   rs_find_damage,      rs_predict_gains,
     };
     *diagnosis =

@@ -60,8 +60,8 @@ rs_detector rs_measure_pauses;    /* polling.c */
 rs_detector rs_choose_incidents;  /* incidents.c */
 rs_detector rs_find_outliers;     /* incidents.c */
 rs_detector rs_find_imbalance;    /* imbalance.c */
-rs_detector rs_find_turns;        /* turns.c */
 rs_detector rs_find_stalls;       /* stalled.c */
+rs_detector rs_find_turns;        /* turns.c */
 rs_detector rs_find_traffic;      /* traffic.c */
 rs_detector rs_find_idle_threads; /* threads.c */
 rs_detector rs_find_hang;         /* hang.c */

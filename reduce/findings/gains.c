@@ -54,17 +54,18 @@ static double unmodelled_share(const rs_diagnosis *diagnosis, const rs_script *s
     return share;
 }
 
-/* A balanced replay also spreads the incidents of the ranks that it relieves. */
-static bool spreads_incident(const rs_diagnosis *diagnosis, const rs_question *question)
+/* A balanced replay also spreads the incidents of the ranks that it relieves. This is their excess. */
+static rs_time spread_incidents(const rs_diagnosis *diagnosis, const rs_question *question)
 {
+    rs_time excess = 0;
     for (size_t index = 0; index < diagnosis->evidence.incidents.count; index++) {
         const rs_incident *incident = &diagnosis->evidence.incidents.items[index];
         for (size_t place = 0; place < question->relieved.count; place++)
             if (question->relieved.items[place] == diagnosis->job->index->locations[incident->location].rank &&
                 (question->balanced_region == 0 || question->balanced_region == incident->felt_in + 1))
-                return true;
+                excess += incident->excess;
     }
-    return false;
+    return excess;
 }
 
 static void state_gain(rs_diagnosis *diagnosis, rs_finding *finding, double share, double unmodelled)
@@ -72,9 +73,9 @@ static void state_gain(rs_diagnosis *diagnosis, rs_finding *finding, double shar
     double cost = finding->cost / diagnosis->rank_time;
     if (share < GOOD_PART * cost && unmodelled >= GOOD_PART * cost)
         return;
-    if (spreads_incident(diagnosis, &finding->remedy.question))
-        share = RS_MIN(share, cost);
     rs_time runtime = diagnosis->job->window.to - diagnosis->job->window.from;
+    double spread = (double)spread_incidents(diagnosis, &finding->remedy.question) / (double)runtime;
+    share = RS_MAX(share - spread, RS_MIN(share, cost));
     finding->gain = round(share * (double)runtime);
     bool busy = share < LEAST_GAIN && is_always_busy(diagnosis, finding);
     if (busy && (finding->kind == RS_FINDING_LATE_SENDER || finding->kind == RS_FINDING_LATE_RECEIVER))

@@ -1,4 +1,6 @@
 /* Findings about transfers and collectives that stand still until a rank that computes calls MPI again. */
+#include <string.h>
+
 #include "reduce/findings/remedies.h"
 #include "reduce/findings/words.h"
 
@@ -9,14 +11,23 @@ static const double OUT_OF_STEP_SHARE = 0.10;
 /* With so many times the work of the rank that waits for it, a rank is overloaded and not just out of step. */
 static const double MORE_WORK = 1.1;
 
+enum { LONGEST_CHAIN = 16 };
+
 /* Which stalls make one finding. */
 typedef struct sort {
     bool in_collective;
     bool overloaded;
 } sort;
 
+/* One rank's stalls. */
+typedef struct hold {
+    double time;
+    uint32_t by; /* the busy rank of the last */
+} hold;
+
 typedef struct gathered {
     rs_pool pool;
+    hold *holds;      /* for each rank of the trace */
     double *in_call;  /* the cost for each call that stood still */
     double *in_work;  /* the cost for each region that the busy ranks were in */
     double busy_work; /* the totals of those ranks, and of the ones that wait, each times the stall's length */
@@ -50,15 +61,70 @@ static bool is_for_work(const rs_diagnosis *diagnosis, const rs_stall *stall)
     return !stall->in_collective || rs_index_region(diagnosis->job->index, stall->work).activity != RS_ACTIVITY_MPI;
 }
 
+/* The stall that the busy location was last in itself, if that can explain this one; or null. */
+static const rs_stall *stall_behind(const rs_stalls *stalls, const rs_stall *stall)
+{
+    size_t low = 0;
+    for (size_t high = stalls->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const rs_stall *other = &stalls->items[middle];
+        if (other->waiter < stall->busy || (other->waiter == stall->busy && other->time.from < stall->time.to))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const rs_stall *last = low > 0 ? &stalls->items[low - 1] : NULL;
+    return last && last->waiter == stall->busy &&
+                   2 * (last->time.to - last->time.from) >= stall->time.to - stall->time.from
+               ? last
+               : NULL;
+}
+
+/* A member that was held joins the next collective late. Where that leads back to an overloaded rank, it is to blame.
+ */
+static void follow_chains(rs_diagnosis *diagnosis)
+{
+    const rs_stalls *stalls = &diagnosis->stalls;
+    for (rs_stall *stall = stalls->items; stall < stalls->items + stalls->count; stall++) {
+        const rs_stall *link = stall->in_collective ? stall : NULL;
+        for (int length = 0; link && length < LONGEST_CHAIN; length++, link = stall_behind(stalls, link)) {
+            rs_stall traced = *stall;
+            traced.busy = link->busy;
+            traced.work = link->work;
+            if (is_overloaded(diagnosis, &traced) && is_for_work(diagnosis, &traced)) {
+                *stall = traced;
+                break;
+            }
+        }
+    }
+}
+
 static void gather(gathered *found, const rs_diagnosis *diagnosis, const rs_stall *stall)
 {
     double length = (double)(stall->time.to - stall->time.from - diagnosis->credited[stall - diagnosis->stalls.items]);
     rs_pool_add(&found->pool, diagnosis->job->index->locations[stall->busy].rank,
                 &(rs_cost){length, .span = stall->time, .worst = stall->time, .worst_cost = length});
+    hold *own = &found->holds[diagnosis->job->index->locations[stall->waiter].rank];
+    *own = (hold){own->time + length, diagnosis->job->index->locations[stall->busy].rank};
     found->in_call[stall->call] += length;
     found->in_work[stall->work] += length;
     found->busy_work += length * work_of(diagnosis, stall->busy);
     found->waiter_work += length * work_of(diagnosis, stall->waiter);
+}
+
+/* Those who wait for a rank whose time in MPI is mostly these stalls wait for the rank that holds it. */
+static void take_passed_on(gathered *found, rs_diagnosis *diagnosis)
+{
+    for (size_t index = 0; index < diagnosis->evidence.suspects.count; index++) {
+        rs_suspect *suspect = &diagnosis->evidence.suspects.items[index];
+        const hold *own = &found->holds[suspect->rank];
+        if (suspect->region == RS_NONE || found->in_call[suspect->region] == 0 ||
+            2 * own->time <= RS_MAX((double)diagnosis->survey.ranks[suspect->rank].in_mpi, 0))
+            continue;
+        rs_cost cost = rs_suspect_cost(suspect);
+        rs_pool_add(&found->pool, own->by, &cost);
+        memset(suspect->costs, 0, sizeof suspect->costs);
+    }
 }
 
 /* What a finding has taken is no longer time in MPI itself. */
@@ -133,12 +199,16 @@ static void find_among(rs_diagnosis *diagnosis, sort which)
 {
     const rs_stalls *stalls = &diagnosis->stalls;
     uint32_t regions = rs_index_summary(diagnosis->job->index)->region_count;
-    gathered found = {.in_call = RS_NEW(double, regions), .in_work = RS_NEW(double, regions)};
+    gathered found = {.holds = RS_NEW(hold, rs_index_summary(diagnosis->job->index)->rank_count),
+                      .in_call = RS_NEW(double, regions),
+                      .in_work = RS_NEW(double, regions)};
     for (size_t index = 0; index < stalls->count; index++)
         if (belongs(diagnosis, &stalls->items[index], which) && is_for_work(diagnosis, &stalls->items[index]))
             gather(&found, diagnosis, &stalls->items[index]);
     bool matters =
         found.pool.cost.total >= (which.overloaded ? OVERLOADED_SHARE : OUT_OF_STEP_SHARE) * diagnosis->rank_time;
+    if (matters && which.overloaded)
+        take_passed_on(&found, diagnosis);
     if (matters)
         add_finding(diagnosis, &found, which);
     for (size_t index = 0; index < stalls->count; index++) {
@@ -149,6 +219,7 @@ static void find_among(rs_diagnosis *diagnosis, sort which)
                                                                       : diagnosis->credited[index]);
     }
     rs_pool_release(&found.pool);
+    free(found.holds);
     free(found.in_call);
     free(found.in_work);
 }
@@ -166,6 +237,7 @@ bool rs_gather_stalls(rs_diagnosis *diagnosis, rs_error *error)
 bool rs_find_stalls(rs_diagnosis *diagnosis, rs_error *error)
 {
     static const sort sorts[] = {{false, true}, {false, false}, {true, true}, {true, false}};
+    follow_chains(diagnosis);
     for (size_t index = 0; index < RS_COUNT(sorts); index++)
         find_among(diagnosis, sorts[index]);
     return true;

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CULPRIT = 1, ROUNDS = 24, WORK_US = 16000, PAUSE_US = 200, THREADS = 3, NEWS_TAG = 9 };
+enum { CULPRIT = 1, ROUNDS = 24, WORK_US = 16000, PAUSE_US = 200, THREADS = 3, NEWS_TAG = 9, LONG_COUNT = 100000 };
 
 static int rank;
 static int size;
@@ -158,6 +158,28 @@ static void reducing(void)
     }
 }
 
+/* With the root at 2, rank 0 cannot pass on so long a message before rank 1 joins, and is late in the next round. */
+static void broadcasting(void)
+{
+    static int values[LONG_COUNT];
+    for (int round = 0; round < ROUNDS; round++) {
+        work();
+        MPI_Bcast(values, LONG_COUNT, MPI_INT, 2, MPI_COMM_WORLD);
+    }
+}
+
+/* Rank 1 holds rank 0, and the other half waits for both at the end. */
+static void scanning_in_halves(void)
+{
+    static int values[2][LONG_COUNT];
+    MPI_Comm half;
+    MPI_Comm_split(MPI_COMM_WORLD, rank < size / 2, rank, &half);
+    for (int round = 0; round < ROUNDS; round++) {
+        work();
+        MPI_Scan(values[0], values[1], LONG_COUNT, MPI_INT, MPI_SUM, half);
+    }
+}
+
 static void probing(void)
 {
     for (int round = 0; round < ROUNDS; round++) {
@@ -177,10 +199,11 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } stages[] = {
-        {"listener", with_listener}, {"threads", on_threads},   {"neighbours", among_neighbours},
-        {"coupled", coupled},        {"polls", sleeping_polls}, {"start", slow_start},
-        {"poller", one_rank_polls},  {"join", joining},         {"scan", scanning},
-        {"reduce", reducing},        {"probe", probing},
+        {"listener", with_listener},    {"threads", on_threads},   {"neighbours", among_neighbours},
+        {"coupled", coupled},           {"polls", sleeping_polls}, {"start", slow_start},
+        {"poller", one_rank_polls},     {"join", joining},         {"scan", scanning},
+        {"reduce", reducing},           {"probe", probing},        {"broadcast", broadcasting},
+        {"halves", scanning_in_halves},
     };
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);

@@ -123,7 +123,7 @@ def test_a_long_collective_is_not_blamed_on_a_rank_that_enters_meanwhile(ranksca
     assert [finding["kind"] for finding in findings] == ["transfer"]
 
 
-@pytest.mark.parametrize("stage", ["scan", "reduce"])
+@pytest.mark.parametrize("stage", ["scan", "reduce", "broadcast", "halves"])
 def test_balance_frees_the_ranks_that_a_library_holds_in_a_collective(diagnose, stage):
     findings = diagnose("staged_loops", stage, "uneven")["findings"]
     assert (findings[0]["kind"], findings[0]["ranks"][0]) == ("load-imbalance", 1) and findings[0]["gain"] > 0.2
