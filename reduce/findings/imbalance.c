@@ -46,21 +46,23 @@ static const char *state_excess(rs_diagnosis *diagnosis, const rs_load *load, rs
                     load->usual_is_mean ? "mean" : usual, place);
 }
 
-/* Time between polls counts as work, but a rank whose excess lies there may only be waiting. */
+/* Time between polls counts as work, but a rank whose excess lies there may only be waiting. A quarter is enough, since
+ * a call site's region also holds the work before the first poll. */
 static void doubt_pollers(rs_diagnosis *diagnosis, const rs_load *load, rs_finding *finding)
 {
     uint32_t *ranks = RS_ARENA_NEW(&diagnosis->arena, uint32_t, finding->ranks.count);
     rs_rank_list pollers = {0, ranks};
     for (size_t index = 0; index < finding->ranks.count; index++) {
         uint32_t rank = finding->ranks.items[index];
-        if ((double)diagnosis->pauses[rank].time > (load->times[rank] - load->usual) / 2)
+        if ((double)diagnosis->pauses[rank].time > (load->times[rank] - load->usual) / 4)
             ranks[pollers.count++] = rank;
     }
     if (pollers.count == 0)
         return;
-    finding->text = RS_WORDS(diagnosis, "%s %s spend%s that time between calls of %s, and may only be waiting there.",
-                             finding->text, rs_words_ranks(diagnosis, pollers, true), rs_words_agree(pollers, "s", ""),
-                             rs_words_region(diagnosis, diagnosis->pauses[ranks[0]].poll));
+    finding->text =
+        RS_WORDS(diagnosis, "%s %s spend%s much of that time between calls of %s, and may only be waiting there.",
+                 finding->text, rs_words_ranks(diagnosis, pollers, true), rs_words_agree(pollers, "s", ""),
+                 rs_words_region(diagnosis, diagnosis->pauses[ranks[0]].poll));
     finding->advice = RS_WORDS(
         diagnosis, "If that loop only sleeps or spins, record with a blocking call in its place. If it works: %s",
         finding->advice);

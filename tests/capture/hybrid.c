@@ -84,7 +84,7 @@ int main(int argc, char **argv)
         else if (strcmp(argv[1], "messages") == 0)
             workers_communicate(rank);
         else
-            share_work(!slow ? 1 : strcmp(argv[1], "spike") == 0 ? 20 : 3);
+            share_work(!slow ? 1 : strcmp(argv[1], "spike") == 0 ? 20 : 6);
         MPI_Barrier(MPI_COMM_WORLD);
     }
     if (argc == 1)

@@ -1,11 +1,20 @@
-/* Loops whose waiting is easily mistaken. With a second argument, rank 1 has twice the work. They sleep for it. */
+/* Loops whose waiting is easily mistaken. With a second argument, rank 1 has more work. They sleep for it. */
 #include <mpi.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { CULPRIT = 1, ROUNDS = 24, WORK_US = 16000, PAUSE_US = 200, THREADS = 3, NEWS_TAG = 9, LONG_COUNT = 100000 };
+enum {
+    CULPRIT = 1,
+    ROUNDS = 24,
+    WORK_US = 16000,
+    PAUSE_US = 200,
+    THREADS = 3,
+    NEWS_TAG = 9,
+    LONG_COUNT = 100000,
+    LONG_ROUND = 4
+};
 
 static int rank;
 static int size;
@@ -140,11 +149,17 @@ static void slow_start(void)
     }
 }
 
+/* A stall is told by its timing, so it must be far longer than a wait for a core. */
+static void work_long(void)
+{
+    usleep(LONG_ROUND * (uneven && rank == CULPRIT ? 4 * WORK_US : WORK_US));
+}
+
 /* By the definitions, rank 0 needs nobody in a scan. */
 static void scanning(void)
 {
-    for (int round = 0, sum; round < ROUNDS; round++) {
-        work();
+    for (int round = 0, sum; round < ROUNDS / LONG_ROUND; round++) {
+        work_long();
         MPI_Scan(&round, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     }
 }
@@ -152,8 +167,8 @@ static void scanning(void)
 /* In a binomial tree of four with the root at 2, rank 0 passes on what rank 1 gives. */
 static void reducing(void)
 {
-    for (int round = 0, sum; round < ROUNDS; round++) {
-        work();
+    for (int round = 0, sum; round < ROUNDS / LONG_ROUND; round++) {
+        work_long();
         MPI_Reduce(&round, &sum, 1, MPI_INT, MPI_SUM, 2, MPI_COMM_WORLD);
     }
 }
@@ -162,8 +177,8 @@ static void reducing(void)
 static void broadcasting(void)
 {
     static int values[LONG_COUNT];
-    for (int round = 0; round < ROUNDS; round++) {
-        work();
+    for (int round = 0; round < ROUNDS / LONG_ROUND; round++) {
+        work_long();
         MPI_Bcast(values, LONG_COUNT, MPI_INT, 2, MPI_COMM_WORLD);
     }
 }
@@ -174,22 +189,9 @@ static void scanning_in_halves(void)
     static int values[2][LONG_COUNT];
     MPI_Comm half;
     MPI_Comm_split(MPI_COMM_WORLD, rank < size / 2, rank, &half);
-    for (int round = 0; round < ROUNDS; round++) {
-        work();
+    for (int round = 0; round < ROUNDS / LONG_ROUND; round++) {
+        work_long();
         MPI_Scan(values[0], values[1], LONG_COUNT, MPI_INT, MPI_SUM, half);
-    }
-}
-
-static void probing(void)
-{
-    for (int round = 0; round < ROUNDS; round++) {
-        work();
-        if (rank == CULPRIT) {
-            MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
-        } else if (rank == 0) {
-            MPI_Probe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-            MPI_Recv(NULL, 0, MPI_INT, CULPRIT, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-        }
     }
 }
 
@@ -199,11 +201,10 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } stages[] = {
-        {"listener", with_listener},    {"threads", on_threads},   {"neighbours", among_neighbours},
-        {"coupled", coupled},           {"polls", sleeping_polls}, {"start", slow_start},
-        {"poller", one_rank_polls},     {"join", joining},         {"scan", scanning},
-        {"reduce", reducing},           {"probe", probing},        {"broadcast", broadcasting},
-        {"halves", scanning_in_halves},
+        {"listener", with_listener}, {"threads", on_threads},     {"neighbours", among_neighbours},
+        {"coupled", coupled},        {"polls", sleeping_polls},   {"start", slow_start},
+        {"poller", one_rank_polls},  {"join", joining},           {"scan", scanning},
+        {"reduce", reducing},        {"broadcast", broadcasting}, {"halves", scanning_in_halves},
     };
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);

@@ -53,7 +53,7 @@ def paje(folder, ranks, events):
     events = events + [(0, f"{code} {{}} S r{rank}{state}") for rank in range(ranks)
                        for code, state in ((6, " init"), (7, ""))]
     lines = [*PAJE_HEADER, "0 R 0 MPI", "1 S R MPI_STATE", "2 L 0 R R MPI_LINK", "3 init S MPI_Init",
-             "3 recv S MPI_Recv", "3 send S MPI_Send", "3 scan S MPI_Scan",
+             "3 recv S MPI_Recv", "3 send S MPI_Send", "3 scan S MPI_Scan", "3 probe S MPI_Probe",
              *(f"4 0 r{rank} R 0 rank-{rank}" for rank in range(ranks)),
              *(line.format(f"{time:.6f}") for time, line in sorted(events))]
     (folder / "run.paje").write_text("\n".join(lines) + "\n")
@@ -130,9 +130,18 @@ def test_balance_frees_the_ranks_that_a_library_holds_in_a_collective(diagnose, 
     assert any(finding["title"] == "Load imbalance stalls collectives" for finding in findings)
 
 
-def test_waiting_in_a_probe_does_not_withhold_the_prediction(diagnose):
-    findings = diagnose("staged_loops", "probe", "uneven")["findings"]
-    assert findings[0]["ranks"][0] == 1 and all(finding["prediction"] for finding in findings)
+def test_waiting_in_a_probe_does_not_withhold_the_prediction(rankscape, tmp_path):
+    """Rank 0 sends every 30 s. Rank 1 works for 10 s, and then probes. The format does not say for what."""
+    events = []
+    for turn in range(10):
+        start, sent = 30 * turn, 30 * turn + 29.99
+        events += [(sent, "6 {} S r0 send"), (sent + 0.001, f"8 {{}} L 0 PTP r0 m{turn} 8"),
+                   (sent + 0.002, "7 {} S r0"),
+                   (start + 10, "6 {} S r1 probe"), (sent + 0.003, "7 {} S r1"), (sent + 0.004, "6 {} S r1 recv"),
+                   (sent + 0.005, f"9 {{}} L 0 PTP r1 m{turn}"), (sent + 0.006, "7 {} S r1")]
+    finding, = rankscape.json("report", paje(tmp_path, 2, events))["findings"]
+    assert (finding["kind"], finding["ranks"]) == ("late-sender", [0]) and finding["prediction"]
+    assert finding["cost_s"] == approx(10 * 19.99)
 
 
 def test_a_delay_before_the_first_call_from_a_site_is_an_outlier(diagnose):

@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 37 };
+enum { RS_INDEX_VERSION = 38 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */

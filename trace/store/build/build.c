@@ -256,6 +256,7 @@ static rs_region_use region_use(const rs_region_definition *region, size_t numbe
         .weight = rs_weight(region->activity, region->activity == RS_ACTIVITY_COMPUTING ? (int64_t)tone : 0),
         .role = (uint8_t)(function ? function->role : RS_MPI_OTHER),
         .is_detail = region->activity == RS_ACTIVITY_MPI && !function,
+        .is_probe = function && (strcmp(function->name, "MPI_Probe") == 0 || strcmp(function->name, "MPI_Mprobe") == 0),
     };
 }
 

@@ -14,6 +14,7 @@ typedef struct rs_region_use {
     int64_t weight;
     uint8_t role;   /* rs_mpi_role */
     bool is_detail; /* in MPI, but no function of it: within a call, it is a part of that */
+    bool is_probe;  /* a blocking one */
     atomic_bool visited;
     atomic_bool has_sent;
 } rs_region_use;

@@ -171,6 +171,8 @@ static void close_visit(rs_intake *intake, size_t place, rs_time time, uint64_t 
                            intake->recording_off);
     if (intake->operations.ending.count > 0)
         rs_operations_leave(&intake->operations, visit.depth, time);
+    else if (use->is_probe)
+        intake->operations.blind_probe = (rs_blocked_call){visit.start, time, visit.region};
 }
 
 static void leave(rs_intake *intake, const rs_event *event)

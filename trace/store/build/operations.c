@@ -21,6 +21,7 @@ void rs_operations_begin(rs_operations *operations, rs_worker *worker, uint32_t 
     operations->rank = worker->builder->definitions.locations.items[location].rank;
     operations->serial = 0;
     operations->awaits_requests = false;
+    operations->blind_probe = (rs_blocked_call){0};
     operations->requests.value_size = sizeof(operation);
     operations->probes.value_size = sizeof(rs_blocked_call);
 }
@@ -35,13 +36,19 @@ static uint64_t channel_key(const rs_message_end *end)
     return rs_hash_mix(rs_hash_mix((uint64_t)end->communicator, (uint64_t)end->sender), (uint64_t)end->tag);
 }
 
-/* A receive whose message a probe found earlier did its waiting in that probe. */
+/* A receive whose message a probe found earlier did its waiting in that probe. Where the trace does not say which
+ * message that was, it is taken to be the next, unless the receive blocks for longer itself. */
 static void emit_receive(rs_operations *operations, rs_message_end *end)
 {
     const rs_blocked_call *probe = operations->probes.count ? rs_map_find(&operations->probes, channel_key(end)) : NULL;
     if (probe && probe->from <= end->posted) {
         end->blocked = *probe;
         rs_map_remove(&operations->probes, channel_key(end));
+    } else if (operations->blind_probe.to <= end->posted) {
+        rs_blocked_call blind = operations->blind_probe;
+        if (blind.to > blind.from && blind.to - blind.from > end->blocked.to - end->blocked.from)
+            end->blocked = blind;
+        operations->blind_probe = (rs_blocked_call){0};
     }
     rs_worker_emit(operations->worker, RS_STREAM_RECEIVES, end);
 }

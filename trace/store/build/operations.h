@@ -12,6 +12,7 @@ typedef struct rs_operations {
     bool awaits_requests;
     rs_map requests;                      /* begun and not completed */
     rs_map probes;                        /* by channel: the call that found the next message */
+    rs_blocked_call blind_probe;          /* the last one that did not say what it found, until a receive follows */
     RS_ARRAY(struct rs_operation) ending; /* completed in a call that has not returned yet */
     rs_census census;
 } rs_operations;
