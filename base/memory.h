@@ -51,6 +51,24 @@ void *rs_array_grow(void *items, size_t *capacity, size_t needed, size_t size) _
             qsort((array).items, (array).count, sizeof(__typeof__(*(array).items)), compare); \
     } while (0)
 
+static inline size_t rs_count_below(const void *items, size_t count, size_t size, const void *key,
+                                    int (*compare)(const void *, const void *))
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (compare((const char *)items + middle * size, key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* How many items of a sorted array come before the one that `key` points to. */
+#define RS_ARRAY_BELOW(array, key, compare) \
+    rs_count_below((array).items, (array).count, sizeof *(array).items, key, compare)
+
 #define RS_ARRAY_RELEASE(array) \
     do {                        \
         free((array).items);    \

@@ -64,15 +64,8 @@ static bool is_for_work(const rs_diagnosis *diagnosis, const rs_stall *stall)
 /* The stall that the busy location was last in itself, if that can explain this one; or null. */
 static const rs_stall *stall_behind(const rs_stalls *stalls, const rs_stall *stall)
 {
-    size_t low = 0;
-    for (size_t high = stalls->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        const rs_stall *other = &stalls->items[middle];
-        if (other->waiter < stall->busy || (other->waiter == stall->busy && other->time.from < stall->time.to))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    rs_stall key = {.waiter = stall->busy, .time.from = stall->time.to};
+    size_t low = RS_ARRAY_BELOW(*stalls, &key, rs_stall_order);
     const rs_stall *last = low > 0 ? &stalls->items[low - 1] : NULL;
     return last && last->waiter == stall->busy &&
                    2 * (last->time.to - last->time.from) >= stall->time.to - stall->time.from
@@ -80,8 +73,7 @@ static const rs_stall *stall_behind(const rs_stalls *stalls, const rs_stall *sta
                : NULL;
 }
 
-/* A member that was held joins the next collective late. Where that leads back to an overloaded rank, it is to blame.
- */
+/* A member that was held joins the next collective late. An overloaded rank at that chain's start is to blame. */
 static void follow_chains(rs_diagnosis *diagnosis)
 {
     const rs_stalls *stalls = &diagnosis->stalls;

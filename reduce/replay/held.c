@@ -78,14 +78,7 @@ static int by_end(const void *left, const void *right)
 static lingerer *first_ending(const search *self, const rs_collective_row *row, rs_time time)
 {
     lingerer key = {row->communicator, row->instance, time};
-    size_t low = 0;
-    for (size_t high = self->calls.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (by_end(&self->calls.items[middle], &key) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = RS_ARRAY_BELOW(self->calls, &key, by_end);
     return low < self->calls.count && by_collective(&self->calls.items[low], &key) == 0 ? &self->calls.items[low]
                                                                                         : NULL;
 }

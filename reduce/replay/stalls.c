@@ -31,14 +31,21 @@ typedef struct side {
     rs_state_row call;
 } side;
 
+int rs_stall_order(const void *left, const void *right)
+{
+    const rs_stall *one = left;
+    const rs_stall *other = right;
+    return one->waiter != other->waiter ? RS_COMPARE(one->waiter, other->waiter)
+                                        : RS_COMPARE(one->time.from, other->time.from);
+}
+
 static int latest_of_a_call_first(const void *left, const void *right)
 {
     const rs_stall *one = left;
     const rs_stall *other = right;
-    if (one->waiter != other->waiter)
-        return RS_COMPARE(one->waiter, other->waiter);
-    if (one->time.from != other->time.from)
-        return RS_COMPARE(one->time.from, other->time.from);
+    int order = rs_stall_order(one, other);
+    if (order != 0)
+        return order;
     return one->time.to != other->time.to ? RS_COMPARE(other->time.to, one->time.to)
                                           : RS_COMPARE(one->busy, other->busy);
 }

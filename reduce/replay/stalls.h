@@ -17,6 +17,9 @@ typedef struct rs_stall {
 
 typedef RS_ARRAY(rs_stall) rs_stalls;
 
+/* By waiter, and then by start. */
+int rs_stall_order(const void *left, const void *right);
+
 /* For the messages and collectives (held.h) within the job's window and ranks: at most one a call, by waiter and time.
  * A larger trace has a higher threshold, so that there are never more than a few million. Release them after a failure
  * too. */

@@ -21,15 +21,7 @@ void rs_neighbours_conclude(rs_builder *builder)
 
 static size_t first_from(const rs_builder *builder, rs_neighbour sought)
 {
-    size_t low = 0;
-    for (size_t high = builder->neighbours.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (compare_neighbours(&builder->neighbours.items[middle], &sought) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return RS_ARRAY_BELOW(builder->neighbours, &sought, compare_neighbours);
 }
 
 static uint32_t rank_of(const rs_builder *builder, const rs_collective_part *part)
