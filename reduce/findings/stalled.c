@@ -181,9 +181,9 @@ static void add_finding(rs_diagnosis *diagnosis, gathered *found, sort which)
     const char *effect = which.in_collective ? word_collectives(diagnosis, &finding, which.overloaded,
                                                                 costliest(diagnosis, found->in_call))
                                              : word_transfers(diagnosis, &finding, which.overloaded);
-    finding.text = RS_WORDS(diagnosis, "%s compute%s%s %s. %s %s", rs_words_ranks(diagnosis, ranks, true),
-                            rs_words_agree(ranks, "s", ""), excess, rs_words_place(diagnosis, region), effect,
-                            rs_words_waiting(diagnosis, &finding));
+    finding.text = RS_WORDS(diagnosis, "%s compute%s%s %s. %s %s Pictures and tables show that as time in MPI.",
+                            rs_words_ranks(diagnosis, ranks, true), rs_words_agree(ranks, "s", ""), excess,
+                            rs_words_place(diagnosis, region), effect, rs_words_waiting(diagnosis, &finding));
     RS_ARRAY_PUSH(diagnosis->findings, finding);
 }
 
