@@ -60,8 +60,7 @@ def watch(rankscape, output, expected):
 def hang_and_kill(rankscape, words, output, expected, meanwhile=lambda: None):
     """The rows of the killed run, which must be those that it showed while it lasted."""
     line = ["timeout", "--kill-after=5", "60", rankscape.path, *words]
-    with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-                          env=rankscape.environment) as process:
+    with subprocess.Popen(line, stdout=subprocess.DEVNULL, env=rankscape.environment) as process:
         try:
             seen_live = watch(rankscape, output, expected)
             meanwhile()
