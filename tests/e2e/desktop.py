@@ -10,6 +10,9 @@ import numpy
 from PIL import ImageGrab
 
 WIDTH, HEIGHT = 1024, 600
+# In MPI_Init, hwloc opens the displays :0 to :9. If one of them ends just then, Xlib ends the rank, and MPICH's
+# launcher waits for it for ever.
+DISPLAYS = [f":{number}" for number in range(100, 164)]
 SLOW_RANK_TRACE = (16, 40, "slow=5:80")
 PATIENCE_S = 60
 IDLE_S = 0.25
@@ -60,14 +63,16 @@ class State:
 @contextlib.contextmanager
 def x_server():
     """Gives the name of its display. Keys do not repeat there, however long a busy machine holds them."""
-    line = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-noreset", "-nolisten", "tcp", "-r"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            number = server.stdout.readline().strip()
-            assert number, "Xvfb did not start"
-            yield f":{number}"
-        finally:
-            server.terminate()
+    words = ["-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-noreset", "-nolisten", "tcp", "-r"]
+    for name in DISPLAYS:
+        with subprocess.Popen(["Xvfb", name, *words], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+            try:
+                if server.stdout.readline():  # nothing, if the name is taken
+                    yield name
+                    return
+            finally:
+                server.terminate()
+    raise AssertionError("Xvfb did not start")
 
 
 class Window:
