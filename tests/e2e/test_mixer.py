@@ -104,19 +104,21 @@ def test_the_window_ticks_as_its_playhead_crosses_the_collectives(rankscape, hal
     trace = halo(4, 16, "spike=1:6:170000")[0]
     window, heard = overheard(view, tmp_path, "--solo", "events", trace=trace)
     until(heard, lambda samples: samples.size > 2 * RATE_HZ, "a second of silence")
-    pressed = time.monotonic()
+
+    def written_s():
+        return (tmp_path / "heard.wav").stat().st_size / 4 / RATE_HZ
+
+    # Times are places in the file. On a busy machine its driver falls behind the clock, but it is never ahead.
+    pressed = written_s()
     window.keys("space")
     window.state(lambda state: state.motion == "playing")
-    playing = time.monotonic()
-
-    # The driver never writes ahead of the clock, so the earliest start that the file's growth allows is the true one.
-    starts = []
+    playing_by_clock = time.monotonic()
+    playing = 0
     while "paused" not in window.title():
-        frames = (tmp_path / "heard.wav").stat().st_size / 4
-        starts.append(time.monotonic() - frames / RATE_HZ)
+        playing = max(playing, written_s() - (time.monotonic() - playing_by_clock))
         time.sleep(0.05)
     samples = heard()
-    ticks = min(starts) + ticks_s(samples[:samples.size // 2 * 2].reshape(-1, 2) / 32768)
+    ticks = ticks_s(samples[:samples.size // 2 * 2].reshape(-1, 2) / 32768)
     shares = collectives_s(rankscape, trace, 1)
 
     # A machine that stalls can cost a tick or shift one, so the line is fitted through medians.
