@@ -130,14 +130,16 @@ static bool make_folder(rs_place *place, const char *path, rs_error *error)
         place->folder = realpath(path, NULL);
     if (place->folder)
         place->marker = open_marker(folder, O_CREAT | O_EXCL | O_WRONLY);
+    /* A reader holds the lock for a moment, to see whether it is free. Some network file systems have no locks, and
+     * then go without this guard. */
+    if (place->marker >= 0)
+        flock(place->marker, LOCK_EX);
     if (place->marker < 0 ||
         !rs_file_write(place->marker, &RS_LOG_SIGNATURE(RS_LOG_MARKER), sizeof(rs_log_signature))) {
         cannot_write(path, error);
         delete_recording(folder);
         return false;
     }
-    /* Some network file systems have no locks, and then go without this guard. */
-    flock(place->marker, LOCK_EX | LOCK_NB);
     return true;
 }
 

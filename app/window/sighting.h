@@ -14,8 +14,7 @@ typedef struct rs_sighting {
 /* Zero if nothing is there. */
 rs_sighting rs_sighting_of(const char *path);
 
-/* True if no recorder holds the live folder. Ask only once that has events: a recorder that is just starting would
- * find the question's own lock in its way. */
+/* True if no recorder holds the live folder. One holds it from before it counts as a recording. */
 bool rs_sighting_deserted(const char *path);
 
 /* A descriptor for poll() that is readable once the path may have been replaced; or -1 if the kernel gives none. */

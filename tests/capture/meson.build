@@ -22,7 +22,8 @@ if have_mpi
     override_options: unsanitized)
   executable('workloads', '../tools/workloads.c', dependencies: mpi_dep, kwargs: guest)
   # The tests compile these in several ways. They stand here so that the linter knows their flags.
-  static_library('compiled_by_tests', 'annotated.c', 'gaps.c', 'hybrid.c', 'jumps.c', 'layered.c', 'mistakes.c', 'teams.c', viewer ? 'routines.cpp' : [],
+  static_library('compiled_by_tests', 'annotated.c', 'gaps.c', 'hybrid.c', 'jumps.c', 'layered.c', 'mistakes.c',
+    'nosy_reader.c', 'teams.c', viewer ? 'routines.cpp' : [],
     c_args: '-Wno-unknown-pragmas', cpp_args: '-DMPICH_SKIP_MPICXX', dependencies: mpi_dep, build_by_default: false, kwargs: guest)
   foreign_mpi = shared_library('foreign_mpi', 'foreign_mpi.c', kwargs: guest)
   executable('foreign_program', 'foreign_program.c', link_with: foreign_mpi, kwargs: guest)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from recordings import MPIS, Recording, need, need_namespaces, tagged
+from recordings import MPIS, SOURCES, Recording, need, need_namespaces, tagged
 
 
 @pytest.fixture
@@ -71,6 +71,15 @@ def test_a_live_run_opens_and_a_signal_reaches_it(rankscape, job, output):
         process.send_signal(signal.SIGTERM)
         assert process.wait(timeout=60) >= 0
     assert output.is_file() and rankscape.json("info", output)["messages"] == 200
+
+
+def test_a_reader_that_looks_as_the_run_starts_does_not_cost_it_its_guard(rankscape, make, job, output):
+    reader = make("reader.so", "cc", "-shared", "-fPIC", SOURCES / "nosy_reader.c")
+    second = f"! '{rankscape.path}' record --force -o run.rks -- true"
+    environment = {"LD_PRELOAD": str(reader), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    done = rankscape("record", "--", "sh", "-c", f'"$@"; {second}', "sh", *job(), cwd=output.parent,
+                     environment=environment)
+    assert "being recorded right now" in done.stderr
 
 
 def test_a_killed_recorder_leaves_a_folder_that_opens_and_can_be_replaced(rankscape, job, output):
