@@ -66,6 +66,17 @@ static const char *state_place(rs_diagnosis *diagnosis, uint32_t number)
     return *place.file ? RS_WORDS(diagnosis, " at %s", rs_label_place(place.file, place.first_line).text) : "";
 }
 
+/* " on `rows`"; nothing on the world. */
+static const char *state_communicator(rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    const rs_index *index = diagnosis->job->index;
+    uint32_t number = rs_index_find_communicator(index, call->communicator);
+    rs_communicator_facts facts = rs_index_communicator(index, number);
+    if (number == RS_NONE || (number == 0 && facts.size == rs_index_summary(index)->rank_count))
+        return "";
+    return RS_WORDS(diagnosis, " on %s", rs_words_name(diagnosis, facts.name));
+}
+
 /* "rank 0 waits in `MPI_Recv` at ring.c:12 for rank 1, rank 1 waits in `MPI_Recv` at ring.c:12 for rank 0" */
 static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found)
 {
@@ -81,8 +92,9 @@ static const char *state_calls(rs_diagnosis *diagnosis, const blockage *found)
             return RS_WORDS(diagnosis, "%s, and %s more%s", text, rs_label_count(count - named).text,
                             found->circular ? " close the circle" : "");
         const char *verb = call->awaited == 0 ? "is" : polls(diagnosis, call) ? "polls" : "waits";
-        text = RS_WORDS(diagnosis, "%s%srank %u %s %s%s", text, named++ ? ", " : "", rank_of(diagnosis, call), verb,
-                        rs_words_place(diagnosis, call->region), state_place(diagnosis, call->place));
+        text = RS_WORDS(diagnosis, "%s%srank %u %s %s%s%s", text, named++ ? ", " : "", rank_of(diagnosis, call), verb,
+                        rs_words_place(diagnosis, call->region), state_communicator(diagnosis, call),
+                        state_place(diagnosis, call->place));
         if (call->waits_for.count == call->awaited && call->awaited > 0)
             text = RS_WORDS(diagnosis, "%s for %s", text, rs_words_ranks(diagnosis, call->waits_for, false));
     }
@@ -197,6 +209,16 @@ static bool waits_for_requests(const rs_diagnosis *diagnosis, const rs_unfinishe
     return rs_mpi_completes_requests(rs_index_region(diagnosis->job->index, call->region).name);
 }
 
+static bool waits_for_a_partner(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call->awaited > 0 && call->holdup == RS_HOLDUP_OTHER && !call->untraced;
+}
+
+static bool relies_on_buffering(const rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return strcmp(rs_index_region(diagnosis->job->index, call->region).name, "MPI_Send") == 0;
+}
+
 /* A wrong tag leaves its receiver out of the next collective too, so the order matters. */
 static const char *advise_on_cycle(const rs_diagnosis *diagnosis, const blockage *found)
 {
@@ -216,12 +238,19 @@ static const char *advise_on_cycle(const rs_diagnosis *diagnosis, const blockage
         {lacks_a_member, "A member has not joined a collective. See whether a branch lets it skip the call, or whether "
                          "it first waits for something that the others do only afterwards."},
         {waits_for_requests, "Break the cycle: have each rank start its sends and receives before it waits for any."},
+        {relies_on_buffering, "MPI_Send waits for its receive unless the library buffers the message, so smaller ones "
+                              "may have passed. Use MPI_Sendrecv or nonblocking calls, or let one rank receive first."},
     };
     for (size_t index = 0; index < RS_COUNT(cases); index++)
         if (find_call(diagnosis, found, cases[index].test))
             return cases[index].advice;
     return "Break the cycle: use MPI_Sendrecv or nonblocking calls, or let one rank send first while its partner "
            "receives first.";
+}
+
+static const char *state_reason(rs_diagnosis *diagnosis, const rs_unfinished_call *call)
+{
+    return call ? RS_WORDS(diagnosis, " Rank %u cannot go on since %s.", rank_of(diagnosis, call), call->reason) : "";
 }
 
 /* What the trace shows of the mistake itself, as a sentence after a space; or nothing. */
@@ -232,11 +261,11 @@ static const char *state_clue(rs_diagnosis *diagnosis, const blockage *found)
         return RS_WORDS(diagnosis, " A message does not match: %s.", call->mismatch);
     call = find_call(diagnosis, found, knows_a_holder);
     call = call || !found->circular ? call : find_call(diagnosis, found, polls_in_vain);
-    if (call)
-        return RS_WORDS(diagnosis, " Rank %u cannot go on since %s.", rank_of(diagnosis, call), call->reason);
+    if (call || !found->circular)
+        return state_reason(diagnosis, call);
     call = find_call(diagnosis, found, knows_arrears);
-    if (!call || !found->circular)
-        return "";
+    if (!call)
+        return state_reason(diagnosis, find_call(diagnosis, found, waits_for_a_partner));
     uint64_t own = (uint64_t)call->arrears.own_calls;
     return RS_WORDS(diagnosis, " Rank %u has entered %s collective%s on its communicator, and rank %u has entered %s.",
                     rank_of(diagnosis, call), rs_label_count(own).text, rs_plural(own), call->arrears.absentee,

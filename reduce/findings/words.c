@@ -22,13 +22,17 @@ const char *rs_words_agree(rs_rank_list ranks, const char *one, const char *seve
     return ranks.count == 1 ? one : several;
 }
 
-const char *rs_words_region(rs_diagnosis *diagnosis, uint32_t region)
+const char *rs_words_name(rs_diagnosis *diagnosis, const char *name)
 {
-    const char *name = rs_index_region(diagnosis->job->index, region).name;
     const char *end = name;
     for (size_t length = 0; length < LONGEST_NAME && *end; length++)
         rs_text_next(&end);
     return RS_WORDS(diagnosis, "`%.*s%s`", (int)(end - name), name, *end ? "…" : "");
+}
+
+const char *rs_words_region(rs_diagnosis *diagnosis, uint32_t region)
+{
+    return rs_words_name(diagnosis, rs_index_region(diagnosis->job->index, region).name);
 }
 
 const char *rs_words_place(rs_diagnosis *diagnosis, uint32_t region)

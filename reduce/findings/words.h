@@ -12,6 +12,7 @@ const char *rs_words_ranks(rs_diagnosis *diagnosis, rs_rank_list ranks, bool cap
 const char *rs_words_agree(rs_rank_list ranks, const char *one, const char *several);
 
 /* "`solve`", shortened if it is long. */
+const char *rs_words_name(rs_diagnosis *diagnosis, const char *name);
 const char *rs_words_region(rs_diagnosis *diagnosis, uint32_t region);
 
 /* "in `solve`", or "between MPI calls" for the unnamed region. RS_NONE stands for the minor regions. */

@@ -310,6 +310,15 @@ static void list_peers(const subject *self, rs_unfinished_call *call, rs_arena *
     call->awaited = count + self->unlisted;
 }
 
+static uint64_t shared_communicator(const rs_inquiry *inquiry)
+{
+    const rs_need_row *needs = inquiry->needs.items;
+    for (size_t index = 1; index < inquiry->needs.count; index++)
+        if (needs[index].communicator != needs[0].communicator)
+            return RS_UNKNOWN_COMMUNICATOR;
+    return inquiry->needs.count > 0 ? (uint64_t)needs[0].communicator : RS_UNKNOWN_COMMUNICATOR;
+}
+
 static const char *reason_without_needs(const char *function)
 {
     if (strcmp(function, "MPI_Abort") == 0)
@@ -340,6 +349,7 @@ void rs_inquiry_explain(rs_inquiry *inquiry, rs_unfinished_call *call, uint32_t 
     list_peers(&self, call, memory);
     call->holdup = self.holdup;
     call->arrears = self.arrears;
+    call->communicator = epoch == RS_MPI_EPOCH_NONE ? shared_communicator(inquiry) : RS_UNKNOWN_COMMUNICATOR;
     call->mismatch = *self.mismatch ? rs_arena_format(memory, "%s", self.mismatch) : NULL;
     call->reason = call->mismatch ? call->mismatch : rs_arena_format(memory, "%s", self.reason);
     if (inquiry->needs.count > 1 && epoch == RS_MPI_EPOCH_NONE)

@@ -33,6 +33,7 @@ typedef struct rs_unfinished_call {
     const char *mismatch; /* the part of the reason that names a send which just misses its receive, or null */
     rs_holdup holdup;
     rs_arrears arrears;
+    uint64_t communicator; /* the identity of the one that all its needs share, or RS_UNKNOWN_COMMUNICATOR */
 } rs_unfinished_call;
 
 typedef struct rs_standstill {

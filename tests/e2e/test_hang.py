@@ -71,6 +71,12 @@ def hang_and_kill(rankscape, words, output, expected, meanwhile=lambda: None):
     return rows
 
 
+def halves(rankscape, output, scenario):
+    """The ranks that wait on another communicator than the world, with its name."""
+    rows = rankscape.rows(output, "communicators") if scenario == "in-halves" else []
+    return sorted((str(row["ranks"][0]), row["communicator"]) for row in rows if row["size"] == 2)
+
+
 @pytest.mark.parametrize("scenario", STANDSTILLS)
 def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_path, scenario):
     output = tmp_path / "run.rks"
@@ -88,6 +94,8 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     assert ("Take locks in the same order" in finding["advice"]) == (scenario == "locks-crossed")
     assert (finding["title"] == "Possible deadlock") == (STANDSTILLS[scenario] is POLLING)
     assert ("MPI_Sendrecv" in finding["advice"]) == (scenario in ("both-receive", "all-send"))
+    assert ("1 MiB with tag 5" in finding["text"] and "buffers" in finding["advice"]) == (scenario == "all-send")
+    assert re.findall(r"rank (\d) waits in `\w+` on `(\w+)`", finding["text"]) == halves(rankscape, output, scenario)
     assert not re.search(r"and \d+ more", finding["text"])
     text = rankscape("report", output).stdout
     assert text.splitlines()[2] == f"1. {finding['title']}" and "flaw" not in text

@@ -141,3 +141,11 @@ rs_communicator_facts rs_index_communicator(const rs_index *index, uint32_t comm
     return (rs_communicator_facts){index->texts + record->name, record->size, record->run_count,
                                    index->members + record->first_run};
 }
+
+uint32_t rs_index_find_communicator(const rs_index *index, uint64_t identity)
+{
+    for (uint32_t number = 0; number < index->communicator_count; number++)
+        if (index->communicators[number].identity == identity)
+            return number;
+    return RS_NONE;
+}

@@ -55,3 +55,6 @@ rs_region rs_index_region(const rs_index *index, uint32_t region);
 rs_code_place rs_index_place(const rs_index *index, uint32_t place);
 rs_location rs_index_location(const rs_index *index, uint32_t location);
 rs_communicator_facts rs_index_communicator(const rs_index *index, uint32_t communicator);
+
+/* The number of the communicator that a need names, or RS_NONE. It looks through all of them. */
+uint32_t rs_index_find_communicator(const rs_index *index, uint64_t identity);

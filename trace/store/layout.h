@@ -7,7 +7,7 @@
 #include "trace/summary.h"
 
 #define RS_INDEX_MAGIC "RKSINDEX"
-enum { RS_INDEX_VERSION = 38 };
+enum { RS_INDEX_VERSION = 39 };
 
 /* A directory lists a track's pages. One of more than this many entries is cut into parts of that size, and the track
  * then points at the list of the parts' offsets. */
@@ -54,6 +54,7 @@ typedef struct rs_place_record {
 } rs_place_record;
 
 typedef struct rs_communicator_record {
+    uint64_t identity; /* in the trace */
     uint64_t name;
     uint64_t first_run; /* of its members */
     uint32_t run_count;

@@ -110,6 +110,7 @@ static void write_communicators(rs_builder *builder, texts *names, rs_section_re
         const rs_listed_communicator *listed = &builder->communicators.items[number];
         char *numbered = rs_text_new("comm%zu", number);
         records[number] = listed->record;
+        records[number].identity = listed->identity;
         records[number].name = add_text(names, listed->name && *listed->name ? listed->name : numbered);
         free(numbered);
     }
