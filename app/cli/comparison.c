@@ -63,6 +63,13 @@ static rs_label figure_label(double number, double scale, int decimals, const ch
     return label;
 }
 
+/* What has doubled or more reads better as a multiple. */
+static rs_label factor_label(double factor)
+{
+    enum { WHOLE_FROM = 100, LARGEST = 9999 };
+    return factor > LARGEST ? (rs_label){">9999×"} : figure_label(factor, 1, factor < WHOLE_FROM, "×");
+}
+
 static rs_label seconds_label(double seconds)
 {
     return isfinite(seconds) ? rs_label_seconds(seconds) : (rs_label){"-"};
@@ -96,6 +103,19 @@ static void print_runs(const rs_comparison *comparison)
                         strlen("computation"));
         putchar('\n');
     }
+}
+
+static void print_threads(const rs_comparison *comparison)
+{
+    const rs_compared_run *runs = comparison->runs.items;
+    puts("\n                      OpenMP\nrun       threads efficiency");
+    for (size_t run = 0; run < comparison->runs.count; run++) {
+        printf("%-6zu", run + 1);
+        print_cell(rs_label_count(runs[run].threads).text);
+        print_cell(figure_label(runs[run].openmp, 100, 1, "%").text);
+        putchar('\n');
+    }
+    puts("\nBelow, a rank's time is the sum over its threads.");
 }
 
 /* Which columns of a table of changes fit, and how wide its names may be. */
@@ -146,8 +166,10 @@ static void print_change(const layout *page, const rs_table *table, size_t row)
         print_cell("new");
     else if (isnan(seconds[page->runs - 1].number) && change < 0)
         print_cell("gone");
+    else if (isfinite(share) && share >= 1)
+        print_cell(factor_label(1 + share).text);
     else if (isfinite(share))
-        print_signed(share, figure_label(fabs(share), 100, fabs(share) < 1, "%"));
+        print_signed(share, figure_label(fabs(share), 100, 1, "%"));
     putchar('\n');
 }
 
@@ -179,6 +201,8 @@ void rs_comparison_print(const rs_comparison *comparison)
     free(verdict);
     print_traces(comparison);
     print_runs(comparison);
+    if (rs_comparison_has_threads(comparison))
+        print_threads(comparison);
     layout page = lay_out(comparison);
     print_changes(&page, "time per rank", &comparison->tables[RS_COMPARED_REGIONS]);
     print_changes(&page, "waiting per rank", &comparison->tables[RS_COMPARED_WAITS]);

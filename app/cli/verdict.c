@@ -7,25 +7,44 @@
 /* Runtimes closer than this share are called equal. */
 static const double SAME_SHARE = 0.005;
 
-/* A smaller step in load balance is not worth a sentence. */
-static const double NOTABLE_BALANCE_STEP = 0.05;
+/* A smaller step in an efficiency is not worth a sentence. */
+static const double NOTABLE_STEP = 0.05;
+
+static void tell_size(const rs_compared_run *run, FILE *words)
+{
+    fprintf(words, "%s rank%s", rs_label_count(run->ranks).text, rs_plural(run->ranks));
+    if (run->threads > run->ranks)
+        fprintf(words, " with %s threads in all", rs_label_count(run->threads).text);
+}
+
+static void tell_speedup(const rs_comparison *comparison, FILE *words)
+{
+    size_t last = comparison->runs.count - 1;
+    const rs_compared_run *base = comparison->runs.items;
+    const rs_compared_run *run = &comparison->runs.items[last];
+    fputs(" on ", words);
+    tell_size(run, words);
+    fprintf(words, ": a %sspeed-up of %.2f over run 1 on ", comparison->weak ? "scaled " : "",
+            rs_table_get(&comparison->tables[RS_COMPARED_RUNS], last, "speedup").number);
+    tell_size(base, words);
+    fprintf(words, ", where %.2f would be ideal.", (double)run->threads / (double)base->threads);
+}
 
 static void tell_runtime(const rs_comparison *comparison, FILE *words)
 {
     const rs_table *runs = &comparison->tables[RS_COMPARED_RUNS];
     size_t last = runs->row_count - 1;
-    uint32_t base_ranks = comparison->runs.items[0].ranks;
-    uint32_t ranks = comparison->runs.items[last].ranks;
+    const rs_compared_run *base = comparison->runs.items;
+    const rs_compared_run *run = &comparison->runs.items[last];
     double before = rs_table_get(runs, 0, "runtime_s").number;
     double after = rs_table_get(runs, last, "runtime_s").number;
-    double speedup = rs_table_get(runs, last, "speedup").number;
     fprintf(words, "Run %zu takes %s", last + 1, rs_label_seconds(after).text);
     if (before == 0 || after == 0)
         fprintf(words, ", and run 1 %s.", rs_label_seconds(before).text);
-    else if (ranks != base_ranks)
-        fprintf(words, " on %s rank%s: a %sspeed-up of %.2f over run 1 on %s, where %.2f would be ideal.",
-                rs_label_count(ranks).text, rs_plural(ranks), comparison->weak ? "scaled " : "", speedup,
-                rs_label_count(base_ranks).text, (double)ranks / base_ranks);
+    else if (run->ranks != base->ranks || run->threads != base->threads)
+        tell_speedup(comparison, words);
+    else if (after >= 2 * before)
+        fprintf(words, ", %.1f times as long as run 1.", after / before);
     else if (fabs(after / before - 1) < SAME_SHARE)
         fputs(", about as long as run 1.", words);
     else
@@ -46,10 +65,12 @@ static void tell_region(const rs_comparison *comparison, FILE *words)
         fputs(" No region changed.", words);
         return;
     }
-    fprintf(words, " The largest change is in %s, where a rank spends ", rs_table_get(regions, 0, "region").text);
+    const rs_compared_run *base = comparison->runs.items;
+    const rs_compared_run *run = &comparison->runs.items[last];
+    fprintf(words, " The largest change is in %s, where %s ", rs_table_get(regions, 0, "region").text,
+            rs_comparison_has_threads(comparison) ? "a rank's threads spend" : "a rank spends");
     tell_amount(change, words);
-    bool scaled = comparison->runs.items[0].ranks != comparison->runs.items[last].ranks;
-    fputs(scaled ? " than with ideal scaling." : ".", words);
+    fputs(base->ranks != run->ranks ? " than with ideal scaling." : ".", words);
 }
 
 static void tell_waiting(const rs_comparison *comparison, FILE *words)
@@ -64,13 +85,13 @@ static void tell_waiting(const rs_comparison *comparison, FILE *words)
 }
 
 /* Time in MPI is often only the symptom. */
-static void tell_balance(const rs_comparison *comparison, FILE *words)
+static void tell_factor(const rs_comparison *comparison, const char *column, const char *name, FILE *words)
 {
     const rs_table *runs = &comparison->tables[RS_COMPARED_RUNS];
-    double before = rs_table_get(runs, 0, "load_balance").number;
-    double after = rs_table_get(runs, runs->row_count - 1, "load_balance").number;
-    if (fabs(after - before) >= NOTABLE_BALANCE_STEP)
-        fprintf(words, " Load balance %s from %.0f%% to %.0f%%.", after > before ? "rises" : "falls", 100 * before,
+    double before = rs_table_get(runs, 0, column).number;
+    double after = rs_table_get(runs, runs->row_count - 1, column).number;
+    if (fabs(after - before) >= NOTABLE_STEP)
+        fprintf(words, " %s %s from %.0f%% to %.0f%%.", name, after > before ? "rises" : "falls", 100 * before,
                 100 * after);
 }
 
@@ -88,7 +109,8 @@ char *rs_comparison_verdict(const rs_comparison *comparison)
     tell_runtime(comparison, words);
     tell_region(comparison, words);
     tell_waiting(comparison, words);
-    tell_balance(comparison, words);
+    tell_factor(comparison, "load_balance", "Load balance", words);
+    tell_factor(comparison, "openmp", "OpenMP efficiency", words);
     fclose(words);
     return text;
 }

@@ -10,6 +10,9 @@ typedef struct rs_compared_run {
     const char *name;
     rs_window window;
     uint32_t ranks;
+    uint64_t threads; /* OpenMP's, over all ranks; as many as the ranks if the trace shows none */
+    double openmp;    /* their efficiency, or NAN */
+    double idle;      /* their idle seconds, while their main threads are outside MPI */
     bool simulated;
     bool complete; /* otherwise its runtime is that of a part, and says nothing of its speed */
     rs_table efficiency;
@@ -36,6 +39,7 @@ typedef enum rs_compared_part {
     RS_PART_EFFICIENCY,
     RS_PART_PROFILE,
     RS_PART_WAITS,
+    RS_PART_THREADS,
     RS_COMPARED_PARTS
 } rs_compared_part;
 
@@ -53,6 +57,9 @@ bool rs_comparison_add(rs_comparison *comparison, const char *name, rs_source *s
 /* Fills the tables. There must be a run. */
 void rs_comparison_finish(rs_comparison *comparison);
 void rs_comparison_release(rs_comparison *comparison);
+
+/* Whether any run shows OpenMP threads. */
+bool rs_comparison_has_threads(const rs_comparison *comparison);
 
 /* What perfect scaling does to a rank's time, from the base to that run. */
 double rs_comparison_ideal_factor(const rs_comparison *comparison, size_t run);

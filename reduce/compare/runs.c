@@ -1,18 +1,30 @@
 /* Measures the runs of a comparison. */
+#include <math.h>
 #include <stdio.h>
 
 #include "reduce/compare/comparison.h"
 
 rs_query rs_comparison_query(const rs_query *scope, rs_compared_part part)
 {
-    static const char *const modules[RS_COMPARED_PARTS] = {"efficiency", "profile", "waits"};
-    static const char *const options[RS_COMPARED_PARTS] = {RS_WITHOUT_REPLAY, "rest=show\n", ""};
+    static const char *const modules[RS_COMPARED_PARTS] = {"efficiency", "profile", "waits", "threads"};
+    static const char *const options[RS_COMPARED_PARTS] = {RS_WITHOUT_REPLAY, "rest=show\n", "", ""};
     rs_query query = *scope;
     query.kind = RS_QUERY_MODULE;
     query.limit = UINT32_MAX;
     snprintf(query.module, sizeof query.module, "%s", modules[part]);
     snprintf(query.option, sizeof query.option, "%s", options[part]);
     return query;
+}
+
+static void take_threads(rs_compared_run *run, const rs_table *teams)
+{
+    run->threads = run->ranks;
+    run->openmp = NAN;
+    if (teams->row_count == 0)
+        return;
+    run->threads = (uint64_t)rs_table_get(teams, 0, "threads").integer;
+    run->openmp = rs_table_get(teams, 0, "efficiency").number;
+    run->idle = rs_table_get(teams, 0, "idle_s").number - rs_table_get(teams, 0, "during_mpi_s").number;
 }
 
 void rs_comparison_take(rs_comparison *comparison, const char *name, const rs_summary *summary,
@@ -26,6 +38,7 @@ void rs_comparison_take(rs_comparison *comparison, const char *name, const rs_su
                            .ranks = (uint32_t)waits->row_count,
                            .simulated = summary->facts.simulated,
                            .complete = rs_summary_complete(summary)};
+    take_threads(&run, &answers[RS_PART_THREADS]->table);
     rs_table_gather(&run.efficiency, &answers[RS_PART_EFFICIENCY]->table, NULL);
     rs_table_gather(&run.profile, &answers[RS_PART_PROFILE]->table, NULL);
     for (size_t row = 0; row < waits->row_count; row++)

@@ -13,6 +13,19 @@ static double ratio(double part, double whole)
     return whole > 0 ? part / whole : NAN;
 }
 
+static double or_else(double number, double otherwise)
+{
+    return isnan(number) ? otherwise : number;
+}
+
+bool rs_comparison_has_threads(const rs_comparison *comparison)
+{
+    for (size_t run = 0; run < comparison->runs.count; run++)
+        if (comparison->runs.items[run].threads > comparison->runs.items[run].ranks)
+            return true;
+    return false;
+}
+
 double rs_comparison_ideal_factor(const rs_comparison *comparison, size_t run)
 {
     return comparison->weak ? 1 : ratio(comparison->runs.items[0].ranks, comparison->runs.items[run].ranks);
@@ -23,9 +36,15 @@ static double figure(const rs_compared_run *run, const char *column)
     return rs_table_get(&run->efficiency, 0, column).number;
 }
 
-static double mean_useful(const rs_compared_run *run)
+/* The share of all threads' time that is useful. */
+static double busy_share(const rs_compared_run *run)
 {
-    return figure(run, "parallel") * figure(run, "runtime_s");
+    return figure(run, "parallel") * or_else(run->openmp, 1);
+}
+
+static double useful_seconds(const rs_compared_run *run)
+{
+    return busy_share(run) * figure(run, "runtime_s") * (double)run->threads;
 }
 
 static void fill_runs(const rs_comparison *self, rs_table *table)
@@ -45,6 +64,8 @@ static void fill_runs(const rs_comparison *self, rs_table *table)
         {"computation_scaling", RS_COLUMN_SHARE},
         {"global", RS_COLUMN_SHARE},
         {"complete", RS_COLUMN_ID},
+        {"threads", RS_COLUMN_COUNT},
+        {"openmp", RS_COLUMN_SHARE},
     };
     *table = (rs_table){.name = "runs"};
     rs_table_add_columns(table, columns, RS_COUNT(columns));
@@ -53,8 +74,7 @@ static void fill_runs(const rs_comparison *self, rs_table *table)
         const rs_compared_run *run = &self->runs.items[number];
         double work = self->weak ? ratio(run->ranks, base->ranks) : 1;
         double comparable = run->complete && base->complete ? 1 : NAN;
-        double scaling =
-            comparable * ratio(mean_useful(base) * rs_comparison_ideal_factor(self, number), mean_useful(run));
+        double scaling = comparable * work * ratio(useful_seconds(base), useful_seconds(run));
         rs_table_add_row(table,
                          (rs_value[]){
                              {.integer = (int64_t)number + 1},
@@ -69,8 +89,10 @@ static void fill_runs(const rs_comparison *self, rs_table *table)
                              {.number = figure(run, "communication")},
                              {.number = figure(run, "parallel")},
                              {.number = scaling},
-                             {.number = scaling * figure(run, "parallel")},
+                             {.number = scaling * busy_share(run)},
                              {.integer = run->complete},
+                             {.integer = (int64_t)run->threads},
+                             {.number = run->openmp},
                          });
     }
 }
@@ -95,11 +117,6 @@ static double *add_line(sheet *self, const char *name, size_t runs)
         seconds[run] = NAN;
     RS_ARRAY_PUSH(self->lines, (line){.name = name, .seconds = seconds});
     return seconds;
-}
-
-static double or_else(double number, double otherwise)
-{
-    return isnan(number) ? otherwise : number;
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -193,6 +210,11 @@ static void fill_waits(rs_comparison *self, rs_table *table)
         double *seconds = add_line(&figures, kinds[kind], self->runs.count);
         for (size_t run = 0; run < self->runs.count; run++)
             seconds[run] = ratio(self->runs.items[run].waiting[kind], self->runs.items[run].ranks);
+    }
+    if (rs_comparison_has_threads(self)) {
+        double *seconds = add_line(&figures, "idle thread", self->runs.count);
+        for (size_t run = 0; run < self->runs.count; run++)
+            seconds[run] = ratio(self->runs.items[run].idle, self->runs.items[run].ranks);
     }
     *table = (rs_table){.name = "waits"};
     describe_changes(self, "wait", table);

@@ -1,6 +1,8 @@
 """`compare`, on runs whose differences are known."""
 import csv
 import io
+import json
+import re
 
 import pytest
 
@@ -58,6 +60,37 @@ def test_regions_of_one_run_are_kept_and_simulated_runs_marked(rankscape, base, 
     assert any(row["run2_s"] is None and row["relative"] == -1 for row in found["regions"])
     assert "other.rks (simulated)" in rankscape("compare", base[0], simulated).stdout
     assert "other.rks" in rankscape("compare", base[0], simulated, "--ranks", "7", status=2).stderr
+
+
+def test_a_large_change_is_a_multiple(rankscape, halo, base):
+    slow = halo(8, 40, "slow=3:900")[0]
+    found = rankscape.json("compare", base[0], slow)
+    first, last = (run["runtime_s"] for run in found["runs"])
+    assert f"{last / first:.1f} times as long" in found["summary"]
+    text = rankscape("compare", base[0], slow).stdout
+    assert "×" in text and not re.search(r"\+\d{3,}(\.\d)?%", text) and "OpenMP" not in text
+
+
+def with_threads(path, threads):
+    """A rank that works for 1 s alone, and then shares 8 s of work among its threads."""
+    def visit(name, thread, start_s, length_s):
+        return {"ph": "X", "name": name, "pid": 0, "tid": thread, "ts": start_s * 1e6, "dur": length_s * 1e6}
+
+    shared = [visit("!$omp parallel", thread, 1, 8 / threads) for thread in range(threads)]
+    path.write_text(json.dumps([visit("prepare", 0, 0, 1), *shared]))
+    return path
+
+
+def test_a_series_of_thread_counts_follows_amdahl_s_law(rankscape, tmp_path):
+    words = ["compare", *(with_threads(tmp_path / f"{count}.json", count) for count in (1, 2, 4)), "--each", "process"]
+    found = rankscape.json(*words)
+    assert [run["threads"] for run in found["runs"]] == [1, 2, 4]
+    assert [run["openmp"] for run in found["runs"]] == [None, pytest.approx(9 / 10), pytest.approx(9 / 12)]
+    assert [run["global"] for run in found["runs"]] == pytest.approx([1, 9 / 10, 9 / 12])
+    assert [run["computation_scaling"] for run in found["runs"]] == pytest.approx([1, 1, 1])
+    assert "speed-up of 3.00 over run 1 on 1 rank, where 4.00 would be ideal" in found["summary"]
+    assert "idle thread time changes most: 3 s more" in found["summary"]
+    assert re.search(r"^3 +4 +75.0%$", rankscape(*words).stdout, re.MULTILINE)
 
 
 def test_one_table_and_a_filter(rankscape, base):
