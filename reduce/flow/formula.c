@@ -27,6 +27,7 @@ typedef struct parser {
     const char *next;
     rs_token token;
     size_t tokens_read;
+    const char *text_due; /* where an operand starts that is compared with text */
     rs_arena *arena;
     rs_error *error;
 } parser;
@@ -116,6 +117,8 @@ static bool parse_arguments(parser *self, rs_formula *call)
 {
     if (!advance(self))
         return false;
+    if (is_at(self, "*") && self->next[strspn(self->next, " ")] == ')')
+        return rs_fail_at(self->error, self->place, "'*' stands for no column. To count rows, write count()");
     while (!is_at(self, ")") && call->argument_count < RS_MOST_ARGUMENTS) {
         if (call->argument_count > 0 && !step_over(self, ",", "',' or ')'"))
             return false;
@@ -142,19 +145,32 @@ static const rs_formula *parse_call(parser *self, const char *name)
     return parsed ? make_call(self, name, call) : NULL;
 }
 
-static const rs_formula *make_column(const parser *self, const char *name)
+static bool fail_column(const parser *self, rs_token token, const rs_choice *choice)
+{
+    const char *name = token.text;
+    if (self->scope.members && rs_table_column(self->scope.members, name) != RS_NO_COLUMN)
+        return rs_fail_at(self->error, self->place,
+                          "a group has many values of '%s'. Write an aggregate such as sum(%s), or add it to 'by'",
+                          name, name);
+    if (self->scope.members && strcmp(name, "count") == 0)
+        return rs_fail_at(self->error, self->place, "there is no column 'count' here. Did you mean 'count()'?");
+    /* Tables for people leave the unit out of their headings. */
+    if (rs_table_column(self->scope.columns, rs_arena_format(self->arena, "%s_s", name)) != RS_NO_COLUMN)
+        return rs_fail_at(self->error, self->place, "there is no column '%s' here. Did you mean '%s_s'?", name, name);
+    if (token.start == self->text_due && !*choice->suggested)
+        return rs_fail_at(self->error, self->place, "there is no column '%s' here. If it is text, write \"%s\"", name,
+                          name);
+    return rs_fail_choice(self->error, self->place, choice, "there is no column '%s' here", name);
+}
+
+static const rs_formula *make_column(const parser *self, rs_token token)
 {
     const rs_table *table = self->scope.columns;
-    rs_choice choice = {.nearest.typed = name};
+    rs_choice choice = {.nearest.typed = token.text};
     for (size_t column = 0; column < table->columns.count; column++)
         if (rs_choice_offer(&choice, table->columns.items[column].name))
             return keep(self, (rs_formula){rs_quantity_of(table->columns.items[column].type), .column = column});
-    if (self->scope.members && rs_table_column(self->scope.members, name) != RS_NO_COLUMN)
-        rs_error_set_at(self->error, self->place, NULL,
-                        "a group has many values of '%s'. Write an aggregate such as sum(%s), or add it to 'by'", name,
-                        name);
-    else
-        rs_error_set_at(self->error, self->place, &choice, "there is no column '%s' here", name);
+    fail_column(self, token, &choice);
     return NULL;
 }
 
@@ -171,7 +187,7 @@ static const rs_formula *parse_operand(parser *self)
     if (token.kind == RS_TOKEN_CONSTANT)
         return keep(self, (rs_formula){token.quantity, .is_constant = true, .constant = token.value});
     if (token.kind == RS_TOKEN_NAME)
-        return is_at(self, "(") ? parse_call(self, token.text) : make_column(self, token.text);
+        return is_at(self, "(") ? parse_call(self, token.text) : make_column(self, token);
     if (is_prefix) {
         const rs_formula *operand = parse_from(self, *token.text == '-' ? LEVEL_SIGN : LEVEL_NOT);
         return make_call(self, token.text, (rs_formula){.arguments = {operand}, .argument_count = 1});
@@ -190,7 +206,11 @@ static const rs_formula *parse_from(parser *self, level lowest)
             index++;
         if (index == RS_COUNT(infixes) || infixes[index].binds < lowest)
             break;
-        const rs_formula *right = advance(self) ? parse_from(self, infixes[index].binds + 1) : NULL;
+        if (!advance(self))
+            return NULL;
+        if (left->quantity.type == RS_COLUMN_TEXT)
+            self->text_due = self->token.start;
+        const rs_formula *right = parse_from(self, infixes[index].binds + 1);
         left = make_call(self, infixes[index].symbol, (rs_formula){.arguments = {left, right}, .argument_count = 2});
     }
     return left;
