@@ -122,6 +122,18 @@ void rs_name_bind(rs_thread *thread, rs_name *name)
     rs_pen_commit(pen, rs_log_encode_bind(pen->at, name->key));
 }
 
+void rs_name_communicator(uint64_t identity, const char *text)
+{
+    /* A library may name a new one in every step, and must not crowd out the names of the code. */
+    enum { MOST_NAMED = 1024 };
+    static uint64_t count;
+    if (__atomic_fetch_add(&count, 1, __ATOMIC_RELAXED) >= MOST_NAMED)
+        return;
+    int program_errno = errno;
+    write_source(&(rs_name){.kind = RS_LOG_COMMUNICATOR_NAME, .key = identity}, text, &(rs_object){0}, 0);
+    errno = program_errno;
+}
+
 void rs_names_release(rs_thread *thread)
 {
     for (uint32_t slot = 0; thread->names && slot <= thread->name_mask; slot++)

@@ -60,4 +60,7 @@ void rs_name_describe(rs_thread *thread, rs_name *name);
 /* Describes it, and gives it its number unless it is ignored. */
 void rs_name_bind(rs_thread *thread, rs_name *name);
 
+/* Notes what the program calls a communicator, for the first thousand or so. Only once the process records. */
+void rs_name_communicator(uint64_t identity, const char *text);
+
 void rs_names_release(rs_thread *thread);

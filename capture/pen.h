@@ -24,6 +24,7 @@ typedef struct rs_pen_services {
     void (*await)(rs_pen *pen, const rs_log_awaited *awaited);
     /* Ends the thread's recording, which then says that events are lost. */
     void (*give_up)(rs_pen *pen);
+    void (*name_communicator)(uint64_t identity, const char *name);
 } rs_pen_services;
 
 struct rs_pen {

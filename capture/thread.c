@@ -4,6 +4,7 @@
 
 #include "capture/calls.h"
 #include "capture/counters.h"
+#include "capture/names.h"
 #include "capture/process.h"
 #include "capture/skips.h"
 #include "capture/totals.h"
@@ -78,7 +79,7 @@ static void prepare(void)
 /* A thread for which there is none stays `inside`, and so is never asked again. */
 rs_thread *rs_thread_create(void)
 {
-    static const rs_pen_services services = {make_room, skip, await, give_up};
+    static const rs_pen_services services = {make_room, skip, await, give_up, rs_name_communicator};
     int program_errno = errno;
     pthread_once(&once, prepare);
     rs_thread *thread = wanted ? calloc(1, sizeof *thread) : NULL;

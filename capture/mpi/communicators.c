@@ -209,6 +209,14 @@ void rs_communicator_declare_grid(rs_caller *caller, MPI_Comm comm, int dimensio
     rs_communicator_drop(communicator);
 }
 
+void rs_communicator_name(rs_caller *caller, MPI_Comm comm, const char *name)
+{
+    rs_communicator *communicator = hold(RS_SCOPE(COMMUNICATORS, comm));
+    if (communicator && communicator != &world && *name)
+        caller->pen.services->name_communicator(communicator->identity, name);
+    rs_communicator_drop(communicator);
+}
+
 static uint64_t count_founding(rs_caller *caller, uint64_t key)
 {
     rs_library_lock();

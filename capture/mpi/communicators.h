@@ -54,6 +54,9 @@ uint64_t rs_communicator_branch(rs_caller *caller, rs_communicator *communicator
 void rs_communicator_declare_grid(rs_caller *caller, MPI_Comm comm, int dimensions, const int *sizes,
                                   const int *periodic);
 
+/* After MPI_Comm_set_name. The world keeps its own name. */
+void rs_communicator_name(rs_caller *caller, MPI_Comm comm, const char *name);
+
 /* After a call that just the members of `comm` made, so that its identity can only come from who they are. */
 void rs_communicator_found(rs_caller *caller, MPI_Comm comm, uint64_t tag);
 

@@ -214,6 +214,11 @@
 #define SHAPE_NAME_GROUP(CALL, DATA) FOUNDING(CALL, rs_log_hash(1, text, strlen(text)))
 #define SHAPE_JOIN_GROUPS(CALL, DATA) FOUNDING(CALL, 0) /* only the two leaders know the tag */
 
+#define SHAPE_NAME_COMMUNICATOR(CALL, DATA) \
+    CALL;                                   \
+    if (SUCCEEDED)                          \
+    rs_communicator_name(caller, comm, text)
+
 #define SHAPE_FREE_COMMUNICATOR(CALL, DATA)                           \
     rs_communicator *doomed = rs_communicator_begin_freeing(oldcomm); \
     CALL;                                                             \

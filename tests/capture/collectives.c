@@ -73,6 +73,7 @@ static void communicators(int rank)
     MPI_Comm_dup(WORLD, &comm);
     use_and_free(comm, 1);
     MPI_Comm_split(WORLD, rank % 2, -rank, &comm);
+    MPI_Comm_set_name(comm, rank % 2 ? "odd <ranks>" : "even");
     use_and_free(comm, 2);
     MPI_Request request;
     MPI_Comm_idup(WORLD, &comm, &request);

@@ -69,6 +69,16 @@ def test_communicators_have_one_identity_each_and_world_ranks(record, mpi):
 
 
 @pytest.mark.parametrize("mpi", MPIS)
+def test_a_communicator_keeps_the_name_that_the_program_gave_it(record, rankscape, tmp_path, mpi):
+    recorded = record(4, "communicators", mpi=mpi).path
+    rankscape("convert", recorded, "-o", tmp_path / "copy.rks", "--format", "rks")
+    for trace in recorded, tmp_path / "copy.rks":
+        members = {row["communicator"]: row["ranks"] for row in rankscape.rows(trace, "communicators")}
+        assert (members["even"], members["odd <ranks>"], members["MPI_COMM_WORLD"]) == ([0, 2], [1, 3], [0, 1, 2, 3])
+        assert [row["tag"] for row in rankscape.rows(trace, "messages", "--filter", "communicator=even")] == [2]
+
+
+@pytest.mark.parametrize("mpi", MPIS)
 def test_intercommunicator(record, mpi):
     recording = record(4, "intercommunicator", mpi=mpi)
     check_sound(recording, tagged((0, 3, 1), (2, 0, 2), (1, 0, 3)))

@@ -188,8 +188,9 @@ typedef enum rs_log_name_kind {
     RS_LOG_TASK_NAME,
     RS_LOG_REGION_NAME = 16,
     RS_LOG_LOCAL_CALL_NAME,
-    RS_LOG_LEVEL_NAME,   /* a counter that the program sets */
-    RS_LOG_COUNTER_NAME, /* one that only grows */
+    RS_LOG_LEVEL_NAME,        /* a counter that the program sets */
+    RS_LOG_COUNTER_NAME,      /* one that only grows */
+    RS_LOG_COMMUNICATOR_NAME, /* its key is the communicator's number, and no event binds it */
 } rs_log_name_kind;
 
 /* A key is a hash with this as its highest bit. In totals, a small one is an MPI function's number plus one. */

@@ -85,6 +85,10 @@ void rs_log_meanings_define(rs_log_meanings *meanings, const rs_log_catalog *cat
     rs_map sites = RS_MAP_OF(uint32_t);
     for (size_t index = 0; index < catalog->names.count; index++) {
         const rs_log_name *name = &catalog->names.items[index];
+        if (name->kind == RS_LOG_COMMUNICATOR_NAME) {
+            rs_definitions_communicator(definitions, (rs_communicator_definition){name->key, name->text});
+            continue;
+        }
         rs_log_meaning meaning = {name->kind};
         if (name->kind == RS_LOG_SITE_NAME)
             meaning.number = define_site(meanings, definitions, &sites, name);

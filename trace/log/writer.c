@@ -32,6 +32,11 @@ static rs_log_catalog catalog_of(const rs_definitions *definitions, uint32_t fla
         RS_ARRAY_PUSH(catalog.regions, definitions->regions.items[index]);
     for (size_t index = 0; index < definitions->counters.count; index++)
         RS_ARRAY_PUSH(catalog.counters, definitions->counters.items[index]);
+    for (size_t index = 0; index < definitions->communicators.count; index++) {
+        rs_communicator_definition named = definitions->communicators.items[index];
+        if (named.identity != 0 && named.name && *named.name && catalog.names.count < RS_REGION_LIMIT)
+            RS_ARRAY_PUSH(catalog.names, (rs_log_name){named.identity, RS_LOG_COMMUNICATOR_NAME, 0, named.name, ""});
+    }
     RS_ARRAY_PUSH(catalog.clocks, (rs_log_domain){RS_LOG_NANOSECONDS});
     for (size_t index = 0; index < definitions->locations.count; index++) {
         const rs_location_definition *location = &definitions->locations.items[index];

@@ -8,7 +8,7 @@
     X(Cartdim_get) X(Comm_call_errhandler) X(Comm_compare) X(Comm_create_errhandler) X(Comm_create_keyval)             \
     X(Comm_delete_attr) X(Comm_free_keyval) X(Comm_get_attr) X(Comm_get_errhandler) X(Comm_get_info) X(Comm_get_name)  \
     X(Comm_get_parent) X(Comm_group) X(Comm_rank) X(Comm_remote_group) X(Comm_remote_size) X(Comm_set_attr)            \
-    X(Comm_set_errhandler) X(Comm_set_name) X(Comm_size) X(Comm_test_inter) X(Dims_create) X(Dist_graph_neighbors)     \
+    X(Comm_set_errhandler) X(Comm_size) X(Comm_test_inter) X(Dims_create) X(Dist_graph_neighbors)                      \
     X(Dist_graph_neighbors_count) X(Errhandler_create) X(Errhandler_free) X(Errhandler_get) X(Errhandler_set)          \
     X(Error_class) X(Error_string) X(File_call_errhandler) X(File_create_errhandler) X(File_get_amode)                 \
     X(File_get_atomicity) X(File_get_byte_offset) X(File_get_errhandler) X(File_get_group) X(File_get_info)            \

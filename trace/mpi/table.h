@@ -140,6 +140,7 @@ enum { RS_MPI_LARGE = 256, RS_MPI_NUMBER_LIMIT = 2 * RS_MPI_LARGE };
            outdegree, destinations, weights, info, reorder, newcomm)                                                   \
     RS_MPI(X, 97, Intercomm_create, 3, INT, JOIN_GROUPS, SETUP, NONE, comm, root, bridge, dest, tag, newcomm)          \
     RS_MPI(X, 98, Intercomm_merge, 3, INT, DERIVE, SETUP, NONE, comm, key, newcomm)                                    \
+    RS_MPI(X, 227, Comm_set_name, 3, INT, NAME_COMMUNICATOR, NONE, NONE, comm, text)                                   \
     RS_MPI(X, 99, Comm_free, 3, INT, FREE_COMMUNICATOR, NONE, NONE, oldcomm)                                           \
     RS_MPI(X, 100, Comm_disconnect, 3, INT, FREE_COMMUNICATOR, NONE, NONE, oldcomm)                                    \
     RS_MPI(X, 133, Comm_idup_with_info, 4, INT, START_DUPLICATE, SETUP, NONE, comm, info, newcomm, request)            \
