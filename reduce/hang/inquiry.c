@@ -153,16 +153,14 @@ static void await_message(subject *self, const rs_need_row *need)
     look_for_mismatch(self, need);
     if (need->peer != RS_NONE) {
         await_rank(self, need->peer);
-        SAY(self, "rank %" PRId64 " %s no message with %s", need->peer, self->call->untraced ? "is sending" : "sent",
-            label_tag(need->tag).text);
+        SAY(self, "no message with %s is on its way from rank %" PRId64, label_tag(need->tag).text, need->peer);
         return;
     }
     await_crowd(self, rs_rosters_senders(&self->inquiry->rosters, need->communicator), true);
     if ((uint64_t)need->communicator == RS_UNKNOWN_COMMUNICATOR)
         SAY(self, "a request is open, and the trace does not say for which rank");
     else
-        SAY(self, "no rank %s a message with %s; any one would do", self->call->untraced ? "is sending" : "sent",
-            label_tag(need->tag).text);
+        SAY(self, "no message with %s is on its way; one from any rank would do", label_tag(need->tag).text);
 }
 
 static void await_epoch(subject *self, const rs_need_row *need, rs_mpi_epoch epoch)
@@ -214,6 +212,7 @@ static void await_agreement(subject *self, const rs_need_row *need)
 {
     const meeting *met = rs_map_find(&self->inquiry->meetings, meeting_key(need));
     if (!met || met->count < RS_COUNT(met->ranks)) {
+        self->holdup = RS_HOLDUP_INSIDE;
         SAY(self, "every member has entered");
         return;
     }

@@ -8,6 +8,7 @@ typedef enum rs_holdup {
     RS_HOLDUP_OTHER,        /* a send or a receive, or nothing that is known */
     RS_HOLDUP_ABSENCE,      /* a member has not entered the collective */
     RS_HOLDUP_DISAGREEMENT, /* a member has entered a different one */
+    RS_HOLDUP_INSIDE,       /* all have entered the same one */
     RS_HOLDUP_EPOCH,        /* a window's epoch cannot begin or end */
     RS_HOLDUP_LOCK,         /* a lock on a window is not granted, and its holder is not known */
     RS_HOLDUP_HOLDER,       /* the same, but its holder is known */

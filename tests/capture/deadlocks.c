@@ -49,12 +49,25 @@ static void in_halves(int rank)
 {
     MPI_Comm half;
     MPI_Comm_split(WORLD, rank % 2, rank, &half);
+    MPI_Comm_set_name(half, rank % 2 ? "odd" : "even");
     if (rank == 0)
         MPI_Barrier(half);
     else if (rank == 1)
         MPI_Probe(MPI_ANY_SOURCE, TAG, half, MPI_STATUS_IGNORE);
     else
         receive_tag(rank - 2, TAG, WORLD);
+}
+
+/* Pairs in rows and in columns. Each rank takes the one first that its partner there takes second. */
+static void rows_and_columns(int rank)
+{
+    MPI_Comm row;
+    MPI_Comm column;
+    MPI_Comm_split(WORLD, rank / 2, rank, &row);
+    MPI_Comm_split(WORLD, rank % 2, rank, &column);
+    MPI_Comm_set_name(row, "row");
+    MPI_Comm_set_name(column, "column");
+    MPI_Barrier(rank == 0 || rank == 3 ? column : row);
 }
 
 /* Rank 1 would be freed by rank 3, and then free rank 2: no cycle. */
@@ -247,6 +260,7 @@ const scenario deadlock_scenarios[] = {
     {"barrier-against-receive", barrier_against_receive},
     {"waits-for-all", waits_for_all},
     {"in-halves", in_halves},
+    {"rows-and-columns", rows_and_columns},
     {"one-computes", one_computes},
     {"exposed-first", exposed_first},
     {"lock-kept", lock_kept},

@@ -19,6 +19,8 @@ STANDSTILLS = {
     "waits-for-all": [("MPI_Waitall", [2], 1), ("MPI_Recv", [0], 0), ("MPI_Recv", [0], 1),
                       ("MPI_Finalize", [0, 1, 2], 0)],
     "in-halves": [("MPI_Barrier", [2], 1), ("MPI_Probe", [3], 2), ("MPI_Recv", [0], 1), ("MPI_Recv", [1], 2)],
+    "rows-and-columns": [("MPI_Barrier", [2], 1), ("MPI_Barrier", [0], 1), ("MPI_Barrier", [3], 1),
+                         ("MPI_Barrier", [1], 1)],
     "one-computes": [("MPI_Bcast", [3], 0), ("MPI_Recv", [0, 2, 3], 0), ("MPI_Recv", [1], 0), ("computation", [], 0)],
     "lock-kept": [("MPI_Win_lock", [3], 0), ("MPI_Recv", [0], 0), ("MPI_Recv", [0], 0), ("computation", [], 0)],
     "locks-crossed": [("MPI_Win_lock", [1, 3], 1), ("MPI_Win_lock", [0], 1), ("MPI_Recv", [0], 0),
@@ -27,6 +29,9 @@ STANDSTILLS = {
     "napping": POLLING,
     "polled-before": [("MPI_Recv", [3], 0)] * 3 + [("computation", [], 0)],
 }
+# In the order of the finding, which follows each cycle.
+ON_COMMUNICATORS = {"in-halves": [("0", "even"), ("1", "odd")],
+                    "rows-and-columns": [("0", "column"), ("2", "row"), ("3", "column"), ("1", "row")]}
 
 MISTAKES_SOURCE = ROOT / "tests/capture/mistakes.c"
 MISTAKES = {
@@ -71,12 +76,6 @@ def hang_and_kill(rankscape, words, output, expected, meanwhile=lambda: None):
     return rows
 
 
-def halves(rankscape, output, scenario):
-    """The ranks that wait on another communicator than the world, with its name."""
-    rows = rankscape.rows(output, "communicators") if scenario == "in-halves" else []
-    return sorted((str(row["ranks"][0]), row["communicator"]) for row in rows if row["size"] == 2)
-
-
 @pytest.mark.parametrize("scenario", STANDSTILLS)
 def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_path, scenario):
     output = tmp_path / "run.rks"
@@ -95,10 +94,20 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     assert (finding["title"] == "Possible deadlock") == (STANDSTILLS[scenario] is POLLING)
     assert ("MPI_Sendrecv" in finding["advice"]) == (scenario in ("both-receive", "all-send"))
     assert ("1 MiB with tag 5" in finding["text"] and "buffers" in finding["advice"]) == (scenario == "all-send")
-    assert re.findall(r"rank (\d) waits in `\w+` on `(\w+)`", finding["text"]) == halves(rankscape, output, scenario)
+    assert re.findall(r"rank (\d) waits in `\w+` on `(\w+)`", finding["text"]) == ON_COMMUNICATORS.get(scenario, [])
+    assert ("different communicators" in finding["advice"]) == (scenario == "rows-and-columns")
+    assert ("In another circle" in finding["text"]) == (scenario in ("both-receive", "in-halves"))
     assert not re.search(r"and \d+ more", finding["text"])
     text = rankscape("report", output).stdout
     assert text.splitlines()[2] == f"1. {finding['title']}" and "flaw" not in text
+
+
+def test_circles_that_do_not_fit_are_counted(rankscape, build, tmp_path):
+    output = tmp_path / "run.rks"
+    pairs = [("MPI_Recv", [rank ^ 1], rank // 2 + 1) for rank in range(8)]
+    hang_and_kill(rankscape, recording(build, output, "both-receive", 8), output, pairs)
+    text = rankscape.json("report", output)["findings"][0]["text"]
+    assert re.findall(r"rank (\d) waits", text) == list("0123") and "Other ranks form 2 more circles." in text
 
 
 def test_the_time_of_a_hang_that_polls_is_not_called_transfer(rankscape, build, tmp_path):
@@ -233,7 +242,7 @@ def test_a_send_that_misses_its_receive_is_named(mistaken, mistake, tag, ending)
 def test_the_advice_fits_the_mistake(mistaken, mistake, advice):
     finding = mistaken(mistake)[1]
     assert advice in finding["advice"] and "MPI_Sendrecv" not in finding["advice"]
-    counts = "Rank 1 has entered 6 collectives on its communicator, and rank 2 has entered 5."
+    counts = "Rank 1 has entered 6 collectives on its communicator, and rank 2 has entered 5 there."
     assert (counts in finding["text"]) == (mistake == "skip")
 
 

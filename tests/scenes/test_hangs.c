@@ -29,7 +29,7 @@ Test(hangs, a_hung_call_lasts_to_the_end_and_says_whom_it_waits_for)
     rs_description description = fixture_describe(&self, pick);
     cr_expect_str_eq(description.title, "Unfinished: MPI_Recv");
     cr_expect_str_eq(fact_of(&description, "Waits for"), "rank 1");
-    cr_expect_str_eq(fact_of(&description, "Because"), "rank 1 sent no message with tag 4");
+    cr_expect_str_eq(fact_of(&description, "Because"), "no message with tag 4 is on its way from rank 1");
     cr_expect_str_eq(fact_of(&description, "Deadlock"), "on cycle 1");
 
     /* Rank 1's call has no length, so it shows only beside the plot. */
