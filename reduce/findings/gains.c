@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "reduce/findings/remedies.h"
 #include "reduce/findings/words.h"
 #include "reduce/replay/loan.h"
 #include "trace/mpi/functions.h"
@@ -68,6 +69,16 @@ static rs_time spread_incidents(const rs_diagnosis *diagnosis, const rs_question
     return excess;
 }
 
+/* No other order of calls helps a late partner that computes all the time. */
+static void relieve_busy_partner(const rs_diagnosis *diagnosis, rs_finding *finding)
+{
+    if ((finding->kind != RS_FINDING_LATE_SENDER && finding->kind != RS_FINDING_LATE_RECEIVER) ||
+        !is_always_busy(diagnosis, finding))
+        return;
+    finding->advice = "It computes all the time. Give it less work, or share its work with the ranks that wait.";
+    finding->remedy = rs_remedy_balance(finding->ranks, RS_NONE);
+}
+
 static void state_gain(rs_diagnosis *diagnosis, rs_finding *finding, double share, double unmodelled)
 {
     double cost = finding->cost / diagnosis->rank_time;
@@ -78,8 +89,6 @@ static void state_gain(rs_diagnosis *diagnosis, rs_finding *finding, double shar
     share = RS_MAX(share - spread, RS_MIN(share, cost));
     finding->gain = round(share * (double)runtime);
     bool busy = share < LEAST_GAIN && is_always_busy(diagnosis, finding);
-    if (busy && (finding->kind == RS_FINDING_LATE_SENDER || finding->kind == RS_FINDING_LATE_RECEIVER))
-        finding->advice = "Give it less work, or share its work with the ranks that wait.";
     if (share < LEAST_GAIN)
         finding->prediction =
             RS_WORDS(diagnosis, "%s, the run would be no shorter: %s.", finding->remedy.condition,
@@ -100,6 +109,7 @@ bool rs_predict_gains(rs_diagnosis *diagnosis, rs_error *error)
     bool any = false;
     bool hangs = false;
     for (rs_finding *finding = diagnosis->findings.items; finding < diagnosis->findings.items + count; finding++) {
+        relieve_busy_partner(diagnosis, finding);
         finding->gain = NAN;
         finding->prediction = "";
         hangs |= finding->kind == RS_FINDING_HANG;

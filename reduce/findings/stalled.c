@@ -162,6 +162,39 @@ static const char *word_collectives(rs_diagnosis *diagnosis, rs_finding *finding
                     rs_words_agree(ranks, "it joins", "they join"));
 }
 
+static bool are_same_ranks(const rs_diagnosis *diagnosis, rs_rank_list one, rs_rank_list other)
+{
+    bool *in_one = RS_NEW(bool, rs_index_summary(diagnosis->job->index)->rank_count);
+    for (size_t place = 0; place < one.count; place++)
+        in_one[one.items[place]] = true;
+    bool same = one.count == other.count;
+    for (size_t place = 0; same && place < other.count; place++)
+        same = in_one[other.items[place]];
+    free(in_one);
+    return same;
+}
+
+/* The finding that has named the same work of the same ranks already, or null. */
+static rs_finding *same_imbalance(const rs_diagnosis *diagnosis, const rs_finding *stalled)
+{
+    for (size_t index = 0; index < diagnosis->findings.count; index++) {
+        rs_finding *other = &diagnosis->findings.items[index];
+        if (other->kind == RS_FINDING_LOAD_IMBALANCE && other->region == stalled->region &&
+            are_same_ranks(diagnosis, other->ranks, stalled->ranks))
+            return other;
+    }
+    return NULL;
+}
+
+static void add_to(rs_diagnosis *diagnosis, rs_finding *imbalance, const rs_finding *stalled, const char *effect)
+{
+    imbalance->cost += stalled->cost;
+    imbalance->time =
+        (rs_window){RS_MIN(imbalance->time.from, stalled->time.from), RS_MAX(imbalance->time.to, stalled->time.to)};
+    imbalance->text = RS_WORDS(diagnosis, "%s %s That costs %s more, which pictures and tables show as time in MPI.",
+                               imbalance->text, effect, rs_label_seconds(stalled->cost / RS_SECOND).text);
+}
+
 static void add_finding(rs_diagnosis *diagnosis, gathered *found, sort which)
 {
     uint32_t region = costliest(diagnosis, found->in_work);
@@ -181,6 +214,11 @@ static void add_finding(rs_diagnosis *diagnosis, gathered *found, sort which)
     const char *effect = which.in_collective ? word_collectives(diagnosis, &finding, which.overloaded,
                                                                 costliest(diagnosis, found->in_call))
                                              : word_transfers(diagnosis, &finding, which.overloaded);
+    rs_finding *told = which.overloaded ? same_imbalance(diagnosis, &finding) : NULL;
+    if (told) {
+        add_to(diagnosis, told, &finding, effect);
+        return;
+    }
     finding.text = RS_WORDS(diagnosis, "%s compute%s%s %s. %s %s Pictures and tables show that as time in MPI.",
                             rs_words_ranks(diagnosis, ranks, true), rs_words_agree(ranks, "s", ""), excess,
                             rs_words_place(diagnosis, region), effect, rs_words_waiting(diagnosis, &finding));

@@ -111,6 +111,12 @@ def test_a_scan_that_holds_the_lower_ranks_is_the_slow_rank_s_fault(rankscape, t
     assert "gains more" not in rankscape("replay", scans(tmp_path, [(10, 10, 10, 30)] * 10, 0.1), "--balance").stdout
 
 
+def test_those_who_wait_for_a_rank_and_those_whom_it_holds_make_one_finding(rankscape, tmp_path):
+    finding, = rankscape.json("report", scans(tmp_path, [(10, 30, 10, 10)] * 10, 0.1))["findings"]
+    assert (finding["title"], finding["ranks"], finding["cost_s"]) == ("Load imbalance", [1], approx(10 * 3 * 20))
+    assert "wait 400 s for it" in finding["text"] and "costs 200 s more" in finding["text"]
+
+
 def test_equal_ranks_that_hold_a_scan_in_turn_are_late_and_not_overloaded(rankscape, tmp_path):
     findings = rankscape.json("report", scans(tmp_path, [(10, 30), (30, 10)] * 10, 0.1))["findings"]
     held, = (finding for finding in findings if finding["title"] == "Collectives stall")
@@ -127,7 +133,8 @@ def test_a_long_collective_is_not_blamed_on_a_rank_that_enters_meanwhile(ranksca
 def test_balance_frees_the_ranks_that_a_library_holds_in_a_collective(diagnose, stage):
     findings = diagnose("staged_loops", stage, "uneven")["findings"]
     assert (findings[0]["kind"], findings[0]["ranks"][0]) == ("load-imbalance", 1) and findings[0]["gain"] > 0.2
-    assert any(finding["title"] == "Load imbalance stalls collectives" for finding in findings)
+    assert any(finding["kind"] == "load-imbalance" and "The library holds others" in finding["text"]
+               for finding in findings)
 
 
 def test_waiting_in_a_probe_does_not_withhold_the_prediction(rankscape, tmp_path):
@@ -142,6 +149,7 @@ def test_waiting_in_a_probe_does_not_withhold_the_prediction(rankscape, tmp_path
     finding, = rankscape.json("report", paje(tmp_path, 2, events))["findings"]
     assert (finding["kind"], finding["ranks"]) == ("late-sender", [0]) and finding["prediction"]
     assert finding["cost_s"] == approx(10 * 19.99)
+    assert "less work" in finding["advice"] and finding["gain_s"] == approx(10 * 10, rel=0.1)
 
 
 def test_a_delay_before_the_first_call_from_a_site_is_an_outlier(diagnose):
