@@ -70,6 +70,19 @@ static rs_label factor_label(double factor)
     return factor > LARGEST ? (rs_label){">9999×"} : figure_label(factor, 1, factor < WHOLE_FROM, "×");
 }
 
+static rs_label speedup_label(double speedup)
+{
+    rs_label label = figure_label(speedup, 1, 2, "");
+    if (speedup < 0.1 || speedup >= 1e6)
+        snprintf(label.text, sizeof label.text, "%.2g", speedup);
+    return label;
+}
+
+static rs_label efficiency_label(double share)
+{
+    return share >= 10 ? factor_label(share) : figure_label(share, 100, 1, "%");
+}
+
 static rs_label seconds_label(double seconds)
 {
     return isfinite(seconds) ? rs_label_seconds(seconds) : (rs_label){"-"};
@@ -97,10 +110,9 @@ static void print_runs(const rs_comparison *comparison)
         printf("%-6zu", row + 1);
         print_cell(rs_label_count((uint64_t)rs_table_get(runs, row, "ranks").integer).text);
         print_cell(seconds_label(rs_table_get(runs, row, "runtime_s").number).text);
-        print_cell(figure_label(rs_table_get(runs, row, "speedup").number, 1, 2, "").text);
+        print_cell(speedup_label(rs_table_get(runs, row, "speedup").number).text);
         for (size_t share = 0; share < RS_COUNT(shares); share++)
-            print_right(figure_label(rs_table_get(runs, row, shares[share]).number, 100, 1, "%").text,
-                        strlen("computation"));
+            print_right(efficiency_label(rs_table_get(runs, row, shares[share]).number).text, strlen("computation"));
         putchar('\n');
     }
 }
@@ -112,7 +124,7 @@ static void print_threads(const rs_comparison *comparison)
     for (size_t run = 0; run < comparison->runs.count; run++) {
         printf("%-6zu", run + 1);
         print_cell(rs_label_count(runs[run].threads).text);
-        print_cell(figure_label(runs[run].openmp, 100, 1, "%").text);
+        print_cell(efficiency_label(runs[run].openmp).text);
         putchar('\n');
     }
     puts("\nBelow, a rank's time is the sum over its threads.");
@@ -206,7 +218,9 @@ void rs_comparison_print(const rs_comparison *comparison)
     layout page = lay_out(comparison);
     print_changes(&page, "time per rank", &comparison->tables[RS_COMPARED_REGIONS]);
     print_changes(&page, "waiting per rank", &comparison->tables[RS_COMPARED_WAITS]);
-    if (page.scaled)
+    if (page.scaled && comparison->weak)
+        printf("\nThe ideal keeps run 1's time per thread, with the threads of run %zu.\n", page.runs);
+    else if (page.scaled)
         printf(
             "\nThe ideal is run 1's time shared among run %zu's ranks. If the work grows with the ranks, add --weak.\n",
             page.runs);

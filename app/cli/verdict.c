@@ -1,5 +1,6 @@
 /* Puts a comparison into words. */
 #include <math.h>
+#include <string.h>
 
 #include "app/cli/comparison.h"
 #include "base/text.h"
@@ -45,6 +46,8 @@ static void tell_runtime(const rs_comparison *comparison, FILE *words)
         tell_speedup(comparison, words);
     else if (after >= 2 * before)
         fprintf(words, ", %.1f times as long as run 1.", after / before);
+    else if (before >= 2 * after)
+        fprintf(words, ", which is %.1f times as fast as run 1.", before / after);
     else if (fabs(after / before - 1) < SAME_SHARE)
         fputs(", about as long as run 1.", words);
     else
@@ -65,12 +68,15 @@ static void tell_region(const rs_comparison *comparison, FILE *words)
         fputs(" No region changed.", words);
         return;
     }
-    const rs_compared_run *base = comparison->runs.items;
-    const rs_compared_run *run = &comparison->runs.items[last];
+    /* Threads that serial code leaves idle are in no region. */
+    const rs_table *waits = &comparison->tables[RS_COMPARED_WAITS];
+    if (strcmp(rs_table_get(waits, 0, "wait").text, RS_IDLE_THREAD) == 0 &&
+        fabs(rs_table_get(waits, 0, "change_s").number) > 2 * fabs(change))
+        return;
     fprintf(words, " The largest change is in %s, where %s ", rs_table_get(regions, 0, "region").text,
             rs_comparison_has_threads(comparison) ? "a rank's threads spend" : "a rank spends");
     tell_amount(change, words);
-    fputs(base->ranks != run->ranks ? " than with ideal scaling." : ".", words);
+    fputs(rs_comparison_ideal_factor(comparison, last) != 1 ? " than with ideal scaling." : ".", words);
 }
 
 static void tell_waiting(const rs_comparison *comparison, FILE *words)
@@ -111,6 +117,10 @@ char *rs_comparison_verdict(const rs_comparison *comparison)
     tell_waiting(comparison, words);
     tell_factor(comparison, "load_balance", "Load balance", words);
     tell_factor(comparison, "openmp", "OpenMP efficiency", words);
+    if (comparison->hides_threads)
+        fputs(" A run's OpenMP threads were not measured: its times are those of its main threads, and the "
+              "efficiencies count ranks only.",
+              words);
     fclose(words);
     return text;
 }

@@ -7,7 +7,7 @@
 #include "app/commands/command.h"
 
 static const rs_option options[] = {
-    {"weak", 0, NULL, "weak scaling: the work grows with the ranks"},
+    {"weak", 0, NULL, "weak scaling: the work grows with the ranks and their threads"},
     {"table", 0, "runs|regions|waits", "print this table alone and whole (default with --csv and --sddf: regions)"},
     {0},
 };

@@ -5,6 +5,9 @@
 
 #include "reduce/query/source.h"
 
+/* The row of the waits that runs with OpenMP threads add. */
+#define RS_IDLE_THREAD "idle thread"
+
 /* What is kept of a run, so that only one trace is open at a time. */
 typedef struct rs_compared_run {
     const char *name;
@@ -28,7 +31,8 @@ typedef enum rs_compared_table {
 } rs_compared_table;
 
 typedef struct rs_comparison {
-    bool weak; /* the work grows with the ranks. Set it before finishing */
+    bool weak;          /* the work grows with the ranks and their threads. Set it before finishing */
+    bool hides_threads; /* a run had OpenMP threads that were not measured, so no run's are counted */
     RS_ARRAY(rs_compared_run) runs;
     rs_table tables[RS_COMPARED_TABLES];
     rs_arena headings;

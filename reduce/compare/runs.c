@@ -44,6 +44,7 @@ void rs_comparison_take(rs_comparison *comparison, const char *name, const rs_su
     for (size_t row = 0; row < waits->row_count; row++)
         for (rs_wait_kind kind = 0; kind < RS_WAIT_KINDS; kind++)
             run.waiting[kind] += rs_table_get(waits, row, columns[kind]).number;
+    comparison->hides_threads |= summary->facts.unseen_threads > 0;
     RS_ARRAY_PUSH(comparison->runs, run);
 }
 

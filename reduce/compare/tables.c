@@ -26,9 +26,14 @@ bool rs_comparison_has_threads(const rs_comparison *comparison)
     return false;
 }
 
+static double work_factor(const rs_comparison *self, size_t run)
+{
+    return self->weak ? ratio((double)self->runs.items[run].threads, (double)self->runs.items[0].threads) : 1;
+}
+
 double rs_comparison_ideal_factor(const rs_comparison *comparison, size_t run)
 {
-    return comparison->weak ? 1 : ratio(comparison->runs.items[0].ranks, comparison->runs.items[run].ranks);
+    return work_factor(comparison, run) * ratio(comparison->runs.items[0].ranks, comparison->runs.items[run].ranks);
 }
 
 static double figure(const rs_compared_run *run, const char *column)
@@ -72,7 +77,7 @@ static void fill_runs(const rs_comparison *self, rs_table *table)
     const rs_compared_run *base = self->runs.items;
     for (size_t number = 0; number < self->runs.count; number++) {
         const rs_compared_run *run = &self->runs.items[number];
-        double work = self->weak ? ratio(run->ranks, base->ranks) : 1;
+        double work = work_factor(self, number);
         double comparable = run->complete && base->complete ? 1 : NAN;
         double scaling = comparable * work * ratio(useful_seconds(base), useful_seconds(run));
         rs_table_add_row(table,
@@ -212,7 +217,7 @@ static void fill_waits(rs_comparison *self, rs_table *table)
             seconds[run] = ratio(self->runs.items[run].waiting[kind], self->runs.items[run].ranks);
     }
     if (rs_comparison_has_threads(self)) {
-        double *seconds = add_line(&figures, "idle thread", self->runs.count);
+        double *seconds = add_line(&figures, RS_IDLE_THREAD, self->runs.count);
         for (size_t run = 0; run < self->runs.count; run++)
             seconds[run] = ratio(self->runs.items[run].idle, self->runs.items[run].ranks);
     }
@@ -221,8 +226,20 @@ static void fill_waits(rs_comparison *self, rs_table *table)
     fill_changes(self, &figures, NAN, table);
 }
 
+/* Threads that one run had and does not show would pass for threads that it lacks. */
+static void forget_threads(rs_comparison *self)
+{
+    for (size_t number = 0; number < self->runs.count; number++) {
+        rs_compared_run *run = &self->runs.items[number];
+        run->threads = run->ranks;
+        run->openmp = NAN;
+    }
+}
+
 void rs_comparison_finish(rs_comparison *comparison)
 {
+    if (comparison->hides_threads)
+        forget_threads(comparison);
     fill_runs(comparison, &comparison->tables[RS_COMPARED_RUNS]);
     fill_regions(comparison, &comparison->tables[RS_COMPARED_REGIONS]);
     fill_waits(comparison, &comparison->tables[RS_COMPARED_WAITS]);

@@ -67,16 +67,17 @@ def test_a_large_change_is_a_multiple(rankscape, halo, base):
     found = rankscape.json("compare", base[0], slow)
     first, last = (run["runtime_s"] for run in found["runs"])
     assert f"{last / first:.1f} times as long" in found["summary"]
+    assert f"{last / first:.1f} times as fast" in rankscape.json("compare", slow, base[0])["summary"]
     text = rankscape("compare", base[0], slow).stdout
     assert "×" in text and not re.search(r"\+\d{3,}(\.\d)?%", text) and "OpenMP" not in text
 
 
-def with_threads(path, threads):
-    """A rank that works for 1 s alone, and then shares 8 s of work among its threads."""
+def with_threads(path, threads, work_s=8):
+    """A rank that works for 1 s alone, and then shares more work among its threads."""
     def visit(name, thread, start_s, length_s):
         return {"ph": "X", "name": name, "pid": 0, "tid": thread, "ts": start_s * 1e6, "dur": length_s * 1e6}
 
-    shared = [visit("!$omp parallel", thread, 1, 8 / threads) for thread in range(threads)]
+    shared = [visit("!$omp parallel", thread, 1, work_s / threads) for thread in range(threads)]
     path.write_text(json.dumps([visit("prepare", 0, 0, 1), *shared]))
     return path
 
@@ -90,7 +91,15 @@ def test_a_series_of_thread_counts_follows_amdahl_s_law(rankscape, tmp_path):
     assert [run["computation_scaling"] for run in found["runs"]] == pytest.approx([1, 1, 1])
     assert "speed-up of 3.00 over run 1 on 1 rank, where 4.00 would be ideal" in found["summary"]
     assert "idle thread time changes most: 3 s more" in found["summary"]
+    assert "largest change" not in found["summary"]
     assert re.search(r"^3 +4 +75.0%$", rankscape(*words).stdout, re.MULTILINE)
+
+
+def test_weak_scaling_gives_each_thread_the_same_work(rankscape, tmp_path):
+    traces = [with_threads(tmp_path / f"{count}.json", count, 8 * count) for count in (1, 4)]
+    found = rankscape.json("compare", *traces, "--each", "process", "--weak")
+    assert (found["runs"][1]["speedup"], found["runs"][1]["global"]) == pytest.approx((4, 1))
+    assert next(row["change_s"] for row in found["regions"] if row["region"] == "!$omp parallel") == 0
 
 
 def test_one_table_and_a_filter(rankscape, base):

@@ -139,6 +139,18 @@ def test_the_report_says_when_threads_were_not_measured(record, rankscape, make)
     assert "Threads were not measured" in rankscape("report", recording.path).stdout
 
 
+def test_threads_that_were_not_measured_are_not_compared_with_those_that_were(record, rankscape, make, tmp_path):
+    need("clang")
+    seen = record(1, make("teams", "mpicc.mpich", "-cc=clang", "-fopenmp", SOURCES / "teams.c")).path
+    seen = seen.rename(tmp_path / "seen.rks")
+    unseen = record(1, make("teams", "mpicc.mpich", "-fopenmp", SOURCES / "teams.c"),
+                    environment={"OMP_NUM_THREADS": "2"}).path
+    assert [run["threads"] for run in rankscape.json("compare", seen, seen)["runs"]] == [2, 2]
+    found = rankscape.json("compare", seen, unseen)
+    assert [(run["threads"], run["openmp"]) for run in found["runs"]] == [(1, None)] * 2
+    assert "not measured" in found["summary"]
+
+
 def test_counters_are_read_and_a_missing_one_is_named(record, build):
     if not (build / "capture/librankscape-papi.so").exists():
         pytest.skip("this build has no PAPI")
