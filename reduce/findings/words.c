@@ -27,7 +27,11 @@ const char *rs_words_name(rs_diagnosis *diagnosis, const char *name)
     const char *end = name;
     for (size_t length = 0; length < LONGEST_NAME && *end; length++)
         rs_text_next(&end);
-    return RS_WORDS(diagnosis, "`%.*s%s`", (int)(end - name), name, *end ? "…" : "");
+    /* A backquote would end the name early for whoever sets it in another type. */
+    char *shown = rs_arena_text(&diagnosis->arena, name, (size_t)(end - name));
+    for (char *quote = shown; (quote = strchr(quote, '`'));)
+        *quote = '\'';
+    return RS_WORDS(diagnosis, "`%s%s`", shown, *end ? "…" : "");
 }
 
 const char *rs_words_region(rs_diagnosis *diagnosis, uint32_t region)

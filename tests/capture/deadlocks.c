@@ -49,7 +49,7 @@ static void in_halves(int rank)
 {
     MPI_Comm half;
     MPI_Comm_split(WORLD, rank % 2, rank, &half);
-    MPI_Comm_set_name(half, rank % 2 ? "odd" : "even");
+    MPI_Comm_set_name(half, rank % 2 ? "`odd`" : "even");
     if (rank == 0)
         MPI_Barrier(half);
     else if (rank == 1)

@@ -30,7 +30,7 @@ STANDSTILLS = {
     "polled-before": [("MPI_Recv", [3], 0)] * 3 + [("computation", [], 0)],
 }
 # In the order of the finding, which follows each cycle.
-ON_COMMUNICATORS = {"in-halves": [("0", "even"), ("1", "odd")],
+ON_COMMUNICATORS = {"in-halves": [("0", "even"), ("1", "'odd'")],
                     "rows-and-columns": [("0", "column"), ("2", "row"), ("3", "column"), ("1", "row")]}
 
 MISTAKES_SOURCE = ROOT / "tests/capture/mistakes.c"
@@ -94,7 +94,7 @@ def test_a_deadlock_shows_while_it_lasts_and_once_killed(rankscape, build, tmp_p
     assert (finding["title"] == "Possible deadlock") == (STANDSTILLS[scenario] is POLLING)
     assert ("MPI_Sendrecv" in finding["advice"]) == (scenario in ("both-receive", "all-send"))
     assert ("1 MiB with tag 5" in finding["text"] and "buffers" in finding["advice"]) == (scenario == "all-send")
-    assert re.findall(r"rank (\d) waits in `\w+` on `(\w+)`", finding["text"]) == ON_COMMUNICATORS.get(scenario, [])
+    assert re.findall(r"rank (\d) waits in `\w+` on `(.+?)`", finding["text"]) == ON_COMMUNICATORS.get(scenario, [])
     assert ("different communicators" in finding["advice"]) == (scenario == "rows-and-columns")
     assert ("In another circle" in finding["text"]) == (scenario in ("both-receive", "in-halves"))
     assert not re.search(r"and \d+ more", finding["text"])
