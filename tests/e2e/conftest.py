@@ -16,6 +16,14 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RANKSCAPE_BUILD", ROOT / "build")).resolve()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """These two fixtures record programs whose waiting is staged by the clock."""
+    for item in items:
+        if {"diagnose", "staged"} & set(item.fixturenames):
+            item.add_marker("alone")
+
+
 class Program:
     """Runs `rankscape` with a private cache, bookmarks and settings, no display and no sound card."""
 

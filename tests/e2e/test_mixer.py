@@ -3,6 +3,7 @@ import itertools
 import time
 
 import numpy
+import pytest
 
 from acoustics import RATE_HZ, collectives_s, ticks_s
 from desktop import SLOW_RANK_TRACE, changed_share, overheard, until
@@ -100,6 +101,7 @@ def test_a_wrong_map_or_stream_fails_before_a_window_opens(rankscape, halo):
     assert "imbalance" in rankscape.fails("view", trace, "--solo", "nonsense", status=2)
 
 
+@pytest.mark.alone
 def test_the_window_ticks_as_its_playhead_crosses_the_collectives(rankscape, halo, view, tmp_path):
     trace = halo(4, 16, "spike=1:6:170000")[0]
     window, heard = overheard(view, tmp_path, "--solo", "events", trace=trace)

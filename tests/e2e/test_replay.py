@@ -156,6 +156,7 @@ def test_real_calls_of_every_kind_are_replayed(rankscape, record, tmp_path, rank
     assert predicted(rankscape, trace, "--compensate") < predicted(rankscape, trace)
 
 
+@pytest.mark.alone
 def test_polling_is_waiting_and_other_calls_are_listed(rankscape, record, build):
     """The polls last as long as the sender's delay, and so must go with it."""
     trace = record(4, build / "tests/capture/staged_waits", "polls").path
