@@ -189,8 +189,7 @@ static rs_finding *same_imbalance(const rs_diagnosis *diagnosis, const rs_findin
 static void add_to(rs_diagnosis *diagnosis, rs_finding *imbalance, const rs_finding *stalled, const char *effect)
 {
     imbalance->cost += stalled->cost;
-    imbalance->time =
-        (rs_window){RS_MIN(imbalance->time.from, stalled->time.from), RS_MAX(imbalance->time.to, stalled->time.to)};
+    imbalance->time = rs_window_hull(imbalance->time, stalled->time);
     imbalance->text = RS_WORDS(diagnosis, "%s %s That costs %s more, which pictures and tables show as time in MPI.",
                                imbalance->text, effect, rs_label_seconds(stalled->cost / RS_SECOND).text);
 }
